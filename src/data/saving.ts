@@ -7,7 +7,7 @@ import CRC32 from "crc-32";
 import { ModelFileError, OrebodyError, quote } from "./errors.js";
 import { isLearner } from "./learner.js";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 export const PACK_AS_MODEL = Symbol.for("orebody.model");
 
 /** Far beyond a pipeline of ensembles of pipelines, and far short of the stack's limit. */

@@ -50,8 +50,9 @@ function checkEnvelope(saved: unknown): SavedModel {
     const versions = `format version ${saved.version}, and this release reads up to ${FORMAT_VERSION}`;
     throw new ModelFileError(`The saved model has ${versions}. Upgrade orebody.`);
   }
+  // Each version so far has only added optional fields, so an older state needs no migration.
   const { version, kind, checksum, state } = saved;
-  if (version !== FORMAT_VERSION || typeof kind !== "string" || checksum !== checksumOf(kind, state)) {
+  if (version < 1 || typeof kind !== "string" || checksum !== checksumOf(kind, state)) {
     throw new ModelFileError("The saved model was edited or damaged: its checksum does not match. Save it again.");
   }
   return { format: "orebody", version, kind, checksum, state };

@@ -121,7 +121,7 @@ describe("a saved model", () => {
   test.each([
     ["cut short", text.slice(0, -9), /not complete JSON/],
     ["edited", text.replace('"yes"', '"yet"'), /edited or damaged/],
-    ["from a later release", text.replace('"version":1', '"version":2'), /version 2.*Upgrade/],
+    ["from a later release", text.replace(/"version":\d+/, '"version":99'), /version 99.*Upgrade/],
     ["something else", "[1, 2]", /not a saved Orebody model/],
     [
       "nested without end",
