@@ -1,5 +1,6 @@
 /** The flags that several commands share. */
 import { InvalidArgumentError, Option } from "commander";
+import { quote, type Remedy } from "../data/message.js";
 import type { FileOptions, ReadTableOptions } from "../io/options.js";
 import { isOtherThanCsv } from "./outputs.js";
 
@@ -11,7 +12,7 @@ export interface OutputFlags {
   readonly threads?: number;
 }
 
-export type FileFlags = Omit<FileOptions, "onNote">;
+export type FileFlags = Omit<FileOptions, "onNote" | "onMessage">;
 
 export interface TableFlags extends FileFlags {
   readonly dateOrder?: ReadTableOptions["dateOrder"];
@@ -130,3 +131,24 @@ export const validationFlags = () => [
   flag("--queue <url>", "send the fits to workers, through redis://..."),
   ...columnFlags("the column to predict; the default is the last"),
 ];
+
+/** The library's options whose flags have other names. */
+const FLAG_NAMES = new Map([
+  ["types", "categorical"],
+  ["posLabel", "positive"],
+]);
+
+/** A remedy as one of a command's `flags`. Any other option is the algorithm's, and goes to --set. */
+export function asFlag({ option, value }: Remedy, flags: readonly Option[]): string {
+  const name = FLAG_NAMES.get(option) ?? option;
+  const own = flags.find((known) => known.attributeName() === name && known.negate === (value === false));
+  if (!own) return `--set ${option}=${value === undefined ? "VALUE" : shellWord(value)}`;
+  if (!own.required) return `${own.long}`;
+  if (value === undefined) return own.flags.replace(/<(.*)>/, (_, placeholder) => placeholder.toUpperCase());
+  const values = option === "types" ? Object.keys(Object(value)) : [value].flat();
+  return values.map((item) => `${own.long} ${shellWord(item)}`).join(" ");
+}
+
+function shellWord(value: unknown): string {
+  return /^[\p{L}\d_.,-]{1,60}$/u.test(String(value)) ? String(value) : quote(String(value));
+}

@@ -47,7 +47,7 @@ export function fileOptions(flags: FileFlags, session: Session): FileOptions {
     sheet,
     skipRows,
     skipFooter,
-    onNote: session.note,
+    onMessage: session.note,
   });
 }
 

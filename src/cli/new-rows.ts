@@ -71,7 +71,7 @@ function withTrainingGaps(flags: TableFlags, { missing = [], defaultMissing = tr
 /** The file's column names, or undefined for LIBSVM. Cells are read as text, so that none can be refused. */
 async function readHeader(source: [Content, string], columns: readonly string[], options: ReadTableOptions) {
   const types = Object.fromEntries([...columns, ...positionsOf(columns)].map((name) => [name, "text"] as const));
-  const parts = readParts(source, { ...options, onNote: undefined, batchRows: 1, hints: { names: columns, types } });
+  const parts = readParts(source, { ...options, onMessage: undefined, batchRows: 1, hints: { names: columns, types } });
   const { table, sparse } = await firstOf(parts, source[1]);
   return sparse ? undefined : table.names;
 }

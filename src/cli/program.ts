@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, type Option } from "commander";
 import { configure } from "../compute/threads/settings.js";
-import { OrebodyError } from "../data/errors.js";
+import { messageOf, OrebodyError } from "../data/errors.js";
 import { printable } from "../report/text.js";
 import type { CommandSpec } from "./command.js";
 import { cluster } from "./commands/cluster.js";
@@ -15,8 +15,8 @@ import { rules } from "./commands/rules.js";
 import { train } from "./commands/train.js";
 import { tune } from "./commands/tune.js";
 import { worker } from "./commands/worker.js";
+import { asFlag } from "./flags.js";
 import { checkOutputs } from "./outputs.js";
-import { withFlagRemedies } from "./remedies.js";
 import { Session } from "./session.js";
 
 const COMMANDS: readonly CommandSpec<never>[] = [
@@ -50,7 +50,7 @@ function add(command: Command, options: readonly Option[], run: CommandSpec<neve
   for (const option of options) command.addOption(option);
   command.action(async () => {
     const flags = command.opts();
-    const session = new Session(command.args, flags);
+    const session = new Session(command.args, flags, (remedy) => asFlag(remedy, options));
     try {
       if (flags.threads) configure({ threads: flags.threads });
       checkOutputs(
@@ -60,15 +60,17 @@ function add(command: Command, options: readonly Option[], run: CommandSpec<neve
       await run(command.args, flags as never, session);
     } catch (error) {
       session.endProgress();
-      fail(error);
+      fail(error, session);
     }
   });
 }
 
-function fail(error: unknown): void {
+function fail(error: unknown, session?: Session): void {
   if (process.env.OREBODY_DEBUG) throw error;
   complain(
-    error instanceof OrebodyError ? withFlagRemedies(error.message) : `${error}. Set OREBODY_DEBUG=1 to see where.`,
+    error instanceof OrebodyError && session
+      ? session.worded(messageOf(error))
+      : `${error}. Set OREBODY_DEBUG=1 to see where.`,
   );
   process.exitCode = 1;
 }

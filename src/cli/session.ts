@@ -4,12 +4,12 @@ import { createRequire } from "node:module";
 import { basename } from "node:path";
 import type { SingleBar } from "cli-progress";
 import type { FitOptions } from "../data/learner.js";
+import { type Remedy, say, type Wording } from "../data/message.js";
 import type { Step } from "../data/working.js";
 import { replaceFile } from "../io/files.js";
 import type { Block } from "../report/document.js";
 import { formatBlocks, printable } from "../report/text.js";
 import type { FileFlags, OutputFlags } from "./flags.js";
-import { withFlagRemedies } from "./remedies.js";
 
 export interface Outcome {
   readonly title: string;
@@ -27,16 +27,23 @@ export class Session {
   readonly #inputs: readonly string[];
   readonly #notes: string[] = [];
   readonly #steps: Step[] = [];
+  readonly #asFlag: (remedy: Remedy) => string;
   #bar?: SingleBar;
 
-  constructor(inputs: readonly string[], flags: OutputFlags & FileFlags) {
+  constructor(inputs: readonly string[], flags: OutputFlags & FileFlags, asFlag: (remedy: Remedy) => string) {
+    this.#asFlag = asFlag;
     this.#inputs = inputs;
     this.flags = flags;
   }
 
+  /** With its remedies as this command's flags. */
+  worded(message: Wording): string {
+    return say`${message}`.worded(this.#asFlag);
+  }
+
   /** Says what was chosen or skipped, once. */
-  readonly note = (message: string): void => {
-    const text = withFlagRemedies(message);
+  readonly note = (message: Wording): void => {
+    const text = this.worded(message);
     if (this.#notes.includes(text)) return;
     this.endProgress();
     this.#notes.push(text);

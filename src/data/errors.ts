@@ -1,6 +1,27 @@
+import { Message, type MessagePart, quote, type Remedy, say, type Wording } from "./message.js";
+
+export { quote, quoteList } from "./message.js";
+
 /** Every failure that a user can put right. The message names the cause and the remedy. */
 export class OrebodyError extends Error {
   override readonly name: string = "OrebodyError";
+  /** The message in pieces, for an interface that words remedies its own way. */
+  readonly parts: readonly MessagePart[];
+
+  constructor(message: Wording, options?: ErrorOptions) {
+    super(String(message), options);
+    this.parts = say`${message}`.parts;
+  }
+
+  /** The options that the message offers. */
+  get remedies(): Remedy[] {
+    return messageOf(this).remedies;
+  }
+}
+
+/** An error's message with its remedies, to show or to set in another message. */
+export function messageOf(error: Error | ErrorRecord): Message {
+  return new Message(("parts" in error && error.parts) || [error.message]);
 }
 
 export interface Place {
@@ -15,7 +36,7 @@ export class DataError extends OrebodyError {
   readonly row?: number;
   readonly column?: string;
 
-  constructor(message: string, place: Place = {}) {
+  constructor(message: Wording, place: Place = {}) {
     super(message);
     this.row = place.row;
     this.column = place.column;
@@ -27,7 +48,7 @@ export class OptionError extends OrebodyError {
   override readonly name = "OptionError";
   readonly option?: string;
 
-  constructor(message: string, option?: string) {
+  constructor(message: Wording, option?: string) {
     super(message);
     this.option = option;
   }
@@ -49,33 +70,15 @@ export class LimitError extends OrebodyError {
 }
 
 /** An error about one cell: `problem` continues the sentence that names it. */
-export function cellError(row: number, column: string, problem: string): DataError {
-  return new DataError(`Column ${quote(column)} at row index ${row} ${problem}`, { row, column });
-}
-
-const LONGEST_QUOTE = 60;
-const LONGEST_LIST = 12;
-
-/** A user's value as it appears in a message: short, on one line and with its type visible. */
-export function quote(value: unknown): string {
-  if (typeof value === "string") {
-    return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
-  }
-  if (Array.isArray(value)) return "an array";
-  if (typeof value === "function") return "a function";
-  if (typeof value === "bigint") return `${value}n`;
-  return typeof value === "object" && value !== null ? "an object" : String(value);
-}
-
-export function quoteList(values: readonly unknown[]): string {
-  const shown = values.slice(0, LONGEST_LIST).map(quote).join(", ");
-  return values.length > LONGEST_LIST ? `${shown} and ${values.length - LONGEST_LIST} more` : shown;
+export function cellError(row: number, column: string, problem: Wording): DataError {
+  return new DataError(say`Column ${quote(column)} at row index ${row} ${problem}`, { row, column });
 }
 
 /** An error as plain data, since cloning to another thread would lose its class. */
 export interface ErrorRecord extends Place {
   readonly name: string;
   readonly message: string;
+  readonly parts?: readonly MessagePart[];
   readonly option?: string;
 }
 

@@ -27,6 +27,7 @@ export type {
   Transformer,
 } from "./learner.js";
 export { columnOf, type Matrix, matrix, rowOf, toRows } from "./matrix.js";
+export { Message, type MessagePart, type Remedy } from "./message.js";
 export { Model, type ModelFormat, modelFormat } from "./model.js";
 export type { SavedModel } from "./saving.js";
 export type { ColumnSchema, Schema } from "./schema.js";

@@ -1,7 +1,8 @@
 /** Rows that belong together, such as one patient's visits, must all fall on one side of a split. */
-import { DataError, OptionError } from "../data/errors.js";
+import { DataError, messageOf, OptionError } from "../data/errors.js";
 import { checkLength } from "../data/input.js";
 import { type EncodedLabels, encodeLabels, type Labels } from "../data/labels.js";
+import { say } from "../data/message.js";
 import type { Random } from "../data/random.js";
 import { indices } from "../data/vector.js";
 
@@ -11,7 +12,7 @@ export function encodeGroups(groups: Labels | undefined, rows: number): EncodedL
   try {
     return encodeLabels(groups);
   } catch (error) {
-    throw error instanceof DataError ? new DataError(`In groups: ${error.message}`, error) : error;
+    throw error instanceof DataError ? new DataError(say`In groups: ${messageOf(error)}`, error) : error;
   }
 }
 

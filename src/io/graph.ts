@@ -1,6 +1,8 @@
 /** Edge lists: `from to [weight]` on each line, or a table with columns for the three. */
+
 import { type Graph, graph } from "../algorithms/pagerank/graph.js";
 import { quote, quoteList } from "../data/errors.js";
+import { say, setting } from "../data/message.js";
 import { gapMarkers } from "./cells/gaps.js";
 import { noteLookAlikes } from "./cells/look-alikes.js";
 import { isNumber, provenMark, writtenNumber } from "./cells/numbers.js";
@@ -14,7 +16,7 @@ import { type Block, type Cells, forEachRow, type Row, type Sheet, type SheetCol
 import type { Input } from "./input/format.js";
 import { mapStream, peek } from "./input/streams.js";
 import type { FileOptions } from "./options.js";
-import { HEADER_SETTING, NO_HEADER_SETTING, type Reading, setting } from "./reading.js";
+import type { Reading } from "./reading.js";
 import { findColumn } from "./table/plan.js";
 
 export interface ReadGraphOptions extends FileOptions {
@@ -69,9 +71,7 @@ function edgeDelimiter(sample: string, reading: Reading): string {
 /** Unlike a table's, an edge list's comments may be as wide as its rows, and its weights may be left off. */
 async function edgeSheet({ sample, blocks }: Grid, reading: Reading, options: ReadGraphOptions): Promise<Sheet> {
   if (sample[0]?.[0].startsWith("%%MatrixMarket") && options.skipRows === undefined) {
-    throw reading.error(
-      `It is a Matrix Market file. Pass ${setting("skipRows", "N")} to start below its line of sizes.`,
-    );
+    throw reading.error(say`It is a Matrix Market file. Pass ${setting("skipRows")} to start below its line of sizes.`);
   }
   const grid = await sampleGrid(mapStream(blocks, withoutComments), reading);
   return layOut(grid, reading, {
@@ -91,9 +91,10 @@ function isHeader(first: Cells, below: readonly Cells[], reading: Reading, optio
   const nodes = new Set(below.flat());
   if (first.slice(0, 2).some((cell) => nodes.has(cell))) return false;
   const verdict = byTypes(first, below, options);
-  if (verdict) reading.note(`Took ${quoteList(first)} for a header. If it is an edge, pass ${NO_HEADER_SETTING}.`);
+  if (verdict)
+    reading.note(say`Took ${quoteList(first)} for a header. If it is an edge, pass ${setting("header", false)}.`);
   if (verdict === undefined && below.length > 1) {
-    reading.note(`Took ${quoteList(first)} for an edge. If it is a header, pass ${HEADER_SETTING}.`);
+    reading.note(say`Took ${quoteList(first)} for an edge. If it is a header, pass ${setting("header", true)}.`);
   }
   return verdict ?? false;
 }
@@ -110,9 +111,9 @@ function edgeColumns(columns: readonly SheetColumn[], reading: Reading, options:
     (unknownEnds > 0 && others.length > unknownEnds + 1) ||
     (named[0] >= 0 && named[0] === named[1])
   ) {
-    const remedy = `Pass ${setting("source", "COLUMN")} and ${setting("target", "COLUMN")}, or ${setting("delimiter", "MARK")}.`;
+    const remedy = say`Pass ${setting("source")} and ${setting("target")}, or ${setting("delimiter")}.`;
     throw reading.error(
-      `Which two of the columns ${quoteList(columns.map(({ name }) => name))} hold an edge's ends? ${remedy}`,
+      say`Which two of the columns ${quoteList(columns.map(({ name }) => name))} hold an edge's ends? ${remedy}`,
     );
   }
   const [source = 0, target = 0] = named.slice(0, 2).map((at) => (at < 0 ? others.shift() : at));
@@ -122,7 +123,7 @@ function edgeColumns(columns: readonly SheetColumn[], reading: Reading, options:
   if (others.length > 0) {
     const [from, to, unused] = [source, target, others[0]].map((at) => quote(columns[at].name));
     reading.note(
-      `Edges run from ${from} to ${to} and weigh 1. To use a column such as ${unused}, pass ${setting("weight", "COLUMN")}.`,
+      say`Edges run from ${from} to ${to} and weigh 1. To use a column such as ${unused}, pass ${setting("weight")}.`,
     );
   }
   return { source, target };
@@ -141,8 +142,8 @@ function weightReader(column: number, sample: readonly Row[], reading: Reading):
     if (weight >= 0 && weight < Infinity) return weight;
     const remedy =
       isNumber(cell) && Number.isNaN(weight)
-        ? `Pass ${setting("decimal", "MARK")}`
-        : "Correct it, or pass --no-weight (weight: false)";
-    throw reading.error(`A weight is a number from 0 up, not ${quote(cell)}. ${remedy}.`, line);
+        ? say`Pass ${setting("decimal")}`
+        : say`Correct it, or pass ${setting("weight", false)}`;
+    throw reading.error(say`A weight is a number from 0 up, not ${quote(cell)}. ${remedy}.`, line);
   };
 }

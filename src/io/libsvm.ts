@@ -2,11 +2,12 @@
 
 import { withRoom } from "../compute/growing.js";
 import { quote } from "../data/errors.js";
+import { say, setting, type Wording } from "../data/message.js";
 import type { SparseMatrix } from "../data/sparse.js";
 import { plainNumber, writtenNumber } from "./cells/numbers.js";
 import type { Chunks } from "./input/bytes.js";
 import { type Passage, passages } from "./input/text.js";
-import { type Reading, setting } from "./reading.js";
+import type { Reading } from "./reading.js";
 
 export interface SparseData {
   readonly X: SparseMatrix;
@@ -75,8 +76,8 @@ class SparseRows {
 
   #startRow(label: number, written: string, line: number, length: number): void {
     if (!Number.isFinite(label)) {
-      const remedy = `If this is no LIBSVM file, pass ${setting("format", "csv")}.`;
-      throw this.#reading.error(`A row starts with one number, its label, not ${quote(written)}. ${remedy}`, line);
+      const remedy = say`If this is no LIBSVM file, pass ${setting("format", "csv")}.`;
+      throw this.#reading.error(say`A row starts with one number, its label, not ${quote(written)}. ${remedy}`, line);
     }
     this.#labels = withRoom(this.#labels, this.rows + 1);
     this.#indptr = withRoom(this.#indptr, this.rows + 2);
@@ -93,7 +94,7 @@ class SparseRows {
       const cell = quote(text.slice(from, to));
       if (column >= MOST_COLUMNS)
         throw this.#reading.beyondLimit(`${cell} has an index beyond the limit of ${MOST_COLUMNS}.`, line);
-      throw this.#reading.error(`${cell} ${cellFault(column, value)}`, line);
+      throw this.#reading.error(say`${cell} ${cellFault(column, value)}`, line);
     }
     if (column >= cols) this.#reading.note(`Left out cells beyond column ${cols}, as on line ${line}.`, "wide");
     else this.#cols = Math.max(this.#cols, column + 1);
@@ -111,9 +112,9 @@ function numberIn(text: string, start: number, end: number): number {
   return /^[\d.eE+-]+$/.test(cell) ? writtenNumber(cell, ".") : Number.NaN;
 }
 
-function cellFault(column: number, value: number): string {
+function cellFault(column: number, value: number): Wording {
   if (!Number.isInteger(column) || !Number.isFinite(value)) return "is not a whole index, a colon and a finite number.";
-  if (column === -1) return "has the index 0, but they start at 1. Pass --zero-based (zeroBased: true).";
+  if (column === -1) return say`has the index 0, but they start at 1. Pass ${setting("zeroBased", true)}.`;
   return "is out of order: the indices of a row must rise.";
 }
 

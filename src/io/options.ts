@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { ColumnType } from "../data/column.js";
+import type { Message } from "../data/message.js";
 import { choice, described, either, flag, integer } from "../data/options.js";
 
 const FORMATS = ["csv", "tsv", "arff", "json", "jsonl", "xlsx", "libsvm"] as const;
@@ -36,6 +37,8 @@ export interface FileOptions {
   readonly skipFooter?: number;
   /** Told what was guessed or skipped. */
   readonly onNote?: (text: string) => void;
+  /** Told the same, with the remedies as data. */
+  readonly onMessage?: (message: Message) => void;
 }
 
 export interface ReadTableOptions extends FileOptions {
@@ -59,7 +62,11 @@ export function textList() {
 
 export function fileEntries() {
   const delimiter = v.pipe(v.string(), v.regex(/^[^"\r\n]+$/));
-  const callback = v.custom<(text: string) => void>((value) => typeof value === "function");
+  const callback = <T>() =>
+    described(
+      v.custom<(note: T) => void>((value) => typeof value === "function"),
+      "a function",
+    );
   return {
     format: v.optional(choice(FORMATS)),
     encoding: v.optional(text()),
@@ -71,7 +78,8 @@ export function fileEntries() {
     sheet: v.optional(either(text(), integer({ min: 1 }))),
     skipRows: v.optional(integer({ min: 0 })),
     skipFooter: v.optional(integer({ min: 0 })),
-    onNote: v.optional(described(callback, "a function")),
+    onNote: v.optional(callback<string>()),
+    onMessage: v.optional(callback<Message>()),
   };
 }
 

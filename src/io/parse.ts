@@ -29,14 +29,21 @@ import { tableBatches, wholeTable } from "./table/read.js";
 
 export type Dataset = { readonly table: Table } | SparseData;
 export type TextOptions = Pick<FileOptions, "encoding">;
-export type ReadLibsvmOptions = LibsvmOptions & Pick<FileOptions, "encoding" | "skipRows" | "onNote">;
+export type ReadLibsvmOptions = LibsvmOptions & Pick<FileOptions, "encoding" | "skipRows" | "onNote" | "onMessage">;
 export type ReadDatasetOptions = ReadTableOptions & LibsvmOptions;
 
 const SPARSE_BATCH_ROWS = 10_000;
 
 function libsvmEntries() {
-  const { encoding, skipRows, onNote } = fileEntries();
-  return { encoding, skipRows, onNote, cols: v.optional(integer({ min: 1 })), zeroBased: v.optional(flag()) };
+  const { encoding, skipRows, onNote, onMessage } = fileEntries();
+  return {
+    encoding,
+    skipRows,
+    onNote,
+    onMessage,
+    cols: v.optional(integer({ min: 1 })),
+    zeroBased: v.optional(flag()),
+  };
 }
 
 /** Tells the format and runs `read`. However that ends, the source is closed. */

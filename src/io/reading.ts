@@ -1,4 +1,5 @@
 import { FileError, LimitError } from "../data/errors.js";
+import { say, type Wording } from "../data/message.js";
 import type { ReadTableOptions } from "./options.js";
 
 /** One reading of one file: its name and options, and the way to speak about it. */
@@ -15,19 +16,21 @@ export class Reading {
     this.options = options;
   }
 
-  error(problem: string, line?: number): FileError {
-    return new FileError(`${this.#place(line)}: ${problem}`);
+  error(problem: Wording, line?: number): FileError {
+    return new FileError(say`${this.#place(line)}: ${problem}`);
   }
 
-  beyondLimit(problem: string, line?: number): LimitError {
-    return new LimitError(`${this.#place(line)}: ${problem}`);
+  beyondLimit(problem: Wording, line?: number): LimitError {
+    return new LimitError(say`${this.#place(line)}: ${problem}`);
   }
 
   /** Each topic is told once, however many rows or passes raise it. */
-  note(text: string, topic = text): void {
+  note(text: Wording, topic = String(text)): void {
     if (this.#told.has(topic)) return;
     this.#told.add(topic);
-    this.options.onNote?.(`${this.name}: ${text}`);
+    const message = say`${this.name}: ${text}`;
+    this.options.onNote?.(message.text);
+    this.options.onMessage?.(message);
   }
 
   /** For workbooks and JSON documents, whose rows do not lie on lines. */
@@ -39,20 +42,6 @@ export class Reading {
     return line === undefined ? this.name : `${this.name}, ${this.#unit} ${line}`;
   }
 }
-
-/** An option as both the command and the library spell it: `--date-order dmy (dateOrder: "dmy")`. */
-export function setting(option: string, value: string | number): string {
-  const flag = option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  const isPlaceholder = typeof value === "string" && /^[A-Z]+$/.test(value);
-  return `--${flag} ${shellWord(String(value))} (${option}: ${isPlaceholder ? value : JSON.stringify(value)})`;
-}
-
-export function shellWord(text: string): string {
-  return /^[\p{L}\d_.,-]+$/u.test(text) ? text : JSON.stringify(text);
-}
-
-export const HEADER_SETTING = "--header (header: true)";
-export const NO_HEADER_SETTING = "--no-header (header: false)";
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;

@@ -99,6 +99,7 @@ const errorForm = () =>
     row: v.optional(savedCount),
     column: v.optional(v.string()),
     option: v.optional(v.string()),
+    parts: v.optional(v.array(v.union([v.string(), v.looseObject({ option: v.string() })]))),
   });
 
 export function checkReply(reply: unknown) {

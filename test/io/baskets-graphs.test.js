@@ -30,12 +30,12 @@ describe("baskets", () => {
 
   test("a first line that shares no item with the rest is a title, or in doubt", async () => {
     const text = "Shop sales\nmilk,eggs\ntea\ntea,milk,eggs\n";
-    await expect(baskets(text)).rejects.toThrow(/line 1: "Shop sales".*--skip-rows 1.*--no-header/);
+    await expect(baskets(text)).rejects.toThrow(/line 1: "Shop sales".*skipRows: 1.*header: false/);
     expect(await baskets(text, { skipRows: 1 })).toHaveLength(3);
     expect(await baskets(text, { header: false })).toHaveLength(4);
-    await expect(baskets(`items\n${"a,b\nb\nb,c,d\n".repeat(4)}`)).rejects.toThrow("--skip-rows 1");
+    await expect(baskets(`items\n${"a,b\nb\nb,c,d\n".repeat(4)}`)).rejects.toThrow("skipRows: 1");
     expect(await baskets("Till 3 sales\n1 3\n2\n1 2 3 4\n")).toEqual([["1", "3"], ["2"], ["1", "2", "3", "4"]]);
-    await expect(baskets(`Sales, May\n${"a b\nb c d\n".repeat(4)}`)).rejects.toThrow(/line 1: .*--skip-rows/);
+    await expect(baskets(`Sales, May\n${"a b\nb c d\n".repeat(4)}`)).rejects.toThrow(/line 1: .*`skipRows`/);
     expect(await baskets("brown bread\nmilk,eggs\nmilk\ngreen tea\n")).toHaveLength(4);
   });
 
@@ -68,14 +68,12 @@ describe("baskets", () => {
     "1,milk\n1,eggs\n2,tea\n3,tea\n3,milk\n",
     "sky,wind\na,b\na,c\nd,b\nd,c\n",
     '[{"order": 1, "item": "tea"}]',
-  ])("a table in doubt names the flags: %j", async (text) => {
-    await expect(baskets(text)).rejects.toThrow(
-      /--order COLUMN --item COLUMN.*--form onehot.*--form table.*--form lines/s,
-    );
+  ])("a table in doubt names the options: %j", async (text) => {
+    await expect(baskets(text)).rejects.toThrow(/`order` and `item`.*form: "onehot".*form: "table".*form: "lines"/s);
   });
 
   test("wrong columns and cells are named", async () => {
-    await expect(baskets(LONG, { form: "long" })).rejects.toThrow(/"member", "date", "item".*--order/);
+    await expect(baskets(LONG, { form: "long" })).rejects.toThrow(/"member", "date", "item".*`order`/);
     await expect(baskets(LONG, { order: ["day"] })).rejects.toThrow('no column "day"');
     await expect(baskets(LONG, { form: "onehot" })).rejects.toThrow(/line 2: Column "date" has "mon"/);
   });
@@ -109,7 +107,7 @@ describe("graphs", () => {
   test("a third column that is not called weight is left, with a note", async () => {
     const text = "from,to,year\na,b,1999\n";
     expect(await edges(text)).toEqual(["a,b,1"]);
-    expect(await notesOf(text, {}, readGraph)).toContain("--weight");
+    expect(await notesOf(text, {}, readGraph)).toContain("`weight`");
     expect(await edges("a b 1999\n", { weight: false })).toEqual(["a,b,1"]);
   });
 
@@ -117,7 +115,7 @@ describe("graphs", () => {
     ["a b 1\nb c -1\n", /line 2: .*"-1"/],
     ["a b\nc\nb a\n", /line 2: .*1 cell/],
     ["a,b\n,c\nb,a\n", /line 2: .*both its ends/],
-    ["id,payer,payee,sum\n1,a,b,2\n", /--source COLUMN.*--target COLUMN/],
+    ["id,payer,payee,sum\n1,a,b,2\n", /`source`.*`target`/],
     ["# nothing\n", /empty/],
   ])("refuses %j", async (text, message) => {
     await expect(edges(text)).rejects.toThrow(message);

@@ -29,7 +29,7 @@ test("every batch has the types and the date order of the head", async () => {
 
 test.each(["many", "9007199254740993"])("%s below a head of numbers is an error", async (cell) => {
   const text = `a,b,c,d\n${"1,2,3,4\n".repeat(90_000)}${cell},2,3,4\n`;
-  await expect(collect(readBatches(bytes(text)))).rejects.toThrow(/line 90002: .*--categorical a/);
+  await expect(collect(readBatches(bytes(text)))).rejects.toThrow(/line 90002: .*types: { "a": "category" }/);
 });
 
 test("an endless source is read only as far as asked, then closed", async () => {

@@ -63,7 +63,7 @@ describe("numbers", () => {
   });
 
   test("1,234 is in doubt until the option or another column settles it", async () => {
-    await expect(column(["1,234", "2,500"])).rejects.toThrow(/line 2: .*"1,234".*--decimal/);
+    await expect(column(["1,234", "2,500"])).rejects.toThrow(/line 2: .*"1,234".*decimal: /);
     expect(await column(["1,234"], { decimal: "," })).toEqual(["number", 1.234]);
     expect(await column(["1,234"], { decimal: "." })).toEqual(["number", 1234]);
     expect((await read("a;b\n1.234;0,5\n"))[0]).toEqual(["a", "number", 1234]);
@@ -75,7 +75,7 @@ describe("numbers", () => {
   });
 
   test("mixed decimal marks are refused", async () => {
-    await expect(column(["1.5", "2.5", "3,5"])).rejects.toThrow(/line 4: .*"3,5".*--decimal/);
+    await expect(column(["1.5", "2.5", "3,5"])).rejects.toThrow(/line 4: .*"3,5".*decimal: /);
   });
 
   test.each([
@@ -98,7 +98,9 @@ describe("one word among 5,000 numbers", () => {
   const text = `size\n${lines(5000, (row) => row / 2)}big\n`;
 
   test("is an error that names the cell and both remedies", async () => {
-    await expect(read(text)).rejects.toThrow(/line 5002: Column "size" .*"big".*--missing big.*--categorical size/);
+    await expect(read(text)).rejects.toThrow(
+      /line 5002: Column "size" .*"big".*missing: \["big"\].*types: { "size": "category" }/,
+    );
   });
 
   test("and each remedy works", async () => {
@@ -109,7 +111,7 @@ describe("one word among 5,000 numbers", () => {
 
 test("a word that often stands for a gap is an error too", async () => {
   await expect(column(Array.from({ length: 60 }, (_, row) => (row % 3 ? row : "unknown")))).rejects.toThrow(
-    "--missing unknown",
+    'missing: ["unknown"]',
   );
 });
 
@@ -143,7 +145,7 @@ describe("dates", () => {
     expect(await column(["01/02/2024", "13/02/2024"])).toEqual(["date", "2024-02-01", "2024-02-13"]);
     expect(await column(["01/02/2024"], { dateOrder: "mdy" })).toEqual(["date", "2024-01-02"]);
     expect(await column(["24/02/01"], { dateOrder: "ymd" })).toEqual(["date", "2024-02-01"]);
-    await expect(column(["01/02/2024"])).rejects.toThrow(/line 2: .*"01\/02\/2024".*--date-order dmy/);
+    await expect(column(["01/02/2024"])).rejects.toThrow(/line 2: .*"01\/02\/2024".*dateOrder: "dmy"/);
     await expect(column(["13/02/2024", "02/13/2024"])).rejects.toThrow(/line 3: .*"02\/13\/2024"/);
   });
 

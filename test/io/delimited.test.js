@@ -166,8 +166,8 @@ describe("headers", () => {
 
   test("guesses are told", async () => {
     expect(await notesOf(`Staff\n${CLEAN}`)).toMatch(/Skipped 1 line .*"Staff"/);
-    expect(await notesOf("1,2\n3,4\n")).toContain("--header");
-    expect(await notesOf("a,b\nc,d\n")).toContain("--no-header");
+    expect(await notesOf("1,2\n3,4\n")).toContain("header: true");
+    expect(await notesOf("a,b\nc,d\n")).toContain("header: false");
     expect(await notesOf(`${CLEAN}Total,3.37,\n`)).toMatch(/Skipped 1 row .*"Total" on line 5/);
     expect(await notesOf(CLEAN)).toBe("");
   });
@@ -178,7 +178,7 @@ describe("last rows", () => {
 
   test("a total that does not add up is an error, which skipFooter settles either way", async () => {
     const text = `${CLEAN}Total,9,\n`;
-    await expect(read(text)).rejects.toThrow(/line 5: .*--skip-footer 1 .*--skip-footer 0/);
+    await expect(read(text)).rejects.toThrow(/line 5: .*skipFooter: 1 .*skipFooter: 0/);
     expect(await read(text, { skipFooter: 1 })).toEqual(EXPECTED);
     expect(await rows(text, { skipFooter: 0 })).toBe(4);
     expect(await read(`${CLEAN}\nSource: a survey\nPage 1\n`, { skipFooter: 2 })).toEqual(EXPECTED);
@@ -199,7 +199,7 @@ describe("last rows", () => {
 
 test("1.234 among semicolons needs the decimal mark, unless another number proves it", async () => {
   const text = "year;rent\n1.987;450\n2.001;1.410\n";
-  await expect(read(text)).rejects.toThrow(/"1.987".*--decimal \..*--decimal ,/);
+  await expect(read(text)).rejects.toThrow(/"1.987".*decimal: "\.".*decimal: ","/);
   expect((await read(text, { decimal: "," }))[0]).toEqual(["year", "number", 1987, 2001]);
   expect((await read(`${text}3;0.5\n`))[0]).toEqual(["year", "number", 1.987, 2.001, 3]);
 });
@@ -233,9 +233,9 @@ describe("encodings", () => {
     ]);
   });
 
-  test("undecodable bytes name the flag", async () => {
-    await expect(read(gbk)).rejects.toThrow("--encoding");
-    await expect(read(Buffer.from("a,b\n1,2\n", "utf16le"))).rejects.toThrow("--encoding utf-16le");
+  test("undecodable bytes name the option", async () => {
+    await expect(read(gbk)).rejects.toThrow("encoding: ");
+    await expect(read(Buffer.from("a,b\n1,2\n", "utf16le"))).rejects.toThrow('encoding: "utf-16le"');
     await expect(read(CLEAN, { encoding: "klingon" })).rejects.toThrow(OptionError);
   });
 });
@@ -244,8 +244,8 @@ test.each(
   [
     ["", FileError, /empty/],
     [`${CLEAN}Di,1.5\n`, FileError, /line 5: .*2 cells, but the header has 3/],
-    [`${CLEAN}Di,1.5,Rome,Italy\n`, FileError, /line 5: .*4 cells.*--delimiter/],
-    ["x\n1,5\n2,5\n", FileError, /"1,5" may be one number or two.*--decimal ,/],
+    [`${CLEAN}Di,1.5,Rome,Italy\n`, FileError, /line 5: .*4 cells.*`delimiter`/],
+    ["x\n1,5\n2,5\n", FileError, /"1,5" may be one number or two.*decimal: ","/],
     ["%PDF-1.7", FileError, /PDF/],
     [",a".repeat(100_001), LimitError, /100000 columns/],
     ["a".repeat(2 ** 25 + 2 ** 17), LimitError, /line 1: .*longer/],

@@ -9,7 +9,9 @@
  *
  * Freund and Schapire (1997); Zhu, Zou, Rosset and Hastie, "Multi-class AdaBoost" (2009).
  */
+
 import { DataError } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { sum } from "../../data/vector.js";
 import type { Member, WeakLearner } from "./members.js";
 
@@ -45,7 +47,9 @@ export function* boost(
     if (error === 0) return yield { member, error, alpha: 1, weights, votes };
     if (error >= 1 - 1 / classCount - CHANCE_TOLERANCE) {
       if (!isFirst) return;
-      throw new DataError("adaBoost cannot start: its estimator is no better than chance. Try cart({ maxDepth: 3 }).");
+      throw new DataError(
+        say`adaBoost cannot start: its estimator is no better than chance. Try ${setting("estimator.maxDepth", 3)}.`,
+      );
     }
     const alpha = learningRate * (Math.log((1 - error) / error) + Math.log(classCount - 1));
     yield { member, error, alpha, weights, votes };

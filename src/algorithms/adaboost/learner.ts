@@ -19,8 +19,12 @@ const adaBoostOptions = () => {
   return v.strictObject({
     nEstimators: v.optional(integer({ min: 1 }), 50),
     learningRate: v.optional(real({ min: 1e-9, max: 1000 }), 1),
-    estimator: v.optional(described(v.custom<Learner>(takesWeights), "a classifier that takes sampleWeight"), () =>
-      cart({ maxDepth: 1 }),
+    estimator: v.optional(
+      described(
+        v.custom<Learner>(takesWeights),
+        "a classifier that takes weights, such as cart, c45, svm or naive Bayes",
+      ),
+      () => cart({ maxDepth: 1 }),
     ),
     nIterNoChange: v.optional(integer({ min: 1 })),
     validationFraction: v.optional(real({ above: 0, below: 1 }), 0.1),

@@ -2,9 +2,11 @@
  * An SVM's scores are distances, not probabilities. Platt (1999) maps them through a sigmoid, fitted to scores that
  * rows got while held out, since training scores pile up on the margin.
  */
+
 import { cholesky, choleskySolve } from "../../compute/linalg/cholesky.js";
 import { OptionError } from "../../data/errors.js";
 import { matrix } from "../../data/matrix.js";
+import { say, setting } from "../../data/message.js";
 import { Random } from "../../data/random.js";
 import { sum } from "../../data/vector.js";
 import type { LabelledPoints } from "./classes.js";
@@ -36,8 +38,8 @@ export function probabilityOf({ slope, offset }: Sigmoid, score: number): number
 
 export function requireSigmoids(kind: string, sigmoids: readonly Sigmoid[] | undefined): readonly Sigmoid[] {
   if (sigmoids) return sigmoids;
-  const remedy = `Fit it with ${kind}({ probability: true }), or use decisionFunction for scores.`;
-  throw new OptionError(`This model gives no probabilities. ${remedy}`, "probability");
+  const remedy = say`Fit it with ${setting("probability", true, kind)}.`;
+  throw new OptionError(say`This model gives no probabilities. ${remedy}`, "probability");
 }
 
 const MAX_ROUNDS = 100;

@@ -3,8 +3,10 @@
  * A blocked thread cannot see a worker die, so a supervisor thread owns the workers and raises WORKER_DIED. No chunk
  * ever runs twice, which lets chunks update shared arrays in place.
  */
+
 import type { MessagePort, Worker } from "node:worker_threads";
 import { OrebodyError, restoreError } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import {
   type ChunkMessage,
   CONTROL_SLOTS,
@@ -141,7 +143,9 @@ export class Pool {
     for (let value = Atomics.load(this.#control, slot); !reached(value); value = Atomics.load(this.#control, slot)) {
       if (!this.usable) {
         this.stop();
-        throw new OrebodyError("A worker thread stopped, probably out of memory. Try configure({ threads: 1 }).");
+        throw new OrebodyError(
+          say`A worker thread stopped, probably out of memory. Try ${setting("threads", 1, "configure")}.`,
+        );
       }
       waitWhile(this.#control, slot, value, slot === NEXT ? 1 : POLL_MS);
     }

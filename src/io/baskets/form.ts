@@ -1,5 +1,7 @@
 /** Tells how a file keeps its baskets, where only one reading makes sense. */
+
 import { quoteList } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { gapMarkers } from "../cells/gaps.js";
 import { isNumber, writtenNumber } from "../cells/numbers.js";
 import { WHITE_SPACE } from "../formats/delimited.js";
@@ -77,13 +79,9 @@ function looksLikeTable(first: Cells, body: readonly Cells[], { options }: Readi
 }
 
 export function formInDoubt(firstRow: Cells, reading: Reading): Error {
-  return reading.error(
-    [
-      `It looks like a table, starting with ${quoteList(firstRow)}. Say how it holds its baskets:`,
-      '  a row for each order and item: --order COLUMN --item COLUMN (order: ["COLUMN"], item: "COLUMN"); repeat --order if several columns make an order',
-      '  a 0/1 column for each item: --form onehot (form: "onehot")',
-      '  each cell an item column=value: --form table (form: "table")',
-      '  a basket on each line: --form lines (form: "lines")',
-    ].join("\n"),
-  );
+  return reading.error(say`It looks like a table, starting with ${quoteList(firstRow)}. Say how it holds its baskets:
+  a row for each order and item: ${setting("order")} and ${setting("item")}; several columns may make an order
+  a 0/1 column for each item: ${setting("form", "onehot")}
+  each cell an item column=value: ${setting("form", "table")}
+  a basket on each line: ${setting("form", "lines")}`);
 }

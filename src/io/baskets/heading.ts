@@ -1,6 +1,8 @@
 /** Any line of text is a possible basket, so a title gives itself away only by having nothing to do with the rest. */
+
 import { quote } from "../../data/errors.js";
-import { count, NO_HEADER_SETTING, type Reading, setting } from "../reading.js";
+import { say, setting } from "../../data/message.js";
+import { count, type Reading } from "../reading.js";
 
 type Basket = readonly string[];
 
@@ -22,8 +24,8 @@ export function titleLength(all: readonly Basket[], lines: readonly number[], re
     return length;
   }
   if (all.length < FEWEST_TELLING_BASKETS && !all[0].some((item) => item.includes(" "))) return 0;
-  const remedy = `Pass ${setting("skipRows", lines[length - 1])} to leave it out, or ${NO_HEADER_SETTING} to keep it.`;
-  throw reading.error(`${title} shares no item with any basket, so it may be a title. ${remedy}`, lines[0]);
+  const remedy = say`Pass ${setting("skipRows", lines[length - 1])} to leave it out, or ${setting("header", false)} to keep it.`;
+  throw reading.error(say`${title} shares no item with any basket, so it may be a title. ${remedy}`, lines[0]);
 }
 
 function wordsAboveNumbers(all: readonly Basket[]): number {

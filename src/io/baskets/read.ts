@@ -1,5 +1,7 @@
 /** Baskets as people keep them: one a line, a row for each order and item, a 0/1 table, or any categorical table. */
+
 import { OptionError, quote, quoteList } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { gapMarkers } from "../cells/gaps.js";
 import { noteLookAlikes } from "../cells/look-alikes.js";
 import { isNumber, writtenNumber } from "../cells/numbers.js";
@@ -10,7 +12,7 @@ import { forEachRow, type Row, type Sheet, tidy } from "../formats/sheet.js";
 import type { Input } from "../input/format.js";
 import { detached } from "../input/text.js";
 import type { FileOptions } from "../options.js";
-import { count, type Reading, setting } from "../reading.js";
+import { count, type Reading } from "../reading.js";
 import { findColumn } from "../table/plan.js";
 import { ABSENT, type BasketForm, basketDelimiter, formInDoubt, guessForm, isItemHeader, PRESENT } from "./form.js";
 import { titleLength } from "./heading.js";
@@ -105,8 +107,11 @@ async function fromLines(
 
 function strayMark(item: string, line: number, reading: Reading): Error {
   const [mark] = item.replace(/[^,;|]/g, "");
-  const remedy = `Pass ${setting("delimiter", mark)} or ${setting("delimiter", "space")}; for a title, ${setting("skipRows", "N")}.`;
-  return reading.error(`This line has ${quote(mark)}, but most have only spaces between their items. ${remedy}`, line);
+  const remedy = say`Pass ${setting("delimiter", mark)} or ${setting("delimiter", "space")}; for a title, ${setting("skipRows")}.`;
+  return reading.error(
+    say`This line has ${quote(mark)}, but most have only spaces between their items. ${remedy}`,
+    line,
+  );
 }
 
 function fromSheet(sheet: Sheet, form: BasketForm, reading: Reading, options: ReadBasketsOptions): Promise<string[][]> {
@@ -123,9 +128,9 @@ function fromSheet(sheet: Sheet, form: BasketForm, reading: Reading, options: Re
   ) {
     return fromOrders(sheet, order.length > 0 ? order : [others[0]], item ?? others[others.length - 1], reading);
   }
-  const remedy = 'Pass --order COLUMN, once for each, and --item COLUMN (order: ["COLUMN"], item: "COLUMN").';
+  const remedy = say`Pass ${setting("order")}, with each column of the order, and ${setting("item")}.`;
   const names = quoteList(sheet.columns.map(({ name }) => name));
-  throw reading.error(`Which of ${names} make an order, and which holds the item? ${remedy}`);
+  throw reading.error(say`Which of ${names} make an order, and which holds the item? ${remedy}`);
 }
 
 async function fromOrders(sheet: Sheet, order: readonly number[], item: number, reading: Reading): Promise<string[][]> {
@@ -175,9 +180,7 @@ async function fromColumns(
   );
   if (numeric.length > 0) {
     const names = quoteList(numeric.map(({ name }) => name));
-    reading.note(
-      `Many different numbers are in ${names}. To leave a column out, pass --order COLUMN (order: ["COLUMN"]).`,
-    );
+    reading.note(say`Many different numbers are in ${names}. To leave a column out, pass ${setting("order")}.`);
   }
   return all;
 }
@@ -187,6 +190,6 @@ function flaggedItem(name: string, value: string, line: number, reading: Reading
   const amount = writtenNumber(value, ".");
   if (amount === 0 || ABSENT.test(value)) return null;
   if (amount > 0 || PRESENT.test(value)) return name;
-  const remedy = `Leave the column out with --order COLUMN (order: [${quote(name)}]), or pass ${setting("form", "table")}.`;
-  throw reading.error(`Column ${quote(name)} has ${quote(value)}, not 0, 1, true or false. ${remedy}`, line);
+  const remedy = say`Leave the column out with ${setting("order", [name])}, or pass ${setting("form", "table")}.`;
+  throw reading.error(say`Column ${quote(name)} has ${quote(value)}, not 0, 1, true or false. ${remedy}`, line);
 }

@@ -6,7 +6,7 @@ const MOST_COMPARED = 2000;
 
 /** Tells of names that differ only in case, width, spacing or a last full stop. `kind` is what they are, in the plural. */
 export function noteLookAlikes(names: readonly string[], kind: string, reading: Reading): void {
-  if (!reading.options.onNote) return;
+  if (!reading.options.onNote && !reading.options.onMessage) return;
   const spellings = new Map<string, string>();
   for (const name of names.slice(0, MOST_COMPARED)) {
     const folded = name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");

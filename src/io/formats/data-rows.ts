@@ -1,6 +1,8 @@
 /** Checks the rows below a header, and leaves out those that are no data. */
+
 import { quoteList } from "../../data/errors.js";
-import { count, type Reading, setting } from "../reading.js";
+import { say, setting } from "../../data/message.js";
+import { count, type Reading } from "../reading.js";
 import { EvenBlock } from "./even-block.js";
 import { addRow, type Block, type Cells, emptyBlock, filledCells, isBlank, type Row, trimmed } from "./sheet.js";
 
@@ -50,6 +52,6 @@ function raggedRow(row: Row, line: number, { width, header }: Shape, reading: Re
   const found = `The row ${quoteList(trimmed(row).slice(0, 3))}${row.length > 3 ? ", ..." : ""}`;
   const problem = `${found} has ${count(row.length, "cell")}, but the ${header ? "header" : "first row"} has ${width}.`;
   const repair = row.length > width ? "Quote any cell that holds the delimiter" : "Complete or delete the row";
-  const settings = `${setting("delimiter", "MARK")}, ${setting("skipRows", "N")} or ${setting("skipFooter", "N")}`;
-  return reading.error(`${problem} ${repair}; if the table itself was misread, pass ${settings}.`, line);
+  const settings = say`${setting("delimiter")}, ${setting("skipRows")} or ${setting("skipFooter")}`;
+  return reading.error(say`${problem} ${repair}; if the table itself was misread, pass ${settings}.`, line);
 }

@@ -1,11 +1,13 @@
 /** Tells what separates the cells of a text file: the mark that cuts its first lines into rows of one width. */
+
 import { quote } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { isNumber } from "../cells/numbers.js";
 import type { Chunks } from "../input/bytes.js";
 import { mapStream, peek } from "../input/streams.js";
 import { countLines, fromLine, type Passage, passages } from "../input/text.js";
 import { LIMITS } from "../limits.js";
-import { type Reading, setting } from "../reading.js";
+import type { Reading } from "../reading.js";
 import { delimitedBlocks, NO_DELIMITER, sampleRows, WHITE_SPACE } from "./delimited.js";
 import { type Block, type Row, trimmed } from "./sheet.js";
 
@@ -123,6 +125,6 @@ function isOneColumnOfDecimals({ rows: [first, ...rest] }: Fit, reading: Reading
   if (decimal === "." || first.length > 1) return false;
   const example = quote(lines.find((line) => line.includes(",")));
   throw reading.error(
-    `${example} may be one number or two. Pass ${setting("decimal", ",")} or ${setting("delimiter", ",")}.`,
+    say`${example} may be one number or two. Pass ${setting("decimal", ",")} or ${setting("delimiter", ",")}.`,
   );
 }

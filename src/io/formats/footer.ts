@@ -1,8 +1,10 @@
 /** The rows that end a file without being data: as many as `skipFooter` says, or else the totals. */
+
 import { quote } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { isPlaceholder } from "../cells/gaps.js";
 import { isNumber, writtenNumber } from "../cells/numbers.js";
-import { count, type Reading, setting } from "../reading.js";
+import { count, type Reading } from "../reading.js";
 import { sliceBlock } from "./even-block.js";
 import { type Block, type Cells, filledCells, type Row, trimmed } from "./sheet.js";
 
@@ -71,8 +73,8 @@ function checkTotals(above: readonly Block[], last: Block, start: number, readin
   if (rows.length < 2 || recurs) return false;
   const line = last.lines[start];
   if (!summaries.every((summary) => sumsUp(summary, rows))) {
-    const remedy = `Pass ${setting("skipFooter", summaries.length)} to leave it out, or ${setting("skipFooter", 0)} to keep it.`;
-    throw reading.error(`The row ${quote(name)} may be data, or may sum up the others. ${remedy}`, line);
+    const remedy = say`Pass ${setting("skipFooter", summaries.length)} to leave it out, or ${setting("skipFooter", 0)} to keep it.`;
+    throw reading.error(say`The row ${quote(name)} may be data, or may sum up the others. ${remedy}`, line);
   }
   reading.note(`Skipped ${count(summaries.length, "row")} of totals, from ${quote(name)} on line ${line}.`);
   return true;

@@ -1,11 +1,13 @@
 /** JSON and JSON Lines. A nested object's keys become columns such as `address.city`. */
+
 import { quote, quoteList } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import type { Chunks } from "../input/bytes.js";
 import type { Input } from "../input/format.js";
 import { mapStream, peek, streamOf } from "../input/streams.js";
 import { countLines, forEachLine, passages, wholeText } from "../input/text.js";
 import { LIMITS } from "../limits.js";
-import { type Reading, setting } from "../reading.js";
+import type { Reading } from "../reading.js";
 import { type Block, cellText, type Row, type Sheet, type SheetColumn } from "./sheet.js";
 
 type JsonObject = Readonly<Record<string, unknown>>;
@@ -68,8 +70,8 @@ function parse(text: string, reading: Reading, line?: number): unknown {
     const position = /position (\d+)/.exec(reason)?.[1];
     const place = line ?? (position ? countLines(text.slice(0, Number(position))) + 1 : undefined);
     const other = line
-      ? `is one document, pass ${setting("format", "json")}`
-      : `has a record a line, pass ${setting("format", "jsonl")}`;
+      ? say`is one document, pass ${setting("format", "json")}`
+      : say`has a record a line, pass ${setting("format", "jsonl")}`;
     throw reading.error(`This is not valid JSON (${reason}). If the file ${other}.`, place);
   }
 }

@@ -1,7 +1,9 @@
 /** Finds the table in a grid of cells: below any title or comment, with or without a header. */
+
 import { quote, quoteList } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { mapStream } from "../input/streams.js";
-import { count, HEADER_SETTING, NO_HEADER_SETTING, type Reading } from "../reading.js";
+import { count, type Reading } from "../reading.js";
 import { dataRows, isRemark, type Shape } from "./data-rows.js";
 import { usualWidth } from "./delimiter.js";
 import { withoutTotals } from "./footer.js";
@@ -67,9 +69,13 @@ function alignHeader(first: Cells, below: readonly Cells[]): Cells {
 function guessHeader(first: Cells, below: readonly Cells[], reading: Reading): boolean {
   const hasHeader = looksLikeHeader(first, below, reading.options);
   if (!hasHeader) {
-    reading.note(`Found no header, so the columns are called 1, 2, ... If there is one, pass ${HEADER_SETTING}.`);
+    reading.note(
+      say`Found no header, so the columns are called 1, 2, ... If there is one, pass ${setting("header", true)}.`,
+    );
   } else if (!reading.options.hints && byTypes(first, below, reading.options) === undefined) {
-    reading.note(`Took ${quoteList(first.slice(0, 3))} for column names. If they are data, pass ${NO_HEADER_SETTING}.`);
+    reading.note(
+      say`Took ${quoteList(first.slice(0, 3))} for column names. If they are data, pass ${setting("header", false)}.`,
+    );
   }
   return hasHeader;
 }

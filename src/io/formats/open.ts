@@ -1,5 +1,6 @@
+import { say, setting } from "../../data/message.js";
 import type { Input } from "../input/format.js";
-import { type Reading, setting } from "../reading.js";
+import type { Reading } from "../reading.js";
 import { openArff } from "./arff.js";
 import { type DelimiterGuess, openDelimited } from "./delimiter.js";
 import { withoutFooter } from "./footer.js";
@@ -12,8 +13,8 @@ import { openXlsx } from "./xlsx.js";
 /** A sheet if the format names its columns, or else a grid whose layout is still to be told. */
 export async function openRows(input: Input, reading: Reading, guess?: DelimiterGuess): Promise<Sheet | Grid> {
   if (input.format === "libsvm") {
-    const remedy = `Read it with readLibsvm or readDataset, or pass ${setting("format", "csv")}.`;
-    throw reading.error(`It is a sparse LIBSVM file, not a table. ${remedy}`);
+    const remedy = say`Read it with readLibsvm or readDataset, or pass ${setting("format", "csv")}.`;
+    throw reading.error(say`It is a sparse LIBSVM file, not a table. ${remedy}`);
   }
   const opened = await openFormat(input, reading, guess);
   if ("columns" in opened) return { ...opened, blocks: withoutFooter(opened.blocks, reading) };

@@ -1,7 +1,8 @@
 import { LimitError, quote, quoteList } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { allBytes, type Chunks } from "../input/bytes.js";
 import { streamOf } from "../input/streams.js";
-import { type Reading, setting } from "../reading.js";
+import type { Reading } from "../reading.js";
 import { addRow, type Block, cellText, emptyBlock, isBlank } from "./sheet.js";
 import { checkWorkbookSize } from "./xlsx-size.js";
 
@@ -53,7 +54,7 @@ function chooseSheet(sheets: readonly Worksheet[], reading: Reading): Worksheet 
   const chosen = filled.find(({ data }) => data.length > 1 && data[0].length > 1) ?? filled[0];
   const others = filled.filter((sheet) => sheet !== chosen);
   if (others.length > 0) {
-    reading.note(`Read the sheet ${quote(chosen.sheet)}. For ${namesOf(others)}, pass ${setting("sheet", "NAME")}.`);
+    reading.note(say`Read the sheet ${quote(chosen.sheet)}. For ${namesOf(others)}, pass ${setting("sheet")}.`);
   }
   return chosen;
 }

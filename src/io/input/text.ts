@@ -1,6 +1,7 @@
 import { OptionError, quote } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { LIMITS } from "../limits.js";
-import { type Reading, setting } from "../reading.js";
+import type { Reading } from "../reading.js";
 import { type Chunks, limited } from "./bytes.js";
 import { peek } from "./streams.js";
 
@@ -29,15 +30,15 @@ async function* decode(chunks: Chunks, reading: Reading): AsyncGenerator<string>
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      const remedy = `${setting("encoding", "windows-1252")} for Western text, gbk for Chinese, or utf-16le`;
-      throw reading.error(`It is not ${decoder.encoding} text. Name its encoding: ${remedy}.`);
+      const remedy = say`${setting("encoding", "windows-1252")} for Western text, gbk for Chinese, or utf-16le`;
+      throw reading.error(say`It is not ${decoder.encoding} text. Pass ${remedy}.`);
     }
   };
   for await (const chunk of all) {
     const text = decodeChunk(chunk);
     if (text.includes("\0")) {
-      const remedy = `Remove them or, if it is UTF-16, pass ${setting("encoding", "utf-16le")}.`;
-      throw reading.error(`It has NUL characters, which text does not. ${remedy}`);
+      const remedy = say`Remove them or, if it is UTF-16, pass ${setting("encoding", "utf-16le")}.`;
+      throw reading.error(say`It has NUL characters, which text does not. ${remedy}`);
     }
     yield text;
   }

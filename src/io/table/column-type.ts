@@ -1,13 +1,15 @@
 /** Decides what a column that is not all numbers holds: dates, free text, categories, or numbers with a mistake. */
+
 import type { Column } from "../../data/column.js";
 import { quote, quoteList } from "../../data/errors.js";
 import { sortLevels } from "../../data/labels.js";
+import { say, setting } from "../../data/message.js";
 import { isDate, isDotted, writtenDate } from "../cells/dates.js";
 import { isPlaceholder } from "../cells/gaps.js";
 import { noteLookAlikes } from "../cells/look-alikes.js";
 import { isCode, isNumber, unitOf, writtenNumber } from "../cells/numbers.js";
 import type { DateOrder } from "../options.js";
-import { type Reading, setting } from "../reading.js";
+import type { Reading } from "../reading.js";
 import { categoricalSetting, misfitError } from "./messages.js";
 import type { ColumnPlan } from "./plan.js";
 
@@ -129,9 +131,9 @@ function checkNumbers({ values, firstLines }: DistinctCells, numbers: Tally, pla
   if (units.length > 1) asCategories(`it mixes ${quoteList(units)}`);
   else if (areCodes) asCategories(`${quote(codes[0])} would lose digits as a number`);
   else if (codes.length > 0) {
-    const remedy = `Correct it, or pass ${categoricalSetting(name)}.`;
+    const remedy = say`Correct it, or pass ${categoricalSetting(name)}.`;
     const line = firstLines[values.indexOf(codes[0])];
-    throw reading.error(`Column ${quote(name)} has ${quote(codes[0])}, a code, among its decimals. ${remedy}`, line);
+    throw reading.error(say`Column ${quote(name)} has ${quote(codes[0])}, a code, among its decimals. ${remedy}`, line);
   } else {
     const inDoubt = (value: string) =>
       mark ? isNumber(value) && Number.isNaN(writtenNumber(value, mark)) : value.includes(",");
@@ -158,8 +160,8 @@ function provenOrder({ values, firstLines }: DistinctCells, name: string, readin
   }
   if (doubtful < 0) return undefined;
   const problem = `In column ${quote(name)}, ${quote(values[doubtful])} may have the day or the month first.`;
-  const remedy = `Pass ${setting("dateOrder", "dmy")} or ${setting("dateOrder", "mdy")}.`;
-  throw reading.error(`${problem} ${remedy}`, firstLines[doubtful]);
+  const remedy = say`Pass ${setting("dateOrder", "dmy")} or ${setting("dateOrder", "mdy")}.`;
+  throw reading.error(say`${problem} ${remedy}`, firstLines[doubtful]);
 }
 
 function dateValues(cells: DistinctCells, name: string, order: DateOrder, reading: Reading): Float64Array {
@@ -168,8 +170,8 @@ function dateValues(cells: DistinctCells, name: string, order: DateOrder, readin
     if (!Number.isNaN(time) || isPlaceholder(cell)) return time;
     const line = cells.firstLines[code];
     if (!isDate(cell)) throw misfitError({ name, cell, line }, "dates", reading);
-    const remedy = `Write all dates one way, or pass ${setting("dateOrder", order === "mdy" ? "dmy" : "mdy")}.`;
-    throw reading.error(`In column ${quote(name)}, ${quote(cell)} is not a date in ${order} order. ${remedy}`, line);
+    const remedy = say`Write all dates one way, or pass ${setting("dateOrder", order === "mdy" ? "dmy" : "mdy")}.`;
+    throw reading.error(say`In column ${quote(name)}, ${quote(cell)} is not a date in ${order} order. ${remedy}`, line);
   });
   return Float64Array.from(cells.codes, (code) => (code < 0 ? Number.NaN : times[code]));
 }

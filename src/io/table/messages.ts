@@ -1,9 +1,10 @@
 import { quote } from "../../data/errors.js";
+import { type Message, say, setting } from "../../data/message.js";
 import { isNumber } from "../cells/numbers.js";
-import { type Reading, setting, shellWord } from "../reading.js";
+import type { Reading } from "../reading.js";
 
-export function categoricalSetting(name: string): string {
-  return `--categorical ${shellWord(name)} (types: { ${JSON.stringify(name)}: "category" })`;
+export function categoricalSetting(name: string): Message {
+  return setting("types", { [name]: "category" });
 }
 
 export interface Misfit {
@@ -15,12 +16,15 @@ export interface Misfit {
 /** A cell that does not fit its column of numbers or dates. */
 export function misfitError({ name, cell, line }: Misfit, held: "numbers" | "dates", reading: Reading): Error {
   if (held === "numbers" && /[.,]/.test(cell) && isNumber(cell)) {
-    const marks = `${setting("decimal", ".")} or ${setting("decimal", ",")}`;
-    const remedy = `Write all numbers one way and pass ${marks}, or pass ${categoricalSetting(name)}.`;
-    return reading.error(`Column ${quote(name)} has ${quote(cell)}, whose decimal mark is in doubt. ${remedy}`, line);
+    const marks = say`${setting("decimal", ".")} or ${setting("decimal", ",")}`;
+    const remedy = say`Write all numbers one way and pass ${marks}, or pass ${categoricalSetting(name)}.`;
+    return reading.error(
+      say`Column ${quote(name)} has ${quote(cell)}, whose decimal mark is in doubt. ${remedy}`,
+      line,
+    );
   }
   const shown = quote(cell);
-  const asGap = `pass --missing ${/^"[\w.]+"$/.test(shown) ? cell : shown} (missing: [${shown}]) to read it as a gap`;
-  const remedy = `Correct it, ${asGap}, or pass ${categoricalSetting(name)} to read the column as categories.`;
-  return reading.error(`Column ${quote(name)} holds ${held}, but this cell is ${shown}. ${remedy}`, line);
+  const asGap = say`pass ${setting("missing", [cell])} to read it as a gap`;
+  const remedy = say`Correct it, ${asGap}, or pass ${categoricalSetting(name)} to read the column as categories.`;
+  return reading.error(say`Column ${quote(name)} holds ${held}, but this cell is ${shown}. ${remedy}`, line);
 }

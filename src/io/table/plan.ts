@@ -1,12 +1,14 @@
 /** What is known about each column before its cells are read. */
+
 import type { ColumnType } from "../../data/column.js";
 import { quote, quoteList } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { matchName } from "../../data/schema.js";
 import { gapMarkers } from "../cells/gaps.js";
 import { provenMark } from "../cells/numbers.js";
 import type { Row, Sheet, SheetColumn } from "../formats/sheet.js";
 import type { DateOrder, DecimalMark } from "../options.js";
-import { type Reading, setting } from "../reading.js";
+import type { Reading } from "../reading.js";
 
 export interface ColumnPlan extends SheetColumn {
   /** Undefined when nothing in the file proves it: a point is assumed, and 1,234 is in doubt. */
@@ -55,7 +57,7 @@ function checkPoints(sample: readonly Row[], column: number, name: string, readi
   const cell = sample.map((row) => row[column]?.trim()).find((cell = "") => /^-?[1-9]\d{0,2}\.\d{3}$/.test(cell));
   if (cell === undefined) return;
   const problem = `In column ${quote(name)}, the point in ${quote(cell)} may mark decimals or thousands.`;
-  throw reading.error(`${problem} Pass ${setting("decimal", ".")} for decimals, or ${setting("decimal", ",")}.`);
+  throw reading.error(say`${problem} Pass ${setting("decimal", ".")} for decimals, or ${setting("decimal", ",")}.`);
 }
 
 /** The types of the columns that are present, under the file's own spelling of their names. */

@@ -3,6 +3,7 @@ import { DataError, OrebodyError } from "../../data/errors.js";
 import { type Features, takeRows } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted, Learner } from "../../data/learner.js";
+import { Message } from "../../data/message.js";
 import { gather } from "../../data/vector.js";
 import { Answers } from "../../evaluation/answers.js";
 import { UndefinedScoreError } from "../../evaluation/score-input.js";
@@ -91,5 +92,7 @@ function inWholeData(error: unknown, rows: Int32Array): Error {
   if (!(error instanceof Error)) return new OrebodyError(String(error));
   if (!(error instanceof DataError) || error.row === undefined) return error;
   const row = rows[error.row];
-  return new DataError(error.message.replace(`ow index ${error.row}`, `ow index ${row}`), { ...error, row });
+  const renumbered = (text: string) => text.replace(`ow index ${error.row}`, `ow index ${row}`);
+  const parts = error.parts.map((part) => (typeof part === "string" ? renumbered(part) : part));
+  return new DataError(new Message(parts), { ...error, row });
 }

@@ -48,5 +48,5 @@ export function ignoresOrigin({ type }: SvmKernel): boolean {
 }
 
 export function overflowError(): DataError {
-  return new DataError("The SVM's arithmetic overflowed. Scale the features, as autoPipeline does, or lower C.");
+  return new DataError("The SVM's arithmetic overflowed. Scale the features, or lower C.");
 }
