@@ -1,8 +1,8 @@
+import { figureText } from "../../src/data/figures.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
 import { drawPlane, type Plane, type PlaneAxis } from "../../src/report/charts/plane.js";
 import { INK } from "../../src/report/charts/theme.js";
 import { svgMaker } from "../../src/report/dom.js";
-import { figureText } from "../../src/report/figures.js";
 
 const FINEST_DIVISIONS = 200;
 const CROSSHAIR = "M-14,0h9M5,0h9M0,-14v9M0,5v9";

@@ -1,7 +1,8 @@
 /** The answers, the present step's working, and why the place that was asked about gets its answer. */
+
+import { figureText } from "../../src/data/figures.js";
 import type { Explanation, Step } from "../../src/index.js";
 import { stepElement } from "../../src/report/elements.js";
-import { figureText } from "../../src/report/figures.js";
 import type { Answer } from "../protocol.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";

@@ -1,7 +1,7 @@
 /** From a table and the user's choices to what a learner is given. */
 import { cellOf, isCoded } from "../../src/data/column.js";
+import { counted } from "../../src/data/figures.js";
 import { chooseFeatures, DataError, guessTask, type Labels, type Table } from "../../src/index.js";
-import { counted } from "../../src/report/figures.js";
 import type { Algorithm } from "../algorithms.js";
 import type { Columns, Setup } from "../protocol.js";
 import { call, literal } from "./code.js";

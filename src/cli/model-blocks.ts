@@ -3,13 +3,13 @@ import { extname } from "node:path";
 import type { LabelledTree } from "../compute/trees/describe.js";
 import { TreeModel } from "../compute/trees/tree-model.js";
 import { OptionError } from "../data/errors.js";
+import { counted, figureText } from "../data/figures.js";
 import type { Fitted } from "../data/learner.js";
 import { isMatrix, matrix, rowOf } from "../data/matrix.js";
 import { columnNames } from "../data/schema.js";
 import { indices } from "../data/vector.js";
 import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
-import { counted, figureText } from "../report/figures.js";
 import { FIGURE_WORDS, type FinalModel, finalOf, kindsOf } from "./final-model.js";
 import type { Session } from "./session.js";
 

@@ -1,5 +1,6 @@
 /** A file as a prediction problem: its target, task, features and folds, and the learners that suit it. */
 import { DataError, OptionError, quote } from "../data/errors.js";
+import { counted } from "../data/figures.js";
 import { takeRows } from "../data/frame.js";
 import { isMissing, type Labels } from "../data/labels.js";
 import type { Learner } from "../data/learner.js";
@@ -8,7 +9,6 @@ import type { Table } from "../data/table.js";
 import { indices } from "../data/vector.js";
 import type { Scoring } from "../evaluation/scorers.js";
 import { timeSeriesSplit } from "../evaluation/splits.js";
-import { counted } from "../report/figures.js";
 import { autoPipeline } from "../workflow/preprocessing/auto-pipeline.js";
 import { repeatedIdentifiers } from "../workflow/preprocessing/choose-features.js";
 import { findLeaks, type Leak } from "../workflow/validation/find-leaks.js";

@@ -1,9 +1,9 @@
 import { addMoments, noMoments } from "../compute/moments.js";
 import { codeOfLevel } from "../data/conform.js";
 import { quoteList } from "../data/errors.js";
+import { counted, figureText } from "../data/figures.js";
 import { isMissing, type Label, type Labels } from "../data/labels.js";
 import { matrix } from "../data/matrix.js";
-import { counted, figureText } from "../report/figures.js";
 
 const MAX_STRANGERS_KEPT = 20;
 

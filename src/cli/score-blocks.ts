@@ -1,4 +1,6 @@
 /** How well a learner did, in words and pictures. */
+
+import { figureText } from "../data/figures.js";
 import type { Label, Labels } from "../data/labels.js";
 import type { Learner } from "../data/learner.js";
 import { columnOf } from "../data/matrix.js";
@@ -7,7 +9,6 @@ import { classificationReport, confusionMatrix } from "../evaluation/classificat
 import { rocAucScore, rocCurve } from "../evaluation/ranking.js";
 import { trainTestSplit } from "../evaluation/train-test-split.js";
 import type { Block, Series } from "../report/document.js";
-import { figureText } from "../report/figures.js";
 import type { FoldScores } from "../workflow/validation/fold-scores.js";
 import type { OutOfFold } from "../workflow/validation/out-of-fold.js";
 import { permutationImportance } from "../workflow/validation/permutation-importance.js";

@@ -1,8 +1,8 @@
 /** Which column to predict, and whether it holds classes or a quantity. */
 import { DataError, OptionError, quote, quoteList } from "../data/errors.js";
+import { counted } from "../data/figures.js";
 import { guessTask, isMissing, type Label, type Labels } from "../data/labels.js";
 import type { Table } from "../data/table.js";
-import { counted } from "../report/figures.js";
 import type { ValidationFlags } from "./flags.js";
 import { findColumn, type Input } from "./input.js";
 import type { Session } from "./session.js";

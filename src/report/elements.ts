@@ -1,10 +1,11 @@
 /** Blocks as elements, for the reports and the playground alike. */
+
+import { columnTexts, counted, figureText, isNumericColumn } from "../data/figures.js";
 import type { Step, StepTable } from "../data/working.js";
 import { drawChart } from "./charts/draw.js";
 import type { Canvas } from "./charts/theme.js";
 import type { Block } from "./document.js";
 import { htmlMaker } from "./dom.js";
-import { columnTexts, counted, figureText, isNumericColumn } from "./figures.js";
 
 /** Beyond these a page is too long to read; the command's own output has the rest. */
 const MOST_ROWS = 300;

@@ -1,8 +1,8 @@
 /** Reports and working as plain text for a terminal. */
 import TextTable from "cli-table3";
+import { columnTexts, figureText, isNumericColumn } from "../data/figures.js";
 import type { Step, StepTable } from "../data/working.js";
 import type { Block } from "./document.js";
-import { columnTexts, figureText, isNumericColumn } from "./figures.js";
 
 /** Control codes, and the marks that reorder text or break a line. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;

@@ -1,8 +1,8 @@
 import type { TreeNode } from "../compute/trees/describe.js";
+import { counted, figureText } from "../data/figures.js";
 import type { Label } from "../data/labels.js";
 import { drawTree } from "./charts/tree.js";
 import { shorten } from "./dom.js";
-import { counted, figureText } from "./figures.js";
 import { emptyDocument } from "./html.js";
 
 /** The model of `cart`, `cartRegressor` or `c45`. */

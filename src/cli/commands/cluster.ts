@@ -1,10 +1,10 @@
 import { buildColumn } from "../../data/column.js";
+import { counted, figureText } from "../../data/figures.js";
 import type { Features } from "../../data/frame.js";
 import type { Fitted, Learner } from "../../data/learner.js";
 import { Table } from "../../data/table.js";
 import { adjustedRandScore } from "../../evaluation/adjusted-rand.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
-import { counted, figureText } from "../../report/figures.js";
 import { algorithmName, algorithmNames, learnerFor } from "../algorithms.js";
 import { clusterCharts, sampledSilhouette } from "../cluster-charts.js";
 import { type Scan, scanCentres, scanChart, scanMixtures, scanTable } from "../cluster-count.js";

@@ -1,4 +1,4 @@
-import { counted, figureText } from "../../report/figures.js";
+import { counted, figureText } from "../../data/figures.js";
 import { chooseFeatures } from "../../workflow/preprocessing/choose-features.js";
 import { type ColumnSummary, columnChart, dateText, summarise } from "../column-summary.js";
 import type { CommandSpec } from "../command.js";

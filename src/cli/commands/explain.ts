@@ -1,10 +1,10 @@
 import { TreeModel } from "../../compute/trees/tree-model.js";
 import { DataError } from "../../data/errors.js";
+import { counted, figureText } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";
 import { columnsOf } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
 import type { Block } from "../../report/document.js";
-import { counted, figureText } from "../../report/figures.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf, kindsOf } from "../final-model.js";
 import { listFlag, outputFlags, type TableFlags, tableFlags, treeFlags } from "../flags.js";

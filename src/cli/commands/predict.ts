@@ -1,6 +1,7 @@
 import { buildColumn, type Column } from "../../data/column.js";
 import { codeOfLevel } from "../../data/conform.js";
 import { DataError, OptionError } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { type Features, toTable } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted } from "../../data/learner.js";
@@ -9,7 +10,6 @@ import { Table } from "../../data/table.js";
 import { indices } from "../../data/vector.js";
 import { toCsv } from "../../io/csv-writer.js";
 import type { Block } from "../../report/document.js";
-import { counted } from "../../report/figures.js";
 import { printable } from "../../report/text.js";
 import { columnChart, summarise } from "../column-summary.js";
 import type { CommandSpec } from "../command.js";

@@ -1,8 +1,8 @@
 import { pageRank } from "../../algorithms/pagerank/pagerank.js";
+import { counted } from "../../data/figures.js";
 import { Table } from "../../data/table.js";
 import { toCsv } from "../../io/csv-writer.js";
 import { readGraph } from "../../io/read.js";
-import { counted } from "../../report/figures.js";
 import type { CommandSpec } from "../command.js";
 import {
   countFlag,

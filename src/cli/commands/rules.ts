@@ -3,10 +3,10 @@ import { fpGrowth } from "../../algorithms/itemsets/fp-growth.js";
 import type { Itemsets } from "../../algorithms/itemsets/itemsets.js";
 import { associationRules, type Rule } from "../../algorithms/itemsets/rules.js";
 import { OptionError, quote } from "../../data/errors.js";
+import { counted, figureText } from "../../data/figures.js";
 import type { BasketForm } from "../../io/baskets/form.js";
 import { toCsv } from "../../io/csv-writer.js";
 import { readBaskets } from "../../io/read.js";
-import { counted, figureText } from "../../report/figures.js";
 import { isSameName } from "../algorithms.js";
 import type { CommandSpec } from "../command.js";
 import {

@@ -1,10 +1,10 @@
 import { OptionError } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";
 import type { Fitted, Learner } from "../../data/learner.js";
 import { indices } from "../../data/vector.js";
 import { takeValues } from "../../evaluation/train-test-split.js";
 import type { Block } from "../../report/document.js";
-import { counted } from "../../report/figures.js";
 import { type Batch, fitBatches } from "../../workflow/preprocessing/fit-batches.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
 import { algorithmName, algorithmNames, forSaving } from "../algorithms.js";

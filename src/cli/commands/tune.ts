@@ -1,10 +1,10 @@
 import { DataError, OptionError } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import type { Features } from "../../data/frame.js";
 import { isLearner } from "../../data/learner.js";
 import { isSparse } from "../../data/sparse.js";
 import { readText } from "../../io/read.js";
 import type { Block } from "../../report/document.js";
-import { counted } from "../../report/figures.js";
 import { experimentNote, type RepeatedSearch, repeatExperiment } from "../../workflow/validation/experiment.js";
 import type { SearchResult } from "../../workflow/validation/search.js";
 import type { Grid, NumberRange, Params, SearchSpace } from "../../workflow/validation/search-space.js";

@@ -1,6 +1,7 @@
 /** Itemsets in a column for each length, with a bar for support and a line back to each subset on show. */
+
+import { counted } from "../../data/figures.js";
 import { type Make, shorten, svgMaker, textWidth } from "../dom.js";
-import { counted } from "../figures.js";
 import { type Canvas, colourOf, FAINT_INK, FONT, INK, NOISE_COLOUR } from "./theme.js";
 
 interface Entry {

@@ -1,11 +1,11 @@
 /** The charts with axes. Each draws a bounded number of marks, however many rows it is given. */
 import * as Plot from "@observablehq/plot";
+import { columnTexts, figureText } from "../../data/figures.js";
 import { compareLabels, type Label } from "../../data/labels.js";
 import { Random } from "../../data/random.js";
 import { indices, mean } from "../../data/vector.js";
 import type { Chart } from "../document.js";
 import { shorten } from "../dom.js";
-import { columnTexts, figureText } from "../figures.js";
 import { type Canvas, colourOf, FAINT_INK, INK, NOISE_COLOUR, plotOptions, sideLabels, thinned } from "./theme.js";
 
 type Of<Kind extends Chart["kind"]> = Extract<Chart, { kind: Kind }>;

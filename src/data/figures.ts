@@ -1,4 +1,4 @@
-import type { Figure } from "../data/working.js";
+import type { Figure } from "./working.js";
 
 const DECIMALS = 3;
 
