@@ -1,4 +1,6 @@
+import os
 import pickle
+import tempfile
 
 import numpy as np
 import pandas as pd
@@ -30,11 +32,27 @@ def fitted(X, y, kind):
     return (RandomForestClassifier(n_jobs=2, random_state=0) if kind == "forest" else KNeighborsClassifier()).fit(X, y)
 
 
+FOLDER = tempfile.TemporaryDirectory()
+PATH = os.path.join(FOLDER.name, "model.pickle")
+
+
+def write(model):
+    with open(PATH, "wb") as file:
+        pickle.dump(model, file, protocol=5)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def read():
+    with open(PATH, "rb") as file:
+        return pickle.load(file)
+
+
 def save(X, y, testX, testY, kind):
     model = fitted(X, y, kind)
-    return lambda: pickle.dumps(model, protocol=5), lambda saved: pickle.loads(saved).score(testX, testY)
+    return lambda: write(model), lambda _: read().score(testX, testY)
 
 
 def load(X, y, testX, testY, kind):
-    saved = pickle.dumps(fitted(X, y, kind), protocol=5)
-    return lambda: pickle.loads(saved), lambda model: model.score(testX, testY)
+    write(fitted(X, y, kind))
+    return read, lambda model: model.score(testX, testY)

@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { autoPipeline, knn, linearSvm, loadModel, randomForest } from "orebody";
+import { readModel, writeModel } from "orebody/node";
 import { classification, holdOut, shareEqual } from "../support/data.js";
-import { python } from "../support/peers.js";
+import { python, temporaryFolder } from "../support/peers.js";
 import { customers } from "../support/records.js";
 import { noWorseBy } from "../support/workloads.js";
 
@@ -20,23 +23,24 @@ const predicting = (name, input, predictAll, peer, count) => ({
 });
 
 const MODELS = {
-  forest: { input: "a forest of 100 trees on 5,000 x 20", learner: randomForest, rows: 5000, cols: 20 },
-  knn: { input: "kNN on 50,000 x 32", learner: knn, rows: 50_000, cols: 32 },
+  forest: { input: "a forest of 100 trees on 50,000 x 20", learner: randomForest, rows: 50_000, cols: 20 },
+  knn: { input: "kNN on 500,000 x 32", learner: knn, rows: 500_000, cols: 32 },
 };
 
-/** Ours is checksummed JSON, validated when it is read. A pickle is a copy of memory, and is trusted. */
+/** Ours is checksummed, and validated when it is read. A pickle is trusted. Both are flushed to the disk. */
 const storing = (step, kind) => {
   const { input, learner, rows, cols } = MODELS[kind];
   return {
     name: `serving/${step}-${kind}`,
-    input: `${step} ${input}, in memory`,
+    input: `${step} ${input}, as a binary file`,
     data: (scale) => ({ ...holdOut(classification({ rows: rows * scale + 1000, cols, classes: 3 }), 1000), kind }),
-    ours({ X, y, testX, testY }) {
-      const model = learner().fit(X, y);
+    async ours({ X, y, testX, testY }) {
+      const [model, path] = [learner().fit(X, y), join(temporaryFolder(), "model.safetensors")];
       const accuracy = (loaded) => shareEqual(testY, loaded.predict(testX));
-      if (step === "save") return { run: () => JSON.stringify(model), answer: (saved) => accuracy(loadModel(saved)) };
-      const saved = JSON.stringify(model);
-      return { run: () => loadModel(saved), answer: accuracy };
+      if (step === "save")
+        return { run: () => writeModel(path, model), answer: () => accuracy(loadModel(readFileSync(path))) };
+      await writeModel(path, model);
+      return { run: () => readModel(path), answer: accuracy };
     },
     peer: python("scikit-learn and pickle", `serving_peer.${step}`),
     agree: noWorseBy(0.02),

@@ -6,7 +6,7 @@ import type { SingleBar } from "cli-progress";
 import type { FitOptions } from "../data/learner.js";
 import { type Remedy, say, type Wording } from "../data/message.js";
 import type { Step } from "../data/working.js";
-import { replaceFile } from "../io/files.js";
+import { replaceFile } from "../io/replace-file.js";
 import type { Block } from "../report/document.js";
 import { formatBlocks, printable } from "../report/text.js";
 import type { FileFlags, OutputFlags } from "./flags.js";

@@ -1,3 +1,4 @@
+export { modelToBytes } from "./binary-form.js";
 export type { Cell, Column, ColumnType } from "./column.js";
 export {
   DataError,

@@ -4,7 +4,7 @@
  */
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import CRC32 from "crc-32";
-import { ModelFileError, OrebodyError, quote } from "./errors.js";
+import { LimitError, ModelFileError, OrebodyError, quote } from "./errors.js";
 import { isLearner } from "./learner.js";
 
 export const FORMAT_VERSION = 2;
@@ -13,7 +13,7 @@ export const PACK_AS_MODEL = Symbol.for("orebody.model");
 /** Far beyond a pipeline of ensembles of pipelines, and far short of the stack's limit. */
 const MAX_NESTING = 64;
 
-const ARRAY_TYPES = {
+export const ARRAY_TYPES = {
   f64: Float64Array,
   f32: Float32Array,
   i32: Int32Array,
@@ -32,9 +32,68 @@ export interface SavedModel {
   readonly state: unknown;
 }
 
-export function saveModel({ kind, state }: { kind: string; state: object }): SavedModel {
-  const packed = pack(state);
+export type ArrayType = keyof typeof ARRAY_TYPES;
+
+/** A model, or anything else that `loadModel` can rebuild. */
+export interface Saveable {
+  readonly kind: string;
+  readonly state: object;
+}
+
+/** A string stops at 512 MiB and a file that is read as one at 500, so this much can always be read back. */
+const MAX_JSON_BYTES = 490 * 2 ** 20;
+export const CHECKSUM_FAULT = "The saved model was edited or damaged: its checksum does not match. Save it again.";
+
+export function saveModel({ kind, state }: Saveable): SavedModel {
+  const whole = pack(state, "thread");
+  const size = mostJsonBytes(whole);
+  if (size > MAX_JSON_BYTES) {
+    const problem = `As JSON the model would take about ${Math.round(size / 1e6)} MB, more than can be read back`;
+    throw new LimitError(
+      `${problem}. Save it with writeModel to a name that ends in .safetensors, or use modelToBytes.`,
+    );
+  }
+  const packed = pack(whole);
   return { format: "orebody", version: FORMAT_VERSION, kind, checksum: checksumOf(kind, packed), state: packed };
+}
+
+/** An upper bound, which is close where the size matters: base64 takes four bytes for three. */
+function mostJsonBytes(value: unknown): number {
+  if (ArrayBuffer.isView(value)) return (4 / 3) * value.byteLength + 32;
+  if (typeof value === "string") return (/^[ !#-[\]-~]*$/.test(value) ? 1 : 6) * value.length + 3;
+  if (typeof value !== "object" || value === null) return String(value).length + 1;
+  const items: unknown[] = Array.isArray(value) ? value : Object.entries(value).flat();
+  return items.reduce<number>((size, item) => size + mostJsonBytes(item), 3);
+}
+
+/** The packed state of a model that was saved as JSON, given as text or parsed. */
+export function readJsonForm(given: string | object): { kind: string; state: unknown; remarks: unknown } {
+  const saved = typeof given === "string" ? parse(given) : given;
+  checkEnvelope(saved);
+  const { kind, checksum, state } = saved;
+  if (checksum !== checksumOf(kind, state)) throw new ModelFileError(CHECKSUM_FAULT);
+  return { kind, state, remarks: saved };
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text.trimStart());
+  } catch {
+    throw new ModelFileError("The saved model is not complete JSON: it is cut short, damaged or another kind of file.");
+  }
+}
+
+/** Each version so far has only added optional fields, so an older state needs no migration. */
+export function checkEnvelope(saved: unknown): asserts saved is SavedModel {
+  const { format, version, kind } = Object(saved);
+  if (format !== "orebody" || !Number.isInteger(version)) {
+    throw new ModelFileError("This is not a saved Orebody model. Pass what JSON.stringify or writeModel made of one.");
+  }
+  if (version > FORMAT_VERSION) {
+    const versions = `format version ${version}, and this release reads up to ${FORMAT_VERSION}`;
+    throw new ModelFileError(`The saved model has ${versions}. Upgrade orebody.`);
+  }
+  if (version < 1 || typeof kind !== "string") throw new ModelFileError(CHECKSUM_FAULT);
 }
 
 /** Catches damage and edits, though not forgery. Key order is ignored, since databases reorder JSON. */
@@ -103,16 +162,20 @@ export function unpack(value: unknown, revive: Revivers, depth = 0): unknown {
   return Object.fromEntries(Object.entries(fields).map(([key, item]) => [key, inner(item)]));
 }
 
-function packArray(array: ArrayBufferView): object {
+export function arrayTypeOf(array: ArrayBufferView): ArrayType {
   const [type] = Object.entries(ARRAY_TYPES).find(([, ArrayType]) => array instanceof ArrayType) ?? [];
   if (!type) throw new OrebodyError(`A ${array.constructor.name} cannot be saved.`);
+  return type as ArrayType;
+}
+
+function packArray(array: ArrayBufferView): object {
   const bytes = new Uint8Array(array.buffer as ArrayBuffer, array.byteOffset, array.byteLength);
-  return { $array: type, base64: toBase64(bytes) };
+  return { $array: arrayTypeOf(array), base64: toBase64(bytes) };
 }
 
 function unpackArray(type: string, base64: string): ArrayBufferView {
   try {
-    return new ARRAY_TYPES[type as keyof typeof ARRAY_TYPES](fromBase64(base64, { format: "arraybuffer" }));
+    return new ARRAY_TYPES[type as ArrayType](fromBase64(base64, { format: "arraybuffer" }));
   } catch {
     throw new ModelFileError(`The saved model holds a damaged ${quote(type)} array.`);
   }

@@ -1,10 +1,11 @@
 export type { BasketForm } from "./baskets/form.js";
 export type { ReadBasketsOptions } from "./baskets/read.js";
 export { toCsv, toCsvBatches } from "./csv-writer.js";
-export { replaceFile, type Source } from "./files.js";
+export type { Source } from "./files.js";
 export type { ReadGraphOptions } from "./graph.js";
 export type { Content } from "./input/bytes.js";
 export type { LibsvmOptions, SparseData } from "./libsvm.js";
+export { readModel, writeModel } from "./model-files.js";
 export type {
   BatchOptions,
   DateOrder,
@@ -16,3 +17,4 @@ export type {
 } from "./options.js";
 export type { Dataset, ReadDatasetOptions, ReadLibsvmOptions, TextOptions } from "./parse.js";
 export * from "./read.js";
+export { replaceFile } from "./replace-file.js";

@@ -1,11 +1,9 @@
 /** The readers, on files. */
 
 import type { Graph } from "../algorithms/pagerank/graph.js";
-import { ModelFileError } from "../data/errors.js";
 import type { Table } from "../data/table.js";
-import type { LoadedModel, LoadOptions } from "../workflow/load-model.js";
 import type { ReadBasketsOptions } from "./baskets/read.js";
-import { openSource, replaceFile, type Source } from "./files.js";
+import { openSource, type Source } from "./files.js";
 import type { ReadGraphOptions } from "./graph.js";
 import type { SparseData } from "./libsvm.js";
 import type { BatchOptions, ReadTableOptions } from "./options.js";
@@ -71,19 +69,4 @@ export async function readGraph(source: Source, options?: ReadGraphOptions): Pro
 
 export async function readText(source: Source, options?: TextOptions): Promise<string> {
   return parseText(...openSource(source), options);
-}
-
-export async function readModel<M = LoadedModel>(source: Source, options?: LoadOptions): Promise<M> {
-  const [content, name] = openSource(source);
-  // Loading a model needs every algorithm, which reading a table should not wait for.
-  const [text, { loadModel }] = await Promise.all([parseText(content, name), import("../workflow/load-model.js")]);
-  try {
-    return loadModel<M>(text, options);
-  } catch (error) {
-    throw error instanceof ModelFileError ? new ModelFileError(`${name}: ${error.message}`) : error;
-  }
-}
-
-export async function writeModel(path: string | URL, model: { toJSON(): unknown }): Promise<void> {
-  await replaceFile(path, `${JSON.stringify(model)}\n`);
 }

@@ -1,10 +1,12 @@
 import * as v from "valibot";
+import { readBinaryForm } from "../data/binary-form.js";
 import { DataError, ModelFileError, OptionError, quote } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
 import type { Label } from "../data/labels.js";
 import type { Fitted } from "../data/learner.js";
 import type { Model, ModelFormat } from "../data/model.js";
-import { checksumOf, FORMAT_VERSION, type Revivers, type SavedModel, unpack } from "../data/saving.js";
+import { isSafetensors, piecesOf, sourceOf } from "../data/safetensors.js";
+import { type Revivers, readJsonForm, unpack } from "../data/saving.js";
 import { allFormats, buildLearner } from "./catalogue.js";
 
 /** A file could hold any kind of model, so the type lists what most offer. `loadModel<T>` names an exact one. */
@@ -15,9 +17,23 @@ export interface LoadOptions {
   readonly formats?: readonly ModelFormat[];
 }
 
-/** Rebuilds a model from `JSON.stringify(model)` or from `model.toJSON()`. */
-export function loadModel<M = LoadedModel>(saved: string | object, { formats = [] }: LoadOptions = {}): M {
-  const { kind, state } = checkEnvelope(typeof saved === "string" ? parse(saved) : saved);
+/** Rebuilds a model from `JSON.stringify(model)`, from `model.toJSON()`, or from the bytes of a file in either form. */
+export function loadModel<M = LoadedModel>(saved: string | object, options?: LoadOptions): M {
+  const isBytes = ArrayBuffer.isView(saved) || Reflect.get(Object(saved), Symbol.toStringTag) === "ArrayBuffer";
+  if (!isBytes) return reviveModel(readJsonForm(saved), options);
+  const bytes = ArrayBuffer.isView(saved) ? piecesOf(saved) : piecesOf(new DataView(saved as ArrayBuffer));
+  const [start = new Uint8Array()] = bytes;
+  return reviveModel(
+    isSafetensors(start) ? readBinaryForm(sourceOf(bytes)) : readJsonForm(new TextDecoder().decode(start)),
+    options,
+  );
+}
+
+/** Checks a packed state, and builds its model. */
+export function reviveModel<M>(
+  { kind, state }: { kind: string; state: unknown },
+  { formats = [] }: LoadOptions = {},
+): M {
   const known = [...formats, ...allFormats()];
   const revive: Revivers = { model: (kind, state) => buildModel(known, kind, state), learner: buildLearner };
   try {
@@ -32,30 +48,6 @@ export function loadModel<M = LoadedModel>(saved: string | object, { formats = [
 /** Undoes `pack`: rebuilds and checks the learners and models in a value from another thread or machine. */
 export function revivePacked<T>(packed: unknown): T {
   return unpack(packed, { model: (kind, state) => buildModel(allFormats(), kind, state), learner: buildLearner }) as T;
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text.trimStart());
-  } catch {
-    throw new ModelFileError("The saved model is not complete JSON: it is cut short, damaged or another kind of file.");
-  }
-}
-
-function checkEnvelope(saved: unknown): SavedModel {
-  if (!v.is(v.looseObject({ format: v.literal("orebody"), version: v.pipe(v.number(), v.integer()) }), saved)) {
-    throw new ModelFileError("This is not a saved Orebody model. Pass the text of JSON.stringify(model).");
-  }
-  if (saved.version > FORMAT_VERSION) {
-    const versions = `format version ${saved.version}, and this release reads up to ${FORMAT_VERSION}`;
-    throw new ModelFileError(`The saved model has ${versions}. Upgrade orebody.`);
-  }
-  // Each version so far has only added optional fields, so an older state needs no migration.
-  const { version, kind, checksum, state } = saved;
-  if (version < 1 || typeof kind !== "string" || checksum !== checksumOf(kind, state)) {
-    throw new ModelFileError("The saved model was edited or damaged: its checksum does not match. Save it again.");
-  }
-  return { format: "orebody", version, kind, checksum, state };
 }
 
 function buildModel(formats: readonly ModelFormat[], kind: string, state: unknown): Model {

@@ -10,7 +10,11 @@ const KIND = "associationRules";
 
 /** The hidden `toJSON` stays with this array alone: a copy, slice or filter of it is written as plain JSON. */
 export function savable<I extends Name>(rules: Rule<I>[]): Rule<I>[] {
-  return Object.defineProperty(rules, "toJSON", { value: () => saveModel({ kind: KIND, state: toColumns(rules) }) });
+  return Object.defineProperties(rules, {
+    kind: { value: KIND },
+    state: { get: () => toColumns(rules) },
+    toJSON: { value: () => saveModel({ kind: KIND, state: toColumns(rules) }) },
+  });
 }
 
 function toColumns(rules: readonly Rule[]) {

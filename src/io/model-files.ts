@@ -1,0 +1,82 @@
+/** Models in files: JSON, or for a name that ends in .safetensors the binary form, which has no limit on its size. */
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { binaryForm, readBinaryForm } from "../data/binary-form.js";
+import { ModelFileError, messageOf, OptionError, quote } from "../data/errors.js";
+import { say } from "../data/message.js";
+import { type ByteSource, damaged, isSafetensors, sourceOf } from "../data/safetensors.js";
+import { readJsonForm, type Saveable, saveModel } from "../data/saving.js";
+import type { LoadedModel, LoadOptions } from "../workflow/load-model.js";
+import { openSource, pathOf, type Source } from "./files.js";
+import { peek } from "./input/streams.js";
+import { parseText } from "./parse.js";
+import { replaceFile } from "./replace-file.js";
+
+export const BINARY_EXTENSION = ".safetensors";
+/** Enough of a file to tell its form. */
+const START_BYTES = 9;
+
+const crc = (bytes: Uint8Array, sum: number) => process.getBuiltinModule("node:zlib").crc32(bytes, sum);
+
+export async function writeModel(path: string | URL, model: { toJSON(): unknown }): Promise<void> {
+  await replaceFile(path, modelContent(pathOf(path), model));
+}
+
+/** What a file of this name holds. `remarks` are kept beside the model, and play no part in it. */
+export function modelContent(path: string, model: object, remarks?: object): string | Uint8Array[] {
+  if (!("state" in Object(model))) throw new OptionError(`Only a fitted model can be saved, not ${quote(model)}.`);
+  if (path.toLowerCase().endsWith(BINARY_EXTENSION)) return binaryForm(model as Saveable, crc, remarks);
+  return `${JSON.stringify({ ...remarks, ...saveModel(model as Saveable) })}\n`;
+}
+
+/** Opens either form, whatever the file is called. */
+export async function readModel<M = LoadedModel>(source: Source, options?: LoadOptions): Promise<M> {
+  return (await readModelAndRemarks<M>(source, options)).model;
+}
+
+export async function readModelAndRemarks<M>(
+  source: Source,
+  options?: LoadOptions,
+): Promise<{ model: M; remarks: unknown }> {
+  const [content, name] = openSource(source);
+  try {
+    // Loading a model needs every algorithm, which reading a table should not wait for.
+    const [saved, { reviveModel }] = await Promise.all([
+      readSaved(source, content, name),
+      import("../workflow/load-model.js"),
+    ]);
+    return { model: reviveModel<M>(saved, options), remarks: saved.remarks };
+  } catch (error) {
+    throw error instanceof ModelFileError ? new ModelFileError(say`${name}: ${messageOf(error)}`) : error;
+  }
+}
+
+async function readSaved(source: Source, content: AsyncIterable<Uint8Array>, name: string) {
+  const start: number[] = [];
+  const { all } = await peek(content, (chunk) => start.push(...chunk.slice(0, START_BYTES)) >= START_BYTES);
+  if (!isSafetensors(Uint8Array.from(start))) return readJsonForm(await parseText(all, name));
+  const isPath = source !== "-" && (typeof source === "string" || "href" in source);
+  const direct = isPath && statSync(name).isFile() ? withFile(name, (file) => readBinaryForm(file, crc)) : undefined;
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of all) {
+    if (direct) break;
+    // A stream may fill one buffer again and again.
+    chunks.push(new Uint8Array(chunk));
+  }
+  return direct ?? readBinaryForm(sourceOf(chunks), crc);
+}
+
+/** Reads a file straight into the model's arrays. Undefined if it is not the binary form as it stands, being gzipped. */
+function withFile<T>(path: string, read: (file: ByteSource) => T): T | undefined {
+  const descriptor = openSync(path, "r");
+  const fill = (target: Uint8Array) => {
+    for (let filled = 0; filled < target.length; )
+      filled += readSync(descriptor, target, filled, target.length - filled, null) || damaged();
+  };
+  try {
+    const start = new Uint8Array(START_BYTES);
+    readSync(descriptor, start, 0, START_BYTES, 0);
+    return isSafetensors(start) ? read({ size: statSync(path).size, fill }) : undefined;
+  } finally {
+    closeSync(descriptor);
+  }
+}
