@@ -38,14 +38,10 @@ export interface QueueConnection {
   close(): Promise<void>;
 }
 
-/** Well within the life of a run's lease, which is not renewed meanwhile. */
-const MAX_WORKER_WAIT_SECONDS = 45;
-
 /** Rides out a few seconds without the server, and no more. */
 const PATIENCE = { maxRetriesPerRequest: 6, commandTimeout: 30_000 };
 
-const queueOptions = () =>
-  v.strictObject({ waitForWorkerSeconds: v.optional(real({ min: 0, max: MAX_WORKER_WAIT_SECONDS }), 5) });
+const queueOptions = () => v.strictObject({ waitForWorkerSeconds: v.optional(real({ min: 0 }), 5) });
 
 export async function connectQueue(url: string, options?: OptionsOf<typeof queueOptions>): Promise<QueueConnection> {
   const { waitForWorkerSeconds } = parseOptions("connectQueue", queueOptions(), options);

@@ -12,10 +12,13 @@ interface Entry {
 export class DataCache {
   readonly #entries = new Map<string, Entry>();
   readonly #server: Server;
+  readonly #signal: AbortSignal;
   readonly #onFetch: (hash: string, bytes: number) => void;
 
-  constructor(server: Server, onFetch: (hash: string, bytes: number) => void) {
+  /** `signal` ends any fetch that is under way. */
+  constructor(server: Server, signal: AbortSignal, onFetch: (hash: string, bytes: number) => void) {
     this.#server = server;
+    this.#signal = signal;
     this.#onFetch = onFetch;
   }
 
@@ -38,7 +41,7 @@ export class DataCache {
   }
 
   async #fetch(hash: string, check: (value: unknown) => unknown): Promise<unknown> {
-    const { value, bytes } = await getData(this.#server.redis, hash);
+    const { value, bytes } = await getData(this.#server, hash, this.#signal);
     this.#onFetch(hash, bytes);
     return inSharedMemory(check(value));
   }

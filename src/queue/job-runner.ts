@@ -1,11 +1,13 @@
 /** Checks a worker's jobs, runs each on a thread, and replies. A job stops as soon as its caller's lease has gone. */
 import type { Job } from "bullmq";
-import { OrebodyError, quote, recordError } from "../data/errors.js";
+import { OrebodyError, recordError } from "../data/errors.js";
 import { BackgroundThread } from "../workflow/validation/background/thread.js";
 import { DataCache } from "./data-cache.js";
+import { QueueError } from "./failures.js";
 import { checkDataset, checkFolds, checkJob, checkTask, type JobData } from "./messages.js";
 import type { Assignment } from "./perform.js";
-import { EXPIRY_MS, QueueError, type Server } from "./server.js";
+import { checkAlike, type Platform } from "./platform.js";
+import { EXPIRY_MS, type Server } from "./server.js";
 import { isRunOpen, postReply } from "./store.js";
 
 export interface WorkerEvent {
@@ -22,19 +24,21 @@ type Report = (kind: WorkerEvent["kind"], message: string) => void;
 
 export class JobRunner {
   readonly #server: Server;
+  readonly #platform: Platform;
   readonly #threadsPerJob: number;
   readonly #report: Report;
   readonly #cache: DataCache;
   readonly #idle: BackgroundThread[] = [];
   readonly #running = new Set<AbortController>();
   readonly #sweeper = setInterval(() => this.#sweep(), EXPIRY_MS / 4).unref();
-  #stopped = false;
+  readonly #stopping = new AbortController();
 
-  constructor(server: Server, threadsPerJob: number, report: Report) {
+  constructor(server: Server, platform: Platform, threadsPerJob: number, report: Report) {
     this.#server = server;
+    this.#platform = platform;
     this.#threadsPerJob = threadsPerJob;
     this.#report = report;
-    this.#cache = new DataCache(server, (hash, bytes) =>
+    this.#cache = new DataCache(server, this.#stopping.signal, (hash, bytes) =>
       report("fetched", `Fetched ${hash.slice(0, 12)}, ${bytes} bytes.`),
     );
   }
@@ -50,10 +54,14 @@ export class JobRunner {
   }
 
   stop(): void {
-    this.#stopped = true;
+    this.#stopping.abort();
     clearInterval(this.#sweeper);
     for (const controller of this.#running) controller.abort();
     for (const thread of this.#idle.splice(0)) thread.stop();
+  }
+
+  get #stopped(): boolean {
+    return this.#stopping.signal.aborted;
   }
 
   async #answer(job: JobData, lostWorkers: number): Promise<void> {
@@ -64,28 +72,26 @@ export class JobRunner {
     const controller = new AbortController();
     const checkLease = async () => (await isRunOpen(redis, job.run).catch(() => true)) || controller.abort();
     const watcher = setInterval(checkLease, LEASE_CHECK_MS);
+    const reply = (body: object) => postReply(redis, job.run, { index: job.index, ...body }, controller.signal);
     this.#running.add(controller);
     try {
       this.#checkCanRun(job, lostWorkers);
       const assignment = await this.#assignment(job);
       this.#report("started", `Started ${name}.`);
-      await postReply(redis, job.run, { index: job.index, result: await this.#perform(assignment, controller.signal) });
+      await reply({ result: await this.#perform(assignment, controller.signal) });
       this.#report("finished", `Finished ${name}.`);
     } catch (error) {
       if (this.#stopped) throw error;
       if (controller.signal.aborted) this.#report("dropped", `Dropped ${name}, which its caller no longer wants.`);
-      else await postReply(redis, job.run, { index: job.index, error: recordError(this.#reported(error)) });
+      else await reply({ error: recordError(this.#reported(error)) });
     } finally {
       clearInterval(watcher);
       this.#running.delete(controller);
     }
   }
 
-  #checkCanRun({ release }: JobData, lostWorkers: number): void {
-    if (release !== this.#server.release) {
-      const versions = `A worker runs orebody ${this.#server.release} and the caller ${quote(release)}`;
-      throw new QueueError(`${versions}, so their results could differ. Install the same release everywhere.`);
-    }
+  #checkCanRun({ platform }: JobData, lostWorkers: number): void {
+    checkAlike(this.#platform, platform);
     if (lostWorkers >= MAX_LOST_WORKERS) {
       throw new QueueError(`${lostWorkers} workers died on the same job, probably for want of memory.`);
     }

@@ -22,7 +22,8 @@ import { isSparse } from "../data/sparse.js";
 import type { Fold } from "../evaluation/splits.js";
 import type { Dataset } from "../workflow/validation/dataset.js";
 import { KEEPS, type Outcome } from "../workflow/validation/plan.js";
-import { QueueError } from "./server.js";
+import { QueueError } from "./failures.js";
+import type { Platform } from "./platform.js";
 
 const hash = () => v.pipe(v.string(), v.regex(/^[\da-f]{64}$/));
 
@@ -50,16 +51,28 @@ function taskForm() {
 export type QueueTask = v.InferOutput<ReturnType<typeof taskForm>>;
 
 export interface JobData {
-  readonly release: string;
+  /** The caller's. */
+  readonly platform: Platform;
   readonly run: string;
   /** The task's position in its run. */
   readonly index: number;
   readonly task: unknown;
 }
 
+const platformForm = () => v.object({ release: v.string(), runtime: v.string(), fingerprint: v.string() });
+
+export function checkPlatform(platform: unknown): Platform {
+  return checked("worker's entry", platformForm(), platform);
+}
+
+export function checkPiece(piece: unknown) {
+  const bytes = v.custom<Uint8Array>(ArrayBuffer.isView);
+  return checked("piece", v.strictObject({ id: v.string(), index: savedCount, count: savedCount, bytes }), piece);
+}
+
 export function checkJob(job: unknown): JobData {
   const run = v.pipe(v.string(), v.uuid());
-  return checked("job", v.object({ release: v.string(), run, index: savedCount, task: v.unknown() }), job);
+  return checked("job", v.object({ platform: platformForm(), run, index: savedCount, task: v.unknown() }), job);
 }
 
 export function checkTask(task: unknown): QueueTask {

@@ -10,9 +10,9 @@ import { revivePacked } from "../workflow/load-model.js";
 import { type Dataset, targetsAt } from "../workflow/validation/dataset.js";
 import { isPortable } from "../workflow/validation/portable.js";
 import { trialRunner } from "../workflow/validation/trial.js";
+import { QueueError } from "./failures.js";
 import { treeCount } from "./forest.js";
 import type { QueueTask } from "./messages.js";
-import { QueueError } from "./server.js";
 
 export interface Assignment {
   readonly task: QueueTask;

@@ -1,27 +1,21 @@
 /** The connection to Redis or Valkey. No message from here holds the password, nor an error that might. */
-import { createRequire } from "node:module";
-import { unescape as percentDecode } from "node:querystring";
 import type { Redis, RedisOptions } from "ioredis";
-import { OptionError, OrebodyError } from "../data/errors.js";
-
-/** The queue's server or its workers cannot be reached, or cannot do the work. */
-export class QueueError extends OrebodyError {
-  override readonly name = "QueueError";
-}
+import { readAddress } from "./address.js";
+import { explainFailure, MORE_MEMORY, QueueError } from "./failures.js";
 
 export interface Server {
   readonly bullmq: typeof import("bullmq");
   readonly redis: Redis;
   /** The URL without its user and password. */
   readonly address: string;
-  readonly queueName: string;
-  /** Of orebody. Only equal releases are sure to give equal results. */
-  readonly release: string;
   /** Any failure of the client library, as an error that is safe to print. */
   explain(error: unknown): QueueError;
+  /** The error for something that has gone from the server: eviction if there has been any, or else `message`. */
+  explainLoss(message: string): Promise<QueueError>;
 }
 
 export const KEY_PREFIX = "orebody";
+export const QUEUE_NAME = "jobs";
 
 /** Data, replies and the lease on a run last this long unless the caller renews them. */
 export const EXPIRY_MS = 60_000;
@@ -32,41 +26,40 @@ export async function connectServer(
   url: string,
   options: Pick<RedisOptions, "maxRetriesPerRequest" | "commandTimeout">,
 ): Promise<Server> {
-  const { address, database, secrets } = readUrl(url);
+  const address = readAddress(url);
   const [bullmq, { Redis }] = await loadLibraries();
-  const explain = (error: unknown) => {
-    const { name, message, code } = Object(error);
-    const cause = name === "MaxRetriesPerRequestError" ? "the connection was lost" : String(message || code);
-    const safe = secrets.reduce((text, secret) => text.replaceAll(secret, "***"), cause).replace(/\.$/, "");
-    return new QueueError(
-      `Cannot use the queue at ${address}: ${safe}. Check the URL, and that the server is running.`,
-    );
-  };
-  const redis = new Redis(url, { ...options, lazyConnect: true });
-  try {
-    await new Promise((resolve, reject) => {
-      setTimeout(() => reject(new Error("no answer")), CONNECT_TIMEOUT_MS).unref();
-      redis.on("error", reject).connect().then(resolve, reject);
-    });
-  } catch (error) {
+  const redis = new Redis({ ...address.options, ...options, lazyConnect: true });
+  const explain = (error: unknown) => explainFailure(address, error);
+  const atStart = await open(redis).catch((error) => {
     redis.disconnect();
     throw explain(error);
-  }
-  const { version } = createRequire(import.meta.url)("orebody/package.json");
-  // BullMQ finds workers by the queue's name, across all of a server's databases.
-  return { bullmq, redis, address, queueName: `jobs-${database}`, release: version, explain };
+  });
+  const explainLoss = async (message: string) => {
+    const { evicted_keys, maxmemory_policy } = await infoOf(redis).catch(() => atStart);
+    if (!(Number(evicted_keys) > Number(atStart.evicted_keys))) return new QueueError(message);
+    const cause = `The server at ${address.shown} has been full, and its eviction policy, ${maxmemory_policy}, removed keys`;
+    return new QueueError(`${message} ${cause}. ${MORE_MEMORY}`);
+  };
+  return { bullmq, redis, address: address.shown, explain, explainLoss };
 }
 
-function readUrl(text: string) {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  // An unescaped "/", "?" or "#" in a password would turn part of it into the host, which messages show.
-  const isWhole = url?.hostname && /^\/?\d*$/.test(url.pathname) && !`${url.search}${url.hash}`.includes("@");
-  if (!url || !isWhole || !/^rediss?:$/.test(url.protocol) || /%(?![\da-f]{2})/i.test(text)) {
-    const form = "redis://[user:password@]host[:port][/database], or rediss:// for TLS";
-    throw new OptionError(`A queue's URL has the form ${form}. Percent-encode any symbols in the password.`, "url");
-  }
-  const secrets = [url.password, percentDecode(url.password), url.searchParams.get("password") ?? ""].filter(Boolean);
-  return { address: `${url.protocol}//${url.host}${url.pathname}`, database: Number(url.pathname.slice(1)), secrets };
+type Info = Partial<Record<string, string>>;
+
+async function open(redis: Redis): Promise<Info> {
+  const info = await new Promise<Info>((resolve, reject) => {
+    setTimeout(() => reject(new Error("no answer")), CONNECT_TIMEOUT_MS).unref();
+    redis.on("error", reject);
+    redis
+      .connect()
+      .then(() => infoOf(redis))
+      .then(resolve, reject);
+  });
+  if (info.cluster_enabled === "1") throw new Error("the server is in cluster mode");
+  return info;
+}
+
+async function infoOf(redis: Redis): Promise<Info> {
+  return Object.fromEntries((await redis.info()).split("\r\n").map((line) => line.split(":")));
 }
 
 async function loadLibraries() {

@@ -6,12 +6,17 @@ import * as v from "valibot";
 import { threadCount } from "../compute/threads/settings.js";
 import { described, integer, type OptionsOf, parseOptions, real } from "../data/options.js";
 import { JobRunner, MAX_LOST_WORKERS, type WorkerEvent } from "./job-runner.js";
-import { connectServer, KEY_PREFIX } from "./server.js";
+import { thisPlatform } from "./platform.js";
+import { joinRoster } from "./roster.js";
+import { connectServer, KEY_PREFIX, QUEUE_NAME } from "./server.js";
 
 export interface QueueWorker {
   /** Stops at once, and hands its unfinished jobs back to the queue. */
   close(): Promise<void>;
 }
+
+/** However long its locks last, a worker that is silent for this long no longer counts. */
+const LONGEST_SILENCE_MS = 15_000;
 
 const workerOptions = () =>
   v.strictObject({
@@ -30,9 +35,26 @@ export async function startWorker(url: string, options?: OptionsOf<typeof worker
   // Once it has connected, a worker waits for its server for ever.
   const server = await connectServer(url, { maxRetriesPerRequest: null });
   const report = (kind: WorkerEvent["kind"], message: string) => onEvent?.({ kind, message });
-  const jobs = new JobRunner(server, Math.max(1, Math.floor(threadCount() / concurrency)), report);
+  let lastTrouble = "";
+  const reportTrouble = (error: unknown) => {
+    const { message } = server.explain(error);
+    if (message !== lastTrouble) report("error", message);
+    lastTrouble = message;
+  };
+  const platform = thisPlatform();
   const lockDuration = Math.round(lockSeconds * 1000);
-  const worker = new server.bullmq.Worker(server.queueName, (job, token) => jobs.process(job, token), {
+  // Before any job is taken, so that a caller can tell who sent a reply that it cannot read.
+  const leaveRoster = await joinRoster(
+    server.redis,
+    platform,
+    Math.min(lockDuration, LONGEST_SILENCE_MS),
+    reportTrouble,
+  ).catch((error) => {
+    server.redis.disconnect();
+    throw server.explain(error);
+  });
+  const jobs = new JobRunner(server, platform, Math.max(1, Math.floor(threadCount() / concurrency)), report);
+  const worker = new server.bullmq.Worker(QUEUE_NAME, (job, token) => jobs.process(job, token), {
     connection: server.redis,
     prefix: KEY_PREFIX,
     concurrency,
@@ -41,19 +63,14 @@ export async function startWorker(url: string, options?: OptionsOf<typeof worker
     maxStalledCount: MAX_LOST_WORKERS + 1,
     runRetryDelay: 1000,
   });
-  let lastTrouble = "";
   worker.on("active", () => {
     lastTrouble = "";
   });
-  worker.on("error", (error) => {
-    const { message } = server.explain(error);
-    if (message !== lastTrouble) report("error", message);
-    lastTrouble = message;
-  });
+  worker.on("error", reportTrouble);
   const close = async () => {
     const closed = worker.close(server.redis.status !== "ready");
     jobs.stop();
-    await closed;
+    await Promise.all([closed, leaveRoster()]);
     server.redis.disconnect();
   };
   await worker.waitUntilReady().catch(async (error) => {

@@ -1,18 +1,17 @@
 import { execFile } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { inspect, promisify } from "node:util";
-import { deserialize } from "node:v8";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import * as orebody from "orebody";
 import { connectQueue, QueueError, startWorker } from "orebody/queue";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { putData } from "../../src/queue/store.js";
+import { thisPlatform } from "../../src/queue/platform.js";
+import { Run } from "../../src/queue/store.js";
 import { blobs } from "../support/data.js";
 import { range, sample, untimed } from "../validation/support.js";
 import { forkWorker, freePort, startRedis, urlOf } from "./support.js";
@@ -39,7 +38,7 @@ afterAll(async () => {
 async function setUp(workerCount, url = server.url) {
   const workers = await Promise.all(range(workerCount).map(() => forkWorker(url)));
   const queue = await connectQueue(url, { waitForWorkerSeconds: 1 });
-  onTestFinished(() => Promise.all([queue.close(), ...workers.map(({ kill }) => kill())]));
+  onTestFinished(() => Promise.all([queue.close(), ...workers.map(({ close }) => close())]));
   return { queue, workers };
 }
 
@@ -110,7 +109,7 @@ describe("with two workers", () => {
     const controller = new AbortController();
     const call = queue.crossValidate(endless, big.X, big.y, { cv: kFold({ nSplits: 3 }), signal: controller.signal });
     await Promise.all(workers.map(({ next }) => next("started")));
-    const stalls = async () => (await redis.xrange("orebody:jobs-0:events", "-", "+")).flat(2).includes("stalled");
+    const stalls = async () => (await redis.xrange("orebody:jobs:events", "-", "+")).flat(2).includes("stalled");
     await new Promise((resolve) => setTimeout(resolve, 3000));
     expect(await stalls()).toBe(false);
     controller.abort("enough");
@@ -131,28 +130,33 @@ describe("with two workers", () => {
     ["data that is not there", { task: { data: "0".repeat(64) } }, /expired or been damaged/],
     ["a label out of range", { data: { y: Int32Array.of(0, 2) } }, /dataset that is not valid/],
     ["a matrix of the wrong size", { data: { X: frame(Float64Array.of(0)) } }, /dataset that is not valid/],
-    ["another release", { release: "0.0.0" }, /Install the same release/],
+    ["another release", { platform: { release: "0.0.0" } }, /Install the same release/],
+    ["another runtime", { platform: { runtime: "Bun 1", fingerprint: "" } }, /on Node .* and the caller on Bun 1/],
   ])("a worker refuses %s", async (_, change, message) => {
-    const store = (value) => putData(redis, value);
-    const [data, folds] = await Promise.all(
-      [{ ...sound, ...change.data }, [{ train: Int32Array.of(0), test: Int32Array.of(1) }]].map(store),
-    );
+    const inputs = [{ ...sound, ...change.data }, [{ train: Int32Array.of(0), test: Int32Array.of(1) }]];
+    const run = new Run({ redis }, inputs);
+    const { signal } = new AbortController();
+    await run.open();
+    await run.upload(signal);
+    const [data, folds] = run.hashes;
     const task = { kind: "trial", learner: { $learner: "cart", options: {} }, data, folds, fold: 0, ...change.task };
-    const [run, jobs] = [randomUUID(), new Queue("jobs-0", { connection: redis, prefix: "orebody" })];
-    await redis.set(`orebody:run:${run}`, "", "EX", 60);
+    const jobs = new Queue("jobs", { connection: redis, prefix: "orebody" });
     await jobs.add(
       "trial",
-      { release: change.release ?? manifest.version, run, index: 0, task },
+      { platform: { ...thisPlatform(), ...change.platform }, run: run.id, index: 0, task },
       { removeOnComplete: true },
     );
-    const [, reply] = await redis.blpopBuffer(`orebody:replies:${run}`, 30);
     await jobs.close();
-    expect(deserialize(reply).error.message).toMatch(message);
+    const nextError = async () => (await run.replies.arrivals(signal).next()).value?.value.error.message;
+    await expect.poll(nextError, { timeout: 30_000 }).toMatch(message);
   });
 
-  test("equal data has one hash, however the engine holds its numbers", async () => {
+  test("equal data has one hash, however the engine holds its numbers", () => {
     const asDoubles = [0.5, 1, 2].slice(1);
-    const hashes = await Promise.all([[1, 2], asDoubles, [1, 3]].map((classes) => putData(redis, { classes })));
+    const hashes = new Run(
+      { redis },
+      [[1, 2], asDoubles, [1, 3]].map((classes) => ({ classes })),
+    ).hashes;
     expect([hashes[1] === hashes[0], hashes[2] === hashes[0]]).toEqual([true, false]);
   });
 
@@ -161,8 +165,8 @@ describe("with two workers", () => {
     const lasting = [];
     for (const key of keys) if ((await redis.pttl(key)) === -1) lasting.push(key);
     expect(keys.some((key) => key.startsWith("orebody:data:"))).toBe(true);
-    await expect.poll(() => redis.keys("orebody:jobs-0:*-*-*")).toEqual([]);
-    expect(lasting.filter((key) => !key.startsWith("orebody:jobs-0:"))).toEqual([]);
+    await expect.poll(() => redis.keys("orebody:jobs:*-*-*")).toEqual([]);
+    expect(lasting.filter((key) => !key.startsWith("orebody:jobs:"))).toEqual([]);
   });
 });
 
