@@ -1,6 +1,6 @@
 /** The two sums that scoring spends its time in, run tile by tile through SIMD. Tables have a column per class. */
 import { rowSumsKernel } from "../../compute/kernels/generated/row-sums.js";
-import { resident } from "../../compute/kernels/workspace.js";
+import { kept } from "../../compute/kernels/kept.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 
@@ -14,15 +14,20 @@ const TILE_ROWS = 256;
 export function weightedRowSums(perItem: Matrix): (items: Matrix | SparseMatrix, scores: Matrix) => boolean {
   const classes = evenClasses(perItem);
   const capacity = Math.max(TILE_CELLS, perItem.rows);
-  const { kernel, starts, counts, columns, table, out } = resident(rowSumsKernel, {
-    starts: [Int32Array, TILE_ROWS + 1],
-    counts: [Float64Array, capacity],
-    columns: [Int32Array, capacity],
-    table: [Float64Array, perItem.rows * classes],
-    out: [Float64Array, TILE_ROWS * classes],
+  const workspace = kept(perItem.data.length, (allocate) => {
+    const space = allocate(rowSumsKernel, {
+      starts: [Int32Array, TILE_ROWS + 1],
+      counts: [Float64Array, capacity],
+      columns: [Int32Array, capacity],
+      table: [Float64Array, perItem.rows * classes],
+      out: [Float64Array, TILE_ROWS * classes],
+    });
+    space.starts[0] = 0;
+    putTable(space.table, perItem);
+    return space;
   });
-  putTable(table, perItem);
   return (items, scores) => {
+    const { kernel, starts, counts, columns, table, out } = workspace();
     const startOf = isSparse(items) ? (row: number) => items.indptr[row] : (row: number) => row * items.cols;
     let faults = 0;
     for (let first = 0, rows = 0; first < items.rows; first += rows) {
@@ -55,15 +60,19 @@ export function normalRowSums(
   const [cols, classes] = [tables[0].rows, evenClasses(tables[0])];
   const tileRows = Math.min(TILE_ROWS, Math.ceil(TILE_CELLS / cols));
   const size = [Float64Array, cols * classes] as const;
-  const { kernel, tile, means, sharpness, peaks, out } = resident(rowSumsKernel, {
-    tile: [Float64Array, tileRows * cols],
-    means: size,
-    sharpness: size,
-    peaks: size,
-    out: [Float64Array, tileRows * classes],
+  const workspace = kept(tables.length * cols * classes, (allocate) => {
+    const space = allocate(rowSumsKernel, {
+      tile: [Float64Array, tileRows * cols],
+      means: size,
+      sharpness: size,
+      peaks: size,
+      out: [Float64Array, tileRows * classes],
+    });
+    for (const [at, target] of [space.means, space.sharpness, space.peaks].entries()) putTable(target, tables[at]);
+    return space;
   });
-  for (const [at, target] of [means, sharpness, peaks].entries()) putTable(target, tables[at]);
   return (X, scores) => {
+    const { kernel, tile, means, sharpness, peaks, out } = workspace();
     for (let first = 0; first < X.rows; first += tileRows) {
       const rows = Math.min(tileRows, X.rows - first);
       tile.set(X.data.subarray(first * cols, (first + rows) * cols));

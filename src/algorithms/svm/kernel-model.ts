@@ -8,7 +8,9 @@ import { sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { columnEvidence, supportEvidence } from "./explain.js";
 import type { SvmKernel } from "./kernel/kernels.js";
-import { type MachineSet, Scorer } from "./machines.js";
+import type { MachineSet } from "./machines.js";
+import { Scorer } from "./scorer.js";
+import type { Question } from "./votes.js";
 
 export interface KernelModelState extends MachineSet {
   readonly schema: Schema;
@@ -72,8 +74,8 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
     return barePoints(predictionRows(X, this.schema, { kind: this.kind, traits: traitsFor(this.kernel.type) }));
   }
 
-  protected scores(queries: Points): Matrix {
-    return this.#scorer.scores(queries);
+  protected scores(queries: Points, question?: Question): Matrix {
+    return this.#scorer.scores(queries, question);
   }
 
   /** Gives the terms of one machine's score for one query: by column where the kernel is linear. */

@@ -1,10 +1,12 @@
 /** The classifier: a machine for each pair of classes (smo.ts has the mathematics), and a vote among them. */
+
+import { takePoints } from "../../compute/points.js";
 import { LimitError } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
 import type { Label, Labels } from "../../data/labels.js";
 import { type Classifier, type FitOptions, learner } from "../../data/learner.js";
-import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
-import { bestClasses, type ClassifierState } from "../../data/model.js";
+import type { Matrix } from "../../data/matrix.js";
+import type { ClassifierState } from "../../data/model.js";
 import { parseOptions } from "../../data/options.js";
 import { argMax, indices } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
@@ -13,7 +15,8 @@ import { classTable, contest } from "./explain.js";
 import { fitMachines } from "./fit.js";
 import { KernelModel, type KernelModelState, traitsFor } from "./kernel-model.js";
 import { type SvmOptions, type SvmSettings, svmOptions } from "./options.js";
-import { calibrationFolds, couplePairs, probabilityOf, requireSigmoids, type Sigmoid } from "./probability.js";
+import { calibrationFolds, requireSigmoids, type Sigmoid } from "./probability.js";
+import { answerTo } from "./votes.js";
 
 /** Half a million machines. More classes than this are almost always a numeric target. */
 const MAX_CLASSES = 1000;
@@ -85,7 +88,10 @@ export class SvmModel<L extends Label = Label> extends KernelModel<SvmState<L>> 
 
   /** The class with most votes, and the first of them in a tie. */
   predict(X: Features): L[] {
-    return bestClasses(this.classes, this.#votes(this.pairwiseScores(X)));
+    const { data: winners } = this.scores(this.queries(X), this.#question("winner"));
+    const labels = new Array<L>(winners.length);
+    for (let row = 0; row < winners.length; row++) labels[row] = this.classes[winners[row]];
+    return labels;
   }
 
   /** Each machine's score: a row for each row of X, and a column for each of `pairs`. */
@@ -95,67 +101,41 @@ export class SvmModel<L extends Label = Label> extends KernelModel<SvmState<L>> 
 
   /** For two classes, the score. For more, each class's votes, plus its summed scores squeezed within ±1/3. */
   decisionFunction(X: Features): Float64Array | Matrix {
+    if (this.classes.length !== 2) return this.scores(this.queries(X), this.#question("decision"));
     const scores = this.pairwiseScores(X);
-    if (this.classes.length === 2) {
-      return scores.cols === 1 ? scores.data : new Float64Array(scores.rows).fill(this.state.fitted[0] === 1 ? 1 : -1);
-    }
-    const votes = this.#votes(scores);
-    const totals = new Float64Array(votes.cols);
-    for (let row = 0, at = 0; row < scores.rows; row++) {
-      totals.fill(0);
-      for (const [first, second] of this.#pairs) {
-        totals[first] -= scores.data[at];
-        totals[second] += scores.data[at++];
-      }
-      for (let code = 0; code < votes.cols; code++) {
-        votes.data[row * votes.cols + code] += totals[code] / (3 * (Math.abs(totals[code]) + 1));
-      }
-    }
-    return votes;
+    return scores.cols === 1 ? scores.data : new Float64Array(scores.rows).fill(this.state.fitted[0] === 1 ? 1 : -1);
   }
 
   /** Needs `probability: true`. Near the boundary, the most probable class may not be the predicted one. */
   predictProba(X: Features): Matrix {
-    const { fitted } = this.state;
     const sigmoids = requireSigmoids(this.kind, this.state.sigmoids);
-    const scores = this.pairwiseScores(X);
-    const probabilities = matrix(scores.rows, this.classes.length);
-    for (let row = 0; row < scores.rows; row++) {
-      const pairwise = rowOf(scores, row).map((score, machine) => probabilityOf(sigmoids[machine], score));
-      const shares = couplePairs(pairwise, fitted.length);
-      for (let at = 0; at < fitted.length; at++) probabilities.data[row * probabilities.cols + fitted[at]] = shares[at];
-    }
-    return probabilities;
+    const slopes = new Float64Array(sigmoids.map(({ slope }) => slope));
+    const offsets = new Float64Array(sigmoids.map(({ offset }) => offset));
+    return this.scores(this.queries(X), { ...this.#question("probabilities"), slopes, offsets });
   }
 
   /** The votes, and the terms of the winner's closest contest. */
   explain(X: Features): Explanation[] {
     const queries = this.queries(X);
-    const scores = this.scores(queries);
-    const votes = this.#votes(scores);
+    const countVotes = answerTo(this.#question("votes"));
+    const votes = new Float64Array(this.classes.length);
     const evidence = this.evidenceFor(queries);
     return Array.from({ length: queries.rows }, (_, row) => {
-      const winner = argMax(rowOf(votes, row));
-      const danger = Array.from(rowOf(scores, row), (score, machine) => {
+      const { data: scores } = this.scores(takePoints(queries, [row]));
+      countVotes(scores, votes, 0);
+      const winner = argMax(votes);
+      const danger = Array.from(scores, (score, machine) => {
         const [first, second] = this.#pairs[machine];
         return winner === first ? score : winner === second ? -score : -Infinity;
       });
       const closest = argMax(danger);
       const steps = danger.length > 0 ? [evidence(row, closest, contest(this.classes, this.#pairs[closest]))] : [];
-      const tally = classTable("votes", "Each pair of classes votes", this.classes, rowOf(votes, row));
+      const tally = classTable("votes", "Each pair of classes votes", this.classes, votes);
       return { prediction: this.classes[winner], steps: danger.length === 1 ? steps : [tally, ...steps] };
     });
   }
 
-  /** A class that had no weight gets -1, so it cannot win even a tie. */
-  #votes({ rows, data }: Matrix): Matrix {
-    const cols = this.classes.length;
-    const [pairs, { fitted }] = [this.#pairs, this.state];
-    const votes = new Float64Array(rows * cols).fill(-1);
-    for (let row = 0, at = 0; row < rows; row++) {
-      for (let code = 0; code < fitted.length; code++) votes[row * cols + fitted[code]] = 0;
-      for (let pair = 0; pair < pairs.length; pair++) votes[row * cols + pairs[pair][Number(data[at++] >= 0)]]++;
-    }
-    return matrix(rows, cols, votes);
+  #question<const Wanted>(wanted: Wanted) {
+    return { wanted, classCount: this.classes.length, fitted: this.state.fitted };
   }
 }

@@ -34,17 +34,22 @@ interface Instance {
 }
 
 const modules = new WeakMap<object, WebAssembly.Module>();
-const scratchInstances = new WeakMap<object, Instance>();
 
 /** Arrays in this thread's reused memory: not zeroed, and valid until the next `scratch` for the same kernel. */
-export function scratch<F, const L extends Layout>(kernel: Kernel<F>, layout: L): Workspace<F, L> {
-  const bytes = bytesFor(layout);
-  const kept = scratchInstances.get(kernel);
-  if (kept && kept.buffer.byteLength >= bytes) return layOut(kept, layout);
-  if (bytes > MAX_KEPT_BYTES) return resident(kernel, layout);
-  const instance = instantiate(kernel, 2 ** Math.ceil(Math.log2(Math.max(bytes, MIN_KEPT_BYTES))));
-  scratchInstances.set(kernel, instance);
-  return layOut(instance, layout);
+export const scratch = /* @__PURE__ */ reusedMemory();
+
+/** An allocator like `scratch`, with memories that no other disturbs. */
+export function reusedMemory(): typeof resident {
+  const instances = new WeakMap<object, Instance>();
+  return (kernel, layout) => {
+    const bytes = bytesFor(layout);
+    const last = instances.get(kernel);
+    if (last && last.buffer.byteLength >= bytes) return layOut(last, layout);
+    if (bytes > MAX_KEPT_BYTES) return resident(kernel, layout);
+    const instance = instantiate(kernel, 2 ** Math.ceil(Math.log2(Math.max(bytes, MIN_KEPT_BYTES))));
+    instances.set(kernel, instance);
+    return layOut(instance, layout);
+  };
 }
 
 /** Zeroed arrays in a memory of their own, for data that stays through many calls. It costs about 0.1 ms to make. */

@@ -2,7 +2,8 @@
 import { type Matrix, matrix } from "../../data/matrix.js";
 import type { SparseMatrix } from "../../data/sparse.js";
 import { sparseProductsKernel } from "../kernels/generated/sparse-products.js";
-import { resident, scratch } from "../kernels/workspace.js";
+import { kept } from "../kernels/kept.js";
+import { scratch } from "../kernels/workspace.js";
 import { PANEL, roundUpToFour, rowProducts } from "./multiply.js";
 import { rowRange } from "./rows.js";
 
@@ -46,12 +47,18 @@ export function sparseProjector(directions: Matrix, centre: Float64Array): Spars
   const { rows: count, cols } = directions;
   const shifts = rowProducts(matrix(1, cols, centre), directions).data;
   const width = roundUpToFour(count);
-  const space = resident(sparseProductsKernel, layoutFor(cols, width));
-  const { kernel, starts, indices, values, images, table } = space;
-  for (let column = 0; column < cols; column++) {
-    for (let at = 0; at < count; at++) table[column * width + at] = directions.data[at * cols + column];
-  }
+  const workspace = kept(cols * width, (allocate) => {
+    const space = allocate(sparseProductsKernel, layoutFor(cols, width));
+    const { table } = space;
+    for (let column = 0; column < cols; column++) {
+      for (let at = 0; at < width; at++)
+        table[column * width + at] = at < count ? directions.data[at * cols + column] : 0;
+    }
+    return space;
+  });
   return (source, factors) => {
+    const space = workspace();
+    const { kernel, starts, indices, values, images, table } = space;
     const result = matrix(source.rows, count);
     for (let start = 0, height = 0; start < source.rows; start += height) {
       height = loadTile(space, source, start, source.rows);
