@@ -1,4 +1,6 @@
 /** A forest's answer: the mean of its trees' class shares, or of their means. Trees are always added in order. */
+
+import { kept } from "../../compute/kernels/kept.js";
 import { chunkBounds, type Task, withTeam } from "../../compute/threads/team.js";
 import type { Routes } from "../../compute/trees/tree.js";
 import { blockRows, Walker } from "../../compute/trees/walker.js";
@@ -33,7 +35,7 @@ export class Votes {
   /** The numbers in one row's answer. */
   readonly width: number;
   readonly #leaves: Leaves;
-  readonly #walker: Walker;
+  readonly #walker: () => Walker;
 
   constructor({ schema, classes, trees }: { schema: Schema; classes?: readonly unknown[]; trees: PackedTrees }) {
     const { roots, routes, answers, mixes } = unpackTrees(trees, schema, classes !== undefined);
@@ -41,7 +43,10 @@ export class Votes {
     this.routes = routes;
     this.width = classes?.length ?? 1;
     this.#leaves = { answers, mixes, classCount: classes?.length ?? 0 };
-    this.#walker = new Walker(walkingTable([routes], roots), schema.width, { isKept: true });
+    this.#walker = kept(
+      answers.length,
+      (allocate) => new Walker(walkingTable([routes], roots), schema.width, allocate),
+    );
   }
 
   /** The forest's answer for each row. */
@@ -61,8 +66,8 @@ export class Votes {
     return withTeam(worthSharing ? workMs : 0, (team) => {
       const totals = team.allocate(Float64Array, rows * this.width);
       const ballot = { leaves, treeCount, features: { rows, cols, data }, abstentions, totals };
-      if (team.threads > 1) team.prepare(votingTask, { ...ballot, table: this.#walker.table })(blocks);
-      else for (let block = 0; block < blocks; block++) countBlock(this.#walker, ballot, block);
+      if (team.threads > 1) team.prepare(votingTask, { ...ballot, table: this.#walker().table })(blocks);
+      else for (let block = 0; block < blocks; block++) countBlock(this.#walker(), ballot, block);
       return team.keep(totals);
     });
   }

@@ -4,7 +4,7 @@
  */
 import type { Matrix } from "../../data/matrix.js";
 import { walksKernel } from "../kernels/generated/walks.js";
-import { resident, scratch } from "../kernels/workspace.js";
+import { scratch } from "../kernels/workspace.js";
 import type { WalkingTable } from "./walking-table.js";
 
 /** These keep a block's cells and its walks in the cache. */
@@ -20,8 +20,8 @@ export function blockRows(cols: number): number {
   return Math.min(Math.max(Math.floor(BLOCK_CELLS / cols), MIN_BLOCK_ROWS), MAX_WALKS);
 }
 
-function workspaceFor(table: WalkingTable, cols: number, isKept: boolean) {
-  const space = (isKept ? resident : scratch)(walksKernel, {
+function workspaceFor(table: WalkingTable, cols: number, allocate: typeof scratch) {
+  const space = allocate(walksKernel, {
     records: [Int32Array, table.records.length], // The kernel needs this to be first.
     gapBranches: [Int8Array, table.gapBranches.length],
     subsets: [Int32Array, table.subsets.length],
@@ -40,9 +40,9 @@ export class Walker {
   readonly #cols: number;
   #rows = 0;
 
-  /** Unless it `isKept`, it borrows this thread's memory, and lasts until the next such walker is made. */
-  constructor(table: WalkingTable, cols: number, { isKept = false } = {}) {
-    this.#space = workspaceFor(table, cols, isKept);
+  /** By default it borrows this thread's memory, and lasts until the next such walker is made. */
+  constructor(table: WalkingTable, cols: number, allocate = scratch) {
+    this.#space = workspaceFor(table, cols, allocate);
     this.#cols = cols;
   }
 
