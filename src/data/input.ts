@@ -4,7 +4,8 @@ import { cellError, DataError, OptionError, quote, quoteList } from "./errors.js
 import { dropUnusedLevels, type Features, type Frame, toFrame } from "./frame.js";
 import { type EncodedLabels, encodeLabels, encodeTargets, type Label, type Labels } from "./labels.js";
 import type { FitOptions, Traits } from "./learner.js";
-import { columnAt, numericSchema, type Schema } from "./schema.js";
+import { inputSchema, type Narrowing, narrow, schemaFor } from "./narrowing.js";
+import { columnAt, type Schema } from "./schema.js";
 import { checkSparse, isSparse, type SparseMatrix, toSparse } from "./sparse.js";
 import { allFinite } from "./vector.js";
 
@@ -14,6 +15,8 @@ export interface Consumer {
   readonly traits: Traits;
   /** Skips the pass over the cells. The algorithm calls `checkCells` if its own first pass meets NaN or Infinity. */
   readonly checksCellsItself?: boolean;
+  /** Very wide sparse rows come with only the columns in use. Pass the state's schema to `predictionRows`. */
+  readonly narrowing?: Narrowing;
 }
 
 export type SparseFrame = SparseMatrix & { readonly schema: Schema };
@@ -41,10 +44,15 @@ export function predictionFrame(X: Features, schema: Schema, consumer: Consumer)
 export function trainingRows(X: Features, consumer: Consumer): Rows {
   if (!isSparse(X) || !consumer.traits.sparse) return trainingFrame(X, consumer);
   checkNotEmpty(checkSparse(X), consumer);
-  return { ...X, schema: X.schema ?? numericSchema(X.cols) };
+  const schema = schemaFor(X, consumer.narrowing);
+  return schema === X.schema ? { ...X, schema } : narrow(X, schema, consumer.narrowing?.fold);
 }
 
 export function predictionRows(X: Features, schema: Schema, consumer: Consumer): Rows {
+  if (schema.narrowed) {
+    const wide = predictionRows(X, inputSchema(schema), { ...consumer, checksCellsItself: false });
+    return narrow(wide, schema, consumer.narrowing?.fold);
+  }
   if (!isSparse(X) || !consumer.traits.sparse) return predictionFrame(X, schema, consumer);
   checkWidth(checkSparse(X).cols, schema);
   return { ...X, schema };

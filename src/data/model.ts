@@ -3,6 +3,7 @@ import type { Features } from "./frame.js";
 import type { Label } from "./labels.js";
 import type { Classifier } from "./learner.js";
 import type { Matrix } from "./matrix.js";
+import { inputSchema } from "./narrowing.js";
 import { PACK_AS_MODEL, type SavedModel, saveModel } from "./saving.js";
 import type { Schema } from "./schema.js";
 import { argMax } from "./vector.js";
@@ -30,7 +31,7 @@ export abstract class Model<State extends object = object> {
 /** A model that takes features, and remembers their columns. */
 export abstract class FeatureModel<State extends { readonly schema: Schema }> extends Model<State> {
   get schema(): Schema {
-    return this.state.schema;
+    return inputSchema(this.state.schema);
   }
 }
 

@@ -17,6 +17,8 @@ export interface Schema {
   readonly named: boolean;
   /** Absent when every column is an unnamed number. */
   readonly columns?: readonly ColumnSchema[];
+  /** In the state of a model that keeps few of its input's columns (narrowing.ts): the input's width, and which. */
+  readonly narrowed?: { readonly width: number; readonly columns: Int32Array };
 }
 
 export function numericSchema(width: number): Schema {
@@ -32,7 +34,13 @@ export function positionalName(column: number): string {
 }
 
 export function columnAt(schema: Schema, column: number): ColumnSchema {
-  return schema.columns?.[column] ?? { name: positionalName(column), type: "number" };
+  const position = schema.narrowed ? schema.narrowed.columns[column] : column;
+  return (
+    schema.columns?.[column] ?? {
+      name: position === undefined ? "unseen columns" : positionalName(position),
+      type: "number",
+    }
+  );
 }
 
 export function columnsOf(schema: Schema): readonly ColumnSchema[] {

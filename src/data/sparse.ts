@@ -1,6 +1,7 @@
 import { DataError } from "./errors.js";
 import { type Matrix, matrix } from "./matrix.js";
 import type { Schema } from "./schema.js";
+import { columnFinder } from "./used-columns.js";
 import { allFinite } from "./vector.js";
 
 /**
@@ -107,25 +108,39 @@ export function takeSparseRows(source: SparseMatrix, rows: ArrayLike<number>): S
   return source.schema ? { ...taken, schema: source.schema } : taken;
 }
 
-/** The columns at these rising positions. */
-export function takeSparseColumns(source: SparseMatrix, columns: Int32Array): SparseMatrix {
+/** Takes one more of a row's values into a total, which starts at 0. */
+export type Fold = (total: number, value: number) => number;
+
+/** The columns at these rising positions and, with `fold`, a last one that sums up each row's others. */
+export function takeSparseColumns(source: SparseMatrix, columns: Int32Array, fold?: Fold): SparseMatrix {
   const { rows, indptr, indices, values } = source;
-  const renumbered = new Int32Array(source.cols).fill(-1);
-  for (let at = 0; at < columns.length; at++) renumbered[columns[at]] = at;
-  const taken = emptySparse(
-    rows,
-    columns.length,
-    indices.reduce((count, column) => count + Number(renumbered[column] >= 0), 0),
-  );
-  for (let row = 0, to = 0; row < rows; row++) {
+  const places = indices.map(columnFinder(columns));
+  const count = fold ? places.length : places.reduce((found, place) => found + Number(place >= 0), 0);
+  const taken = emptySparse(rows, columns.length + (fold ? 1 : 0), count);
+  let to = 0;
+  for (let row = 0; row < rows; row++) {
+    let rest = 0;
     for (let at = indptr[row]; at < indptr[row + 1]; at++) {
-      if (renumbered[indices[at]] < 0) continue;
-      taken.indices[to] = renumbered[indices[at]];
-      taken.values[to++] = values[at];
+      if (places[at] >= 0) {
+        taken.indices[to] = places[at];
+        taken.values[to++] = values[at];
+      } else if (fold) rest = fold(rest, values[at]);
+    }
+    if (rest !== 0) {
+      taken.indices[to] = columns.length;
+      taken.values[to++] = rest;
     }
     taken.indptr[row + 1] = to;
   }
-  return taken;
+  return { ...taken, indices: taken.indices.subarray(0, to), values: taken.values.subarray(0, to) };
+}
+
+/** The rows with this many columns: empty ones are added, or the last ones left out. */
+export function withWidth(source: SparseMatrix, cols: number): SparseMatrix {
+  if (source.cols <= cols) return { ...source, cols };
+  const columns = Int32Array.from(new Set(source.indices.filter((column) => column < cols))).sort();
+  const taken = takeSparseColumns(source, columns);
+  return { ...taken, cols, indices: taken.indices.map((at) => columns[at]) };
 }
 
 /** Room for `count` values, for the caller to fill. */
