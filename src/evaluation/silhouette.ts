@@ -56,7 +56,7 @@ function metricOption() {
 }
 
 function admit(kind: string, X: Features, labels: Labels): { rows: Points; codes: Int32Array } {
-  const rows = trainingRows(X, { kind, traits: { sparse: true } });
+  const rows = trainingRows(X, { kind, traits: { sparse: true }, narrowing: {} });
   const { codes } = encodeLabels(labels);
   checkLength("labels", codes.length, rows.rows);
   return { rows, codes };

@@ -22,7 +22,7 @@ export interface LibsvmOptions {
 }
 
 const [SPACE, HASH, POINT, COLON] = [32, 35, 46, 58];
-/** A model keeps a number or more for each column, so one absurd index would exhaust memory. */
+/** A model's figures, such as its centres, have a number for each column once they are asked for. */
 const MOST_COLUMNS = 2 ** 27;
 
 class SparseRows {

@@ -1,15 +1,8 @@
 import * as v from "valibot";
 import { squaredGap, squaredNorm } from "../../compute/linalg/rows.js";
 import { type ModelFormat, modelFormat } from "../../data/model.js";
-import {
-  allWithin,
-  savedCount,
-  savedFloats,
-  savedInts,
-  savedMatrix,
-  savedNumber,
-  savedSchema,
-} from "../../data/saved-parts.js";
+import { savedNarrowable } from "../../data/saved-narrowing.js";
+import { allWithin, savedCount, savedFloats, savedInts, savedMatrix, savedNumber } from "../../data/saved-parts.js";
 import { MiniBatchKMeansModel } from "./mini-batch.js";
 import { type CentresState, KMeansModel } from "./model.js";
 import { METRICS } from "./options.js";
@@ -19,7 +12,7 @@ const UNIT_TOLERANCE = 1e-6;
 
 export function kMeansFormats(): ModelFormat[] {
   const shared = {
-    schema: savedSchema,
+    schema: savedNarrowable({ withRest: true }),
     metric: v.picklist(METRICS),
     centers: savedMatrix,
     labels: savedInts,

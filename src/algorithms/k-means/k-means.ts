@@ -15,6 +15,7 @@ import { trainingRows } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
 import { type FitOptions, learner } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
+import { inputSchema } from "../../data/narrowing.js";
 import { parseOptions } from "../../data/options.js";
 import { Random } from "../../data/random.js";
 import { type Clustering, KMeansModel } from "./model.js";
@@ -49,7 +50,7 @@ export function kMeans(options?: KMeansOptions) {
     options: settings,
     traits: TRAITS,
     fit(X: Features, _y?: Labels, fitOptions?: FitOptions): KMeansModel {
-      const rows = trainingRows(X, consumerOf("kMeans"));
+      const rows = trainingRows(X, consumerOf("kMeans", settings.init));
       const best = bestOfStarts(problemOf("kMeans", settings.metric, rows, fitOptions), settings, fitOptions);
       return new KMeansModel({ schema: rows.schema, metric: settings.metric, ...best });
     },
@@ -66,12 +67,14 @@ export function bestOfStarts(problem: Problem, settings: KMeansSettings, options
   checkCanStart(problem, nClusters);
   const init = typeof settings.init === "string" ? settings.init : givenCentres(problem, settings.init);
   const starts = typeof init === "string" ? settings.nInit : 1;
+  // The mean variance is over the input's columns, the empty ones too.
+  const tol = settings.tol * (problem.X.cols / inputSchema(problem.source.schema).width);
   return withTeam(starts * PASSES_PER_START * passMs(problem.X, nClusters), (team) => {
     const set = trainingSet(team, problem);
     const drawCentres = seeder(team, set, nClusters, init);
     const partition = new Partition(team, set, nClusters, problem);
     const working = new Working(problem, partition, { starts, maxIter: settings.maxIter, ...options });
-    const run = (random: Random) => lloyd(partition, drawCentres(random), settings, working);
+    const run = (random: Random) => lloyd(partition, drawCentres(random), { ...settings, tol }, working);
 
     const random = Random.seeded(seed, "kMeans");
     let best = run(random);

@@ -12,6 +12,7 @@ import type { Features } from "../../data/frame.js";
 import { trainingRows } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
 import { type FitOptions, learner } from "../../data/learner.js";
+import { schemaWith, widen } from "../../data/narrowing.js";
 import { integer, parseOptions } from "../../data/options.js";
 import { Random } from "../../data/random.js";
 import { sum } from "../../data/vector.js";
@@ -65,7 +66,7 @@ export function miniBatchKMeans(options?: MiniBatchKMeansOptions) {
   const fitWith =
     (method: typeof fitInBatches) =>
     (X: Features, _y?: Labels, fitOptions?: FitOptions): MiniBatchKMeansModel => {
-      const rows = trainingRows(X, consumerOf(KIND));
+      const rows = trainingRows(X, consumerOf(KIND, settings.init));
       const fitted = method(problemOf(KIND, metric, rows, fitOptions), settings, fitOptions);
       return new MiniBatchKMeansModel({ schema: rows.schema, metric, seed, ...fitted });
     };
@@ -146,8 +147,9 @@ export class MiniBatchKMeansModel extends CentresModel<MiniBatchState> {
 
   /** A new model that has also seen this batch. Clusters may be renumbered by a batch that is unlike the others. */
   partialFit(X: Features, _y?: Labels, options?: FitOptions): MiniBatchKMeansModel {
-    const { state } = this;
-    const batch = this.problemOf(X, options);
+    const schema = schemaWith(this.state.schema, X);
+    const batch = this.problemOf(X, options, schema);
+    const state = { ...this.state, schema, centers: widen(this.state.centers, this.state.schema, schema) };
     if (batch.X.rows === 0) return this;
     let next = absorb(state, batch);
     if (isSurprising(state, next)) {

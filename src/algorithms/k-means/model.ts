@@ -4,6 +4,7 @@ import { predictionRows } from "../../data/input.js";
 import type { FitOptions } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
 import { FeatureModel } from "../../data/model.js";
+import { widen } from "../../data/narrowing.js";
 import type { Schema } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
 import { explainRows } from "./explain.js";
@@ -26,8 +27,11 @@ export interface CentresState extends Clustering {
 
 /** A model that gives each row to its nearest centre. */
 export abstract class CentresModel<State extends CentresState = CentresState> extends FeatureModel<State> {
+  #centers?: Matrix;
+
   get centers(): Matrix {
-    return this.state.centers;
+    this.#centers ??= widen(this.state.centers, this.state.schema);
+    return this.#centers;
   }
 
   /** Each training row's cluster. */
@@ -50,7 +54,7 @@ export abstract class CentresModel<State extends CentresState = CentresState> ex
 
   /** How many training rows each cluster has. */
   get sizes(): Int32Array {
-    return countLabels(this.labels, this.centers.rows);
+    return countLabels(this.labels, this.state.centers.rows);
   }
 
   /** How many clusters have rows. It is less than `nClusters` if there are too few distinct rows. */
@@ -60,20 +64,20 @@ export abstract class CentresModel<State extends CentresState = CentresState> ex
 
   /** Each row's nearest centre, the first in a tie. */
   predict(X: Features): Int32Array {
-    return nearestCentres(this.problemOf(X), this.centers).labels;
+    return nearestCentres(this.problemOf(X), this.state.centers).labels;
   }
 
   /** Each row's distance from each centre. */
   transform(X: Features): Matrix {
-    return distancesToCentres(this.problemOf(X), this.centers);
+    return distancesToCentres(this.problemOf(X), this.state.centers);
   }
 
   explain(X: Features): Explanation[] {
-    return explainRows(this.problemOf(X), this.centers);
+    return explainRows(this.problemOf(X), this.state.centers);
   }
 
-  protected problemOf(X: Features, options?: FitOptions): Problem {
-    return problemOf(this.kind, this.state.metric, predictionRows(X, this.schema, consumerOf(this.kind)), options);
+  protected problemOf(X: Features, options?: FitOptions, schema = this.state.schema): Problem {
+    return problemOf(this.kind, this.state.metric, predictionRows(X, schema, consumerOf(this.kind)), options);
   }
 }
 

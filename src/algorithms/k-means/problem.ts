@@ -7,14 +7,21 @@ import { toFrame } from "../../data/frame.js";
 import { type Consumer, checkCells, type Rows, trainingWeights } from "../../data/input.js";
 import type { FitOptions } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
+import { KEEP_LENGTH } from "../../data/narrowing.js";
 import { isSparse } from "../../data/sparse.js";
 import { gather, sum } from "../../data/vector.js";
 import type { KMeansSettings, Metric } from "./options.js";
 
 export const TRAITS = { sparse: true, weights: true, needsScaling: true } as const;
 
-export function consumerOf(kind: string): Consumer {
-  return { kind, traits: TRAITS, checksCellsItself: true };
+/** Given centres may use any column, and cost by the width already. */
+export function consumerOf(kind: string, init?: KMeansSettings["init"]): Consumer {
+  return {
+    kind,
+    traits: TRAITS,
+    checksCellsItself: true,
+    narrowing: typeof init === "object" ? undefined : KEEP_LENGTH,
+  };
 }
 
 /** Rows as a metric sees them. */

@@ -64,7 +64,7 @@ export function scanKMeans(X: Features, options?: ScanOptions, fitOptions: FitOp
     onProgress?.(results.length / ks.length);
   }
   if (!best) throw new DataError(`scanKMeans has only ${rows.rows} rows, too few for any k in the range. Lower ks.`);
-  return { results, bestK: best.model.centers.rows, model: best.model };
+  return { results, bestK: best.model.state.centers.rows, model: best.model };
 }
 
 function scanSchema() {

@@ -1,7 +1,8 @@
 /** Yes or no: each column is a coin with a bias for each class, and an absent item is evidence too. */
 import type { Rows } from "../../data/input.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
-import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+import type { Schema } from "../../data/schema.js";
+import { type Fold, isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { type Batch, carryOver, type LogLikelihood } from "./likelihood.js";
 import { weightedRowSums } from "./row-sums.js";
 
@@ -38,30 +39,37 @@ export function presenceShares({ present, gaps }: BernoulliTally, classWeights: 
   return matrix(present.rows, present.cols, shares);
 }
 
+/** Items that training never had are equally likely, so only the number that are present matters. */
+export function countAbove(threshold: number): Fold {
+  return (count, value) => count + Number(value > threshold);
+}
+
 /** Scores a row as if every item were absent, then corrects for those that are not, so zeros cost nothing. */
-export function bernoulliLikelihood(shares: Matrix, threshold: number): LogLikelihood {
+export function bernoulliLikelihood(shares: Matrix, threshold: number, { narrowed }: Schema): LogLikelihood {
   const { rows: classes, cols: items } = shares;
+  const rest = narrowed ? items - 1 : -1;
   const allAbsent = new Float64Array(classes);
   const [ifPresent, ifGap] = [matrix(items, classes), matrix(items, classes)];
   for (let label = 0; label < classes; label++) {
     for (let item = 0; item < items; item++) {
       const share = Math.min(shares.data[label * items + item], 1 - Number.EPSILON);
       const logAbsent = Math.log1p(-share);
-      allAbsent[label] += logAbsent;
+      allAbsent[label] += narrowed && item === rest ? (narrowed.width - rest) * logAbsent : logAbsent;
       ifPresent.data[item * classes + label] = Math.log(share) - logAbsent;
       ifGap.data[item * classes + label] = -logAbsent;
     }
   }
   const [addPresent, addGaps] = [ifPresent, ifGap].map(weightedRowSums);
   return (rows, scores) => {
-    const { present, gaps } = binarize(rows, threshold);
+    const { present, gaps } = binarize(rows, threshold, rest);
     for (let at = 0; at < scores.data.length; at++) scores.data[at] += allAbsent[at % classes];
     addPresent(present, scores);
     if (gaps) addGaps(gaps, scores);
   };
 }
 
-function binarize(rows: Rows, threshold: number): { present: Matrix | SparseMatrix; gaps?: Matrix } {
+/** The `rest` column of narrowed rows is a count already. */
+function binarize(rows: Rows, threshold: number, rest: number): { present: Matrix | SparseMatrix; gaps?: Matrix } {
   const values = isSparse(rows) ? rows.values : rows.data;
   const present = new Float64Array(values.length);
   let gaps: Matrix | undefined;
@@ -70,6 +78,9 @@ function binarize(rows: Rows, threshold: number): { present: Matrix | SparseMatr
     if (!Number.isNaN(values[at])) continue;
     gaps ??= matrix(rows.rows, rows.cols);
     gaps.data[at] = 1;
+  }
+  if (rest >= 0 && isSparse(rows)) {
+    for (let at = 0; at < values.length; at++) if (rows.indices[at] === rest) present[at] = values[at];
   }
   return { present: isSparse(rows) ? { ...rows, values: present } : matrix(rows.rows, rows.cols, present), gaps };
 }

@@ -3,6 +3,7 @@ import { termSplitter, textsOf, Vocabulary } from "../../compute/words.js";
 import { toFrame } from "../../data/frame.js";
 import type { Matrix } from "../../data/matrix.js";
 import { columnAt } from "../../data/schema.js";
+import { sum } from "../../data/vector.js";
 import { type Batch, carryOver, type LogLikelihood } from "./likelihood.js";
 import { addCounts, smoothedLogShares } from "./multinomial.js";
 import { weightedRowSums } from "./row-sums.js";
@@ -59,5 +60,5 @@ export function wordLikelihood({ column, words, counts }: WordTally, alpha: numb
 export function seenLogShares(counts: Matrix, alpha: number): Matrix {
   const isSeen = new Uint8Array(counts.cols);
   for (let cell = 0; cell < counts.data.length; cell++) if (counts.data[cell] > 0) isSeen[cell % counts.cols] = 1;
-  return smoothedLogShares(counts, alpha, isSeen);
+  return smoothedLogShares(counts, alpha, sum(isSeen), isSeen);
 }

@@ -3,6 +3,7 @@ import type { Label } from "../../data/labels.js";
 import type { Matrix } from "../../data/matrix.js";
 import { modelFormat } from "../../data/model.js";
 import { real } from "../../data/options.js";
+import { savedNarrowable } from "../../data/saved-narrowing.js";
 import {
   allWithin,
   savedClasses,
@@ -11,7 +12,6 @@ import {
   savedInts,
   savedMatrix,
   savedMatrixOf,
-  savedSchema,
 } from "../../data/saved-parts.js";
 import { columnAt } from "../../data/schema.js";
 import { sum } from "../../data/vector.js";
@@ -40,7 +40,7 @@ export function naiveBayesFormat() {
   });
   const state = v.pipe(
     v.strictObject({
-      schema: savedSchema,
+      schema: savedNarrowable({ withRest: true }),
       settings,
       classes: savedClasses,
       classWeights: amounts,
@@ -61,6 +61,7 @@ export function naiveBayesFormat() {
 function fits(tally: Tally, { schema, classes, settings }: NaiveBayesState<Label>): boolean {
   const sized = (width: number | undefined, ...tables: Matrix[]) =>
     tables.every(({ rows, cols }) => rows === classes.length && cols === width);
+  if (schema.narrowed && tally.type !== "multinomial" && tally.type !== "bernoulli") return false;
   switch (tally.type) {
     case "gaussian":
       return (

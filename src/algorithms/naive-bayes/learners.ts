@@ -50,9 +50,9 @@ export function categoricalNB(options?: OptionsOf<typeof countOptions>) {
 
 function variant<Options extends Partial<Settings>>(kind: Settings["variant"], options: Options) {
   const settings: Settings = { ...DEFAULTS, ...options, variant: kind };
-  const { traits } = consumerFor(settings);
+  const { traits, narrowing } = consumerFor(settings);
   // The Gaussian tally meets every number anyway, and a second pass would double the time.
-  const consumer = { kind, traits, checksCellsItself: kind === "gaussianNB" || kind === "naiveBayes" };
+  const consumer = { kind, traits, narrowing, checksCellsItself: kind === "gaussianNB" || kind === "naiveBayes" };
   const fit = <L extends Label>(X: Features, y: Labels<L>, fitOptions?: FitOptions) => {
     const features = kind === "categoricalNB" ? retype(X, "category", ({ type }) => type === "number") : X;
     return fitNaiveBayes(settings, trainingRows(features, consumer), y, fitOptions);

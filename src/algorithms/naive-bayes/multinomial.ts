@@ -19,8 +19,13 @@ export function addMultinomial(earlier: MultinomialTally, batch: Batch): Multino
   return { ...earlier, counts };
 }
 
-export function multinomialLikelihood({ counts }: MultinomialTally, alpha: number): LogLikelihood {
-  const addRowSums = weightedRowSums(smoothedLogShares(counts, alpha));
+/** Items that training never had are equally likely, so their counts add up. A negative one stays, to be refused. */
+export function addCount(total: number, count: number): number {
+  return total < 0 || count < 0 ? Math.min(total, count) : total + count;
+}
+
+export function multinomialLikelihood({ counts }: MultinomialTally, alpha: number, width: number): LogLikelihood {
+  const addRowSums = weightedRowSums(smoothedLogShares(counts, alpha, width));
   return (rows, scores) => {
     const metFault = addRowSums(rows, scores);
     if (!metFault) return;
@@ -37,12 +42,11 @@ export function addCounts(earlier: Matrix, items: Matrix | SparseMatrix, batch: 
 
 /**
  * ln((count + α) / (the class's total + α · items)), with a row per item. Adding α keeps one item that a class never
- * had from ruling it out. Items that `isSeen` denies take no part.
+ * had from ruling it out. There are `seen` items in all; those that `isSeen` denies take no part.
  */
-export function smoothedLogShares(counts: Matrix, alpha: number, isSeen?: Uint8Array): Matrix {
+export function smoothedLogShares(counts: Matrix, alpha: number, seen: number, isSeen?: Uint8Array): Matrix {
   const { rows: classes, cols: items, data } = counts;
   const logShares = matrix(items, classes);
-  const seen = isSeen ? sum(isSeen) : items;
   for (let label = 0; label < classes; label++) {
     const total = sum(rowOf(counts, label)) + alpha * seen;
     for (let item = 0; item < items; item++) {

@@ -16,12 +16,22 @@ import { encodeLabels, type Label, type Labels } from "../../data/labels.js";
 import type { FitOptions } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { bestClasses, ProbabilisticClassifier } from "../../data/model.js";
+import { schemaWith } from "../../data/narrowing.js";
 import { growSchema } from "../../data/reshape.js";
 import type { Schema } from "../../data/schema.js";
+import { isSparse } from "../../data/sparse.js";
 import { argMax, sum } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
 import type { Batch, LogLikelihood } from "./likelihood.js";
-import { addToTally, consumerFor, emptyTallies, logLikelihoodOf, type Settings, type Tally } from "./tallies.js";
+import {
+  addToTally,
+  consumerFor,
+  emptyTallies,
+  logLikelihoodOf,
+  type Settings,
+  type Tally,
+  widenTally,
+} from "./tallies.js";
 import { explainRows, reportTallies } from "./working.js";
 
 export interface NaiveBayesState<L extends Label> {
@@ -36,6 +46,7 @@ export interface NaiveBayesState<L extends Label> {
 export class NaiveBayes<L extends Label = Label> extends ProbabilisticClassifier<L, NaiveBayesState<L>> {
   readonly kind = "naiveBayes";
   #likelihoods?: LogLikelihood[];
+  #wide?: NaiveBayes<L>;
 
   get classPrior(): Float64Array {
     const { classWeights, settings } = this.state;
@@ -45,23 +56,25 @@ export class NaiveBayes<L extends Label = Label> extends ProbabilisticClassifier
   }
 
   predictProba(X: Features): Matrix {
-    return softmaxRows(this.#logJoint(this.#rowsOf(X)));
+    const [model, rows] = this.#admit(X);
+    return softmaxRows(model.#logJoint(rows));
   }
 
   override predict(X: Features): L[] {
-    return bestClasses(this.classes, this.#logJoint(this.#rowsOf(X)));
+    const [model, rows] = this.#admit(X);
+    return bestClasses(this.classes, model.#logJoint(rows));
   }
 
   /** Each column's evidence for each class. */
   explain(X: Features): Explanation[] {
-    const rows = this.#rowsOf(X);
-    return explainRows(this, rows, softmaxRows(this.#logJoint(rows)), (some) => this.#logLikelihoods(some));
+    const [model, rows] = this.#admit(X);
+    return explainRows(model, rows, softmaxRows(model.#logJoint(rows)), (some) => model.#logLikelihoods(some));
   }
 
   /** The model that has also seen this batch, which may bring new classes, categories and words. */
   partialFit(X: Features, y: Labels<L>, options?: FitOptions): NaiveBayes<L> {
-    const schema = growSchema(this.schema, X);
-    return tally({ ...this.state, schema }, predictionRows(X, schema, consumerFor(this.state.settings)), y, options);
+    const schema = growSchema(schemaWith(this.state.schema, X), X);
+    return tally(this.#stateFor(schema), predictionRows(X, schema, consumerFor(this.state.settings)), y, options);
   }
 
   /** ln P(class) + Σ ln P(xⱼ | class). */
@@ -84,9 +97,20 @@ export class NaiveBayes<L extends Label = Label> extends ProbabilisticClassifier
     return scores;
   }
 
-  #rowsOf(X: Features): Rows {
-    const consumer = consumerFor(this.state.settings);
-    return predictionRows(X, this.schema, { ...consumer, checksCellsItself: consumer.kind === "multinomialNB" });
+  /** Dense rows may have gaps, which cannot be folded, so a narrowed model lays itself out in full for them. */
+  #admit(X: Features): [NaiveBayes<L>, Rows] {
+    const { schema, settings } = this.state;
+    if (schema.narrowed && !isSparse(X)) {
+      this.#wide ??= new NaiveBayes(this.#stateFor(this.schema));
+      return this.#wide.#admit(X);
+    }
+    const consumer = consumerFor(settings);
+    return [this, predictionRows(X, schema, { ...consumer, checksCellsItself: consumer.kind === "multinomialNB" })];
+  }
+
+  #stateFor(schema: Schema): NaiveBayesState<L> {
+    const { state } = this;
+    return { ...state, schema, tallies: state.tallies.map((counted) => widenTally(counted, state.schema, schema)) };
   }
 }
 

@@ -3,9 +3,10 @@ import { noMoments } from "../../compute/moments.js";
 import type { Consumer } from "../../data/input.js";
 import type { Traits } from "../../data/learner.js";
 import { matrix } from "../../data/matrix.js";
+import { inputSchema, widen } from "../../data/narrowing.js";
 import { columnAt, isNumeric, type Schema } from "../../data/schema.js";
 import { indices } from "../../data/vector.js";
-import { addBernoulli, type BernoulliTally, bernoulliLikelihood, presenceShares } from "./bernoulli.js";
+import { addBernoulli, type BernoulliTally, bernoulliLikelihood, countAbove, presenceShares } from "./bernoulli.js";
 import {
   addCategories,
   addWords,
@@ -16,7 +17,7 @@ import {
 } from "./categorical.js";
 import { addGaussian, type GaussianTally, gaussianLikelihood } from "./gaussian.js";
 import type { Batch, LogLikelihood } from "./likelihood.js";
-import { addMultinomial, type MultinomialTally, multinomialLikelihood } from "./multinomial.js";
+import { addCount, addMultinomial, type MultinomialTally, multinomialLikelihood } from "./multinomial.js";
 
 export type Tally = GaussianTally | MultinomialTally | BernoulliTally | CategoryTally | WordTally;
 
@@ -30,7 +31,7 @@ export interface Settings {
   readonly fitPrior: boolean;
 }
 
-export function consumerFor({ variant }: Settings): Consumer {
+export function consumerFor({ variant, binarize }: Settings): Consumer {
   const traits: Record<Settings["variant"], Traits> = {
     gaussianNB: {},
     multinomialNB: { sparse: true, needsCounts: true },
@@ -38,7 +39,15 @@ export function consumerFor({ variant }: Settings): Consumer {
     categoricalNB: { categories: true },
     naiveBayes: { categories: true, text: true },
   };
-  return { kind: variant, traits: { ...traits[variant], gaps: true, weights: true } };
+  const fold = variant === "bernoulliNB" ? countAbove(binarize) : addCount;
+  return { kind: variant, traits: { ...traits[variant], gaps: true, weights: true }, narrowing: { fold } };
+}
+
+/** The tally, laid out for more columns. Only those that take sparse rows are ever narrowed. */
+export function widenTally(tally: Tally, from: Schema, to: Schema): Tally {
+  if (tally.type === "multinomial") return { ...tally, counts: widen(tally.counts, from, to) };
+  if (tally.type !== "bernoulli") return tally;
+  return { ...tally, present: widen(tally.present, from, to), gaps: widen(tally.gaps, from, to) };
 }
 
 export function emptyTallies({ variant }: Settings, schema: Schema): Tally[] {
@@ -71,16 +80,16 @@ export function addToTally(tally: Tally, batch: Batch, { binarize }: Settings): 
 
 export function logLikelihoodOf(
   tally: Tally,
-  model: { settings: Settings; classWeights: Float64Array },
+  model: { schema: Schema; settings: Settings; classWeights: Float64Array },
 ): LogLikelihood {
   const { alpha, binarize, varSmoothing } = model.settings;
   switch (tally.type) {
     case "gaussian":
       return gaussianLikelihood(tally, varSmoothing);
     case "multinomial":
-      return multinomialLikelihood(tally, alpha);
+      return multinomialLikelihood(tally, alpha, inputSchema(model.schema).width);
     case "bernoulli":
-      return bernoulliLikelihood(presenceShares(tally, model.classWeights, alpha), binarize);
+      return bernoulliLikelihood(presenceShares(tally, model.classWeights, alpha), binarize, model.schema);
     case "category":
       return categoryLikelihood(tally, alpha);
     case "words":

@@ -4,6 +4,7 @@ import { type Frame, frame } from "../../data/frame.js";
 import type { Rows } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
 import { columnOf, type Matrix, matrix, rowOf, transpose } from "../../data/matrix.js";
+import { inputSchema } from "../../data/narrowing.js";
 import { columnAt, columnNames } from "../../data/schema.js";
 import { emptySparse, isSparse } from "../../data/sparse.js";
 import { argMax, indices } from "../../data/vector.js";
@@ -38,7 +39,11 @@ function describeTally<L extends Label>({ state }: NaiveBayes<L>, tally: Tally):
     return { kind: "likelihoods", title, table: { columns: ["value", ...classes.map(String)], rows } };
   };
   if (tally.type === "multinomial") {
-    return shares("P(item | class)", columnNames(schema), smoothedLogShares(tally.counts, settings.alpha));
+    return shares(
+      "P(item | class)",
+      columnNames(schema),
+      smoothedLogShares(tally.counts, settings.alpha, inputSchema(schema).width),
+    );
   }
   if (tally.type === "bernoulli") {
     const { rows, cols, data } = transpose(presenceShares(tally, classWeights, settings.alpha));
@@ -129,7 +134,7 @@ function sparseEvidence(X: Exclude<Rows, Frame>, row: number, logLikelihoods: (r
 /** All the lines if they are few, or else those on which the classes differ most. */
 function mostTelling(lines: readonly Line[]): { shown: readonly Line[]; others: readonly Line[] } {
   if (lines.length <= MOST_ROWS_SHOWN) return { shown: lines, others: [] };
-  const spreads = lines.map(({ logs }) => Math.max(...logs) - Math.min(...logs) || 0);
+  const spreads = lines.map(({ logs }) => logs[argMax(logs)] - logs.reduce((least, log) => Math.min(least, log)) || 0);
   const ranked = Array.from(
     indices(lines.length).sort((a, b) => spreads[b] - spreads[a] || a - b),
     (at) => lines[at],

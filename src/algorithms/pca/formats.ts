@@ -2,7 +2,8 @@
 import * as v from "valibot";
 import { METHODS } from "../../compute/linalg/svd.js";
 import { type ModelFormat, modelFormat } from "../../data/model.js";
-import { allWithin, savedCount, savedFloats, savedMatrix, savedNumber, savedSchema } from "../../data/saved-parts.js";
+import { savedNarrowable } from "../../data/saved-narrowing.js";
+import { allWithin, savedCount, savedFloats, savedMatrix, savedNumber } from "../../data/saved-parts.js";
 import { IncrementalPcaModel } from "./incremental.js";
 import { PcaModel, type ProjectionState } from "./model.js";
 import { componentsOption } from "./options.js";
@@ -26,7 +27,7 @@ export function pcaFormats(): ModelFormat[] {
 
 function savedProjection() {
   return {
-    schema: savedSchema,
+    schema: savedNarrowable({ withRest: false }),
     mean: savedFloats,
     axes: savedMatrix,
     variances: savedFloats,

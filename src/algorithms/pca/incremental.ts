@@ -9,10 +9,11 @@ import { addMultiple, dot, rowRange, scaleBy, stackRows } from "../../compute/li
 import { scatter } from "../../compute/linalg/scatter.js";
 import { type SvdProblem, svd } from "../../compute/linalg/svd.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
-import { checkCells, predictionRows, type Rows, trainingRows, trainingWeights } from "../../data/input.js";
+import { checkCells, predictionRows, type Rows, trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
 import { type FitOptions, learner } from "../../data/learner.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { schemaWith, widen, widenVector } from "../../data/narrowing.js";
 import { DEFAULT_SEED, parseOptions } from "../../data/options.js";
 import { isSparse, toDense } from "../../data/sparse.js";
 import { type Axes, principalAxes } from "./axes.js";
@@ -24,6 +25,7 @@ import {
   type IncrementalPcaOptions,
   incrementalPcaOptions,
   isShare,
+  rowsToFit,
   TRAITS,
 } from "./options.js";
 import { showComponents } from "./working.js";
@@ -54,12 +56,12 @@ export function incrementalPca(options?: IncrementalPcaOptions) {
     options: settings,
     traits: TRAITS,
     fit(X: Features, _y?: Labels, fitOptions?: FitOptions): IncrementalPcaModel {
-      const rows = trainingRows(X, consumerOf(KIND));
+      const rows = rowsToFit(KIND, X, nComponents);
       checkShape(KIND, rows, nComponents);
       return start(rows, fitOptions, batchSize);
     },
     partialFit(X: Features, _y?: Labels, fitOptions?: FitOptions): IncrementalPcaModel {
-      const rows = trainingRows(X, consumerOf(KIND));
+      const rows = rowsToFit(KIND, X, nComponents);
       checkShape(KIND, { rows: Infinity, cols: rows.cols }, nComponents);
       return start(rows, fitOptions);
     },
@@ -79,7 +81,11 @@ export class IncrementalPcaModel extends Projection<IncrementalState> {
 
   /** A model that has also seen these rows. */
   partialFit(X: Features, _y?: Labels, options?: FitOptions): IncrementalPcaModel {
-    return learn(this.state, predictionRows(X, this.schema, consumerOf(KIND)), options);
+    const { state } = this;
+    const schema = schemaWith(state.schema, X);
+    const rows = predictionRows(X, schema, consumerOf(KIND));
+    const [mean, axes] = [widenVector(state.mean, state.schema, schema), widen(state.axes, state.schema, schema)];
+    return learn({ ...state, schema, mean, axes }, rows, options);
   }
 }
 

@@ -7,6 +7,7 @@ import { type Features, type Frame, frame } from "../../data/frame.js";
 import { checkCells, predictionFrame, predictionRows } from "../../data/input.js";
 import { columnOf, type Matrix, matrix, rowOf, transpose } from "../../data/matrix.js";
 import { FeatureModel } from "../../data/model.js";
+import { widen, widenVector } from "../../data/narrowing.js";
 import { columnNames, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
@@ -22,12 +23,19 @@ export interface ProjectionState extends Axes {
 export abstract class Projection<State extends ProjectionState = ProjectionState> extends FeatureModel<State> {
   #scoreSchema?: Schema;
   #directions?: Matrix;
+  #components?: Matrix;
+  #mean?: Float64Array;
   #projectSparse?: SparseProjector;
 
   abstract get nComponents(): number;
 
   /** A unit vector in each row, in order of falling variance. */
   get components(): Matrix {
+    this.#components ??= widen(this.#axes, this.state.schema);
+    return this.#components;
+  }
+
+  get #axes(): Matrix {
     return rowRange(this.state.axes, 0, this.nComponents);
   }
 
@@ -36,14 +44,15 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     return Array.from({ length: this.nComponents }, (_, at) => `pc${at + 1}`);
   }
 
-  /** For each column's name, its weight in each component. */
+  /** For each column's name, its weight in each component. Of very wide sparse rows, empty columns are left out. */
   get loadings(): Map<string, Float64Array> {
-    const { components } = this;
-    return new Map(columnNames(this.schema).map((name, column) => [name, columnOf(components, column)]));
+    const components = this.#axes;
+    return new Map(columnNames(this.state.schema).map((name, column) => [name, columnOf(components, column)]));
   }
 
   get mean(): Float64Array {
-    return this.state.mean;
+    this.#mean ??= widenVector(this.state.mean, this.state.schema);
+    return this.#mean;
   }
 
   get nSamples(): number {
@@ -65,15 +74,15 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
 
   transform(X: Features): Frame {
     const consumer = consumerOf(this.kind);
-    const rows = predictionRows(X, this.schema, consumer);
+    const rows = predictionRows(X, this.state.schema, consumer);
     // A component without variance has no scale, so it is whitened to 0.
     this.#directions ??= this.#scaledComponents((deviation) => deviation && 1 / deviation);
     let scores: Matrix;
     if (isSparse(rows)) {
-      this.#projectSparse ??= sparseProjector(this.#directions, this.mean);
+      this.#projectSparse ??= sparseProjector(this.#directions, this.state.mean);
       scores = this.#projectSparse(rows);
     } else {
-      scores = threadedProducts(rows, this.#directions, this.mean);
+      scores = threadedProducts(rows, this.#directions, this.state.mean);
     }
     if (allFinite(scores.data)) return frame(scores, this.#schemaOfScores());
     if (!isSparse(rows)) checkCells(rows, consumer);
@@ -84,12 +93,12 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
   inverseTransform(scores: Features): Frame {
     const given = predictionFrame(scores, this.#schemaOfScores(), { kind: this.kind, traits: {} });
     const rows = threadedProducts(given, transpose(this.#scaledComponents((deviation) => deviation)));
-    for (let row = 0; row < rows.rows; row++) addMultiple(rowOf(rows, row), 1, this.mean);
-    return frame(rows, this.schema);
+    for (let row = 0; row < rows.rows; row++) addMultiple(rowOf(rows, row), 1, this.state.mean);
+    return frame(widen(rows, this.state.schema), this.schema);
   }
 
   #scaledComponents(factorFor: (deviation: number) => number): Matrix {
-    const { components, explainedVariance } = this;
+    const [components, { explainedVariance }] = [this.#axes, this];
     if (!this.state.whiten) return components;
     const scaled = matrix(components.rows, components.cols, components.data.slice());
     for (const [at, variance] of explainedVariance.entries())

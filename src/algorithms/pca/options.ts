@@ -1,7 +1,9 @@
 import * as v from "valibot";
 import { DataError, OptionError } from "../../data/errors.js";
-import type { Consumer } from "../../data/input.js";
+import type { Features } from "../../data/frame.js";
+import { type Consumer, type Rows, trainingRows } from "../../data/input.js";
 import { choice, either, flag, integer, real, seedOption } from "../../data/options.js";
+import { isSparse } from "../../data/sparse.js";
 
 interface CommonOptions {
   /** How many components to keep or, below 1, the share of the variance that they must exceed. All by default. */
@@ -26,6 +28,12 @@ export const TRAITS = { sparse: true, needsScaling: true };
 
 export function consumerOf(kind: string): Consumer {
   return { kind, traits: TRAITS, checksCellsItself: true };
+}
+
+/** Components beyond the data's rank may lie along empty columns, so narrowed rows keep one for each component. */
+export function rowsToFit(kind: string, X: Features, nComponents: number | undefined): Rows {
+  const extra = isShare(nComponents) ? 0 : (nComponents ?? (isSparse(X) ? X.rows : 0));
+  return trainingRows(X, { ...consumerOf(kind), narrowing: { extra } });
 }
 
 export function componentsOption() {

@@ -11,14 +11,14 @@
  */
 import { prefersLanczos, svd } from "../../compute/linalg/svd.js";
 import type { Features } from "../../data/frame.js";
-import { type Rows, trainingRows, trainingWeights } from "../../data/input.js";
+import { type Rows, trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
 import { type FitOptions, learner } from "../../data/learner.js";
 import { parseOptions } from "../../data/options.js";
 import { principalAxes } from "./axes.js";
 import { centreColumns } from "./centring.js";
 import { PcaModel } from "./model.js";
-import { checkShape, consumerOf, isShare, type PcaOptions, pcaOptions, TRAITS } from "./options.js";
+import { checkShape, consumerOf, isShare, type PcaOptions, pcaOptions, rowsToFit, TRAITS } from "./options.js";
 import { showCentring, showComponents } from "./working.js";
 
 type Settings = PcaOptions & Required<Omit<PcaOptions, "nComponents">>;
@@ -48,7 +48,7 @@ export function pca(options?: PcaOptions) {
     options: settings,
     traits: TRAITS,
     fit(X: Features, _y?: Labels, fitOptions?: FitOptions): PcaModel {
-      const rows = trainingRows(X, consumerOf("pca"));
+      const rows = rowsToFit("pca", X, settings.nComponents);
       trainingWeights(fitOptions, rows.rows, consumerOf("pca"));
       checkShape("pca", rows, settings.nComponents);
       return analyse(rows, settings, fitOptions);

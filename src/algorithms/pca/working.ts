@@ -1,4 +1,6 @@
 /** PCA's working: the means, the covariance matrix, its eigenvalues and its eigenvectors. */
+
+import { rowRange } from "../../compute/linalg/rows.js";
 import type { SvdProblem } from "../../compute/linalg/svd.js";
 import type { Rows } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
@@ -39,8 +41,9 @@ export function showCentring(
 }
 
 export function showComponents(report: Report, model: Projection, facts: Step["facts"]): void {
-  const { components, componentNames, explainedVariance, explainedVarianceRatio, mean, schema } = model;
-  const { rows: count, cols, data } = components;
+  const { componentNames, explainedVariance, explainedVarianceRatio } = model;
+  const { axes, mean, schema } = model.state;
+  const { rows: count, cols, data } = rowRange(axes, 0, model.nComponents);
   let cumulative = 0;
   const variances = componentNames.slice(0, MAX_ROWS).map((name, at) => {
     cumulative += explainedVarianceRatio[at];

@@ -2,6 +2,8 @@
 import { dot } from "../../compute/linalg/rows.js";
 import { type Points, takePoints } from "../../compute/points.js";
 import type { FitOptions } from "../../data/learner.js";
+import { inputSchema } from "../../data/narrowing.js";
+import type { Schema } from "../../data/schema.js";
 import { ignoresOrigin, resolveKernel, type SvmKernel } from "./kernel/kernels.js";
 import { type Machine, type MachineSet, weightsOf } from "./machines.js";
 import { momentsOf } from "./moments.js";
@@ -12,6 +14,7 @@ import { type Training, train } from "./solver/training.js";
 import { observe, type Story } from "./working.js";
 
 export interface Assignment extends Omit<Training, "kernel" | "stop" | "cacheBytes"> {
+  readonly schema: Schema;
   readonly sampleWeights?: Float64Array;
 }
 
@@ -23,14 +26,14 @@ const MAX_STEPS_PER_ROW = 100_000;
 const MEGABYTE = 2 ** 20;
 
 export function fitMachines(
-  { sampleWeights, ...assignment }: Assignment,
+  { schema, sampleWeights, ...assignment }: Assignment,
   settings: SmoSettings,
   fitOptions: FitOptions | undefined,
   story: Story,
 ): MachineSet & { readonly sigmoids?: Sigmoid[] } {
   const { points, groups } = assignment;
   const moments = momentsOf(points, sampleWeights);
-  const kernel = resolveKernel(settings, moments);
+  const kernel = resolveKernel(settings, moments, inputSchema(schema).width);
   const origin = ignoresOrigin(kernel) ? distantOrigin(moments, DISTANT) : undefined;
   const { tol, shrinking, cacheSize, maxIter = Math.min(MAX_STEPS, MAX_STEPS_PER_ROW * points.rows) } = settings;
   const training = {

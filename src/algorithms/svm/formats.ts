@@ -1,6 +1,7 @@
 /** What a saved SVM must hold. */
 import * as v from "valibot";
 import { type ModelFormat, modelFormat } from "../../data/model.js";
+import { savedNarrowable } from "../../data/saved-narrowing.js";
 import {
   allWithin,
   savedAnyFloats,
@@ -10,7 +11,6 @@ import {
   savedInts,
   savedMatrix,
   savedNumber,
-  savedSchema,
   savedSparse,
 } from "../../data/saved-parts.js";
 import { KERNEL_NAMES, MAX_DEGREE } from "./kernel/kernels.js";
@@ -61,7 +61,7 @@ function machinesAddUp({ schema, supportVectors: { rows, cols }, support, machin
 function classifierState() {
   return v.pipe(
     v.strictObject({
-      schema: savedSchema,
+      schema: savedNarrowable({ withRest: true }),
       classes: savedClasses,
       fitted: savedInts,
       ...machineEntries(),
@@ -83,7 +83,7 @@ function classifierState() {
 
 function regressorState() {
   return v.pipe(
-    v.strictObject({ schema: savedSchema, epsilon: notNegative(), ...machineEntries() }),
+    v.strictObject({ schema: savedNarrowable({ withRest: true }), epsilon: notNegative(), ...machineEntries() }),
     v.check((state) => state.machines.length === 1 && machinesAddUp(state), MISMATCH),
   );
 }
@@ -91,7 +91,7 @@ function regressorState() {
 function linearState() {
   return v.pipe(
     v.strictObject({
-      schema: savedSchema,
+      schema: savedNarrowable({ withRest: false }),
       classes: savedClasses,
       coef: savedMatrix,
       intercept: savedAnyFloats,

@@ -3,7 +3,9 @@ import type { Features } from "../../data/frame.js";
 import { predictionRows } from "../../data/input.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { FeatureModel } from "../../data/model.js";
+import { KEEP_LENGTH, widen, widenSparse } from "../../data/narrowing.js";
 import type { Schema } from "../../data/schema.js";
+import { isSparse } from "../../data/sparse.js";
 import { sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { columnEvidence, supportEvidence } from "./explain.js";
@@ -21,9 +23,15 @@ export function traitsFor(kernel: SvmKernel["type"]) {
   return { weights: true, needsScaling: true, sparse: typeof kernel !== "function" };
 }
 
+export function consumerFor(kind: string, kernel: SvmKernel["type"]) {
+  return { kind, traits: traitsFor(kernel), narrowing: KEEP_LENGTH };
+}
+
 /** What the classifier and the regressor have in common. The regressor has one machine. */
 export abstract class KernelModel<State extends KernelModelState> extends FeatureModel<State> {
   readonly #scorer = new Scorer(this.state);
+  #supportVectors?: Points;
+  #coef?: Matrix;
 
   /** With gamma as a number. */
   get kernel(): SvmKernel {
@@ -32,7 +40,9 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
 
   /** Sparse if the training rows were. */
   get supportVectors(): Points {
-    return this.state.supportVectors;
+    const { supportVectors, schema } = this.state;
+    this.#supportVectors ??= isSparse(supportVectors) ? widenSparse(supportVectors, schema) : supportVectors;
+    return this.#supportVectors;
   }
 
   /** The training row of each support vector. */
@@ -58,7 +68,9 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
 
   /** w for each machine, if the kernel is linear. */
   get coef(): Matrix | undefined {
-    return this.#scorer.weights;
+    const { weights } = this.#scorer;
+    this.#coef ??= weights && widen(weights, this.state.schema);
+    return this.#coef;
   }
 
   /** SMO steps, over all machines. */
@@ -71,7 +83,7 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
   }
 
   protected queries(X: Features): Points {
-    return barePoints(predictionRows(X, this.schema, { kind: this.kind, traits: traitsFor(this.kernel.type) }));
+    return barePoints(predictionRows(X, this.state.schema, consumerFor(this.kind, this.kernel.type)));
   }
 
   protected scores(queries: Points, question?: Question): Matrix {
@@ -80,7 +92,8 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
 
   /** Gives the terms of one machine's score for one query: by column where the kernel is linear. */
   protected evidenceFor(queries: Points): (row: number, machine: number, title: string) => Step {
-    const { coef, intercept, schema, state } = this;
+    const { intercept, state } = this;
+    const [coef, { schema }] = [this.#scorer.weights, state];
     if (coef) return (row, machine, title) => columnEvidence(title, { coef, intercept, schema }, machine, queries, row);
     const comparable = this.#scorer.comparable(queries);
     return (row, machine, title) => supportEvidence(title, state, machine, this.#scorer.similarities(comparable, row));

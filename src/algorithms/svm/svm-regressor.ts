@@ -16,7 +16,7 @@ import { indices } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
 import { rowCosts } from "./classes.js";
 import { fitMachines } from "./fit.js";
-import { KernelModel, type KernelModelState, traitsFor } from "./kernel-model.js";
+import { consumerFor, KernelModel, type KernelModelState, traitsFor } from "./kernel-model.js";
 import type { MachineSet } from "./machines.js";
 import { type SvmRegressorOptions, type SvmRegressorSettings, svmRegressorOptions } from "./options.js";
 
@@ -44,7 +44,7 @@ export function svmRegressor(options?: SvmRegressorOptions): SvmRegressorLearner
 const FINEST_TOLERANCE = 1e-13;
 
 function fitRegressor(X: Features, y: Labels, settings: SvmRegressorSettings, fitOptions?: FitOptions) {
-  const consumer = { kind: "svmRegressor", traits: traitsFor(settings.kernel) };
+  const consumer = consumerFor("svmRegressor", settings.kernel);
   const source = trainingRows(X, consumer);
   const { schema, rows } = source;
   const targets = trainingTargets(y, rows);
@@ -64,6 +64,7 @@ function fitRegressor(X: Features, y: Labels, settings: SvmRegressorSettings, fi
     return new SvmRegressorModel({ schema, epsilon, ...set, machines });
   };
   const assignment = {
+    schema,
     points: barePoints(source),
     groups: [indices(rows).filter((row) => costs[row] > 0)],
     sides: [[0]],

@@ -13,7 +13,7 @@ import type { Explanation } from "../../data/working.js";
 import { classPairs, type LabelledPoints, labelledPoints } from "./classes.js";
 import { classTable, contest } from "./explain.js";
 import { fitMachines } from "./fit.js";
-import { KernelModel, type KernelModelState, traitsFor } from "./kernel-model.js";
+import { consumerFor, KernelModel, type KernelModelState } from "./kernel-model.js";
 import { type SvmOptions, type SvmSettings, svmOptions } from "./options.js";
 import { calibrationFolds, requireSigmoids, type Sigmoid } from "./probability.js";
 import { answerTo } from "./votes.js";
@@ -23,9 +23,10 @@ const MAX_CLASSES = 1000;
 
 export function svm(options?: SvmOptions) {
   const settings = parseOptions("svm", svmOptions(), options);
-  const consumer = { kind: "svm", traits: traitsFor(settings.kernel) };
+  const consumer = consumerFor("svm", settings.kernel);
   return learner({
-    ...consumer,
+    kind: "svm",
+    traits: consumer.traits,
     task: "classification",
     options: settings,
     fit: <L extends Label>(X: Features, y: Labels<L>, fitOptions?: FitOptions): SvmModel<L> =>
@@ -44,10 +45,15 @@ function fitClassifier<L extends Label>(data: LabelledPoints<L>, settings: SvmSe
   const calibration = settings.probability
     ? { folds: calibrationFolds(data, settings.seed), weights: sampleWeights }
     : undefined;
-  const machines = fitMachines({ points, groups, sides, costs, sampleWeights, calibration }, settings, fitOptions, {
-    titleOf: (machine) => contest(classes, sides[machine]),
-    modelOf: (partial) => new SvmModel({ schema, classes, fitted, ...partial }),
-  });
+  const machines = fitMachines(
+    { schema, points, groups, sides, costs, sampleWeights, calibration },
+    settings,
+    fitOptions,
+    {
+      titleOf: (machine) => contest(classes, sides[machine]),
+      modelOf: (partial) => new SvmModel({ schema, classes, fitted, ...partial }),
+    },
+  );
   return new SvmModel({ schema, classes, fitted, ...machines });
 }
 

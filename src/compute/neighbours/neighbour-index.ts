@@ -18,8 +18,6 @@ export type NeighbourIndex = (KdTree | BallTree | Tiles | Postings | Scan) & { r
 
 /** Beyond this many columns a k-d tree opens so many leaves that the tiles are quicker. */
 const MAX_TREE_COLUMNS = 5;
-/** The inverted index keeps a list for every column, used or not. */
-const MAX_POSTING_COLUMNS = 2 ** 25;
 
 export function buildIndex(space: Space, points: Points, settings: SearchSettings): NeighbourIndex {
   return { ...buildStructure(space, points, settings), space };
@@ -43,7 +41,7 @@ function buildStructure(space: Space, points: Points, { algorithm, leafSize }: S
   const { norm } = space;
   if (isSparse(points)) {
     const sums = norm !== undefined && norm !== CHEBYSHEV;
-    return sums && points.cols <= MAX_POSTING_COLUMNS ? buildPostings(norm, points) : buildScan(points);
+    return sums ? buildPostings(norm, points) : buildScan(points);
   }
   if (algorithm === "ball_tree") return buildBallTree(space, points, leafSize);
   if (norm === undefined) return buildScan(points);

@@ -3,7 +3,8 @@
  * twice their overlap, and only shared columns overlap, so a query reads only the lists of its own columns. That
  * subtraction loses digits, so it only rules rows out; the rest are measured column by column.
  */
-import type { SparseMatrix } from "../../data/sparse.js";
+import { type SparseMatrix, takeSparseColumns } from "../../data/sparse.js";
+import { columnFinder, fewColumnsInUse } from "../../data/used-columns.js";
 import { indices } from "../../data/vector.js";
 import { type Norm, SQUARED, withGap } from "../distances/norms.js";
 import { keyFunction, type Space } from "../distances/space.js";
@@ -16,6 +17,8 @@ export interface Postings {
   readonly norm: Norm;
   readonly points: SparseMatrix;
   readonly order: Int32Array;
+  /** The columns that have a list, if they are few of very many. */
+  readonly used?: Int32Array;
   /** The points transposed. */
   readonly columns: SparseMatrix;
   readonly sizes: Float64Array;
@@ -27,11 +30,14 @@ const UNDERFLOW = 1e-300;
 
 export function buildPostings(norm: Norm, points: SparseMatrix): Postings {
   const sizes = new Float64Array(points.rows).map((_, row) => sizeOf(norm, points, row));
-  return { kind: "postings", norm, points, order: indices(points.rows), columns: transposeSparse(points), sizes };
+  const used = fewColumnsInUse(points);
+  const columns = transposeSparse(used ? takeSparseColumns(points, used) : points);
+  return { kind: "postings", norm, points, order: indices(points.rows), used, columns, sizes };
 }
 
 export function postingsSearch(space: Space, postings: Postings, queries: SparseMatrix): Search {
-  const { norm, points, order, sizes } = postings;
+  const { norm, points, order, used, sizes } = postings;
+  const listOf = used && columnFinder(used);
   const judge = new Judge(order, keyFunction(space, queries, points));
   const remainders = new Float64Array(points.rows);
   return (batch, collector) => {
@@ -41,7 +47,8 @@ export function postingsSearch(space: Space, postings: Postings, queries: Sparse
       const size = sizeOf(norm, queries, query);
       remainders.set(sizes);
       for (let at = queries.indptr[query]; at < queries.indptr[query + 1]; at++) {
-        subtractOverlaps(postings, queries.indices[at], queries.values[at], remainders);
+        const list = listOf ? listOf(queries.indices[at]) : queries.indices[at];
+        if (list >= 0) subtractOverlaps(postings, list, queries.values[at], remainders);
       }
       for (let row = 0; ; row++) {
         row = nextWithin(remainders, row, collector.reach[slot] - size);

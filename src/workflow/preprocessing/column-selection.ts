@@ -5,9 +5,11 @@ import { predictionRows, trainingFrame, trainingWeights } from "../../data/input
 import type { Labels } from "../../data/labels.js";
 import { type FitOptions, learner } from "../../data/learner.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
+import { widenVector } from "../../data/narrowing.js";
 import { described, type OptionsOf, parseOptions } from "../../data/options.js";
 import { columnPositions, retype, subSchema, takeColumns } from "../../data/reshape.js";
-import { allWithin, savedAnyFloats, savedInts, savedSchema } from "../../data/saved-parts.js";
+import { savedNarrowable } from "../../data/saved-narrowing.js";
+import { allWithin, savedAnyFloats, savedInts } from "../../data/saved-parts.js";
 import { columnNames, type Schema } from "../../data/schema.js";
 import { isSparse, type SparseMatrix, takeSparseColumns } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
@@ -59,6 +61,7 @@ interface SelectionState {
 export class ColumnSelection extends FeatureModel<SelectionState> {
   readonly kind = KIND;
   readonly #outputSchema: Schema;
+  #scores?: Float64Array;
 
   constructor(state: SelectionState) {
     super(state);
@@ -73,14 +76,16 @@ export class ColumnSelection extends FeatureModel<SelectionState> {
 
   /** Each input column's score, where they were chosen by one. */
   get scores(): Float64Array | undefined {
-    return this.state.scores;
+    const { scores, schema } = this.state;
+    this.#scores ??= scores && widenVector(scores, schema);
+    return this.#scores;
   }
 
   transform(X: SparseMatrix): SparseMatrix;
   transform(X: Features): Frame;
   transform(X: Features): Frame | SparseMatrix {
     const consumer = { kind: KIND, traits: { ...ANY_COLUMNS, sparse: true } };
-    const source = predictionRows(X, this.schema, consumer);
+    const source = predictionRows(X, this.state.schema, consumer);
     if (isSparse(source)) return { ...takeSparseColumns(source, this.state.kept), schema: this.#outputSchema };
     return takeColumns(source, this.state.kept, this.#outputSchema);
   }
@@ -88,7 +93,11 @@ export class ColumnSelection extends FeatureModel<SelectionState> {
 
 export function selectionFormat() {
   const state = v.pipe(
-    v.strictObject({ schema: savedSchema, kept: savedInts, scores: v.optional(savedAnyFloats) }),
+    v.strictObject({
+      schema: savedNarrowable({ withRest: false }),
+      kept: savedInts,
+      scores: v.optional(savedAnyFloats),
+    }),
     v.check(
       ({ schema, kept }) =>
         kept.length > 0 &&

@@ -31,7 +31,7 @@ export function selectKBest(given?: OptionsOf<typeof bestOptions>) {
     return isRegression ? correlationF(X, trainingTargets(y, X.rows)) : anovaF(X, trainingLabels(y, X.rows));
   };
   const fit = (X: Features, y: Labels, fitOptions?: FitOptions): ColumnSelection => {
-    const source = trainingRows(X, consumer);
+    const source = trainingRows(X, { ...consumer, narrowing: { extra: k } });
     trainingWeights(fitOptions, source.rows, consumer);
     const scores = score(source, y).map((value) => value || 0);
     const ranked = indices(source.cols).sort((a, b) => scores[b] - scores[a] || a - b);

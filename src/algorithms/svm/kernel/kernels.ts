@@ -5,7 +5,7 @@
  *   poly     (gamma x·z + coef0)^degree   sigmoid   tanh(gamma x·z + coef0)
  */
 import { DataError } from "../../../data/errors.js";
-import { mean } from "../../../data/vector.js";
+import { sum } from "../../../data/vector.js";
 import type { Moments } from "../moments.js";
 
 export const KERNEL_NAMES = ["rbf", "linear", "poly", "sigmoid"] as const;
@@ -29,17 +29,23 @@ export interface KernelOptions extends Omit<SvmKernel, "type" | "gamma"> {
 /** A spread below this share of the mean is the rounding error of constant data. */
 const ROUNDING = 1e-14;
 
-export function resolveKernel({ kernel, gamma, degree, coef0 }: KernelOptions, moments: Moments): SvmKernel {
-  const value = gamma === "scale" ? scaledGamma(moments) : gamma === "auto" ? 1 / moments.means.length : gamma;
+/** Of the `width` columns, those that have no moments are all zeros. */
+export function resolveKernel(
+  { kernel, gamma, degree, coef0 }: KernelOptions,
+  moments: Moments,
+  width: number,
+): SvmKernel {
+  const value = gamma === "scale" ? scaledGamma(moments, width) : gamma === "auto" ? 1 / width : gamma;
   if (!(value > 0 && value < Infinity)) throw overflowError();
   return { type: kernel, gamma: value, degree, coef0 };
 }
 
 /** 1 / (columns × the variance of all cells). */
-function scaledGamma({ means, variances }: Moments): number {
-  const overall = mean(means);
-  const variance = mean(variances.map((within, column) => within + (means[column] - overall) ** 2));
-  return Math.sqrt(variance) <= ROUNDING * Math.abs(overall) ? 1 : 1 / (means.length * variance);
+function scaledGamma({ means, variances }: Moments, width: number): number {
+  const overall = sum(means) / width;
+  const spread = sum(variances.map((within, column) => within + (means[column] - overall) ** 2));
+  const variance = (spread + (width - means.length) * overall * overall) / width;
+  return Math.sqrt(variance) <= ROUNDING * Math.abs(overall) ? 1 : 1 / (width * variance);
 }
 
 /** Whether moving all points together leaves the machine as it was. With x·z it changes only the intercept. */

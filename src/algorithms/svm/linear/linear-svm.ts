@@ -28,7 +28,8 @@ import { followRounds } from "./working.js";
 export function linearSvm(options?: LinearSvmOptions) {
   const settings = parseOptions("linearSvm", linearSvmOptions(), options);
   return learner({
-    ...LINEAR_SVM,
+    kind: LINEAR_SVM.kind,
+    traits: LINEAR_SVM.traits,
     task: "classification",
     options: settings,
     fit: <L extends Label>(X: Features, y: Labels<L>, fitOptions?: FitOptions): LinearSvmModel<L> =>

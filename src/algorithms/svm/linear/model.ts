@@ -6,6 +6,7 @@ import type { Label } from "../../../data/labels.js";
 import type { Classifier } from "../../../data/learner.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
 import { bestClasses, type ClassifierState, FeatureModel } from "../../../data/model.js";
+import { widen } from "../../../data/narrowing.js";
 import { isSparse } from "../../../data/sparse.js";
 import { allFinite } from "../../../data/vector.js";
 import type { Explanation } from "../../../data/working.js";
@@ -14,7 +15,11 @@ import { overflowError } from "../kernel/kernels.js";
 import { normalised, probabilityOf, requireSigmoids, type Sigmoid } from "../probability.js";
 import { type Hyperplanes, linearScores } from "./scores.js";
 
-export const LINEAR_SVM = { kind: "linearSvm", traits: { weights: true, needsScaling: true, sparse: true } };
+export const LINEAR_SVM = {
+  kind: "linearSvm",
+  traits: { weights: true, needsScaling: true, sparse: true },
+  narrowing: {},
+};
 
 /** The positive class of each hyperplane. Two classes need only one. */
 export function planeClasses(classes: number): number[] {
@@ -33,6 +38,7 @@ export interface LinearSvmState<L extends Label> extends ClassifierState<L>, Hyp
 
 export class LinearSvmModel<L extends Label = Label> extends FeatureModel<LinearSvmState<L>> implements Classifier<L> {
   readonly kind = "linearSvm";
+  #coef?: Matrix;
 
   get classes(): readonly L[] {
     return this.state.classes;
@@ -40,7 +46,8 @@ export class LinearSvmModel<L extends Label = Label> extends FeatureModel<Linear
 
   /** w: a row for each class, or for two classes one row, which is positive for the second. */
   get coef(): Matrix {
-    return this.state.coef;
+    this.#coef ??= widen(this.state.coef, this.state.schema);
+    return this.#coef;
   }
 
   get intercept(): Float64Array {
@@ -49,7 +56,8 @@ export class LinearSvmModel<L extends Label = Label> extends FeatureModel<Linear
 
   /** The width of each hyperplane's margin, 2 / |w|. */
   get margins(): Float64Array {
-    return this.intercept.map((_, plane) => 2 / Math.sqrt(dot(rowOf(this.coef, plane), rowOf(this.coef, plane))));
+    const { coef } = this.state;
+    return this.intercept.map((_, plane) => 2 / Math.sqrt(dot(rowOf(coef, plane), rowOf(coef, plane))));
   }
 
   /** The most rounds that any class took. */
@@ -101,7 +109,7 @@ export class LinearSvmModel<L extends Label = Label> extends FeatureModel<Linear
   }
 
   #queries(X: Features): Rows {
-    return predictionRows(X, this.schema, { ...LINEAR_SVM, checksCellsItself: true });
+    return predictionRows(X, this.state.schema, { ...LINEAR_SVM, checksCellsItself: true });
   }
 
   /** A cell that is not finite spoils its row's scores, so the cells need checking only then. */
