@@ -4,6 +4,7 @@ import type { Frame } from "../../data/frame.js";
 import { columnOf } from "../../data/matrix.js";
 import { columnAt } from "../../data/schema.js";
 import { mean } from "../../data/vector.js";
+import { checkCovarianceSize } from "./covariance-size.js";
 import { flagGap } from "./flags.js";
 import type { Settings } from "./options.js";
 
@@ -26,6 +27,7 @@ export function problemOf(points: Frame, settings: Settings): Problem {
       `gaussianMixture has ${points.rows} rows, too few for ${nComponents} components. Lower nComponents.`,
     );
   }
+  checkCovarianceSize(covarianceType, nComponents, points.rows, points.cols);
   const { variances } = columnMoments(points);
   for (const [column, variance] of variances.entries()) checkVariance(points, column, variance);
   const flagVariances = variances.map((variance, column) => flagVariance * flagGap(points, column, variance) ** 2);
