@@ -21,8 +21,8 @@ export interface RuleOptions<I extends Name = Name> extends Watchers {
 
 export type RuleSettings = ReturnType<typeof ruleSettingsFor>;
 
-/** A rule is an object of about 400 bytes. */
-export const DEFAULT_MAX_RULES = 500_000;
+/** A rule is an object of about 350 bytes, so these take 700 MB: a third of Node's heap on a machine of 8 GB. */
+export const DEFAULT_MAX_RULES = 2_000_000;
 
 export function ruleSettingsFor<I extends Name>(alphabet: Alphabet<I>, options?: RuleOptions<I>) {
   const isSide = (value: unknown) => isName(value) || (Array.isArray(value) && value.every(isName));

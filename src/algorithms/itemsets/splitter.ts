@@ -4,7 +4,7 @@ import type { CountOf } from "./lookup.js";
 import { DEFAULT_MAX_RULES, type RuleSettings } from "./rule-options.js";
 
 /** Lift and redundancy cannot cut the search short, so the rules that they drop have a limit too: this many for each kept. */
-const DROPPED_PER_RULE = 20;
+const DROPPED_PER_RULE = 5;
 
 export interface Counts {
   readonly both: number;
