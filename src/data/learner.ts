@@ -1,3 +1,4 @@
+import { fitError } from "./exhaustion.js";
 import type { Features } from "./frame.js";
 import type { Label, Labels } from "./labels.js";
 import type { Matrix } from "./matrix.js";
@@ -79,8 +80,19 @@ export function isBuiltIn(value: object): boolean {
   return builtIn.has(value);
 }
 
-/** Freezes a learner, keeping the exact type of its `fit`. */
+/** Freezes a learner, keeping the exact type of its `fit`, and makes it report running out of room as a LimitError. */
 export function learner<const L extends Learner<unknown>>(definition: L): L {
+  const { kind, options, fit, partialFit } = definition;
+  const guarded =
+    (method: typeof fit): typeof fit =>
+    (...given) => {
+      try {
+        return method.apply(definition, given);
+      } catch (error) {
+        throw fitError(error, kind, options);
+      }
+    };
+  Object.assign(definition, { fit: guarded(fit) }, partialFit && { partialFit: guarded(partialFit) });
   builtIn.add(definition);
   Object.freeze(definition.options);
   Object.freeze(definition.traits);

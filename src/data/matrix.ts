@@ -1,3 +1,5 @@
+import { asLimitError } from "./exhaustion.js";
+
 /** A dense table of numbers, row by row: cell (i, j) is `data[i * cols + j]`. */
 export interface Matrix {
   readonly rows: number;
@@ -6,8 +8,16 @@ export interface Matrix {
 }
 
 /** A matrix over `data`, or of zeros. */
-export function matrix(rows: number, cols: number, data: Float64Array = new Float64Array(rows * cols)): Matrix {
+export function matrix(rows: number, cols: number, data: Float64Array = zeros(rows, cols)): Matrix {
   return { rows, cols, data };
+}
+
+function zeros(rows: number, cols: number): Float64Array {
+  try {
+    return new Float64Array(rows * cols);
+  } catch (error) {
+    throw asLimitError(error, `A dense matrix of ${rows} x ${cols}`);
+  }
 }
 
 export function isMatrix(value: unknown): value is Matrix {
@@ -32,7 +42,7 @@ export function toRows(source: Matrix): number[][] {
 }
 
 export function takeMatrixRows({ cols, data }: Matrix, rows: ArrayLike<number>): Matrix {
-  const taken = new Float64Array(rows.length * cols);
+  const taken = zeros(rows.length, cols);
   for (let at = 0, to = 0; at < rows.length; at++) {
     for (let from = rows[at] * cols, end = from + cols; from < end; from++) taken[to++] = data[from];
   }

@@ -4,6 +4,7 @@
  */
 import { fromBase64 } from "@exodus/bytes/base64.js";
 import { LimitError } from "../../data/errors.js";
+import { asLimitError } from "../../data/exhaustion.js";
 import type { ArrayType } from "../typed-array.js";
 
 /** What the build makes of a file in `assembly/`. */
@@ -46,7 +47,7 @@ export function reusedMemory(): typeof resident {
     const last = instances.get(kernel);
     if (last && last.buffer.byteLength >= bytes) return layOut(last, layout);
     if (bytes > MAX_KEPT_BYTES) return resident(kernel, layout);
-    const instance = instantiate(kernel, 2 ** Math.ceil(Math.log2(Math.max(bytes, MIN_KEPT_BYTES))));
+    const instance = allocate(kernel, 2 ** Math.ceil(Math.log2(Math.max(bytes, MIN_KEPT_BYTES))));
     instances.set(kernel, instance);
     return layOut(instance, layout);
   };
@@ -54,7 +55,16 @@ export function reusedMemory(): typeof resident {
 
 /** Zeroed arrays in a memory of their own, for data that stays through many calls. It costs about 0.1 ms to make. */
 export function resident<F, const L extends Layout>(kernel: Kernel<F>, layout: L): Workspace<F, L> {
-  return layOut(instantiate(kernel, bytesFor(layout)), layout);
+  return layOut(allocate(kernel, bytesFor(layout)), layout);
+}
+
+function allocate(kernel: Kernel<unknown>, bytes: number): Instance {
+  try {
+    return instantiate(kernel, bytes);
+  } catch (error) {
+    const remedy = "Free some, or lift any limit on virtual memory (ulimit -v): it reserves 10 GB of addresses";
+    throw asLimitError(error, `A WebAssembly workspace of ${Math.ceil(bytes / 2 ** 20)} MB`, remedy);
+  }
 }
 
 /** A memory never grows: that would detach a buffer, after which V8 checks every typed array access in the process. */

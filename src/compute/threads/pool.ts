@@ -6,6 +6,7 @@
 
 import type { MessagePort, Worker } from "node:worker_threads";
 import { OrebodyError, restoreError } from "../../data/errors.js";
+import { asLimitError } from "../../data/exhaustion.js";
 import { say, setting } from "../../data/message.js";
 import {
   type ChunkMessage,
@@ -103,7 +104,7 @@ export class Pool {
         onProgress?.((Atomics.load(control, FINISHED) + 1) / chunks);
       } catch (error) {
         Atomics.store(control, FAILED, 1);
-        errors.set(chunk, error);
+        errors.set(chunk, asLimitError(error));
       }
       Atomics.add(control, FINISHED, 1);
     }

@@ -1,6 +1,7 @@
 /** A worker's side of the thread pool: claim a chunk, run it, report, and sleep when none is left. */
 import type { MessagePort } from "node:worker_threads";
 import { recordError } from "../../data/errors.js";
+import { asLimitError } from "../../data/exhaustion.js";
 import {
   type ChunkMessage,
   claim,
@@ -62,7 +63,7 @@ export function serveChunks({ control, port }: WorkerSetup, tasks: readonly Task
       if (result !== undefined) post({ chunk, result });
     } catch (error) {
       Atomics.store(control, FAILED, 1);
-      post({ chunk, error: recordError(error) });
+      post({ chunk, error: recordError(asLimitError(error)) });
     }
     Atomics.add(control, FINISHED, 1);
     Atomics.notify(control, FINISHED);

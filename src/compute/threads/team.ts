@@ -3,6 +3,7 @@
  * and merges their results in chunk order, so its answer is the same to the bit on any number of threads.
  */
 import { OrebodyError } from "../../data/errors.js";
+import { allocating } from "../../data/exhaustion.js";
 import type { ArrayType, TypedArray } from "../typed-array.js";
 import { Pool } from "./pool.js";
 import type { Task } from "./protocol.js";
@@ -42,14 +43,19 @@ export class Team {
 
   /** Zeros that every thread can write to. They last as long as the team: pass results through `keep`. */
   allocate<A extends TypedArray>(type: ArrayType<A>, length: number): A {
-    if (!this.#pool) return new type(length) as A;
-    return new type(this.#pool.memory.borrow(length * type.BYTES_PER_ELEMENT, true), 0, length) as A;
+    return this.#array(type, length, true);
   }
 
   /** As `allocate`, but holding anything, for an array that is written whole before it is read. */
   reserve<A extends TypedArray>(type: ArrayType<A>, length: number): A {
-    if (!this.#pool) return new type(length) as A;
-    return new type(this.#pool.memory.borrow(length * type.BYTES_PER_ELEMENT, false), 0, length) as A;
+    return this.#array(type, length, false);
+  }
+
+  #array<A extends TypedArray>(type: ArrayType<A>, length: number, zeroed: boolean): A {
+    const memory = this.#pool?.memory;
+    return allocating(length, () =>
+      memory ? new type(memory.borrow(length * type.BYTES_PER_ELEMENT, zeroed), 0, length) : new type(length),
+    ) as A;
   }
 
   /** An array from `allocate` that may outlive the team. */
