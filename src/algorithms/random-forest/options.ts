@@ -4,9 +4,12 @@ import { OptionError } from "../../data/errors.js";
 import { choice, either, flag, integer, parseOptions, real } from "../../data/options.js";
 import { classCriterionOption, countOrShare, growthEntries, regressionCriterionOption } from "../cart/options.js";
 
+/** Far beyond any gain, and short of filling the heap, which ends the process without an error. */
+const MAX_TREES = 1_000_000;
+
 function forestEntries(defaultMaxFeatures: "all" | "sqrt") {
   return {
-    nEstimators: v.optional(integer({ min: 1 }), 100),
+    nEstimators: v.optional(integer({ min: 1, max: MAX_TREES }), 100),
     ...growthEntries(defaultMaxFeatures),
     ccpAlpha: v.optional(real({ min: 0 }), 0),
     bootstrap: v.optional(flag(), true),
