@@ -6,7 +6,7 @@ import { say, setting, type Wording } from "./message.js";
 const SHORTAGES = [
   [/call stack|too much recursion/i, "nests too deeply for the JavaScript stack"],
   [/string length|allocation size overflow/i, "needs a longer text than JavaScript can hold"],
-  [/array(buffer| buffer)? length|allocat|maximum size|out of memory/i, "needs more memory than can be had"],
+  [/array(buffer| buffer)? length|allocat|maximum (memory )?size|out of memory/i, "needs more memory than can be had"],
 ] as const;
 
 const LESS_DATA = "Use fewer rows or columns";

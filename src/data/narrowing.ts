@@ -9,7 +9,7 @@ import { type Frame, frame } from "./frame.js";
 import { type Matrix, matrix } from "./matrix.js";
 import { numericSchema, type Schema } from "./schema.js";
 import { checkSparse, type Fold, isSparse, type SparseMatrix, takeSparseColumns, toDense, toSparse } from "./sparse.js";
-import { columnFinder, fewColumnsInUse } from "./used-columns.js";
+import { columnFinder, fewColumnsInUse, placesAmong } from "./used-columns.js";
 import { indices } from "./vector.js";
 
 /** How a learner takes narrowed rows. */
@@ -70,7 +70,7 @@ export function narrow(
 export function widen(table: Matrix, from: Schema, to = inputSchema(from)): Matrix {
   if (from === to || !from.narrowed) return table;
   const { columns } = from.narrowed;
-  const places = to.narrowed ? columns.map(columnFinder(to.narrowed.columns)) : columns;
+  const places = to.narrowed ? placesAmong(to.narrowed.columns, columns) : columns;
   const wide = matrix(table.rows, to.width);
   for (let row = 0; row < table.rows; row++) {
     for (let at = 0; at < places.length; at++)

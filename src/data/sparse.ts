@@ -1,7 +1,7 @@
 import { DataError } from "./errors.js";
 import { type Matrix, matrix } from "./matrix.js";
 import type { Schema } from "./schema.js";
-import { columnFinder } from "./used-columns.js";
+import { placesAmong } from "./used-columns.js";
 import { allFinite } from "./vector.js";
 
 /**
@@ -114,8 +114,9 @@ export type Fold = (total: number, value: number) => number;
 /** The columns at these rising positions and, with `fold`, a last one that sums up each row's others. */
 export function takeSparseColumns(source: SparseMatrix, columns: Int32Array, fold?: Fold): SparseMatrix {
   const { rows, indptr, indices, values } = source;
-  const places = indices.map(columnFinder(columns));
-  const count = fold ? places.length : places.reduce((found, place) => found + Number(place >= 0), 0);
+  const places = placesAmong(columns, indices);
+  let count = 0;
+  for (let at = 0; at < places.length; at++) if (fold || places[at] >= 0) count++;
   const taken = emptySparse(rows, columns.length + (fold ? 1 : 0), count);
   let to = 0;
   for (let row = 0; row < rows; row++) {

@@ -25,7 +25,18 @@ export function fewColumnsInUse({ cols, indices }: SparseMatrix, extra = 0): Int
   return new Int32Array(found).sort();
 }
 
+/** Where each of `wanted` is among these rising columns, or -1. */
+export function placesAmong(columns: Int32Array, wanted: Int32Array): Int32Array {
+  const find = columnFinder(columns);
+  const places = new Int32Array(wanted.length);
+  for (let at = 0; at < wanted.length; at++) places[at] = find(wanted[at]);
+  return places;
+}
+
 export type ColumnFinder = (column: number) => number;
+
+/** With about 2³ entries of the directory for each column, most searches end before they start. */
+const SPARE_BITS = 3;
 
 const finders = new WeakMap<Int32Array, ColumnFinder>();
 
@@ -34,7 +45,7 @@ export function columnFinder(columns: Int32Array): ColumnFinder {
   const known = finders.get(columns);
   if (known) return known;
   const last = columns.at(-1) ?? -1;
-  const shift = Math.max(0, Math.clz32(columns.length) - Math.clz32(last) - 1);
+  const shift = Math.max(0, Math.clz32(columns.length) - Math.clz32(last) - SPARE_BITS);
   const starts = new Int32Array((last >> shift) + 2);
   for (let at = 0; at < columns.length; at++) starts[(columns[at] >> shift) + 1]++;
   for (let at = 1; at < starts.length; at++) starts[at] += starts[at - 1];

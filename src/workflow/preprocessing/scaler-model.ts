@@ -13,7 +13,7 @@ import { savedNarrowable } from "../../data/saved-narrowing.js";
 import { savedFloats } from "../../data/saved-parts.js";
 import { columnAt, isNumeric, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
-import { columnFinder } from "../../data/used-columns.js";
+import { placesAmong } from "../../data/used-columns.js";
 import { allFinite } from "../../data/vector.js";
 import { addSummary, type Rule, type Summary, savedRule, scalingOf } from "./scaling-rules.js";
 
@@ -88,7 +88,7 @@ export class Scaler extends FeatureModel<ScalerState> {
     const source = predictionRows(X, this.schema, consumer);
     if (isSparse(source)) {
       const [scale, { narrowed }] = [this.#scale, this.state.schema];
-      const places = narrowed ? source.indices.map(columnFinder(narrowed.columns)) : source.indices;
+      const places = narrowed ? placesAmong(narrowed.columns, source.indices) : source.indices;
       return {
         ...source,
         values: source.values.map((value, at) => (places[at] < 0 ? value : value / scale[places[at]])),
