@@ -38,6 +38,8 @@ export interface Learner<M = Fitted> {
   fit(X: Features, y?: Labels, options?: FitOptions): M;
   /** Starts a model from a first batch. The model's own `partialFit` returns one that has seen another. */
   partialFit?(X: Features, y?: Labels, options?: FitOptions): M;
+  /** For a step whose training rows must not come out as `transform` gives them. Pipelines train the next on `output`. */
+  fitTransform?(X: Features, y?: Labels, options?: FitOptions): { model: M; output: Matrix | SparseMatrix };
   /** The learner that `autoPipeline` fits instead, where the default options assume a target of unit scale. */
   forAnyScale?(): Learner<M>;
 }

@@ -7,6 +7,7 @@
  *     gain = W·impurity(node) − W_left·impurity(left) − W_right·impurity(right),
  *
  * where W is the weight of the rows. A leaf answers with its rows' class shares or their mean.
+ * A column of many categories can fit noise, so it competes with only the gain that holds for held-out rows.
  *
  * Cost: rows × columns for each level of the tree, after one sort of each column.
  * It fails by memorising noise unless it is limited or pruned (pruning.ts), it needs a staircase for a slanted
@@ -96,7 +97,7 @@ function bestSplit(splitter: Splitter, rules: GrowthRules, columns: number[], ra
     splitter.consider(columns[tried]);
   }
   const split = splitter.best();
-  return split && split.gain >= rules.minGain ? split : undefined;
+  return split && split.merit >= rules.minGain ? split : undefined;
 }
 
 /** About how many more times the node's rows will be split. */
@@ -110,7 +111,7 @@ function push(waiting: GrowingNode[], node: GrowingNode): void {
 
 /** When leaves are rationed, the greatest gain is served first. */
 function insertByGain(waiting: GrowingNode[], node: GrowingNode): void {
-  const gainOf = ({ split }: GrowingNode) => split?.gain ?? Infinity;
+  const gainOf = ({ split }: GrowingNode) => split?.merit ?? Infinity;
   waiting.splice(waiting.findLastIndex((other) => gainOf(other) <= gainOf(node)) + 1, 0, node);
 }
 

@@ -90,7 +90,7 @@ export class Working {
     });
   }
 
-  /** Each column's best split, from the search that grows the tree. */
+  /** Each column's best split, from the search that grows the tree. A subset whose gain is only chance is not one. */
   #candidates(splitter: Splitter, rules: GrowthRules, { start, end, weight, impurity }: GrowingNode): StepTable {
     const splits: Split[] = [];
     splitter.load(start, end);
@@ -100,13 +100,16 @@ export class Working {
       const split = splitter.best();
       if (split) splits.push(split);
     }
-    const shown = splits.sort((a, b) => b.gain - a.gain).slice(0, MAX_TABLE_ROWS);
-    const rowOf = ({ test, gain }: Split) => [
+    const shown = splits.sort((a, b) => b.merit - a.merit).slice(0, MAX_TABLE_ROWS);
+    const isDiscounted = shown.some(({ gain, merit }) => merit < gain);
+    const rowOf = ({ test, gain, merit }: Split) => [
       this.#testText(test, 0),
       Math.max(impurity - gain / weight, 0),
       gain / weight,
+      ...(isDiscounted ? [merit / weight] : []),
     ];
-    return { columns: ["best split", "impurity after", "gain"], rows: shown.map(rowOf) };
+    const columns = ["best split", "impurity after", "gain", ...(isDiscounted ? ["gain that holds"] : [])];
+    return { columns, rows: shown.map(rowOf) };
   }
 
   #testText(test: Test, branch: number): string {

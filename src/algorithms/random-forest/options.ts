@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { classWeightOption } from "../../data/class-weights.js";
 import { OptionError } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
 import { choice, either, flag, integer, parseOptions, real } from "../../data/options.js";
 import { classCriterionOption, countOrShare, growthEntries, regressionCriterionOption } from "../cart/options.js";
 
@@ -39,6 +40,13 @@ export function regressorSettings(given: unknown) {
 
 function checked<S extends ForestSettings>(owner: string, settings: S): S {
   const { bootstrap, oobScore, maxSamples } = settings;
+  if (maxSamples === 1) {
+    const remedy = say`For every row, leave ${setting("maxSamples")} out; for a share, give a number below 1.`;
+    throw new OptionError(
+      say`${owner}: a maxSamples of 1 is a count, and gives each tree one row. ${remedy}`,
+      "maxSamples",
+    );
+  }
   if (bootstrap || (!oobScore && maxSamples === undefined)) return settings;
   const option = oobScore ? "oobScore" : "maxSamples";
   throw new OptionError(

@@ -3,6 +3,7 @@
  * stretch in place. Ties go to the column tried first, then to gaps on the right, then to the lowest threshold.
  */
 import { type Criterion, criterionFor, type Targets } from "./criteria.js";
+import { HeldOutGain, hasManyCategories } from "./held-out-gain.js";
 import { NodeRanks } from "./node-ranks.js";
 import { GAP, type RankedTable } from "./ranked-columns.js";
 import {
@@ -14,7 +15,7 @@ import {
   type SplitWorkspace,
   splitWorkspace,
 } from "./split-workspace.js";
-import { SubsetSearch, type Subsets } from "./subset-search.js";
+import { SubsetSearch, type SubsetTest, subsetTest } from "./subset-search.js";
 import { type Branching, SUBSET, type Test, THRESHOLD } from "./tree.js";
 
 export interface LeafLimits {
@@ -35,6 +36,8 @@ export interface Split {
   readonly test: Test;
   /** The fall in impurity, times the node's weight. */
   readonly gain: number;
+  /** What it competes with: its gain or, for a column of many categories, the part that holds for held-out rows. */
+  readonly merit: number;
 }
 
 /** Lists the rows that have weight, and returns how many do. */
@@ -56,6 +59,7 @@ export class Splitter {
   readonly #criterion: Criterion;
   readonly #ranks: NodeRanks;
   readonly #subsets: SubsetSearch;
+  readonly #heldOut: HeldOutGain;
   #start = 0;
   #end = 0;
   /** Where the next column's ranks go. */
@@ -63,7 +67,9 @@ export class Splitter {
   // The best split so far, with its column's ranks; the rest of it is in the workspace.
   #keptAt: number;
   #column = 0;
-  #sides: Subsets | undefined;
+  #subset: SubsetTest | undefined;
+  /** The part of its gain that does not hold for held-out rows. */
+  #optimism = 0;
 
   constructor({ ranked, targets, weights, rows }: TrainingSet) {
     const maxLevels = ranked.sizes.reduce((most, size, at) => Math.max(most, size * ranked.isCategory[at]), 0);
@@ -78,6 +84,7 @@ export class Splitter {
     this.#criterion = criterionFor(targets, weights, space);
     this.#ranks = new NodeRanks(ranked, space);
     this.#subsets = new SubsetSearch(this.#criterion, space);
+    this.#heldOut = new HeldOutGain(space, "numbers" in targets);
   }
 
   /** Readies a stretch of the set's rows, with their present weights, for a tree to be grown on it. */
@@ -130,10 +137,9 @@ export class Splitter {
     const ranksAt = this.#freeAt;
     this.#ranks.fetch(column, this.#start, this.#end, ranksAt);
     const isCategory = this.#ranked.isCategory[column];
-    const sides = isCategory ? this.#subsets.find(ranksAt) : undefined;
-    if (!(isCategory ? sides : this.#space.kernel.offerCuts(ranksAt))) return;
+    if (!(isCategory ? this.#offerSubsets(column, ranksAt) : this.#space.kernel.offerCuts(ranksAt))) return;
+    if (!isCategory) this.#subset = undefined;
     this.#column = column;
-    this.#sides = sides;
     this.#freeAt = this.#keptAt;
     this.#keptAt = ranksAt;
   }
@@ -141,11 +147,9 @@ export class Splitter {
   /** The best split since `begin`. Unless gaps were seen, they will follow the heavier side. */
   best(): Split | undefined {
     if (!this.hasSplit) return undefined;
-    const { found } = this.#space;
-    const { cost, weight } = this.#criterion;
-    const heavier = Number(2 * found[LEFT_WEIGHT] <= weight);
-    const test = this.#sides ? subsetTest(this.#column, this.#sides, heavier) : this.#thresholdTest(heavier);
-    return { test, gain: Math.max(cost - found[COST], 0) };
+    const merit = Math.max(this.#criterion.cost - this.#space.found[COST], 0);
+    if (this.#subset) return { test: this.#subset, gain: merit + this.#optimism, merit };
+    return { test: this.#thresholdTest(), gain: merit, merit };
   }
 
   /**
@@ -164,8 +168,36 @@ export class Splitter {
     return this.#start + kernel.partition(ranksAt, this.#spareCasesAt, this.#spareRowsAt);
   }
 
+  /** Whether a subset of the column's categories is the new best. */
+  #offerSubsets(column: number, codesAt: number): boolean {
+    const { kernel, found, ranks, otherRanks } = this.#space;
+    const [rivalCost, rivalLeftWeight] = [found[COST], found[LEFT_WEIGHT]];
+    const sides = this.#subsets.find(codesAt);
+    if (!sides) return false;
+    const test = subsetTest(column, sides, this.#heavierBranch);
+    let optimism = 0;
+    if (hasManyCategories(this.#ranked.sizes[column], this.#ranked.rows)) {
+      const { cost, width, tolerance } = this.#criterion;
+      const codes = (codesAt === ranks.byteOffset ? ranks : otherRanks).subarray(0, this.#end - this.#start);
+      optimism = (cost - found[COST]) * (1 - this.#heldOut.share(test.levels, codes, this.#start, width));
+      const wins = found[COST] + optimism < Math.min(rivalCost, cost) - tolerance;
+      kernel.reprice(wins ? found[COST] + optimism : rivalCost);
+      if (!wins) {
+        found[LEFT_WEIGHT] = rivalLeftWeight;
+        return false;
+      }
+    }
+    this.#subset = test;
+    this.#optimism = optimism;
+    return true;
+  }
+
+  get #heavierBranch(): number {
+    return Number(2 * this.#space.found[LEFT_WEIGHT] <= this.#criterion.weight);
+  }
+
   /** The threshold lies midway between the node's two values on either side of the cut. */
-  #thresholdTest(heavierBranch: number): Test {
+  #thresholdTest(): Test {
     const { values, rows } = this.#ranked;
     const { found } = this.#space;
     const column = this.#column;
@@ -173,7 +205,8 @@ export class Splitter {
     const below = values[column * rows + found[RANK_BELOW]];
     const threshold = above < Infinity ? midpoint(below, values[column * rows + above]) : Infinity;
     const sawGaps = found[GAP_BRANCH] !== GAP;
-    return { kind: THRESHOLD, column, gapBranch: sawGaps ? found[GAP_BRANCH] | 0 : heavierBranch, sawGaps, threshold };
+    const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : this.#heavierBranch;
+    return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold };
   }
 }
 
@@ -181,11 +214,4 @@ export class Splitter {
 function midpoint(low: number, high: number): number {
   const middle = low / 2 + high / 2;
   return middle >= low && middle < high ? middle : low;
-}
-
-/** Lists the side without the gaps, or else the lighter one; every category that the node lacks joins the other. */
-function subsetTest(column: number, { left, right }: Subsets, heavierBranch: number): Test {
-  const sawGaps = left.includes(GAP) || right.includes(GAP);
-  const listsLeft = sawGaps ? right.includes(GAP) : heavierBranch === 1;
-  return { kind: SUBSET, column, gapBranch: 1, sawGaps, levels: (listsLeft ? left : right).toSorted((a, b) => a - b) };
 }

@@ -9,6 +9,7 @@ import { argMax } from "../../data/vector.js";
 import type { Criterion } from "./criteria.js";
 import { GAP } from "./ranked-columns.js";
 import type { SplitWorkspace } from "./split-workspace.js";
+import { SUBSET } from "./tree.js";
 
 /** These have 511 ways to part. */
 const MAX_EXHAUSTIVE_LEVELS = 10;
@@ -119,6 +120,16 @@ export class SubsetSearch {
     return direction * this.#counts[level];
   }
 }
+
+/** Lists the side without the gaps, or else the lighter one; every category that the node lacks joins the other. */
+export function subsetTest(column: number, { left, right }: Subsets, heavierBranch: number) {
+  const sawGaps = left.includes(GAP) || right.includes(GAP);
+  const listsLeft = sawGaps ? right.includes(GAP) : heavierBranch === 1;
+  const levels = (listsLeft ? left : right).toSorted((a, b) => a - b);
+  return { kind: SUBSET, column, gapBranch: 1, sawGaps, levels } as const;
+}
+
+export type SubsetTest = ReturnType<typeof subsetTest>;
 
 function parted(levels: readonly number[], goesLeft: (at: number) => boolean): Subsets {
   const left: number[] = [];

@@ -12,8 +12,8 @@ import { columnAt, isAllNumeric, type Schema, schemaOf } from "../../data/schema
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
 import { columnKeys } from "./column-selection.js";
-import { fitStep, savedStep, stepOption } from "./pipeline.js";
-import { stackDense, stackedSchema, stackSparse } from "./stack-columns.js";
+import { fitStep, fitTransformStep, savedStep, stepOption } from "./pipeline.js";
+import { type Block, stackDense, stackedSchema, stackSparse } from "./stack-columns.js";
 import { ANY_COLUMNS } from "./step.js";
 
 const CONSUMER = { kind: "columnTransformer", traits: { ...ANY_COLUMNS, weights: true }, checksCellsItself: true };
@@ -42,12 +42,12 @@ export function columnTransformer(
   given?: Omit<OptionsOf<typeof transformerOptions>, "groups">,
 ) {
   const options = parseOptions(CONSUMER.kind, transformerOptions(), { ...given, groups });
-  const fit = (X: Features, y?: Labels, fitOptions?: FitOptions): ColumnTransformer => {
+  const fitWith = (X: Features, fitOptions: FitOptions | undefined, fitGroup: GroupFitter) => {
     const source = trainingFrame(toFrame(X), CONSUMER);
     const weights = trainingWeights(fitOptions, source.rows, CONSUMER);
     const parts: Part[] = options.groups.map(({ columns, step }) => {
       const positions = Int32Array.from(columnPositions(source.schema, columns));
-      return { positions, step: fitStep(step, takeColumns(source, positions), y, weights) };
+      return { positions, step: fitGroup(step, takeColumns(source, positions), weights) };
     });
     const taken = new Set(parts.flatMap(({ positions }) => [...positions]));
     const rest = indices(source.cols).filter((at) => !taken.has(at));
@@ -55,8 +55,22 @@ export function columnTransformer(
     if (parts.length === 0) throw new DataError("columnTransformer has no column left to give.");
     return new ColumnTransformer({ ...asStepsReadThem(source.schema, parts), dense: options.dense });
   };
-  return learner({ kind: CONSUMER.kind, task: "transform", options, traits: CONSUMER.traits, fit });
+  const fit = (X: Features, y?: Labels, fitOptions?: FitOptions): ColumnTransformer =>
+    fitWith(X, fitOptions, (step, columns, weights) => fitStep(step, columns, y, weights));
+  const fitTransform = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
+    const outputs: Block[] = [];
+    const source = toFrame(X);
+    const model = fitWith(source, fitOptions, (step, columns, weights) => {
+      const fitted = fitTransformStep(step, columns, y, weights);
+      outputs.push(fitted.output);
+      return fitted.model;
+    });
+    return { model, output: model.stack(source, outputs) };
+  };
+  return learner({ kind: CONSUMER.kind, task: "transform", options, traits: CONSUMER.traits, fit, fitTransform });
 }
+
+type GroupFitter = (step: Learner, columns: Frame, weights: Float64Array | undefined) => Transformer;
 
 interface Part {
   readonly positions: Int32Array;
@@ -91,8 +105,14 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
   #outputSchema?: Schema;
 
   transform(X: Features): Frame | SparseMatrix {
+    return this.stack(X, []);
+  }
+
+  /** As `transform`, where the first parts' outputs are known already. */
+  stack(X: Features, known: readonly Block[]): Frame | SparseMatrix {
     const source = predictionFrame(X, this.schema, CONSUMER);
     const blocks = this.state.parts.map(({ positions, step }, at) => {
+      if (at < known.length) return known[at];
       const taken = takeColumns(source, positions, this.#inputSchemas[at]);
       return step ? step.transform(taken) : taken;
     });

@@ -4,6 +4,7 @@ import type { Learner } from "../../data/learner.js";
 import { autoPipeline } from "./auto-pipeline.js";
 import { selectColumns, selectionFormat } from "./column-selection.js";
 import { type ColumnGroup, columnTransformer, columnTransformerFormat } from "./column-transformer.js";
+import { dateParts, datePartsFormat } from "./date-parts.js";
 import { discretizerFormat, kBinsDiscretizer } from "./discretizer.js";
 import { selectKBest, varianceThreshold } from "./feature-selection.js";
 import { oneHotEncoder, oneHotFormat } from "./one-hot-encoder.js";
@@ -12,6 +13,7 @@ import { pipeline, pipelineFormat } from "./pipeline.js";
 import { scalerFormat } from "./scaler-model.js";
 import { maxAbsScaler, minMaxScaler, robustScaler, standardScaler } from "./scalers.js";
 import { imputerFormat, simpleImputer } from "./simple-imputer.js";
+import { targetEncoder, targetEncoderFormat } from "./target-encoder.js";
 
 function pipelineOf({ steps, ...others }: { steps: [...Learner[], Learner] }): Learner {
   if (Array.isArray(steps) && Object.keys(others).length === 0) return pipeline(...steps);
@@ -30,6 +32,8 @@ export const parts: Parts = {
     simpleImputer,
     oneHotEncoder,
     ordinalEncoder,
+    targetEncoder,
+    dateParts,
     kBinsDiscretizer,
     selectColumns,
     selectKBest,
@@ -37,6 +41,7 @@ export const parts: Parts = {
   },
   get formats() {
     const formats = [pipelineFormat, columnTransformerFormat, scalerFormat, imputerFormat, oneHotFormat];
-    return [...formats, ordinalFormat, discretizerFormat, selectionFormat].map((format) => format());
+    const more = [ordinalFormat, targetEncoderFormat, datePartsFormat, discretizerFormat, selectionFormat];
+    return [...formats, ...more].map((format) => format());
   },
 };

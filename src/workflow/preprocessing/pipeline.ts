@@ -74,10 +74,24 @@ export function fitSteps(
   fitted: Transformer[],
 ): Features {
   return steps.reduce((features, step) => {
-    const model = fitStep(step, features, y, options?.sampleWeight);
+    const { model, output } = fitTransformStep(step, features, y, options?.sampleWeight);
     fitted.push(model);
-    return model.transform(features);
+    return output;
   }, X);
+}
+
+/** A fitted step, with the rows that the next one is to be trained on. */
+export function fitTransformStep(step: Learner, X: Features, y?: Labels, sampleWeight?: ArrayLike<number>) {
+  const inner = stepsOfPipeline(step);
+  if (inner) {
+    const fitted: Transformer[] = [];
+    const output = fitSteps(inner, X, y, { sampleWeight }, fitted) as ReturnType<Transformer["transform"]>;
+    return { model: assemblePipeline(fitted.slice(0, -1), fitted[fitted.length - 1]) as Transformer, output };
+  }
+  const crossFitted = step.fitTransform?.(X, y, step.traits?.weights ? { sampleWeight } : undefined);
+  if (crossFitted) return { model: crossFitted.model as Transformer, output: crossFitted.output };
+  const model = fitStep(step, X, y, sampleWeight);
+  return { model, output: model.transform(X) };
 }
 
 export function assemblePipeline<M extends Fitted>(steps: readonly Transformer[], final: M): Pipeline<M> {

@@ -27,6 +27,7 @@ const countOptions = () => {
   return v.strictObject({
     lowercase: v.optional(flag(), true),
     stopWords: v.optional(described(v.array(v.string()), "a list of words"), []),
+    vocabulary: v.optional(described(v.array(v.string()), "a list of terms")),
     ngramRange: v.optional(described(range, `[shortest, longest], from 1 to ${LONGEST_NGRAM}`), [1, 1]),
     minDf: v.optional(integer({ min: 1 }), 1),
     maxDf: v.optional(real({ above: 0, max: 1 }), 1),
@@ -166,7 +167,8 @@ function checkAllText(schema: Schema, kind: string): void {
   throw new DataError(problem, { column: name });
 }
 
-function chooseTerms(counts: SparseMatrix, terms: readonly string[], { minDf, maxDf, maxFeatures }: Settings) {
+function chooseTerms(counts: SparseMatrix, terms: readonly string[], options: Settings) {
+  const { minDf, maxDf, maxFeatures, vocabulary } = options;
   const [rowsWith, totals] = [new Int32Array(counts.cols), new Float64Array(counts.cols)];
   for (let at = 0; at < counts.values.length; at++) {
     rowsWith[counts.indices[at]]++;
@@ -176,6 +178,8 @@ function chooseTerms(counts: SparseMatrix, terms: readonly string[], { minDf, ma
   let kept = Array.from(indices(counts.cols)).filter(
     (term) => rowsWith[term] >= minDf && rowsWith[term] / counts.rows <= maxDf,
   );
+  const allowed = vocabulary && new Set(vocabulary);
+  if (allowed) kept = kept.filter((term) => allowed.has(terms[term]));
   if (maxFeatures) kept = kept.sort((a, b) => totals[b] - totals[a] || byName(a, b)).slice(0, maxFeatures);
   if (kept.length === 0) throw new DataError("The texts have no word left to count. Check minDf, maxDf and stopWords.");
   return { kept: kept.sort(byName), rowsWith };

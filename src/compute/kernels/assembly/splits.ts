@@ -14,6 +14,7 @@ import {
   mean,
   rowCount,
   SQUARED_ERROR,
+  setBestCost,
   setCases,
   setCriterion,
   setSums,
@@ -71,6 +72,11 @@ export function enter(sumCount: i32, tiedWithin: f64, slotOfClass: usize, spare:
 
 export function begin(minLeafRows: i32, minLeafWeight: f64): void {
   forgetBest(minLeafRows, minLeafWeight);
+}
+
+/** Sets the cost that later splits have to beat. */
+export function reprice(cost: f64): void {
+  setBestCost(cost);
 }
 
 /** Copies each of the node's rows' entries of `column` to `ranks`. */

@@ -42,8 +42,12 @@ export function setSums(sumCount: i32, tiedWithin: f64): void {
 export function forgetBest(minLeafRows: i32, minLeafWeight: f64): void {
   minRows = minLeafRows;
   minWeight = minLeafWeight;
-  bestCost = Infinity;
-  store<f64>(found, bestCost);
+  setBestCost(Infinity);
+}
+
+export function setBestCost(cost: f64): void {
+  bestCost = cost;
+  store<f64>(found, cost);
 }
 
 /** A split must be allowed, and beat the best by more than rounding. */

@@ -1,0 +1,122 @@
+/** The steps that stand between some rows and a learner with given traits. */
+import { textsOf } from "../../compute/words.js";
+import { dropUnusedLevels, type Frame } from "../../data/frame.js";
+import type { Learner, Traits } from "../../data/learner.js";
+import { columnOf } from "../../data/matrix.js";
+import { type ColumnKey, columnPositions, retype } from "../../data/reshape.js";
+import { type ColumnSchema, columnAt, columnsOf } from "../../data/schema.js";
+import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+import { countVectorizer, tfidfVectorizer } from "../text/vectorizers.js";
+import { selectColumns } from "./column-selection.js";
+import { type ColumnGroup, columnTransformer } from "./column-transformer.js";
+import { dateColumnsOf, dateParts, withParts } from "./date-parts.js";
+import { type Target, tellingParts, tellingWords } from "./evidence.js";
+import { oneHotEncoder } from "./one-hot-encoder.js";
+import { pipeline } from "./pipeline.js";
+import { maxAbsScaler, standardScaler } from "./scalers.js";
+import { simpleImputer } from "./simple-imputer.js";
+import { targetEncoder } from "./target-encoder.js";
+
+/** More one-hot columns would make the table thousands wide for a postcode. */
+const MAX_CATEGORIES = 100;
+/** The words kept for a learner that needs dense rows. */
+const MAX_DENSE_WORDS = 500;
+
+/** With a target, the steps may learn from it: fit them with `fitSteps`. */
+export function stepsFor(
+  X: Frame | SparseMatrix,
+  traits: Traits,
+  text: readonly ColumnKey[],
+  target?: Target,
+  addsDateParts = true,
+): Learner[] {
+  if (isSparse(X)) {
+    // Centring would fill in the zeros, and values within ±1, such as TF-IDF, are scaled already.
+    return traits.needsScaling && X.values.some((value) => Math.abs(value) > 1) ? [maxAbsScaler()] : [];
+  }
+  const all = columnsOf((target ? dropUnusedLevels(X) : X).schema);
+  const listed = columnPositions(X.schema, text).map((at) => all[at].name);
+  const plain = all.filter(({ name, type }) => type !== "text" && !listed.includes(name));
+  const texts = chooseTexts(X, listed, plain.length > 0, target);
+  const keep = namesOf([...plain, ...texts]);
+  const asItIs = keep.length === all.length && all.every(({ name, type }) => type === "text" || !listed.includes(name));
+  const selection = asItIs ? [] : [selectColumns({ keep, text: namesOf(texts) })];
+  const dates = target && addsDateParts ? chooseDateParts(X, plain, target) : [];
+  const first = [...selection, ...dates.map(({ name, parts }) => dateParts({ columns: [name], parts }))];
+  const columns = dates.reduce(
+    (before, { name, parts }) =>
+      withParts(
+        before,
+        parts.map((part) => ({ name, part })),
+      ),
+    plain,
+  );
+  if (texts.length === 0 || traits.text) return [...first, ...plainSteps(columns, traits, target)];
+  return [...first, withWords(columns, texts, traits, target)];
+}
+
+interface TextColumn {
+  readonly name: string;
+  /** The words worth a dense column each, where they were picked out. */
+  readonly words?: string[];
+}
+
+/**
+ * Beside other columns, names and addresses would only add noise, so a text that is not listed stays if some of its
+ * words are telling. Without a target there is no way to tell.
+ */
+function chooseTexts(X: Frame, listed: readonly string[], hasOthers: boolean, target?: Target): TextColumn[] {
+  const source = retype(X, "text", ({ name }) => listed.includes(name));
+  const texts = columnsOf(source.schema).flatMap(({ name, type }, at) =>
+    type === "text" && (target || listed.includes(name) || (!hasOthers && listed.length === 0)) ? [{ name, at }] : [],
+  );
+  if (!hasOthers && texts.length === 1) return texts;
+  const judged = texts.map(({ name, at }) => ({ name, ...tellingWords(textsOf(source, at), target) }));
+  const isNeeded = !hasOthers && judged.every(({ telling }) => telling.length === 0);
+  const kept = judged.flatMap(({ name, telling, hasWords }): TextColumn[] => {
+    if (telling.length > 0) return [{ name, words: telling }];
+    return hasWords && (isNeeded || listed.includes(name)) ? [{ name }] : [];
+  });
+  return kept.length > 0 || hasOthers ? kept : texts;
+}
+
+function chooseDateParts(X: Frame, plain: readonly ColumnSchema[], target: Target) {
+  return dateColumnsOf(X.schema)
+    .map((at) => ({ name: columnAt(X.schema, at).name, parts: tellingParts(columnOf(X, at), target) }))
+    .filter(({ name, parts }) => parts.length > 0 && namesOf(plain).includes(name));
+}
+
+function plainSteps(columns: readonly ColumnSchema[], traits: Traits, target?: Target): Learner[] {
+  const encodesTarget = target && !traits.categories && !traits.needsCounts;
+  const many = encodesTarget ? columns.filter(({ levels = [] }) => levels.length > MAX_CATEGORIES) : [];
+  const isQuantity = target?.task === "regression";
+  const step = targetEncoder({ targetType: isQuantity ? "continuous" : "multiclass" });
+  const byTarget = many.length > 0 ? [columnTransformer([{ columns: namesOf(many), step }])] : [];
+  const hasNumbers = columns.some(({ levels }) => !levels) || (isQuantity && many.length > 0);
+  const scaling = traits.needsScaling && hasNumbers ? [standardScaler()] : [];
+  // Class shares lie between 0 and 1, as one-hot columns do. Scaling would make those of noise count as much as any.
+  const steps: Learner[] = isQuantity ? [...byTarget, ...scaling] : [...scaling, ...byTarget];
+  const encodes = !traits.categories && columns.some((column) => column.levels && !many.includes(column));
+  // Later rows may have gaps even if these do not. After scaling, 0 is the mean. The encoder deals with gaps in
+  // categories, and comes last since it makes the table several times wider.
+  const strategy = traits.needsScaling ? "constant" : "mean";
+  if (!traits.gaps) steps.push(simpleImputer({ strategy, fillCategories: !encodes }));
+  if (encodes) steps.push(oneHotEncoder({ maxCategories: MAX_CATEGORIES }));
+  return steps;
+}
+
+function withWords(plain: readonly ColumnSchema[], texts: readonly TextColumn[], traits: Traits, target?: Target) {
+  const vectorizer = traits.needsCounts ? countVectorizer : tfidfVectorizer;
+  const groups = texts.map(({ name, words }): ColumnGroup => {
+    const limits = traits.sparse ? {} : { maxFeatures: MAX_DENSE_WORDS, ...(words && { vocabulary: words }) };
+    return { columns: [name], step: vectorizer(limits) };
+  });
+  const steps = plainSteps(plain, traits.sparse ? { ...traits, categories: false, gaps: false } : traits, target);
+  const lastStep = steps.pop();
+  if (lastStep && plain.length > 0) groups.push({ columns: namesOf(plain), step: pipeline(...steps, lastStep) });
+  return columnTransformer(groups, { dense: !traits.sparse });
+}
+
+function namesOf(columns: readonly { name: string }[]): string[] {
+  return columns.map(({ name }) => name);
+}

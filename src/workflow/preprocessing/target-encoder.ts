@@ -1,0 +1,201 @@
+/**
+ * Replaces a category by the mean target of its rows, drawn towards the mean of all rows (Micci-Barreca, 2001):
+ *
+ *     encoding = λ·(the category's mean) + (1 − λ)·(the overall mean),   λ = n / (n + m),
+ *
+ * for a category of n rows. m is `smooth`, or the variance within the category over the variance of all targets.
+ * One column then stands for thousands of categories. A row's own target would leak into its encoding, so the next
+ * step is trained on encodings that each come from the other folds.
+ */
+import * as v from "valibot";
+import { DataError } from "../../data/errors.js";
+import { type Features, type Frame, frame } from "../../data/frame.js";
+import { predictionFrame, trainingFrame, trainingLabels, trainingTargets, trainingWeights } from "../../data/input.js";
+import { guessTask, type Label, type Labels } from "../../data/labels.js";
+import { type FitOptions, learner } from "../../data/learner.js";
+import { type Matrix, matrix } from "../../data/matrix.js";
+import { FeatureModel, modelFormat } from "../../data/model.js";
+import { choice, either, integer, type OptionsOf, parseOptions, real, seedOption } from "../../data/options.js";
+import { savedFloats, savedLabel, savedMatrix, savedSchema } from "../../data/saved-parts.js";
+import { type ColumnSchema, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
+import { indices } from "../../data/vector.js";
+import { DEFAULT_FOLDS, type Fold, kFold, stratifiedKFold } from "../../evaluation/splits.js";
+import { ANY_COLUMNS } from "./step.js";
+
+const CONSUMER = { kind: "targetEncoder", traits: { ...ANY_COLUMNS, weights: true } };
+
+const encoderOptions = () =>
+  v.strictObject({
+    targetType: v.optional(choice(["auto", "binary", "multiclass", "continuous"]), "auto"),
+    smooth: v.optional(either(choice(["auto"]), real({ min: 0 })), "auto"),
+    cv: v.optional(integer({ min: 2 }), DEFAULT_FOLDS),
+    seed: seedOption(),
+  });
+
+type Settings = v.InferOutput<ReturnType<typeof encoderOptions>>;
+
+/** Turns each category column into its categories' mean targets: one column, or one for each of three or more classes. */
+export function targetEncoder(given?: OptionsOf<typeof encoderOptions>) {
+  const options = parseOptions(CONSUMER.kind, encoderOptions(), given);
+  const read = (X: Features, y: Labels, fitOptions?: FitOptions): Examples => {
+    const source = trainingFrame(X, CONSUMER);
+    const weights = trainingWeights(fitOptions, source.rows, CONSUMER) ?? new Float64Array(source.rows).fill(1);
+    return { source, weights, ...targetsOf(y, source.rows, options.targetType) };
+  };
+  const fit = (X: Features, y: Labels, fitOptions?: FitOptions): TargetEncoder => {
+    const examples = read(X, y, fitOptions);
+    return new TargetEncoder(learn(examples, indices(examples.source.rows), options.smooth));
+  };
+  const fitTransform = (X: Features, y: Labels, fitOptions?: FitOptions) => {
+    const examples = read(X, y, fitOptions);
+    const { source, classes } = examples;
+    const model = new TargetEncoder(learn(examples, indices(source.rows), options.smooth));
+    const output = model.transform(source);
+    for (const { train, test } of foldsOf(source.rows, classes && y, options)) {
+      encode(learn(examples, train, options.smooth), source, test, output);
+    }
+    return { model, output };
+  };
+  return learner({ ...CONSUMER, task: "transform", options, fit, fitTransform });
+}
+
+interface Examples {
+  readonly source: Frame;
+  readonly weights: Float64Array;
+  /** The classes that get a column. Of two, the first needs none. */
+  readonly classes?: readonly Label[];
+  /** The number itself, or whether the row has the class at this place in `classes`. */
+  targetAt(row: number, output: number): number;
+}
+
+function targetsOf(y: Labels, rows: number, type: Settings["targetType"]): Pick<Examples, "classes" | "targetAt"> {
+  if (type === "continuous" || (type === "auto" && guessTask(y) === "regression")) {
+    const numbers = trainingTargets(y, rows);
+    return { targetAt: (row) => numbers[row] };
+  }
+  const { classes, codes } = trainingLabels(y, rows);
+  if (type === "binary" && classes.length > 2) {
+    throw new DataError(`targetEncoder's targetType is "binary", but y has ${classes.length} classes.`);
+  }
+  const first = classes.length === 2 ? 1 : 0;
+  return { classes: classes.slice(first), targetAt: (row, output) => Number(codes[row] === first + output) };
+}
+
+function foldsOf(rows: number, labels: Labels | undefined, { cv, seed }: Settings): Fold[] {
+  if (rows === 1) return [{ train: indices(0), test: indices(1) }];
+  return (labels ? stratifiedKFold : kFold)({ nSplits: Math.min(cv, rows), seed }).split(rows, labels);
+}
+
+function learn(examples: Examples, rows: Int32Array, smooth: Settings["smooth"]): EncoderState {
+  const { source, classes } = examples;
+  const { schema, cols, data } = source;
+  const targetMean = new Float64Array(classes?.length ?? 1);
+  const encodings = columnsOf(schema).map(({ levels }) => matrix(levels ? levels.length + 1 : 0, targetMean.length));
+  for (const output of targetMean.keys()) {
+    const all = groupMoments(examples, rows, output, 1, () => 0);
+    targetMean[output] = all.means[0];
+    for (const [column, { rows: size, data: encoded }] of encodings.entries()) {
+      if (size === 0) continue;
+      const levelOf = (row: number) => (data[row * cols + column] >= 0 ? data[row * cols + column] : size - 1);
+      const { weights, means, variances } = groupMoments(examples, rows, output, size, levelOf);
+      for (let level = 0; level < size; level++) {
+        const pull = smooth === "auto" ? variances[level] / all.variances[0] : smooth;
+        // 0 / 0 for a category without rows, or a constant target.
+        const trust = weights[level] / (weights[level] + pull) || 0;
+        encoded[level * targetMean.length + output] = trust * means[level] + (1 - trust) * all.means[0];
+      }
+    }
+  }
+  return { schema, targetMean, encodings, ...(classes && { classes }) };
+}
+
+/** By Welford's updates. A group without weight has zeros. */
+function groupMoments(
+  from: Examples,
+  rows: Int32Array,
+  output: number,
+  size: number,
+  groupOf: (row: number) => number,
+) {
+  const [weights, means, squares] = [new Float64Array(size), new Float64Array(size), new Float64Array(size)];
+  for (const row of rows) {
+    const weight = from.weights[row];
+    if (weight === 0) continue;
+    const group = groupOf(row);
+    const target = from.targetAt(row, output);
+    const deviation = target - means[group];
+    weights[group] += weight;
+    means[group] += deviation * (weight / weights[group]);
+    squares[group] += weight * deviation * (target - means[group]);
+  }
+  return { weights, means, variances: squares.map((total, group) => total / weights[group] || 0) };
+}
+
+function encode({ targetMean, encodings }: EncoderState, { cols, data }: Frame, rows: Int32Array, into: Matrix): void {
+  const outputs = targetMean.length;
+  for (const row of rows) {
+    for (let column = 0, to = row * into.cols; column < cols; column++) {
+      const value = data[row * cols + column];
+      const { rows: size, data: encoded } = encodings[column];
+      if (size === 0) into.data[to++] = value;
+      const start = (value >= 0 ? value : size - 1) * outputs;
+      for (let output = 0; size > 0 && output < outputs; output++) {
+        into.data[to++] = value < 0 ? targetMean[output] : encoded[start + output];
+      }
+    }
+  }
+}
+
+interface EncoderState {
+  readonly schema: Schema;
+  readonly classes?: readonly Label[];
+  readonly targetMean: Float64Array;
+  readonly encodings: readonly Matrix[];
+}
+
+export class TargetEncoder extends FeatureModel<EncoderState> {
+  readonly kind = CONSUMER.kind;
+  readonly #outputSchema = outputSchemaOf(this.state);
+
+  /** The overall mean, or the share of each encoded class. An unseen category gets it. */
+  get targetMean(): Float64Array {
+    return this.state.targetMean;
+  }
+
+  /** For each column, a row for each category and then one for gaps. Other columns have no rows. */
+  get encodings(): readonly Matrix[] {
+    return this.state.encodings;
+  }
+
+  /** For new rows. On the training rows it gives their targets away: use the learner's `fitTransform`. */
+  transform(X: Features): Frame {
+    const source = predictionFrame(X, this.schema, CONSUMER);
+    const output = matrix(source.rows, this.#outputSchema.width);
+    encode(this.state, source, indices(source.rows), output);
+    return frame(output, this.#outputSchema, source.texts);
+  }
+}
+
+function outputSchemaOf({ schema, classes = [] }: EncoderState): Schema {
+  const suffixes = classes.length > 1 ? classes.map((label) => ` (${label})`) : [""];
+  const columns = columnsOf(schema).flatMap((column): ColumnSchema[] =>
+    column.levels ? suffixes.map((suffix) => ({ name: column.name + suffix, type: "number" })) : [column],
+  );
+  return schemaOf(distinctNames(columns), schema.named);
+}
+
+export function targetEncoderFormat() {
+  const fitsColumns = ({ schema, classes, targetMean, encodings }: EncoderState) =>
+    targetMean.length === (classes?.length ?? 1) &&
+    encodings.length === schema.width &&
+    columnsOf(schema).every(
+      ({ levels }, at) =>
+        encodings[at].rows === (levels ? levels.length + 1 : 0) && encodings[at].cols === targetMean.length,
+    );
+  const classes = v.optional(v.pipe(v.array(savedLabel), v.nonEmpty()));
+  const state = v.pipe(
+    v.strictObject({ schema: savedSchema, classes, targetMean: savedFloats, encodings: v.array(savedMatrix) }),
+    v.check((checked) => fitsColumns(checked), "the encodings do not suit the columns"),
+  );
+  return modelFormat(CONSUMER.kind, state, (checked) => new TargetEncoder(checked));
+}
