@@ -104,7 +104,7 @@ test("shows each round's weights, and each vote", () => {
 });
 
 test("refuses an estimator that is not a classifier, and a saved model with a member missing", () => {
-  expect(() => adaBoost({ estimator: kMeans() })).toThrow(/a classifier that takes sampleWeight/);
+  expect(() => adaBoost({ estimator: kMeans() })).toThrow(/a classifier that takes weights/);
   const model = adaBoost({ nEstimators: 3 }).fit(X, y);
   expect(() => loadModel(resaved(model, { members: model.state.members.slice(1) }))).toThrow(/do not fit together/);
 });

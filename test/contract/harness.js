@@ -29,6 +29,7 @@ const INPUTS = {
   categories: (row) => Object.fromEntries(row.map((value, at) => [`c${at}`, band(value)])),
   gappy: (row) => row.map((value, at) => (at > 0 && Math.abs(value * 100) % 10 < 1 ? null : value)),
   mixed: ([a, b, c, d]) => ({ a, b: Math.abs(b * 100) % 10 < 1 ? null : b, c: band(c), d: band(d) }),
+  dates: ([a, b]) => ({ a, when: new Date(Math.round(b * 1e10)) }),
   strings: sentence,
   text: (row) => ({ text: sentence(row) }),
 };

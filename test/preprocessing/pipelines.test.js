@@ -43,9 +43,10 @@ describe("autoPipeline", () => {
     expect(kindsOf(autoPipeline(gaussianNB()).fit(table.drop("note"), y))).toEqual(["oneHotEncoder"]);
   });
 
-  test("leaves free text out, and then does not ask for it", () => {
-    const model = autoPipeline(naiveBayes()).fit(table, y);
-    expect(model.predict(table.drop("note"))).toEqual(naiveBayes().fit(table.drop("note"), y).predict(table));
+  test("leaves out text that says nothing of the target, and then does not ask for it", () => {
+    const halves = y.map((_, row) => row < 60);
+    const model = autoPipeline(naiveBayes()).fit(table, halves);
+    expect(model.predict(table.drop("note"))).toEqual(naiveBayes().fit(table.drop("note"), halves).predict(table));
   });
 
   test("vectorises text that is listed, sparsely if the learner allows", () => {
@@ -146,11 +147,11 @@ describe("fitBatches", () => {
 
   test.each([
     ["a learner", naiveBayes()],
-    ["an autoPipeline whose categories come late", autoPipeline(gaussianNB())],
+    ["an autoPipeline whose categories come late, less its text", autoPipeline(gaussianNB()), table.drop("note")],
     ["a pipeline", pipeline(standardScaler(), naiveBayes())],
-  ])("gives the model of all rows for %s", async (_, learner) => {
+  ])("gives the model of all rows for %s", async (_, learner, all = table) => {
     const model = loadModel(JSON.stringify(await fitBatches(learner, batches)));
-    expectClose(model.predictProba(table), learner.fit(table, y).predictProba(table), 1e-6, 1);
+    expectClose(model.predictProba(table), learner.fit(all, y).predictProba(table), 1e-6, 1);
   });
 
   test("refuses a source that does not start again, and honours weights", async () => {

@@ -152,3 +152,8 @@ describe("a damaged forest is refused", () => {
     ["shares that do not add up", { leafValues: trees.leafValues.with(0, 2) }],
   ])("%s", (_, changes) => expect(() => loadModel(withTrees(changes))).toThrow(ModelFileError));
 });
+
+test("refuses a maxSamples of 1, which is one row and not all of them", () => {
+  expect(() => randomForest({ maxSamples: 1 })).toThrow(/each tree one row.*leave `maxSamples` out/);
+  expect([2, 0.99].map((maxSamples) => randomForest({ maxSamples }).options.maxSamples)).toEqual([2, 0.99]);
+});

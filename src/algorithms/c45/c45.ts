@@ -6,7 +6,8 @@
  *
  * Gain alone favours columns with many values, and the ratio alone favours lopsided splits, so a split must have at
  * least average gain to compete on ratio. A row with a gap goes down every branch as a fraction of itself. The grown
- * tree is collapsed and pruned (pruning.ts), and is then the one that Weka's J48 gives.
+ * tree is collapsed and pruned (pruning.ts), and is then the one that Weka's J48 gives, unless a column of many
+ * categories was left out as noise (chance-columns.ts).
  *
  * It costs about rows · columns · depth. Like any single tree it is unstable, and it cannot see an interaction that
  * no one column hints at. Quinlan, "C4.5: Programs for Machine Learning" (1993).

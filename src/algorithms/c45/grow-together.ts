@@ -40,7 +40,13 @@ export const growingTask: Task<Plan, ListedNode[]> = {
   },
 };
 
-export function growTogether(team: Team, set: TrainingSet, training: TrainingCases, rules: GrowthRules): Node {
+export function growTogether(
+  team: Team,
+  set: TrainingSet,
+  training: TrainingCases,
+  top: Bud,
+  rules: GrowthRules,
+): Node {
   const later: Bud[] = [];
   const putOff = (bud: Bud) => {
     const share = bud.cases.rows.length / set.ranked.rows;
@@ -48,7 +54,7 @@ export function growTogether(team: Team, set: TrainingSet, training: TrainingCas
     if (isSent) later.push(bud);
     return isSent;
   };
-  const root = grow(budFor(training, training.sorted()), training, new SplitSearch(training, rules), rules, { putOff });
+  const root = grow(top, training, new SplitSearch(training, rules), rules, { putOff });
   later.sort((a, b) => b.cases.rows.length - a.cases.rows.length);
   const subtrees = later.map(({ cases }) => cases);
   const grown = team.prepare(growingTask, { set, rules, subtrees })(later.length);

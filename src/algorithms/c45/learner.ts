@@ -15,6 +15,7 @@ import { savedClasses, savedSchema } from "../../data/saved-parts.js";
 import { gather, indices } from "../../data/vector.js";
 import { budFor, grow } from "./c45.js";
 import { SplitSearch } from "./candidates.js";
+import { chanceColumns } from "./chance-columns.js";
 import { growTogether } from "./grow-together.js";
 import { toTree } from "./node.js";
 import { collapse, prune } from "./pruning.js";
@@ -57,10 +58,13 @@ export function c45(given?: OptionsOf<typeof c45Options>) {
       const classCount = labels.classes.length;
       const set = { ranked, codes: gather(labels.codes, kept), classCount, weights: gather(weights, kept) };
       const training = new TrainingCases(set);
+      const spent = options.criterion === "gain_ratio" ? chanceColumns(set) : [];
+      for (const column of spent) working?.leftOut(column);
+      const bud = budFor(training, { ...training.sorted(), spent });
       const grown =
         team.threads > 1
-          ? growTogether(team, set, training, rules)
-          : grow(budFor(training, training.sorted()), training, new SplitSearch(training, rules), rules, { working });
+          ? growTogether(team, set, training, bud, rules)
+          : grow(bud, training, new SplitSearch(training, rules), rules, { working });
       onProgress?.(GROWING_SHARE_OF_TIME);
       collapse(grown, working);
       if (options.prune) prune(grown, training, options, working);

@@ -12,7 +12,7 @@ export interface Cases {
 export interface SortedCases extends Cases {
   /** For each numeric column in turn, the rows by rising value, gaps first. */
   readonly orders: Int32Array;
-  /** The categories split on above, which have one value left here. */
+  /** The categories not to try: those split on above, which have one value left here, and those that are noise. */
   readonly spent: readonly number[];
 }
 

@@ -34,6 +34,14 @@ export class Working {
     this.#audience = audience;
   }
 
+  leftOut(column: number): void {
+    const { name } = columnAt(this.#audience.schema, column);
+    this.#audience.onStep({
+      kind: "leave out",
+      title: `Leave out ${name}: its many categories would mostly fit noise`,
+    });
+  }
+
   settled(node: Node, candidates: readonly Candidate[], choice: Choice): void {
     this.#root ??= node;
     const facts = { rows: node.weight, entropy: entropyOf(node.counts) };

@@ -60,7 +60,8 @@ export function cartRegressor(given?: CartRegressorOptions) {
 export function cartRefitter<L extends Label>(frame: Frame, labels: EncodedLabels<L>, given?: CartOptions) {
   const options = parseOptions("cart", cartSchema(), given);
   const { classes, codes } = labels;
-  const trainer = new TreeTrainer(frame, { criterion: options.criterion, codes, classCount: classes.length }, options);
+  const targets = { criterion: options.criterion, codes, classCount: classes.length };
+  const trainer = new TreeTrainer(frame, targets, options, { isBoosted: true });
   return (weights: Float64Array): CartModel<L> => {
     const fitted = trainer.fit(withClassWeights(options.classWeight, labels, weights) ?? weights);
     return new CartModel({ schema: frame.schema, classes, ...fitted });

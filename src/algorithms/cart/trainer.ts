@@ -29,13 +29,13 @@ export class TreeTrainer {
   readonly #splitter: Splitter;
   readonly #random: Random | undefined;
 
-  constructor(frame: Frame, targets: Targets, settings: TreeSettings, team = new Team()) {
+  constructor(frame: Frame, targets: Targets, settings: TreeSettings, { team = new Team(), isBoosted = false }) {
     const samplesColumns = featureCount(settings.maxFeatures, frame.cols) < frame.cols;
     this.#frame = frame;
     this.#settings = settings;
     this.#team = team;
     this.#set = trainingSet(frame, targets, team);
-    this.#splitter = new Splitter(this.#set);
+    this.#splitter = new Splitter(this.#set, isBoosted);
     this.#random = samplesColumns ? Random.seeded(settings.seed, "cart") : undefined;
   }
 
@@ -82,5 +82,5 @@ const MIN_THREADED_MS = 8;
 export function withTrainer<R>(frame: Frame, targets: Targets, settings: TreeSettings, body: (t: TreeTrainer) => R): R {
   const treeMs = rankingMs(frame) + growingMs(frame.rows, frame.cols, settings.maxDepth);
   const estimatedMs = treeMs < MIN_THREADED_MS ? Number.MIN_VALUE : treeMs;
-  return withTeam(estimatedMs, (team) => body(new TreeTrainer(frame, targets, settings, team)));
+  return withTeam(estimatedMs, (team) => body(new TreeTrainer(frame, targets, settings, { team })));
 }

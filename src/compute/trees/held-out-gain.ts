@@ -32,6 +32,7 @@ export class HeldOutGain {
   readonly #cases: Float64Array;
   readonly #words: Int32Array;
   readonly #isRegression: boolean;
+  readonly #isBoosted: boolean;
   /** These three are by level, which is a category's code less GAP, and hold zeros between calls. */
   readonly #isListed: Uint8Array;
   readonly #levelRows: Int32Array;
@@ -39,7 +40,8 @@ export class HeldOutGain {
   /** The listed side's means and the other's, each with one slot for a number or one for each of the node's classes. */
   readonly #means: readonly Float64Array[];
 
-  constructor({ cases, levelCounts, nodeSums }: SplitWorkspace, isRegression: boolean) {
+  constructor({ cases, levelCounts, nodeSums }: SplitWorkspace, isRegression: boolean, isBoosted: boolean) {
+    this.#isBoosted = isBoosted;
     this.#cases = cases;
     this.#words = new Int32Array(cases.buffer, cases.byteOffset, 2 * cases.length);
     this.#isRegression = isRegression;
@@ -74,7 +76,10 @@ export class HeldOutGain {
       isListed[level] = levelRows[level] = levelMargins[level] = 0;
     }
     const chance = Math.min(CHANCE_DEVIATIONS / Math.sqrt(categories), CLEAR_SHARE);
-    return gain > 0 && heldOutGain > chance * gain ? Math.min(heldOutGain / gain, 1) : 0;
+    const share = Math.min(heldOutGain / gain, 1);
+    // Boosting trusts a tree as far as it fits the training rows, so the part that does not hold also does harm.
+    if (this.#isBoosted) return share > 0.5 ? 2 * share - 1 : 0;
+    return share > chance ? share : 0;
   }
 
   /** Fills in the means a and b. `middle` is (a − b)·(a + b) / 2. */

@@ -71,7 +71,7 @@ export class Splitter {
   /** The part of its gain that does not hold for held-out rows. */
   #optimism = 0;
 
-  constructor({ ranked, targets, weights, rows }: TrainingSet) {
+  constructor({ ranked, targets, weights, rows }: TrainingSet, isBoosted = false) {
     const maxLevels = ranked.sizes.reduce((most, size, at) => Math.max(most, size * ranked.isCategory[at]), 0);
     const space = splitWorkspace(ranked, targets, maxLevels);
     this.#ranked = ranked;
@@ -84,7 +84,7 @@ export class Splitter {
     this.#criterion = criterionFor(targets, weights, space);
     this.#ranks = new NodeRanks(ranked, space);
     this.#subsets = new SubsetSearch(this.#criterion, space);
-    this.#heldOut = new HeldOutGain(space, "numbers" in targets);
+    this.#heldOut = new HeldOutGain(space, "numbers" in targets, isBoosted);
   }
 
   /** Readies a stretch of the set's rows, with their present weights, for a tree to be grown on it. */

@@ -10,6 +10,7 @@ import { countVectorizer, tfidfVectorizer } from "../text/vectorizers.js";
 import { selectColumns } from "./column-selection.js";
 import { type ColumnGroup, columnTransformer } from "./column-transformer.js";
 import { dateColumnsOf, dateParts, withParts } from "./date-parts.js";
+import { kBinsDiscretizer } from "./discretizer.js";
 import { type Target, tellingParts, tellingWords } from "./evidence.js";
 import { oneHotEncoder } from "./one-hot-encoder.js";
 import { pipeline } from "./pipeline.js";
@@ -21,6 +22,8 @@ import { targetEncoder } from "./target-encoder.js";
 const MAX_CATEGORIES = 100;
 /** The words kept for a learner that needs dense rows. */
 const MAX_DENSE_WORDS = 500;
+/** A text with this many telling words is about the target, so its rarer words are worth having too. */
+const RICH_TEXT_WORDS = 20;
 
 /** With a target, the steps may learn from it: fit them with `fitSteps`. */
 export function stepsFor(
@@ -43,22 +46,19 @@ export function stepsFor(
   const selection = asItIs ? [] : [selectColumns({ keep, text: namesOf(texts) })];
   const dates = target && addsDateParts ? chooseDateParts(X, plain, target) : [];
   const first = [...selection, ...dates.map(({ name, parts }) => dateParts({ columns: [name], parts }))];
-  const columns = dates.reduce(
-    (before, { name, parts }) =>
-      withParts(
-        before,
-        parts.map((part) => ({ name, part })),
-      ),
-    plain,
-  );
-  if (texts.length === 0 || traits.text) return [...first, ...plainSteps(columns, traits, target)];
+  const newParts = dates.flatMap(({ name, parts }) => parts.map((part) => ({ name, part })));
+  const columns = withParts(plain, newParts);
+  const readsTexts = traits.text && !texts.some(({ isThin }) => isThin);
+  if (texts.length === 0 || readsTexts) return [...first, ...plainSteps(columns, traits, target)];
   return [...first, withWords(columns, texts, traits, target)];
 }
 
 interface TextColumn {
   readonly name: string;
-  /** The words worth a dense column each, where they were picked out. */
+  /** Its telling words, where they were picked out. */
   readonly words?: string[];
+  /** Its other words are only noise. */
+  readonly isThin?: boolean;
 }
 
 /**
@@ -74,8 +74,9 @@ function chooseTexts(X: Frame, listed: readonly string[], hasOthers: boolean, ta
   const judged = texts.map(({ name, at }) => ({ name, ...tellingWords(textsOf(source, at), target) }));
   const isNeeded = !hasOthers && judged.every(({ telling }) => telling.length === 0);
   const kept = judged.flatMap(({ name, telling, hasWords }): TextColumn[] => {
-    if (telling.length > 0) return [{ name, words: telling }];
-    return hasWords && (isNeeded || listed.includes(name)) ? [{ name }] : [];
+    if (telling.length >= RICH_TEXT_WORDS) return [{ name, words: telling }];
+    if (telling.length > 0 && target && !listed.includes(name)) return [{ name, words: telling, isThin: true }];
+    return hasWords && (isNeeded || telling.length > 0 || listed.includes(name)) ? [{ name }] : [];
   });
   return kept.length > 0 || hasOthers ? kept : texts;
 }
@@ -107,14 +108,29 @@ function plainSteps(columns: readonly ColumnSchema[], traits: Traits, target?: T
 
 function withWords(plain: readonly ColumnSchema[], texts: readonly TextColumn[], traits: Traits, target?: Target) {
   const vectorizer = traits.needsCounts ? countVectorizer : tfidfVectorizer;
-  const groups = texts.map(({ name, words }): ColumnGroup => {
-    const limits = traits.sparse ? {} : { maxFeatures: MAX_DENSE_WORDS, ...(words && { vocabulary: words }) };
-    return { columns: [name], step: vectorizer(limits) };
+  // A TF-IDF row has length 1, as one scaled column has. In a distance, the texts count as much as the rest together.
+  const weight = Math.sqrt(plain.length / texts.length);
+  const groups = texts.flatMap(({ name, words, isThin }): ColumnGroup[] => {
+    if (traits.text) return isThin ? [{ columns: [name], step: wordsAsCategories(words) }] : [];
+    const vocabulary = isThin || !traits.sparse ? words : undefined;
+    const step = vectorizer({
+      ...(vocabulary && { vocabulary }),
+      ...(!traits.sparse && { maxFeatures: MAX_DENSE_WORDS }),
+    });
+    return [{ columns: [name], step, ...(traits.needsScaling && !isThin && weight > 1 && { weight }) }];
   });
   const steps = plainSteps(plain, traits.sparse ? { ...traits, categories: false, gaps: false } : traits, target);
   const lastStep = steps.pop();
   if (lastStep && plain.length > 0) groups.push({ columns: namesOf(plain), step: pipeline(...steps, lastStep) });
   return columnTransformer(groups, { dense: !traits.sparse });
+}
+
+/** Naive Bayes would take a 0/1 number for a bell curve, and be far too sure of it. */
+function wordsAsCategories(vocabulary?: string[]): Learner {
+  const presence = columnTransformer([{ columns: [0], step: countVectorizer({ vocabulary, binary: true }) }], {
+    dense: true,
+  });
+  return pipeline(presence, kBinsDiscretizer({ nBins: 2, strategy: "uniform" }));
 }
 
 function namesOf(columns: readonly { name: string }[]): string[] {

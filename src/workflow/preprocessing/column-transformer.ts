@@ -5,15 +5,15 @@ import { predictionFrame, trainingFrame, trainingWeights } from "../../data/inpu
 import type { Labels } from "../../data/labels.js";
 import { type FitOptions, type Learner, learner, type Transformer } from "../../data/learner.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
-import { choice, described, flag, type OptionsOf, parseOptions } from "../../data/options.js";
+import { choice, described, flag, type OptionsOf, parseOptions, real } from "../../data/options.js";
 import { type ColumnKey, columnPositions, subSchema, takeColumns } from "../../data/reshape.js";
-import { allWithin, savedInts, savedSchema } from "../../data/saved-parts.js";
+import { allWithin, savedInts, savedNumber, savedSchema } from "../../data/saved-parts.js";
 import { columnAt, isAllNumeric, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
 import { columnKeys } from "./column-selection.js";
 import { fitStep, fitTransformStep, savedStep, stepOption } from "./pipeline.js";
-import { type Block, stackDense, stackedSchema, stackSparse } from "./stack-columns.js";
+import { type Block, stackDense, stackedSchema, stackSparse, weighted } from "./stack-columns.js";
 import { ANY_COLUMNS } from "./step.js";
 
 const CONSUMER = { kind: "columnTransformer", traits: { ...ANY_COLUMNS, weights: true }, checksCellsItself: true };
@@ -21,7 +21,7 @@ const CONSUMER = { kind: "columnTransformer", traits: { ...ANY_COLUMNS, weights:
 const transformerOptions = () =>
   v.strictObject({
     groups: described(
-      v.array(v.strictObject({ columns: columnKeys(), step: stepOption() })),
+      v.array(v.strictObject({ columns: columnKeys(), step: stepOption(), weight: v.optional(real({ above: 0 })) })),
       "a list of { columns, step }",
     ),
     remainder: v.optional(choice(["passthrough", "drop"]), "passthrough"),
@@ -31,6 +31,8 @@ const transformerOptions = () =>
 export interface ColumnGroup {
   readonly columns: readonly ColumnKey[];
   readonly step: Learner;
+  /** Multiplies the step's output, which must be numbers. */
+  readonly weight?: number;
 }
 
 /**
@@ -45,9 +47,9 @@ export function columnTransformer(
   const fitWith = (X: Features, fitOptions: FitOptions | undefined, fitGroup: GroupFitter) => {
     const source = trainingFrame(toFrame(X), CONSUMER);
     const weights = trainingWeights(fitOptions, source.rows, CONSUMER);
-    const parts: Part[] = options.groups.map(({ columns, step }) => {
+    const parts: Part[] = options.groups.map(({ columns, step, weight }) => {
       const positions = Int32Array.from(columnPositions(source.schema, columns));
-      return { positions, step: fitGroup(step, takeColumns(source, positions), weights) };
+      return { positions, step: fitGroup(step, takeColumns(source, positions), weights), ...(weight && { weight }) };
     });
     const taken = new Set(parts.flatMap(({ positions }) => [...positions]));
     const rest = indices(source.cols).filter((at) => !taken.has(at));
@@ -75,6 +77,7 @@ type GroupFitter = (step: Learner, columns: Frame, weights: Float64Array | undef
 interface Part {
   readonly positions: Int32Array;
   readonly step?: Transformer;
+  readonly weight?: number;
 }
 
 interface TransformerState {
@@ -111,10 +114,10 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
   /** As `transform`, where the first parts' outputs are known already. */
   stack(X: Features, known: readonly Block[]): Frame | SparseMatrix {
     const source = predictionFrame(X, this.schema, CONSUMER);
-    const blocks = this.state.parts.map(({ positions, step }, at) => {
-      if (at < known.length) return known[at];
-      const taken = takeColumns(source, positions, this.#inputSchemas[at]);
-      return step ? step.transform(taken) : taken;
+    const blocks = this.state.parts.map(({ positions, step, weight }, at) => {
+      const take = () => takeColumns(source, positions, this.#inputSchemas[at]);
+      const block = known[at] ?? (step ? step.transform(take()) : take());
+      return weight ? weighted(block, weight) : block;
     });
     this.#outputSchema ??= stackedSchema(blocks, this.schema.named);
     const sparse = !this.state.dense && blocks.some(isSparse) && isAllNumeric(this.#outputSchema);
@@ -123,7 +126,7 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
 }
 
 export function columnTransformerFormat() {
-  const part = v.strictObject({ positions: savedInts, step: v.optional(savedStep()) });
+  const part = v.strictObject({ positions: savedInts, step: v.optional(savedStep()), weight: v.optional(savedNumber) });
   const state = v.pipe(
     v.strictObject({ schema: savedSchema, parts: v.pipe(v.array(part), v.nonEmpty()), dense: v.boolean() }),
     v.check(

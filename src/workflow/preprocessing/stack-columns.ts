@@ -1,3 +1,4 @@
+import { DataError, quote } from "../../data/errors.js";
 import { type Frame, frame, toFrame } from "../../data/frame.js";
 import { sparseOf } from "../../data/input.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
@@ -12,6 +13,17 @@ function schemaOfBlock(block: Block): Schema {
 
 export function stackedSchema(blocks: readonly Block[], named: boolean): Schema {
   return schemaOf(distinctNames(blocks.flatMap((block) => columnsOf(schemaOfBlock(block)))), named);
+}
+
+export function weighted(block: Block, weight: number): Block {
+  const schema = schemaOfBlock(block);
+  const { name } = columnsOf(schema).find(({ type }) => type !== "number") ?? {};
+  if (name !== undefined)
+    throw new DataError(`Only numbers can be given a weight, and ${quote(name)} is not one.`, { column: name });
+  const times = (values: Float64Array) => values.map((value) => value * weight);
+  return isSparse(block)
+    ? { ...block, values: times(block.values) }
+    : frame({ ...block, data: times(block.data) }, schema);
 }
 
 /** The blocks side by side, as one dense frame. */

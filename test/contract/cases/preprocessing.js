@@ -17,6 +17,8 @@ export default [
   { learner: simpleImputer({ strategy: "median" }), input: "gappy", name: "median" },
   { learner: oneHotEncoder(), input: "mixed", gapsInOutput: true },
   { learner: orebody.ordinalEncoder(), input: "categories", gapsInOutput: true },
+  { learner: orebody.targetEncoder(), input: "mixed", gapsInOutput: true },
+  { learner: orebody.dateParts(), input: "dates" },
   { learner: orebody.kBinsDiscretizer() },
   { learner: orebody.selectColumns({ drop: [1] }) },
   { learner: orebody.selectKBest({ k: 2, scoreFunc: "f_classif" }) },
