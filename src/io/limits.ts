@@ -13,6 +13,8 @@ export const LIMITS = {
   cells: 500_000_000,
   /** Cells of all sheets, each counted up to its last row and column. */
   workbookCells: 50_000_000,
+  /** Cells of one sheet, counted likewise. The workbook parser stops here. */
+  sheetCells: 20_000_000,
   /** Different values in a column of categories or text. A Map holds 2^24. */
   distinctValues: 16_000_000,
   /** Objects and arrays inside one another in JSON. */

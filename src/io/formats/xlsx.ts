@@ -1,36 +1,47 @@
+import type { CellValue, Sheet as Worksheet } from "hucre/xlsx";
 import { LimitError, quote, quoteList } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
 import { allBytes, type Chunks } from "../input/bytes.js";
 import { streamOf } from "../input/streams.js";
 import type { Reading } from "../reading.js";
 import { addRow, type Block, cellText, emptyBlock, isBlank } from "./sheet.js";
-import { checkWorkbookSize } from "./xlsx-size.js";
+import { dateOrNumber, hasFalseDates, isoTimeOrText } from "./xlsx-dates.js";
+import { fillMerges } from "./xlsx-merges.js";
+import { surveyWorkbook } from "./xlsx-survey.js";
 
-interface Worksheet {
-  readonly sheet: string;
-  readonly data: readonly (readonly unknown[])[];
+interface Workbook {
+  /** In the order of their tabs, without charts. */
+  readonly sheets: readonly Worksheet[];
+  readonly countsFrom1904: boolean;
 }
 
 /** The rows of one sheet of a workbook. Their "lines" are the row numbers that a spreadsheet shows. */
 export async function openXlsx(chunks: Chunks, reading: Reading): Promise<AsyncIterable<Block>> {
-  const { data } = chooseSheet(await readWorkbook(await allBytes(chunks, reading), reading), reading);
-  const { skipRows = 0, decimal } = reading.options;
-  const block = emptyBlock();
-  for (let at = skipRows; at < data.length; at++) {
-    const row = data[at].map((value) =>
-      typeof value === "boolean" ? String(value).toUpperCase() : cellText(value, decimal),
-    );
-    if (!row.every(isBlank)) addRow(block, row, at + 1);
-  }
+  const { sheets, countsFrom1904 } = await readWorkbook(await allBytes(chunks, reading), reading);
+  const sheet = chooseSheet(sheets, reading);
   reading.speakOfRows();
+  const rows = textsOf(sheet, countsFrom1904, reading);
+  fillMerges(rows, sheet.merges ?? [], reading);
+  const block = emptyBlock();
+  for (let at = reading.options.skipRows ?? 0; at < rows.length; at++) {
+    if (!rows[at].every(isBlank)) addRow(block, rows[at], at + 1);
+  }
+  checkFormulas(sheet, block, reading);
   return streamOf([block]);
 }
 
-async function readWorkbook(bytes: Uint8Array<ArrayBuffer>, reading: Reading): Promise<Worksheet[]> {
-  const { default: readXlsx } = await import("read-excel-file/universal");
+async function readWorkbook(bytes: Uint8Array, reading: Reading): Promise<Workbook> {
+  const { readXlsx, cellRef } = await import("hucre/xlsx");
   try {
-    await checkWorkbookSize(bytes, reading);
-    return await readXlsx(bytes.buffer);
+    const { used, charts, countsFrom1904, styles } = await surveyWorkbook(bytes, reading);
+    const { sheets } = await readXlsx(bytes, {
+      sheets: ({ index }) => !charts.has(index),
+      range: `A1:${cellRef(used.rows - 1, used.columns - 1)}`,
+      readStyles: hasFalseDates(styles),
+      // For any workbook: dateOrNumber moves the dates to its own system.
+      dateSystem: "1904",
+    });
+    return { sheets, countsFrom1904 };
   } catch (error) {
     if (error instanceof LimitError) throw error;
     throw reading.error(`It is not an .xlsx workbook, or is damaged. Unzip an archive; save any other as CSV.`);
@@ -39,22 +50,79 @@ async function readWorkbook(bytes: Uint8Array<ArrayBuffer>, reading: Reading): P
 
 function chooseSheet(sheets: readonly Worksheet[], reading: Reading): Worksheet {
   const wanted = reading.options.sheet;
-  const namesOf = (some: readonly Worksheet[]) => quoteList(some.map(({ sheet }) => sheet));
+  const namesOf = (some: readonly Worksheet[]) => quoteList(some.map(({ name }) => name));
+  const visible = sheets.filter(({ hidden, veryHidden }) => !hidden && !veryHidden);
   if (wanted !== undefined) {
-    const named = sheets.find(
-      ({ sheet }) => typeof wanted === "string" && sheet.toLowerCase() === wanted.toLowerCase(),
-    );
+    const named = sheets.find(({ name }) => typeof wanted === "string" && name.toLowerCase() === wanted.toLowerCase());
     const chosen = named ?? sheets[Number(wanted) - 1];
     if (chosen) return chosen;
     throw reading.error(`It has no sheet ${quote(wanted)}. Its sheets are ${namesOf(sheets)}.`);
   }
-  const filled = sheets.filter(({ data }) => data.length > 0);
-  if (filled.length === 0) throw reading.error("It is empty.");
+  const isFilled = (sheet: Worksheet) => holdsValue(sheet.rows, 0) || unsaved(sheet).length > 0;
+  const filled = visible.filter(isFilled);
+  if (filled.length === 0) {
+    const hidden = sheets.filter(isFilled);
+    if (hidden.length === 0) throw reading.error("It is empty.");
+    throw reading.error(say`Only hidden sheets hold anything. For ${namesOf(hidden)}, pass ${setting("sheet")}.`);
+  }
   // A cover or a page of notes has a single column.
-  const chosen = filled.find(({ data }) => data.length > 1 && data[0].length > 1) ?? filled[0];
+  const isTable = ({ rows }: Worksheet) => holdsValue(rows.slice(1), 0) && holdsValue(rows, 1);
+  const chosen = filled.find(isTable) ?? filled[0];
   const others = filled.filter((sheet) => sheet !== chosen);
   if (others.length > 0) {
-    reading.note(say`Read the sheet ${quote(chosen.sheet)}. For ${namesOf(others)}, pass ${setting("sheet")}.`);
+    reading.note(say`Read the sheet ${quote(chosen.name)}. For ${namesOf(others)}, pass ${setting("sheet")}.`);
   }
   return chosen;
+}
+
+function holdsValue(rows: readonly CellValue[][], fromColumn: number): boolean {
+  return rows.some((row) => lastValue(row) >= fromColumn);
+}
+
+function lastValue(row: readonly CellValue[]): number {
+  return row.findLastIndex((value) => value !== null);
+}
+
+/** The cells as text, as far as the last column that holds a value. */
+function textsOf({ rows, cells }: Worksheet, countsFrom1904: boolean, reading: Reading): (string | undefined)[][] {
+  const width = rows.reduce((widest, row) => Math.max(widest, lastValue(row) + 1), 0);
+  const textOf = (value: CellValue, row: number, column: number) => {
+    const { decimal } = reading.options;
+    if (value === null || typeof value === "number") return cellText(value, decimal);
+    if (typeof value === "boolean") return String(value).toUpperCase();
+    const cell = cells?.get(`${row},${column}`);
+    if (cell?.type === "error") {
+      reading.note(`Cells with an error, such as ${quote(value)} in row ${row + 1}, are read as gaps.`, "errors");
+      return undefined;
+    }
+    const format = cell?.style?.numFmt;
+    if (typeof value === "string") return cellText(isoTimeOrText(value, format), decimal);
+    if (!Number.isNaN(value.getTime())) return cellText(dateOrNumber(value, format, countsFrom1904), decimal);
+    throw reading.error(
+      `The number in column ${column + 1} is too large for its format. Format it as General.`,
+      row + 1,
+    );
+  };
+  return rows.map((values, row) =>
+    (values.length > width ? values.slice(0, width) : values).map((value, column) => textOf(value, row, column)),
+  );
+}
+
+/** The row and the column, from 1, of each formula that has no value. */
+function unsaved({ cells = new Map() }: Worksheet): number[][] {
+  const places: number[][] = [];
+  for (const [place, { formula, value }] of cells) {
+    if (formula !== undefined && value === null) places.push(place.split(",").map((at: string) => Number(at) + 1));
+  }
+  return places;
+}
+
+/** A program that writes a workbook seldom works out its formulas. They do no harm in rows that are skipped. */
+function checkFormulas(sheet: Worksheet, { lines }: Block, reading: Reading): void {
+  const { skipRows = 0, skipFooter = 0 } = reading.options;
+  const footer = skipFooter > 0 ? (lines.at(-skipFooter) ?? 0) : Infinity;
+  const [line, column] = unsaved(sheet).find(([line]) => line > skipRows && line < footer) ?? [];
+  if (line === undefined) return;
+  const remedy = "Open the workbook in a spreadsheet program and save it, so that its formulas are calculated.";
+  throw reading.error(`The formula in column ${column} has no saved value. ${remedy}`, line);
 }
