@@ -1,20 +1,24 @@
 /** Weka's ARFF: declared attributes, then rows that are dense (`1,'a b',?`) or sparse (`{0 1, 3 x}`). */
 import { quote } from "../../data/errors.js";
-import { fullYear, monthNumber } from "../cells/dates.js";
 import type { Chunks } from "../input/bytes.js";
 import { peek } from "../input/streams.js";
 import { forEachLine, fromLine, type Passage, passages } from "../input/text.js";
 import { count, type Reading } from "../reading.js";
+import { dateRewriter } from "./arff-dates.js";
 import { addRow, type Block, emptyBlock, type Row, type Sheet, type SheetColumn } from "./sheet.js";
+
+type Fail = (problem: string) => Error;
 
 interface Attribute extends SheetColumn {
   /** Rewrites a date from the attribute's own pattern to ISO 8601. */
-  readonly toIso?: (cell: string) => string;
+  readonly toIso?: (cell: string, fail: Fail) => string;
 }
 
 /** A quoted value, a brace, a comment, a bare value or a quote that never closes. Commas and spaces only separate. */
 const TOKEN = /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|[{}]|%.*|[^\s,{}%'"][^\s,{}%]*|['"]/g;
-const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
+/** As in Java: a character's code in octal or in hexadecimal, or a single character. */
+const ESCAPE = /\\(?:([0-3][0-7]{2}|[0-7]{1,2})|u([\da-fA-F]{4})|(.))/g;
+const CONTROLS: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 /** Bounds the memory that a passage of sparse rows takes once it is dense. */
 const BLOCK_CELLS = 2 ** 18;
 
@@ -26,7 +30,8 @@ export async function openArff(chunks: Chunks, reading: Reading): Promise<Sheet>
       if (dataLine > 0) return;
       const [keyword, ...rest] = tokensOf(text, line, reading);
       if (/^@data$/i.test(keyword)) dataLine = line + 1;
-      else if (/^@attribute$/i.test(keyword)) columns.push(attributeOf(rest, line, reading));
+      else if (/^@attribute$/i.test(keyword))
+        columns.push(attributeOf(withoutWeight(rest, "attributes", reading), line, reading));
       else if (keyword !== undefined && !/^@relation$/i.test(keyword)) {
         throw reading.error(`An ARFF header has @relation, @attribute and @data lines, not ${quote(text)}.`, line);
       }
@@ -49,41 +54,25 @@ function tokensOf(text: string, line: number, reading: Reading): string[] {
 
 function unquote(token: string): string {
   if (token[0] !== "'" && token[0] !== '"') return token;
-  return token.slice(1, -1).replace(/\\(.)/g, (_, letter: string) => ESCAPES[letter] ?? letter);
+  return token.slice(1, -1).replace(ESCAPE, (_, octal?: string, hex?: string, letter = "") => {
+    const code = octal ?? hex;
+    return code ? String.fromCharCode(Number.parseInt(code, octal ? 8 : 16)) : (CONTROLS[letter] ?? letter);
+  });
 }
 
 function attributeOf([written = "", kind = "", ...rest]: string[], line: number, reading: Reading): Attribute {
   const name = unquote(written);
-  if (kind === "{" && rest.at(-1) === "}") {
+  if (kind === "{" && rest.at(-1) === "}" && !rest.includes("{")) {
     return { name, type: "category", levels: [...new Set(rest.slice(0, -1).map(unquote))] };
   }
   if (/^(numeric|real|integer)/i.test(kind)) return { name, type: "number" };
   if (/^string$/i.test(kind)) return { name, type: "text" };
-  if (/^date$/i.test(kind)) return { name, type: "date", toIso: rest[0] ? dateRewriter(unquote(rest[0])) : undefined };
+  if (/^date$/i.test(kind)) {
+    const pattern = rest.map(unquote).join(" ");
+    return { name, type: "date", toIso: pattern ? dateRewriter(pattern, reading.options) : undefined };
+  }
   const types = "numeric, string, date or a list on one line, such as {yes, no}";
   throw reading.error(`Attribute ${quote(name)} has the type ${quote(kind)}. The types are ${types}.`, line);
-}
-
-/** Follows a pattern of Java's SimpleDateFormat, such as `dd/MM/yyyy HH:mm`. Other text is left as it is. */
-function dateRewriter(pattern: string): (cell: string) => string {
-  const letters: string[] = [];
-  const literally = (text: string) => text.replace(/[^\w\s]/g, "\\$&");
-  const source = pattern.replace(/'([^']*)'|([a-z])\2*|./gi, (run: string, quoted?: string, letter?: string) => {
-    if (!letter) return literally(quoted ?? run);
-    letters.push(letter);
-    if (/[zZX]/.test(letter)) return "(\\S+)";
-    return /^(MMM|[aE])/.test(run) ? "([a-z]+)" : `(\\d{1,${Math.max(run.length, 2)}})`;
-  });
-  const matcher = new RegExp(`^${source}$`, "i");
-  return (cell) => {
-    const match = matcher.exec(cell);
-    if (!match) return cell;
-    const parts = Object.fromEntries(letters.map((letter, at) => [letter, match[at + 1]]));
-    const { y = "1970", M = "1", d = "1", h, H = h ?? "0", m = "0", s = "0", S = "0", a = "" } = parts;
-    const month = /\d/.test(M) ? M : monthNumber(M);
-    const time = `${H}:${m.padStart(2, "0")}:${s.padStart(2, "0")}.${S.padStart(3, "0")}${a}`;
-    return `${fullYear(y)}-${month}-${d} ${time}${parts.Z ?? parts.X ?? parts.z ?? ""}`;
-  };
 }
 
 async function* dataBlocks(
@@ -101,7 +90,7 @@ async function* dataBlocks(
     forEachLine(fromLine(passage, dataLine), (text, line) => lines.push([text, line]));
     let block = emptyBlock();
     for (const [text, line] of lines) {
-      const tokens = withoutWeight(tokensOf(text, line, reading), reading);
+      const tokens = withoutWeight(tokensOf(text, line, reading), "rows", reading);
       if (tokens.length === 0) continue;
       const fail = (problem: string) => reading.error(problem, line);
       addRow(
@@ -117,21 +106,21 @@ async function* dataBlocks(
   }
 }
 
-function withoutWeight(tokens: string[], reading: Reading): string[] {
-  if (tokens.length < 4 || tokens.at(-1) !== "}" || tokens.at(-3) !== "{") return tokens;
-  reading.note("Its rows have weights in braces, which are not read.");
+function withoutWeight(tokens: string[], owners: "rows" | "attributes", reading: Reading): string[] {
+  // Braces straight after an attribute's name hold its only category.
+  const fewestBefore = owners === "rows" ? 1 : 2;
+  if (tokens.length < fewestBefore + 3 || tokens.at(-1) !== "}" || tokens.at(-3) !== "{") return tokens;
+  reading.note(`Its ${owners} have weights in braces, which are not read.`);
   return tokens.slice(0, -3);
 }
 
-function cellOf(token: string, { toIso }: Attribute): string | undefined {
+function cellOf(token: string, { toIso }: Attribute, fail: Fail): string | undefined {
   if (token === "?") return undefined;
-  return toIso ? toIso(unquote(token)) : unquote(token);
+  return toIso ? toIso(unquote(token), fail) : unquote(token);
 }
 
-type Fail = (problem: string) => Error;
-
 function denseRow(tokens: readonly string[], columns: readonly Attribute[], fail: Fail): Row {
-  if (tokens.length === columns.length) return tokens.map((token, at) => cellOf(token, columns[at]));
+  if (tokens.length === columns.length) return tokens.map((token, at) => cellOf(token, columns[at], fail));
   const problem = `The row has ${count(tokens.length, "value")} for ${count(columns.length, "attribute")}.`;
   throw fail(`${problem} Quote values that hold spaces or commas, and write ? for a gap.`);
 }
@@ -142,7 +131,7 @@ function sparseRow(tokens: readonly string[], columns: readonly Attribute[], zer
   for (let at = 1; at < tokens.length - 1; at += 2) {
     const index = /^\d+$/.test(tokens[at]) ? Number(tokens[at]) : columns.length;
     if (index >= columns.length) throw fail(`${quote(tokens[at])} is not an index from 0 to ${columns.length - 1}.`);
-    row[index] = cellOf(tokens[at + 1], columns[index]);
+    row[index] = cellOf(tokens[at + 1], columns[index], fail);
   }
   return row;
 }
