@@ -21,7 +21,7 @@ interface Extent {
 }
 
 /** The start of a row or a cell, and its address if it has one. */
-const ROW_OR_CELL = /<(?:\w+:)?(?:row|c)(?=[\s/>])(?:[^<>]*?\sr=["']([A-Z]*)(\d+))?[^<>]*>/g;
+const ROW_OR_CELL = /<(?:\w+:)?(?:row|c)(?=[\s/>])(?:[^<>]*?\sr=["']([A-Z]*)(\d+))?[^<>]*/g;
 const BEFORE_A = "A".charCodeAt(0) - 1;
 
 export async function surveyWorkbook(bytes: Uint8Array, reading: Reading): Promise<Survey> {
@@ -91,7 +91,7 @@ class SheetExtent implements Extent {
       this.#column = isRow ? 0 : letters ? columnNumber(letters) : this.#column + 1;
       if (isRow) continue;
       stretch(this, this.#row, this.#column);
-      if (!tag.endsWith("/>")) stretch(this.#used, this.#row, this.#column);
+      if (!tag.endsWith("/")) stretch(this.#used, this.#row, this.#column);
     }
   }
 }
@@ -122,7 +122,7 @@ function checkCells(sheets: readonly Extent[], used: Extent, reading: Reading): 
 
 function chartsOf(workbook: string, relationships: string): Set<number> {
   const idOf = (tag: string) => /[\s:]id=["']([^"']*)/i.exec(tag)?.[1];
-  const others = relationships.match(/<[^<>]*\/(?:chart|dialog|xl(?:Intl)?Macro)sheet["'][^<>]*>/g) ?? [];
+  const others = relationships.match(/<[^<>]*\/(?:chart|dialog|xl(?:Intl)?Macro)sheet["'][^<>]*/g) ?? [];
   const ids = new Set(others.map(idOf));
   const tabs = (workbook.match(/<(?:\w+:)?sheet\s[^<]*/g) ?? []).map(idOf).filter(Boolean);
   return new Set(tabs.flatMap((id, at) => (ids.has(id) ? [at] : [])));
