@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { described, flag, integer, parseOptions } from "../../data/options.js";
+import { cpuQuota } from "./cpu-quota.js";
 
 export interface Configuration {
-  /** The most threads that a call may use, the caller's included. The default is one per core. */
+  /** The most threads that a call may use, the caller's included. The default is one per core, within any CPU quota. */
   readonly threads?: number;
   /** Where `orebody-worker.js` is, for a bundled program. By default it is beside the library. */
   readonly workerUrl?: string | URL;
@@ -12,6 +13,7 @@ export interface Configuration {
 
 const MAX_THREADS = 256;
 let current: Configuration = {};
+let quota: number | undefined;
 
 /** Changes the given settings for all later calls. They affect speed, never results. */
 export function configure(changes: Configuration): void {
@@ -39,7 +41,17 @@ export function nodeModules() {
 }
 
 export function threadCount(): number {
-  return current.threads ?? nodeModules()?.os.availableParallelism() ?? 1;
+  if (current.threads) return current.threads;
+  quota ??= cpuQuota(readIfAble);
+  return Math.min(nodeModules()?.os.availableParallelism() ?? 1, quota);
+}
+
+function readIfAble(path: string): string | undefined {
+  try {
+    return nodeModules()?.fs.readFileSync(path, "utf8");
+  } catch {
+    return undefined; // Not Linux, no such group, or no permission.
+  }
 }
 
 /** One of the built worker files, or undefined in a browser or a bundle that left it behind. */
