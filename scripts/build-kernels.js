@@ -15,7 +15,7 @@ export async function buildKernels() {
   const shared = typeScriptFiles(`${SOURCES}/shared`).map((name) => readFileSync(`${SOURCES}/shared/${name}`));
   for (const file of files) {
     const source = readFileSync(`${SOURCES}/${file}`, "utf8");
-    const stamp = `// Generated from ${createHash("sha1").update([FLAGS, shared, source].join()).digest("hex")}\n`;
+    const stamp = `// Generated from ${createHash("sha1").update([FLAGS, moduleText, shared, source].join()).digest("hex")}\n`;
     const target = `${OUTPUT}/${file}`;
     if (existsSync(target) && readFileSync(target, "utf8").startsWith(stamp)) continue;
     writeFileSync(target, stamp + moduleText(file, source, await compile(file)));
@@ -40,12 +40,12 @@ function moduleText(file, source, bytes) {
   const signatures = [...source.matchAll(/export function (\w+\([^)]*\): \w+)/g)].map(([, signature]) =>
     signature.replace(/: (usize|[iuf]32|f64|bool)\b/g, ": number"),
   );
-  return `import type { Kernel } from "../workspace.js";
+  return `import { defineKernel } from "../kernel.js";
 
 export interface Functions {
   ${signatures.join(";\n  ")};
 }
 
-export const ${name}Kernel: Kernel<Functions> = { base64: "${Buffer.from(bytes).toString("base64")}" };
+export const ${name}Kernel = /* @__PURE__ */ defineKernel<Functions>("${Buffer.from(bytes).toString("base64")}");
 `;
 }

@@ -2,16 +2,9 @@
  * Memory for the SIMD kernels. A kernel sees only its own WebAssembly memory, so callers lay typed arrays out in it,
  * copy tiles in, and pass each array's `byteOffset`. There is no allocator, and so nothing to free.
  */
-import { fromBase64 } from "@exodus/bytes/base64.js";
 import { LimitError } from "../../data/errors.js";
 import type { ArrayType } from "../typed-array.js";
-
-/** What the build makes of a file in `assembly/`. */
-export interface Kernel<Functions> {
-  readonly base64: string;
-  /** Never set: it carries the functions' types. */
-  readonly functions?: Functions;
-}
+import { type Instance, type Kernel, PAGE_BYTES } from "./kernel.js";
 
 export type Layout = Record<string, readonly [type: ArrayType, length: number]>;
 
@@ -19,7 +12,6 @@ export type Workspace<Functions, L extends Layout> = { readonly kernel: Function
   readonly [Name in keyof L]: L[Name][0]["prototype"];
 };
 
-const PAGE_BYTES = 65_536;
 /** Addresses stay positive 32-bit integers. */
 const MAX_BYTES = 2 ** 31 - PAGE_BYTES;
 /** Arrays start on a cache line, and have that much slack after them for a vector that reads past the end. */
@@ -28,12 +20,6 @@ const ALIGNMENT = 64;
 const MIN_KEPT_BYTES = 2 ** 20;
 const MAX_KEPT_BYTES = 32 * 2 ** 20;
 
-interface Instance {
-  readonly functions: WebAssembly.Exports;
-  readonly buffer: ArrayBuffer;
-}
-
-const modules = new WeakMap<object, WebAssembly.Module>();
 const scratchInstances = new WeakMap<object, Instance>();
 
 /** Arrays in this thread's reused memory: not zeroed, and valid until the next `scratch` for the same kernel. */
@@ -55,10 +41,7 @@ export function resident<F, const L extends Layout>(kernel: Kernel<F>, layout: L
 /** A memory never grows: that would detach a buffer, after which V8 checks every typed array access in the process. */
 function instantiate(kernel: Kernel<unknown>, bytes: number): Instance {
   if (bytes > MAX_BYTES) throw new LimitError("This needs over 2 GB of kernel memory. Use fewer rows or columns.");
-  const module = modules.get(kernel) ?? new WebAssembly.Module(fromBase64(kernel.base64));
-  modules.set(kernel, module);
-  const memory = new WebAssembly.Memory({ initial: Math.floor(bytes / PAGE_BYTES) + 1 });
-  return { functions: new WebAssembly.Instance(module, { env: { memory } }).exports, buffer: memory.buffer };
+  return kernel(Math.floor(bytes / PAGE_BYTES) + 1);
 }
 
 function layOut<F, L extends Layout>({ functions, buffer }: Instance, layout: L): Workspace<F, L> {
