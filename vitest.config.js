@@ -20,7 +20,10 @@ export default defineConfig({
   test: {
     projects: [
       project("main", { include: ["test/**/*.test.js"], exclude: SEPARATE.map((name) => `test/${name}/**`) }),
-      ...SEPARATE.map((name) => project(name, { include: [`test/${name}/**/*.test.js`] })),
+      // Packing rebuilds dist/, so the package's tests take turns.
+      ...SEPARATE.map((name) =>
+        project(name, { include: [`test/${name}/**/*.test.js`], fileParallelism: name !== "package" }),
+      ),
     ],
   },
 });

@@ -1,6 +1,7 @@
 // Node loads the few bundled files in dist/. Bundlers get dist/modules/, from tsc, which they can shake file by file.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { buildCommonJs } from "./build-commonjs.js";
 import { buildKernels } from "./build-kernels.js";
 
 /** Loaded only when needed. The other dependencies are bundled, since finding their many small files slows every start. */
@@ -17,24 +18,29 @@ const EXTERNAL = [
   "@colors/colors",
 ];
 
-await buildKernels();
-rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: readdirSync("src")
-    .filter((name) => name.endsWith(".ts"))
-    .map((name) => `src/${name}`),
-  outdir: "dist",
+const FOR_NODE = {
   bundle: true,
   splitting: true,
   format: "esm",
   platform: "node",
   target: "node20",
-  external: [...EXTERNAL, "@exodus/bytes/encoding.js"],
-  // The bundled CommonJS packages require only Node's own modules.
-  banner: { js: "const require = (name) => process.getBuiltinModule(name);" },
+  inject: ["scripts/node-globals.js"],
   metafile: true,
   minifyWhitespace: true,
   lineLimit: 160,
+};
+
+await buildKernels();
+rmSync("dist", { recursive: true, force: true });
+const { metafile } = await build({
+  ...FOR_NODE,
+  entryPoints: readdirSync("src")
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => `src/${name}`),
+  outdir: "dist",
+  external: [...EXTERNAL, "@exodus/bytes/encoding.js"],
+  // The bundled CommonJS packages require only Node's own modules.
+  banner: { js: "const require = (name) => process.getBuiltinModule(name);" },
 });
 
 // esbuild writes each top-level const as var, which V8 must reload in every loop instead of folding it in.
@@ -48,8 +54,10 @@ for (const path of Object.keys(metafile.outputs)) {
 }
 chmodSync("dist/cli.js", 0o755);
 
+const inputs = [...Object.keys(metafile.inputs), ...(await buildCommonJs(FOR_NODE))];
+
 const packageOf = (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0];
-const bundled = new Set(Object.keys(metafile.inputs).map(packageOf).filter(Boolean));
+const bundled = new Set(inputs.map(packageOf).filter(Boolean));
 const notices = [...bundled].map((folder) => {
   const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
   return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/${licence}`, "utf8")}`;

@@ -1,5 +1,4 @@
 // The package as users get it. Installing needs the npm registry, and the git URL installs what is committed.
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -7,17 +6,16 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { build as viteBuild } from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { npmInstall, pack, run } from "./support.js";
 
 const root = mkdtempSync(join(tmpdir(), "orebody-package-"));
 afterAll(() => rmSync(root, { recursive: true }));
-const run = (cwd, command, ...args) =>
-  execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
 
 function install(name, source) {
   const folder = join(root, name);
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), JSON.stringify({ name, private: true, type: "module" }));
-  run(folder, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source);
+  npmInstall(folder, source);
   return folder;
 }
 
@@ -28,10 +26,7 @@ console.log(model.predict([[2, 4]])[0]);`;
 
 const folders = {};
 beforeAll(() => {
-  const [{ filename }] = JSON.parse(
-    run(".", "npm", "pack", "--json", "--ignore-scripts", "--foreground-scripts=false", "--pack-destination", root),
-  );
-  folders.tarball = install("from-tarball", join(root, filename));
+  folders.tarball = install("from-tarball", pack(root));
   folders.git = install(
     "from-git",
     `git+${pathToFileURL(resolve("."))}#${run(".", "git", "rev-parse", "HEAD").trim()}`,
@@ -51,9 +46,10 @@ describe.each(["tarball", "git"])("installed from %s", (source) => {
     expect(runProgram(folders[source], "imported.js", program)).toBe("2\ntrue");
   });
 
-  test("it can be required", () => {
-    const program = `const { loadModel, randomForest } = require("orebody");\nrequire("orebody/node");${FIT}`;
-    expect(runProgram(folders[source], "required.cjs", program)).toBe("2");
+  test("it can be required, and that is the same copy as is imported", () => {
+    const program = `const { loadModel, randomForest } = require("orebody");\nrequire("orebody/node");${FIT}
+      import("orebody").then((imported) => console.log(imported.loadModel === loadModel));`;
+    expect(runProgram(folders[source], "required.cjs", program)).toBe("2\ntrue");
   });
 
   test("its command works, reports too, and names the packages that a queue needs", () => {

@@ -1,0 +1,1 @@
+require("./suite.cjs")(require("orebody"), require("orebody/node"), require("orebody/report"));
