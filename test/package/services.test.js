@@ -72,8 +72,9 @@ test.each([
   ["5", "node16"],
   ["7", "nodenext"],
 ])("a CommonJS project compiles with TypeScript %s as %s, and runs", (version, module) => {
-  const tsc = version === "5" ? tool("tsc") : resolve("node_modules/.bin/tsc");
-  succeed(tsc, "--strict", "--module", module, "--target", "es2022", "--types", "node", "program.ts");
+  // Only the quick compiler checks the declarations themselves.
+  const tsc = version === "5" ? [tool("tsc"), "--skipLibCheck"] : [resolve("node_modules/.bin/tsc")];
+  succeed(...tsc, "--strict", "--module", module, "--target", "es2022", "--types", "node", "program.ts");
   expect(readFileSync(join(folder, "program.js"), "utf8")).toContain('require("orebody/queue")');
   expect(succeed(process.execPath, "program.js")).toBe("a true function\n");
 });

@@ -25,16 +25,22 @@ module.exports = (orebody, files, report) => {
     }
   });
 
-  test("files are read from a path, a Buffer, a stream and gzip, and in any encoding", async () => {
+  test("files are read from a path, a Buffer, a stream and gzip", async () => {
     const bytes = readFileSync(IRIS);
     for (const source of [IRIS, bytes, createReadStream(IRIS), gzipSync(bytes)]) {
       expect((await files.readTable(source)).rows).toBe(150);
     }
-    expect(await files.readText(Buffer.from([0x93, 0xfa, 0x96, 0x7b]), { encoding: "shift_jis" })).toBe("日本");
     await expect(files.readTable("absent.csv")).rejects.toThrow(orebody.FileError);
   });
 
-  test("a workbook is read", async () => {
+  // The libraries for these two need web globals that jsdom hides.
+  const testOutsideJsdom = typeof window === "undefined" ? test : test.skip;
+
+  testOutsideJsdom("Japanese text is decoded", async () => {
+    expect(await files.readText(Buffer.from([0x93, 0xfa, 0x96, 0x7b]), { encoding: "shift_jis" })).toBe("日本");
+  });
+
+  testOutsideJsdom("a workbook is read", async () => {
     const { columns } = await files.readTable("staff.xlsx");
     expect(json(columns)).toEqual(JSON.parse(readFileSync("staff.json", "utf8")));
   });
@@ -60,11 +66,11 @@ module.exports = (orebody, files, report) => {
 
   test("threads give the same models", async () => {
     const [X, y] = await iris();
-    const fit = () =>
+    const models = () =>
       json([randomForest({ nEstimators: 8 }).fit(X, y), svm().fit(X, y), kMeans({ nClusters: 3 }).fit(X)]);
-    const alone = fit();
+    const alone = models();
     configure({ threads: 2, forceThreads: true });
-    expect(fit()).toEqual(alone);
+    expect(models()).toEqual(alone);
     expect(threadStats().chunksRunByWorkers).toBeGreaterThan(0);
   }, 60_000);
 
