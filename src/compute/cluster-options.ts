@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { isMatrix, toRows } from "../data/matrix.js";
 import { described, either, integer, real } from "../data/options.js";
+import { isA } from "../data/realms.js";
 import { indices } from "../data/vector.js";
 
 /** Numbers of clusters, as a list or an inclusive range. */
@@ -11,7 +12,7 @@ export type Ks = readonly number[] | { readonly from: number; readonly to: numbe
 export function centresOption() {
   const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
   const asRows = (given: unknown) => {
-    if (isMatrix(given) && given.data instanceof Float64Array) return toRows(given);
+    if (isMatrix(given) && isA(given.data, Float64Array)) return toRows(given);
     return Array.isArray(given) && given.every(isList) ? given.map((row) => Array.from(row)) : undefined;
   };
   const schema = v.pipe(

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { OptionError, quote, quoteList } from "./errors.js";
 import type { EncodedLabels } from "./labels.js";
 import { described, real } from "./options.js";
+import { isA } from "./realms.js";
 import { sum } from "./vector.js";
 
 /** "balanced", or weights by label in an object or a Map. Parsed to a list of pairs, which can be saved. */
@@ -11,7 +12,7 @@ export function classWeightOption() {
     v.custom<Readonly<Record<string, number>> | ReadonlyMap<unknown, number>>(
       (value) => typeof value === "object" && value !== null && !Array.isArray(value),
     ),
-    v.transform((weights): unknown => (weights instanceof Map ? [...weights] : Object.entries(weights))),
+    v.transform((weights): unknown => (isA(weights, Map) ? [...weights] : Object.entries(weights))),
     pairs,
   );
   return v.optional(described(v.union([v.literal("balanced"), pairs, byLabel]), '"balanced" or a weight per class'));

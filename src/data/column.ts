@@ -1,5 +1,6 @@
 import { cellError, quote } from "./errors.js";
 import { isLabel, isMissing, type Label, sortLevels } from "./labels.js";
+import { isA } from "./realms.js";
 import { gather } from "./vector.js";
 
 export type ColumnType = "number" | "category" | "text" | "date";
@@ -59,7 +60,7 @@ export function numericCell(cell: unknown, type: NumericColumn["type"], row: num
   if (typeof cell === "number") return cell;
   if (isMissing(cell)) return Number.NaN;
   if (type === "number") throw cellError(row, name, `is ${quote(cell)}, but the column holds numbers.`);
-  const time = cell instanceof Date ? cell.getTime() : parseIsoDate(String(cell));
+  const time = isA(cell, Date) ? cell.getTime() : parseIsoDate(String(cell));
   if (!Number.isNaN(time)) return time;
   throw cellError(row, name, `is ${quote(cell)}, but the column holds dates. Pass a Date or text like "2024-01-31".`);
 }
@@ -90,7 +91,7 @@ function inferType(cells: ArrayLike<unknown>): ColumnType {
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row];
     if (isMissing(cell)) continue;
-    if (cell instanceof Date) return "date";
+    if (isA(cell, Date)) return "date";
     return typeof cell === "number" ? "number" : "category";
   }
   return "number";

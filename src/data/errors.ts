@@ -1,4 +1,5 @@
 import { Message, type MessagePart, quote, type Remedy, say, type Wording } from "./message.js";
+import { isA } from "./realms.js";
 
 export { quote, quoteList } from "./message.js";
 
@@ -83,7 +84,7 @@ export interface ErrorRecord extends Place {
 }
 
 export function recordError(error: unknown): ErrorRecord {
-  if (!(error instanceof Error)) return { name: "Error", message: String(error) };
+  if (!isA(error, Error)) return { name: "Error", message: String(error) };
   const details = error instanceof OrebodyError ? { ...error } : {};
   return { ...details, name: error.name, message: error.message };
 }

@@ -2,6 +2,7 @@ import { buildColumn, type Cell, type Column, isCoded, labelCell } from "./colum
 import { DataError, quote } from "./errors.js";
 import { isMissing, type Label } from "./labels.js";
 import { columnOf, isMatrix, type Matrix, takeMatrixRows } from "./matrix.js";
+import { isA } from "./realms.js";
 import { type ColumnSchema, columnsOf, numericSchema, positionalName, type Schema, schemaOf } from "./schema.js";
 import { isSparse, type SparseMatrix, takeSparseRows } from "./sparse.js";
 import { Table } from "./table.js";
@@ -104,7 +105,7 @@ export function dropUnusedLevels(source: Frame): Frame {
 export function checkMatrix(source: Matrix): Matrix {
   const { rows, cols, data } = source;
   const sized = Number.isInteger(rows) && Number.isInteger(cols) && rows >= 0 && cols >= 0;
-  if (sized && data instanceof Float64Array && data.length === rows * cols) return source;
+  if (sized && isA(data, Float64Array) && data.length === rows * cols) return source;
   throw new DataError(`A ${rows} x ${cols} Matrix needs a Float64Array of ${rows * cols} values as its data.`);
 }
 

@@ -1,6 +1,7 @@
 /** Validators for the parts that many saved models share. */
 import * as v from "valibot";
 import { compareLabels } from "./labels.js";
+import { isA } from "./realms.js";
 import { type SparseMatrix, sparseFault } from "./sparse.js";
 import { allFinite } from "./vector.js";
 
@@ -8,10 +9,10 @@ export const savedCount = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const savedNumber = v.pipe(v.number(), v.finite());
 export const savedLabel = v.union([v.string(), v.number(), v.boolean()]);
 
-export const savedInts = v.custom<Int32Array>((value) => value instanceof Int32Array, "expected 32-bit integers");
+export const savedInts = v.custom<Int32Array>((value) => isA(value, Int32Array), "expected 32-bit integers");
 
 /** Floats that may be infinite or NaN. */
-export const savedAnyFloats = v.custom<Float64Array>((value) => value instanceof Float64Array, "expected floats");
+export const savedAnyFloats = v.custom<Float64Array>((value) => isA(value, Float64Array), "expected floats");
 
 export const savedFloats = v.pipe(savedAnyFloats, v.check(allFinite, "expected finite numbers"));
 

@@ -6,6 +6,7 @@ import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import CRC32 from "crc-32";
 import { ModelFileError, OrebodyError, quote } from "./errors.js";
 import { isLearner } from "./learner.js";
+import { isA } from "./realms.js";
 
 export const FORMAT_VERSION = 2;
 export const PACK_AS_MODEL = Symbol.for("orebody.model");
@@ -104,7 +105,7 @@ export function unpack(value: unknown, revive: Revivers, depth = 0): unknown {
 }
 
 function packArray(array: ArrayBufferView): object {
-  const [type] = Object.entries(ARRAY_TYPES).find(([, ArrayType]) => array instanceof ArrayType) ?? [];
+  const [type] = Object.entries(ARRAY_TYPES).find(([, ArrayType]) => isA(array, ArrayType)) ?? [];
   if (!type) throw new OrebodyError(`A ${array.constructor.name} cannot be saved.`);
   const bytes = new Uint8Array(array.buffer as ArrayBuffer, array.byteOffset, array.byteLength);
   return { $array: type, base64: toBase64(bytes) };

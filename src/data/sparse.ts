@@ -1,5 +1,6 @@
 import { DataError } from "./errors.js";
 import { type Matrix, matrix } from "./matrix.js";
+import { isA } from "./realms.js";
 import type { Schema } from "./schema.js";
 import { allFinite } from "./vector.js";
 
@@ -23,7 +24,7 @@ export function isSparse(value: unknown): value is SparseMatrix {
 
 /** What is wrong with the layout or the values, if anything. */
 export function sparseFault({ rows, cols, indptr, indices, values }: SparseMatrix): string | undefined {
-  if (!(indptr instanceof Int32Array && indices instanceof Int32Array && values instanceof Float64Array)) {
+  if (!(isA(indptr, Int32Array) && isA(indices, Int32Array) && isA(values, Float64Array))) {
     return "indptr and indices must be Int32Arrays, and values a Float64Array";
   }
   if (!Number.isInteger(cols) || cols < 0) return "cols must be a whole number";

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { open, realpath, rename, stat, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { FileError, OptionError, quote } from "../data/errors.js";
+import { isA } from "../data/realms.js";
 import { type Chunks, type Content, startsWith } from "./input/bytes.js";
 import { peek, streamOf } from "./input/streams.js";
 
@@ -24,12 +25,12 @@ const REASONS = new Map([
 
 /** The system's errors become FileErrors; any other, such as one from the caller's own stream, stays as it is. */
 function explained(error: unknown, action: string): unknown {
-  if (!(error instanceof Error && "errno" in error && "code" in error)) return error;
+  if (!(isA(error, Error) && "errno" in error && "code" in error)) return error;
   return new FileError(`Cannot ${action}: ${REASONS.get(String(error.code)) ?? error.message}.`, { cause: error });
 }
 
 function pathOf(place: string | URL): string {
-  const isUrl = place instanceof URL || /^(file|https?):\/\//.test(place);
+  const isUrl = isA(place, URL) || /^(file|https?):\/\//.test(place);
   if (!isUrl && !place.includes("\0")) return place;
   try {
     return fileURLToPath(place);
@@ -41,11 +42,11 @@ function pathOf(place: string | URL): string {
 /** The source's bytes, unzipped if need be, and its name. Nothing is opened until the bytes are asked for. */
 export function openSource(source: Source): [Content, string] {
   if (source === "-") return [unzipped(process.stdin, "standard input"), "standard input"];
-  if (typeof source === "string" || source instanceof URL) {
+  if (typeof source === "string" || isA(source, URL)) {
     const path = pathOf(source);
     return [unzipped(fileChunks(path), path), path];
   }
-  if (source instanceof Uint8Array) return [unzipped(streamOf([source]), "input"), "input"];
+  if (isA(source, Uint8Array)) return [unzipped(streamOf([source]), "input"), "input"];
   if (Symbol.asyncIterator in Object(source)) return [unzipped(source, "input"), "input"];
   throw new OptionError(`The source must be a path, a file URL, "-" or a stream of bytes, not ${quote(source)}.`);
 }

@@ -6,6 +6,7 @@ import * as v from "valibot";
 import type { Frame } from "../data/frame.js";
 import type { Fitted } from "../data/learner.js";
 import { Model } from "../data/model.js";
+import { isA } from "../data/realms.js";
 import {
   allWithin,
   savedAnyFloats,
@@ -130,7 +131,7 @@ function checked<S extends v.GenericSchema>(what: string, form: S, value: unknow
 }
 
 function addsUp({ X, y, classes, weights }: Dataset): boolean {
-  const targetsFit = classes.length === 0 || (y instanceof Int32Array && allWithin(y, 0, classes.length));
+  const targetsFit = classes.length === 0 || (isA(y, Int32Array) && allWithin(y, 0, classes.length));
   const lengthsFit = (y.length === X.rows || y.length === 0) && (weights?.length ?? X.rows) === X.rows;
   return targetsFit && lengthsFit && (X.schema?.width ?? X.cols) === X.cols && (isSparse(X) || codesFit(X));
 }

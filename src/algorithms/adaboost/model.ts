@@ -9,6 +9,7 @@ import type { Label, Labels } from "../../data/labels.js";
 import type { Classifier, Traits } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { bestClasses, type ClassifierState, Model, modelFormat, ProbabilisticClassifier } from "../../data/model.js";
+import { isA } from "../../data/realms.js";
 import { allWithin, savedClasses, savedFloats, savedSchema } from "../../data/saved-parts.js";
 import { sum } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
@@ -59,7 +60,7 @@ export class AdaBoostModel<L extends Label = Label> extends ProbabilisticClassif
     const totals = new Float64Array(this.schema.width);
     for (const [round, estimator] of this.estimators.entries()) {
       const shares: unknown = Reflect.get(estimator, "featureImportances");
-      if (!(shares instanceof Float64Array)) return undefined;
+      if (!isA(shares, Float64Array)) return undefined;
       for (const [column, share] of shares.entries()) totals[column] += this.state.alphas[round] * share;
     }
     return asShares(totals);

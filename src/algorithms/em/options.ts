@@ -4,6 +4,7 @@ import { OptionError } from "../../data/errors.js";
 import type { Consumer } from "../../data/input.js";
 import type { Matrix } from "../../data/matrix.js";
 import { choice, described, integer, parseOptions, real, seedOption } from "../../data/options.js";
+import { isA } from "../../data/realms.js";
 import { sum } from "../../data/vector.js";
 import { PEAK_OF_ONE } from "./flags.js";
 import { COVARIANCE_TYPES, type CovarianceType } from "./mixture.js";
@@ -76,9 +77,7 @@ const SUM_TOLERANCE = 1e-6;
 function weightsOption() {
   const schema = v.pipe(
     v.unknown(),
-    v.transform((given) =>
-      given instanceof Float64Array || given instanceof Float32Array ? Array.from(given) : given,
-    ),
+    v.transform((given) => (isA(given, Float64Array) || isA(given, Float32Array) ? Array.from(given) : given)),
     v.array(real({ above: 0 })),
     v.check((weights) => Math.abs(sum(weights) - 1) < SUM_TOLERANCE),
   );

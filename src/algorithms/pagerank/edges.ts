@@ -1,6 +1,7 @@
 /** The door for edges: checks them, and turns names into numbers. */
 import type { Name, Numbering } from "../../compute/numbering.js";
 import { DataError, quote } from "../../data/errors.js";
+import { isA } from "../../data/realms.js";
 import { allWithin } from "../../data/saved-parts.js";
 
 export type EdgeRow<N extends Name> = readonly [from: N, to: N, weight?: number];
@@ -34,7 +35,7 @@ export function numberEdges<N extends Name>(
   const count = columns.from.length;
   const numbering = startNumbering(2 * count);
   const weight = columns.weight && checkWeights(columns.weight);
-  const areSmall = (ends: unknown): ends is Int32Array => ends instanceof Int32Array && allWithin(ends, 0, 2 * count);
+  const areSmall = (ends: unknown): ends is Int32Array => isA(ends, Int32Array) && allWithin(ends, 0, 2 * count);
   if (areSmall(columns.from) && areSmall(columns.to)) {
     const { from, to } = columns;
     const places = placesByName(from, to, numbering);
@@ -109,7 +110,7 @@ function checkWeights(given: ArrayLike<number>): Float64Array | undefined {
     allOne &&= weight === 1;
   }
   if (allOne) return undefined;
-  return given instanceof Float64Array ? given : new Float64Array(given);
+  return isA(given, Float64Array) ? given : new Float64Array(given);
 }
 
 function edgeError(row: number, problem: string): DataError {

@@ -3,6 +3,7 @@ import type { Name } from "../../compute/numbering.js";
 import { type Watchers, watcherOptions } from "../../compute/watchers.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { described, integer, parseOptions, real } from "../../data/options.js";
+import { isA } from "../../data/realms.js";
 import { sum } from "../../data/vector.js";
 import { Ranking } from "./ranking.js";
 
@@ -34,7 +35,7 @@ const MOST_DEFAULT_ROUNDS = 100_000;
 const SPARE_ROUNDS = 20;
 
 export function settingsFor<N extends Name>(nodes: readonly N[], options?: PageRankOptions<N>): Settings {
-  const map = v.custom<ReadonlyMap<N, number>>((value) => value instanceof Map);
+  const map = v.custom<ReadonlyMap<N, number>>((value) => isA(value, Map));
   const ranking = v.custom<Ranking<N>>((value) => value instanceof Ranking);
   const schema = v.strictObject({
     damping: v.optional(real({ min: 0, below: 1 }), 0.85),

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { isSoundList, SHARE_TOLERANCE } from "../../compute/trees/saved-tree.js";
 import { type ModelFormat, modelFormat } from "../../data/model.js";
+import { schemaOfA } from "../../data/realms.js";
 import {
   allWithin,
   savedAnyFloats,
@@ -15,7 +16,7 @@ import { type ForestState, RandomForestModel, RandomForestRegressorModel } from 
 import { columnOfNode, type PackedTrees } from "./packed-trees.js";
 
 export function forestFormats(): ModelFormat[] {
-  const narrow = v.union([v.instance(Uint8Array), v.instance(Uint16Array), v.instance(Uint32Array)]);
+  const narrow = v.union([schemaOfA(Uint8Array), schemaOfA(Uint16Array), schemaOfA(Uint32Array)]);
   const trees: v.GenericSchema<PackedTrees> = v.strictObject({
     nodes: narrow,
     thresholds: savedAnyFloats,

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { described, flag, integer, parseOptions } from "../../data/options.js";
+import { schemaOfA } from "../../data/realms.js";
 import { cpuQuota } from "./cpu-quota.js";
 
 export interface Configuration {
@@ -19,7 +20,7 @@ let quota: number | undefined;
 export function configure(changes: Configuration): void {
   const schema = v.strictObject({
     threads: v.optional(integer({ min: 1, max: MAX_THREADS })),
-    workerUrl: v.optional(described(v.union([v.string(), v.instance(URL)]), "a URL")),
+    workerUrl: v.optional(described(v.union([v.string(), schemaOfA(URL)]), "a URL")),
     forceThreads: v.optional(flag()),
   });
   current = { ...current, ...parseOptions("configure", schema, changes) };

@@ -3,6 +3,7 @@
  * and merges their results in chunk order, so its answer is the same to the bit on any number of threads.
  */
 import { OrebodyError } from "../../data/errors.js";
+import { isA } from "../../data/realms.js";
 import type { ArrayType, TypedArray } from "../typed-array.js";
 import { Pool } from "./pool.js";
 import type { Task } from "./protocol.js";
@@ -64,7 +65,7 @@ export class Team {
     if (!ArrayBuffer.isView(value)) {
       return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.share(item)])) as T;
     }
-    if (value.buffer instanceof SharedArrayBuffer) return value;
+    if (isA(value.buffer, SharedArrayBuffer)) return value;
     const array = value as unknown as TypedArray;
     const shared = this.reserve(array.constructor as ArrayType, array.length);
     shared.set(array);

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { schemaOfA } from "../../data/realms.js";
 import { allWithin, savedAnyFloats, savedFloats, savedInts } from "../../data/saved-parts.js";
 import { columnAt, type Schema } from "../../data/schema.js";
 import { sum } from "../../data/vector.js";
@@ -10,11 +11,11 @@ export const SHARE_TOLERANCE = 1e-6;
 /** A tree's arrays. A model's format must also check `isSoundTree`, which needs its schema. */
 export function savedTree(): v.GenericSchema<Tree> {
   return v.strictObject({
-    kinds: v.instance(Uint8Array),
+    kinds: schemaOfA(Uint8Array),
     columns: savedInts,
     thresholds: savedAnyFloats,
-    gapBranches: v.instance(Int8Array),
-    sawGaps: v.instance(Uint8Array),
+    gapBranches: schemaOfA(Int8Array),
+    sawGaps: schemaOfA(Uint8Array),
     weights: savedFloats,
     impurities: savedFloats,
     values: savedFloats,

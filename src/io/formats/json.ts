@@ -2,6 +2,7 @@
 
 import { quote, quoteList } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
+import { isA } from "../../data/realms.js";
 import type { Chunks } from "../input/bytes.js";
 import type { Input } from "../input/format.js";
 import { mapStream, peek, streamOf } from "../input/streams.js";
@@ -66,7 +67,7 @@ function parse(text: string, reading: Reading, line?: number): unknown {
   try {
     return JSON.parse(quoteOddNumbers(text));
   } catch (error) {
-    const reason = error instanceof Error ? error.message.replace(/\s+/g, " ") : "";
+    const reason = isA(error, Error) ? error.message.replace(/\s+/g, " ") : "";
     const position = /position (\d+)/.exec(reason)?.[1];
     const place = line ?? (position ? countLines(text.slice(0, Number(position))) + 1 : undefined);
     const other = line

@@ -2,6 +2,7 @@
 
 import type { ColumnType } from "../../data/column.js";
 import { isoDate } from "../../data/column.js";
+import { isA } from "../../data/realms.js";
 import type { DecimalMark } from "../options.js";
 
 /** Cells as written. One that is undefined, or beyond the end of its row, is a gap. */
@@ -66,7 +67,7 @@ export function tidy(cell: string): string {
 /** A value from a typed format as a cell that reads back to the same value. */
 export function cellText(value: unknown, mark: DecimalMark = "."): string | undefined {
   if (value === null || value === undefined) return undefined;
-  if (value instanceof Date) return isoDate(value.getTime()) || undefined;
+  if (isA(value, Date)) return isoDate(value.getTime()) || undefined;
   if (typeof value !== "number") return typeof value === "object" ? JSON.stringify(value) : String(value);
   // Written out in full, a huge measurement would pass for an id.
   const text = Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);

@@ -1,4 +1,5 @@
 import { quote } from "../../data/errors.js";
+import { isA } from "../../data/realms.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 
@@ -13,8 +14,8 @@ const CHUNK_BYTES = 2 ** 16;
 export async function* evenChunks(content: Content, reading: Reading): AsyncGenerator<Uint8Array> {
   let chunk = new Uint8Array(CHUNK_BYTES);
   let filled = 0;
-  for await (const bytes of content instanceof Uint8Array ? [content] : content) {
-    if (!(bytes instanceof Uint8Array)) {
+  for await (const bytes of isA(content, Uint8Array) ? [content] : content) {
+    if (!isA(bytes, Uint8Array)) {
       throw reading.error(`The stream gave ${quote(bytes)}, not bytes. Open it without an encoding.`);
     }
     for (let from = 0; from < bytes.length; ) {

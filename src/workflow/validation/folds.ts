@@ -4,6 +4,7 @@ import { DataError, OptionError } from "../../data/errors.js";
 import type { Labels } from "../../data/labels.js";
 import type { LearnerTask } from "../../data/learner.js";
 import { described, flag, seedOption } from "../../data/options.js";
+import { isA } from "../../data/realms.js";
 import { allWithin } from "../../data/saved-parts.js";
 import { encodeGroups } from "../../evaluation/groups.js";
 import {
@@ -76,9 +77,9 @@ function checkFold(fold: GivenFold, at: number, rows: number): Fold {
   const fail = (problem: string) => new OptionError(`The fold at index ${at} ${problem}.`, "cv");
   const positions = (side: ArrayLike<number> | undefined) => {
     if (!side?.length) throw fail("needs at least one row in each of train and test");
-    const whole = side instanceof Int32Array || Array.from(side).every(Number.isInteger);
+    const whole = isA(side, Int32Array) || Array.from(side).every(Number.isInteger);
     if (!whole || !allWithin(side, 0, rows)) throw fail(`must hold row positions from 0 to ${rows - 1}`);
-    return side instanceof Int32Array ? side : Int32Array.from(side);
+    return isA(side, Int32Array) ? side : Int32Array.from(side);
   };
   const [train, test] = [positions(fold?.train), positions(fold?.test)];
   const trained = new Uint8Array(rows);

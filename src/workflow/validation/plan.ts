@@ -8,6 +8,7 @@ import type { Features } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted, Learner } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
+import { isA } from "../../data/realms.js";
 import type { ScoreFunction } from "../../evaluation/scorers.js";
 import type { Fold } from "../../evaluation/splits.js";
 import type { Dataset } from "./dataset.js";
@@ -66,7 +67,7 @@ export function byLearner(outcomes: readonly Outcome[], learners: number): Outco
 
 export function throwFirstError(outcomes: readonly Outcome[]): void {
   const error = outcomes.find((outcome) => outcome.error)?.error;
-  if (error) throw error instanceof Error ? error : restoreError(error);
+  if (error) throw isA(error, Error) ? error : restoreError(error);
 }
 
 /** Runs a procedure whose plans are carried out elsewhere. */

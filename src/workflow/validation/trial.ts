@@ -4,6 +4,7 @@ import { type Features, takeRows } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted, Learner } from "../../data/learner.js";
 import { Message } from "../../data/message.js";
+import { isA } from "../../data/realms.js";
 import { gather } from "../../data/vector.js";
 import { Answers } from "../../evaluation/answers.js";
 import { UndefinedScoreError } from "../../evaluation/score-input.js";
@@ -89,7 +90,7 @@ function keptAnswers(answers: Answers, { keep, learner }: Trial): Omit<Outcome, 
 
 /** The learner counted rows within the fold, but the user needs to find the row in X. */
 function inWholeData(error: unknown, rows: Int32Array): Error {
-  if (!(error instanceof Error)) return new OrebodyError(String(error));
+  if (!isA(error, Error)) return new OrebodyError(String(error));
   if (!(error instanceof DataError) || error.row === undefined) return error;
   const row = rows[error.row];
   const renumbered = (text: string) => text.replace(`ow index ${error.row}`, `ow index ${row}`);

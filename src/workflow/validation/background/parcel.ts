@@ -6,6 +6,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { nodeModules } from "../../../compute/threads/settings.js";
 import type { TypedArray } from "../../../compute/typed-array.js";
+import { isA } from "../../../data/realms.js";
 import { isPlainObject } from "../portable.js";
 
 type Bulk = TypedArray | unknown[];
@@ -75,7 +76,7 @@ export async function receiveParcel(port: MessagePort, signal?: AbortSignal): Pr
 }
 
 function isUnsharedArray(value: unknown): value is TypedArray {
-  return ArrayBuffer.isView(value) && "length" in value && !(value.buffer instanceof SharedArrayBuffer);
+  return ArrayBuffer.isView(value) && "length" in value && !isA(value.buffer, SharedArrayBuffer);
 }
 
 function isBulk(value: unknown, rows: unknown): value is Bulk {
