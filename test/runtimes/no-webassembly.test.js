@@ -16,7 +16,7 @@ const [{ text }] = (await build({ stdin, bundle: true, globalName: "orebody", wr
   .outputFiles;
 
 function openRealm(setUp) {
-  const globals = { TextEncoder, TextDecoder, structuredClone, performance, atob, btoa };
+  const globals = { TextEncoder, TextDecoder, structuredClone, performance };
   const context = createContext(globals, { codeGeneration: { wasm: false, strings: false } });
   return runInContext(`${setUp}; ${text}; orebody`, context);
 }

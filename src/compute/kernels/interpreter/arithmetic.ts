@@ -1,7 +1,10 @@
-/** WebAssembly's arithmetic by opcode, to the bit, as far as the kernels use it. A test holds each to the real thing. */
+/**
+ * WebAssembly's arithmetic, to the bit, as far as the kernels use it. The opcodes' names are in the specification's
+ * index of instructions. A test compares every entry with the engine's own.
+ */
 import { type Machine, type Operation, REGISTER_BYTES } from "./machine.js";
 
-/** Where an opcode has two parts, the first is the high byte. */
+/** By opcode, where 0xfd is the prefix of SIMD. An operation takes as many values as it has parameters after `to`. */
 export type Arithmetic = Record<number, Operation | [lanes: number, onOneLane: Operation]>;
 
 const clamp = (value: number, bits: number) => Math.max(-(2 ** (bits - 1)), Math.min(2 ** (bits - 1) - 1, value));
