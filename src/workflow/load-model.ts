@@ -5,6 +5,7 @@ import type { Features } from "../data/frame.js";
 import type { Label } from "../data/labels.js";
 import type { Fitted } from "../data/learner.js";
 import type { Model, ModelFormat } from "../data/model.js";
+import { isA } from "../data/realms.js";
 import { isSafetensors, piecesOf, sourceOf } from "../data/safetensors.js";
 import { type Revivers, readJsonForm, unpack } from "../data/saving.js";
 import { allFormats, buildLearner } from "./catalogue.js";
@@ -19,7 +20,7 @@ export interface LoadOptions {
 
 /** Rebuilds a model from `JSON.stringify(model)`, from `model.toJSON()`, or from the bytes of a file in either form. */
 export function loadModel<M = LoadedModel>(saved: string | object, options?: LoadOptions): M {
-  const isBytes = ArrayBuffer.isView(saved) || Reflect.get(Object(saved), Symbol.toStringTag) === "ArrayBuffer";
+  const isBytes = ArrayBuffer.isView(saved) || isA(saved, ArrayBuffer);
   if (!isBytes) return reviveModel(readJsonForm(saved), options);
   const bytes = ArrayBuffer.isView(saved) ? piecesOf(saved) : piecesOf(new DataView(saved as ArrayBuffer));
   const [start = new Uint8Array()] = bytes;
