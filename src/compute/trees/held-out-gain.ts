@@ -37,6 +37,8 @@ export class HeldOutGain {
   readonly #isListed: Uint8Array;
   readonly #levelRows: Int32Array;
   readonly #levelMargins: Float64Array;
+  /** By position in the node, times the row's weight: positive for a target that is nearer to a than to b. */
+  readonly #margins: Float64Array;
   /** The listed side's means and the other's, each with one slot for a number or one for each of the node's classes. */
   readonly #means: readonly Float64Array[];
 
@@ -48,34 +50,36 @@ export class HeldOutGain {
     this.#isListed = new Uint8Array(levelCounts.length);
     this.#levelRows = new Int32Array(levelCounts.length);
     this.#levelMargins = new Float64Array(levelCounts.length);
+    this.#margins = new Float64Array(cases.length / 2);
     this.#means = [new Float64Array(nodeSums.length), new Float64Array(nodeSums.length)];
   }
 
   /** From 0 to 1. The node's cases begin at `start`, and `codes` has the category of each. */
   share(listed: readonly number[], codes: Int32Array, start: number, width: number): number {
-    const [isListed, levelRows, levelMargins] = [this.#isListed, this.#levelRows, this.#levelMargins];
+    const isListed = this.#isListed;
+    const levelRows = this.#levelRows;
+    const levelMargins = this.#levelMargins;
+    const margins = this.#margins;
     for (const code of listed) isListed[code - GAP] = 1;
     const { gain, middle, meanMargin } = this.#compareSides(codes, start, width);
+    for (const code of listed) isListed[code - GAP] = 0;
     const [a, b] = this.#means;
-    // A margin is positive for a target that is nearer to a than to b.
-    const marginOf = (at: number) => (a[this.#slotOf(at)] - b[this.#slotOf(at)]) * this.#valueOf(at, start) - middle;
-    let categories = 0;
+    const present: number[] = [];
     for (let at = 0; at < codes.length; at++) {
-      if (levelRows[codes[at] - GAP]++ === 0) categories++;
-      levelMargins[codes[at] - GAP] += this.#weightOf(start + at) * marginOf(start + at);
+      const level = codes[at] - GAP;
+      const slot = this.#slotOf(start + at);
+      margins[at] = this.#weightOf(start + at) * ((a[slot] - b[slot]) * this.#valueOf(start + at, start) - middle);
+      levelMargins[level] += margins[at];
+      if (levelRows[level]++ === 0) present.push(level);
     }
     let heldOutGain = 0;
     for (let at = 0; at < codes.length; at++) {
       const level = codes[at] - GAP;
-      const weight = this.#weightOf(start + at);
-      const margin = marginOf(start + at);
-      if (levelRows[level] > 1 && levelMargins[level] > weight * margin) heldOutGain += weight * (margin - meanMargin);
+      const wouldBeListed = Number(levelRows[level] > 1) * Number(levelMargins[level] > margins[at]);
+      heldOutGain += wouldBeListed * (margins[at] - this.#weightOf(start + at) * meanMargin);
     }
-    for (let at = 0; at < codes.length; at++) {
-      const level = codes[at] - GAP;
-      isListed[level] = levelRows[level] = levelMargins[level] = 0;
-    }
-    const chance = Math.min(CHANCE_DEVIATIONS / Math.sqrt(categories), CLEAR_SHARE);
+    for (const level of present) levelRows[level] = levelMargins[level] = 0;
+    const chance = Math.min(CHANCE_DEVIATIONS / Math.sqrt(present.length), CLEAR_SHARE);
     const share = Math.min(heldOutGain / gain, 1);
     // Boosting trusts a tree as far as it fits the training rows, so the part that does not hold also does harm.
     if (this.#isBoosted) return share > 0.5 ? 2 * share - 1 : 0;
@@ -84,16 +88,22 @@ export class HeldOutGain {
 
   /** Fills in the means a and b. `middle` is (a − b)·(a + b) / 2. */
   #compareSides(codes: Int32Array, start: number, width: number) {
-    const [a, b] = this.#means.map((means) => means.fill(0, 0, width));
-    let [weightOfA, weightOfB] = [0, 0];
+    const [a, b] = this.#means;
+    for (let slot = 0; slot < width; slot++) a[slot] = b[slot] = 0;
+    let weightOfA = 0;
+    let weightOfB = 0;
     for (let at = 0; at < codes.length; at++) {
       const weight = this.#weightOf(start + at);
       const isListed = this.#isListed[codes[at] - GAP];
-      (isListed ? a : b)[this.#slotOf(start + at)] += weight * this.#valueOf(start + at, start);
-      if (isListed) weightOfA += weight;
-      else weightOfB += weight;
+      const slot = this.#slotOf(start + at);
+      const amount = weight * this.#valueOf(start + at, start);
+      a[slot] += isListed * amount;
+      b[slot] += (1 - isListed) * amount;
+      weightOfA += isListed * weight;
+      weightOfB += (1 - isListed) * weight;
     }
-    let [squaredDistance, middle] = [0, 0];
+    let squaredDistance = 0;
+    let middle = 0;
     for (let slot = 0; slot < width; slot++) {
       a[slot] /= weightOfA;
       b[slot] /= weightOfB;
@@ -104,13 +114,13 @@ export class HeldOutGain {
     return { gain: squaredDistance * weightOfA * shareOfB, middle, meanMargin: squaredDistance * (0.5 - shareOfB) };
   }
 
-  /** The layout of a case is in kernels/assembly/shared/cases.ts. */
+  /** The layout of a case is in kernels/assembly/shared/cases.ts. It has its slot in bytes. */
   #weightOf(at: number): number {
     return this.#cases[2 * at];
   }
 
   #slotOf(at: number): number {
-    return this.#isRegression ? 0 : this.#words[4 * at + 3] / Float64Array.BYTES_PER_ELEMENT;
+    return this.#isRegression ? 0 : this.#words[4 * at + 3] >> 3;
   }
 
   /** Targets are measured from the node's first, to lose no digits. */
