@@ -1,16 +1,127 @@
-export * from "./algorithms/adaboost/index.js";
-export * from "./algorithms/c45/index.js";
-export * from "./algorithms/cart/index.js";
-export * from "./algorithms/dbscan/index.js";
-export * from "./algorithms/em/index.js";
-export * from "./algorithms/itemsets/index.js";
-export * from "./algorithms/k-means/index.js";
-export * from "./algorithms/knn/index.js";
-export * from "./algorithms/naive-bayes/index.js";
-export * from "./algorithms/pagerank/index.js";
-export * from "./algorithms/pca/index.js";
-export * from "./algorithms/random-forest/index.js";
-export * from "./algorithms/svm/index.js";
+export { type AdaBoostModel, adaBoost } from "./algorithms/adaboost/index.js";
+export { type C45Model, c45 } from "./algorithms/c45/index.js";
+export {
+  type CartModel,
+  type CartOptions,
+  type CartRegressorModel,
+  type CartRegressorOptions,
+  cart,
+  cartRegressor,
+  type PruningPath,
+  type TextOptions,
+  type TreeNode,
+  type TreeRule,
+} from "./algorithms/cart/index.js";
+export {
+  DbscanModel,
+  type DbscanOptions,
+  dbscan,
+  kDistances,
+  type PointType,
+  suggestEps,
+} from "./algorithms/dbscan/index.js";
+export {
+  type CovarianceType,
+  type GaussianMixtureModel,
+  type GaussianMixtureOptions,
+  type GaussianMixtureScan,
+  type GaussianMixtureScanOptions,
+  type GaussianMixtureScanResult,
+  gaussianMixture,
+  scanGaussianMixture,
+} from "./algorithms/em/index.js";
+export {
+  type AprioriLevel,
+  type AssociationRule,
+  apriori,
+  associationRules,
+  type Baskets,
+  fpGrowth,
+  type Itemset,
+  type ItemsetOptions,
+  type Itemsets,
+  type RuleOptions,
+} from "./algorithms/itemsets/index.js";
+export {
+  KMeansModel,
+  type KMeansOptions,
+  type KMeansScan,
+  kMeans,
+  MiniBatchKMeansModel,
+  type MiniBatchKMeansOptions,
+  miniBatchKMeans,
+  type ScanOptions,
+  type ScanResult,
+  type SilhouetteOptions,
+  type SilhouetteScoreOptions,
+  scanKMeans,
+  silhouetteSamples,
+  silhouetteScore,
+} from "./algorithms/k-means/index.js";
+export {
+  type DistanceFunction,
+  type KNeighbors,
+  KnnModel,
+  type KnnOptions,
+  KnnRegressorModel,
+  knn,
+  knnRegressor,
+  type Metric,
+  NearestNeighborsModel,
+  type NearestNeighborsOptions,
+  nearestNeighbors,
+  type RadiusNeighbors,
+} from "./algorithms/knn/index.js";
+export {
+  bernoulliNB,
+  categoricalNB,
+  gaussianNB,
+  multinomialNB,
+  type NaiveBayes,
+  naiveBayes,
+} from "./algorithms/naive-bayes/index.js";
+export {
+  type EdgeColumns,
+  type EdgeRow,
+  type Edges,
+  type Graph,
+  type GraphOptions,
+  graph,
+  type PageRankOptions,
+  pageRank,
+  type RankedNode,
+  type Ranking,
+} from "./algorithms/pagerank/index.js";
+export {
+  IncrementalPcaModel,
+  type IncrementalPcaOptions,
+  incrementalPca,
+  PcaModel,
+  type PcaOptions,
+  pca,
+} from "./algorithms/pca/index.js";
+export {
+  type RandomForestModel,
+  type RandomForestOptions,
+  type RandomForestRegressorModel,
+  type RandomForestRegressorOptions,
+  randomForest,
+  randomForestRegressor,
+} from "./algorithms/random-forest/index.js";
+export {
+  type LinearSvmModel,
+  type LinearSvmOptions,
+  linearSvm,
+  type SvmKernel,
+  type SvmKernelFunction,
+  type SvmModel,
+  type SvmOptions,
+  type SvmRegressorLearner,
+  type SvmRegressorModel,
+  type SvmRegressorOptions,
+  svm,
+  svmRegressor,
+} from "./algorithms/svm/index.js";
 export { threadStats } from "./compute/threads/pool.js";
 export { type Configuration, configure } from "./compute/threads/settings.js";
 export * from "./data/index.js";

@@ -1,5 +1,6 @@
 export { modelToBytes } from "./binary-form.js";
 export type { Cell, Column, ColumnType } from "./column.js";
+export { defineOwnLearner as defineLearner } from "./define-learner.js";
 export {
   DataError,
   FileError,
@@ -30,6 +31,7 @@ export type {
 export { columnOf, type Matrix, matrix, rowOf, toRows } from "./matrix.js";
 export { Message, type MessagePart, type Remedy } from "./message.js";
 export { Model, type ModelFormat, modelFormat } from "./model.js";
+export { choice, flag, integer, option, real } from "./options.js";
 export type { SavedModel } from "./saving.js";
 export type { ColumnSchema, Schema } from "./schema.js";
 export { type SparseMatrix, toDense } from "./sparse.js";

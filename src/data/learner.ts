@@ -1,3 +1,4 @@
+import type { LearnerFunction } from "./define-learner.js";
 import { fitError } from "./exhaustion.js";
 import type { Features } from "./frame.js";
 import type { Label, Labels } from "./labels.js";
@@ -19,6 +20,12 @@ export interface Traits {
   readonly needsScaling?: boolean;
   /** It reads features as counts, so they must not be centred or negative. */
   readonly needsCounts?: boolean;
+  /** Its output is on a common scale, so `autoPipeline` adds no scaler after it. */
+  readonly scales?: boolean;
+  /** It learns only which columns and categories there are, so one batch can fit it. */
+  readonly needsOnlyColumns?: boolean;
+  /** The name of an option that was given in the columns' own units, which scaling them would falsify. */
+  readonly inOwnUnits?: string;
 }
 
 export interface FitOptions {
@@ -44,6 +51,37 @@ export interface Learner<M = Fitted> {
   /** The learner that `autoPipeline` fits instead, where the default options assume a target of unit scale. */
   forAnyScale?(): Learner<M>;
 }
+
+/** A learner whose `fit` asks for the targets that its task needs, and whose model gives labels back with their type. */
+export interface LearnerOf<Task extends LearnerTask, M, Options = object> {
+  readonly kind: string;
+  readonly task: Task;
+  readonly options: Options;
+  readonly traits: Traits;
+  readonly fit: Fit<M>[Task];
+}
+
+interface Fit<M> {
+  classification: <L extends Label>(X: Features, y: Labels<L>, options?: FitOptions) => Labelled<M, L>;
+  regression: <Y extends ArrayLike<unknown>>(X: Features, y: Y & Quantities<Y>, options?: FitOptions) => M;
+  clustering: (X: Features, y?: Labels, options?: FitOptions) => M;
+  transform: (X: Features, y?: Labels, options?: FitOptions) => M;
+}
+
+/** A classifier of these labels. */
+export type Labelled<M, L extends Label> = { readonly classes: readonly L[]; predict(X: Features): L[] } & (M extends {
+  partialFit(...batch: never): unknown;
+}
+  ? { partialFit(X: Features, y: Labels<L>, options?: FitOptions): Labelled<M, L> }
+  : unknown) &
+  M;
+
+/** A table's column may be of any type, so only targets that cannot be numbers are refused. */
+type Quantities<Y extends ArrayLike<unknown>> = [Extract<Y[number], number | bigint>] extends [never]
+  ? unknown extends Y[number]
+    ? unknown
+    : ArrayLike<number>
+  : unknown;
 
 /** What any model may offer. The narrower types below say what each task guarantees. */
 export interface Fitted {
@@ -75,15 +113,26 @@ export function isLearner(value: unknown): value is Learner {
   return typeof value === "object" && value !== null && "kind" in value && typeof (value as Learner).fit === "function";
 }
 
-const builtIn = new WeakSet<object>();
+/** How a learner was made. */
+interface Origin {
+  readonly make?: LearnerFunction;
+  readonly isBuiltIn: boolean;
+}
+
+const origins = new WeakMap<object, Origin>();
 
 /** Only a built-in learner can be rebuilt elsewhere from its kind; a copy with another `fit` is the user's own. */
 export function isBuiltIn(value: object): boolean {
-  return builtIn.has(value);
+  return origins.get(value)?.isBuiltIn ?? false;
+}
+
+/** The function that made a learner, with its definition, if `defineLearner` made that. */
+export function makerOf(value: object): LearnerFunction | undefined {
+  return origins.get(value)?.make;
 }
 
 /** Freezes a learner, keeping the exact type of its `fit`, and makes it report running out of room as a LimitError. */
-export function learner<const L extends Learner<unknown>>(definition: L): L {
+export function learner<const L extends Learner<unknown>>(definition: L, origin: Origin = { isBuiltIn: true }): L {
   const { kind, options, fit, partialFit } = definition;
   const guarded =
     (method: typeof fit): typeof fit =>
@@ -95,7 +144,7 @@ export function learner<const L extends Learner<unknown>>(definition: L): L {
       }
     };
   Object.assign(definition, { fit: guarded(fit) }, partialFit && { partialFit: guarded(partialFit) });
-  builtIn.add(definition);
+  origins.set(definition, origin);
   Object.freeze(definition.options);
   Object.freeze(definition.traits);
   return Object.freeze(definition);

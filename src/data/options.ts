@@ -42,10 +42,41 @@ export function either<const S extends v.UnionOptions>(...schemas: S) {
   return described(v.union(schemas), schemas.map(({ expects }) => expects).join(" or "));
 }
 
+/** A schema that may be left out. Its type carries the description, for scripts/hover-text.js. */
+export interface Option<
+  Description extends string = string,
+  Input = unknown,
+  Output = Input,
+  Fallback extends Input | undefined = Input,
+> extends v.OptionalSchema<v.GenericSchema<Input, Output>, Fallback> {
+  readonly description: Description;
+}
+
+/** An option with the one line that hover text, `--help` and the playground show. A `fallback` may be a function that makes it. */
+export function option<const Description extends string, S extends v.GenericSchema>(
+  description: Description,
+  schema: S,
+): Option<Description, v.InferInput<S>, v.InferOutput<S>, undefined>;
+export function option<const Description extends string, S extends v.GenericSchema>(
+  description: Description,
+  schema: S,
+  fallback: NoInfer<v.InferInput<S> | (() => v.InferInput<S>)>,
+): Option<Description, v.InferInput<S>, v.InferOutput<S>>;
+export function option(description: string, schema: v.GenericSchema, fallback?: unknown): Option {
+  return { ...v.optional(schema, fallback), description };
+}
+
+/** Options by name. */
+export type Entries = Readonly<Record<string, v.GenericSchema>>;
+/** What a user may pass. */
+export type Given<E extends Entries> = { readonly [Name in keyof E]?: v.InferInput<E[Name]> };
+/** The same, checked and with the defaults filled in. */
+export type Parsed<E extends Entries> = v.InferOutput<v.StrictObjectSchema<E, undefined>>;
+
 export const DEFAULT_SEED = 0;
 
 export function seedOption() {
-  return v.optional(integer({ min: 0, max: 2 ** 32 - 1 }), DEFAULT_SEED);
+  return option("Fixes the random draws, so that a run repeats.", integer({ min: 0, max: 2 ** 32 - 1 }), DEFAULT_SEED);
 }
 
 type OptionsSchema = v.StrictObjectSchema<v.ObjectEntries, undefined>;

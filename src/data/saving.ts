@@ -129,7 +129,10 @@ export function pack(value: unknown, medium: "json" | "thread" = "json", path = 
     return Number.isFinite(value) ? value : { $number: String(value) };
   }
   if (typeof value === "function") {
-    throw new OrebodyError(`${quote(path)} is a function, which cannot be saved or sent. Use a built-in one.`);
+    if (value.name) return { $function: value.name };
+    throw new OrebodyError(
+      `${quote(path)} is a function with no name, so a saved model could not ask for it. Name it.`,
+    );
   }
   if (typeof value !== "object" || value === null) return value;
   if (ArrayBuffer.isView(value)) return medium === "json" ? packArray(value) : value;
@@ -148,6 +151,7 @@ export function pack(value: unknown, medium: "json" | "thread" = "json", path = 
 export interface Revivers {
   model(kind: string, state: unknown): unknown;
   learner(kind: string, options: unknown): unknown;
+  function(name: string): unknown;
 }
 
 export function unpack(value: unknown, revive: Revivers, depth = 0): unknown {
@@ -159,6 +163,7 @@ export function unpack(value: unknown, revive: Revivers, depth = 0): unknown {
   if ("$number" in fields) return Number(fields.$number);
   if ("$array" in fields) return unpackArray(String(fields.$array), String(fields.base64));
   if ("$model" in fields) return revive.model(String(fields.$model), inner(fields.state));
+  if ("$function" in fields) return revive.function(String(fields.$function));
   if ("$learner" in fields) return revive.learner(String(fields.$learner), inner(fields.options));
   return Object.fromEntries(Object.entries(fields).map(([key, item]) => [key, inner(item)]));
 }

@@ -8,6 +8,8 @@ export type Figure = Label | null;
 export interface StepTable {
   readonly columns: readonly string[];
   readonly rows: readonly (readonly Figure[])[];
+  /** Its size, if only its first rows or columns are here. */
+  readonly whole?: { readonly rows: number; readonly columns: number };
 }
 
 export interface Step {

@@ -1,6 +1,7 @@
 /** Blocks as elements, for the reports and the playground alike. */
 
 import { columnTexts, counted, figureText, isNumericColumn } from "../data/figures.js";
+import { shownOf } from "../data/trace.js";
 import type { Step, StepTable } from "../data/working.js";
 import { drawChart } from "./charts/draw.js";
 import type { Canvas } from "./charts/theme.js";
@@ -56,7 +57,7 @@ export function stepElement({ title, depth = 0, facts = {}, table }: Step, docum
   return html("div", attributes, heading, table?.rows.length ? tableElement(table, document) : undefined);
 }
 
-export function tableElement({ columns, rows: all }: StepTable, document: Document): Element {
+export function tableElement({ columns, rows: all, whole }: StepTable, document: Document): Element {
   const html = htmlMaker(document);
   const rows = all.slice(0, MOST_ROWS);
   const byColumn = columns.map((_, at) => rows.map((row) => row[at]));
@@ -66,7 +67,14 @@ export function tableElement({ columns, rows: all }: StepTable, document: Docume
   );
   const head = html("tr", {}, ...columns.map((name, at) => html("th", { scope: "col", ...aligned[at] }, name)));
   const body = rows.map((_, row) => html("tr", {}, ...texts.map((column, at) => html("td", aligned[at], column[row]))));
-  return html("table", {}, html("thead", {}, head), html("tbody", {}, ...body));
+  const shown = shownOf({ columns, rows, whole: whole ?? { rows: all.length, columns: columns.length } });
+  return html(
+    "table",
+    {},
+    ...(shown ? [html("caption", {}, shown)] : []),
+    html("thead", {}, head),
+    html("tbody", {}, ...body),
+  );
 }
 
 /** The look of these elements. */
@@ -77,6 +85,7 @@ export const BLOCK_STYLES = `
 .blocks h2 { font-size: 1rem; margin: 0 0 .75rem; }
 .finding { margin: 0; font-size: 1.05rem; overflow-wrap: anywhere; }
 .scroll { overflow-x: auto; }
+caption { caption-side: bottom; text-align: left; opacity: .7; }
 .scroll > svg[role=img] { display: block; margin: auto; max-width: 100%; height: auto; }
 .half:has(table) .scroll { max-height: 32rem; }
 .faint, figcaption { color: #5b6672; }

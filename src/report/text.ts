@@ -1,6 +1,8 @@
 /** Reports and working as plain text for a terminal. */
+
 import TextTable from "cli-table3";
 import { columnTexts, figureText, isNumericColumn } from "../data/figures.js";
+import { shownOf } from "../data/trace.js";
 import type { Step, StepTable } from "../data/working.js";
 import type { Block } from "./document.js";
 
@@ -38,7 +40,8 @@ function formatBlock(block: Exclude<Block, { type: "chart" }>): string {
   return [printable(block.title), ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
-function tableLines({ columns, rows }: StepTable): string[] {
+function tableLines(source: StepTable): string[] {
+  const { columns, rows } = source;
   const byColumn = columns.map((_, at) => rows.map((row) => row[at]));
   const texts = byColumn.map(columnTexts);
   const rules = ["top", "bottom"].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
@@ -49,10 +52,12 @@ function tableLines({ columns, rows }: StepTable): string[] {
     colAligns: byColumn.map((figures) => (isNumericColumn(figures) ? "right" : "left")),
   });
   table.push(columns.map(cellText), ...rows.map((_, row) => texts.map((column) => cellText(column[row]))));
-  return table
+  const lines = table
     .toString()
     .split("\n")
     .map((line) => line.trimEnd());
+  const shown = shownOf(source);
+  return shown ? [...lines, `(${shown})`] : lines;
 }
 
 function cellText(text: string): string {

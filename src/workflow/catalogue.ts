@@ -1,61 +1,80 @@
-/** Every built-in learner, saved-model format and thread task. Only loading and workers need them all. */
-import { parts as adaboost } from "../algorithms/adaboost/parts.js";
-import { parts as c45 } from "../algorithms/c45/parts.js";
-import { parts as cart } from "../algorithms/cart/parts.js";
-import { parts as dbscan } from "../algorithms/dbscan/parts.js";
-import { parts as em } from "../algorithms/em/parts.js";
-import { parts as itemsets } from "../algorithms/itemsets/parts.js";
-import { parts as kMeans } from "../algorithms/k-means/parts.js";
-import { parts as knn } from "../algorithms/knn/parts.js";
-import { parts as naiveBayes } from "../algorithms/naive-bayes/parts.js";
-import { parts as pagerank } from "../algorithms/pagerank/parts.js";
-import { parts as pca } from "../algorithms/pca/parts.js";
-import { parts as randomForest } from "../algorithms/random-forest/parts.js";
-import { parts as svm } from "../algorithms/svm/parts.js";
+/** Every built-in learner, saved-model format and thread task. Only loading, workers and the automatic paths need them all. */
+import * as v from "valibot";
+import * as algorithms from "../algorithms/catalogue.js";
 import type { Parts } from "../compute/parts.js";
 import type { Task } from "../compute/threads/team.js";
+import type { LearnerFunction } from "../data/define-learner.js";
+import { DefinedModel } from "../data/defined-model.js";
 import { OptionError, quote } from "../data/errors.js";
 import type { Learner } from "../data/learner.js";
-import type { ModelFormat } from "../data/model.js";
+import { type ModelFormat, modelFormat } from "../data/model.js";
+import { savedClasses, savedSchema } from "../data/saved-parts.js";
 import { parts as baseline } from "./baseline/parts.js";
 import { parts as preprocessing } from "./preprocessing/parts.js";
 import { parts as text } from "./text/parts.js";
 import { parts as validation } from "./validation/parts.js";
 
-function allParts(): Parts[] {
-  const algorithms = [
-    adaboost,
-    c45,
-    cart,
-    dbscan,
-    em,
-    itemsets,
-    kMeans,
-    knn,
-    naiveBayes,
-    pagerank,
-    pca,
-    randomForest,
-    svm,
-  ];
-  return [...algorithms, baseline, preprocessing, text, validation];
+/** What a folder's index.ts exports: any number of learners, and these. */
+interface Folder {
+  formats?(): readonly ModelFormat[];
+  readonly tasks?: readonly Task[];
+  readonly parts?: Parts;
+}
+
+function folders(): Folder[] {
+  const steps = [baseline, preprocessing, text, validation].map((parts) => ({ parts }));
+  return [...(Object.values(algorithms) as Folder[]), ...steps];
+}
+
+export function allLearners(): LearnerFunction[] {
+  return folders().flatMap((folder) =>
+    Object.values(folder).filter((value) => typeof value === "function" && "definition" in value),
+  );
 }
 
 export function allTasks(): Task[] {
-  return allParts().flatMap(({ tasks = [] }) => tasks);
+  return folders().flatMap(({ tasks, parts }) => tasks ?? parts?.tasks ?? []);
 }
 
 export function allFormats(): ModelFormat[] {
-  return allParts().flatMap(({ formats = [] }) => formats);
+  return [
+    ...folders().flatMap(({ formats, parts }) => formats?.() ?? parts?.formats ?? []),
+    ...definedFormats(allLearners()),
+  ];
+}
+
+/** The formats of those learners whose definitions give a `model`. */
+export function definedFormats(learners: readonly Pick<LearnerFunction, "definition">[]): ModelFormat[] {
+  return learners.flatMap(({ definition }) => {
+    if (!definition.model) return [];
+    const own = definition.model.saved?.() ?? v.unknown();
+    const classes = definition.task === "classification" ? savedClasses : v.optional(savedClasses);
+    const state = v.pipe(
+      v.looseObject({ schema: savedSchema, classes }),
+      v.check((saved) => v.is(own, saved), "it is not what its learner gives"),
+    );
+    return [
+      modelFormat(definition.kind, state, (checked) => new DefinedModel(definition, checked as DefinedModel["state"])),
+    ];
+  });
+}
+
+let byKind: Map<string, (options: never) => Learner> | undefined;
+
+function makers(): Map<string, (options: never) => Learner> {
+  if (byKind) return byKind;
+  const listed = folders().flatMap(({ parts }) => Object.entries(parts?.learners ?? {}));
+  byKind = new Map([...listed, ...allLearners().map((make) => [make.definition.kind, make] as const)]);
+  return byKind;
 }
 
 export function learnerKinds(): string[] {
-  return allParts().flatMap(({ learners = {} }) => Object.keys(learners));
+  return [...makers().keys()];
 }
 
 /** The built-in learner with this `kind` and these `options`. */
 export function buildLearner(kind: string, options: unknown = {}): Learner {
-  const owner = allParts().find(({ learners = {} }) => Object.hasOwn(learners, kind));
-  if (owner?.learners) return owner.learners[kind](options as never);
+  const make = makers().get(kind);
+  if (make) return make(options as never);
   throw new OptionError(`There is no built-in learner ${quote(kind)}. Choose from ${learnerKinds().join(", ")}.`);
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { readBinaryForm } from "../data/binary-form.js";
+import type { LearnerFunction } from "../data/define-learner.js";
 import { DataError, ModelFileError, OptionError, quote } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
 import type { Label } from "../data/labels.js";
@@ -8,7 +9,7 @@ import type { Model, ModelFormat } from "../data/model.js";
 import { isA } from "../data/realms.js";
 import { isSafetensors, piecesOf, sourceOf } from "../data/safetensors.js";
 import { type Revivers, readJsonForm, unpack } from "../data/saving.js";
-import { allFormats, buildLearner } from "./catalogue.js";
+import { allFormats, buildLearner, definedFormats } from "./catalogue.js";
 
 /** A file could hold any kind of model, so the type lists what most offer. `loadModel<T>` names an exact one. */
 export type LoadedModel = Model & Required<Omit<Fitted, "predict">> & { predict(X: Features): Label[] | Float64Array };
@@ -16,6 +17,10 @@ export type LoadedModel = Model & Required<Omit<Fitted, "predict">> & { predict(
 export interface LoadOptions {
   /** The formats of your own kinds of model or step. */
   readonly formats?: readonly ModelFormat[];
+  /** Your own learners, from `defineLearner`. */
+  readonly learners?: readonly Pick<LearnerFunction, "definition">[];
+  /** The functions that the model was fitted with, such as a metric, by their names. */
+  readonly functions?: Readonly<Record<string, (...values: never[]) => unknown>>;
 }
 
 /** Rebuilds a model from `JSON.stringify(model)`, from `model.toJSON()`, or from the bytes of a file in either form. */
@@ -31,12 +36,8 @@ export function loadModel<M = LoadedModel>(saved: string | object, options?: Loa
 }
 
 /** Checks a packed state, and builds its model. */
-export function reviveModel<M>(
-  { kind, state }: { kind: string; state: unknown },
-  { formats = [] }: LoadOptions = {},
-): M {
-  const known = [...formats, ...allFormats()];
-  const revive: Revivers = { model: (kind, state) => buildModel(known, kind, state), learner: buildLearner };
+export function reviveModel<M>({ kind, state }: { kind: string; state: unknown }, options: LoadOptions = {}): M {
+  const revive = revivers(options);
   try {
     return revive.model(kind, unpack(state, revive)) as M;
   } catch (error) {
@@ -48,13 +49,33 @@ export function reviveModel<M>(
 
 /** Undoes `pack`: rebuilds and checks the learners and models in a value from another thread or machine. */
 export function revivePacked<T>(packed: unknown): T {
-  return unpack(packed, { model: (kind, state) => buildModel(allFormats(), kind, state), learner: buildLearner }) as T;
+  return unpack(packed, revivers({})) as T;
+}
+
+function revivers({ formats = [], learners = [], functions = {} }: LoadOptions): Revivers {
+  let known: ModelFormat[] | undefined;
+  return {
+    model(kind, state) {
+      known ??= [...formats, ...definedFormats(learners), ...allFormats()];
+      return buildModel(known, kind, state);
+    },
+    learner(kind, options) {
+      const own = learners.find(({ definition }) => definition.kind === kind) as LearnerFunction | undefined;
+      return own ? own(options as never) : buildLearner(kind, options);
+    },
+    function(name) {
+      if (Object.hasOwn(functions, name) && typeof functions[name] === "function") return functions[name];
+      throw new ModelFileError(
+        `The saved model uses your function ${quote(name)}. Pass it to loadModel in \`functions\`.`,
+      );
+    },
+  };
 }
 
 function buildModel(formats: readonly ModelFormat[], kind: string, state: unknown): Model {
   const format = formats.find((known) => known.kind === kind);
   if (!format) {
-    const remedy = "Upgrade orebody or, if the kind is your own, pass its format to loadModel.";
+    const remedy = "Upgrade orebody or, if the kind is your own, pass its learner or format to loadModel.";
     throw new ModelFileError(`The saved model is of an unknown kind, ${quote(kind)}. ${remedy}`);
   }
   const result = v.safeParse(format.state, state, { abortEarly: true });

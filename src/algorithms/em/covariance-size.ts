@@ -1,5 +1,8 @@
 /** Whether the rows can support whole covariance matrices, each of which has columns × (columns + 1) / 2 unknowns. */
+import type { Settings, Situation } from "../../data/abilities.js";
 import { LimitError } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
+import { toFrame } from "../../data/frame.js";
 import { say, setting } from "../../data/message.js";
 import { type CovarianceType, isDiagonal } from "./mixture.js";
 
@@ -9,6 +12,16 @@ import { type CovarianceType, isDiagonal } from "./mixture.js";
  */
 export function supportedCovariance(rows: number, columns: number): CovarianceType {
   return rows >= (columns * (columns + 1)) / 2 ? "full" : "diag";
+}
+
+export function suggestCovariance({ given, prepared, note }: Situation): Settings {
+  if (given.covarianceType !== undefined || given.covariancesInit) return {};
+  const { rows, cols } = toFrame(prepared());
+  const covarianceType = supportedCovariance(rows, cols);
+  const reason = `${counted(rows, "row")} are too few to estimate how ${cols} columns vary together`;
+  if (covarianceType !== "full")
+    note(say`Chose diagonal covariances, since ${reason}. To choose, add ${setting("covarianceType", "full")}.`);
+  return { covarianceType };
 }
 
 /** A fit holds several copies of all the matrices. At this size each copy takes half a gigabyte. */

@@ -10,31 +10,30 @@
  * It fails on clusters that are far from elliptical, and a component can collapse on a few rows, where only the
  * variance floor keeps its density finite.
  */
-import { withTeam } from "../../compute/threads/team.js";
-import type { Features } from "../../data/frame.js";
-import { trainingFrame, trainingWeights } from "../../data/input.js";
-import type { Labels } from "../../data/labels.js";
-import { type FitOptions, learner } from "../../data/learner.js";
+import { defineLearner, type Training } from "../../data/define-learner.js";
+import type { Frame } from "../../data/frame.js";
 import { Random } from "../../data/random.js";
-import { Expectation, passMs } from "./expectation.js";
+import type { Trace } from "../../data/trace.js";
+import { suggestCovariance } from "./covariance-size.js";
+import { type Expectation, withExpectation } from "./fast/expectation.js";
+import { type Floored, withFloors } from "./floors.js";
 import { maximise } from "./maximisation.js";
 import type { Mixture } from "./mixture.js";
 import { GaussianMixtureModel, type MixtureFit } from "./model.js";
-import { CONSUMER, type GaussianMixtureOptions, settingsFrom } from "./options.js";
-import { type Problem, problemOf } from "./problem.js";
+import { gaussianMixtureOptions, type Settings, settle, traitsOf } from "./options.js";
 import { firstMixture, roughClusters } from "./start.js";
-import { Working } from "./working.js";
+import { resultStep, roundStep, startStep } from "./working.js";
 
-function climb(problem: Problem, expectation: Expectation, start: Mixture, working: Working): MixtureFit {
-  const { maxIter, tol } = problem.settings;
+function climb(data: Floored, expectation: Expectation, start: Mixture, trace: Trace): MixtureFit {
+  const { maxIter, tol } = data.settings;
   const logLikelihoods: number[] = [];
   let statistics = expectation.under(start);
-  working.started(start, statistics, expectation);
+  trace.step(() => startStep(data, start, statistics.logLikelihood, expectation.labels()));
   for (let round = 1, previous = -Infinity; ; round++) {
     const converged = Math.abs(statistics.logLikelihood - previous) < tol;
     previous = statistics.logLikelihood;
 
-    const mixture = maximise(statistics, problem); // The M-step.
+    const mixture = maximise(statistics, data); // The M-step.
     statistics = expectation.under(mixture); // The E-step.
 
     logLikelihoods.push(statistics.logLikelihood);
@@ -44,53 +43,46 @@ function climb(problem: Problem, expectation: Expectation, start: Mixture, worki
       logLikelihoods: Float64Array.from(logLikelihoods),
       converged,
     });
-    working.round(round, statistics.logLikelihood - previous, soFar);
+    trace.step(() => roundStep(data, soFar(), statistics.logLikelihood - previous));
+    trace.progress(round / maxIter);
     if (converged || round === maxIter) return soFar();
   }
 }
 
-export function gaussianMixture(options?: GaussianMixtureOptions) {
-  const settings = settingsFrom(options);
-  return learner({
-    kind: "gaussianMixture",
-    task: "clustering",
-    options: settings,
-    traits: CONSUMER.traits,
-    fit(X: Features, _y?: Labels, fitOptions?: FitOptions): GaussianMixtureModel {
-      const points = trainingFrame(X, CONSUMER);
-      trainingWeights(fitOptions, points.rows, CONSUMER);
-      return new GaussianMixtureModel({
-        schema: points.schema,
-        ...bestOfStarts(problemOf(points, settings), fitOptions),
-      });
-    },
-  });
-}
+/** Clusters by a mixture of Gaussians, which gives each row a probability for each cluster. */
+export const gaussianMixture = defineLearner({
+  kind: "gaussianMixture",
+  name: "em",
+  task: "clustering",
+  summary: "Shares each row among the Gaussians that could have made it, refits each to its share, and repeats.",
+  options: gaussianMixtureOptions,
+  settle,
+  traits: traitsOf,
+  suggest: suggestCovariance,
+  fit: bestOfStarts,
+});
 
-/** Typical, for judging whether threads will pay. */
-const PASSES_PER_START = 8;
 /** A later start must win by more than rounding, or it would only renumber the same components. */
 const CLEARLY_HIGHER = 1e-10;
 
-function bestOfStarts(problem: Problem, options?: FitOptions): MixtureFit {
-  const { points, settings } = problem;
+function bestOfStarts({ X, trace }: Training<"clustering", Frame>, settings: Settings): GaussianMixtureModel {
+  const data = withFloors(X, settings);
   const starts = settings.meansInit ? 1 : settings.nInit;
-  const working = new Working(problem, starts, options);
   const random = Random.seeded(settings.seed, "gaussianMixture");
-  const run = () => {
-    const clusters = roughClusters(problem, random);
-    return withTeam(PASSES_PER_START * passMs(points, settings), (team) => {
-      const expectation = new Expectation(team, points, settings);
-      return climb(problem, expectation, firstMixture(problem, expectation, clusters), working);
-    });
+  const run = (start: number) => {
+    const clusters = roughClusters(data, random);
+    return withExpectation(X, settings, (expectation) =>
+      climb(data, expectation, firstMixture(data, expectation, clusters), trace.part(start, starts)),
+    );
   };
-  let best = run();
+  let best = run(0);
   for (let start = 1; start < starts; start++) {
-    const next = run();
+    const next = run(start);
     if (lastOf(next.logLikelihoods) > lastOf(best.logLikelihoods) + CLEARLY_HIGHER) best = next;
   }
-  working.kept(best);
-  return best;
+  trace.step(() => resultStep(data, best, starts));
+  trace.progress(1);
+  return new GaussianMixtureModel({ schema: X.schema, ...best });
 }
 
 function lastOf(values: Float64Array): number {

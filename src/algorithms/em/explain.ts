@@ -1,8 +1,7 @@
 import { rowOf } from "../../data/matrix.js";
+import { stepTable } from "../../data/trace.js";
 import type { Explanation } from "../../data/working.js";
-import type { Answers } from "./queries.js";
-
-const MAX_SHOWN = 10;
+import type { Answers } from "./fast/queries.js";
 
 /** Bayes' rule for each row, with the most responsible components first. The cells are log(weight × density). */
 export function explainRows(
@@ -13,20 +12,22 @@ export function explainRows(
   return Array.from(labels, (prediction, row) => {
     const scores = rowOf(cells, row);
     const order = Array.from(scores.keys()).sort((a, b) => scores[b] - scores[a]);
-    const rows = order
-      .slice(0, MAX_SHOWN)
-      .map((at) => [
+    const table = stepTable(
+      ["component", "weight", "Mahalanobis distance", "log density", "responsibility"],
+      order,
+      (at) => [
         at,
         weights[at],
         Math.sqrt(2 * (peaks[at] - scores[at])),
         scores[at] - Math.log(weights[at]),
         Math.exp(scores[at] - logDensities[row]),
-      ]);
+      ],
+    );
     const step = {
       kind: "responsibilities",
       title: `Component ${prediction} has the largest weight × density`,
       facts: { "log density": logDensities[row] },
-      table: { columns: ["component", "weight", "Mahalanobis distance", "log density", "responsibility"], rows },
+      table,
     };
     return { prediction, steps: [step] };
   });

@@ -8,7 +8,7 @@ import { GaussianMixtureModel, type MixtureState, NOT_DEFINITE } from "./model.j
 
 const SUM_TOLERANCE = 1e-9;
 
-export function gaussianMixtureFormat(): ModelFormat {
+export function formats(): ModelFormat[] {
   const state = v.pipe(
     v.strictObject({
       schema: savedSchema,
@@ -26,7 +26,7 @@ export function gaussianMixtureFormat(): ModelFormat {
     v.check((saved) => addsUp(saved), "the components do not match each other or the columns"),
     v.check((saved) => !addsUp(saved) || densitiesOf(saved) !== undefined, NOT_DEFINITE),
   );
-  return modelFormat("gaussianMixture", state, (saved) => new GaussianMixtureModel(saved));
+  return [modelFormat("gaussianMixture", state, (saved) => new GaussianMixtureModel(saved))];
 }
 
 function addsUp({ schema, covarianceType, weights, means, spreads, labels }: MixtureState): boolean {

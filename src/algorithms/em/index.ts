@@ -1,10 +1,12 @@
+import type { Task } from "../../compute/threads/team.js";
+import { expectationTask } from "./fast/expectation.js";
+import { queryTask } from "./fast/queries.js";
+
 export { gaussianMixture } from "./em.js";
+export { formats } from "./format.js";
 export type { CovarianceType } from "./mixture.js";
-export { GaussianMixtureModel } from "./model.js";
+export type { GaussianMixtureModel } from "./model.js";
 export type { GaussianMixtureOptions } from "./options.js";
-export {
-  type GaussianMixtureScan,
-  type GaussianMixtureScanOptions,
-  type GaussianMixtureScanResult,
-  scanGaussianMixture,
-} from "./scan.js";
+export * from "./scan.js";
+
+export const tasks: Task[] = [expectationTask, queryTask];

@@ -2,17 +2,17 @@
 import { addMultiple } from "../../compute/linalg/rows.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { mean, sum } from "../../data/vector.js";
-import type { Statistics } from "./expectation.js";
+import type { Statistics } from "./fast/expectation.js";
 import { widenAlongFlags } from "./flags.js";
+import type { Floored } from "./floors.js";
 import { type CovarianceType, isDiagonal, type Mixture } from "./mixture.js";
-import type { Problem } from "./problem.js";
 
 /** Added to each count, so that a component that no row belongs to keeps its mean and a positive weight. */
 const LEAST_COUNT = 10 * Number.EPSILON;
 
 export function maximise(
   { origins, components }: Statistics,
-  { settings: { covarianceType }, floors, flagVariances }: Problem,
+  { settings: { covarianceType }, floors, flagVariances }: Floored,
 ): Mixture {
   const counts = Float64Array.from(components, ({ count }) => count + LEAST_COUNT);
   const total = sum(counts);

@@ -11,6 +11,7 @@ import type { Schema } from "../../data/schema.js";
 import { mean, sum } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
 import { explainRows } from "./explain.js";
+import { type Answers, type Cells, query } from "./fast/queries.js";
 import {
   type CovarianceType,
   covariancesOf,
@@ -20,7 +21,6 @@ import {
   parameterCount,
 } from "./mixture.js";
 import { CONSUMER } from "./options.js";
-import { type Answers, type Cells, query } from "./queries.js";
 import { drawRows } from "./sampling.js";
 
 export interface MixtureFit extends Mixture {

@@ -8,12 +8,12 @@ import type { FitOptions } from "../../data/learner.js";
 import { choice, parseOptions } from "../../data/options.js";
 import { isCollapsed } from "./collapse.js";
 import { gaussianMixture } from "./em.js";
+import { withFloors } from "./floors.js";
 import { criteria, type GaussianMixtureModel } from "./model.js";
-import { CONSUMER, commonEntries, type GaussianMixtureOptions } from "./options.js";
-import { problemOf } from "./problem.js";
+import { CONSUMER, commonOptions, type GaussianMixtureOptions } from "./options.js";
 
 export interface GaussianMixtureScanOptions
-  extends Pick<GaussianMixtureOptions, keyof ReturnType<typeof commonEntries>> {
+  extends Pick<GaussianMixtureOptions, keyof ReturnType<typeof commonOptions>> {
   /** The numbers of components to try, as a list or an inclusive range: 1 to 10 by default. */
   readonly ks?: Ks;
   /** What picks the best: "bic" by default, which asks more of each added component than "aic" does. */
@@ -47,12 +47,12 @@ export function scanGaussianMixture(
   const schema = v.strictObject({
     ks: v.optional(ksOption(), { from: 1, to: 10 }),
     criterion: v.optional(choice(["bic", "aic"]), "bic"),
-    ...commonEntries(),
+    ...commonOptions(),
   });
   const { ks: wanted, criterion, ...settings } = parseOptions("scanGaussianMixture", schema, options);
   const { onStep, onProgress, ...passedOn } = fitOptions;
   const points = trainingFrame(X, CONSUMER);
-  const { floors } = problemOf(points, { ...settings, nComponents: 1 });
+  const { floors } = withFloors(points, { ...settings, nComponents: 1 });
   const ks = listKs(wanted, points.rows);
   const results: GaussianMixtureScanResult[] = [];
   let best: { model: GaussianMixtureModel; result: GaussianMixtureScanResult } | undefined;

@@ -4,18 +4,18 @@ import type { Random } from "../../data/random.js";
 import { kMeans } from "../k-means/k-means.js";
 import { problemOf } from "../k-means/problem.js";
 import { nearestCentres } from "../k-means/queries.js";
-import type { Expectation } from "./expectation.js";
+import type { Expectation } from "./fast/expectation.js";
+import type { Floored } from "./floors.js";
 import { constrain, maximise } from "./maximisation.js";
 import { densitiesOf, isDiagonal, type Mixture } from "./mixture.js";
 import { startError } from "./options.js";
-import type { Problem } from "./problem.js";
 
 export interface Clusters {
   readonly centers: Matrix;
   readonly labels: Int32Array;
 }
 
-export function roughClusters({ points, settings }: Problem, random: Random): Clusters {
+export function roughClusters({ points, settings }: Floored, random: Random): Clusters {
   const { nComponents, meansInit } = settings;
   if (!meansInit) return kMeans({ nClusters: nComponents, nInit: 1, seed: random.below(2 ** 32) }).fit(points);
   if (meansInit[0].length !== points.cols) {
@@ -26,13 +26,13 @@ export function roughClusters({ points, settings }: Problem, random: Random): Cl
 }
 
 /** An M-step in which each row belongs wholly to its cluster. Given parameters then take the place of the estimates. */
-export function firstMixture(problem: Problem, expectation: Expectation, clusters: Clusters): Mixture {
-  const { meansInit, weightsInit, covariancesInit } = problem.settings;
+export function firstMixture(data: Floored, expectation: Expectation, clusters: Clusters): Mixture {
+  const { meansInit, weightsInit, covariancesInit } = data.settings;
   const statistics = expectation.within(clusters.labels, clusters.centers);
-  if (!meansInit) return maximise(statistics, problem);
+  if (!meansInit) return maximise(statistics, data);
   // With no net deviation the means stay as given, and each covariance is wide enough to reach its rows from there.
   for (const { sums } of statistics.components) sums.fill(0);
-  const estimate = maximise(statistics, problem);
+  const estimate = maximise(statistics, data);
   const mixture = weightsInit ? { ...estimate, weights: Float64Array.from(weightsInit) } : estimate;
   return covariancesInit ? withCovariances(mixture, covariancesInit) : mixture;
 }

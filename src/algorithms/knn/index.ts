@@ -4,3 +4,4 @@ export { KnnModel, KnnRegressorModel, knn, knnRegressor } from "./knn.js";
 export { NearestNeighborsModel, nearestNeighbors } from "./nearest-neighbors.js";
 export type { KNeighbors } from "./neighbors-model.js";
 export type { KnnOptions, NearestNeighborsOptions } from "./options.js";
+export { parts } from "./parts.js";

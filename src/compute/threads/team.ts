@@ -20,6 +20,28 @@ export interface RoundOptions {
 /** Runs chunks 0 to `chunks - 1` and returns their results in order. It may be called again and again. */
 export type RunChunks<Result> = (chunks: number, options?: RoundOptions) => Result[];
 
+/** How rows are cut into chunks. It must depend on the data alone. */
+export interface RowChunks {
+  readonly rows: number;
+  readonly chunkRows: number;
+}
+
+export type RowTask<Input, Result = void> = Task<RowChunks & { readonly input: Input }, Result>;
+
+/** Work on the rows from `start` up to `end`. `prepare` runs once on each thread that takes part. */
+export function rowTask<Input, Result = void>(
+  name: string,
+  prepare: (input: Input) => (start: number, end: number, chunk: number, phase: number) => Result,
+): RowTask<Input, Result> {
+  return {
+    name,
+    start({ input, rows, chunkRows }) {
+      const run = prepare(input);
+      return (chunk, phase) => run(chunk * chunkRows, Math.min((chunk + 1) * chunkRows, rows), chunk, phase);
+    },
+  };
+}
+
 /** Work is estimated in milliseconds on one core. Below these, starting a worker or waking one does not pay. */
 const WORTH_STARTING_MS = 150;
 const WORTH_WAKING_MS = 2;
@@ -76,6 +98,16 @@ export class Team {
     const shared = this.reserve(array.constructor as ArrayType, array.length);
     shared.set(array);
     return shared as T;
+  }
+
+  /** For passes over the same rows, again and again; `byRows` in share.ts is for one. */
+  byRows<Input, Result>(
+    task: RowTask<Input, Result>,
+    input: Input,
+    chunks: RowChunks,
+  ): (options?: RoundOptions) => Result[] {
+    const run = this.prepare(task, { ...chunks, input });
+    return (options) => run(Math.ceil(chunks.rows / chunks.chunkRows), options);
   }
 
   /** Hands `input` to the threads once. Whatever chunks write, or rounds change, must come from `allocate`. */

@@ -1,9 +1,9 @@
 /** A few rows at a time in the kernel's memory: their scores, their responsibilities and the sums that the M-step needs. */
-import { gaussiansKernel } from "../../compute/kernels/generated/gaussians.js";
-import { scratch } from "../../compute/kernels/workspace.js";
-import { panelsLength, totalsLength } from "../../compute/linalg/scatter.js";
-import type { Matrix } from "../../data/matrix.js";
-import type { Densities } from "./mixture.js";
+import { gaussiansKernel } from "../../../compute/kernels/generated/gaussians.js";
+import { scratch } from "../../../compute/kernels/workspace.js";
+import { panelsLength, totalsLength } from "../../../compute/linalg/scatter.js";
+import type { Matrix } from "../../../data/matrix.js";
+import type { Densities } from "../mixture.js";
 
 /** An odd number of cache lines long, so that a tile's columns do not compete for the same cache sets. */
 export const TILE_ROWS = 120;

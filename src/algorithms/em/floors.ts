@@ -8,7 +8,8 @@ import { checkCovarianceSize } from "./covariance-size.js";
 import { flagGap } from "./flags.js";
 import type { Settings } from "./options.js";
 
-export interface Problem {
+/** The rows, with the floors that keep a component from collapsing. */
+export interface Floored {
   readonly points: Frame;
   readonly settings: Settings;
   /** What is added to each column's variance in every component. */
@@ -20,7 +21,7 @@ export interface Problem {
 /** Outside these, variances and their inverses overflow or lose their digits. */
 const [LEAST_VARIANCE, MOST_VARIANCE] = [1e-250, 1e250];
 
-export function problemOf(points: Frame, settings: Settings): Problem {
+export function withFloors(points: Frame, settings: Settings): Floored {
   const { nComponents, covarianceType, regCovar, flagVariance } = settings;
   if (points.rows < nComponents) {
     throw new DataError(

@@ -2,13 +2,22 @@
  * The E-step, on all threads. Responsibilities are never stored: the pass that finds them also adds up what the M-step
  * needs, about the current means so that no digits cancel. Memory therefore does not grow with rows × components.
  */
-import { addMultiple } from "../../compute/linalg/rows.js";
-import { unpackTotals } from "../../compute/linalg/scatter.js";
-import { chunkBounds, type RunChunks, type Task, type Team } from "../../compute/threads/team.js";
-import { DataError } from "../../data/errors.js";
-import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
-import { sum } from "../../data/vector.js";
-import { type CovarianceType, type Densities, densitiesOf, factorLength, isDiagonal, type Mixture } from "./mixture.js";
+
+import { addMultiple } from "../../../compute/linalg/rows.js";
+import { unpackTotals } from "../../../compute/linalg/scatter.js";
+import { COST } from "../../../compute/threads/costs.js";
+import { type RoundOptions, rowTask, type Team, withTeam } from "../../../compute/threads/team.js";
+import { DataError } from "../../../data/errors.js";
+import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
+import { sum } from "../../../data/vector.js";
+import {
+  type CovarianceType,
+  type Densities,
+  densitiesOf,
+  factorLength,
+  isDiagonal,
+  type Mixture,
+} from "../mixture.js";
 import { sumsLength, TILE_ROWS, Tile } from "./tile.js";
 
 export interface Shape {
@@ -35,7 +44,6 @@ interface Job {
   readonly isDiagonal: boolean;
   readonly densities: Densities;
   readonly labels: Int32Array;
-  readonly chunkRows: number;
   /** A row, and a number, for each chunk. */
   readonly sums: Matrix;
   readonly logLikelihoods: Float64Array;
@@ -49,33 +57,40 @@ const MIN_CHUNK_MS = 0.25;
 /** All the chunks' sums together may take this many numbers, or half as many as the rows do. */
 const SUMS_CELLS = 2 ** 20;
 
-export const expectationTask: Task<Job, void> = {
-  name: "gaussianMixtureExpectation",
-  start: (job) => (chunk, phase) => {
-    const [first, end] = chunkBounds(chunk, job.chunkRows, job.points.rows);
-    const tile = new Tile(job.densities, job.isDiagonal, true);
-    let logLikelihood = 0;
-    for (let start = first; start < end; start += TILE_ROWS) {
-      tile.load(job.points, start, Math.min(start + TILE_ROWS, end));
-      if (phase === HARD) {
-        tile.assign(job.labels, start);
-      } else {
-        tile.score();
-        tile.share(NEGLIGIBLE);
-        tile.copyLabels(job.labels, start);
-        logLikelihood += tile.logLikelihood();
-      }
-      tile.accumulate();
+/** Typical, for judging whether threads will pay. */
+const PASSES_PER_START = 8;
+
+export const expectationTask = rowTask("em/expectation", (job: Job) => (first, end, chunk, phase) => {
+  const tile = new Tile(job.densities, job.isDiagonal, true);
+  let logLikelihood = 0;
+  for (let start = first; start < end; start += TILE_ROWS) {
+    tile.load(job.points, start, Math.min(start + TILE_ROWS, end));
+    if (phase === HARD) {
+      tile.assign(job.labels, start);
+    } else {
+      tile.score();
+      tile.share(NEGLIGIBLE);
+      tile.copyLabels(job.labels, start);
+      logLikelihood += tile.logLikelihood();
     }
-    rowOf(job.sums, chunk).set(tile.sums);
-    job.logLikelihoods[chunk] = logLikelihood;
-  },
-};
+    tile.accumulate();
+  }
+  rowOf(job.sums, chunk).set(tile.sums);
+  job.logLikelihoods[chunk] = logLikelihood;
+});
+
+export function withExpectation<Result>(
+  points: Matrix,
+  shape: Shape,
+  body: (expectation: Expectation) => Result,
+): Result {
+  return withTeam(PASSES_PER_START * passMs(points, shape), (team) => body(new Expectation(team, points, shape)));
+}
 
 /** The time that one core takes over a pass. */
 export function passMs({ rows, cols }: Matrix, { nComponents, covarianceType }: Shape): number {
-  const nanoseconds = 8 + (isDiagonal(covarianceType) ? cols : cols + cols ** 2 / 6);
-  return (rows * nComponents * nanoseconds) / 1e6;
+  const cells = isDiagonal(covarianceType) ? cols : cols + cols ** 2 / 6;
+  return rows * nComponents * (COST.density + cells * COST.densityCell);
 }
 
 export function chunkRowsFor(points: Matrix, shape: Shape, most = MAX_CHUNKS): number {
@@ -85,7 +100,7 @@ export function chunkRowsFor(points: Matrix, shape: Shape, most = MAX_CHUNKS): n
 
 export class Expectation {
   readonly #job: Job;
-  readonly #run: RunChunks<void>;
+  readonly #run: (options: RoundOptions) => void;
 
   constructor(team: Team, { rows, cols, data }: Matrix, shape: Shape) {
     const { nComponents, covarianceType } = shape;
@@ -104,11 +119,10 @@ export class Expectation {
         peaks: team.allocate(Float64Array, nComponents),
       },
       labels: team.allocate(Int32Array, rows),
-      chunkRows,
       sums: shared(chunks, length),
       logLikelihoods: team.allocate(Float64Array, chunks),
     };
-    this.#run = team.prepare(expectationTask, this.#job);
+    this.#run = team.byRows(expectationTask, this.#job, { rows, chunkRows });
   }
 
   /** Shares each row among the components in proportion to weight × density. */
@@ -141,7 +155,7 @@ export class Expectation {
   #pass(origins: Matrix, phase: number): Statistics {
     const { points, densities, sums, logLikelihoods } = this.#job;
     densities.means.data.set(origins.data);
-    this.#run(sums.rows, { phase });
+    this.#run({ phase });
     const total = matrix(origins.rows, sums.cols / origins.rows);
     for (let chunk = 0; chunk < sums.rows; chunk++) addMultiple(total.data, 1, rowOf(sums, chunk));
     const components = Array.from({ length: total.rows }, (_, at) => this.#unpack(rowOf(total, at)));

@@ -1,0 +1,57 @@
+/** How a fit shows its working and its progress. A step is worked out only if someone is watching. */
+import type { FitOptions } from "./learner.js";
+import type { Figure, Step, StepTable } from "./working.js";
+
+export type Watchers = Pick<FitOptions, "onStep" | "onProgress">;
+
+export class Trace {
+  readonly #watchers: Watchers;
+
+  constructor({ onStep, onProgress }: Watchers = {}) {
+    this.#watchers = { onStep, onProgress };
+  }
+
+  /** Whether steps are wanted. */
+  get isWatched(): boolean {
+    return this.#watchers.onStep !== undefined;
+  }
+
+  step(make: () => Step | readonly Step[]): void {
+    const { onStep } = this.#watchers;
+    if (onStep) for (const step of [make()].flat()) onStep(step);
+  }
+
+  /** The share of the work that is done, from 0 to 1. */
+  readonly progress = (share: number): void => this.#watchers.onProgress?.(share);
+
+  /** The trace of one of `count` equal parts of the work, such as a start. */
+  part(index: number, count: number): Trace {
+    return new Trace({ ...this.#watchers, onProgress: (share) => this.progress((index + share) / count) });
+  }
+}
+
+/** What a reader can take in. Snapshots and models hold everything. */
+export const MOST_ROWS = 20;
+export const MOST_COLUMNS = 12;
+
+/** The first of `items`, a row each, with the whole table's size if any is left out. `rowOf` sees only those shown. */
+export function stepTable<Item>(
+  columns: readonly string[],
+  items: ArrayLike<Item>,
+  rowOf: (item: Item, at: number) => readonly Figure[],
+): StepTable {
+  const shown = Math.min(items.length, MOST_ROWS);
+  const rows = Array.from({ length: shown }, (_, at) => rowOf(items[at], at).slice(0, MOST_COLUMNS));
+  const table = { columns: columns.slice(0, MOST_COLUMNS), rows };
+  const isWhole = shown === items.length && columns.length <= MOST_COLUMNS;
+  return isWhole ? table : { ...table, whole: { rows: items.length, columns: columns.length } };
+}
+
+/** Such as "20 of 59 rows", for under a table that is not whole. */
+export function shownOf({ columns, rows, whole }: StepTable): string | undefined {
+  const part = (shown: number, all = shown, noun: string) => (shown < all ? [`${shown} of ${all} ${noun}`] : []);
+  return (
+    [...part(rows.length, whole?.rows, "rows"), ...part(columns.length, whole?.columns, "columns")].join(", ") ||
+    undefined
+  );
+}
