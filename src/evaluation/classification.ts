@@ -3,11 +3,12 @@
  * predicted to be, and those that are both. A ratio with nothing below the line counts as 0.
  */
 import * as v from "valibot";
-import { DataError, LimitError, quoteList } from "../data/errors.js";
+import { LimitError } from "../data/errors.js";
 import type { Label, Labels } from "../data/labels.js";
 import { type Matrix, matrix } from "../data/matrix.js";
 import { choice } from "../data/options.js";
 import { mean, sum } from "../data/vector.js";
+import { requirePositive } from "./positive-class.js";
 import {
   checkSameType,
   labelOption,
@@ -29,7 +30,7 @@ interface Tally {
 export interface AverageOptions extends ScoreOptions {
   /** "binary", the default, scores `posLabel` alone. */
   readonly average?: "binary" | "macro" | "micro" | "weighted";
-  /** By default the greater of the two labels. */
+  /** By default 1, true or "yes" against its opposite, or else a class with under 40% of the true labels. */
   readonly posLabel?: Label;
 }
 
@@ -153,7 +154,7 @@ function tally<L extends Label>(yTrue: Labels<L>, yPred: Labels<L>, { sampleWeig
     hits[truth[row]] += weights[row] * Number(truth[row] === predicted[row]);
   }
   const tallies = classes.map((_, at): Tally => ({ hits: hits[at], actual: actual[at], predicted: guessed[at] }));
-  return { classes, tallies };
+  return { classes, tallies, truth };
 }
 
 type Measure = (tally: Tally) => number;
@@ -161,14 +162,12 @@ type Measure = (tally: Tally) => number;
 function averagedScore(owner: string, measure: Measure, yTrue: Labels, yPred: Labels, given?: AverageOptions): number {
   const average = v.optional(choice(["binary", "macro", "micro", "weighted"]), "binary");
   const options = scoreOptions(owner, { average, posLabel: v.optional(labelOption()) }, given);
-  const { classes, tallies } = tally(yTrue, yPred, options);
+  const { classes, tallies, truth } = tally(yTrue, yPred, options);
   if (options.average === "micro") return measure(pooled(tallies));
   if (options.average !== "binary") return averaged(measure, tallies, options.average);
-  if (classes.length > 2 && options.posLabel === undefined) {
-    const remedy = 'Pass average: "macro", "micro" or "weighted", or name one class as posLabel.';
-    throw new DataError(`${owner} is for two classes, but the labels are ${quoteList(classes)}. ${remedy}`);
-  }
-  const positive = classes.indexOf(positiveLabel(classes, options.posLabel));
+  const instead = 'pass average: "macro", "micro" or "weighted"';
+  const posLabel = options.posLabel ?? requirePositive(owner, { classes, codes: truth }, instead);
+  const positive = classes.indexOf(positiveLabel(classes, posLabel));
   return positive < 0 ? 0 : measure(tallies[positive]);
 }
 

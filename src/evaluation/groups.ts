@@ -5,6 +5,7 @@ import { type EncodedLabels, encodeLabels, type Labels } from "../data/labels.js
 import { say } from "../data/message.js";
 import type { Random } from "../data/random.js";
 import { indices } from "../data/vector.js";
+import { classCounts } from "./positive-class.js";
 
 export function encodeGroups(groups: Labels | undefined, rows: number): EncodedLabels {
   if (groups === undefined) throw new OptionError("Grouped folds need `groups`: a group for each row.", "groups");
@@ -48,4 +49,26 @@ export function dealGroups(groups: EncodedLabels, labels: EncodedLabels, nSplits
     foldOfGroup[group] = best;
   }
   return groups.codes.map((group) => foldOfGroup[group]);
+}
+
+/** A joined group may grow to this share of the rows, which is half of one of the usual five folds. */
+const MAX_JOINED_SHARE = 0.1;
+
+/**
+ * Joins the groups that share a copied row; `firsts` has each row's first copy. Undefined if that chains them into one
+ * too large to deal, as a stock phrase that every author uses would.
+ */
+export function joinGroups(groups: EncodedLabels, firsts: Int32Array): Int32Array | undefined {
+  const { classes, codes } = groups;
+  const parents = indices(classes.length);
+  const rootOf = (group: number) => {
+    let at = group;
+    for (; parents[at] !== at; at = parents[at]) parents[at] = parents[parents[at]];
+    return at;
+  };
+  for (let row = 0; row < codes.length; row++) parents[rootOf(codes[row])] = rootOf(codes[firsts[row]]);
+  const joined = codes.map(rootOf);
+  const [before, after] = [classCounts(groups), classCounts({ classes, codes: joined })];
+  const fits = after.every((size, group) => size <= Math.max(before[group], MAX_JOINED_SHARE * codes.length));
+  return fits ? joined : undefined;
 }

@@ -1,5 +1,7 @@
 export { adjustedRandScore } from "./adjusted-rand.js";
 export * from "./classification.js";
+export { type Copies, findCopies } from "./copies.js";
+export { choosePositive, type PositiveClass } from "./positive-class.js";
 export * from "./probability.js";
 export * from "./ranking.js";
 export {

@@ -11,6 +11,7 @@ import { columnOf, isMatrix, type Matrix } from "../data/matrix.js";
 import { choice } from "../data/options.js";
 import { gather, indices, mean, sum } from "../data/vector.js";
 import { classColumns } from "./class-columns.js";
+import { requirePositive } from "./positive-class.js";
 import {
   checkPaired,
   labelOption,
@@ -26,7 +27,10 @@ import {
 export type ClassScoresInput = ArrayLike<number> | Matrix;
 
 export interface CurveOptions extends ScoreOptions {
-  /** By default the greater of two labels. With more classes, this one is set against the rest. */
+  /**
+   * By default the greater label for one score a row, and as in `f1Score` for a Matrix. With more than two classes,
+   * this one is set against the rest.
+   */
   readonly posLabel?: Label;
   /** The class of each column of scores, such as `model.classes`. By default, the true labels, sorted. */
   readonly labels?: readonly Label[];
@@ -92,7 +96,8 @@ export function rocAucScore(yTrue: Labels, scores: ClassScoresInput, given?: Roc
   const average = v.optional(choice(["macro", "weighted"]), "macro");
   const options = scoreOptions("rocAucScore", { ...curveEntries(), multiClass, average }, given);
   if (!isMatrix(scores) || scores.cols <= 2 || options.posLabel !== undefined) {
-    return areaUnderRoc(binarySweep(yTrue, scores, options));
+    // Either of two classes gives the same area, so none has to be chosen.
+    return areaUnderRoc(binarySweep(yTrue, scores, options, true));
   }
   const { codes } = classColumns(yTrue, scores, options.labels);
   const weights = rowWeights(options.sampleWeight, codes.length);
@@ -114,14 +119,21 @@ export function rocAucScore(yTrue: Labels, scores: ClassScoresInput, given?: Roc
   return sum(areas.map(({ area, size }) => area * size)) / sum(areas.map(({ size }) => size));
 }
 
-function binarySweep(yTrue: Labels, scores: ClassScoresInput, { posLabel, labels, sampleWeight }: CurveOptions): Sweep {
+function binarySweep(
+  yTrue: Labels,
+  scores: ClassScoresInput,
+  { posLabel, labels, sampleWeight }: CurveOptions,
+  eitherClass = false,
+): Sweep {
   const { classes, codes } = isMatrix(scores) ? classColumns(yTrue, scores, labels) : encodeLabels(yTrue);
   checkPaired(codes.length, isMatrix(scores) ? scores.rows : scores.length);
   if (classes.length > 2 && posLabel === undefined) {
     const remedy = "Name one as posLabel or, for rocAucScore, pass a column of scores for each class.";
     throw new DataError(`The labels are ${quoteList(classes)}, so it is not clear which is positive. ${remedy}`);
   }
-  const positive = classes.indexOf(positiveLabel(classes, posLabel));
+  const chosen =
+    isMatrix(scores) && !eitherClass ? (posLabel ?? requirePositive("A curve", { classes, codes })) : posLabel;
+  const positive = classes.indexOf(positiveLabel(classes, chosen));
   if (positive < 0) throw oneClassError();
   const column = isMatrix(scores) ? columnOf(scores, positive) : scores;
   return sweep(codes, positive, column, rowWeights(sampleWeight, codes.length));

@@ -1,9 +1,10 @@
 /** The checks that every score makes on its input. */
 import * as v from "valibot";
-import { DataError, quote } from "../data/errors.js";
+import { DataError, quote, quoteList } from "../data/errors.js";
 import { trainingWeights } from "../data/input.js";
 import { compareLabels, encodeLabels, isLabel, type Label, type Labels } from "../data/labels.js";
 import { described, parseOptions } from "../data/options.js";
+import { loneOrOpposite } from "./positive-class.js";
 import { perRowOption } from "./train-test-split.js";
 
 /** These rows have no such score, as one class alone has no ROC curve. Cross-validation skips such a fold. */
@@ -75,15 +76,13 @@ export function recode(codes: Int32Array, newCodes: Int32Array): Int32Array {
   return codes;
 }
 
-/** The class that a two-class score is about: the greater label, where a lone 0, -1 or false implies its opposite. */
+/** The class that one score a row rises with: `posLabel`, or else the greater label, as in a model's `classes`. */
 export function positiveLabel(classes: readonly Label[], posLabel: Label | undefined): Label {
   const last = classes[classes.length - 1];
-  if (posLabel === undefined) {
-    if (classes.length > 1) return last;
-    if (last === false) return true;
-    return last === 0 || last === -1 ? 1 : last;
-  }
+  if (posLabel === undefined) return classes.length > 1 ? last : loneOrOpposite(last);
   checkSameType(last, posLabel, "posLabel is");
   if (classes.length === 1 || classes.includes(posLabel)) return posLabel;
-  throw new DataError(`posLabel is ${quote(posLabel)}, but no row has that label.`);
+  throw new DataError(
+    `posLabel is ${quote(posLabel)}, but no row has that label. The classes are ${quoteList(classes)}.`,
+  );
 }

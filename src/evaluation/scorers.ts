@@ -1,23 +1,30 @@
 /** Scores by name. Higher is always better, so errors are negated and their names begin with "neg_". */
 import * as v from "valibot";
-import { DataError, OptionError, quote, quoteList } from "../data/errors.js";
+import { DataError, OptionError, quote } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
-import type { Label, Labels } from "../data/labels.js";
+import type { EncodedLabels, Label, Labels } from "../data/labels.js";
 import type { Fitted, LearnerTask } from "../data/learner.js";
+import { say, setting } from "../data/message.js";
 import { described } from "../data/options.js";
 import { adjustedRandScore } from "./adjusted-rand.js";
 import type { Answers } from "./answers.js";
 import * as labels from "./classification.js";
+import { choosePositive, requirePositive } from "./positive-class.js";
 import { brierScoreLoss, logLoss } from "./probability.js";
 import { averagePrecisionScore, type RocAucOptions, rocAucScore } from "./ranking.js";
 import * as numbers from "./regression.js";
 import type { ScoreOptions } from "./score-input.js";
 
-type Scorer = (answers: Answers, y: Labels, options: ScoreOptions) => number;
+type Scorer = (answers: Answers, y: Labels, options: ScoreOptions, posLabel?: Label) => number;
 type Metric<Options = ScoreOptions> = (yTrue: Labels, yPred: Labels, options: Options) => number;
 
-/** Your own score of a model on some rows. Higher is better. */
-export type ScoreFunction<M = Fitted> = (model: M, X: Features, y: ArrayLike<Label>, options: ScoreOptions) => number;
+/** Your own score of a model on some rows. Higher is better. It gets a `posLabel` only if you gave one. */
+export type ScoreFunction<M = Fitted> = (
+  model: M,
+  X: Features,
+  y: ArrayLike<Label>,
+  options: ScoreOptions & { readonly posLabel?: Label },
+) => number;
 
 function gain(metric: Metric): Scorer {
   return (answers, y, options) => metric(y, answers.predictions(), options);
@@ -30,8 +37,11 @@ function loss(metric: Metric): Scorer {
 function averages<const Name extends string>(name: Name, metric: Metric<labels.AverageOptions>) {
   const over = (average: labels.AverageOptions["average"]) =>
     gain((yTrue, yPred, options) => metric(yTrue, yPred, { ...options, average }));
-  const binary: Scorer = (answers, y, options) =>
-    metric(y, answers.predictions(), { ...options, posLabel: positiveClass(answers, name, `${name}_macro`) });
+  const binary: Scorer = (answers, y, options, posLabel) => {
+    // As true and false, since a fold may lack the positive class and still hold several others.
+    const isPositive = (values: Labels) => Array.from(values, (label) => label === posLabel);
+    return metric(isPositive(y), isPositive(answers.predictions()), options);
+  };
   const variants = ["macro", "micro", "weighted"] as const;
   const entries = [[name, binary], ...variants.map((average) => [`${name}_${average}`, over(average)])];
   return Object.fromEntries(entries) as Record<Name | `${Name}_${(typeof variants)[number]}`, Scorer>;
@@ -46,10 +56,10 @@ function probabilityLoss(metric: typeof logLoss): Scorer {
   return (answers, y, options) => 0 - metric(y, answers.probabilities(), { ...options, labels: answers.classes });
 }
 
-const averagePrecision: Scorer = (answers, y, options) => {
-  const posLabel = positiveClass(answers, "average_precision", "roc_auc");
-  return averagePrecisionScore(y, answers.ranking(), { ...options, posLabel, labels: answers.classes });
-};
+const rocAuc: Scorer = (answers, y, options, posLabel) => area({ posLabel })(answers, y, options);
+
+const averagePrecision: Scorer = (answers, y, options, posLabel) =>
+  averagePrecisionScore(y, answers.ranking(), { ...options, posLabel, labels: answers.classes });
 
 function unweighted(metric: (yTrue: Labels, yPred: Labels) => number): Metric {
   return (yTrue, yPred, { sampleWeight }) => {
@@ -66,7 +76,7 @@ const classificationScorers = () => ({
   ...averages("recall", labels.recallScore),
   matthews_corrcoef: gain(labels.matthewsCorrcoef),
   cohen_kappa: gain(labels.cohenKappaScore),
-  roc_auc: area({}),
+  roc_auc: rocAuc,
   roc_auc_ovr: area({}),
   roc_auc_ovo: area({ multiClass: "ovo" }),
   roc_auc_ovr_weighted: area({ average: "weighted" }),
@@ -122,6 +132,37 @@ export function chooseScoring(task: LearnerTask, given: string | ScoreFunction |
   throw new OptionError(`There is no ${task} score ${quote(scoring)}. Choose from ${names.join(", ")}.`, "scoring");
 }
 
+/** The scores that are about one class, each with its counterpart for all the classes. */
+const ONE_CLASS_SCORES = new Map<unknown, string>([
+  ["f1", "f1_macro"],
+  ["precision", "precision_macro"],
+  ["recall", "recall_macro"],
+  ["average_precision", "roc_auc"],
+]);
+
+export function needsPositive(scoring: unknown): boolean {
+  return ONE_CLASS_SCORES.has(scoring);
+}
+
+/** The class that the score is about, decided from all the rows. Empty if the score does not depend on one. */
+export function positiveFor(
+  task: LearnerTask,
+  scoring: string | ScoreFunction,
+  truth: EncodedLabels,
+  given: Label | undefined,
+): { readonly posLabel?: Label } {
+  if (given === undefined) {
+    if (!needsPositive(scoring)) return {};
+    return { posLabel: requirePositive(quote(scoring), truth, `use ${quote(ONE_CLASS_SCORES.get(scoring))}`) };
+  }
+  if (task !== "classification") {
+    throw new OptionError(say`${setting("posLabel")} names a class, but this is a ${task}. Leave it out.`, "posLabel");
+  }
+  const posLabel = choosePositive(truth.classes, [], given)?.label;
+  const isOneAgainstRest = scoring === "roc_auc" && truth.classes.length > 2;
+  return needsPositive(scoring) || isOneAgainstRest || typeof scoring === "function" ? { posLabel } : {};
+}
+
 export function scoringName(scoring: string | ScoreFunction): string {
   return typeof scoring === "string" ? scoring : "custom";
 }
@@ -133,16 +174,12 @@ export function scoreAnswers(
   answers: Answers,
   y: ArrayLike<Label>,
   options: ScoreOptions,
+  posLabel?: Label,
 ): number {
   const score =
     typeof scoring === "string"
-      ? scorersFor(task)[scoring](answers, y, options)
-      : scoring(answers.model, answers.X, y, options);
+      ? scorersFor(task)[scoring](answers, y, options, posLabel)
+      : scoring(answers.model, answers.X, y, posLabel === undefined ? options : { ...options, posLabel });
   if (Number.isFinite(score)) return score;
   throw new DataError(`The ${scoringName(scoring)} score came out as ${quote(score)}, not a finite number.`);
-}
-
-function positiveClass({ classes }: Answers, name: string, instead: string): Label {
-  if (classes.length <= 2) return classes[classes.length - 1];
-  throw new OptionError(`"${name}" is for two classes, but y has ${quoteList(classes)}. Use "${instead}".`, "scoring");
 }

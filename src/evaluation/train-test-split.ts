@@ -6,7 +6,9 @@ import { checkLength } from "../data/input.js";
 import { type EncodedLabels, encodeLabels, type Labels } from "../data/labels.js";
 import { described, either, flag, integer, parseOptions, real, seedOption } from "../data/options.js";
 import { Random } from "../data/random.js";
+import { type Copies, copiesWithin } from "./copies.js";
 import { encodeGroups } from "./groups.js";
+import { classCounts } from "./positive-class.js";
 import { type Fold, foldWhere, oneClass, rowsByClass } from "./splits.js";
 
 const TESTED = 1;
@@ -35,6 +37,8 @@ export interface TrainTestSplit<F, Y> extends Fold {
   readonly XTest: F;
   readonly yTrain: Y;
   readonly yTest: Y;
+  /** The number of rows that repeat an earlier one and were kept with it. Absent if none were. */
+  readonly copies?: number;
 }
 
 /** Splits X and y, each in the form that it came in. Without shuffling, the last rows are the test rows. */
@@ -43,13 +47,33 @@ export function trainTestSplit<F extends Features, Y extends Labels>(
   y: Y,
   options?: TrainTestOptions,
 ): TrainTestSplit<F, Y> {
-  const { train, test } = holdOutRows(rowCount(X), y, options);
+  const { shuffle, groups } = parseOptions("trainTestSplit", splitOptions(), options);
+  const copies = shuffle ? copiesIfComparable(X, groups) : undefined;
+  const { train, test } = holdOutRows(rowCount(X), y, options, copies?.groups);
   const [XTrain, XTest] = [takeRows(X, train), takeRows(X, test)];
-  return { XTrain, XTest, yTrain: takeValues(y, train), yTest: takeValues(y, test), train, test };
+  return {
+    XTrain,
+    XTest,
+    yTrain: takeValues(y, train),
+    yTest: takeValues(y, test),
+    train,
+    test,
+    ...(copies && { copies: copies.count }),
+  };
 }
 
-/** The positions that `trainTestSplit` takes. */
-export function holdOutRows(rows: number, y: Labels, options?: TrainTestOptions): Fold {
+/** Any records can be split, even those that are not yet fit to be features. */
+function copiesIfComparable(X: Features, groups: Labels | undefined): Copies | undefined {
+  try {
+    return copiesWithin(X, groups);
+  } catch (error) {
+    if (error instanceof DataError) return undefined;
+    throw error;
+  }
+}
+
+/** The positions that `trainTestSplit` takes. `copies` are the groups that `copiesWithin` gives. */
+export function holdOutRows(rows: number, y: Labels, options?: TrainTestOptions, copies?: Int32Array): Fold {
   const { testSize, shuffle, stratify, groups, seed } = parseOptions("trainTestSplit", splitOptions(), options);
   checkLength("y", y?.length ?? 0, rows);
   if (stratify && groups) throw new OptionError("Whole groups cannot be stratified. Leave stratify out.", "stratify");
@@ -57,9 +81,10 @@ export function holdOutRows(rows: number, y: Labels, options?: TrainTestOptions)
   const wanted = testSize < 1 ? Math.ceil(testSize * rows * (1 - 2 * Number.EPSILON)) : testSize;
   if (wanted >= rows) throw new DataError(`A testSize of ${testSize} leaves none of the ${rows} rows to train on.`);
   const random = shuffle ? Random.seeded(seed, "holdout") : undefined;
-  if (groups) return foldWhere(markGroups(encodeGroups(groups, rows), wanted, random), TESTED);
+  if (groups) return foldWhere(markGroups(encodeGroups(copies ?? groups, rows), wanted, random), TESTED);
   const strata = (stratify ?? (shuffle && looksLikeClasses(y))) ? encodeLabels(y) : oneClass(rows);
-  return foldWhere(markRows(strata, wanted, random), TESTED);
+  const marks = markRows(strata, wanted, random);
+  return foldWhere(copies ? markCopies(copies, strata, marks, random) : marks, TESTED);
 }
 
 /** The values at these positions, in the same kind of array. */
@@ -90,6 +115,25 @@ function markRows({ classes, codes }: EncodedLabels, wanted: number, random: Ran
     const taken = count + Number(rank < spare);
     for (const row of (random?.shuffle(rows, taken) ?? rows.reverse()).subarray(0, taken)) marks[row] = TESTED;
   }
+  return marks;
+}
+
+/** Takes rows with all their copies, wherever that brings each class nearer to its number of rows in `ideal`. */
+function markCopies(copies: Int32Array, strata: EncodedLabels, ideal: Int32Array, random?: Random): Int32Array {
+  const { classes, codes } = strata;
+  const room = classCounts({ classes, codes: codes.filter((_, row) => ideal[row] === TESTED) });
+  const members = rowsByClass(copies, copies.length).filter((rows) => rows.length > 0);
+  random?.shuffle(members);
+  const marks = new Int32Array(codes.length);
+  for (const rows of members.slice(0, -1)) {
+    let gain = 0;
+    for (const row of rows) gain += room[codes[row]]-- > 0 ? 1 : -1;
+    for (const row of rows) {
+      if (gain > 0) marks[row] = TESTED;
+      else room[codes[row]]++;
+    }
+  }
+  if (!marks.includes(TESTED)) for (const row of members[0]) marks[row] = TESTED;
   return marks;
 }
 

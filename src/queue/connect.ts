@@ -76,8 +76,8 @@ async function runPlan(dispatcher: Dispatcher, plan: Plan, signal?: AbortSignal)
     throw new OptionError("A queue carries data, never code, so it cannot run your own learner, score or function.");
   }
   const tasksOf = ([data, folds]: string[]) =>
-    plan.trials.map(({ learner, fold, scoring, keep }): QueueTask => {
-      return { kind: "trial", learner: pack(learner), data, folds, fold, scoring: scoring?.toString(), keep };
+    plan.trials.map(({ learner, fold, scoring, ...rest }): QueueTask => {
+      return { kind: "trial", learner: pack(learner), data, folds, fold, scoring: scoring?.toString(), ...rest };
     });
   const results = await dispatcher.run([plan.data, plan.folds], tasksOf, { signal, onProgress: plan.onProgress });
   return results.map((result) => checkOutcome(revivePacked(result)));

@@ -35,6 +35,7 @@ function taskForm() {
     folds: hash(),
     fold: savedCount,
     scoring: v.optional(v.string()),
+    posLabel: v.optional(savedLabel),
     keep: v.optional(v.picklist(KEEPS)),
   });
   const trees = v.strictObject({

@@ -35,7 +35,13 @@ function runTrial(task: QueueTask & { kind: "trial" }, learner: Learner, data: D
     throw new QueueError("The task names rows that the data does not have.");
   }
   const scoring = task.scoring === undefined ? undefined : chooseScoring(learner.task, task.scoring);
-  const outcome = trialRunner({ data, folds: [fold] })({ learner, fold: 0, scoring, keep: task.keep });
+  const outcome = trialRunner({ data, folds: [fold] })({
+    learner,
+    fold: 0,
+    scoring,
+    posLabel: task.posLabel,
+    keep: task.keep,
+  });
   return { ...outcome, error: outcome.error && recordError(outcome.error) };
 }
 

@@ -105,7 +105,7 @@ describe("scores of labels", () => {
     );
   });
 
-  test("the positive class is the greater label unless it is named", () => {
+  test("the positive class is the conventional one unless it is named", () => {
     const [actual, predicted] = [
       ["no", "yes", "yes"],
       ["no", "no", "yes"],
@@ -114,7 +114,7 @@ describe("scores of labels", () => {
     expect(recallScore(actual, predicted, { posLabel: "no" })).toBe(1);
     expect([f1Score([0, 0], [0, 0]), f1Score([false], [false]), f1Score([1], [1])]).toEqual([0, 0, 1]);
     expect(() => f1Score(actual, predicted, { posLabel: "Yes" })).toThrow(/no row has that label/);
-    expect(() => f1Score(truth, guess)).toThrow(/Pass average/);
+    expect(() => f1Score(truth, guess)).toThrow(/pass average/);
   });
 
   test("one predicted class has no correlation, whatever the weights", () => {

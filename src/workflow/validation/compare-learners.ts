@@ -5,14 +5,15 @@ import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import { isLearner, type Learner } from "../../data/learner.js";
 import { parseOptions } from "../../data/options.js";
-import { chooseScoring, scoringName } from "../../evaluation/scorers.js";
+import { chooseScoring, positiveFor, scoringName } from "../../evaluation/scorers.js";
 import { foldedData } from "./cross-validate.js";
+import { labelsOf } from "./dataset.js";
 import { type Ranking, rankLearners } from "./fold-scores.js";
 import { byLearner, crossTrials, type Procedure } from "./plan.js";
 import { runHere } from "./run-here.js";
-import { checkLearner, type ValidationOptions, validationEntries } from "./settings.js";
+import { checkLearner, type Decisions, type ValidationOptions, validationEntries } from "./settings.js";
 
-export interface Comparison<Name extends string = string> extends Ranking<{ readonly name: Name }> {
+export interface Comparison<Name extends string = string> extends Ranking<{ readonly name: Name }>, Decisions {
   readonly scoring: string;
 }
 
@@ -48,10 +49,16 @@ export function* comparison<Name extends string>(
     throw new OptionError(`${tasks}, so their scores cannot be compared.`);
   }
   const scoring = chooseScoring(learners[0].task, options.scoring);
-  const setting = foldedData(learners[0].task, X, y, options);
+  const { copies, ...setting } = foldedData(learners[0].task, X, y, options);
+  const positive = positiveFor(learners[0].task, scoring, labelsOf(setting.data), options.posLabel);
 
-  const outcomes = yield { ...setting, trials: crossTrials(learners, setting.folds.length, { scoring }) };
+  const outcomes = yield { ...setting, trials: crossTrials(learners, setting.folds.length, { scoring, ...positive }) };
 
   const tags = named.map(([name]) => ({ name }));
-  return { scoring: scoringName(scoring), ...rankLearners(tags, byLearner(outcomes, learners.length)) };
+  return {
+    scoring: scoringName(scoring),
+    ...positive,
+    ...(copies && { copies }),
+    ...rankLearners(tags, byLearner(outcomes, learners.length)),
+  };
 }

@@ -12,15 +12,16 @@ import type { Label, Labels } from "../../data/labels.js";
 import type { Fitted, Learner, LearnerTask } from "../../data/learner.js";
 import { columnOf, type Matrix } from "../../data/matrix.js";
 import { choice, flag, parseOptions } from "../../data/options.js";
-import { chooseScoring, scoringName } from "../../evaluation/scorers.js";
-import { datasetOf } from "./dataset.js";
+import { chooseScoring, positiveFor, scoringName } from "../../evaluation/scorers.js";
+import { datasetOf, labelsOf } from "./dataset.js";
 import { type FoldScores, foldScores } from "./fold-scores.js";
-import { chooseSplitter, foldsOf } from "./folds.js";
+import { chooseSplitter, copiesToKeep, foldsOf, keepingTogether } from "./folds.js";
 import { type OutOfFold, TestedRows } from "./out-of-fold.js";
 import { crossTrials, type Plan, type Procedure, throwFirstError } from "./plan.js";
 import { runHere } from "./run-here.js";
 import {
   checkLearner,
+  type Decisions,
   type FoldFitOptions,
   foldFitEntries,
   type ValidationOptions,
@@ -32,7 +33,7 @@ export interface CrossValidateOptions<M = Fitted> extends ValidationOptions<M> {
   readonly predictions?: boolean;
 }
 
-export interface CrossValidation extends FoldScores {
+export interface CrossValidation extends FoldScores, Decisions {
   /** The score's name, or "custom". */
   readonly scoring: string;
   readonly outOfFold?: OutOfFold;
@@ -82,14 +83,15 @@ export function* crossValidation(
   const schema = v.strictObject({ ...validationEntries(), predictions: v.optional(flag()) });
   const options = parseOptions("crossValidate", schema, given);
   const scoring = chooseScoring(learner.task, options.scoring);
-  const setting = foldedData(learner.task, X, y, options);
+  const { copies, ...setting } = foldedData(learner.task, X, y, options);
   const { data, folds } = setting;
+  const positive = positiveFor(learner.task, scoring, labelsOf(data), options.posLabel);
   const tested = options.predictions ? new TestedRows(folds, data.X.rows) : undefined;
 
-  const trials = crossTrials([learner], folds.length, { scoring, keep: tested && "answers" });
+  const trials = crossTrials([learner], folds.length, { scoring, ...positive, keep: tested && "answers" });
   const outcomes = yield { ...setting, trials };
 
-  const result = { scoring: scoringName(scoring), ...foldScores(outcomes) };
+  const result = { scoring: scoringName(scoring), ...positive, ...(copies && { copies }), ...foldScores(outcomes) };
   if (!tested) return result;
   const outOfFold = {
     rows: tested.rows,
@@ -130,8 +132,10 @@ export function foldedData(
   X: Features,
   y: Labels | undefined,
   options: FoldFitOptions,
-): Omit<Plan, "trials"> {
+): Omit<Plan, "trials"> & Pick<Decisions, "copies"> {
   const data = datasetOf(task, X, y, options.sampleWeight);
-  const folds = foldsOf(chooseSplitter(task, data.X.rows, options), data.X.rows, y, options.groups);
-  return { data, givenX: X, folds, onProgress: options.onProgress };
+  const copies = copiesToKeep(data.X, options);
+  const settings = keepingTogether(options, copies?.groups);
+  const folds = foldsOf(chooseSplitter(task, data.X.rows, settings), data.X.rows, y, settings.groups);
+  return { data, givenX: X, folds, onProgress: options.onProgress, copies: copies?.count };
 }

@@ -2,7 +2,7 @@
 import { DataError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import { trainingLabels, trainingTargets, trainingWeights } from "../../data/input.js";
-import { decodeLabels, type Label, type Labels } from "../../data/labels.js";
+import { decodeLabels, type EncodedLabels, type Label, type Labels } from "../../data/labels.js";
 import type { LearnerTask } from "../../data/learner.js";
 import { checkSparse, isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { gather } from "../../data/vector.js";
@@ -32,6 +32,11 @@ export function datasetOf(
   if (task === "regression") return { X, y: trainingTargets(y, X.rows), classes: [], weights };
   const { classes, codes } = trainingLabels(y, X.rows);
   return { X, y: codes, classes, weights };
+}
+
+/** With no rows where the targets are not classes. */
+export function labelsOf({ y, classes }: Dataset): EncodedLabels {
+  return { classes, codes: y instanceof Int32Array ? y : new Int32Array(0) };
 }
 
 /** The targets of these rows, or of all, as the user wrote them. */

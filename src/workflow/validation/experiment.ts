@@ -7,6 +7,7 @@ import { isLearner, type Learner } from "../../data/learner.js";
 import { parseOptions } from "../../data/options.js";
 import { savedCount } from "../../data/saved-parts.js";
 import { pack } from "../../data/saving.js";
+import { needsPositive } from "../../evaluation/scorers.js";
 import { revivePacked } from "../load-model.js";
 import { datasetOf } from "./dataset.js";
 import { fingerprintOf } from "./fingerprint.js";
@@ -74,7 +75,9 @@ export function* repeating(note: string, X: Features, y?: Labels, given?: object
     const [then, now] = [shapeOf(data), shapeOf({ rows: dataset.X.rows, columns: dataset.X.cols, fingerprint })];
     throw new DataError(`This is not the experiment's data. It had ${then}; this has ${now}.`);
   }
-  const result = yield* searching(search, learner, space, X, y, { ...options, ...extras });
+  // Notes from 0.1.0 name no positive class: it was always the greater label.
+  const posLabel = needsPositive(options.scoring) ? dataset.classes.at(-1) : undefined;
+  const result = yield* searching(search, learner, space, X, y, { posLabel, ...options, ...extras });
   return { ...result, reproduced: JSON.stringify(pack(outcomeOf(result))) === JSON.stringify(pack(outcome)) };
 }
 
@@ -124,6 +127,7 @@ function summaryOf({
   bestScore,
   testScore,
   testRows,
+  copies,
   results,
 }: SearchResult): string[][] {
   const { seed, ...options } = experiment.options;
@@ -134,6 +138,7 @@ function summaryOf({
     ["Searched", code(experiment.space)],
     ["Options", code({ ...options, cv: folds })],
     ["Seed", String(seed)],
+    ...(copies ? [["Copied rows kept together", String(copies)]] : []),
     ["Winner", code(bestParams)],
     [`Its mean ${scoring} over ${results[0].scores.length} folds`, figure(bestScore)],
     [`Its ${scoring} on ${testRows.length} held-out rows`, testScore === undefined ? "none" : figure(testScore)],

@@ -1,10 +1,12 @@
 /** From the options `cv`, `shuffle`, `seed` and `groups` to folds. */
 import * as v from "valibot";
 import { DataError, OptionError } from "../../data/errors.js";
+import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import type { LearnerTask } from "../../data/learner.js";
 import { described, flag, seedOption } from "../../data/options.js";
 import { allWithin } from "../../data/saved-parts.js";
+import { type Copies, copiesWithin } from "../../evaluation/copies.js";
 import { encodeGroups } from "../../evaluation/groups.js";
 import {
   DEFAULT_FOLDS,
@@ -48,6 +50,19 @@ export function foldEntries() {
     seed: seedOption(),
     groups: perRowOption<Labels>(),
   };
+}
+
+/** The copied rows that the folds are to keep together. A splitter, or `shuffle: false`, does only what it says. */
+export function copiesToKeep(X: Features, { cv, shuffle, groups }: FoldSettings): Copies | undefined {
+  return typeof cv === "object" || shuffle === false ? undefined : copiesWithin(X, groups);
+}
+
+/** `groups` are those of the copies, if any are kept together. There can then be no more folds than different rows. */
+export function keepingTogether(settings: FoldSettings, groups: Int32Array | undefined): FoldSettings {
+  if (!groups) return settings;
+  const { cv } = settings;
+  const fewer = typeof cv === "number" && cv <= groups.length ? Math.min(cv, Math.max(2, new Set(groups).size)) : cv;
+  return { ...settings, cv: fewer, groups };
 }
 
 export function chooseSplitter(task: LearnerTask, rows: number, settings: FoldSettings): Splitter {

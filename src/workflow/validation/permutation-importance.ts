@@ -8,7 +8,7 @@ import * as v from "valibot";
 import { conform } from "../../data/conform.js";
 import { OptionError } from "../../data/errors.js";
 import { type Features, type Frame, hasArrayRows, toFrame, toTable } from "../../data/frame.js";
-import { compareLabels, type Labels } from "../../data/labels.js";
+import { compareLabels, type Label, type Labels } from "../../data/labels.js";
 import type { Fitted, LearnerTask } from "../../data/learner.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { integer, parseOptions, seedOption } from "../../data/options.js";
@@ -16,20 +16,23 @@ import { Random } from "../../data/random.js";
 import { columnNames } from "../../data/schema.js";
 import { Table } from "../../data/table.js";
 import { indices, mean } from "../../data/vector.js";
-import { chooseScoring, scorerNames, scoringName } from "../../evaluation/scorers.js";
-import { datasetOf } from "./dataset.js";
+import { positionsIn, recode } from "../../evaluation/score-input.js";
+import { chooseScoring, positiveFor, scorerNames, scoringName } from "../../evaluation/scorers.js";
+import { datasetOf, labelsOf } from "./dataset.js";
 import { deviation } from "./fold-scores.js";
 import { type ValidationOptions, validationEntries } from "./settings.js";
 import { shuffledScores } from "./shuffled-scores.js";
 
 export interface ImportanceOptions<M = Fitted>
-  extends Pick<ValidationOptions<M>, "scoring" | "seed" | "sampleWeight" | "onProgress"> {
+  extends Pick<ValidationOptions<M>, "scoring" | "posLabel" | "seed" | "sampleWeight" | "onProgress"> {
   /** Shuffles of each column, 5 by default. */
   readonly nRepeats?: number;
 }
 
 export interface PermutationImportance {
   readonly scoring: string;
+  /** The class that the score is about, if it depends on one. */
+  readonly posLabel?: Label;
   /** With nothing shuffled. */
   readonly score: number;
   readonly features: readonly string[];
@@ -51,10 +54,12 @@ export function permutationImportance<M extends Fitted>(
   const source = model.schema ? conform(X, model.schema) : toFrame(X);
   const data = datasetOf(task, source, y, options.sampleWeight);
   const classes = [...new Set([...data.classes, ...(model.classes ?? [])])].sort(compareLabels);
+  const codes = recode(labelsOf(data).codes.slice(), positionsIn(classes, data.classes));
+  const positive = positiveFor(task, scoring, { classes, codes }, options.posLabel);
   const random = Random.seeded(seed, "permutations");
   // Every column gets the same shuffles, so that luck does not reorder them.
   const orders = Array.from({ length: nRepeats }, () => random.shuffle(indices(source.rows)));
-  const shuffles = { data: { ...data, X: source }, task, scoring, classes, orders };
+  const shuffles = { data: { ...data, X: source }, task, scoring, ...positive, classes, orders };
   const present = (rows: Frame) => (model.schema ? rows : inFormOf(X, rows));
 
   const { score, byColumn } = shuffledScores(model, shuffles, present, onProgress);
@@ -66,13 +71,13 @@ export function permutationImportance<M extends Fitted>(
     Float64Array.from({ length: source.cols }, (_, column) => summary(rowOf(importances, column)));
   const [importancesMean, importancesStd] = [perFeature(mean), perFeature(deviation)];
   const features = columnNames(source.schema);
-  return { scoring: scoringName(scoring), score, features, importancesMean, importancesStd, importances };
+  return { scoring: scoringName(scoring), ...positive, score, features, importancesMean, importancesStd, importances };
 }
 
 function importanceOptions(given?: object) {
-  const { scoring, sampleWeight, onProgress } = validationEntries();
+  const { scoring, posLabel, sampleWeight, onProgress } = validationEntries();
   const nRepeats = v.optional(integer({ min: 1 }), 5);
-  const schema = v.strictObject({ scoring, nRepeats, seed: seedOption(), sampleWeight, onProgress });
+  const schema = v.strictObject({ scoring, posLabel, nRepeats, seed: seedOption(), sampleWeight, onProgress });
   return parseOptions("permutationImportance", schema, given);
 }
 

@@ -20,6 +20,7 @@ export interface Trial {
   /** A position in the plan's folds. */
   readonly fold: number;
   readonly scoring?: string | ScoreFunction;
+  readonly posLabel?: Label;
   readonly keep?: (typeof KEEPS)[number];
 }
 
@@ -52,7 +53,7 @@ export type Procedure<Result> = Generator<Plan, Result, Outcome[]>;
 export function crossTrials(
   learners: readonly Learner[],
   folds: number,
-  rest: Pick<Trial, "scoring" | "keep">,
+  rest: Pick<Trial, "scoring" | "posLabel" | "keep">,
 ): Trial[] {
   return Array.from({ length: folds }, (_, fold) => learners.map((learner) => ({ learner, fold, ...rest }))).flat();
 }

@@ -5,7 +5,7 @@ import type { LearnerTask } from "../../data/learner.js";
 import { gather, indices } from "../../data/vector.js";
 import { type Fold, isBuiltInSplitter } from "../../evaluation/splits.js";
 import { holdOutRows, takeValues } from "../../evaluation/train-test-split.js";
-import { chooseSplitter, type FoldSettings, foldsOf } from "./folds.js";
+import { chooseSplitter, type FoldSettings, foldsOf, keepingTogether } from "./folds.js";
 
 export interface SearchFolds {
   /** Absent when `testSize` is 0. */
@@ -19,12 +19,14 @@ export function searchFolds(
   rows: number,
   y: Labels | undefined,
   settings: FoldSettings & { readonly testSize: number },
+  copies?: Int32Array,
 ): SearchFolds {
-  const holdout = settings.testSize > 0 ? chooseHoldout(task, rows, y, settings) : undefined;
+  const holdout = settings.testSize > 0 ? chooseHoldout(task, rows, y, settings, copies) : undefined;
   const searched = holdout?.train ?? indices(rows);
   const groups = settings.groups && takeValues(settings.groups, searched);
-  const splitter = chooseSplitter(task, searched.length, { ...settings, groups });
-  const folds = foldsOf(splitter, searched.length, y && takeValues(y, searched), groups);
+  const inner = keepingTogether({ ...settings, groups }, copies && gather(copies, searched));
+  const splitter = chooseSplitter(task, searched.length, inner);
+  const folds = foldsOf(splitter, searched.length, y && takeValues(y, searched), inner.groups);
   const inWhole = ({ train, test }: Fold) => ({ train: gather(searched, train), test: gather(searched, test) });
   return { holdout, folds: folds.map(inWhole) };
 }
@@ -34,6 +36,7 @@ function chooseHoldout(
   rows: number,
   y: Labels | undefined,
   settings: FoldSettings & { readonly testSize: number },
+  copies?: Int32Array,
 ): Fold {
   const { testSize, seed, groups } = settings;
   const splitter = chooseSplitter(task, rows, settings);
@@ -43,6 +46,11 @@ function chooseHoldout(
   }
   const { shuffle = false, gap = 0 } = options as { shuffle?: boolean; gap?: number };
   const stratify = !groups && (kind === "stratifiedKFold" || (shuffle && task === "classification"));
-  const { train, test } = holdOutRows(rows, y ?? new Int32Array(rows), { testSize, shuffle, stratify, groups, seed });
+  const { train, test } = holdOutRows(
+    rows,
+    y ?? new Int32Array(rows),
+    { testSize, shuffle, stratify, groups, seed },
+    copies,
+  );
   return { train: train.slice(0, Math.max(0, train.length - gap)), test };
 }

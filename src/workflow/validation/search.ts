@@ -11,12 +11,12 @@ import type { Labels } from "../../data/labels.js";
 import type { Fitted, Learner } from "../../data/learner.js";
 import { described, integer, parseOptions } from "../../data/options.js";
 import { indices } from "../../data/vector.js";
-import { chooseScoring, scoringName } from "../../evaluation/scorers.js";
+import { chooseScoring, positiveFor, scoringName } from "../../evaluation/scorers.js";
 import { testSizeOption } from "../../evaluation/train-test-split.js";
-import { datasetOf } from "./dataset.js";
+import { datasetOf, labelsOf } from "./dataset.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { type Ranking, rankLearners } from "./fold-scores.js";
-import { describeFolds } from "./folds.js";
+import { copiesToKeep, describeFolds } from "./folds.js";
 import { byLearner, crossTrials, type Procedure, type Trial, throwFirstError } from "./plan.js";
 import { runHere } from "./run-here.js";
 import { searchFolds } from "./search-folds.js";
@@ -28,7 +28,7 @@ import {
   randomCandidates,
   type SearchSpace,
 } from "./search-space.js";
-import { checkLearner, type ValidationOptions, validationEntries } from "./settings.js";
+import { checkLearner, type Decisions, type ValidationOptions, validationEntries } from "./settings.js";
 import { withParams } from "./with-params.js";
 
 /** A learner whose options the search changes, or a function that makes one from each combination. */
@@ -59,7 +59,7 @@ export interface Experiment {
   };
 }
 
-export interface SearchResult<M = Fitted> extends Ranking<{ readonly params: Params }> {
+export interface SearchResult<M = Fitted> extends Ranking<{ readonly params: Params }>, Decisions {
   readonly scoring: string;
   readonly bestParams: Params;
   readonly bestLearner: Learner<M>;
@@ -111,9 +111,11 @@ export function* searching<M extends Fitted>(
   const { task } = learners[0];
   const scoring = chooseScoring(task, options.scoring);
   const data = datasetOf(task, X, y, sampleWeight);
-  const { holdout, folds } = searchFolds(task, data.X.rows, y, { ...options, groups });
+  const positive = positiveFor(task, scoring, labelsOf(data), options.posLabel);
+  const copies = copiesToKeep(data.X, { ...options, groups });
+  const { holdout, folds } = searchFolds(task, data.X.rows, y, { ...options, groups }, copies?.groups);
 
-  const trials = crossTrials(learners, folds.length, { scoring });
+  const trials = crossTrials(learners, folds.length, { scoring, ...positive });
   const lastFolds = [{ train: indices(data.X.rows), test: new Int32Array(0) }, ...(holdout ? [holdout] : [])];
   const searchShare = trials.length / (trials.length + lastFolds.length);
   const outcomes = yield { data, givenX: X, folds, trials, onProgress: (done) => onProgress?.(done * searchShare) };
@@ -123,7 +125,11 @@ export function* searching<M extends Fitted>(
   const bestLearner = learners[candidates.indexOf(best.params)];
 
   const lastTrials = lastFolds.map(
-    (_, fold): Trial => ({ learner: bestLearner, fold, ...(fold === 0 ? { keep: "model" } : { scoring }) }),
+    (_, fold): Trial => ({
+      learner: bestLearner,
+      fold,
+      ...(fold === 0 ? { keep: "model" } : { scoring, ...positive }),
+    }),
   );
   const lastProgress = (done: number) => onProgress?.(1 - (1 - done) * (1 - searchShare));
   const last = yield { data, givenX: X, folds: lastFolds, trials: lastTrials, onProgress: lastProgress };
@@ -131,9 +137,11 @@ export function* searching<M extends Fitted>(
   const [refit, test] = [last[0], last.at(1)];
 
   const shape = { rows: data.X.rows, columns: data.X.cols, grouped: !!groups, weighted: !!sampleWeight };
-  const repeatable = { ...options, scoring, cv: describeFolds(options.cv) } as Experiment["options"];
+  const repeatable = { ...options, scoring, ...positive, cv: describeFolds(options.cv) } as Experiment["options"];
   return {
     scoring: scoringName(scoring),
+    ...positive,
+    ...(copies && { copies: copies.count }),
     bestParams: best.params,
     bestLearner,
     bestScore: best.mean,

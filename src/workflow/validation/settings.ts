@@ -1,8 +1,10 @@
 /** The options that cross-validation, comparison and search have in common. */
 import * as v from "valibot";
 import { OptionError, quote } from "../../data/errors.js";
+import type { Label } from "../../data/labels.js";
 import { type Fitted, isLearner, type Learner } from "../../data/learner.js";
 import { described } from "../../data/options.js";
+import { labelOption } from "../../evaluation/score-input.js";
 import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
 import { perRowOption } from "../../evaluation/train-test-split.js";
 import { type FoldSettings, foldEntries } from "./folds.js";
@@ -17,6 +19,16 @@ export interface FoldFitOptions extends FoldSettings {
 export interface ValidationOptions<M = Fitted> extends FoldFitOptions {
   /** Accuracy or r2 by default. */
   readonly scoring?: Scoring<M>;
+  /** The class that precision, recall, F1 and average precision are about. One of many is set against the rest. */
+  readonly posLabel?: Label;
+}
+
+/** What a validation decided from the data. */
+export interface Decisions {
+  /** The class that the score is about, if it depends on one. */
+  readonly posLabel?: Label;
+  /** The number of rows that repeat an earlier one and were kept with it. Absent if none were. */
+  readonly copies?: number;
 }
 
 export function progressOption() {
@@ -29,7 +41,7 @@ export function foldFitEntries() {
 }
 
 export function validationEntries() {
-  return { ...foldFitEntries(), scoring: scoringOption() };
+  return { ...foldFitEntries(), scoring: scoringOption(), posLabel: v.optional(labelOption()) };
 }
 
 export function checkLearner(owner: string, learner: unknown): asserts learner is Learner {

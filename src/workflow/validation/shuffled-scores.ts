@@ -18,6 +18,7 @@ export interface Shuffles {
   readonly data: Dataset & { readonly X: Frame };
   readonly task: LearnerTask;
   readonly scoring: string | ScoreFunction;
+  readonly posLabel?: Label;
   /** Those of the model and of the rows together. */
   readonly classes: readonly Label[];
   /** An order of the rows for each repeat. */
@@ -33,12 +34,19 @@ export class ShuffleScorer {
 
   /** `present` turns a frame into the form that the model takes. */
   constructor(model: Fitted, shuffles: Shuffles, present = (rows: Frame): Features => rows) {
-    const { data, task, scoring, classes } = shuffles;
+    const { data, task, scoring, posLabel, classes } = shuffles;
     const truth = targetsAt(data);
     this.#shuffles = shuffles;
     this.#scratch = { ...data.X, data: data.X.data.slice() };
     this.#score = (rows) =>
-      scoreAnswers(task, scoring, new Answers(model, present(rows), classes), truth, { sampleWeight: data.weights });
+      scoreAnswers(
+        task,
+        scoring,
+        new Answers(model, present(rows), classes),
+        truth,
+        { sampleWeight: data.weights },
+        posLabel,
+      );
   }
 
   unshuffled(): number {

@@ -69,7 +69,10 @@ function examine(model: Fitted, trial: Trial, test: Sample, classes: readonly La
   const { y, sampleWeight } = test;
   if (sampleWeight?.every((weight) => weight === 0)) return { ...kept, unscored: "Every test row has weight 0." };
   try {
-    return { ...kept, score: scoreAnswers(trial.learner.task, trial.scoring, answers, y, { sampleWeight }) };
+    return {
+      ...kept,
+      score: scoreAnswers(trial.learner.task, trial.scoring, answers, y, { sampleWeight }, trial.posLabel),
+    };
   } catch (error) {
     if (error instanceof UndefinedScoreError) return { ...kept, unscored: error.message };
     throw error;

@@ -1,0 +1,100 @@
+/** Dense, text and sparse rows in one form, and equal ones found by hashing, in time linear in the cells. */
+import { type Features, type Frame, toFrame } from "../data/frame.js";
+import { columnsOf } from "../data/schema.js";
+import { checkSparse, isSparse, type SparseMatrix } from "../data/sparse.js";
+
+/** Rows in which equal cells are equal numbers. */
+export type Cells = Frame | SparseMatrix;
+
+export function cellsOf(X: Features): Cells {
+  return isSparse(X) ? checkSparse(X) : withTextsMerged(toFrame(X));
+}
+
+/** A frame may list one text many times. Here each cell points at the first. */
+export function withTextsMerged(source: Frame): Frame {
+  const { texts, cols } = source;
+  if (!texts) return source;
+  const first = new Map<string, number>();
+  const merged = texts.map((text, at) => first.get(text) ?? (first.set(text, at) && at));
+  if (first.size === texts.length) return source;
+  const data = source.data.slice();
+  for (const [column, { type }] of columnsOf(source.schema).entries()) {
+    if (type !== "text") continue;
+    for (let at = column; at < data.length; at += cols) if (data[at] >= 0) data[at] = merged[data[at]];
+  }
+  return { ...source, data };
+}
+
+/** Visits the cells of a row that are not 0. */
+export function forEachCell(X: Cells, row: number, visit: (column: number, value: number) => void): void {
+  if (isSparse(X)) {
+    for (let at = X.indptr[row]; at < X.indptr[row + 1]; at++)
+      if (X.values[at] !== 0) visit(X.indices[at], X.values[at]);
+    return;
+  }
+  for (let column = 0, at = row * X.cols; column < X.cols; column++, at++)
+    if (X.data[at] !== 0) visit(column, X.data[at]);
+}
+
+/** A sum over each row's cells in the columns `from` up to `to`, so that one hash can be taken away from another. */
+export function hashRows(X: Cells, from = 0, to = X.cols): Int32Array {
+  const hashes = new Int32Array(X.rows);
+  const values = isSparse(X) ? X.values : X.data;
+  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const columns = isSparse(X) ? X.indices : undefined;
+  const starts = isSparse(X) ? X.indptr : undefined;
+  for (let row = 0; row < X.rows; row++) {
+    const first = row * X.cols;
+    const end = starts ? starts[row + 1] : first + to;
+    let hash = 0;
+    for (let at = starts ? starts[row] : first + from; at < end; at++) {
+      const column = columns ? columns[at] : at - first;
+      if (values[at] === 0 || column < from || column >= to) continue;
+      // NaN has many bit patterns.
+      const bits = Number.isNaN(values[at]) ? 1 : scramble(words[2 * at + 1]) ^ words[2 * at];
+      hash = (hash + scramble(bits + Math.imul(column + 1, 0x9e3779b1))) | 0;
+    }
+    hashes[row] = hash;
+  }
+  return hashes;
+}
+
+/** For each row, the first that equals it, which may be itself. A gap equals a gap. */
+export function firstEqualRows(X: Cells, hashes: Int32Array): Int32Array {
+  const mask = 2 ** Math.ceil(Math.log2(2 * X.rows + 1)) - 1;
+  const slots = new Int32Array(mask + 1).fill(-1);
+  const firsts = new Int32Array(X.rows);
+  for (let row = 0; row < X.rows; row++) {
+    let slot = hashes[row] & mask;
+    while (slots[slot] >= 0 && !(hashes[slots[slot]] === hashes[row] && areEqual(X, slots[slot], row))) {
+      slot = (slot + 1) & mask;
+    }
+    if (slots[slot] < 0) slots[slot] = row;
+    firsts[row] = slots[slot];
+  }
+  return firsts;
+}
+
+function areEqual(X: Cells, row: number, other: number): boolean {
+  if (isSparse(X)) {
+    const { indptr, indices, values } = X;
+    for (let a = indptr[row], b = indptr[other]; ; a++, b++) {
+      while (a < indptr[row + 1] && values[a] === 0) a++;
+      while (b < indptr[other + 1] && values[b] === 0) b++;
+      if (a === indptr[row + 1] || b === indptr[other + 1]) return a === indptr[row + 1] && b === indptr[other + 1];
+      if (indices[a] !== indices[b] || values[a] !== values[b]) return false;
+    }
+  }
+  const { cols, data } = X;
+  for (let a = row * cols, b = other * cols; a < (row + 1) * cols; a++, b++) {
+    if (data[a] !== data[b] && !(Number.isNaN(data[a]) && Number.isNaN(data[b]))) return false;
+  }
+  return true;
+}
+
+/** Multiplying carries low bits up and shifting brings high bits down, so that every bit depends on all. */
+function scramble(word: number): number {
+  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
