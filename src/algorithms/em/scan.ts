@@ -1,6 +1,7 @@
 /** Choosing the number of components. More always fit better, so each fit is charged for its parameters. */
 import * as v from "valibot";
-import { type Ks, ksOption, listKs } from "../../compute/cluster-options.js";
+import { type Ks, ksOption } from "../../compute/cluster-options.js";
+import { bestOfKs } from "../../compute/scan-ks.js";
 import { DataError } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
 import { trainingFrame } from "../../data/input.js";
@@ -14,7 +15,7 @@ import { problemOf } from "./problem.js";
 
 export interface GaussianMixtureScanOptions
   extends Pick<GaussianMixtureOptions, keyof ReturnType<typeof commonEntries>> {
-  /** The numbers of components to try, as a list or an inclusive range: 1 to 10 by default. */
+  /** The numbers of components to try, as a list or an inclusive range. By default 1 to 10, and on while that pays. */
   readonly ks?: Ks;
   /** What picks the best: "bic" by default, which asks more of each added component than "aic" does. */
   readonly criterion?: "bic" | "aic";
@@ -39,38 +40,47 @@ export interface GaussianMixtureScan {
   readonly model: GaussianMixtureModel;
 }
 
+/** In the criterion, for each row. More bells fit any shape a little better; parting two real clusters gains more. */
+const CLEAR_GAIN = 0.1;
+
 export function scanGaussianMixture(
   X: Features,
   options?: GaussianMixtureScanOptions,
   fitOptions: FitOptions = {},
 ): GaussianMixtureScan {
   const schema = v.strictObject({
-    ks: v.optional(ksOption(), { from: 1, to: 10 }),
+    ks: v.optional(ksOption()),
     criterion: v.optional(choice(["bic", "aic"]), "bic"),
     ...commonEntries(),
   });
-  const { ks: wanted, criterion, ...settings } = parseOptions("scanGaussianMixture", schema, options);
+  const { ks, criterion, ...settings } = parseOptions("scanGaussianMixture", schema, options);
   const { onStep, onProgress, ...passedOn } = fitOptions;
   const points = trainingFrame(X, CONSUMER);
   const { floors } = problemOf(points, { ...settings, nComponents: 1 });
-  const ks = listKs(wanted, points.rows);
   const results: GaussianMixtureScanResult[] = [];
-  let best: { model: GaussianMixtureModel; result: GaussianMixtureScanResult } | undefined;
-  for (const k of ks) {
+  const fitK = (k: number) => {
     const model = gaussianMixture({ ...settings, nComponents: k }).fit(points, undefined, passedOn);
     const result = resultOf(model, floors);
     results.push(result);
-    if (!best || isBetter(result, best.result, criterion)) best = { model, result };
     onStep?.({ kind: "scan", title: `k = ${k}`, facts: { ...result } });
-    onProgress?.(results.length / ks.length);
-  }
+    return { model, ...result };
+  };
+  const gain = (next: GaussianMixtureScanResult, best: GaussianMixtureScanResult) => {
+    if (next.collapsed !== best.collapsed) return best.collapsed ? Infinity : -Infinity;
+    return (best[criterion] - next[criterion]) / points.rows;
+  };
+  const best = bestOfKs<ReturnType<typeof fitK>>({
+    ks,
+    from: 1,
+    rows: points.rows,
+    fitK,
+    gain,
+    clearGain: CLEAR_GAIN,
+    onProgress,
+  });
   if (!best)
     throw new DataError(`scanGaussianMixture has only ${points.rows} rows, too few for any k in the range. Lower ks.`);
-  return { results, bestK: best.result.k, model: best.model };
-}
-
-function isBetter(next: GaussianMixtureScanResult, best: GaussianMixtureScanResult, criterion: "bic" | "aic"): boolean {
-  return next.collapsed === best.collapsed ? next[criterion] < best[criterion] : best.collapsed;
+  return { results, bestK: best.k, model: best.model };
 }
 
 function resultOf(model: GaussianMixtureModel, floors: Float64Array): GaussianMixtureScanResult {
