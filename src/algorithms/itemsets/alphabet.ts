@@ -12,7 +12,7 @@ export class Alphabet<I extends Name> {
   readonly #sorted: readonly I[];
   /** Each rank's place in `sorted`. */
   readonly #places: Int32Array;
-  readonly #rankOf = new Map<I, number>();
+  readonly #rankOf = new Map<Name, number>();
   /** The parent of the node last spelt, its length, and a bit at the place of each of its items. */
   #node = ROOT;
   #length = 0;
@@ -30,9 +30,10 @@ export class Alphabet<I extends Name> {
     }
   }
 
-  /** Rarest first, without repeats or unknown items. */
+  /** Rarest first, without repeats or unknown items. A file's "39" answers to 39, and the reverse. */
   ranksOf(items: readonly I[]): number[] {
-    return [...new Set(items)].flatMap((item) => this.#rankOf.get(item) ?? []).sort((a, b) => b - a);
+    const ranks = items.flatMap((item) => this.#rankOf.get(item) ?? this.#rankOf.get(inOtherType(item)) ?? []);
+    return [...new Set(ranks)].sort((a, b) => b - a);
   }
 
   spell(ranks: readonly number[]): I[] {
@@ -76,6 +77,12 @@ export class Alphabet<I extends Name> {
     this.#node = node;
     this.#length = length;
   }
+}
+
+/** Only a number's own spelling converts: "039" is not 39. */
+function inOtherType(item: Name): Name {
+  if (typeof item === "number") return String(item);
+  return String(Number(item)) === item ? Number(item) : item;
 }
 
 function sortByInsertion(values: number[]): void {
