@@ -39,7 +39,10 @@ describe("findLeaks", () => {
     ["predictor", iris, (label, row) => label.length + (row % 7) / 10],
     ["predictor", iris, (label, row) => (row === 3 ? "virginica" : label)],
     ["copy", rents, (rent) => rent],
-    ["recoding", rents, (rent) => Math.log(rent)],
+    ["predictor", rents, (rent) => Math.log(rent)],
+    ["recoding", rents, (rent) => rent * 0.92 + 3],
+    ["copy", rents, (rent, row) => (row % 20 ? rent : null)],
+    ["recoding", iris, (label, row) => (row % 20 ? label.toUpperCase() : null)],
     ["predictor", rents, (rent, row) => rent * (1 + (row % 5) / 500)],
   ])("finds a %s (case %#)", (kind, data, values) => {
     expect(withColumn(data, values)).toEqual([`extra: ${kind}`]);

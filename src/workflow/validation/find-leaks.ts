@@ -12,14 +12,17 @@
 import * as v from "valibot";
 import { FloatOrder } from "../../compute/float-order.js";
 import { quote } from "../../data/errors.js";
-import { type Features, takeRows, toFrame } from "../../data/frame.js";
-import { guessTask, type Label, type Labels } from "../../data/labels.js";
+import { type Features, toFrame } from "../../data/frame.js";
+import { guessTask, type Labels } from "../../data/labels.js";
 import { columnOf } from "../../data/matrix.js";
 import { choice, type OptionsOf, parseOptions } from "../../data/options.js";
 import { Random } from "../../data/random.js";
-import { type ColumnSchema, columnsOf, isNumeric } from "../../data/schema.js";
+import { columnsOf, isNumeric } from "../../data/schema.js";
 import { gather, indices } from "../../data/vector.js";
-import { datasetOf, targetsAt } from "./dataset.js";
+import { withTextsMerged } from "../../evaluation/row-hashes.js";
+import { datasetOf, labelsOf } from "./dataset.js";
+import { MIN_SHARE_TIED, rareClassJudge } from "./rare-leaks.js";
+import { isCopy, isRecoding } from "./same-column.js";
 
 export interface Leak {
   readonly column: string;
@@ -42,8 +45,6 @@ const SUSPICIOUS = { classification: 0.955, regression: 0.99 };
 const SUSPICIOUS_ROW_NUMBER = 0.5;
 /** With fewer disagreements to expect than this, a column could avoid them all by luck. */
 const MIN_EVIDENCE = 5;
-/** Rows that share a value speak for the column only if they are most of the rows. */
-const MIN_SHARE_TIED = 0.75;
 /** Enough to measure a strength to about 0.01. */
 const MAX_ROWS = 20_000;
 
@@ -52,29 +53,41 @@ const leakOptions = () => v.strictObject({ task: v.optional(choice(["classificat
 /** The suspicious columns, strongest first. The task is guessed from y unless it is given. */
 export function findLeaks(X: Features, y: Labels, options?: OptionsOf<typeof leakOptions>): Leak[] {
   const { task = guessTask(y) } = parseOptions("findLeaks", leakOptions(), options);
-  const whole = toFrame(X);
+  const whole = withTextsMerged(toFrame(X));
   const data = datasetOf(task, whole, y);
   // In random order, so that the order of the file cannot break ties.
-  const rows = Random.seeded(0, "leaks").shuffle(indices(whole.rows), MAX_ROWS).subarray(0, MAX_ROWS);
-  const [sample, labels] = [takeRows(whole, rows), targetsAt(data, rows)];
+  const shuffled = Random.seeded(0, "leaks").shuffle(indices(whole.rows));
+  const rows = shuffled.subarray(0, MAX_ROWS);
   const sorter = new FloatOrder(rows.length);
   const values = Float64Array.from(gather(data.y, rows));
   const target = task === "regression" ? rankedTarget(values, sorter.of(values)) : classTarget(values);
-  if (target.chance === 0) return [];
+  const rareStrength = rareClassJudge(labelsOf(data), shuffled, MAX_ROWS);
 
-  const leaks = columnsOf(sample.schema).flatMap((column, at): Leak[] => {
-    const cells = columnOf(sample, at).map((cell) => (Number.isNaN(cell) ? Infinity : cell)); // A gap can leak too.
-    const leak = (kind: Leak["kind"], strength: number) => {
-      const message = `Column ${quote(column.name)} ${EXPLANATIONS[kind]}. Leave it out unless it is known beforehand.`;
+  const leaks = columnsOf(whole.schema).flatMap((column, at): Leak[] => {
+    const leak = (kind: Leak["kind"], strength: number, explanation: string = EXPLANATIONS[kind]) => {
+      const message = `Column ${quote(column.name)} ${explanation}. Leave it out unless it is known beforehand.`;
       return [{ column: column.name, kind, strength, message }];
     };
-    if (isCopy(cells, column.levels, labels)) return leak("copy", 1);
+    const given = columnOf(whole, at);
+    if (isCopy(given, column.type === "text" ? whole.texts : column.levels, data)) return leak("copy", 1);
+    const all = given.map((cell) => (Number.isNaN(cell) ? Infinity : cell)); // A gap can leak too.
+    const cells = gather(all, rows);
     const order = sorter.of(cells);
-    const strength = strengthOf(cells, order, column, target);
-    if (strength < SUSPICIOUS_ROW_NUMBER) return [];
-    if (column.type === "number" && countsRows(cells, order, rows)) return leak("rowNumber", strength);
-    if (strength < SUSPICIOUS[task]) return [];
-    return isRecoding(cells, order, values, target) ? leak("recoding", 1) : leak("predictor", strength);
+    const ordered = isNumeric(column);
+    let [strength, rare] = [strengthOf(cells, order, ordered, target), rareStrength(all, ordered)];
+    if (!ordered && all.includes(Infinity)) {
+      // Names or prose may never repeat, and still tell by being there.
+      const gaps = all.map((cell) => Number(cell === Infinity));
+      const sampled = gather(gaps, rows);
+      strength = Math.max(strength, strengthOf(sampled, new FloatOrder(rows.length).of(sampled), false, target));
+      rare = Math.max(rare, rareStrength(gaps, false));
+    }
+    const strongest = Math.max(strength, rare);
+    if (strongest < SUSPICIOUS_ROW_NUMBER) return [];
+    if (column.type === "number" && countsRows(cells, order, rows)) return leak("rowNumber", strongest);
+    if (isRecoding(given, column, data)) return leak("recoding", 1);
+    if (strength >= SUSPICIOUS[task]) return leak("predictor", strength);
+    return rare > 0 ? leak("predictor", rare, "alone picks out most rows of a rare class, and hardly any others") : [];
   });
   return leaks.sort((a, b) => b.strength - a.strength);
 }
@@ -85,7 +98,6 @@ interface Target {
   readonly chance: number;
   /** The disagreement left among neighbours even when the rows are sorted by the target itself. */
   readonly unavoidable: number;
-  readonly distinct: number;
 }
 
 function classTarget(codes: Float64Array): Target {
@@ -93,25 +105,25 @@ function classTarget(codes: Float64Array): Target {
   for (const code of codes) sizes.set(code, (sizes.get(code) ?? 0) + 1);
   const chance = 1 - [...sizes.values()].reduce((alike, size) => alike + (size / codes.length) ** 2, 0);
   const disagreement = (row: number, other: number) => Number(codes[row] !== codes[other]);
-  return { disagreement, chance, unavoidable: sizes.size - 1, distinct: sizes.size };
+  return { disagreement, chance, unavoidable: sizes.size - 1 };
 }
 
 /** Quantities are compared by rank, so that a few huge ones decide nothing. The scale makes chance about 1. */
 function rankedTarget(values: Float64Array, order: Int32Array): Target {
   const ranks = new Float64Array(values.length);
   const rankOf = (start: number, end: number) => ((start + end) / 2 / values.length - 0.5) * Math.sqrt(6);
-  let [chance, unavoidable, distinct] = [0, 0, 0];
-  for (let start = 0, end = 1; start < order.length; start = end++, distinct++) {
+  let [chance, unavoidable] = [0, 0];
+  for (let start = 0, end = 1; start < order.length; start = end++) {
     while (end < order.length && values[order[end]] === values[order[start]]) end++;
     for (let at = start; at < end; at++) ranks[order[at]] = rankOf(start, end);
     chance += (2 * (end - start) * rankOf(start, end) ** 2) / values.length;
     if (start > 0) unavoidable += (rankOf(start, end) - ranks[order[start - 1]]) ** 2;
   }
-  return { disagreement: (row, other) => (ranks[row] - ranks[other]) ** 2, chance, unavoidable, distinct };
+  return { disagreement: (row, other) => (ranks[row] - ranks[other]) ** 2, chance, unavoidable };
 }
 
 /** Neighbours with equal values always count. Those with different values count only if the column has an order. */
-function strengthOf(cells: Float64Array, order: Int32Array, column: ColumnSchema, target: Target): number {
+function strengthOf(cells: Float64Array, order: Int32Array, ordered: boolean, target: Target): number {
   let [ties, withinTies, betweenValues] = [0, 0, 0];
   for (let at = 1; at < order.length; at++) {
     const disagreement = target.disagreement(order[at], order[at - 1]);
@@ -122,14 +134,10 @@ function strengthOf(cells: Float64Array, order: Int32Array, column: ColumnSchema
   }
   const strength = (found: number, expected: number) => (expected < MIN_EVIDENCE ? 0 : 1 - found / expected);
   const byValue = ties >= MIN_SHARE_TIED * order.length ? strength(withinTies, ties * target.chance) : 0;
-  if (!isNumeric(column)) return byValue;
+  if (!ordered) return byValue;
   const { chance, unavoidable } = target;
   const byOrder = strength(withinTies + betweenValues - unavoidable, order.length * chance - unavoidable);
   return Math.min(1, Math.max(byValue, byOrder));
-}
-
-function isCopy(cells: Float64Array, levels: readonly Label[] | undefined, labels: ArrayLike<Label>): boolean {
-  return cells.every((cell, row) => String(levels ? levels[cell] : cell) === String(labels[row]));
 }
 
 /** Whole numbers that rise, or fall, at every row of the file. */
@@ -137,18 +145,4 @@ function countsRows(cells: Float64Array, order: Int32Array, rows: Int32Array): b
   const step = (at: number) => Math.sign(rows[order[at]] - rows[order[at - 1]]);
   const continues = (row: number, at: number) => cells[row] !== cells[order[at - 1]] && step(at) === step(1);
   return order.every((row, at) => Number.isInteger(cells[row]) && (at === 0 || continues(row, at)));
-}
-
-/** Each value of the column goes with one value of the target, and the other way round. */
-function isRecoding(cells: Float64Array, order: Int32Array, values: Float64Array, target: Target): boolean {
-  let [distinct, rises, falls] = [1, 0, 0];
-  for (let at = 1; at < order.length; at++) {
-    const change = values[order[at]] - values[order[at - 1]];
-    if (cells[order[at]] !== cells[order[at - 1]]) distinct++;
-    else if (change !== 0) return false;
-    rises += Number(change > 0);
-    falls += Number(change < 0);
-  }
-  // Two columns with no repeats pair off trivially, so they must also keep the same order.
-  return distinct === target.distinct && (2 * distinct <= order.length || rises === 0 || falls === 0);
 }
