@@ -1,6 +1,7 @@
 /** The pictures that a model has besides the plane. */
+
+import { TreeModel } from "../../src/algorithms/trees/model.js";
 import { largest } from "../../src/compute/largest.js";
-import { TreeModel } from "../../src/compute/trees/tree-model.js";
 import { columnNames } from "../../src/data/schema.js";
 import { columnOf, DbscanModel, type Features, type Fitted, kDistances, PcaModel } from "../../src/index.js";
 import type { Values } from "../controls.js";

@@ -1,7 +1,7 @@
 /** What a fitted model has to show of itself. */
 import { extname } from "node:path";
-import type { LabelledTree } from "../compute/trees/describe.js";
-import { TreeModel } from "../compute/trees/tree-model.js";
+import { TreeModel } from "../algorithms/trees/model.js";
+import type { LabelledTree } from "../algorithms/trees/tree.js";
 import { OptionError } from "../data/errors.js";
 import { counted, figureText } from "../data/figures.js";
 import type { Fitted } from "../data/learner.js";

@@ -1,6 +1,6 @@
 /** A forest's trees grown on many machines. Each tree has its own seed, so it does not matter which one grows it. */
 import * as v from "valibot";
-import { assembleForest } from "../algorithms/random-forest/batches.js";
+import { type FitInParts, partsOf } from "../algorithms/random-forest/in-parts.js";
 import { OptionError } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
 import type { Fitted, Learner } from "../data/learner.js";
@@ -20,9 +20,12 @@ import type { QueueTask } from "./messages.js";
 /** Enough to keep many cores busy, and to lose little with a worker. */
 const MAX_BATCHES = 256;
 
-export function treeCount({ kind, options }: Learner): number {
-  if (kind === "randomForest" || kind === "randomForestRegressor") return Reflect.get(options, "nEstimators");
-  throw new OptionError(`Only a random forest can be fitted across a queue, and this is ${kind}. Use fitAsync.`);
+export function requireParts(learner: Learner): FitInParts {
+  const parts = partsOf(learner);
+  if (parts) return parts;
+  throw new OptionError(
+    `Only a random forest can be fitted across a queue, and this is ${learner.kind}. Use fitAsync.`,
+  );
 }
 
 export async function fitForest(
@@ -33,9 +36,9 @@ export async function fitForest(
   checkLearner("fit", learner);
   const fitOptions = parseOptions("fit", v.strictObject({ sampleWeight: foldFitEntries().sampleWeight }), options);
   const forest = lastLearner(learner);
-  const trees = treeCount(forest);
   if (!isPortable(forest))
-    throw new OptionError("A queue carries data, never code, so it cannot fit your own learner.");
+    throw new OptionError("A queue carries data, never code, so it cannot fit your own learner or function.");
+  const { count: trees, assemble } = requireParts(forest);
 
   // A pipeline's steps are fitted here, with a stand-in for the forest that notes the rows they give it.
   let prepared = X;
@@ -58,7 +61,7 @@ export async function fitForest(
     });
   const dataset = datasetOf(forest.task, prepared, y, fitOptions.sampleWeight);
   const batches = await dispatcher.run([dataset], tasksOf, controls);
-  return withFinal(shell, assembleForest(forest, dataset.X, targetsAt(dataset), fitOptions, revivePacked(batches)));
+  return withFinal(shell, assemble(revivePacked(batches), dataset.X, targetsAt(dataset), fitOptions));
 }
 
 function withFinal(shell: Fitted, final: Fitted): Fitted {

@@ -1,5 +1,5 @@
 /** Does a task, on one of a worker's threads. */
-import { forestGrower } from "../algorithms/random-forest/batches.js";
+import type { FitInParts } from "../algorithms/random-forest/in-parts.js";
 import { recordError } from "../data/errors.js";
 import { isLearner, type Learner } from "../data/learner.js";
 import { allWithin } from "../data/saved-parts.js";
@@ -11,7 +11,7 @@ import { type Dataset, targetsAt } from "../workflow/validation/dataset.js";
 import { isPortable } from "../workflow/validation/portable.js";
 import { trialRunner } from "../workflow/validation/trial.js";
 import { QueueError } from "./failures.js";
-import { treeCount } from "./forest.js";
+import { requireParts } from "./forest.js";
 import type { QueueTask } from "./messages.js";
 
 export interface Assignment {
@@ -21,7 +21,7 @@ export interface Assignment {
 }
 
 /** A forest's ranked columns, which serve all its batches. */
-let lastForest: { key: string; grow: ReturnType<typeof forestGrower> } | undefined;
+let lastForest: { key: string; grow: ReturnType<FitInParts["prepare"]> } | undefined;
 
 export function perform({ task, data, fold }: Assignment): unknown {
   const learner = revivePacked(task.learner);
@@ -46,12 +46,13 @@ function runTrial(task: QueueTask & { kind: "trial" }, learner: Learner, data: D
 }
 
 function growTrees(task: QueueTask & { kind: "trees" }, forest: Learner, data: Dataset): unknown {
-  if (task.first >= task.end || task.end > treeCount(forest)) {
+  const parts = requireParts(forest);
+  if (task.first >= task.end || task.end > parts.count) {
     throw new QueueError("The task names trees that the forest does not have.");
   }
   const key = JSON.stringify([task.data, task.learner]);
   if (lastForest?.key !== key) {
-    lastForest = { key, grow: forestGrower(forest, data.X, targetsAt(data), { sampleWeight: data.weights }) };
+    lastForest = { key, grow: parts.prepare(data.X, targetsAt(data), { sampleWeight: data.weights }) };
   }
   return lastForest.grow(task.first, task.end);
 }

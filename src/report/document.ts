@@ -1,5 +1,5 @@
 /** What a command has to say, as data. The terminal and the HTML report each render it in their own way. */
-import type { TreeNode } from "../compute/trees/describe.js";
+import type { TreeNode } from "../algorithms/trees/describe.js";
 import type { Label } from "../data/labels.js";
 import type { Matrix } from "../data/matrix.js";
 import type { Step, StepTable } from "../data/working.js";

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../compute/trees/describe.js";
+import type { TreeNode } from "../algorithms/trees/describe.js";
 import { counted, figureText } from "../data/figures.js";
 import type { Label } from "../data/labels.js";
 import { drawTree } from "./charts/tree.js";

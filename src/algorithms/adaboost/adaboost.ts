@@ -10,48 +10,42 @@
  * Freund and Schapire (1997); Zhu, Zou, Rosset and Hastie, "Multi-class AdaBoost" (2009).
  */
 
+import { defineLearner, type Training } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
+import type { Traits } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
-import { sum } from "../../data/vector.js";
-import type { Member, WeakLearner } from "./members.js";
+import { argMax, sum } from "../../data/vector.js";
+import { holdOut } from "./held-out.js";
+import {
+  type Member,
+  type Round,
+  type WeakLearner,
+  type WeightedRows,
+  weakLearner,
+  weightOfMistakes,
+} from "./members.js";
+import { AdaBoostModel } from "./model.js";
+import { adaBoostOptions, type Settings } from "./options.js";
+import { roundStep } from "./working.js";
 
 /** Reweighting leaves the last classifier exactly at chance, which rounding must not make look better. */
 const CHANCE_TOLERANCE = 1e-12;
 
-export interface Round {
-  readonly member: Member;
-  readonly error: number;
-  readonly alpha: number;
-  /** The rows' shares of the weight that it was fitted on, until the next round starts. */
-  readonly weights: Float64Array;
-  /** The class that it gives each row. */
-  readonly votes: Int32Array;
-}
-
-export interface Problem {
-  readonly truth: Int32Array;
-  readonly classCount: number;
-  readonly sampleWeights: Float64Array;
-  readonly learningRate: number;
-}
-
 /** Goes on until a classifier is perfect or no better than chance, or the caller has enough. */
-export function* boost(
-  fitWeak: WeakLearner,
-  { truth, classCount, sampleWeights, learningRate }: Problem,
-): Generator<Round> {
+function* boost(fitWeak: WeakLearner, rows: WeightedRows, learningRate: number): Generator<Round> {
+  const { codes: truth, classes, weights: sampleWeights } = rows;
   const weights = normalised(sampleWeights.slice(), sampleWeights);
   for (let isFirst = true; ; isFirst = false) {
     const { member, votes } = fitWeak(weights);
     const error = weightOfMistakes(votes, truth, weights);
     if (error === 0) return yield { member, error, alpha: 1, weights, votes };
-    if (error >= 1 - 1 / classCount - CHANCE_TOLERANCE) {
+    if (error >= 1 - 1 / classes.length - CHANCE_TOLERANCE) {
       if (!isFirst) return;
       throw new DataError(
         say`adaBoost cannot start: its estimator is no better than chance. Try ${setting("estimator.maxDepth", 3)}.`,
       );
     }
-    const alpha = learningRate * (Math.log((1 - error) / error) + Math.log(classCount - 1));
+    const alpha = learningRate * (Math.log((1 - error) / error) + Math.log(classes.length - 1));
     yield { member, error, alpha, weights, votes };
 
     // Shrinking the right rows comes to the same as growing the wrong ones, and cannot overflow.
@@ -60,10 +54,45 @@ export function* boost(
   }
 }
 
-export function weightOfMistakes(votes: Int32Array, truth: Int32Array, weights: Float64Array): number {
-  let total = 0;
-  for (let row = 0; row < votes.length; row++) total += weights[row] * +(votes[row] !== truth[row]);
-  return total;
+/** Boosts stumps, or any classifier that takes weights. */
+export const adaBoost = defineLearner({
+  kind: "adaBoost",
+  name: "adaboost",
+  task: "classification",
+  summary: "Adds one-question trees in turn, each trained with more weight on the rows that the last got wrong.",
+  options: adaBoostOptions,
+  traits: ({ estimator }: Settings): Traits => ({ ...estimator.traits }),
+  comparedUpTo: Infinity,
+  grid: { nEstimators: [50, 200], learningRate: [0.3, 1], "estimator.maxDepth": [1, 3] },
+  fit: fitRounds,
+});
+
+/** With early stopping, the model has the rounds up to the best held-out accuracy. */
+function fitRounds(all: Training<"classification">, settings: Settings): AdaBoostModel {
+  const { X, classes, trace } = all;
+  const { estimator, nEstimators, learningRate, nIterNoChange } = settings;
+  const { training, positions, scoreWith } = holdOut(all, settings);
+  const members: Member[] = [];
+  const [alphas, errors, scores]: number[][] = [[], [], []];
+  const modelOf = (count: number) =>
+    new AdaBoostModel({
+      schema: X.schema,
+      classes,
+      members: members.slice(0, count),
+      alphas: Float64Array.from(alphas.slice(0, count)),
+      errors: Float64Array.from(errors.slice(0, count)),
+      validationScores: scoreWith && Float64Array.from(scores),
+    });
+  for (const round of boost(weakLearner(estimator, training), training, learningRate)) {
+    const count = members.push(round.member);
+    alphas.push(round.alpha);
+    errors.push(round.error);
+    if (scoreWith) scores.push(scoreWith(round.member, round.alpha));
+    trace.step(() => roundStep(count, round, training, positions, () => modelOf(count)));
+    trace.progress(count / nEstimators);
+    if (count === nEstimators || (nIterNoChange && count - argMax(scores) > nIterNoChange)) break;
+  }
+  return modelOf(scoreWith ? argMax(scores) + 1 : members.length);
 }
 
 /** Looking the factor up avoids a jump that the processor could not predict. */

@@ -1,3 +1,3 @@
-export { adaBoost } from "./learner.js";
+export { adaBoost } from "./adaboost.js";
+export { formats } from "./format.js";
 export type { AdaBoostModel } from "./model.js";
-export { parts } from "./parts.js";

@@ -1,14 +1,40 @@
 /** The classifiers that vote. CART's are kept as bare trees, fitted on columns that are ranked once for all rounds. */
-import { descend } from "../../compute/trees/descend.js";
-import { classesByNode } from "../../compute/trees/predict.js";
-import type { Tree } from "../../compute/trees/tree.js";
+
 import { toFrame } from "../../data/frame.js";
 import type { Rows } from "../../data/input.js";
 import { decodeLabels, type EncodedLabels, type Label } from "../../data/labels.js";
-import { type Classifier, isBuiltIn, type Learner } from "../../data/learner.js";
-import { cartRefitter } from "../cart/learners.js";
+import { type Classifier, type Learner, makerOf } from "../../data/learner.js";
+import type { Matrix } from "../../data/matrix.js";
+import type { ClassifierState } from "../../data/model.js";
+import { Trace } from "../../data/trace.js";
+import { sum } from "../../data/vector.js";
+import { descend } from "../trees/descend.js";
+import type { Refittable } from "../trees/growth.js";
+import { classesByNode } from "../trees/predict.js";
+import type { Tree } from "../trees/tree.js";
 
 export type Member = Tree | Classifier;
+
+/** The members, with each one's say. */
+export interface Voters<L extends Label = Label> extends ClassifierState<L> {
+  readonly members: readonly Member[];
+  readonly alphas: Float64Array;
+}
+
+export interface WeightedRows extends EncodedLabels {
+  readonly X: Rows;
+  readonly weights: Float64Array;
+}
+
+export interface Round {
+  readonly member: Member;
+  readonly error: number;
+  readonly alpha: number;
+  /** The rows' shares of the weight that it was fitted on, until the next round starts. */
+  readonly weights: Float64Array;
+  /** The class that it gives each row. */
+  readonly votes: Int32Array;
+}
 
 /** Fits a member to the training rows under these shares of the weight, and gives its vote on each. */
 export type WeakLearner = (shares: Float64Array) => { member: Member; votes: Int32Array };
@@ -17,16 +43,17 @@ export function isTree(member: Member): member is Tree {
   return "firstChild" in member;
 }
 
-export function weakLearner(estimator: Learner, X: Rows, labels: EncodedLabels, totalWeight: number): WeakLearner {
-  const refit =
-    estimator.kind === "cart" && isBuiltIn(estimator) && cartRefitter(toFrame(X), labels, estimator.options);
-  const y = refit ? [] : decodeLabels(labels.classes, labels.codes);
+export function weakLearner(estimator: Learner, { X, classes, codes, weights }: WeightedRows): WeakLearner {
+  const definition = makerOf(estimator)?.definition as Refittable | undefined;
+  const refit = definition?.refitter?.({ X: toFrame(X), classes, codes, trace: new Trace() }, estimator.options);
+  const y = refit ? [] : decodeLabels(classes, codes);
+  const totalWeight = sum(weights);
   // C4.5's least leaf and an SVM's C count rows, so shares that add up to 1 would starve them.
   const fitOther = (shares: Float64Array) =>
     estimator.fit(X, y, { sampleWeight: shares.map((share) => share * totalWeight) });
   return (shares) => {
-    const member = refit ? refit(shares).state.tree : (fitOther(shares) as Classifier);
-    return { member, votes: votesOf(member, X, labels.classes) };
+    const member = refit ? refit(shares) : (fitOther(shares) as Classifier);
+    return { member, votes: votesOf(member, X, classes) };
   };
 }
 
@@ -41,4 +68,14 @@ export function votesOf(member: Member, X: Rows, classes: readonly Label[]): Int
   const votes = new Int32Array(rows);
   for (let row = 0; row < rows; row++) votes[row] = classAt[descend(member, data, row * cols)];
   return votes;
+}
+
+export function addVotes({ cols, data }: Matrix, votes: Int32Array, alpha: number): void {
+  for (let row = 0; row < votes.length; row++) data[row * cols + votes[row]] += alpha;
+}
+
+export function weightOfMistakes(votes: Int32Array, truth: Int32Array, weights: Float64Array): number {
+  let total = 0;
+  for (let row = 0; row < votes.length; row++) total += weights[row] * +(votes[row] !== truth[row]);
+  return total;
 }

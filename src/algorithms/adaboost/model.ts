@@ -1,37 +1,32 @@
-import * as v from "valibot";
 import { softmaxRows } from "../../compute/softmax.js";
-import { isWorthWalking } from "../../compute/trees/predict.js";
-import { isSoundTree, savedTree } from "../../compute/trees/saved-tree.js";
-import { asShares } from "../../compute/trees/tree.js";
 import { type Features, toFrame } from "../../data/frame.js";
 import { checkLength, predictionRows, type Rows } from "../../data/input.js";
 import type { Label, Labels } from "../../data/labels.js";
 import type { Classifier, Traits } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
-import { bestClasses, type ClassifierState, Model, modelFormat, ProbabilisticClassifier } from "../../data/model.js";
+import { bestClasses, ProbabilisticClassifier } from "../../data/model.js";
 import { isA } from "../../data/realms.js";
-import { allWithin, savedClasses, savedFloats, savedSchema } from "../../data/saved-parts.js";
 import { sum } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
 import { accuracyScore } from "../../evaluation/classification.js";
-import { CartModel } from "../cart/models.js";
-import { isTree, type Member, votesOf } from "./members.js";
-import { addTreeVotes } from "./tree-votes.js";
+import { CartModel } from "../cart/model.js";
+import { Ensemble } from "../trees/ensemble.js";
+import { joinTrees, packTree } from "../trees/packed-trees.js";
+import { asShares } from "../trees/tree.js";
+import { addVotes, isTree, type Voters, votesOf } from "./members.js";
 import { explainVotes } from "./working.js";
 
-export const KIND = "adaBoost";
 /** Members that are models check their own input. */
 const ANY_INPUT: Traits = { categories: true, gaps: true, text: true, sparse: true };
 
-export interface AdaBoostState<L extends Label> extends ClassifierState<L> {
-  readonly members: readonly Member[];
-  readonly alphas: Float64Array;
+export interface AdaBoostState<L extends Label> extends Voters<L> {
   readonly errors: Float64Array;
   readonly validationScores?: Float64Array;
 }
 
 export class AdaBoostModel<L extends Label = Label> extends ProbabilisticClassifier<L, AdaBoostState<L>> {
-  readonly kind = KIND;
+  readonly kind = "adaBoost";
+  #ensemble: Ensemble | undefined;
 
   get estimators(): Classifier[] {
     const { schema, classes, members } = this.state;
@@ -116,47 +111,16 @@ export class AdaBoostModel<L extends Label = Label> extends ProbabilisticClassif
   /** For each row and class, the sum of α over the members that vote for it. */
   #tally(X: Rows): Matrix {
     const { members, alphas, classes } = this.state;
-    const tally = matrix(X.rows, classes.length);
-    if (members.every(isTree) && isWorthWalking(X.rows, members[0].kinds.length)) {
-      addTreeVotes(tally, members, alphas, toFrame(X));
-    } else {
-      for (const [round, member] of members.entries()) addVotes(tally, votesOf(member, X, classes), alphas[round]);
+    if (members.every(isTree)) {
+      this.#ensemble ??= new Ensemble(joinTrees(members.map((tree) => packTree(tree, "vote"))), this.state, alphas);
+      return this.#ensemble.totals(toFrame(X));
     }
+    const tally = matrix(X.rows, classes.length);
+    for (const [round, member] of members.entries()) addVotes(tally, votesOf(member, X, classes), alphas[round]);
     return tally;
   }
 
   #rowsOf(X: Features): Rows {
-    return predictionRows(X, this.schema, { kind: KIND, traits: ANY_INPUT });
+    return predictionRows(X, this.schema, { kind: this.kind, traits: ANY_INPUT });
   }
-}
-
-export function addVotes({ cols, data }: Matrix, votes: Int32Array, alpha: number): void {
-  for (let row = 0; row < votes.length; row++) data[row * cols + votes[row]] += alpha;
-}
-
-export function adaBoostFormat() {
-  const classifier = v.custom<Classifier>(
-    (model) => model instanceof Model && "predict" in model && "classes" in model,
-  );
-  const isSound = ({ schema, classes, members, alphas, errors }: AdaBoostState<Label>) =>
-    [alphas, errors].every(({ length }) => length === members.length) &&
-    allWithin(alphas, Number.MIN_VALUE, Infinity) &&
-    Number.isFinite(sum(alphas)) &&
-    members.every((member) =>
-      isTree(member)
-        ? isSoundTree({ schema, classes, tree: member })
-        : member.classes.every((label) => classes.includes(label)),
-    );
-  const state = v.pipe(
-    v.strictObject({
-      schema: savedSchema,
-      classes: savedClasses,
-      members: v.pipe(v.array(v.union([classifier, savedTree()])), v.nonEmpty()),
-      alphas: savedFloats,
-      errors: savedFloats,
-      validationScores: v.optional(savedFloats),
-    }),
-    v.check((checked) => isSound(checked), "the members do not fit together"),
-  );
-  return modelFormat(KIND, state, (checked) => new AdaBoostModel(checked));
 }

@@ -12,67 +12,47 @@
  * It costs about rows · columns · depth. Like any single tree it is unstable, and it cannot see an interaction that
  * no one column hints at. Quinlan, "C4.5: Programs for Machine Learning" (1993).
  */
-import type { Candidate, SplitSearch } from "./candidates.js";
-import { errorsAsLeaf, leafFor, type Node, TOLERANCE } from "./node.js";
-import type { SortedCases, TrainingCases } from "./sorted-cases.js";
-import type { Working } from "./working.js";
+import { withClassWeights } from "../../data/class-weights.js";
+import { defineLearner, type Training } from "../../data/define-learner.js";
+import { dropUnusedLevels, type Frame, takeRows } from "../../data/frame.js";
+import { gather, indices } from "../../data/vector.js";
+import { TREE_TRAITS } from "../trees/model.js";
+import type { Candidate, CandidateSearch, Choice } from "./candidates.js";
+import { chanceColumns } from "./chance-columns.js";
+import type { OpenNode } from "./fast/sorted-cases.js";
+import { withCases } from "./fast/subtrees.js";
+import { C45Model } from "./model.js";
+import { errorsAsLeaf, TOLERANCE, toTree } from "./node.js";
+import { c45Options, type Settings } from "./options.js";
+import { collapse, prune } from "./pruning.js";
+import { c45Working, type Working } from "./working.js";
 
 /** A gain this little below the average still competes. */
 const AVERAGE_GAIN_SLACK = 1e-3;
+const GROWING_SHARE_OF_TIME = 0.7;
 
-export interface GrowthRules {
-  readonly criterion: "gain_ratio" | "gain";
-  readonly minSamplesLeaf: number;
-}
-
-export interface Choice {
-  readonly best?: Candidate;
-  readonly averageGain: number;
-}
-
-/** A leaf that may yet be split, with its rows. */
-export interface Bud {
-  readonly node: Node;
-  readonly cases: SortedCases;
-}
-
-export interface Helpers {
-  readonly working?: Working;
-  /** Takes a bud away, for another thread to grow, if it returns true. */
-  readonly putOff?: (bud: Bud) => boolean;
-}
-
-export function grow(
-  root: Bud,
-  training: TrainingCases,
-  search: SplitSearch,
-  rules: GrowthRules,
-  { working, putOff }: Helpers = {},
-): Node {
-  const pending = [root];
-  for (let bud = pending.pop(); bud; bud = pending.pop()) {
-    const { node, cases } = bud;
-    const isSettled = errorsAsLeaf(node.counts) < TOLERANCE || node.weight < 2 * rules.minSamplesLeaf - TOLERANCE;
-    if (!isSettled && putOff?.(bud)) continue;
+/** Grows the tree below `root`. If it is stopped after `steps` nodes, it returns those that are still open. */
+export function grow(root: OpenNode, search: CandidateSearch, working?: Working, steps = Infinity): OpenNode[] {
+  const { training, settings } = search;
+  const open = [root];
+  for (let step = 0; step < steps && open.length > 0; step++) {
+    const { node, cases } = open.pop() as OpenNode;
+    const isSettled = errorsAsLeaf(node.counts) < TOLERANCE || node.weight < 2 * settings.minSamplesLeaf - TOLERANCE;
     const candidates = isSettled ? [] : search.candidates(cases, node.counts);
-    const choice = choose(candidates, rules);
+    const choice = choose(candidates, settings);
     if (choice.best) {
       const { column, cut } = choice.best;
-      const buds = training.divideSorted(cases, { column, cut }).map((branch) => budFor(training, branch, node));
-      node.split = { column, cut, children: buds.map((child) => child.node) };
-      for (const child of buds.reverse()) pending.push(child);
+      const children = training.divideSorted(cases, { column, cut }).map((branch) => training.open(branch, node));
+      node.split = { column, cut, children: children.map((child) => child.node) };
+      for (const child of children.reverse()) open.push(child);
     }
     working?.settled(node, candidates, choice);
   }
-  return root.node;
-}
-
-export function budFor(training: TrainingCases, cases: SortedCases, parent?: Node): Bud {
-  return { node: leafFor(training.classWeights(cases), parent), cases };
+  return open;
 }
 
 /** The first best wins a tie. */
-function choose(candidates: readonly Candidate[], { criterion }: GrowthRules): Choice {
+function choose(candidates: readonly Candidate[], { criterion }: Settings): Choice {
   const averaged = candidates.filter(({ hasManyValues }) => !hasManyValues);
   const averageGain = averaged.reduce((sum, { gain }) => sum + gain, 0) / averaged.length;
   let best: Candidate | undefined;
@@ -83,4 +63,41 @@ function choose(candidates: readonly Candidate[], { criterion }: GrowthRules): C
     if (competes && merit > bestMerit + TOLERANCE) [best, bestMerit] = [candidate, merit];
   }
   return { best, averageGain };
+}
+
+/** Quinlan's C4.5, as Weka's J48 grows it. It takes categories and gaps as they are. */
+export const c45 = defineLearner({
+  kind: "c45",
+  name: "c45",
+  task: "classification",
+  summary: "Asks the question with the best gain ratio, again in each branch, then prunes what looks like chance.",
+  options: c45Options,
+  traits: TREE_TRAITS,
+  isTree: true,
+  comparedUpTo: Infinity,
+  grid: { confidence: [0.01, 0.05, 0.1, 0.25, 0.5], minSamplesLeaf: [2, 5, 20] },
+  fit: growAndPrune,
+});
+
+function growAndPrune(given: Training<"classification", Frame>, settings: Settings): C45Model {
+  const { classes, codes, trace } = given;
+  const weights =
+    withClassWeights(settings.classWeight, given, given.weights) ?? new Float64Array(codes.length).fill(1);
+  const kept = indices(codes.length).filter((row) => weights[row] > 0);
+  const X = kept.length < codes.length ? dropUnusedLevels(takeRows(given.X, kept)) : given.X;
+  const names = { schema: X.schema, classes };
+  const labelled = { codes: gather(codes, kept), classCount: classes.length, weights: gather(weights, kept) };
+  const working = trace.isWatched ? c45Working(trace, names, settings) : undefined;
+
+  return withCases(X, labelled, { grow, settings, working }, (training, growFrom) => {
+    const spent = settings.criterion === "gain_ratio" ? chanceColumns(training) : [];
+    for (const column of spent) working?.leftOut(column);
+    const root = training.open({ ...training.sorted(), spent });
+    growFrom(root);
+    trace.progress(GROWING_SHARE_OF_TIME);
+    collapse(root.node, working);
+    if (settings.prune) prune(root.node, training, settings, working);
+    trace.progress(1);
+    return new C45Model({ ...names, tree: toTree(root.node) });
+  });
 }

@@ -1,9 +1,9 @@
 /** Each column's best split at a node. */
-import { GAP } from "../../compute/trees/ranked-columns.js";
-import type { GrowthRules } from "./c45.js";
-import { bitsOf, bitsTable, CutScan } from "./cut-scan.js";
+import { GAP, mostLevels } from "../trees/fast/ranked-columns.js";
+import { bitsOf, bitsTable, CutScan } from "./fast/cut-scan.js";
+import type { SortedCases, TrainingCases } from "./fast/sorted-cases.js";
 import { entropyOf, type Question, TOLERANCE, totalOf } from "./node.js";
-import type { SortedCases, TrainingCases } from "./sorted-cases.js";
+import type { Settings } from "./options.js";
 
 export interface Candidate extends Question {
   /** The weighted mean entropy of the branches. */
@@ -19,38 +19,43 @@ export interface Candidate extends Question {
   readonly hasManyValues: boolean;
 }
 
+export interface Choice {
+  readonly best?: Candidate;
+  readonly averageGain: number;
+}
+
 /** A category with this many values for each training row has many. */
 const MANY_VALUES = 0.3;
 /** Each side of a cut needs this share of the weight per class, but no more than MAX_SIDE_NEEDED. */
 const SIDE_SHARE = 0.1;
 const MAX_SIDE_NEEDED = 25;
 
-export class SplitSearch {
-  readonly #training: TrainingCases;
-  readonly #rules: GrowthRules;
+export class CandidateSearch {
+  readonly training: TrainingCases;
+  readonly settings: Settings;
   readonly #hasManyValues: boolean[];
   readonly #bitsTable: Float64Array;
   readonly #scan: CutScan;
   /** The weight of each class in each category, after the gaps'. */
   readonly #cells: Float64Array;
 
-  constructor(training: TrainingCases, rules: GrowthRules) {
+  constructor(training: TrainingCases, settings: Settings) {
     const { totalWeight } = training;
     const { rows, sizes, isCategory } = training.ranked;
     const levels = Array.from(sizes, (size, column) => size * isCategory[column]);
     const many = levels.map((size) => size >= MANY_VALUES * totalWeight - TOLERANCE && size > 0);
-    this.#training = training;
-    this.#rules = rules;
+    this.training = training;
+    this.settings = settings;
     this.#hasManyValues = many.includes(false) ? many : many.fill(false);
     this.#bitsTable = bitsTable(rows);
     this.#scan = new CutScan(training.codes, training.classCount, this.#bitsTable);
-    this.#cells = new Float64Array((levels.reduce((a, b) => Math.max(a, b)) + 1) * training.classCount);
+    this.#cells = new Float64Array((mostLevels(training.ranked) + 1) * training.classCount);
   }
 
   /** One for each column that can be split, in column order. */
   candidates(cases: SortedCases, counts: readonly number[]): Candidate[] {
     const { rows, orders } = cases;
-    const { cols, isCategory } = this.#training.ranked;
+    const { cols, isCategory } = this.training.ranked;
     const weight = totalOf(counts);
     this.#scan.weigh(cases, counts);
     const candidates: Candidate[] = [];
@@ -66,8 +71,8 @@ export class SplitSearch {
   }
 
   #byCategory(column: number, { rows, weights }: SortedCases, counts: readonly number[]): Candidate | undefined {
-    const { codes, classCount, ranked } = this.#training;
-    const ranks = this.#training.ranksOf(column);
+    const { codes, classCount, ranked } = this.training;
+    const ranks = this.training.ranksOf(column);
     const cells = this.#cells.fill(0, 0, (ranked.sizes[column] - GAP) * classCount);
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at];
@@ -83,14 +88,14 @@ export class SplitSearch {
       }
       if (size > 0) bitsAfter += bitsOf(sizes[sizes.push(size) - 1], this.#bitsTable);
     }
-    if (sizes.filter((size) => size > this.#rules.minSamplesLeaf - TOLERANCE).length < 2) return undefined;
+    if (sizes.filter((size) => size > this.settings.minSamplesLeaf - TOLERANCE).length < 2) return undefined;
     const known = counts.map((count, code) => count - cells[code]);
     return this.#candidate({ column }, sizes, totalOf(known) * entropyOf(known), bitsAfter, totalOf(counts), 0);
   }
 
   #byCut(column: number, order: Int32Array, counts: readonly number[], weight: number): Candidate | undefined {
-    const { minSamplesLeaf, criterion } = this.#rules;
-    const ranks = this.#training.ranksOf(column);
+    const { minSamplesLeaf, criterion } = this.settings;
+    const ranks = this.training.ranksOf(column);
     const scan = this.#scan;
     scan.begin(order, ranks, counts);
     const needed = Math.max(minSamplesLeaf, Math.min((SIDE_SHARE * scan.known) / counts.length, MAX_SIDE_NEEDED));
@@ -104,7 +109,7 @@ export class SplitSearch {
 
   /** The largest value in the whole training set that is not above the midpoint, so that the threshold is a real one. */
   #cutBetween(offset: number, lower: number, upper: number): Question["cut"] {
-    const { values } = this.#training.ranked;
+    const { values } = this.training.ranked;
     const halfGap = values[offset + upper] / 2 - values[offset + lower] / 2;
     const midpoint = values[offset + lower] + halfGap * (1 + TOLERANCE);
     let [rank, above] = [lower, upper];
@@ -127,16 +132,7 @@ export class SplitSearch {
     const known = totalOf(sizes);
     const gain = Math.max(0, bitsBefore - bitsAfter) / weight - penalty;
     const splitInformation = entropyOf([...sizes, Math.max(0, weight - known)]);
-    const hasManyValues = this.#hasManyValues[column];
-    return {
-      column,
-      cut,
-      entropy: bitsAfter / known,
-      gain,
-      penalty,
-      splitInformation,
-      ratio: gain / splitInformation,
-      hasManyValues,
-    };
+    const [entropy, ratio] = [bitsAfter / known, gain / splitInformation];
+    return { column, cut, entropy, gain, penalty, splitInformation, ratio, hasManyValues: this.#hasManyValues[column] };
   }
 }

@@ -4,13 +4,14 @@
  * c classes, Pearson's χ² is about d = (k − 1)(c − 1), however thin the categories are. Fitting that noise costs as
  * much again on new rows, so the column helps only if χ² is above 2d (Akaike, 1974).
  */
-import { hasManyCategories } from "../../compute/trees/held-out-gain.js";
-import { GAP } from "../../compute/trees/ranked-columns.js";
+
 import { rowsByClass } from "../../evaluation/splits.js";
-import type { TrainingSet } from "./sorted-cases.js";
+import { GAP } from "../trees/fast/ranked-columns.js";
+import { hasManyCategories } from "../trees/held-out-gain.js";
+import type { TrainingCases } from "./fast/sorted-cases.js";
 
 /** The columns of many categories whose branches would fit more noise than signal. */
-export function chanceColumns({ ranked, codes, classCount }: TrainingSet): number[] {
+export function chanceColumns({ ranked, codes, classCount }: TrainingCases): number[] {
   const { rows, sizes, isCategory, ranks } = ranked;
   const many = [...sizes.keys()].filter((column) => isCategory[column] && hasManyCategories(sizes[column], rows));
   if (many.length === 0) return [];

@@ -1,2 +1,9 @@
-export { type C45Model, c45 } from "./learner.js";
-export { parts } from "./parts.js";
+import type { Task } from "../../compute/threads/team.js";
+import { grow } from "./c45.js";
+import { growingTask } from "./fast/subtrees.js";
+
+export { c45 } from "./c45.js";
+export { formats } from "./format.js";
+export type { C45Model } from "./model.js";
+
+export const tasks: Task[] = [/* @__PURE__ */ growingTask(grow)];

@@ -1,12 +1,5 @@
-import {
-  type Branching,
-  EVERY_BRANCH,
-  flatten,
-  MULTIWAY,
-  type Test,
-  THRESHOLD,
-  type Tree,
-} from "../../compute/trees/tree.js";
+import { TreeBuilder } from "../trees/builder.js";
+import { EVERY_BRANCH, MULTIWAY, type Test, THRESHOLD, type Tree } from "../trees/tree.js";
 
 /** Weights and gains closer than this are equal, as in J48. It is never applied to a feature's values. */
 export const TOLERANCE = 1e-6;
@@ -63,19 +56,15 @@ export function nodesUnder(root: Node): Node[] {
 }
 
 export function toTree(root: Node): Tree {
-  const linked = new Map<Node, Branching>();
-  const lookUp = (node: Node) => linked.get(node) as Branching;
-  for (const node of nodesUnder(root).reverse()) {
-    const { weight, counts, basis, split } = node;
+  const builder = new TreeBuilder();
+  const add = ({ weight, counts, basis }: Node) => {
     const total = totalOf(basis);
-    const value = basis.map((count) => count / total);
-    linked.set(node, {
-      weight,
-      impurity: entropyOf(counts),
-      value,
-      test: split && testOf(split),
-      children: split?.children.map(lookUp),
-    });
+    builder.add({ weight, impurity: entropyOf(counts), value: basis.map((count) => count / total) });
+  };
+  add(root);
+  for (const [id, { split }] of nodesUnder(root).entries()) {
+    if (split) builder.split(id, testOf(split), split.children.length);
+    split?.children.forEach(add);
   }
-  return flatten(lookUp(root));
+  return builder.toTree();
 }

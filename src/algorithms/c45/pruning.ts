@@ -3,25 +3,16 @@
  * rate, so many small leaves cost more than their training errors suggest. From the bottom up, a subtree is replaced
  * by a leaf, or by its own largest branch, when that is expected to do no worse.
  */
+
+import { branchFor, type Cases, type TrainingCases } from "./fast/sorted-cases.js";
 import { errorsAsLeaf, leafFor, type Node, nodesUnder, TOLERANCE, totalOf } from "./node.js";
+import type { Settings } from "./options.js";
 import { pessimisticErrors } from "./pessimistic-errors.js";
-import { branchFor, type Cases, type TrainingCases } from "./sorted-cases.js";
 import type { Working } from "./working.js";
 
 /** The smaller tree wins near-ties. */
 const PRUNING_SLACK = 0.1;
 const COLLAPSE_SLACK = 1e-3;
-
-export interface PruningRules {
-  readonly confidence: number;
-  readonly subtreeRaising: boolean;
-}
-
-export interface Estimates {
-  readonly asLeaf: number;
-  readonly asSubtree: number;
-  readonly asLargestBranch: number;
-}
 
 /** Removes the subtrees that do not even lower the training error. */
 export function collapse(root: Node, working?: Working): void {
@@ -42,8 +33,8 @@ export function collapse(root: Node, working?: Working): void {
   }
 }
 
-export function prune(root: Node, training: TrainingCases, rules: PruningRules, working?: Working): void {
-  const estimate = pessimisticErrors(rules.confidence);
+export function prune(root: Node, training: TrainingCases, settings: Settings, working?: Working): void {
+  const estimate = pessimisticErrors(settings.confidence);
   const hasGaps = training.ranked.hasGaps.includes(1);
 
   /** Gives the pruned subtree's estimated errors. Its counts are renewed, since raising sends it other rows. */
@@ -66,13 +57,13 @@ export function prune(root: Node, training: TrainingCases, rules: PruningRules, 
       hasGaps
         ? errorsOn(largest, cases)
         : errors[place] + errorsAddedBy(branches.toSpliced(place, 1), largest, allowance);
-    const asLargestBranch = rules.subtreeRaising ? errorsIfRaised() : Infinity;
+    const asLargestBranch = settings.subtreeRaising ? errorsIfRaised() : Infinity;
 
     const doesNoWorse = (errors: number, other: number) => errors < other + PRUNING_SLACK + TOLERANCE;
     const toLeaf = doesNoWorse(asLeaf, asSubtree) && doesNoWorse(asLeaf, asLargestBranch);
     const raise = !toLeaf && doesNoWorse(asLargestBranch, asSubtree);
     if (toLeaf || raise) node.split = raise ? largest.split : undefined;
-    working?.weighed(node, { asLeaf, asSubtree, asLargestBranch }, raise);
+    working?.weighed(node, asLeaf, asSubtree, asLargestBranch, raise);
     if (raise) return yield pruneBelow(node, cases, parent);
     return toLeaf ? asLeaf : asSubtree;
   }

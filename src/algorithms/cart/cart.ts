@@ -6,103 +6,157 @@
  *
  *     gain = W·impurity(node) − W_left·impurity(left) − W_right·impurity(right),
  *
- * where W is the weight of the rows. A leaf answers with its rows' class shares or their mean.
+ * where W is the weight of the rows, and the impurities are in criteria.ts. A leaf answers with its rows' class shares
+ * or their mean. trees/plain-search.ts shows how a column's thresholds are tried.
  * A column of many categories can fit noise, so it competes with only the gain that holds for held-out rows.
  *
  * Cost: rows × columns for each level of the tree, after one sort of each column.
  * It fails by memorising noise unless it is limited or pruned (pruning.ts), it needs a staircase for a slanted
  * boundary, and a small change in the data can change the whole tree.
  */
-import { Sapling } from "../../compute/trees/sapling.js";
-import type { LeafLimits, Split, Splitter } from "../../compute/trees/splitter.js";
-import type { Branching } from "../../compute/trees/tree.js";
-import type { Random } from "../../data/random.js";
+import type { Situation } from "../../data/abilities.js";
+import { withClassWeights } from "../../data/class-weights.js";
+import { defineLearner, type Training } from "../../data/define-learner.js";
+import type { Frame } from "../../data/frame.js";
+import type { Fitted } from "../../data/learner.js";
+import { Trace } from "../../data/trace.js";
+import { TreeBuilder } from "../trees/builder.js";
+import type { SplitFinder } from "../trees/fast/split-finder.js";
+import type { GrowingNode, GrowthRules, NodeRows, Refittable, Split } from "../trees/growth.js";
+import { TREE_TRAITS } from "../trees/model.js";
+import type { Tree } from "../trees/tree.js";
+import { searchAlphas } from "./choose-alpha.js";
+import { type Examples, examplesOf } from "./examples.js";
+import { type Grower, treeGrower, withGrower } from "./fast/grower.js";
+import { CartModel, CartRegressorModel } from "./model.js";
+import { type CartSettings, cartOptions, cartRegressorOptions, SIZE_OPTIONS, type TreeSettings } from "./options.js";
+import { pruned } from "./pruning.js";
+import { nodeSteps, pruningStep, searchStep, type Watcher } from "./working.js";
 
-export interface GrowthRules {
-  readonly maxDepth: number;
-  readonly maxLeaves: number;
-  readonly minRowsToSplit: number;
-  readonly minGain: number;
-  readonly leaf: LeafLimits;
-  readonly columnCount: number;
-  /** How many columns each node considers. */
-  readonly maxFeatures: number;
-}
-
-/** A node's rows are those from `start` to `end` in the splitter's list. */
-export interface Stretch {
-  readonly start: number;
-  readonly end: number;
-  readonly depth: number;
-}
-
-export interface GrowingNode extends Branching, Stretch {
-  /** Its number in the sapling. */
-  readonly id: number;
-  /** The split that it will take when its turn comes. */
-  readonly split: Split | undefined;
-  /** Where the rows that the split sends right start. */
-  readonly middle: number;
-}
-
-export interface GrowthOptions {
-  /** Draws each node's columns. Without it they are considered in order. */
-  readonly random?: Random;
-  /** Called when a node has been split, or has become a leaf with no children. */
-  readonly onSettled?: (node: GrowingNode, children: readonly GrowingNode[], sapling: Sapling) => void;
-}
-
-export function growTree(splitter: Splitter, rules: GrowthRules, all: Stretch, options: GrowthOptions = {}) {
+export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows, watcher?: Watcher) {
   const columns = Array.from({ length: rules.columnCount }, (_, column) => column);
-  const sapling = new Sapling();
+  const builder = new TreeBuilder();
   const examine = (start: number, end: number, depth: number): GrowingNode => {
-    const leaf = splitter.load(start, end);
+    const leaf = finder.load(start, end);
     const { weight, impurity, value } = leaf;
-    const maySplit = !splitter.isPure && depth < rules.maxDepth && end - start >= rules.minRowsToSplit;
-    const split = maySplit ? bestSplit(splitter, rules, columns, options.random) : undefined;
-    const middle = split ? splitter.partition(split.test) : end;
-    return { id: sapling.add(leaf), weight, impurity, value, start, middle, end, depth, split };
+    const maySplit = !finder.isPure && depth < rules.maxDepth && end - start >= rules.minRowsToSplit;
+    const split = maySplit ? bestSplit(finder, rules, columns) : undefined;
+    const middle = split ? finder.partition(split.test) : end;
+    return { id: builder.add(leaf), weight, impurity, value, start, middle, end, depth, split };
   };
 
-  splitter.take(all.start, all.end);
+  finder.take(all);
   const root = examine(all.start, all.end, all.depth);
+  const report = watcher?.(builder, finder, rules, root);
   const waiting = [root];
   const isDepthFirst = rules.maxLeaves === Infinity;
   const wait = isDepthFirst ? push : insertByGain;
   for (let node = waiting.pop(), leaves = 1; node; node = waiting.pop()) {
     const { start, middle, end, depth, split } = node;
     if (!split || leaves === rules.maxLeaves) {
-      options.onSettled?.(node, [], sapling);
+      report?.(node, []);
       continue;
     }
-    if (isDepthFirst) splitter.focus(start, end, rules.maxFeatures * levelsBelow(node, rules));
-    sapling.split(node.id, split.test);
+    if (isDepthFirst) finder.focus(node, rules);
+    builder.split(node.id, split.test);
     const left = examine(start, middle, depth + 1);
     const right = examine(middle, end, depth + 1);
     wait(waiting, right);
     wait(waiting, left);
     leaves++;
-    options.onSettled?.(node, [left, right], sapling);
+    report?.(node, [left, right]);
   }
-  return { tree: sapling.toTree(), root };
+  return { tree: builder.toTree(), root };
 }
 
 /** A split that gains nothing is still taken, since the next may gain a lot, as in XOR. */
-function bestSplit(splitter: Splitter, rules: GrowthRules, columns: number[], random?: Random): Split | undefined {
-  splitter.begin(rules.leaf);
-  for (let tried = 0; tried < columns.length && !splitter.hasPerfectSplit; tried++) {
+function bestSplit(finder: SplitFinder, rules: GrowthRules, columns: number[]): Split | undefined {
+  const { random, maxFeatures, minGain } = rules;
+  finder.begin(rules);
+  for (let tried = 0; tried < columns.length && !finder.hasPerfectSplit; tried++) {
     // If none of the drawn columns can split the node, more are drawn.
-    if (tried >= rules.maxFeatures && splitter.hasSplit) break;
+    if (tried >= maxFeatures && finder.hasSplit) break;
     if (random) swap(columns, tried, tried + random.below(columns.length - tried));
-    splitter.consider(columns[tried]);
+    finder.consider(columns[tried]);
   }
-  const split = splitter.best();
-  return split && split.merit >= rules.minGain ? split : undefined;
+  const split = finder.best();
+  return split && split.merit >= minGain ? split : undefined;
 }
 
-/** About how many more times the node's rows will be split. */
-function levelsBelow({ start, end, depth }: Stretch, { maxDepth }: GrowthRules): number {
-  return Math.min(maxDepth - depth - 1, 31 - Math.clz32(end - start));
+const ABILITIES = {
+  name: "cart",
+  summary: "Splits the rows in two so that each side is as pure as it can be, and then splits each side.",
+  traits: TREE_TRAITS,
+  isTree: true,
+  comparedUpTo: Infinity,
+  grid: { maxDepth: [2, 3, 4, 6, 8, 12, null], minSamplesLeaf: [1, 5, 20] },
+  /** A full tree memorises its rows, so it is pruned unless something else will limit it. */
+  suggest: ({ purpose, given }: Situation) =>
+    purpose === "search" || SIZE_OPTIONS.some((option) => option in given) ? {} : { ccpAlpha: "cv" },
+};
+
+/** A classification tree. It takes categories and gaps as they are. */
+export const cart = defineLearner({
+  kind: "cart",
+  task: "classification",
+  ...ABILITIES,
+  ...({ refitter } satisfies Refittable<CartSettings>),
+  options: cartOptions,
+  fit(training, settings) {
+    const examples = examplesOf(training, settings.criterion, settings.classWeight);
+    const names = { ...examples.names, classes: training.classes };
+    const modelOf = (tree: Tree, ccpAlpha = 0) => new CartModel({ ...names, tree, ccpAlpha });
+    return withGrower(growTree, examples, settings, (grow) =>
+      fitTree(grow, examples, settings, modelOf, training.trace),
+    );
+  },
+});
+
+/** A regression tree. It takes categories and gaps as they are. */
+export const cartRegressor = defineLearner({
+  kind: "cartRegressor",
+  task: "regression",
+  ...ABILITIES,
+  options: cartRegressorOptions,
+  fit(training, settings) {
+    const examples = examplesOf(training, settings.criterion);
+    const modelOf = (tree: Tree, ccpAlpha = 0) => new CartRegressorModel({ ...examples.names, tree, ccpAlpha });
+    return withGrower(growTree, examples, settings, (grow) =>
+      fitTree(grow, examples, settings, modelOf, training.trace),
+    );
+  },
+});
+
+/** Grows a full tree, chooses α if it was not given, and prunes. */
+function fitTree<M extends Fitted>(
+  grow: Grower,
+  examples: Examples,
+  { ccpAlpha, seed }: TreeSettings,
+  modelOf: (tree: Tree, ccpAlpha?: number) => M,
+  trace = new Trace(),
+): M {
+  const { X, names, targets, weights = new Float64Array(X.rows).fill(1) } = examples;
+  const full = grow(weights, { watcher: trace.isWatched ? nodeSteps(trace, names, modelOf) : undefined });
+  const chooseAlpha = () => {
+    const search = searchAlphas(full, { X, targets, weights }, seed, grow, trace);
+    trace.step(() => searchStep(search));
+    return search.alphas[search.best];
+  };
+  const alpha = ccpAlpha === "cv" ? chooseAlpha() : ccpAlpha;
+  const tree = pruned(full, alpha);
+  trace.step(() => pruningStep(full, tree, alpha, () => modelOf(tree, alpha)));
+  trace.progress(1);
+  return modelOf(tree, alpha);
+}
+
+function refitter(training: Training<"classification", Frame>, settings: CartSettings) {
+  const examples = examplesOf(training, settings.criterion);
+  const grow = treeGrower(growTree, examples, settings, { isBoosted: true });
+  const modelOf = (tree: Tree) => ({ schema: training.X.schema, tree });
+  return (given: Float64Array) => {
+    const weights = withClassWeights(settings.classWeight, training, given);
+    return fitTree(grow, { ...examples, weights }, settings, modelOf).tree;
+  };
 }
 
 function push(waiting: GrowingNode[], node: GrowingNode): void {

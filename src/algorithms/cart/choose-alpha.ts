@@ -2,13 +2,15 @@
  * Chooses the pruning by cross-validation, as Breiman does. One tree is grown for each fold, and since its pruned
  * forms are nested, one walk of the held-out rows scores them all.
  */
-import type { Targets } from "../../compute/trees/criteria.js";
-import { branchOf } from "../../compute/trees/descend.js";
-import { classesByNode } from "../../compute/trees/predict.js";
-import { LEAF, type Tree } from "../../compute/trees/tree.js";
+
 import type { Matrix } from "../../data/matrix.js";
+import type { Trace } from "../../data/trace.js";
 import { argMax, gather, indices, sum } from "../../data/vector.js";
 import { DEFAULT_FOLDS, kFold, stratifiedKFold } from "../../evaluation/splits.js";
+import { branchOf } from "../trees/descend.js";
+import type { Targets } from "../trees/growth.js";
+import { classesByNode } from "../trees/predict.js";
+import { LEAF, type Tree } from "../trees/tree.js";
 import { cutAlphas, pruningPath, weakestLinks } from "./pruning.js";
 
 /** Losses closer than this share of the greatest are tied, and the smaller tree wins. */
@@ -23,17 +25,25 @@ export interface AlphaSearch {
   readonly best: number;
 }
 
-export interface Examples {
-  readonly features: Matrix;
+interface Scored {
+  readonly X: Matrix;
   readonly targets: Targets;
   readonly weights: Float64Array;
 }
 
 /** `grow` must grow a tree by the rules of `full`, from other weights. */
-export function searchAlphas(full: Tree, examples: Examples, seed: number, grow: (weights: Float64Array) => Tree) {
+export function searchAlphas(
+  full: Tree,
+  examples: Scored,
+  seed: number,
+  grow: (weights: Float64Array) => Tree,
+  trace: Trace,
+): AlphaSearch {
   const { alphas, nLeaves } = candidates(full);
   const losses = new Float64Array(alphas.length);
-  for (const heldOut of alphas.length > 1 ? heldOutRows(examples, seed) : []) {
+  const folds = alphas.length > 1 ? heldOutRows(examples, seed) : [];
+  for (const [fold, heldOut] of folds.entries()) {
+    trace.progress((fold + 1) / (DEFAULT_FOLDS + 1));
     const weights = examples.weights.slice();
     for (const row of heldOut) weights[row] = 0;
     const tree = grow(weights);
@@ -43,12 +53,7 @@ export function searchAlphas(full: Tree, examples: Examples, seed: number, grow:
   const errors = losses.map((loss) => Math.max(loss, 0) / totalWeight);
   const least = errors.reduce((a, b) => Math.min(a, b));
   const slack = TIED_LOSS * errors[argMax(errors)];
-  return {
-    alphas,
-    nLeaves,
-    errors,
-    best: errors.findLastIndex((error) => error <= least + slack),
-  } satisfies AlphaSearch;
+  return { alphas, nLeaves, errors, best: errors.findLastIndex((error) => error <= least + slack) };
 }
 
 /** Each pruned form is right for a range of α, and is represented by the range's geometric middle. */
@@ -64,29 +69,32 @@ function candidates(tree: Tree): Pick<AlphaSearch, "alphas" | "nLeaves"> {
 }
 
 /** Folds of the rows that have weight. */
-function heldOutRows({ targets, weights }: Examples, seed: number): Int32Array[] {
+function heldOutRows({ targets, weights }: Scored, seed: number): Int32Array[] {
   const rows = indices(weights.length).filter((row) => weights[row] > 0);
   const options = { nSplits: Math.min(DEFAULT_FOLDS, rows.length), seed };
   const folds =
-    "codes" in targets
-      ? stratifiedKFold(options).split(rows.length, gather(targets.codes, rows))
+    targets.classCount > 0
+      ? stratifiedKFold(options).split(rows.length, gather(targets.y, rows))
       : kFold(options).split(rows.length);
   return folds.map(({ test }) => gather(rows, test));
 }
 
 /** For each node, what the held-out rows that pass through it would lose if it were a leaf. */
-function lossesAsLeaves(tree: Tree, { features, targets, weights }: Examples, heldOut: Int32Array): Float64Array {
+function lossesAsLeaves(
+  tree: Tree,
+  { X, targets: { y, classCount }, weights }: Scored,
+  heldOut: Int32Array,
+): Float64Array {
   const { kinds, columns, firstChild } = tree;
-  const isRegression = "numbers" in targets;
+  const isRegression = classCount === 0;
   const answers = isRegression ? tree.values : classesByNode(tree);
   const losses = new Float64Array(kinds.length);
   const follow = (row: number) => {
-    const truth = isRegression ? targets.numbers[row] : targets.codes[row];
     for (let node = 0; ; ) {
-      const miss = answers[node] - truth;
+      const miss = answers[node] - y[row];
       losses[node] += weights[row] * (isRegression ? miss * miss : Number(miss !== 0));
       if (kinds[node] === LEAF) return;
-      node = firstChild[node] + branchOf(tree, node, features.data[row * features.cols + columns[node]]);
+      node = firstChild[node] + branchOf(tree, node, X.data[row * X.cols + columns[node]]);
     }
   };
   heldOut.forEach(follow);

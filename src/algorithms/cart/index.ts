@@ -1,6 +1,13 @@
-export type { TextOptions, TreeNode, TreeRule } from "../../compute/trees/describe.js";
-export { cart, cartRegressor } from "./learners.js";
-export type { CartModel, CartRegressorModel } from "./models.js";
+import type { Task } from "../../compute/threads/team.js";
+import { rankingTask } from "../trees/fast/ranked-columns.js";
+import { growTree } from "./cart.js";
+import { growingTask } from "./fast/grower.js";
+
+export type { TextOptions, TreeNode, TreeRule } from "../trees/describe.js";
+export { cart, cartRegressor } from "./cart.js";
+export { formats } from "./format.js";
+export type { CartModel, CartRegressorModel } from "./model.js";
 export type { CartOptions, CartRegressorOptions } from "./options.js";
-export { parts } from "./parts.js";
 export type { PruningPath } from "./pruning.js";
+
+export const tasks: Task[] = [rankingTask, /* @__PURE__ */ growingTask(growTree)];

@@ -5,8 +5,8 @@
  *
  * As α rises, branches are cut in a fixed order, the weakest link first: the one that gains least for each split.
  */
-import { joinGrafts } from "../../compute/trees/grafts.js";
-import { gainAt, LEAF, type Tree } from "../../compute/trees/tree.js";
+import { TreeBuilder } from "../trees/builder.js";
+import { gainAt, LEAF, type Tree } from "../trees/tree.js";
 
 /** Splits that are cut at once: the one at `node`, and those below it that would otherwise outlast it. */
 export interface Link {
@@ -64,7 +64,9 @@ export function cutAlphas({ kinds, firstChild }: Tree, links: readonly Link[]): 
 export function pruned(tree: Tree, alpha: number): Tree {
   if (alpha === 0) return tree;
   const cutFrom = cutAlphas(tree, weakestLinks(tree));
-  return joinGrafts({ tree, grafts: [] }, (node) => cutFrom[node] > alpha);
+  const builder = new TreeBuilder();
+  builder.attach(tree);
+  return builder.toTree((node) => cutFrom[node] > alpha);
 }
 
 export function pruningPath(tree: Tree): PruningPath {

@@ -1,121 +1,102 @@
 /** CART's working: each node's candidate splits, then the pruning. */
-import { conditionOf, conditionText, numberText } from "../../compute/trees/conditions.js";
-import { type LabelledTree, predictionOf } from "../../compute/trees/describe.js";
-import type { Split, Splitter } from "../../compute/trees/splitter.js";
-import { leafCount, type Test, type Tree } from "../../compute/trees/tree.js";
 import type { Fitted } from "../../data/learner.js";
-import { columnAt } from "../../data/schema.js";
+import { MOST_ROWS, stepTable, type Trace } from "../../data/trace.js";
 import type { Step, StepTable } from "../../data/working.js";
-import type { GrowingNode, GrowthOptions, GrowthRules } from "./cart.js";
+import type { TreeBuilder } from "../trees/builder.js";
+import { testText } from "../trees/conditions.js";
+import { answerText } from "../trees/describe.js";
+import type { SplitFinder } from "../trees/fast/split-finder.js";
+import type { GrowingNode, GrowthRules, Split } from "../trees/growth.js";
+import { leafCount, type Names, type Tree } from "../trees/tree.js";
+import { excerpt, MIN_REPORTED_SHARE } from "../trees/working.js";
 import type { AlphaSearch } from "./choose-alpha.js";
 import { pruningPath } from "./pruning.js";
-import type { FittedTree } from "./trainer.js";
 
-const MAX_TABLE_ROWS = 20;
-/** On a large input, nodes with a smaller share of the rows go unreported, and so does all after MAX_NODES. */
-const MIN_SHARE_OF_ROWS = 1 / 200;
-const MAX_NODES = 1000;
+/** Each split that is reported costs a second search. */
+const MAX_REPORTED_NODES = 1000;
 
-export class Working {
-  readonly #onStep: (step: Step) => void;
-  readonly #names: Omit<LabelledTree, "tree">;
-  readonly #modelOf: (fitted: FittedTree) => Fitted;
+/** Given a tree that starts to grow, returns what to call when a node has been split, or has become a leaf. */
+export type Watcher = (
+  builder: TreeBuilder,
+  finder: SplitFinder,
+  rules: GrowthRules,
+  root: GrowingNode,
+) => (node: GrowingNode, children: readonly GrowingNode[]) => void;
 
-  constructor(onStep: (step: Step) => void, names: Omit<LabelledTree, "tree">, modelOf: (f: FittedTree) => Fitted) {
-    this.#onStep = onStep;
-    this.#names = names;
-    this.#modelOf = modelOf;
-  }
-
-  /** Returns what to call as each node is settled. */
-  watch(splitter: Splitter, rules: GrowthRules): GrowthOptions["onSettled"] {
-    const turns = new Map<number, number>();
-    const places = new Map<number, string>();
-    let first: GrowingNode | undefined;
-    return (node, children, sapling) => {
-      first ??= node;
-      const [root, turn, place] = [first, turns.size, places.get(node.id) ?? "All rows"];
-      const { weight, impurity, depth, split } = node;
-      const rows = node.end - node.start;
-      if (rows < MIN_SHARE_OF_ROWS * root.end || turn >= MAX_NODES) return;
-      turns.set(node.id, turn);
-      if (!split || children.length === 0) {
-        const answer = this.#names.classes ? predictionOf(this.#names, node.value) : numberText(node.value[0]);
-        this.#onStep({ kind: "leaf", title: `${place}: predict ${answer}`, depth, facts: { rows, weight, impurity } });
-        return;
-      }
-      const { test } = split;
-      for (const [branch, child] of children.entries()) places.set(child.id, this.#testText(test, branch));
-      const treeSoFar = () => sapling.toTree((other) => (turns.get(other) ?? Infinity) <= turn);
-      this.#onStep({
-        kind: "split",
-        title: `${place}: split on ${this.#testText(test, 0)}`,
-        depth,
-        facts: { rows, weight, impurity, gain: split.gain / weight },
-        table: this.#candidates(splitter, rules, node),
-        snapshot: { model: () => this.#modelOf({ tree: treeSoFar(), ccpAlpha: 0 }) },
-      });
-    };
-  }
-
-  searched({ alphas, nLeaves, errors, best }: AlphaSearch): void {
-    const stride = Math.ceil(alphas.length / MAX_TABLE_ROWS);
-    const isShown = (at: number) => at === best || at === 0 || (alphas.length - 1 - at) % stride === 0;
-    const rows = [...alphas.keys()].filter(isShown).map((at) => [alphas[at], nLeaves[at], errors[at]]);
-    this.#onStep({
-      kind: "validate",
-      title: `Cross-validation favours ${leavesText(nLeaves[best])}`,
-      facts: { alpha: alphas[best], error: errors[best] },
-      table: { columns: ["alpha", "leaves", "held-out error"], rows },
-    });
-  }
-
-  pruned(full: Tree, fitted: FittedTree): void {
-    const { ccpAlpha: alpha, tree } = fitted;
-    const snapshot = { model: () => this.#modelOf(fitted) };
-    if (alpha === 0) {
-      this.#onStep({ kind: "tree", title: `The tree has ${leavesText(leafCount(tree))}`, snapshot });
+export function nodeSteps(trace: Trace, names: Names, modelOf: (tree: Tree) => Fitted): Watcher {
+  const turns = new Map<number, number>();
+  const places = new Map<number, string>();
+  return (builder, finder, rules, root) => (node, children) => {
+    const { id, weight, impurity, depth, split } = node;
+    const [turn, place, rows] = [turns.size, places.get(id) ?? "All rows", node.end - node.start];
+    if (rows < MIN_REPORTED_SHARE * root.end || turn >= MAX_REPORTED_NODES) return;
+    turns.set(id, turn);
+    const facts = { rows, weight, impurity };
+    if (!split || children.length === 0) {
+      trace.step(() => ({ kind: "leaf", title: `${place}: predict ${answerText(names, node.value)}`, depth, facts }));
       return;
     }
-    const { ccpAlphas, nLeaves, impurities } = pruningPath(full);
-    const stop = ccpAlphas.findLastIndex((cutFrom) => cutFrom <= alpha);
-    const nearStop = [...ccpAlphas.keys()].filter((at) => at > 0 && Math.abs(at - stop) <= MAX_TABLE_ROWS / 2);
-    const rows = nearStop.map((at) => [ccpAlphas[at], nLeaves[at], impurities[at], at <= stop ? "cut" : "kept"]);
-    this.#onStep({
-      kind: "prune",
-      title: `Pruning leaves ${leavesText(leafCount(tree))} of ${leafCount(full)}`,
-      facts: { alpha },
-      table: { columns: ["weakest link's alpha", "leaves without it", "impurity without it", "decision"], rows },
-      snapshot,
-    });
-  }
+    for (const [branch, child] of children.entries()) places.set(child.id, testText(names.schema, split.test, branch));
+    trace.step(() => ({
+      kind: "split",
+      title: `${place}: split on ${testText(names.schema, split.test, 0)}`,
+      depth,
+      facts: { ...facts, gain: split.gain / weight },
+      table: candidates(names, finder, rules, node),
+      snapshot: { model: () => modelOf(builder.toTree((other) => (turns.get(other) ?? Infinity) <= turn)) },
+    }));
+  };
+}
 
-  /** Each column's best split, from the search that grows the tree. A subset whose gain is only chance is not one. */
-  #candidates(splitter: Splitter, rules: GrowthRules, { start, end, weight, impurity }: GrowingNode): StepTable {
-    const splits: Split[] = [];
-    splitter.load(start, end);
-    for (let column = 0; column < rules.columnCount; column++) {
-      splitter.begin(rules.leaf);
-      splitter.consider(column);
-      const split = splitter.best();
-      if (split) splits.push(split);
-    }
-    const shown = splits.sort((a, b) => b.merit - a.merit).slice(0, MAX_TABLE_ROWS);
-    const isDiscounted = shown.some(({ gain, merit }) => merit < gain);
-    const rowOf = ({ test, gain, merit }: Split) => [
-      this.#testText(test, 0),
-      Math.max(impurity - gain / weight, 0),
-      gain / weight,
-      ...(isDiscounted ? [merit / weight] : []),
-    ];
-    const columns = ["best split", "impurity after", "gain", ...(isDiscounted ? ["gain that holds"] : [])];
-    return { columns, rows: shown.map(rowOf) };
+/** Each column's best split, from the search that grows the tree. A subset whose gain is only chance is not one. */
+function candidates({ schema }: Names, finder: SplitFinder, rules: GrowthRules, node: GrowingNode): StepTable {
+  const { start, end, weight, impurity } = node;
+  const splits: Split[] = [];
+  finder.load(start, end);
+  for (let column = 0; column < rules.columnCount; column++) {
+    finder.begin(rules);
+    finder.consider(column);
+    const split = finder.best();
+    if (split) splits.push(split);
   }
+  splits.sort((a, b) => b.merit - a.merit);
+  const isDiscounted = splits.some(({ gain, merit }) => merit < gain);
+  const columns = ["best split", "impurity after", "gain", ...(isDiscounted ? ["gain that holds"] : [])];
+  return stepTable(columns, splits, ({ test, gain, merit }) => [
+    testText(schema, test, 0),
+    Math.max(impurity - gain / weight, 0),
+    gain / weight,
+    ...(isDiscounted ? [merit / weight] : []),
+  ]);
+}
 
-  #testText(test: Test, branch: number): string {
-    const column = columnAt(this.#names.schema, test.column);
-    return `${column.name} ${conditionText(conditionOf(test, branch), column)}`;
-  }
+export function searchStep({ alphas, nLeaves, errors, best }: AlphaSearch): Step {
+  const stride = Math.ceil(alphas.length / MOST_ROWS);
+  const isShown = (at: number) => at === best || at === 0 || (alphas.length - 1 - at) % stride === 0;
+  const rows = [...alphas.keys()].filter(isShown).map((at) => [alphas[at], nLeaves[at], errors[at]]);
+  return {
+    kind: "validate",
+    title: `Cross-validation favours ${leavesText(nLeaves[best])}`,
+    facts: { alpha: alphas[best], error: errors[best] },
+    table: excerpt(["alpha", "leaves", "held-out error"], rows, alphas.length),
+  };
+}
+
+export function pruningStep(full: Tree, tree: Tree, alpha: number, model: () => Fitted): Step {
+  const leaves = leavesText(leafCount(tree));
+  if (alpha === 0) return { kind: "tree", title: `The tree has ${leaves}`, snapshot: { model } };
+  const { ccpAlphas, nLeaves, impurities } = pruningPath(full);
+  const stop = ccpAlphas.findLastIndex((cutFrom) => cutFrom <= alpha);
+  const nearStop = [...ccpAlphas.keys()].filter((at) => at > 0 && Math.abs(at - stop) <= MOST_ROWS / 2);
+  const rows = nearStop.map((at) => [ccpAlphas[at], nLeaves[at], impurities[at], at <= stop ? "cut" : "kept"]);
+  const columns = ["weakest link's alpha", "leaves without it", "impurity without it", "decision"];
+  return {
+    kind: "prune",
+    title: `Pruning leaves ${leaves} of ${leafCount(full)}`,
+    facts: { alpha },
+    table: excerpt(columns, rows, ccpAlphas.length - 1),
+    snapshot: { model },
+  };
 }
 
 function leavesText(count: number): string {

@@ -1,9 +1,9 @@
 /** Each tree's sample of the rows, as a weight for each row: the number of times that it was drawn. */
-import type { Targets } from "../../compute/trees/criteria.js";
 import { withClassWeights } from "../../data/class-weights.js";
+import type { EncodedLabels } from "../../data/labels.js";
 import type { Random } from "../../data/random.js";
 import { indices } from "../../data/vector.js";
-import { checkedTotal } from "../cart/training-set.js";
+import { checkedTotal, type Examples } from "../cart/examples.js";
 import type { ForestSettings } from "./options.js";
 
 export interface Bag {
@@ -13,10 +13,10 @@ export interface Bag {
   /** The running total of the weights, which are the rows' chances of being drawn. */
   readonly cumulative: Float64Array | undefined;
   /** The classes to give equal weight within each sample. */
-  readonly balanced: Extract<Targets, { codes: Int32Array }> | undefined;
+  readonly balanced: EncodedLabels | undefined;
 }
 
-export function bagFor(settings: ForestSettings, rows: number, targets: Targets, weights?: Float64Array): Bag {
+export function bagFor(settings: ForestSettings, { X: { rows }, targets, weights }: Examples): Bag {
   const { bootstrap, maxSamples, classWeight } = settings;
   if (weights) checkedTotal(weights);
   const available = weights?.reduce((count, weight) => count + Number(weight > 0), 0) ?? rows;
@@ -24,7 +24,8 @@ export function bagFor(settings: ForestSettings, rows: number, targets: Targets,
   const draws = wanted < 1 ? Math.max(1, Math.round(wanted * available)) : wanted;
   const cumulative = bootstrap ? weights?.slice() : undefined;
   for (let row = 1; cumulative && row < rows; row++) cumulative[row] += cumulative[row - 1];
-  const balanced = classWeight === "balanced_subsample" && "codes" in targets ? targets : undefined;
+  const labels = { classes: Array.from(indices(targets.classCount)), codes: targets.y as Int32Array };
+  const balanced = classWeight === "balanced_subsample" ? labels : undefined;
   return { draws: bootstrap ? draws : undefined, weights, cumulative, balanced };
 }
 
@@ -34,9 +35,7 @@ export function drawBag({ draws, weights, cumulative, balanced }: Bag, random: R
   for (let draw = 0; draw < (draws ?? 0); draw++) {
     into[cumulative ? drawByWeight(cumulative, random) : random.below(into.length)]++;
   }
-  if (!balanced) return;
-  const labels = { classes: Array.from(indices(balanced.classCount)), codes: balanced.codes };
-  into.set(withClassWeights("balanced", labels, into) ?? into);
+  if (balanced) into.set(withClassWeights("balanced", balanced, into) ?? into);
 }
 
 /** The first row whose running total passes a uniform point, which a row of weight 0 never is. */

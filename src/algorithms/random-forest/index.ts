@@ -1,4 +1,11 @@
-export { randomForest, randomForestRegressor } from "./learners.js";
-export type { RandomForestModel, RandomForestRegressorModel } from "./models.js";
+import type { Task } from "../../compute/threads/team.js";
+import { votingTask } from "../trees/ensemble.js";
+import { forestTask } from "./fast/members.js";
+import { growMember } from "./random-forest.js";
+
+export { formats } from "./format.js";
+export type { RandomForestModel, RandomForestRegressorModel } from "./model.js";
 export type { RandomForestOptions, RandomForestRegressorOptions } from "./options.js";
-export { parts } from "./parts.js";
+export { randomForest, randomForestRegressor } from "./random-forest.js";
+
+export const tasks: Task[] = [/* @__PURE__ */ forestTask(growMember), votingTask];

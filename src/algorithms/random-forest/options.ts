@@ -1,47 +1,40 @@
-import * as v from "valibot";
 import { classWeightOption } from "../../data/class-weights.js";
 import { OptionError } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
-import { choice, either, flag, integer, parseOptions, real } from "../../data/options.js";
-import { classCriterionOption, countOrShare, growthEntries, regressionCriterionOption } from "../cart/options.js";
+import { choice, either, flag, type Given, integer, option, type Parsed, real } from "../../data/options.js";
+import { classCriterion, countOrShare, growthOptions, regressionCriterion } from "../cart/options.js";
+import type { Impurity } from "../trees/growth.js";
 
 /** Far beyond any gain, and short of filling the heap, which ends the process without an error. */
 const MAX_TREES = 1_000_000;
 
-function forestEntries(defaultMaxFeatures: "all" | "sqrt") {
-  return {
-    nEstimators: v.optional(integer({ min: 1, max: MAX_TREES }), 100),
-    ...growthEntries(defaultMaxFeatures),
-    ccpAlpha: v.optional(real({ min: 0 }), 0),
-    bootstrap: v.optional(flag(), true),
-    maxSamples: v.optional(countOrShare(1)),
-    oobScore: v.optional(flag(), false),
-  };
-}
+const commonOptions = (defaultMaxFeatures: "all" | "sqrt") => ({
+  nEstimators: option("The number of trees.", integer({ min: 1, max: MAX_TREES }), 100),
+  ...growthOptions(defaultMaxFeatures),
+  ccpAlpha: option("The price of a leaf, by which each tree is pruned.", real({ min: 0 }), 0),
+  bootstrap: option("Gives each tree its own sample of the rows, drawn with replacement.", flag(), true),
+  maxSamples: option("The draws in a sample; below 1, a share of the rows.", countOrShare(1)),
+  oobScore: option("Scores the forest on each row by the trees that never saw it.", flag(), false),
+});
 
-function randomForestSchema() {
-  const classWeight = v.optional(either(choice(["balanced_subsample"]), classWeightOption().wrapped));
-  return v.strictObject({ ...forestEntries("sqrt"), criterion: classCriterionOption(), classWeight });
-}
+export const forestOptions = () => ({
+  ...commonOptions("sqrt"),
+  criterion: classCriterion(),
+  classWeight: option(
+    '"balanced", "balanced_subsample" within each sample, or a weight for each class.',
+    either(choice(["balanced_subsample"]), classWeightOption().wrapped),
+  ),
+});
 
-function randomForestRegressorSchema() {
-  return v.strictObject({ ...forestEntries("all"), criterion: regressionCriterionOption() });
-}
+export const forestRegressorOptions = () => ({ ...commonOptions("all"), criterion: regressionCriterion() });
 
-export type ClassifierSettings = v.InferOutput<ReturnType<typeof randomForestSchema>>;
-export type ForestSettings = Omit<ClassifierSettings, "criterion">;
-export type RandomForestOptions = v.InferInput<ReturnType<typeof randomForestSchema>>;
-export type RandomForestRegressorOptions = v.InferInput<ReturnType<typeof randomForestRegressorSchema>>;
+export type ForestSettings = Omit<Parsed<ReturnType<typeof forestOptions>>, "criterion"> & {
+  readonly criterion: string | Impurity;
+};
+export type RandomForestOptions = Given<ReturnType<typeof forestOptions>>;
+export type RandomForestRegressorOptions = Given<ReturnType<typeof forestRegressorOptions>>;
 
-export function classifierSettings(given: unknown) {
-  return checked("randomForest", parseOptions("randomForest", randomForestSchema(), given));
-}
-
-export function regressorSettings(given: unknown) {
-  return checked("randomForestRegressor", parseOptions("randomForestRegressor", randomForestRegressorSchema(), given));
-}
-
-function checked<S extends ForestSettings>(owner: string, settings: S): S {
+export function checkSampling<S extends ForestSettings>(owner: string, settings: S): S {
   const { bootstrap, oobScore, maxSamples } = settings;
   if (maxSamples === 1) {
     const remedy = say`For every row, leave ${setting("maxSamples")} out; for a share, give a number below 1.`;
@@ -51,9 +44,6 @@ function checked<S extends ForestSettings>(owner: string, settings: S): S {
     );
   }
   if (bootstrap || (!oobScore && maxSamples === undefined)) return settings;
-  const option = oobScore ? "oobScore" : "maxSamples";
-  throw new OptionError(
-    `${owner}: ${option} needs bootstrap: true, since otherwise each tree takes every row.`,
-    option,
-  );
+  const name = oobScore ? "oobScore" : "maxSamples";
+  throw new OptionError(`${owner}: ${name} needs bootstrap: true, since otherwise each tree takes every row.`, name);
 }

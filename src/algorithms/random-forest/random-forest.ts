@@ -13,46 +13,93 @@
  * Cost: trees × rows × maxFeatures × depth, after one sort of each column.
  * It fails to extrapolate beyond the targets that it has seen, and wastes its draws when few columns matter.
  */
-import type { Task } from "../../compute/threads/team.js";
-import { listRows, Splitter, type TrainingSet } from "../../compute/trees/splitter.js";
-import { importancesOf } from "../../compute/trees/tree.js";
-import { Random, type RandomState } from "../../data/random.js";
+import { defineLearner } from "../../data/define-learner.js";
+import type { Random } from "../../data/random.js";
 import { sum } from "../../data/vector.js";
 import { growTree } from "../cart/cart.js";
+import type { TreeTraining } from "../cart/examples.js";
 import { growthRules } from "../cart/options.js";
 import { pruned } from "../cart/pruning.js";
-import { type Bag, drawBag } from "./bootstrap.js";
-import type { ForestSettings } from "./options.js";
-import { type PackedTrees, packTree } from "./packed-trees.js";
+import { Ensemble } from "../trees/ensemble.js";
+import { rootOf, type SplitFinder, type TrainingSet } from "../trees/fast/split-finder.js";
+import { TREE_TRAITS } from "../trees/model.js";
+import { joinTrees, packTree } from "../trees/packed-trees.js";
+import { asShares, importancesOf } from "../trees/tree.js";
+import { drawBag } from "./bootstrap.js";
+import { growMembers } from "./fast/members.js";
+import { type ForestState, RandomForestModel, RandomForestRegressorModel } from "./model.js";
+import { checkSampling, type ForestSettings, forestOptions, forestRegressorOptions } from "./options.js";
+import { outOfBag } from "./out-of-bag.js";
+import { type Member, type Plan, planForest } from "./plan.js";
+import { forestStep, treeStep } from "./working.js";
 
-export interface ForestPlan extends Pick<TrainingSet, "ranked" | "targets"> {
-  readonly settings: ForestSettings;
-  readonly bag: Bag;
-  /** One for each tree, so that it does not matter which thread grows it. */
-  readonly streams: readonly RandomState[];
+/** One tree: draw its rows, and grow it with a fresh draw of columns at each node. */
+export function growMember(
+  { settings, bag }: Pick<Plan, "settings" | "bag">,
+  sample: TrainingSet,
+  finder: SplitFinder,
+  random: Random,
+): Member {
+  const { ranked, targets, weights } = sample;
+  drawBag(bag, random, weights);
+  const rows = rootOf(sample);
+  const rules = growthRules(settings, ranked, sum(weights), random);
+  const tree = pruned(growTree(finder, rules, rows).tree, settings.ccpAlpha);
+  const packed = packTree(tree, targets.classCount > 0 ? "shares" : "value");
+  return { packed, importances: importancesOf(tree, ranked.cols), rows: rows.end };
 }
 
-export interface Member {
-  readonly packed: PackedTrees;
-  readonly importances: Float64Array;
-  /** How many different rows its sample has. */
-  readonly rows: number;
+function fitForest(training: TreeTraining, settings: ForestSettings) {
+  const plan = planForest(training, settings);
+  return assemble(plan, growMembers(growMember, plan));
 }
 
-/** Each chunk grows one tree. */
-export const forestTask: Task<ForestPlan, Member> = {
-  name: "random-forest/grow",
-  start({ ranked, targets, settings, bag, streams }) {
-    const sample = { ranked, targets, weights: new Float64Array(ranked.rows), rows: new Int32Array(ranked.rows) };
-    const splitter = new Splitter(sample);
-    return (member) => {
-      const random = new Random(streams[member]);
-      drawBag(bag, random, sample.weights);
-      const rows = listRows(sample);
-      const rules = growthRules(settings, ranked, sum(sample.weights));
-      const grown = growTree(splitter, rules, { start: 0, end: rows, depth: 0 }, { random });
-      const tree = pruned(grown.tree, settings.ccpAlpha);
-      return { packed: packTree(tree, "codes" in targets), importances: importancesOf(tree, ranked.cols), rows };
-    };
-  },
+const ABILITIES = {
+  name: "random-forest",
+  summary: "Grows many trees, each on a random sample of the rows and columns, and lets them vote.",
+  traits: TREE_TRAITS,
+  comparedUpTo: Infinity,
+  grid: { maxFeatures: ["sqrt", 0.5], minSamplesLeaf: [1, 3, 10] },
 };
+
+/** A forest of classification trees. It takes categories and gaps as they are. */
+export const randomForest = defineLearner({
+  kind: "randomForest",
+  task: "classification",
+  ...ABILITIES,
+  options: forestOptions,
+  settle: (settings) => checkSampling("randomForest", settings),
+  fit: (training, settings) => fitForest(training, settings) as RandomForestModel,
+});
+
+/** A forest of regression trees. It takes categories and gaps as they are. */
+export const randomForestRegressor = defineLearner({
+  kind: "randomForestRegressor",
+  task: "regression",
+  ...ABILITIES,
+  options: forestRegressorOptions,
+  settle: (settings) => checkSampling("randomForestRegressor", settings),
+  fit: (training, settings) => fitForest(training, settings) as RandomForestRegressorModel,
+});
+
+export function assemble(plan: Plan, members: readonly Member[]): RandomForestModel | RandomForestRegressorModel {
+  const { names, settings, trace } = plan;
+  const { schema, classes } = names;
+  const modelOf = (state: Omit<ForestState, "schema">) =>
+    classes
+      ? new RandomForestModel({ schema, ...state, classes })
+      : new RandomForestRegressorModel({ schema, ...state });
+  const forest = combine(members);
+  const oob = settings.oobScore ? outOfBag(new Ensemble(forest.trees, names), plan) : undefined;
+  for (const at of members.keys()) {
+    trace.step(() => treeStep(schema, members, at, () => modelOf(combine(members.slice(0, at + 1)))));
+  }
+  trace.step(() => forestStep(names, forest.importances, oob));
+  return modelOf({ ...forest, ...(oob && { oob }) });
+}
+
+function combine(members: readonly Member[]): Pick<ForestState, "trees" | "importances"> {
+  const totals = new Float64Array(members[0].importances.length);
+  for (const { importances } of members) for (let at = 0; at < totals.length; at++) totals[at] += importances[at];
+  return { trees: joinTrees(members.map(({ packed }) => packed)), importances: asShares(totals) };
+}

@@ -1,23 +1,21 @@
 /** A forest's working, a step for each tree, and the votes behind one prediction. */
 import { quantile } from "../../compute/quantiles.js";
-import { cellText, numberText } from "../../compute/trees/conditions.js";
-import { branchOf } from "../../compute/trees/descend.js";
-import { type LabelledTree, predictionOf } from "../../compute/trees/describe.js";
-import { LEAF } from "../../compute/trees/tree.js";
+import { numberText, valueText } from "../../data/describe-cell.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted } from "../../data/learner.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
 import { columnAt, type Schema } from "../../data/schema.js";
-import { argMax, indices } from "../../data/vector.js";
+import { stepTable } from "../../data/trace.js";
+import { argMax } from "../../data/vector.js";
 import type { Explanation, Step } from "../../data/working.js";
+import { branchOf } from "../trees/descend.js";
+import { predictionOf } from "../trees/describe.js";
+import type { Ensemble } from "../trees/ensemble.js";
+import { columnOfNode } from "../trees/packed-trees.js";
+import { LEAF, type Names } from "../trees/tree.js";
+import { largestFirst } from "../trees/working.js";
 import type { OutOfBag } from "./out-of-bag.js";
-import { columnOfNode } from "./packed-trees.js";
-import type { Member } from "./random-forest.js";
-import type { Votes } from "./votes.js";
-
-const MAX_TABLE_ROWS = 12;
-
-type Names = Omit<LabelledTree, "tree">;
+import type { Member } from "./plan.js";
 
 /** `model` builds the forest of the trees up to this one. */
 export function treeStep(schema: Schema, members: readonly Member[], at: number, model: () => Fitted): Step {
@@ -36,27 +34,27 @@ export function treeStep(schema: Schema, members: readonly Member[], at: number,
 }
 
 export function forestStep({ schema, classes }: Names, importances: Float64Array, oob: OutOfBag | undefined): Step {
-  const rows = largest(importances).map((column) => [columnAt(schema, column).name, importances[column]]);
+  const lineOf = (column: number) => [columnAt(schema, column).name, importances[column]];
   return {
     kind: "forest",
     title: "The forest",
     ...(oob && { facts: { [classes ? "out-of-bag accuracy" : "out-of-bag R²"]: oob.score ?? null } }),
-    table: { columns: ["column", "importance"], rows },
+    table: stepTable(["column", "importance"], largestFirst(importances), lineOf),
   };
 }
 
-export function explainVotes(names: Names, votes: Votes, features: Matrix): Explanation[] {
-  const means = votes.means(features);
+export function explainVotes(names: Names, ensemble: Ensemble, features: Matrix): Explanation[] {
+  const means = ensemble.means(features);
   return Array.from({ length: features.rows }, (_, row) => {
     const [cells, mean] = [rowOf(features, row), rowOf(means, row)];
-    const { answers, testsOfColumn } = followTrees(votes, cells);
+    const { answers, testsOfColumn } = followTrees(ensemble, cells);
     const verdict = names.classes ? classVotesStep(names.classes, answers, mean) : spreadStep(answers, mean[0]);
     return { prediction: predictionOf(names, mean), steps: [verdict, columnsStep(names.schema, cells, testsOfColumn)] };
   });
 }
 
-function followTrees(votes: Votes, cells: Float64Array) {
-  const { roots, routes } = votes;
+function followTrees(ensemble: Ensemble, cells: Float64Array) {
+  const { roots, routes } = ensemble;
   const testsOfColumn = new Float64Array(cells.length);
   const answers = Array.from(roots, (root) => {
     let node = root;
@@ -64,7 +62,7 @@ function followTrees(votes: Votes, cells: Float64Array) {
       testsOfColumn[routes.columns[node]]++;
       node = routes.firstChild[node] + branchOf(routes, node, cells[routes.columns[node]]);
     }
-    return votes.answerAt(node);
+    return ensemble.answerAt(node);
   });
   return { answers, testsOfColumn };
 }
@@ -73,11 +71,11 @@ function classVotesStep(classes: readonly Label[], answers: readonly Float64Arra
   const counts = new Int32Array(classes.length);
   for (const shares of answers) counts[argMax(shares)]++;
   const winner = argMax(mean);
-  const rows = largest(mean).map((code) => [classes[code], counts[code], mean[code]]);
+  const lineOf = (code: number) => [classes[code], counts[code], mean[code]];
   return {
     kind: "votes",
     title: `${counts[winner]} of ${answers.length} trees favour ${classes[winner]}`,
-    table: { columns: ["class", "trees in favour", "mean share"], rows },
+    table: stepTable(["class", "trees in favour", "mean share"], largestFirst(mean), lineOf),
   };
 }
 
@@ -92,16 +90,9 @@ function spreadStep(answers: readonly Float64Array[], mean: number): Step {
 }
 
 function columnsStep(schema: Schema, cells: Float64Array, tests: Float64Array): Step {
-  const rows = largest(tests).map((at) => {
+  const table = stepTable(["column", "value", "times tested"], largestFirst(tests), (at) => {
     const column = columnAt(schema, at);
-    return [column.name, cellText(cells[at], column), tests[at]];
+    return [column.name, valueText(cells[at], column), tests[at]];
   });
-  const table = { columns: ["column", "value", "times tested"], rows };
   return { kind: "columns", title: "What the trees asked about this row", table };
-}
-
-/** The positions of the largest positive amounts, largest first. */
-function largest(amounts: Float64Array): number[] {
-  const positive = Array.from(indices(amounts.length)).filter((at) => amounts[at] > 0);
-  return positive.sort((a, b) => amounts[b] - amounts[a]).slice(0, MAX_TABLE_ROWS);
 }

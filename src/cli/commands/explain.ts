@@ -1,4 +1,4 @@
-import { TreeModel } from "../../compute/trees/tree-model.js";
+import { TreeModel } from "../../algorithms/trees/model.js";
 import { DataError } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";

@@ -8,7 +8,15 @@ export const COST = {
   density: 8e-6,
   densityCell: 1e-6,
 
-  // Trees and ensembles.
+  // Trees and ensembles: a cell ranked, a cell at one level of a binary tree, and a cell of a whole C4.5 tree.
+  rankedCell: 5e-5,
+  splitCell: 1e-5,
+  c45Cell: 3e-4,
+  // A row down one tree of an ensemble, and a node of it copied to the threads.
+  walk: 5e-5,
+  sharedNode: 1e-5,
+  // A smaller tree is grown before the threads have passed its first levels to and fro.
+  leastSharedTree: 8,
 
   // Distances: neighbours, centres and the silhouette.
 

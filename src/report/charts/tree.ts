@@ -1,6 +1,6 @@
 /** A decision tree as boxes and branches: downwards if it is narrow, and otherwise from left to right. */
 import { type HierarchyPointNode, hierarchy, tree as tidyTree } from "d3-hierarchy";
-import type { TreeNode } from "../../compute/trees/describe.js";
+import type { TreeNode } from "../../algorithms/trees/describe.js";
 import { counted, figureText } from "../../data/figures.js";
 import type { Label } from "../../data/labels.js";
 import { argMax } from "../../data/vector.js";

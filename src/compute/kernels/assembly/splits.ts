@@ -1,5 +1,5 @@
-// What trees/splitter.ts asks of a node: sum it up, try a column, and part its rows. trees/split-workspace.ts lays out
-// the memory, and shared/cut-search.ts finds the thresholds.
+// What trees/fast/split-finder.ts asks of a node: sum it up, try a column, and part its rows. split-workspace.ts, beside
+// it, lays out the memory, and shared/cut-search.ts finds the thresholds.
 import { assignSlots, CASE_BYTES, meanTarget, moveCases, sumCases } from "./shared/cases";
 import { searchColumn, setLists } from "./shared/cut-search";
 import { clear, greatest, leastUnsigned, replace } from "./shared/ranks";

@@ -1,6 +1,6 @@
-// Takes many rows down many trees at once. See trees/walker.ts, and trees/descend.ts for the same walk, one at a time.
+// Takes many rows down many trees at once. See trees/fast/walker.ts, and trees/descend.ts for the same walk, one at a time.
 
-// The nodes' records are first in the memory. See trees/walking-table.ts.
+// The nodes' records are first in the memory. See trees/fast/walking-table.ts.
 const RECORD_SHIFT = 4;
 const COLUMN = 8;
 const CHILD = 12;

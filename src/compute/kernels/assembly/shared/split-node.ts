@@ -2,8 +2,10 @@
 import { addCase, CASE_BYTES, placeOf } from "./cases";
 import { entropy, gini, leastGiniAdded, leastSquaresAdded, misclassification, sidesOf, squaredError } from "./impurity";
 
+// These match KERNEL_IMPURITIES in trees/growth.ts.
 const GINI = 0;
 const ENTROPY = 1;
+const MISCLASSIFICATION = 2;
 export const SQUARED_ERROR = 3;
 
 export let criterion = 0;
@@ -68,7 +70,9 @@ export function accept(cost: f64, sums: usize, leftRows: i32, winsTies: bool): b
 export function costsOf(sums: usize): v128 {
   if (criterion === GINI) return inline.always(gini(sums, totals, width));
   if (criterion === SQUARED_ERROR) return inline.always(squaredError(sums, totals));
-  return criterion === ENTROPY ? entropy(sums, totals, width, logs) : misclassification(sums, totals, width);
+  if (criterion === ENTROPY) return entropy(sums, totals, width, logs);
+  if (criterion !== MISCLASSIFICATION) unreachable();
+  return misclassification(sums, totals, width);
 }
 
 export function leastAdded(before: usize, through: usize): f64 {

@@ -1,0 +1,109 @@
+/** Grows any number of trees on the same rows, whose columns are ranked once. Weights and targets may change. */
+import { COST } from "../../../compute/threads/costs.js";
+import { type Task, Team, withTeam } from "../../../compute/threads/team.js";
+import type { ArrayType } from "../../../compute/typed-array.js";
+import { Random } from "../../../data/random.js";
+import { TreeBuilder } from "../../trees/builder.js";
+import { growTogether } from "../../trees/fast/grow-together.js";
+import { rankTable } from "../../trees/fast/ranked-columns.js";
+import { rootOf, SplitFinder, type TrainingSet } from "../../trees/fast/split-finder.js";
+import type { GrowingNode, GrowthRules, NodeRows, Targets } from "../../trees/growth.js";
+import type { Tree } from "../../trees/tree.js";
+import { checkedTotal, type Examples } from "../examples.js";
+import { featureCount, type GrowthSettings, growthRules } from "../options.js";
+import type { Watcher } from "../working.js";
+
+/** The loop in cart.ts. */
+export type GrowTree = (
+  finder: SplitFinder,
+  rules: GrowthRules,
+  rows: NodeRows,
+  watcher?: Watcher,
+) => { tree: Tree; root: GrowingNode };
+
+/** New targets `y`, such as a round's gradients, hold until they are replaced. */
+export type Grower = (weights: Float64Array, changes?: { y?: Targets["y"]; watcher?: Watcher }) => Tree;
+
+/** Roughly how long these trees take on one core, or 0 if they cannot leave this thread. */
+export function growingMs({ X, targets }: Examples, trees: number, columnsPerNode: number, maxDepth = Infinity) {
+  if (typeof targets.impurity === "function") return 0;
+  const levels = Math.min(maxDepth, Math.log2(X.rows) + 1);
+  return X.rows * (X.cols * COST.rankedCell + trees * columnsPerNode * levels * COST.splitCell);
+}
+
+/** Runs `body` with a grower that has as many threads as one of its trees deserves. */
+export function withGrower<R>(grow: GrowTree, examples: Examples, settings: GrowthSettings, body: (g: Grower) => R): R {
+  const ms = growingMs(examples, 1, examples.X.cols, settings.maxDepth);
+  return withTeam(ms < COST.leastSharedTree ? Math.min(ms, Number.MIN_VALUE) : ms, (team) =>
+    body(treeGrower(grow, examples, settings, { team })),
+  );
+}
+
+export function treeGrower(
+  growTree: GrowTree,
+  { X, targets }: Examples,
+  settings: GrowthSettings,
+  { team = new Team(), isBoosted = false },
+): Grower {
+  const random = featureCount(settings.maxFeatures, X.cols) < X.cols ? Random.seeded(settings.seed, "cart") : undefined;
+  const set = {
+    ranked: rankTable(X, team),
+    targets: { ...targets, y: team.reserve(targets.y.constructor as ArrayType<Targets["y"]>, X.rows) },
+    weights: team.allocate(Float64Array, X.rows),
+    rows: team.allocate(Int32Array, X.rows),
+    isBoosted,
+  };
+  set.targets.y.set(targets.y);
+  const finder = new SplitFinder(set);
+  return (weights, { y, watcher } = {}) => {
+    set.weights.set(weights);
+    if (y) set.targets.y.set(y);
+    const rules = growthRules(settings, X, checkedTotal(weights), random);
+    const orderMatters = random || watcher || rules.maxLeaves < Infinity;
+    if (orderMatters || team.threads === 1) return growTree(finder, rules, rootOf(set), watcher).tree;
+    return growOnThreads(team, growingTask(growTree), set, rules);
+  };
+}
+
+const SUBTREE_SHARE = 1 / 12;
+const ONE_SPLIT = 0;
+const WHOLE_SUBTREE = 1;
+const NODE_FIELDS = 3;
+
+/** `nodes` has the start, end and depth of each in this round; `middle` is where the second child's rows start. */
+type GrowingTask = Task<{ set: TrainingSet; rules: GrowthRules; nodes: Int32Array }, { tree: Tree; middle?: number }>;
+
+export const growingTask = (growTree: GrowTree): GrowingTask => ({
+  name: "cart/grow",
+  start({ set, rules, nodes }) {
+    const finder = new SplitFinder(set);
+    return (chunk, phase) => {
+      const [start, end, depth] = nodes.subarray(chunk * NODE_FIELDS);
+      const maxDepth = phase === ONE_SPLIT ? Math.min(depth + 1, rules.maxDepth) : rules.maxDepth;
+      const { tree, root } = growTree(finder, { ...rules, maxDepth }, { start, end, depth });
+      if (phase === ONE_SPLIT) finder.giveBack(root);
+      return { tree, middle: root.split && root.middle };
+    };
+  },
+});
+
+function growOnThreads(team: Team, task: GrowingTask, set: TrainingSet, rules: GrowthRules): Tree {
+  const root = { ...rootOf(set), id: 0 };
+  const nodes = team.allocate(Int32Array, root.end * NODE_FIELDS);
+  const run = team.prepare(task, { set, rules, nodes });
+  const builder = new TreeBuilder();
+  const each = (phase: number) => (leaves: (typeof root)[]) => {
+    for (const [at, { start, end, depth }] of leaves.entries()) nodes.set([start, end, depth], at * NODE_FIELDS);
+    return run(leaves.length, { phase }).flatMap(({ tree, middle }, at) => {
+      const { id, start, end, depth } = leaves[at];
+      const firstChild = builder.attach(tree, id);
+      if (middle === undefined) return [];
+      const left = { id: firstChild, start, end: middle, depth: depth + 1 };
+      const right = { id: firstChild + 1, start: middle, end, depth: depth + 1 };
+      return [left, right].filter((_, branch) => tree.impurities[1 + branch] > 0);
+    });
+  };
+  const [splitEach, growEach] = [each(ONE_SPLIT), each(WHOLE_SUBTREE)];
+  growTogether(root, { rowsOf: ({ start, end }) => end - start, subtreeShare: SUBTREE_SHARE, splitEach, growEach });
+  return builder.toTree();
+}

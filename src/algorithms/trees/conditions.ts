@@ -1,0 +1,71 @@
+/** A tree's tests in words. */
+import { valueText } from "../../data/describe-cell.js";
+import type { Label } from "../../data/labels.js";
+import { type ColumnSchema, columnAt, type Schema } from "../../data/schema.js";
+import { MULTIWAY, type Test, THRESHOLD } from "./tree.js";
+
+/** What a column's value must be to get somewhere: within `(above, upTo]`, or one of `codes`. */
+export interface Condition {
+  readonly above: number;
+  readonly upTo: number;
+  /** With `excludes`, the categories that do not get there. */
+  readonly codes?: readonly number[];
+  readonly excludes?: boolean;
+  /** Training rows with a gap went this way. */
+  readonly orMissing: boolean;
+}
+
+export function conditionOf(test: Test, branch: number): Condition {
+  const any = { above: -Infinity, upTo: Infinity, orMissing: test.sawGaps === true && test.gapBranch === branch };
+  if (test.kind === THRESHOLD) return { ...any, [branch === 0 ? "upTo" : "above"]: test.threshold };
+  if (test.kind === MULTIWAY) return { ...any, codes: [branch] };
+  return { ...any, codes: Array.from(test.levels), excludes: branch === 1 };
+}
+
+/** The condition that holds where both of these, on one column, do. */
+export function both(first: Condition, second: Condition): Condition {
+  const above = Math.max(first.above, second.above);
+  const range = { above, upTo: Math.min(first.upTo, second.upTo), orMissing: first.orMissing && second.orMissing };
+  if (!first.codes || !second.codes) return range;
+  if (first.excludes && second.excludes) {
+    return { ...range, codes: [...new Set([...first.codes, ...second.codes])].sort((a, b) => a - b), excludes: true };
+  }
+  const [listing, other] = first.excludes ? [second, first] : [first, second];
+  const others = new Set(other.codes);
+  return { ...range, codes: listing.codes?.filter((code) => others.has(code) !== (other.excludes === true)) };
+}
+
+/** The words after a column's name, such as "≤ 2.45", "= sunny" or "in {car, home} or missing". */
+export function conditionText(condition: Condition, column: ColumnSchema): string {
+  const known = condition.codes ? categoriesText(condition, column.levels ?? []) : rangeText(condition, column);
+  if (known === undefined) return "is missing";
+  return condition.orMissing ? `${known} or missing` : known;
+}
+
+/** One branch of a test, such as "age ≤ 30". */
+export function testText(schema: Schema, test: Test, branch: number): string {
+  const column = columnAt(schema, test.column);
+  return `${column.name} ${conditionText(conditionOf(test, branch), column)}`;
+}
+
+function rangeText({ above, upTo }: Condition, column: ColumnSchema): string | undefined {
+  if (above >= upTo) return undefined;
+  if (above === -Infinity) return upTo === Infinity ? "is known" : `≤ ${valueText(upTo, column)}`;
+  if (upTo === Infinity) return `> ${valueText(above, column)}`;
+  return `in (${valueText(above, column)}, ${valueText(upTo, column)}]`;
+}
+
+function categoriesText({ codes = [], excludes }: Condition, levels: readonly Label[]): string | undefined {
+  if (excludes && levels.length <= 2 * codes.length) {
+    const excluded = new Set(codes);
+    return listText(levels.filter((_, code) => !excluded.has(code)));
+  }
+  const named = codes.map((code) => levels[code]);
+  if (!excludes) return listText(named);
+  return named.length === 1 ? `≠ ${named[0]}` : `not ${listText(named)}`;
+}
+
+function listText(levels: readonly Label[]): string | undefined {
+  if (levels.length === 0) return undefined;
+  return levels.length === 1 ? `= ${levels[0]}` : `in {${levels.join(", ")}}`;
+}

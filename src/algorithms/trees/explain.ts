@@ -1,0 +1,66 @@
+/** Why a row got its prediction: the tests on its way down, and what the training rows at its leaf were. */
+
+import { valueText } from "../../data/describe-cell.js";
+import { type Matrix, rowOf } from "../../data/matrix.js";
+import { columnAt, type Schema } from "../../data/schema.js";
+import { stepTable } from "../../data/trace.js";
+import type { Explanation, Step } from "../../data/working.js";
+import { testText } from "./conditions.js";
+import { type Arrival, branchOf, shareAmongChildren } from "./descend.js";
+import { answerText, predictionOf } from "./describe.js";
+import { stopsOf, valuesAt } from "./predict.js";
+import { EVERY_BRANCH, type LabelledTree, type Test, testAt, valueAt } from "./tree.js";
+import { largestFirst } from "./working.js";
+
+export function explainRows(labelled: LabelledTree, rows: Matrix): Explanation[] {
+  const values = valuesAt(labelled.tree, rows, stopsOf(labelled.tree, rows));
+  return Array.from({ length: rows.rows }, (_, row) => ({
+    prediction: predictionOf(labelled, rowOf(values, row)),
+    steps: decisionPath(labelled, rowOf(rows, row)),
+  }));
+}
+
+/** Steps are nested only below a gap that is shared among branches. */
+function decisionPath(labelled: LabelledTree, cells: Float64Array): Step[] {
+  const { tree, schema } = labelled;
+  const steps: Step[] = [];
+  const pending: (Arrival & { depth: number; arrivedBy?: Step })[] = [{ node: 0, share: 1, depth: 0 }];
+  for (let at = pending.pop(); at; at = pending.pop()) {
+    if (at.arrivedBy) steps.push(at.arrivedBy);
+    const test = testAt(tree, at.node);
+    if (!test) {
+      steps.push({ ...leafStep(labelled, at), depth: at.depth });
+      continue;
+    }
+    const first = tree.firstChild[at.node];
+    const branch = branchOf(tree, at.node, cells[test.column]);
+    const isShared = branch === EVERY_BRANCH;
+    const arrivals = isShared ? shareAmongChildren(tree, at) : [{ node: first + branch, share: at.share }];
+    for (const arrival of arrivals.reverse()) {
+      const step = testStep(schema, test, arrival.node - first, cells[test.column]);
+      const facts = { ...step.facts, weight: tree.weights[arrival.node], ...(isShared && { share: arrival.share }) };
+      pending.push({ ...arrival, depth: at.depth + Number(isShared), arrivedBy: { ...step, facts, depth: at.depth } });
+    }
+  }
+  return steps;
+}
+
+function testStep(schema: Schema, test: Test, branch: number, cell: number): Step {
+  const column = columnAt(schema, test.column);
+  const isKnown = column.levels ? cell >= 0 : !Number.isNaN(cell);
+  const title = `${column.name} is ${valueText(cell, column)}${isKnown ? ", so" : ": follow"}`;
+  return { kind: "test", title: `${title} ${testText(schema, test, branch)}` };
+}
+
+function leafStep(labelled: LabelledTree, { node, share }: Arrival): Step {
+  const { tree, classes } = labelled;
+  const value = valueAt(tree, node);
+  return {
+    kind: "leaf",
+    title: `The leaf predicts ${answerText(labelled, value)}`,
+    facts: { weight: tree.weights[node], ...(share < 1 && { share }) },
+    ...(classes && {
+      table: stepTable(["class", "share"], largestFirst(value), (code) => [classes[code], value[code]]),
+    }),
+  };
+}

@@ -1,0 +1,146 @@
+/**
+ * A tree only ever asks which of two values is larger, so each column is sorted once and its values are replaced by
+ * small whole numbers. Every node, tree, fold and boosting round then works from those.
+ */
+
+import { FloatOrder } from "../../../compute/float-order.js";
+import { type Task, Team } from "../../../compute/threads/team.js";
+import type { Frame } from "../../../data/frame.js";
+import { columnsOf } from "../../../data/schema.js";
+
+export const GAP = -1;
+
+export interface RankedColumns {
+  readonly rows: number;
+  readonly cols: number;
+  /** A number's position among its column's distinct values, a category's code, or GAP; at `column * rows + row`. */
+  readonly ranks: Int32Array;
+  /** A numeric column's distinct values, at `column * rows + rank`. */
+  readonly values: Float64Array;
+  /** By column: how many distinct values or levels it has. */
+  readonly sizes: Int32Array;
+  readonly isCategory: Uint8Array;
+  readonly hasGaps: Uint8Array;
+}
+
+export interface RankedTable extends RankedColumns {
+  /**
+   * The ranks again, at `row * cols + column`. A few rows come from memory far sooner this way.
+   * Empty if the whole table is one block.
+   */
+  readonly ranksByRow: Int32Array;
+}
+
+/** Rows are transposed this many at a time, so that both sides stay in the cache. */
+const TRANSPOSED_ROWS = 128;
+
+/** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
+const WHOLE_TABLE_CELLS = 2 ** 20;
+/** A node with more than this share of the rows uses enough of each cache line to be read column by column. */
+const BLOCK_SHARE = 1 / 12;
+
+/** How many rows' ranks the search for splits keeps at hand: see node-ranks.ts. */
+export function blockRowsOf({ rows, cols }: { rows: number; cols: number }): number {
+  return rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
+}
+
+/** Of any category. */
+export function mostLevels({ sizes, isCategory }: RankedColumns): number {
+  return sizes.reduce((most, size, column) => Math.max(most, size * isCategory[column]), 0);
+}
+
+/** With a team, the columns are ranked on its threads, and last only as long as it does. */
+export function rankColumns(frame: Frame, team = new Team()): RankedColumns {
+  const { rows, cols, data } = frame;
+  const ranked: RankedColumns = {
+    rows,
+    cols,
+    ranks: team.reserve(Int32Array, rows * cols),
+    values: team.reserve(Float64Array, rows * cols),
+    sizes: team.allocate(Int32Array, cols),
+    isCategory: team.allocate(Uint8Array, cols),
+    hasGaps: team.allocate(Uint8Array, cols),
+  };
+  for (const [column, { levels }] of columnsOf(frame.schema).entries()) {
+    ranked.isCategory[column] = Number(levels !== undefined);
+    ranked.sizes[column] = levels?.length ?? 0;
+  }
+  const { values } = ranked;
+  for (let start = 0; start < rows; start += TRANSPOSED_ROWS) {
+    const end = Math.min(start + TRANSPOSED_ROWS, rows);
+    for (let column = 0; column < cols; column++) {
+      for (let row = start; row < end; row++) values[column * rows + row] = data[row * cols + column];
+    }
+  }
+  team.prepare(rankingTask, ranked)(cols);
+  return ranked;
+}
+
+export function rankTable(frame: Frame, team = new Team()): RankedTable {
+  const ranked = rankColumns(frame, team);
+  const { rows, cols, ranks } = ranked;
+  if (blockRowsOf(ranked) === rows) return { ...ranked, ranksByRow: new Int32Array(0) };
+  const ranksByRow = team.reserve(Int32Array, ranks.length);
+  for (let start = 0; start < rows; start += TRANSPOSED_ROWS) {
+    const end = Math.min(start + TRANSPOSED_ROWS, rows);
+    for (let column = 0; column < cols; column++) {
+      for (let row = start; row < end; row++) ranksByRow[row * cols + column] = ranks[column * rows + row];
+    }
+  }
+  return { ...ranked, ranksByRow };
+}
+
+export const rankingTask: Task<RankedColumns, void> = {
+  name: "trees/rank",
+  start(ranked) {
+    const { rows, sizes, isCategory, hasGaps } = ranked;
+    const sorter = new FloatOrder(rows);
+    const cells = new Float64Array(rows);
+    const rankOfNumber = new Int32Array(rows);
+    return (column) => {
+      const ranks = ranked.ranks.subarray(column * rows, (column + 1) * rows).fill(GAP);
+      const values = ranked.values.subarray(column * rows, (column + 1) * rows);
+      cells.set(values);
+      if (isCategory[column]) copyCodes(cells, ranks);
+      else {
+        sizes[column] =
+          rankByCounting(cells, ranks, values, rankOfNumber) ?? rankInOrder(cells, sorter.of(cells), ranks, values);
+      }
+      hasGaps[column] = Number(ranks.includes(GAP));
+    };
+  },
+};
+
+function copyCodes(cells: Float64Array, ranks: Int32Array): void {
+  for (let row = 0; row < cells.length; row++) if (cells[row] >= 0) ranks[row] = cells[row];
+}
+
+/** Small counts need no sort. Returns the number of distinct values, or undefined if some value is not one. */
+function rankByCounting(cells: Float64Array, ranks: Int32Array, distinct: Float64Array, rankOfNumber: Int32Array) {
+  rankOfNumber.fill(GAP);
+  for (let row = 0; row < cells.length; row++) {
+    const whole = cells[row] | 0;
+    if (whole === cells[row] && whole >= 0 && whole < rankOfNumber.length) rankOfNumber[whole] = 0;
+    else if (!Number.isNaN(cells[row])) return undefined;
+  }
+  let count = 0;
+  for (let whole = rankOfNumber.indexOf(0); whole >= 0; whole = rankOfNumber.indexOf(0, whole + 1)) {
+    distinct[count] = whole;
+    rankOfNumber[whole] = count++;
+  }
+  for (let row = 0; row < cells.length; row++) if (cells[row] >= 0) ranks[row] = rankOfNumber[cells[row] | 0];
+  return count;
+}
+
+/** Returns the number of distinct values. */
+function rankInOrder(cells: Float64Array, order: Int32Array, ranks: Int32Array, distinct: Float64Array): number {
+  let count = 0;
+  let previous = Number.NaN;
+  for (let at = 0; at < order.length; at++) {
+    const value = cells[order[at]];
+    if (value !== previous) distinct[count++] = value;
+    ranks[order[at]] = count - 1;
+    previous = value;
+  }
+  return count;
+}

@@ -1,0 +1,87 @@
+/** The memory of the kernel that searches for splits, kernels/assembly/splits.ts. */
+import { splitsKernel } from "../../../compute/kernels/generated/splits.js";
+import { resident } from "../../../compute/kernels/workspace.js";
+import { type GrowthRules, KERNEL_IMPURITIES, type Targets } from "../growth.js";
+import { blockRowsOf, GAP, mostLevels, type RankedColumns } from "./ranked-columns.js";
+
+/** The kernel reads whole vectors, and so past the last rank. */
+const RANK_PADDING = 4;
+
+// The slots of `found`.
+export const COST = 0;
+export const LEFT_WEIGHT = 1;
+export const RANK_BELOW = 2;
+/** Infinity if only gaps are above the cut. */
+export const RANK_ABOVE = 3;
+/** GAP if the node has no gaps in the column. */
+export const GAP_BRANCH = 4;
+
+// These match the kernel.
+export const MOMENTS = 3;
+const REMEMBERED_LOGS = 4096;
+const FEW_KEYS = 2 * (32 + 4);
+const RECORD_HEADER = 3;
+/** Opening a bucket takes a record for at most 2ᵇ more, and b bits from the range of ranks; b is at most 8. */
+const MAX_RECORDS = 5 * 258;
+
+/** A column's ranks by position in the node, and their address in the workspace. */
+export interface ColumnRanks {
+  readonly ranks: Int32Array;
+  readonly at: number;
+}
+
+/** Scores the current node's splits, and keeps the best in `found`: by the kernel, or by plain-search.ts. */
+export interface SplitSearch {
+  nodeCost(): number;
+  /** Forgets the best. */
+  begin(rules: GrowthRules): void;
+  /** Sets the cost that later splits have to beat. */
+  reprice(cost: number): void;
+  /** Whether the split with `leftSums` on its left is the new best. */
+  offerSums(leftRows: number): boolean;
+  /** Whether a cut of these ranks is the new best. */
+  offerCuts(ranks: ColumnRanks): boolean;
+}
+
+export type SplitWorkspace = ReturnType<typeof splitWorkspace>;
+
+export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: Targets) {
+  const { rows, cols } = ranked;
+  const width = classCount || MOMENTS;
+  const levels = mostLevels(ranked) - GAP;
+  const space = resident(splitsKernel, {
+    slotOfClass: [Int32Array, width],
+    found: [Float64Array, GAP_BRANCH + 1],
+    fewKeys: [Int32Array, FEW_KEYS],
+    totals: [Float64Array, 2 * width],
+    nodeSums: [Float64Array, width],
+    leftSums: [Float64Array, width],
+    cases: [Float64Array, 2 * rows],
+    rows: [Int32Array, rows],
+    block: [Int32Array, blockRowsOf(ranked) * cols],
+    // By position in the node.
+    everyPosition: [Int32Array, rows],
+    opened: [Int32Array, rows],
+    links: [Int32Array, rows],
+    spare: [Int32Array, 4 * rows], // Room for the cases.
+    ranks: [Int32Array, rows + RANK_PADDING],
+    otherRanks: [Int32Array, rows + RANK_PADDING],
+    // By a category's level.
+    levelCounts: [Int32Array, levels],
+    levelStarts: [Int32Array, levels],
+    presentLevels: [Int32Array, levels],
+    levelSums: [Float64Array, Math.min(levels, rows) * width],
+    logs: [Float64Array, impurity === "entropy" ? REMEMBERED_LOGS : 0],
+    records: [Float64Array, MAX_RECORDS * (RECORD_HEADER + width)],
+  });
+  // Reading a `byteOffset` is slow enough to matter in small nodes.
+  const { kernel, ...arrays } = space;
+  const addresses = Object.entries(arrays).map(([name, { byteOffset }]) => [name, byteOffset]);
+  const at: Readonly<Record<keyof typeof arrays, number>> = Object.fromEntries(addresses);
+  // For a function, the kernel only sums the rows up and moves them, and scores no split.
+  const name = typeof impurity === "string" ? impurity : classCount > 0 ? "gini" : "squared_error";
+  kernel.useCriterion(KERNEL_IMPURITIES[name], at.totals, at.logs, at.found);
+  kernel.useRows(at.cases, at.rows);
+  kernel.useLists(rows, at.everyPosition, at.opened, at.links, at.spare, at.fewKeys, at.records);
+  return { ...space, at };
+}

@@ -1,0 +1,64 @@
+/** What the growing of a binary tree is given, and what it passes around. */
+import type { Training } from "../../data/define-learner.js";
+import type { Frame } from "../../data/frame.js";
+import type { Random } from "../../data/random.js";
+import type { Leaf, Test, Tree } from "./tree.js";
+
+/** The impurity of some rows, from their sums: a weight for each class or, for regression, W, Σ w y and Σ w y². */
+export type Impurity = (sums: readonly number[]) => number;
+
+/** The impurities that kernels/assembly/shared/impurity.ts has, by their numbers there. */
+export const KERNEL_IMPURITIES = { gini: 0, entropy: 1, misclassification: 2, squared_error: 3 } as const;
+
+export interface Targets {
+  /** A function is served by plain-search.ts, and stays on the calling thread. */
+  readonly impurity: keyof typeof KERNEL_IMPURITIES | Impurity;
+  /** Each row's class code, or its number. */
+  readonly y: Int32Array | Float64Array;
+  /** 0 for regression. */
+  readonly classCount: number;
+}
+
+/** An ability of a learner's definition, which boosting asks for. */
+export interface Refittable<Options = object> {
+  /** Prepares the rows once, and returns what fits a binary tree to them under any weights. */
+  refitter?(training: Training<"classification", Frame>, options: Options): (weights: Float64Array) => Tree;
+}
+
+export interface GrowthRules {
+  readonly maxDepth: number;
+  readonly maxLeaves: number;
+  readonly minRowsToSplit: number;
+  readonly minGain: number;
+  readonly minLeafRows: number;
+  readonly minLeafWeight: number;
+  readonly columnCount: number;
+  /** How many columns each node considers. */
+  readonly maxFeatures: number;
+  /** Draws them. Without it they are considered in order. */
+  readonly random?: Random;
+}
+
+/** A node's rows are those from `start` to `end` in one list, which splitting rearranges in place. */
+export interface NodeRows {
+  readonly start: number;
+  readonly end: number;
+  readonly depth: number;
+}
+
+export interface Split {
+  readonly test: Test;
+  /** The fall in impurity, times the node's weight. */
+  readonly gain: number;
+  /** What it competes with: its gain or, for a column of many categories, the part that holds for held-out rows. */
+  readonly merit: number;
+}
+
+export interface GrowingNode extends Leaf, NodeRows {
+  /** Its number in the builder. */
+  readonly id: number;
+  /** The split that it will take when its turn comes. */
+  readonly split: Split | undefined;
+  /** Where the rows that the split sends right start. */
+  readonly middle: number;
+}
