@@ -14,6 +14,7 @@
 
 import type { NodeSums } from "./fast/node-sums.js";
 import { GAP } from "./fast/ranked-columns.js";
+import type { SplitWorkspace } from "./fast/split-workspace.js";
 
 /** A column with up to this many categories has too few subsets to fit much noise. */
 const FEW_CATEGORIES = 10;
@@ -24,102 +25,76 @@ const MIN_ROWS = 50;
 const CHANCE_DEVIATIONS = 2;
 /** This much always counts, or a node with few categories left could never be split. */
 const CLEAR_SHARE = 0.5;
+/** A margin below this share of |a − b|² is only rounding: the rest of the category is undecided, or there is none. */
+const ROUNDING = 1e-9;
 
 export function hasManyCategories(categories: number, rows: number): boolean {
   return categories > FEW_CATEGORIES && rows >= MIN_ROWS;
 }
 
-export class HeldOutGain {
-  readonly #node: NodeSums;
-  readonly #isBoosted: boolean;
-  /** These three are by level, which is a category's code less GAP, and hold zeros between calls. */
-  readonly #isListed: Uint8Array;
-  readonly #levelRows: Int32Array;
-  readonly #levelMargins: Float64Array;
-  /** By position in the node, times the row's weight: positive for a target that is nearer to a than to b. */
-  readonly #margins: Float64Array;
-  /** The listed side's means and the other's, each with one slot for a number or one for each of the node's classes. */
-  readonly #means: readonly Float64Array[];
+/**
+ * Returns what gives that share, from 0 to 1, for the subset that has just been found. `listed` are the categories on
+ * side a, `others` those on side b, and `codes` has the category of each of the node's rows.
+ */
+export function heldOutShare(node: NodeSums, { levelSums, levelStarts }: SplitWorkspace, isBoosted = false) {
+  const isRegression = node.classCount === 0;
+  const [a, b, apart] = [0, 0, 0].map(() => new Float64Array(node.classCount || 1));
+  /** By a category's code less GAP: Σ w (a − b)·(y − (a + b) / 2), which is positive if its rows are nearer to a. */
+  const margins = new Float64Array(levelStarts.length);
 
-  constructor(node: NodeSums, levels: number, { rows, isBoosted = false }: { rows: Int32Array; isBoosted?: boolean }) {
-    this.#node = node;
-    this.#isBoosted = isBoosted;
-    this.#isListed = new Uint8Array(levels);
-    this.#levelRows = new Int32Array(levels);
-    this.#levelMargins = new Float64Array(levels);
-    this.#margins = new Float64Array(rows.length);
-    this.#means = [new Float64Array(node.classCount || 1), new Float64Array(node.classCount || 1)];
+  /** The first of a category's sums of w y, of which regression has one and classes one each. */
+  const sumsAt = (code: number) => levelStarts[code - GAP] + Number(isRegression);
+
+  /** Fills in the mean of these categories' rows, and returns their weight. */
+  function average(categories: readonly number[], width: number, mean: Float64Array): number {
+    let weight = 0;
+    for (let slot = 0; slot < width; slot++) {
+      mean[slot] = 0;
+      for (const code of categories) {
+        mean[slot] += levelSums[sumsAt(code) + slot];
+        weight += levelSums[levelStarts[code - GAP] + slot];
+      }
+    }
+    for (let slot = 0; slot < width; slot++) mean[slot] /= weight;
+    return weight;
   }
 
-  /** From 0 to 1. `codes` has the category of each of the node's rows. */
-  share(listed: readonly number[], codes: Int32Array): number {
-    const node = this.#node;
-    const isListed = this.#isListed;
-    const levelRows = this.#levelRows;
-    const levelMargins = this.#levelMargins;
-    const margins = this.#margins;
-    for (const code of listed) isListed[code - GAP] = 1;
-    const { gain, middle, meanMargin } = this.#compareSides(codes);
-    for (const code of listed) isListed[code - GAP] = 0;
-    const [a, b] = this.#means;
-    const present: number[] = [];
-    for (let at = 0; at < node.rows; at++) {
-      const level = codes[at] - GAP;
-      const slot = this.#slotOf(at);
-      margins[at] = node.weightOf(at) * ((a[slot] - b[slot]) * this.#valueOf(at) - middle);
-      levelMargins[level] += margins[at];
-      if (levelRows[level]++ === 0) present.push(level);
+  function fillMargins(categories: readonly number[], width: number, middle: number): void {
+    for (const code of categories) {
+      let margin = 0;
+      for (let slot = 0; slot < width; slot++) {
+        margin += apart[slot] * levelSums[sumsAt(code) + slot] - middle * levelSums[levelStarts[code - GAP] + slot];
+      }
+      margins[code - GAP] = margin;
     }
-    let heldOutGain = 0;
-    for (let at = 0; at < node.rows; at++) {
-      const level = codes[at] - GAP;
-      const wouldBeListed = Number(levelRows[level] > 1) * Number(levelMargins[level] > margins[at]);
-      heldOutGain += wouldBeListed * (margins[at] - node.weightOf(at) * meanMargin);
-    }
-    for (const level of present) levelRows[level] = levelMargins[level] = 0;
-    const chance = Math.min(CHANCE_DEVIATIONS / Math.sqrt(present.length), CLEAR_SHARE);
-    const share = Math.min(heldOutGain / gain, 1);
-    // Boosting trusts a tree as far as it fits the training rows, so the part that does not hold also does harm.
-    if (this.#isBoosted) return share > 0.5 ? 2 * share - 1 : 0;
-    return share > chance ? share : 0;
   }
 
-  /** Fills in the means a and b. `middle` is (a − b)·(a + b) / 2. */
-  #compareSides(codes: Int32Array) {
-    const node = this.#node;
-    const width = node.classCount === 0 ? 1 : node.width;
-    const [a, b] = this.#means;
-    for (let slot = 0; slot < width; slot++) a[slot] = b[slot] = 0;
-    let weightOfA = 0;
-    let weightOfB = 0;
-    for (let at = 0; at < node.rows; at++) {
-      const weight = node.weightOf(at);
-      const isListed = this.#isListed[codes[at] - GAP];
-      const slot = this.#slotOf(at);
-      const amount = weight * this.#valueOf(at);
-      a[slot] += isListed * amount;
-      b[slot] += (1 - isListed) * amount;
-      weightOfA += isListed * weight;
-      weightOfB += (1 - isListed) * weight;
-    }
+  return (listed: readonly number[], others: readonly number[], codes: Int32Array): number => {
+    const width = isRegression ? 1 : node.width;
+    const weightOfA = average(listed, width, a);
+    const shareOfB = average(others, width, b) / node.weight;
     let squaredDistance = 0;
     let middle = 0;
     for (let slot = 0; slot < width; slot++) {
-      a[slot] /= weightOfA;
-      b[slot] /= weightOfB;
-      squaredDistance += (a[slot] - b[slot]) ** 2;
-      middle += ((a[slot] - b[slot]) * (a[slot] + b[slot])) / 2;
+      apart[slot] = a[slot] - b[slot];
+      squaredDistance += apart[slot] ** 2;
+      middle += (apart[slot] * (a[slot] + b[slot])) / 2;
     }
-    const shareOfB = weightOfB / (weightOfA + weightOfB);
-    return { gain: squaredDistance * weightOfA * shareOfB, middle, meanMargin: squaredDistance * (0.5 - shareOfB) };
-  }
+    fillMargins(listed, width, middle);
+    fillMargins(others, width, middle);
 
-  #slotOf(at: number): number {
-    return this.#node.classCount === 0 ? 0 : this.#node.slotOf(at);
-  }
-
-  /** Targets are measured from the node's first, to lose no digits. */
-  #valueOf(at: number): number {
-    return this.#node.classCount === 0 ? this.#node.targetOf(at) - this.#node.targetOf(0) : 1;
-  }
+    const meanMargin = squaredDistance * (0.5 - shareOfB);
+    let heldOutGain = 0;
+    for (let at = 0; at < node.rows; at++) {
+      const weight = node.weightOf(at);
+      const margin = (isRegression ? apart[0] * node.deviationOf(at) : apart[node.slotOf(at)]) - middle;
+      const wouldBeListed = margins[codes[at] - GAP] > weight * (margin + ROUNDING * squaredDistance);
+      heldOutGain += Number(wouldBeListed) * weight * (margin - meanMargin);
+    }
+    const share = Math.min(heldOutGain / (squaredDistance * weightOfA * shareOfB), 1);
+    // Boosting trusts a tree as far as it fits the training rows, so the part that does not hold also does harm.
+    if (isBoosted) return share > 0.5 ? 2 * share - 1 : 0;
+    const chance = Math.min(CHANCE_DEVIATIONS / Math.sqrt(listed.length + others.length), CLEAR_SHARE);
+    return share > chance ? share : 0;
+  };
 }

@@ -39,7 +39,7 @@ export function plainSearch(impurity: Impurity, node: NodeSums, { found, leftSum
     const weight = node.weightOf(position);
     leftSums[isRegression ? 0 : node.slotOf(position)] += weight;
     if (!isRegression) return;
-    const deviation = node.targetOf(position) - node.value[0];
+    const deviation = node.deviationOf(position);
     leftSums[1] += weight * deviation;
     leftSums[2] += weight * deviation * deviation;
   }

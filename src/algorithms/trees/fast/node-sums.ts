@@ -99,7 +99,8 @@ export class NodeSums {
     return this.#words[4 * (this.start + position) + 3] >> 3;
   }
 
-  targetOf(position: number): number {
-    return this.#space.cases[2 * (this.start + position) + 1];
+  /** Its target less the node's mean. */
+  deviationOf(position: number): number {
+    return this.#space.cases[2 * (this.start + position) + 1] - this.value[0];
   }
 }

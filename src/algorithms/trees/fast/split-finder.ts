@@ -3,7 +3,7 @@
  * threshold.
  */
 import type { GrowthRules, NodeRows, Split, Targets } from "../growth.js";
-import { HeldOutGain, hasManyCategories } from "../held-out-gain.js";
+import { hasManyCategories, heldOutShare } from "../held-out-gain.js";
 import { plainSearch } from "../plain-search.js";
 import { type Leaf, SUBSET, type Test, THRESHOLD } from "../tree.js";
 import { NodeRanks } from "./node-ranks.js";
@@ -20,7 +20,7 @@ import {
   type SplitWorkspace,
   splitWorkspace,
 } from "./split-workspace.js";
-import { SubsetSearch, type SubsetTest, subsetTest } from "./subset-search.js";
+import { SubsetSearch } from "./subset-search.js";
 
 /** Plain data, which threads can share. `targets.y`, `weights` and `rows` may be refilled between trees. */
 export interface TrainingSet {
@@ -49,13 +49,15 @@ export class SplitFinder {
   readonly #search: SplitSearch;
   readonly #ranks: NodeRanks;
   readonly #subsets: SubsetSearch;
-  readonly #heldOut: HeldOutGain;
+  readonly #heldOutShare: ReturnType<typeof heldOutShare>;
   /** Where the next column's ranks go. */
   #free: ColumnRanks;
   // The best split so far, with its column's ranks; the rest of it is in the workspace.
   #kept: ColumnRanks;
   #column = 0;
-  #subset: SubsetTest | undefined;
+  /** For a subset, the categories of branch 0. */
+  #listed: number[] | undefined;
+  #sawGaps = false;
   /** The part of its gain that does not hold for held-out rows. */
   #optimism = 0;
   /** Whether the current node's targets are all alike. */
@@ -74,7 +76,7 @@ export class SplitFinder {
       typeof targets.impurity === "function" ? plainSearch(targets.impurity, node, space) : kernelSearch(node, space);
     this.#ranks = new NodeRanks(ranked, space);
     this.#subsets = new SubsetSearch(node, this.#search, space);
-    this.#heldOut = new HeldOutGain(node, space.levelCounts.length, set);
+    this.#heldOutShare = heldOutShare(node, space, set.isBoosted);
   }
 
   /** Readies some of the set's rows, with their present weights and targets, for a tree to be grown on them. */
@@ -126,7 +128,7 @@ export class SplitFinder {
     this.#ranks.fetch(column, this.#node, ranks);
     const isCategory = this.#set.ranked.isCategory[column];
     if (!(isCategory ? this.#offerSubsets(column, ranks) : this.#search.offerCuts(ranks))) return;
-    if (!isCategory) this.#subset = undefined;
+    if (!isCategory) this.#listed = undefined;
     this.#column = column;
     this.#free = this.#kept;
     this.#kept = ranks;
@@ -136,8 +138,10 @@ export class SplitFinder {
   best(): Split | undefined {
     if (!this.hasSplit) return undefined;
     const merit = Math.max(this.#node.cost - this.#space.found[COST], 0);
-    if (this.#subset) return { test: this.#subset, gain: merit + this.#optimism, merit };
-    return { test: this.#thresholdTest(), gain: merit, merit };
+    if (!this.#listed) return { test: this.#thresholdTest(), gain: merit, merit };
+    const levels = this.#listed.sort((a, b) => a - b);
+    const test = { kind: SUBSET, column: this.#column, gapBranch: 1, sawGaps: this.#sawGaps, levels } as const;
+    return { test, gain: merit + this.#optimism, merit };
   }
 
   /** Applies the best split: moves the node's rows of branch 0 to the front, in order. Returns where they end. */
@@ -160,11 +164,15 @@ export class SplitFinder {
     const [rivalCost, rivalLeftWeight] = [found[COST], found[LEFT_WEIGHT]];
     const sides = this.#subsets.find(codes.at);
     if (!sides) return false;
-    const test = subsetTest(column, sides, this.#heavierBranch);
+    // The side without the gaps is listed, or else the lighter one; every category that the node lacks joins the other.
+    const { left, right } = sides;
+    const sawGaps = left.includes(GAP) || right.includes(GAP);
+    const listsLeft = sawGaps ? right.includes(GAP) : this.#heavierBranch === 1;
+    const listed = listsLeft ? left : right;
     let optimism = 0;
     if (hasManyCategories(sizes[column], rows)) {
       const { cost, tolerance } = this.#node;
-      optimism = (cost - found[COST]) * (1 - this.#heldOut.share(test.levels, codes.ranks));
+      optimism = (cost - found[COST]) * (1 - this.#heldOutShare(listed, listsLeft ? right : left, codes.ranks));
       const wins = found[COST] + optimism < Math.min(rivalCost, cost) - tolerance;
       this.#search.reprice(wins ? found[COST] + optimism : rivalCost);
       if (!wins) {
@@ -172,7 +180,8 @@ export class SplitFinder {
         return false;
       }
     }
-    this.#subset = test;
+    this.#listed = listed;
+    this.#sawGaps = sawGaps;
     this.#optimism = optimism;
     return true;
   }

@@ -6,7 +6,6 @@
  * ordered along the first principal component of their class shares (Coppersmith, Hong and Hosking, 1999).
  */
 import { argMax, sum } from "../../../data/vector.js";
-import { SUBSET } from "../tree.js";
 import type { NodeSums } from "./node-sums.js";
 import { GAP } from "./ranked-columns.js";
 import type { SplitSearch, SplitWorkspace } from "./split-workspace.js";
@@ -19,8 +18,8 @@ const FEW_LEVELS = 24;
 
 export interface Subsets {
   /** Category codes, or GAP. */
-  readonly left: readonly number[];
-  readonly right: readonly number[];
+  readonly left: number[];
+  readonly right: number[];
 }
 
 export class SubsetSearch {
@@ -105,16 +104,6 @@ export class SubsetSearch {
     return direction * levelCounts[level];
   }
 }
-
-/** Lists the side without the gaps, or else the lighter one; every category that the node lacks joins the other. */
-export function subsetTest(column: number, { left, right }: Subsets, heavierBranch: number) {
-  const sawGaps = left.includes(GAP) || right.includes(GAP);
-  const listsLeft = sawGaps ? right.includes(GAP) : heavierBranch === 1;
-  const levels = (listsLeft ? left : right).toSorted((a, b) => a - b);
-  return { kind: SUBSET, column, gapBranch: 1, sawGaps, levels } as const;
-}
-
-export type SubsetTest = ReturnType<typeof subsetTest>;
 
 function parted(levels: readonly number[], goesLeft: (at: number) => boolean): Subsets {
   const left: number[] = [];
