@@ -113,37 +113,15 @@ function search(before: usize, ranks: usize, positions: usize, count: i32, low: 
   }
 }
 
-/**
- * Adds each row to its bucket. A load may have to wait until the addresses of all earlier stores are known, so four
- * rows' addresses are found before any is stored to.
- */
+/** Adds each row to its bucket. */
 function deal(hasMoments: bool, first: usize, ranks: usize, positions: usize, count: i32, low: i32, shift: i32): void {
   const bytes = recordBytes;
   const rows = cases;
-  const end = positions + count * 4;
-  let at = positions;
-  for (; at + 16 <= end; at += 16) {
-    const rowA = rows + load<usize>(at, 0) * CASE_BYTES;
-    const rowB = rows + load<usize>(at, 4) * CASE_BYTES;
-    const rowC = rows + load<usize>(at, 8) * CASE_BYTES;
-    const rowD = rows + load<usize>(at, 12) * CASE_BYTES;
-    const bucketA = first + inline.always(bucketOf(ranks, load<usize>(at, 0), low, shift)) * bytes;
-    const bucketB = first + inline.always(bucketOf(ranks, load<usize>(at, 4), low, shift)) * bytes;
-    const bucketC = first + inline.always(bucketOf(ranks, load<usize>(at, 8), low, shift)) * bytes;
-    const bucketD = first + inline.always(bucketOf(ranks, load<usize>(at, 12), low, shift)) * bytes;
-    const placeA = inline.always(placeOf(hasMoments, rowA, bucketA + SUMS));
-    const placeB = inline.always(placeOf(hasMoments, rowB, bucketB + SUMS));
-    const placeC = inline.always(placeOf(hasMoments, rowC, bucketC + SUMS));
-    const placeD = inline.always(placeOf(hasMoments, rowD, bucketD + SUMS));
-    inline.always(addToBucket(hasMoments, rowA, bucketA, placeA));
-    inline.always(addToBucket(hasMoments, rowB, bucketB, placeB));
-    inline.always(addToBucket(hasMoments, rowC, bucketC, placeC));
-    inline.always(addToBucket(hasMoments, rowD, bucketD, placeD));
-  }
-  for (; at < end; at += 4) {
+  for (let at = positions, end = positions + count * 4; at < end; at += 4) {
     const row = rows + load<usize>(at) * CASE_BYTES;
     const bucket = first + inline.always(bucketOf(ranks, load<usize>(at), low, shift)) * bytes;
-    inline.always(addToBucket(hasMoments, row, bucket, inline.always(placeOf(hasMoments, row, bucket + SUMS))));
+    inline.always(addCase(hasMoments, row, mean, inline.always(placeOf(hasMoments, row, bucket + SUMS))));
+    store<i32>(bucket, load<i32>(bucket, COUNT) + 1, COUNT);
   }
 }
 
@@ -151,14 +129,9 @@ function bucketOf(ranks: usize, position: usize, low: i32, shift: i32): usize {
   return <usize>((load<i32>(ranks + position * 4) - low) >> shift);
 }
 
-function addToBucket(hasMoments: bool, row: usize, bucket: usize, place: usize): void {
-  inline.always(addCase(hasMoments, row, mean, place));
-  store<i32>(bucket, load<i32>(bucket, COUNT) + 1, COUNT);
-}
-
 /**
- * Lists each bucket's rows. Most columns open no bucket, and are spared this. For the same reason as in `deal`, the
- * buckets are found in a pass of their own.
+ * Lists each bucket's rows. Most columns open no bucket, and are spared this. A load may have to wait until the
+ * addresses of all earlier stores are known, so the buckets are found in a pass of their own.
  */
 function link(first: usize, ranks: usize, positions: usize, count: i32, low: i32, shift: i32): void {
   const bytes = recordBytes;
