@@ -3,7 +3,7 @@
 import { toFrame } from "../../data/frame.js";
 import type { Rows } from "../../data/input.js";
 import { decodeLabels, type EncodedLabels, type Label } from "../../data/labels.js";
-import { type Classifier, type Learner, makerOf } from "../../data/learner.js";
+import { type Classifier, isBuiltIn, type Learner, makerOf } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
 import type { ClassifierState } from "../../data/model.js";
 import { Trace } from "../../data/trace.js";
@@ -44,7 +44,8 @@ export function isTree(member: Member): member is Tree {
 }
 
 export function weakLearner(estimator: Learner, { X, classes, codes, weights }: WeightedRows): WeakLearner {
-  const definition = makerOf(estimator)?.definition as Refittable | undefined;
+  // A user's copy of a definition may have another `fit`, which the ability would pass over.
+  const definition = isBuiltIn(estimator) ? (makerOf(estimator)?.definition as Refittable | undefined) : undefined;
   const refit = definition?.refitter?.({ X: toFrame(X), classes, codes, trace: new Trace() }, estimator.options);
   const y = refit ? [] : decodeLabels(classes, codes);
   const totalWeight = sum(weights);

@@ -46,11 +46,11 @@ export class Ensemble {
   /** The sum of the trees' answers for each row. */
   totals({ rows, cols, data }: Matrix, abstentions?: Abstentions): Matrix {
     const chunkRows = blockRows(cols);
-    const workMs = rows * this.roots.length * COST.walk;
+    const { leaves, weights, depth } = this.#trees;
+    const workMs = rows * weights.length * Math.min(depth * COST.walkStep, COST.walk);
     const worthSharing = rows > chunkRows && workMs > 2 * this.routes.kinds.length * COST.sharedNode;
     return withTeam(worthSharing ? workMs : 0, (team) => {
       const totals = team.allocate(Float64Array, rows * this.width);
-      const { leaves, weights, depth } = this.#trees;
       const vote = { leaves, weights, depth, features: { rows, cols, data }, abstentions, totals };
       const walker = this.#walker();
       if (team.threads > 1) team.byRows(votingTask, { vote, table: walker.table }, { rows, chunkRows })();
@@ -84,12 +84,19 @@ function addVotes(walker: Walker, vote: Vote, start: number, end: number): void 
   const { leaves, weights, depth, features, abstentions, totals } = vote;
   const width = Math.max(leaves.classCount, 1);
   const bytesPerTree = Math.ceil(features.rows / 8);
+  // Boosted trees, and most full-grown ones, have one class in each leaf, which needs no test in the loop.
+  const { answers } = leaves;
+  const areWholeVotes = leaves.classCount > 0 && leaves.mixes.length === 0 && !abstentions;
   walker.load(features, start, end);
   for (let first = 0; first < weights.length; first += walker.treesAtOnce) {
     const last = Math.min(first + walker.treesAtOnce, weights.length);
     const stops = walker.walk(first, last, depth);
     for (let tree = first, walk = 0; tree < last; tree++) {
       const weight = weights[tree];
+      if (areWholeVotes) {
+        for (let row = start; row < end; row++) totals[row * width + (answers[stops[walk++]] | 0)] += weight;
+        continue;
+      }
       for (let row = start; row < end; row++, walk++) {
         if (abstentions && (abstentions[tree * bytesPerTree + (row >> 3)] >> (row & 7)) & 1) continue;
         addAnswer(leaves, stops[walk], weight, totals, row * width);

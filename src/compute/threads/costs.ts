@@ -12,7 +12,8 @@ export const COST = {
   rankedCell: 5e-5,
   splitCell: 1e-5,
   c45Cell: 3e-4,
-  // A row down one tree of an ensemble, and a node of it copied to the threads.
+  // A row down a full tree of an ensemble, or one level of a shallow one, and a node copied to the threads.
+  walkStep: 5e-6,
   walk: 5e-5,
   sharedNode: 1e-5,
   // A smaller tree is grown before the threads have passed its first levels to and fro.
