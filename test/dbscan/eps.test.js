@@ -50,3 +50,8 @@ test("says when it cannot suggest", () => {
   const weighted = () => dbscan({ eps: "auto", minSamples: 1 }).fit([[1]], undefined, { sampleWeight: [2] });
   expect(weighted).toThrow(/sampleWeight/);
 });
+
+test('the automatic paths are told to use eps "auto", though the default is a number', () => {
+  expect(dbscan.definition.suggest({})).toEqual({ eps: "auto" });
+  expect(dbscan().options.eps).toBe(0.5);
+});

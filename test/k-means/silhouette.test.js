@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { kMeans, scanKMeans, silhouetteSamples, silhouetteScore, toFrame, toSparse } from "orebody";
 import { describe, expect, test } from "vitest";
+import { FORMULAS, places } from "../knn/inputs.js";
 import { blobs, column } from "../support/data.js";
 import { expectClose } from "../support/expect.js";
 import { onThreads } from "../support/threads.js";
@@ -10,10 +11,10 @@ const FORMS = [
   ["sparse", (rows) => toSparse(toFrame(rows))],
 ];
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const isBlank = (row) => row.every((value) => value === 0);
 const DISTANCES = {
-  euclidean: (a, b) => Math.hypot(...a.map((value, at) => value - b[at])),
-  cosine: (a, b) =>
-    1 - (a.reduce((sum, value, at) => sum + value * b[at], 0) / Math.hypot(...a) / Math.hypot(...b) || 0),
+  ...FORMULAS,
+  cosine: (a, b) => (isBlank(a) || isBlank(b) ? Number(isBlank(a) !== isBlank(b)) : FORMULAS.cosine(a, b)),
 };
 
 function plainSilhouettes(X, labels, distance) {
@@ -41,7 +42,7 @@ describe.each(FORMS)("the silhouette of %s rows", (_, form) => {
       rows: fc.integer({ min: 12, max: 300 }),
       cols: fc.constantFrom(3, 6, 9),
       classes: fc.integer({ min: 2, max: 11 }),
-      metric: fc.constantFrom("euclidean", "cosine"),
+      metric: fc.constantFrom("euclidean", "cosine", "manhattan", "chebyshev"),
       gulf: fc.constantFrom(0, 1e7),
       seed: fc.nat(1000),
     });
@@ -51,12 +52,48 @@ describe.each(FORMS)("the silhouette of %s rows", (_, form) => {
       const X = normal.map((values, row) => values.map((value) => (Math.abs(value) < 1 ? 0 : value) + shift(row)));
       expectClose(silhouetteSamples(form(X), y, { metric }), plainSilhouettes(X, y, DISTANCES[metric]), 1e-9, 1);
     });
-    fc.assert(property, { seed: 2, numRuns: 20 });
+    fc.assert(property, { seed: 2, numRuns: 40 });
+  });
+
+  test("puts rows of zeros at 0 from each other under cosine, and at 1 from the rest, as kNN does", () => {
+    expect([...silhouetteSamples(form(column([0, 0, 2, 3])), [0, 0, 1, 1], { metric: "cosine" })]).toEqual([
+      1, 1, 1, 1,
+    ]);
   });
 
   test("is 0 for a row alone and for rows that all coincide, under any labels", () => {
     expect([...silhouetteSamples(form(column([1, 2, 5])), ["b", "b", "a"])]).toEqual([0.75, 2 / 3, 0]);
     expect(silhouetteScore(form(column([3, 3, 3, 3])), [true, true, false, false])).toBe(0);
+  });
+});
+
+describe("the silhouette under other metrics", () => {
+  const X = places(200);
+  const y = X.map((_, row) => row % 3);
+
+  test.each([
+    ["haversine", "haversine"],
+    ["a function", FORMULAS.haversine],
+  ])("follows %s", (_, metric) => {
+    expectClose(silhouetteSamples(X, y, { metric }), plainSilhouettes(X, y, FORMULAS.haversine), 1e-9, 1);
+  });
+
+  test("takes categories and gaps under Gower's distance", () => {
+    const people = [{ age: 20, job: "cook" }, { age: 40, job: "cook" }, { age: 60, job: "poet" }, { job: "poet" }];
+    expectClose(silhouetteSamples(people, [0, 0, 1, 1], { metric: "gower" }), [0.75, 5 / 7, 1, 1]);
+    expect(() => silhouetteSamples(people, [0, 0, 1, 1], { metric: "manhattan" })).toThrow(/categories/);
+  });
+
+  test("keeps the user's function on one thread, and shares a named metric", () => {
+    const score = (metric) => onThreads(2, () => silhouetteScore(X, y, { metric }));
+    expect(score(FORMULAS.manhattan).workerChunks).toBe(0);
+    expectClose(score("manhattan").result, score(FORMULAS.manhattan).result, 1e-12);
+  });
+
+  test("refuses what is no distance", () => {
+    expect(() => silhouetteScore(X, y, { metric: () => -1 })).toThrow(/returned -1/);
+    expect(() => silhouetteScore(X, y, { metric: () => Infinity })).toThrow(/too large/);
+    expect(() => silhouetteScore(column([1, 2, 3]), [0, 0, 1], { metric: "haversine" })).toThrow(/two columns/);
   });
 });
 

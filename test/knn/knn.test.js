@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import {
+  dbscan,
   knn,
   knnRegressor,
   loadModel,
@@ -85,9 +86,22 @@ test("explains a vote and a mean by the neighbours", () => {
   ]);
 });
 
-test("a model with the user's function says that it cannot be saved", () => {
-  const model = knn({ nNeighbors: 1, metric: ([a], [b]) => Math.abs(a - b) }).fit([[1]], ["a"]);
-  expect(() => JSON.stringify(model)).toThrow(/"metric" is a function/);
+test.each([
+  ["knn", (metric) => knn({ nNeighbors: 1, metric }), "predict", [0, 1]],
+  ["knnRegressor", (metric) => knnRegressor({ nNeighbors: 1, metric, algorithm: "ball_tree" }), "predict", [0, 1]],
+  ["dbscan", (metric) => dbscan({ eps: 2, minSamples: 1, metric }), "predict", [0, 1]],
+  ["nearestNeighbors", (metric) => nearestNeighbors({ nNeighbors: 1, metric }), "transform", [2, 1]],
+])("%s with a named metric is saved, and opens only with that function", (_, make, method, expected) => {
+  const hoursApart = ([a], [b]) => Math.min(Math.abs(a - b), 24 - Math.abs(a - b));
+  const saved = JSON.stringify(make(hoursApart).fit(column([1, 12]), [0, 1]));
+  const answers = loadModel(saved, { functions: { hoursApart } })[method](column([23, 13]));
+  expect([...(answers.data ?? answers)]).toEqual(expected);
+  expect(() => loadModel(saved)).toThrow(/your function "hoursApart". Pass it to loadModel/);
+});
+
+test("a metric with no name cannot be saved", () => {
+  const [metric] = [() => 1];
+  expect(() => JSON.stringify(knn({ nNeighbors: 1, metric }).fit([[1]], ["a"]))).toThrow(/function with no name/);
 });
 
 test("a loaded search keeps its radius", () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { boxOf, CHEBYSHEV, MANHATTAN, SQUARED } from "../../src/compute/distances/norms.js";
-import { quantiseTile, rowOfHit, Screen, slotOfHit, tileWords } from "../../src/compute/distances/screen.js";
+import { boxOf, CHEBYSHEV, MANHATTAN, SQUARED } from "../../src/compute/geometry/norms.js";
+import { quantiseTile, rowOfHit, Screen, slotOfHit, tileWords } from "../../src/compute/neighbours/screen.js";
 import { toFrame } from "../../src/data/frame.js";
 import { indices } from "../../src/data/vector.js";
 import { blobs } from "../support/data.js";

@@ -11,20 +11,19 @@
  * It fails when clusters differ much in density, since one `eps` must serve them all, and in many columns, where all
  * distances look alike.
  */
-import { metricTraits } from "../../compute/distances/metrics.js";
-import { takePoints } from "../../compute/distances/space.js";
-import type { Features } from "../../data/frame.js";
-import { trainingWeights } from "../../data/input.js";
-import type { Labels } from "../../data/labels.js";
-import { type FitOptions, learner } from "../../data/learner.js";
+import { metricTraits } from "../../compute/geometry/metrics.js";
+import { takePoints } from "../../compute/geometry/points.js";
+import { measurable, pointsOf, spaceOf } from "../../compute/geometry/space.js";
+import { checkAlgorithm } from "../../compute/neighbours/options.js";
+import { defineLearner } from "../../data/define-learner.js";
 import { rootOf } from "./disjoint-sets.js";
 import { chooseEps } from "./eps.js";
-import { gridNeighbourhoods } from "./grid-neighbourhoods.js";
-import { IndexNeighbourhoods } from "./index-neighbourhoods.js";
+import { gridNeighbourhoods } from "./fast/grid-neighbourhoods.js";
+import { indexNeighbourhoods } from "./fast/index-neighbourhoods.js";
 import { DbscanModel } from "./model.js";
 import { type Neighbourhoods, NOISE, questionOf } from "./neighbourhoods.js";
-import { type DbscanOptions, parseDbscanOptions, placeRows } from "./options.js";
-import { reportClustering } from "./working.js";
+import { dbscanOptions } from "./options.js";
+import { clusteringSteps } from "./working.js";
 
 /** Clusters are numbered by their lowest core point, and a border point of several joins the lowest-numbered. */
 function cluster(neighbourhoods: Neighbourhoods): { labels: Int32Array; cores: Int32Array } {
@@ -39,33 +38,31 @@ function cluster(neighbourhoods: Neighbourhoods): { labels: Int32Array; cores: I
     labels[core] = lowest === core ? clusters++ : labels[lowest];
   }
 
-  neighbourhoods.labelBorders(labels);
+  neighbourhoods.labelBorders(labels, cores);
   return { labels, cores };
 }
 
 /** Finds clusters of any shape, and leaves the rows between them as noise. */
-export function dbscan(given?: DbscanOptions) {
-  const kind = "dbscan";
-  const options = parseDbscanOptions(kind, given);
-  const traits = { ...metricTraits(options.metric), weights: true };
-  return learner({
-    kind,
-    task: "clustering",
-    options,
-    traits,
-    fit(X: Features, _y?: Labels, fitOptions?: FitOptions): DbscanModel {
-      const placed = placeRows(X, kind, options);
-      const weights = trainingWeights(fitOptions, placed.rows.rows, { kind, traits });
-      const eps = options.eps === "auto" ? chooseEps(placed, options, fitOptions) : options.eps;
-      const question = questionOf(placed, { ...options, eps }, weights);
-      const grid = options.algorithm === "auto" ? gridNeighbourhoods(question) : undefined;
-      const { labels, cores } = cluster(grid ?? new IndexNeighbourhoods(question, options, fitOptions?.onProgress));
-      const { schema } = placed.rows;
-      const rows = takePoints(placed.rows, cores);
-      const model = new DbscanModel({ ...options, eps, schema, rows, ranges: placed.space.ranges, labels, cores });
-      if (fitOptions?.onStep) reportClustering(model, fitOptions.onStep);
-      fitOptions?.onProgress?.(1);
-      return model;
-    },
-  });
-}
+export const dbscan = /* @__PURE__ */ defineLearner({
+  kind: "dbscan",
+  name: "dbscan",
+  task: "clustering",
+  summary: "Links rows that lie in crowded places into clusters of any shape, and calls the rest noise.",
+  options: dbscanOptions,
+  settle: (options) => checkAlgorithm("dbscan", options),
+  traits: (options) => ({ ...metricTraits(options), weights: true }),
+  suggest: () => ({ eps: "auto" }),
+  fit(training, options) {
+    const { X, weights, trace } = training;
+    const space = spaceOf(options.metric, measurable(options.metric, X));
+    const eps = options.eps === "auto" ? chooseEps(training, options) : options.eps;
+    const question = questionOf(space, pointsOf(space, X), eps, options.minSamples, weights);
+    const grid = options.algorithm === "auto" ? gridNeighbourhoods(question) : undefined;
+    const { labels, cores } = cluster(grid ?? indexNeighbourhoods(question, options, trace));
+    const memory = { schema: X.schema, rows: takePoints(X, cores), ranges: space.ranges };
+    const model = new DbscanModel({ ...options, eps, ...memory, labels, cores });
+    trace.step(() => clusteringSteps(model.state, model.nClusters));
+    trace.progress(1);
+    return model;
+  },
+});

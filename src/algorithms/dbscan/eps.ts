@@ -3,16 +3,22 @@
  * slowly through the clusters and then steeply through the noise, and a good eps lies at the bend. With little noise
  * the bend comes too early and would shatter the clusters, so eps is also kept above their ordinary scatter.
  */
-
+import * as v from "valibot";
+import { metricTraits } from "../../compute/geometry/metrics.js";
+import { measurable, pointsOf, spaceOf } from "../../compute/geometry/space.js";
+import { searchJob } from "../../compute/neighbours/batches.js";
 import { findNearest } from "../../compute/neighbours/nearest.js";
 import { buildIndex } from "../../compute/neighbours/neighbour-index.js";
+import { checkAlgorithm } from "../../compute/neighbours/options.js";
 import { quantile } from "../../compute/quantiles.js";
+import type { Training } from "../../data/define-learner.js";
 import { OptionError } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
-import type { FitOptions } from "../../data/learner.js";
+import { type Rows, trainingRows } from "../../data/input.js";
 import { columnOf, matrix } from "../../data/matrix.js";
+import { parseOptions } from "../../data/options.js";
 import { argMax } from "../../data/vector.js";
-import { type DbscanOptions, type DbscanSettings, type PlacedRows, parseDbscanOptions, placeRows } from "./options.js";
+import { type DbscanOptions, dbscanOptions, type Settings } from "./options.js";
 import { epsStep } from "./working.js";
 
 /** In units of the gap between the lower quartile and the median: about 3.4 standard deviations of a normal curve. */
@@ -20,33 +26,38 @@ const FENCE_SPREADS = 5;
 
 /** Each row's distance to its `minSamples`-th nearest row, counting itself, in rising order. Takes dbscan's options. */
 export function kDistances(X: Features, options?: DbscanOptions): Float64Array {
-  const settings = parseDbscanOptions("kDistances", options);
-  return sortedKDistances(placeRows(X, "kDistances", settings), settings);
+  return curveOf(...admit("kDistances", X, options));
 }
 
 /** The eps at the bend of the k-distance curve. Takes dbscan's options. */
 export function suggestEps(X: Features, options?: DbscanOptions): number {
-  const settings = parseDbscanOptions("suggestEps", options);
-  return chooseEps(placeRows(X, "suggestEps", settings), settings);
+  return epsOf(curveOf(...admit("suggestEps", X, options)));
 }
 
-export function chooseEps(placed: PlacedRows, settings: DbscanSettings, fitOptions?: FitOptions): number {
-  if (fitOptions?.sampleWeight)
-    throw new OptionError('eps "auto" cannot allow for sampleWeight. Give eps as a number.', "eps");
-  const curve = sortedKDistances(placed, settings);
-  const eps = Math.max(bendOf(curve), fenceOf(curve));
-  fitOptions?.onStep?.(epsStep(curve, settings.minSamples, eps));
+export function chooseEps({ X, weights, trace }: Training, settings: Settings): number {
+  if (weights) throw new OptionError('eps "auto" cannot allow for sampleWeight. Give eps as a number.', "eps");
+  const curve = curveOf(X, settings);
+  const eps = epsOf(curve);
+  trace.step(() => epsStep(curve, settings.minSamples, eps));
   return eps;
 }
 
-function sortedKDistances({ space, points }: PlacedRows, settings: DbscanSettings): Float64Array {
-  const k = settings.minSamples;
-  if (k > points.rows) {
-    throw new OptionError(`minSamples is ${k}, but X has only ${points.rows} rows. Ask for fewer.`, "minSamples");
-  }
-  const { distances } = findNearest(buildIndex(space, points, settings), points, k);
-  return columnOf(matrix(points.rows, k, distances), k - 1).sort();
+function admit(kind: string, X: Features, options?: DbscanOptions): [Rows, Settings] {
+  const settings = checkAlgorithm(kind, parseOptions(kind, v.strictObject(dbscanOptions()), options));
+  return [measurable(settings.metric, trainingRows(X, { kind, traits: metricTraits(settings) })), settings];
 }
+
+function curveOf(X: Rows, settings: Settings): Float64Array {
+  const k = settings.minSamples;
+  if (k > X.rows)
+    throw new OptionError(`minSamples is ${k}, but X has only ${X.rows} rows. Ask for fewer.`, "minSamples");
+  const space = spaceOf(settings.metric, X);
+  const points = pointsOf(space, X);
+  const { distances } = findNearest(searchJob(buildIndex(space, points, settings), points), k);
+  return columnOf(matrix(X.rows, k, distances), k - 1).sort();
+}
+
+const epsOf = (curve: Float64Array) => Math.max(bendOf(curve), fenceOf(curve));
 
 /** The point farthest below the chord, on a logarithmic scale so that one wild outlier cannot flatten the rest. */
 function bendOf(sorted: Float64Array): number {

@@ -1,5 +1,10 @@
+import type { Task } from "../../compute/threads/team.js";
+import { borderTask, countTask, linkTask } from "./fast/index-neighbourhoods.js";
+
 export { dbscan } from "./dbscan.js";
 export { kDistances, suggestEps } from "./eps.js";
+export { formats } from "./format.js";
 export { DbscanModel, type PointType } from "./model.js";
 export type { DbscanOptions } from "./options.js";
-export { parts } from "./parts.js";
+
+export const tasks: Task[] = [countTask, linkTask, borderTask];

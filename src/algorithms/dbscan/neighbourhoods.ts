@@ -1,7 +1,17 @@
-import { lastKeyWithin, type Points, type Space } from "../../compute/distances/space.js";
-import type { PlacedRows } from "./options.js";
+import type { Points } from "../../compute/geometry/points.js";
+import { lastKeyWithin, type Space } from "../../compute/geometry/space.js";
+import type { SearchState } from "../../compute/neighbours/search-model.js";
 
 export const NOISE = -1;
+
+/** What DBSCAN finds. Its `rows` are the core points. */
+export interface DbscanState extends SearchState {
+  readonly eps: number;
+  readonly minSamples: number;
+  readonly labels: Int32Array;
+  /** The core points' places among the training rows, rising. */
+  readonly cores: Int32Array;
+}
 
 /** The three things that DBSCAN asks about the rows, in this order. A grid answers them, or else an index. */
 export interface Neighbourhoods {
@@ -10,7 +20,7 @@ export interface Neighbourhoods {
   /** Disjoint sets of all the rows, in which core points within eps of each other are joined. */
   linkCores(cores: Int32Array): Int32Array;
   /** Gives each row that is not a core point the lowest label among the core points within eps, if there are any. */
-  labelBorders(labels: Int32Array): void;
+  labelBorders(labels: Int32Array, cores: Int32Array): void;
 }
 
 export interface Question {
@@ -27,11 +37,7 @@ export interface Question {
 /** Ten weights of 0.1 should make 1, in whatever order they are added. */
 const WEIGHT_TOLERANCE = 1e-12;
 
-export function questionOf(
-  { space, points }: PlacedRows,
-  { eps, minSamples }: { eps: number; minSamples: number },
-  weights?: Float64Array,
-): Question {
+export function questionOf(space: Space, points: Points, eps: number, minSamples: number, weights?: Float64Array) {
   return { space, points, reach: lastKeyWithin(space, eps), enough: minSamples * (1 - WEIGHT_TOLERANCE), weights };
 }
 

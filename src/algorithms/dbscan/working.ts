@@ -1,11 +1,9 @@
-import { metricName } from "../../compute/distances/metrics.js";
+import { metricName } from "../../compute/geometry/metrics.js";
 import type { Nearest } from "../../compute/neighbours/nearest.js";
+import { MOST_ROWS, stepTable } from "../../data/trace.js";
 import type { Explanation, Step } from "../../data/working.js";
-import type { DbscanModel, DbscanState } from "./model.js";
-import { NOISE } from "./neighbourhoods.js";
+import { type DbscanState, NOISE } from "./neighbourhoods.js";
 
-/** Clusters beyond these share one step, and are left out of tables. */
-const MAX_SHOWN = 20;
 const CURVE_SHARES = [0, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 1];
 
 export function epsStep(curve: Float64Array, minSamples: number, eps: number): Step {
@@ -21,8 +19,7 @@ export function epsStep(curve: Float64Array, minSamples: number, eps: number): S
 }
 
 /** The core points, then each cluster as it is linked, then the border. A snapshot's `values` are 1 for core points. */
-export function reportClustering({ state, nClusters }: DbscanModel, onStep: (step: Step) => void): void {
-  const { labels, cores, eps, minSamples, metric } = state;
+export function clusteringSteps({ labels, cores, eps, minSamples, metric }: DbscanState, nClusters: number): Step[] {
   const values = new Float64Array(labels.length);
   const [coreCounts, sizes] = [new Int32Array(nClusters), new Int32Array(nClusters)];
   for (const core of cores) values[core] = 1;
@@ -33,36 +30,34 @@ export function reportClustering({ state, nClusters }: DbscanModel, onStep: (ste
     labels: labels.map((label, row) => (values[row] && label <= last ? label : NOISE)),
   });
 
-  onStep({
+  const marking: Step = {
     kind: "cores",
     title: `Mark the core points: rows with at least ${minSamples} rows within eps, themselves included`,
     facts: { eps, metric: metricName(metric), rows: labels.length, "core points": cores.length },
     snapshot: coresUpTo(NOISE),
-  });
-  const shown = Math.min(nClusters, MAX_SHOWN);
-  for (let cluster = 0; cluster < shown; cluster++) {
+  };
+  const linking = Array.from(coreCounts.subarray(0, MOST_ROWS), (count, cluster): Step => {
     const seed = cores.find((core) => labels[core] === cluster);
-    onStep({
+    const title = `Cluster ${cluster}: start at row index ${seed}, and follow every chain of core points within eps`;
+    return { kind: "cluster", title, facts: { cluster, "core points": count }, snapshot: coresUpTo(cluster) };
+  });
+  if (nClusters > linking.length) {
+    linking.push({
       kind: "cluster",
-      title: `Cluster ${cluster}: start at row index ${seed}, and follow every chain of core points within eps`,
-      facts: { cluster, "core points": coreCounts[cluster] },
-      snapshot: coresUpTo(cluster),
+      title: `Likewise, up to cluster ${nClusters - 1}`,
+      snapshot: coresUpTo(nClusters),
     });
   }
-  if (nClusters > shown) {
-    onStep({ kind: "cluster", title: `Likewise, up to cluster ${nClusters - 1}`, snapshot: coresUpTo(nClusters) });
-  }
   const noise = labels.filter((label) => label === NOISE).length;
-  onStep({
+  const columns = ["cluster", "core points", "border points"];
+  const bordering: Step = {
     kind: "borders",
     title: "Other rows join a core point within eps, or else are noise",
     facts: { clusters: nClusters, "border points": labels.length - cores.length - noise, noise },
-    table: {
-      columns: ["cluster", "core points", "border points"],
-      rows: Array.from(coreCounts.subarray(0, shown), (count, cluster) => [cluster, count, sizes[cluster] - count]),
-    },
+    table: stepTable(columns, coreCounts, (count, cluster) => [cluster, count, sizes[cluster] - count]),
     snapshot: { values, labels: labels.slice() },
-  });
+  };
+  return [marking, ...linking, bordering];
 }
 
 /** `near` lists the core points within eps, nearest first. */
@@ -85,10 +80,8 @@ export function explainMember(
       ? `It is within eps of a core point of cluster ${prediction}`
       : `It borders ${rows.length} clusters, and joins the lowest-numbered`;
   const columns = ["cluster", "core points within eps", "nearest row index", "distance"];
-  return {
-    prediction,
-    steps: [{ kind: "cores", title, facts: { eps }, table: { columns, rows: rows.slice(0, MAX_SHOWN) } }],
-  };
+  const table = stepTable(columns, rows, (row) => row);
+  return { prediction, steps: [{ kind: "cores", title, facts: { eps }, table }] };
 }
 
 /** `nearest` is absent when the model has no core points. */

@@ -1,7 +1,12 @@
-export type { DistanceFunction, Metric } from "../../compute/distances/metrics.js";
+import { nearestTask } from "../../compute/neighbours/nearest.js";
+import { withinTask } from "../../compute/neighbours/within.js";
+import type { Task } from "../../compute/threads/team.js";
+
+export type { DistanceFunction, Metric } from "../../compute/geometry/metrics.js";
 export type { RadiusNeighbors } from "../../compute/neighbours/within.js";
-export { KnnModel, KnnRegressorModel, knn, knnRegressor } from "./knn.js";
-export { NearestNeighborsModel, nearestNeighbors } from "./nearest-neighbors.js";
-export type { KNeighbors } from "./neighbors-model.js";
+export { formats } from "./format.js";
+export { KnnModel, KnnRegressorModel, knn, knnRegressor, nearestNeighbors } from "./knn.js";
+export { type KNeighbors, NearestNeighborsModel } from "./model.js";
 export type { KnnOptions, NearestNeighborsOptions } from "./options.js";
-export { parts } from "./parts.js";
+
+export const tasks: Task[] = [nearestTask, withinTask];

@@ -11,31 +11,109 @@
  * It fails when distance is not likeness: one wide column drowns the others unless they are scaled, and among many
  * irrelevant columns every row is about equally far.
  */
+import { metricTraits } from "../../compute/geometry/metrics.js";
 import type { Nearest } from "../../compute/neighbours/nearest.js";
+import { checkAlgorithm } from "../../compute/neighbours/options.js";
+import { defineLearner } from "../../data/define-learner.js";
 import type { Features } from "../../data/frame.js";
-import { trainingLabels, trainingTargets } from "../../data/input.js";
-import type { Label, Labels } from "../../data/labels.js";
-import { type Classifier, type FitOptions, learner, type Regressor } from "../../data/learner.js";
-import { type Matrix, matrix } from "../../data/matrix.js";
+import type { Label } from "../../data/labels.js";
+import type { Classifier, Regressor } from "../../data/learner.js";
+import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { bestClasses } from "../../data/model.js";
 import type { Explanation } from "../../data/working.js";
-import { checkEnoughRows, NeighborsModel, type NeighborsState, remember } from "./neighbors-model.js";
-import { type KnnOptions, parseKnnOptions, type Weighting } from "./options.js";
-import { explainMean, explainVote } from "./working.js";
+import { checkEnoughRows, NearestNeighborsModel, NeighborsModel, type NeighborsState, remember } from "./model.js";
+import { knnOptions, nearestNeighborsOptions, type Weighting } from "./options.js";
+import { meanStep, neighbourSteps, voteStep } from "./working.js";
 
-/** The weight wᵢ of each neighbour's vote. */
-function voteWeights({ k, distances }: Nearest, weighting: Weighting): Float64Array {
+type Voters = Nearest & { readonly weights: Float64Array };
+
+/** Gives each neighbour the weight wᵢ of its vote. */
+function weigh(nearest: Nearest, weighting: Weighting): Voters {
+  const { k, distances } = nearest;
   const weights = new Float64Array(distances.length).fill(1);
-  if (weighting === "uniform") return weights;
+  if (weighting === "uniform") return { ...nearest, weights };
   for (let first = 0; first < distances.length; first += k) {
     // 1 / distance, relative to the nearest. That cannot overflow, and it leaves exact matches the whole vote.
-    const nearest = distances[first];
-    for (let at = first; at < first + k; at++) if (distances[at] > nearest) weights[at] = nearest / distances[at];
+    const least = distances[first];
+    for (let at = first; at < first + k; at++) if (distances[at] > least) weights[at] = least / distances[at];
   }
-  return weights;
+  return { ...nearest, weights };
 }
 
-export interface KnnState<L extends Label> extends NeighborsState {
+/** Each query's share of the vote for each class. */
+function vote({ k, rows, weights }: Voters, { classes, codes }: KnnState<Label>): Matrix {
+  const votes = matrix(rows.length / k, classes.length);
+  for (let query = 0; query < votes.rows; query++) {
+    const tally = query * votes.cols;
+    let total = 0;
+    for (let at = query * k; at < (query + 1) * k; at++) {
+      votes.data[tally + codes[rows[at]]] += weights[at];
+      total += weights[at];
+    }
+    for (let code = 0; code < votes.cols; code++) votes.data[tally + code] /= total;
+  }
+  return votes;
+}
+
+function average({ k, rows, weights }: Voters, targets: Float64Array): Float64Array {
+  const means = new Float64Array(rows.length / k);
+  for (let query = 0; query < means.length; query++) {
+    let total = 0;
+    for (let at = query * k; at < (query + 1) * k; at++) {
+      means[query] += weights[at] * targets[rows[at]];
+      total += weights[at];
+    }
+    means[query] /= total;
+  }
+  return means;
+}
+
+const VOTING = {
+  name: "knn",
+  options: knnOptions,
+  traits: metricTraits,
+  grid: { nNeighbors: [1, 3, 5, 9, 15, 25], weights: ["uniform", "distance"] },
+  comparedUpTo: 200_000, // Its time grows with the square of the rows.
+};
+
+/** Classifies a row by the vote of its nearest training rows. */
+export const knn = /* @__PURE__ */ defineLearner({
+  ...VOTING,
+  kind: "knn",
+  task: "classification",
+  summary: "Remembers every row, and answers a question with the vote of the nearest few.",
+  settle: (options) => checkAlgorithm("knn", options),
+  fit(training, options) {
+    checkEnoughRows(options.nNeighbors, training.X.rows);
+    return new KnnModel({ ...remember(training, options), classes: training.classes, codes: training.codes });
+  },
+});
+
+/** Predicts the mean target of a row's nearest training rows. */
+export const knnRegressor = /* @__PURE__ */ defineLearner({
+  ...VOTING,
+  kind: "knnRegressor",
+  task: "regression",
+  summary: "Remembers every row, and answers a question with the mean of the nearest few.",
+  settle: (options) => checkAlgorithm("knnRegressor", options),
+  fit(training, options) {
+    checkEnoughRows(options.nNeighbors, training.X.rows);
+    return new KnnRegressorModel({ ...remember(training, options), targets: training.targets });
+  },
+});
+
+/** Neighbour search alone, with no labels. */
+export const nearestNeighbors = /* @__PURE__ */ defineLearner({
+  kind: "nearestNeighbors",
+  task: "transform",
+  summary: "Remembers every row, and finds those nearest to a query.",
+  options: nearestNeighborsOptions,
+  settle: (options) => checkAlgorithm("nearestNeighbors", options),
+  traits: metricTraits,
+  fit: (training, options) => new NearestNeighborsModel(remember(training, options)),
+});
+
+interface KnnState<L extends Label> extends NeighborsState {
   readonly weights: Weighting;
   readonly classes: readonly L[];
   /** Each training row's position in `classes`. */
@@ -55,34 +133,23 @@ export class KnnModel<L extends Label = Label> extends NeighborsModel<KnnState<L
   }
 
   predictProba(X: Features): Matrix {
-    return this.#vote(this.nearest(X));
+    return vote(weigh(this.nearest(X), this.state.weights), this.state);
   }
 
   /** Each row's neighbours, and their votes. */
   explain(X: Features): Explanation[] {
-    const nearest = this.nearest(X);
-    return explainVote(this.state, nearest, voteWeights(nearest, this.state.weights), this.#vote(nearest));
-  }
-
-  #vote(nearest: Nearest): Matrix {
-    const { k, rows } = nearest;
-    const { classes, codes } = this.state;
-    const weights = voteWeights(nearest, this.state.weights);
-    const votes = matrix(rows.length / k, classes.length);
-    for (let query = 0; query < votes.rows; query++) {
-      const tally = query * votes.cols;
-      let total = 0;
-      for (let at = query * k; at < (query + 1) * k; at++) {
-        votes.data[tally + codes[rows[at]]] += weights[at];
-        total += weights[at];
-      }
-      for (let code = 0; code < votes.cols; code++) votes.data[tally + code] /= total;
-    }
-    return votes;
+    const { metric, weights, classes, codes } = this.state;
+    const voters = weigh(this.nearest(X), weights);
+    const votes = vote(voters, this.state);
+    const found = neighbourSteps(metric, voters, "class", (row) => classes[codes[row]]);
+    return bestClasses(classes, votes).map((prediction, query) => ({
+      prediction,
+      steps: [found[query], voteStep(classes, rowOf(votes, query))],
+    }));
   }
 }
 
-export interface KnnRegressorState extends NeighborsState {
+interface KnnRegressorState extends NeighborsState {
   readonly weights: Weighting;
   readonly targets: Float64Array;
 }
@@ -91,58 +158,17 @@ export class KnnRegressorModel extends NeighborsModel<KnnRegressorState> impleme
   readonly kind = "knnRegressor";
 
   predict(X: Features): Float64Array {
-    return this.#average(this.nearest(X));
+    return average(weigh(this.nearest(X), this.state.weights), this.state.targets);
   }
 
   /** Each row's neighbours, and their part in its mean. */
   explain(X: Features): Explanation[] {
-    const nearest = this.nearest(X);
-    return explainMean(this.state, nearest, voteWeights(nearest, this.state.weights), this.#average(nearest));
+    const { metric, weights, targets } = this.state;
+    const voters = weigh(this.nearest(X), weights);
+    const found = neighbourSteps(metric, voters, "target", (row) => targets[row]);
+    return Array.from(average(voters, targets), (prediction, query) => ({
+      prediction,
+      steps: [found[query], meanStep(weights, prediction)],
+    }));
   }
-
-  #average(nearest: Nearest): Float64Array {
-    const { k, rows } = nearest;
-    const { targets } = this.state;
-    const weights = voteWeights(nearest, this.state.weights);
-    const means = new Float64Array(rows.length / k);
-    for (let query = 0; query < means.length; query++) {
-      let total = 0;
-      for (let at = query * k; at < (query + 1) * k; at++) {
-        means[query] += weights[at] * targets[rows[at]];
-        total += weights[at];
-      }
-      means[query] /= total;
-    }
-    return means;
-  }
-}
-
-/** Classifies a row by the vote of its nearest training rows. */
-export function knn(given?: KnnOptions) {
-  const description = parseKnnOptions("knn", given);
-  return learner({
-    ...description,
-    task: "classification",
-    fit<L extends Label>(X: Features, y: Labels<L>, fitOptions?: FitOptions): KnnModel<L> {
-      const memory = remember(X, description, fitOptions);
-      const labels = trainingLabels(y, memory.rows.rows);
-      checkEnoughRows(memory.nNeighbors, memory.rows.rows);
-      return new KnnModel({ ...memory, weights: description.options.weights, ...labels });
-    },
-  });
-}
-
-/** Predicts the mean target of a row's nearest training rows. */
-export function knnRegressor(given?: KnnOptions) {
-  const description = parseKnnOptions("knnRegressor", given);
-  return learner({
-    ...description,
-    task: "regression",
-    fit(X: Features, y: Labels, fitOptions?: FitOptions): KnnRegressorModel {
-      const memory = remember(X, description, fitOptions);
-      const targets = trainingTargets(y, memory.rows.rows);
-      checkEnoughRows(memory.nNeighbors, memory.rows.rows);
-      return new KnnRegressorModel({ ...memory, weights: description.options.weights, targets });
-    },
-  });
 }

@@ -1,9 +1,10 @@
 /** Shares a search among threads: the queries are put in an order that keeps neighbours together, and cut into batches. */
 import { isSparse } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
-import type { Points } from "../distances/space.js";
+import { cellCount, type Points } from "../geometry/points.js";
 import { groupBy } from "../grouping.js";
-import { chunkBounds, type Task, type Team, withTeam } from "../threads/team.js";
+import { COST } from "../threads/costs.js";
+import { type RowTask, rowTask } from "../threads/team.js";
 import type { Search } from "./collector.js";
 import { type NeighbourIndex, searchOf } from "./neighbour-index.js";
 import { homesOf } from "./partition.js";
@@ -21,61 +22,35 @@ const MIN_BATCHES = 8;
 /** Queries that share a node of this many rows read the same few cache lines. */
 const LOCALITY_ROWS = 1024;
 
-// Rough costs in milliseconds, which decide only whether threads are used.
-const TREE_QUERY_MS = 1e-4;
-const SCREENED_CELL_MS = 4e-8;
-const MEASURED_CELL_MS = 1e-6;
-const SHARED_CELL_MS = 3e-6;
-
 export function searchJob(index: NeighbourIndex, queries: Points): SearchJob {
   const all = indices(queries.rows);
-  if (isSparse(queries) || queries.rows <= MAX_BATCH || index.kind === "scan" || index.kind === "postings") {
-    return { index, queries, order: all };
-  }
-  const guide = index.kind === "tiles" ? index.guide : index;
-  return { index, queries, order: groupBy(homesOf(guide, queries, all, LOCALITY_ROWS), guide.cuts.length).order };
+  if (isSparse(queries) || queries.rows <= MAX_BATCH || !("cuts" in index)) return { index, queries, order: all };
+  return { index, queries, order: groupBy(homesOf(index, queries, all, LOCALITY_ROWS), index.cuts.length).order };
 }
 
-/** Runs `body` with as many threads as the job deserves. `effort` compares a query with one for a few neighbours. */
-export function withSearchTeam<Result>(
-  { index, queries, order }: SearchJob,
-  body: (team: Team) => Result,
-  effort = 1,
-): Result {
-  if (typeof index.space.metric === "function") return withTeam(0, body);
-  const { cols } = queries;
-  const cells = "points" in index && isSparse(index.points) ? index.points.values.length : index.order.length * cols;
+/** The batches and the time of a job, for `byRows`. `effort` compares a query with one for a few neighbours. */
+export function planOf({ index, queries, order }: SearchJob, effort = 1) {
+  const cells = cellCount(index.points);
+  const scan = cells * COST.measuredCell;
   const perQuery = {
-    kd_tree: Math.min(TREE_QUERY_MS * 2 ** cols, cells * MEASURED_CELL_MS),
-    ball_tree: Math.min(TREE_QUERY_MS * 3 ** cols, cells * MEASURED_CELL_MS),
-    tiles: cells * SCREENED_CELL_MS,
-    postings: (index.order.length + cells / 10) * MEASURED_CELL_MS,
-    scan: cells * MEASURED_CELL_MS,
+    kd_tree: Math.min(COST.treeQuery * 2 ** queries.cols, scan),
+    ball_tree: Math.min(COST.treeQuery * 3 ** queries.cols, scan),
+    tiles: cells * COST.screenedCell,
+    postings: index.order.length * COST.measuredCell + scan / 10,
+    scan,
   };
-  return withTeam(
-    Math.max(Number.MIN_VALUE, effort * perQuery[index.kind] * order.length - cells * SHARED_CELL_MS),
-    body,
-  );
+  const ms = Math.max(Number.MIN_VALUE, effort * perQuery[index.kind] * order.length - cells * COST.sharedIndexCell);
+  const chunkRows = Math.max(MIN_BATCH, Math.min(MAX_BATCH, Math.ceil(order.length / MIN_BATCHES)));
+  return { rows: order.length, chunkRows, ms: typeof index.space.metric === "function" ? 0 : ms };
 }
 
-export function runBatches<Job extends SearchJob, Result>(
-  team: Team,
-  task: Task<Job, Result>,
-  job: Job,
-  onProgress?: (share: number) => void,
-): Result[] {
-  return team.prepare(task, job)(Math.ceil(job.order.length / batchSize(job)), { onProgress });
-}
-
-/** A task's chunks, given what it does with one batch. `first` is the batch's place in the job's order. */
-export function eachBatch<Result>(job: SearchJob, run: (search: Search, batch: Int32Array, first: number) => Result) {
-  const search = searchOf(job.index, job.queries);
-  return (chunk: number): Result => {
-    const [first, end] = chunkBounds(chunk, batchSize(job), job.order.length);
-    return run(search, job.order.subarray(first, end), first);
-  };
-}
-
-function batchSize({ order }: SearchJob): number {
-  return Math.max(MIN_BATCH, Math.min(MAX_BATCH, Math.ceil(order.length / MIN_BATCHES)));
+/** A task, given what it does with one batch. `first` is the batch's place in the job's order. */
+export function searchTask<Own, Result = void>(
+  name: string,
+  prepare: (job: SearchJob & Own, search: Search) => (batch: Int32Array, first: number) => Result,
+): RowTask<SearchJob & Own, Result> {
+  return rowTask(name, (job) => {
+    const run = prepare(job, searchOf(job.index, job.queries));
+    return (first, end) => run(job.order.subarray(first, end), first);
+  });
 }

@@ -1,4 +1,4 @@
-import type { KeyFunction } from "../distances/space.js";
+import type { KeyFunction } from "../geometry/space.js";
 
 /**
  * What a search is for. An index offers it every row within a query's reach, in no set order, and it keeps what it
@@ -22,29 +22,11 @@ export const FINISHED = -1;
 /** Searches for the queries whose rows are in `batch`. */
 export type Search = (batch: Int32Array, collector: Collector) => void;
 
-/** Measures a query against rows of an index, in float64, and offers those within reach. */
-export class Judge {
-  readonly #order: Int32Array;
-  readonly #key: KeyFunction;
-
-  constructor(order: Int32Array, key: KeyFunction) {
-    this.#order = order;
-    this.#key = key;
-  }
-
-  row(collector: Collector, slot: number, query: number, row: number): void {
-    if (collector.reach[slot] === FINISHED || collector.skipsRow?.(slot, row)) return;
-    const key = this.#key(query, row);
-    if (key <= collector.reach[slot]) collector.offer(slot, row, key);
-  }
-
-  range(collector: Collector, slot: number, query: number, start: number, end: number): void {
-    for (let at = start; at < end; at++) this.row(collector, slot, query, this.#order[at]);
-  }
-
-  copies(collector: Collector, slot: number, query: number, start: number, end: number): void {
-    offerCopies(collector, slot, this.#order, start, end, this.#key(query, this.#order[start]));
-  }
+/** Measures a query against a row, in float64, and offers the row if it is within reach. */
+export function measure(keyOf: KeyFunction, collector: Collector, slot: number, query: number, row: number): void {
+  if (collector.reach[slot] === FINISHED || collector.skipsRow?.(slot, row)) return;
+  const key = keyOf(query, row);
+  if (key <= collector.reach[slot]) collector.offer(slot, row, key);
 }
 
 /** For identical rows, in rising order: one key serves them all. */

@@ -1,4 +1,4 @@
-import { distanceOf, type Space, TIE_FACTOR } from "../distances/space.js";
+import { distanceOf, type Space, TIE_FACTOR } from "../geometry/space.js";
 import { type Collector, FINISHED, type Search } from "./collector.js";
 
 /** Stands in a heap until a real row displaces it, which any row does. */
@@ -11,16 +11,16 @@ const GUESS_MARGIN = 3;
 /** For each query, a heap of the k best rows so far with the worst on top. That one sets the query's reach. */
 export class NearestHeaps implements Collector {
   readonly reach: Float64Array;
-  readonly k: number;
-  readonly #space: Space;
   readonly #rows: Int32Array;
   readonly #keys: Float64Array;
   #guess = Infinity;
 
-  constructor(space: Space, k: number, slots: number) {
+  constructor(
+    private readonly space: Space,
+    readonly k: number,
+    slots: number,
+  ) {
     this.reach = new Float64Array(slots);
-    this.#space = space;
-    this.k = k;
     this.#rows = new Int32Array(slots * k);
     this.#keys = new Float64Array(slots * k);
   }
@@ -50,11 +50,11 @@ export class NearestHeaps implements Collector {
     const keys = this.#keys;
     const k = this.k;
     const top = slot * k;
-    if (!isWorse(this.#space, keys[top], rows[top], key, row)) return false;
+    if (!isWorse(this.space, keys[top], rows[top], key, row)) return false;
     if (k > MAX_SORTED) this.#sift(top, k, row, key);
     else {
       let hole = top;
-      for (; hole < top + k - 1 && isWorse(this.#space, keys[hole + 1], rows[hole + 1], key, row); hole++) {
+      for (; hole < top + k - 1 && isWorse(this.space, keys[hole + 1], rows[hole + 1], key, row); hole++) {
         rows[hole] = rows[hole + 1];
         keys[hole] = keys[hole + 1];
       }
@@ -72,7 +72,7 @@ export class NearestHeaps implements Collector {
     for (let rank = k - 1; rank >= 0; rank--) {
       const worst = k > MAX_SORTED ? top : top + k - 1 - rank;
       rows[to + rank] = this.#rows[worst];
-      distances[to + rank] = distanceOf(this.#space, this.#keys[worst]);
+      distances[to + rank] = distanceOf(this.space, this.#keys[worst]);
       if (k > MAX_SORTED) this.#sift(top, rank, this.#rows[top + rank], this.#keys[top + rank]);
     }
   }
@@ -103,7 +103,7 @@ export class NearestHeaps implements Collector {
 
   /** Replaces the top of a heap of `size` rows. */
   #sift(top: number, size: number, row: number, key: number): void {
-    const space = this.#space;
+    const space = this.space;
     const rows = this.#rows;
     const keys = this.#keys;
     const end = top + size;

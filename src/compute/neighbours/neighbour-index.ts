@@ -2,49 +2,65 @@
  * One face for the five ways to search. All of them decide by the same keys, so the choice changes only the speed.
  * An index is plain data, which threads can share.
  */
-import { isSparse } from "../../data/sparse.js";
-import { CHEBYSHEV } from "../distances/norms.js";
-import type { Points, Space } from "../distances/space.js";
-import { type BallTree, ballTreeSearch, buildBallTree } from "./ball-tree.js";
-import type { Search } from "./collector.js";
-import { buildKdTree, type KdTree, kdTreeSearch } from "./kd-tree.js";
-import { buildPostings, type Postings, postingsSearch } from "./postings.js";
-import { buildScan, type Scan, scanSearch } from "./scan.js";
-import type { SearchSettings } from "./settings.js";
-import { buildTiles, type Tiles, tileSearch } from "./tiles.js";
+import type { Matrix } from "../../data/matrix.js";
+import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+import { indices } from "../../data/vector.js";
+import { MANHATTAN, SQUARED } from "../geometry/norms.js";
+import type { Points } from "../geometry/points.js";
+import { type KeyFunction, keyFunction, type Space } from "../geometry/space.js";
+import { FINISHED, measure, type Search } from "./collector.js";
+import type { SearchSettings } from "./options.js";
+import { buildPostings, postingsSearch } from "./postings.js";
+import { buildTiles, tileSearch } from "./tiles.js";
+import { buildBallTree, buildKdTree, treeSearch } from "./trees.js";
 
-/** Every kind has `order`: its rows, listed so that neighbours tend to be close together. */
-export type NeighbourIndex = (KdTree | BallTree | Tiles | Postings | Scan) & { readonly space: Space };
+/** Every kind has `points`, and `order`: their rows, listed so that neighbours tend to be close together. */
+export type NeighbourIndex = ReturnType<typeof buildStructure> & { readonly space: Space };
 
 /** Beyond this many columns a k-d tree opens so many leaves that the tiles are quicker. */
 const MAX_TREE_COLUMNS = 5;
+/** In a scan, a batch of queries meets this many rows at a time, while they are in the cache. */
+const SCAN_ROWS = 256;
 
 export function buildIndex(space: Space, points: Points, settings: SearchSettings): NeighbourIndex {
   return { ...buildStructure(space, points, settings), space };
 }
 
-/** `queries` must be sparse exactly when the index's points are. */
-export function searchOf(index: NeighbourIndex, queries: Points): Search {
-  const { space } = index;
-  if (index.kind === "scan") return scanSearch(space, index, queries);
-  if (isSparse(queries)) {
-    if (index.kind === "postings") return postingsSearch(space, index, queries);
-  } else {
-    if (index.kind === "kd_tree") return kdTreeSearch(index, queries);
-    if (index.kind === "ball_tree") return ballTreeSearch(space, index, queries);
-    if (index.kind === "tiles") return tileSearch(space, index, queries);
-  }
-  throw new TypeError("Dense points cannot be compared with sparse ones.");
-}
-
 function buildStructure(space: Space, points: Points, { algorithm, leafSize }: SearchSettings) {
   const { norm } = space;
-  if (isSparse(points)) {
-    const sums = norm !== undefined && norm !== CHEBYSHEV;
-    return sums ? buildPostings(norm, points) : buildScan(points);
-  }
+  const scan = () => ({ kind: "scan", points, order: indices(points.rows) }) as const;
+  if (isSparse(points)) return norm === SQUARED || norm === MANHATTAN ? buildPostings(norm, points) : scan();
   if (algorithm === "ball_tree") return buildBallTree(space, points, leafSize);
-  if (norm === undefined) return buildScan(points);
+  if (norm === undefined) return scan();
   const useTree = algorithm === "auto" ? points.cols <= MAX_TREE_COLUMNS : algorithm === "kd_tree";
   return useTree ? buildKdTree(norm, points, leafSize) : buildTiles(norm, points);
+}
+
+/** `queries` must be sparse exactly when the index's points are. */
+export function searchOf(index: NeighbourIndex, queries: Points): Search {
+  const key = keyFunction(index.space, queries, index.points);
+  switch (index.kind) {
+    case "scan":
+      return scanSearch(key, index.points.rows);
+    case "postings":
+      return postingsSearch(key, index, queries as SparseMatrix);
+    case "tiles":
+      return tileSearch(key, index, queries as Matrix);
+    case "kd_tree":
+    case "ball_tree":
+      return treeSearch(index, queries as Matrix);
+  }
+}
+
+/** Every query against every row: for metrics that promise nothing that an index could use. */
+function scanSearch(key: KeyFunction, rows: number): Search {
+  return (batch, collector) => {
+    for (let group = 0, start = 0; start < rows; group++, start += SCAN_ROWS) {
+      const end = Math.min(start + SCAN_ROWS, rows);
+      for (let slot = 0; slot < batch.length; slot++) {
+        if (collector.reach[slot] === FINISHED || collector.skipsGroup?.(slot, group, start, end)) continue;
+        for (let row = start; row < end; row++) measure(key, collector, slot, batch[slot], row);
+      }
+    }
+  };
 }

@@ -4,13 +4,16 @@
  */
 import type { Matrix } from "../../data/matrix.js";
 
-export interface Partition {
-  /** The rows, leaf by leaf. Copies are in rising order. */
-  readonly order: Int32Array;
+export interface Cuts {
   /** NODE_SIZE numbers for each node. A node's left child is the next node. */
   readonly nodes: Int32Array;
   /** Values below a node's cut go left. NaN where the rows were halved by position instead. */
   readonly cuts: Float64Array;
+}
+
+export interface Partition extends Cuts {
+  /** The rows, leaf by leaf. Copies are in rising order. */
+  readonly order: Int32Array;
 }
 
 // A node's fields: its range of `order`, its right child, and the column that it cuts.
@@ -37,23 +40,23 @@ const QUERIES_TOGETHER = 32;
  * themselves are moved into the new order, so that every pass reads memory from end to end.
  */
 export function partition(points: Matrix, order: Int32Array, leafSize: number, moveRows = false): Partition {
-  const splitter = new Splitter(points, order, moveRows);
+  const halver = new Halver(points, order, moveRows);
   const nodes: number[] = [];
   const cuts: number[] = [];
   const grow = (start: number, end: number, depth: number): void => {
     const at = nodes.push(start, end, LEAF, 0) - NODE_SIZE;
     cuts.push(Number.NaN);
     if (end - start <= leafSize) return;
-    if (!splitter.chooseCut(start, end)) {
+    if (!halver.chooseCut(start, end)) {
       nodes[at + RIGHT] = COPIES;
       order.subarray(start, end).sort();
       return;
     }
-    let middle = depth < MAX_CUT_DEPTH ? splitter.split(start, end) : start;
+    let middle = depth < MAX_CUT_DEPTH ? halver.split(start, end) : start;
     if (middle === start || middle === end) middle = (start + end) >>> 1;
     else {
-      nodes[at + COLUMN] = splitter.column;
-      cuts[cuts.length - 1] = splitter.cut;
+      nodes[at + COLUMN] = halver.column;
+      cuts[cuts.length - 1] = halver.cut;
     }
     grow(start, middle, depth + 1);
     nodes[at + RIGHT] = cuts.length;
@@ -64,7 +67,7 @@ export function partition(points: Matrix, order: Int32Array, leafSize: number, m
 }
 
 /** For each query, the first node on its way down that is a leaf or has at most `size` rows. */
-export function homesOf({ nodes, cuts }: Partition, { cols, data }: Matrix, queries: Int32Array, size = 0): Int32Array {
+export function homesOf({ nodes, cuts }: Cuts, { cols, data }: Matrix, queries: Int32Array, size = 0): Int32Array {
   const homes = new Int32Array(queries.length);
   // Queries go down together, a level at a time, so that the processor overlaps their steps.
   for (let first = 0; first < queries.length; first += QUERIES_TOGETHER) {
@@ -84,18 +87,16 @@ export function homesOf({ nodes, cuts }: Partition, { cols, data }: Matrix, quer
   return homes;
 }
 
-class Splitter {
+class Halver {
   column = 0;
   cut = 0.5;
-  readonly #points: Matrix;
-  readonly #order: Int32Array;
   readonly #spare: Int32Array;
-  readonly #moveRows: boolean;
 
-  constructor(points: Matrix, order: Int32Array, moveRows: boolean) {
-    this.#moveRows = moveRows;
-    this.#points = points;
-    this.#order = order;
+  constructor(
+    private readonly points: Matrix,
+    private readonly order: Int32Array,
+    private readonly moveRows: boolean,
+  ) {
     this.#spare = new Int32Array(order.length);
   }
 
@@ -108,10 +109,10 @@ class Splitter {
 
   /** Moves the rows below the cut to the front, and returns where the rest begin. */
   split(start: number, end: number): number {
-    const { cols, data } = this.#points;
+    const { cols, data } = this.points;
     const { column, cut } = this;
     const spare = this.#spare;
-    const order = this.#moveRows ? undefined : this.#order;
+    const order = this.moveRows ? undefined : this.order;
     // Lists the places of high rows from the front of `spare` and of low ones from the back, with no branch to mispredict.
     let highs = start;
     let lows = end - 1;
@@ -129,16 +130,16 @@ class Splitter {
   }
 
   #rowAt(place: number): number {
-    return this.#moveRows ? place : this.#order[place];
+    return this.moveRows ? place : this.order[place];
   }
 
   #swap(a: number, b: number): void {
-    const order = this.#order;
+    const order = this.order;
     const row = order[a];
     order[a] = order[b];
     order[b] = row;
-    if (!this.#moveRows) return;
-    const { cols, data } = this.#points;
+    if (!this.moveRows) return;
+    const { cols, data } = this.points;
     for (let from = a * cols, to = b * cols, end = from + cols; from < end; from++, to++) {
       const value = data[from];
       data[from] = data[to];
@@ -147,7 +148,7 @@ class Splitter {
   }
 
   #cutSample(start: number, end: number, stride: number): boolean {
-    const { cols, data } = this.#points;
+    const { cols, data } = this.points;
     const count = Math.ceil((end - start) / stride);
     let widest = -1;
     for (let column = 0; column < cols; column++) {

@@ -6,39 +6,28 @@
 import { type SparseMatrix, takeSparseColumns } from "../../data/sparse.js";
 import { columnFinder, fewColumnsInUse } from "../../data/used-columns.js";
 import { indices } from "../../data/vector.js";
-import { type Norm, SQUARED, withGap } from "../distances/norms.js";
-import { keyFunction, type Space } from "../distances/space.js";
+import { type MANHATTAN, type Norm, SQUARED, withGap } from "../geometry/norms.js";
+import type { KeyFunction } from "../geometry/space.js";
 import { transposeSparse } from "../linalg/transpose-sparse.js";
-import { FINISHED, Judge, type Search } from "./collector.js";
+import { FINISHED, measure, type Search } from "./collector.js";
 
-export interface Postings {
-  readonly kind: "postings";
-  /** Squared or Manhattan: the key must be a sum. */
-  readonly norm: Norm;
-  readonly points: SparseMatrix;
-  readonly order: Int32Array;
-  /** The columns that have a list, if they are few of very many. */
-  readonly used?: Int32Array;
-  /** The points transposed. */
-  readonly columns: SparseMatrix;
-  readonly sizes: Float64Array;
-}
+type Postings = ReturnType<typeof buildPostings>;
 
 /** Sizes are understated by this share, and by this amount: far more than rounding or underflow can lose. */
 const SLACK = 1e-9;
 const UNDERFLOW = 1e-300;
 
-export function buildPostings(norm: Norm, points: SparseMatrix): Postings {
+/** The key must be a sum. `used` has the columns that have a list, if they are few of very many. */
+export function buildPostings(norm: typeof SQUARED | typeof MANHATTAN, points: SparseMatrix) {
   const sizes = new Float64Array(points.rows).map((_, row) => sizeOf(norm, points, row));
   const used = fewColumnsInUse(points);
   const columns = transposeSparse(used ? takeSparseColumns(points, used) : points);
-  return { kind: "postings", norm, points, order: indices(points.rows), used, columns, sizes };
+  return { kind: "postings", norm, points, order: indices(points.rows), used, columns, sizes } as const;
 }
 
-export function postingsSearch(space: Space, postings: Postings, queries: SparseMatrix): Search {
-  const { norm, points, order, used, sizes } = postings;
+export function postingsSearch(key: KeyFunction, postings: Postings, queries: SparseMatrix): Search {
+  const { norm, points, used, sizes } = postings;
   const listOf = used && columnFinder(used);
-  const judge = new Judge(order, keyFunction(space, queries, points));
   const remainders = new Float64Array(points.rows);
   return (batch, collector) => {
     for (let slot = 0; slot < batch.length; slot++) {
@@ -53,7 +42,7 @@ export function postingsSearch(space: Space, postings: Postings, queries: Sparse
       for (let row = 0; ; row++) {
         row = nextWithin(remainders, row, collector.reach[slot] - size);
         if (row === remainders.length) break;
-        judge.row(collector, slot, query, row);
+        measure(key, collector, slot, query, row);
       }
     }
   };
@@ -71,6 +60,7 @@ function subtractOverlaps({ norm, columns }: Postings, column: number, value: nu
   if (norm === SQUARED) {
     for (let at = indptr[column], twice = 2 * value; at < end; at++) remainders[rows[at]] -= twice * values[at];
   } else {
+    norm satisfies typeof MANHATTAN;
     for (let at = indptr[column]; at < end; at++) {
       remainders[rows[at]] -= Math.abs(value) + Math.abs(values[at]) - Math.abs(value - values[at]);
     }

@@ -5,13 +5,14 @@
  */
 import type { Matrix } from "../../data/matrix.js";
 import { argMax, indices } from "../../data/vector.js";
-import { boxOf, CHEBYSHEV, denseKey, keyBetweenBoxes, type Norm } from "../distances/norms.js";
-import { PANEL_ROWS, quantiseTile, rowOfHit, Screen, slotOfHit, tileWords } from "../distances/screen.js";
-import { keyFunction, type Space } from "../distances/space.js";
-import { type Collector, FINISHED, Judge, type Search } from "./collector.js";
-import { END, homesOf, LEAF, NODE_SIZE, type Partition, partition, RIGHT, START } from "./partition.js";
+import { boxOf, CHEBYSHEV, denseKey, keyBetweenBoxes, type Norm } from "../geometry/norms.js";
+import type { KeyFunction } from "../geometry/space.js";
+import { FINISHED, measure, offerCopies, type Search } from "./collector.js";
+import { type Cuts, END, homesOf, LEAF, NODE_SIZE, partition, RIGHT, START } from "./partition.js";
+import { PANEL_ROWS, quantiseTile, rowOfHit, Screen, slotOfHit, tileWords } from "./screen.js";
 
-export interface Tiles {
+/** The cuts lead a query to its home: a leaf, and so the tile that is likeliest to hold its neighbours. */
+export interface Tiles extends Cuts {
   readonly kind: "tiles";
   readonly norm: Norm;
   readonly points: Matrix;
@@ -23,8 +24,6 @@ export interface Tiles {
   readonly words: Int32Array;
   /** For each tile, the least value of each column and then the greatest. */
   readonly boxes: Float64Array;
-  /** Leads a query to its home: a leaf, and so the tile that is likeliest to hold its neighbours. */
-  readonly guide: Partition;
   readonly tileOfLeaf: Int32Array;
 }
 
@@ -71,73 +70,49 @@ export function buildTiles(norm: Norm, points: Matrix): Tiles {
     offsets: new Int32Array(offsets),
     words,
     boxes,
-    guide,
+    nodes: guide.nodes,
+    cuts: guide.cuts,
     tileOfLeaf,
   };
 }
 
-export function tileSearch(space: Space, tiles: Tiles, queries: Matrix): Search {
-  const judge = new Judge(tiles.order, keyFunction(space, queries, tiles.points));
+export function tileSearch(key: KeyFunction, tiles: Tiles, queries: Matrix): Search {
+  const { norm, order, starts, offsets, words } = tiles;
   return (batch, collector) => {
-    const homes = homesOf(tiles.guide, queries, batch).map((leaf) => tiles.tileOfLeaf[leaf]);
-    const sweep = new Sweep(tiles, new Screen(tiles.norm, queries, batch, TILE_ROWS), judge, batch, homes, collector);
-    for (const tile of new Set(homes)) sweep.visit(tile, true);
+    const homes = homesOf(tiles, queries, batch).map((leaf) => tiles.tileOfLeaf[leaf]);
+    const screen = new Screen(norm, queries, batch, TILE_ROWS);
+
+    /** Shows some rows of a tile to the queries that are at home in it, or else to all the others. */
+    const visit = (tile: number, atHome: boolean, from: number, to: number) => {
+      const [start, end] = [starts[tile], starts[tile + 1]];
+      const areCopies = offsets[tile] === offsets[tile + 1];
+      if (areCopies && from > 0) return;
+      for (let slot = 0; slot < batch.length; slot++) {
+        if ((homes[slot] === tile) !== atHome || collector.reach[slot] === FINISHED) continue;
+        if (collector.skipsGroup?.(slot, tile, start, end)) continue;
+        if (areCopies) offerCopies(collector, slot, order, start, end, key(batch[slot], order[start]));
+        else screen.enter(slot, collector.reach[slot]);
+      }
+      const hits = screen.candidates(words, offsets[tile], from, Math.min(to, end - start));
+      for (let at = 0; at < hits.length; at++) {
+        const slot = slotOfHit(hits[at]);
+        measure(key, collector, slot, batch[slot], order[start + from + rowOfHit(hits[at])]);
+      }
+    };
+
+    // A query's reach starts wide and shrinks fast, so its first tile comes in slices of growing size.
+    for (const tile of new Set(homes)) {
+      const size = starts[tile + 1] - starts[tile];
+      for (let from = 0, to = PANEL_ROWS; from < size; from = to, to *= 3) visit(tile, true, from, to);
+    }
     const box = boxOf(queries, batch);
     let reach = collector.reach[argMax(collector.reach)];
-    for (let tile = 0; tile < tiles.starts.length - 1; tile++) {
-      if (keyBetweenBoxes(tiles.norm, box, tiles.boxes, tile * box.length) > reach) continue;
-      sweep.visit(tile, false);
+    for (let tile = 0; tile < starts.length - 1; tile++) {
+      if (keyBetweenBoxes(norm, box, tiles.boxes, tile * box.length) > reach) continue;
+      visit(tile, false, 0, TILE_ROWS);
       reach = collector.reach[argMax(collector.reach)];
     }
   };
-}
-
-/** One batch of queries on its way through the tiles. */
-class Sweep {
-  constructor(
-    private readonly tiles: Tiles,
-    private readonly screen: Screen,
-    private readonly judge: Judge,
-    private readonly batch: Int32Array,
-    private readonly homes: Int32Array,
-    private readonly collector: Collector,
-  ) {}
-
-  /** Shows a tile to the queries that are at home in it, or else to all the others. */
-  visit(tile: number, atHome: boolean): void {
-    const { starts, offsets } = this.tiles;
-    const size = starts[tile + 1] - starts[tile];
-    if (offsets[tile] === offsets[tile + 1]) {
-      for (let slot = 0; slot < this.batch.length; slot++) {
-        if (!this.#needs(slot, tile, atHome)) continue;
-        this.judge.copies(this.collector, slot, this.batch[slot], starts[tile], starts[tile + 1]);
-      }
-    } else if (atHome) {
-      // A query's reach starts wide and shrinks fast, so its first tile comes in slices of growing size.
-      for (let start = 0, end = PANEL_ROWS; start < size; start = end, end *= 3) {
-        this.#screenSlice(tile, true, start, Math.min(end, size));
-      }
-    } else this.#screenSlice(tile, false, 0, size);
-  }
-
-  #needs(slot: number, tile: number, atHome: boolean): boolean {
-    const { collector, tiles } = this;
-    if ((this.homes[slot] === tile) !== atHome || collector.reach[slot] === FINISHED) return false;
-    return !collector.skipsGroup?.(slot, tile, tiles.starts[tile], tiles.starts[tile + 1]);
-  }
-
-  #screenSlice(tile: number, atHome: boolean, start: number, end: number): void {
-    const { screen, judge, batch, collector } = this;
-    const { order, starts, offsets, words } = this.tiles;
-    for (let slot = 0; slot < batch.length; slot++) {
-      if (this.#needs(slot, tile, atHome)) screen.enter(slot, collector.reach[slot]);
-    }
-    const hits = screen.candidates(words, offsets[tile], start, end);
-    for (let at = 0, first = starts[tile] + start; at < hits.length; at++) {
-      const slot = slotOfHit(hits[at]);
-      judge.row(collector, slot, batch[slot], order[first + rowOfHit(hits[at])]);
-    }
-  }
 }
 
 /** The rows that belong together in a tile. The rest are added to `strays`. */

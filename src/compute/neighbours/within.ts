@@ -1,12 +1,10 @@
 /** Every row within a radius of each query, nearest first. Equal distances go to the lower row. */
 import { gather } from "../../data/vector.js";
-import { distanceOf, lastKeyWithin, type Points, type Space } from "../distances/space.js";
 import { FloatOrder } from "../float-order.js";
+import { distanceOf, lastKeyWithin } from "../geometry/space.js";
 import { groupBy } from "../grouping.js";
-import type { Task } from "../threads/team.js";
-import { eachBatch, runBatches, type SearchJob, searchJob, withSearchTeam } from "./batches.js";
-import type { Collector } from "./collector.js";
-import type { NeighbourIndex } from "./neighbour-index.js";
+import { byRows } from "../threads/share.js";
+import { planOf, type SearchJob, searchTask } from "./batches.js";
 
 /** A list of rows, and of their distances, for each query. */
 export interface RadiusNeighbors {
@@ -14,22 +12,16 @@ export interface RadiusNeighbors {
   readonly distances: Float64Array[];
 }
 
-/** One batch's lists, end to end. */
-interface Lists {
-  readonly starts: Int32Array;
-  readonly rows: Int32Array;
-  readonly distances: Float64Array;
-}
-
 /** A radius usually holds dozens of rows, and each is kept and sorted. */
 const EFFORT = 10;
 
 /** With `skipSelf`, the queries are the index's own rows, and none is its own neighbour. */
-export function findWithin(index: NeighbourIndex, queries: Points, radius: number, skipSelf: boolean): RadiusNeighbors {
-  const job = { ...searchJob(index, queries), reach: lastKeyWithin(index.space, radius), skipSelf };
-  const found: RadiusNeighbors = { indices: new Array(queries.rows), distances: new Array(queries.rows) };
+export function findWithin(job: SearchJob, radius: number, skipSelf: boolean): RadiusNeighbors {
+  const reach = lastKeyWithin(job.index.space, radius);
+  const found: RadiusNeighbors = { indices: new Array(job.queries.rows), distances: new Array(job.queries.rows) };
   let next = 0;
-  for (const { starts, rows, distances } of withSearchTeam(job, (team) => runBatches(team, withinTask, job), EFFORT)) {
+  for (const { starts, rows, distances } of byRows(withinTask, { ...job, reach, skipSelf }, planOf(job, EFFORT))
+    .results) {
     for (let slot = 0; slot < starts.length - 1; slot++) {
       const query = job.order[next++];
       found.indices[query] = rows.subarray(starts[slot], starts[slot + 1]);
@@ -39,45 +31,33 @@ export function findWithin(index: NeighbourIndex, queries: Points, radius: numbe
   return found;
 }
 
-export const withinTask: Task<SearchJob & { readonly reach: number; readonly skipSelf: boolean }, Lists> = {
-  name: "neighbours/within",
-  start: (job) =>
-    eachBatch(job, (search, batch) => {
-      const pairs = new Pairs(job.index.space, new Float64Array(batch.length).fill(job.reach), job.skipSelf && batch);
-      search(batch, pairs);
-      return pairs.sorted();
-    }),
-};
+export const withinTask = /* @__PURE__ */ searchTask(
+  "neighbours/within",
+  ({ index, reach, skipSelf }: SearchJob & { reach: number; skipSelf: boolean }, search) =>
+    (batch) => {
+      const [slots, rows, distances]: number[][] = [[], [], []];
+      search(batch, {
+        reach: new Float64Array(batch.length).fill(reach),
+        offer(slot, row, key) {
+          if (skipSelf && batch[slot] === row) return true;
+          slots.push(slot);
+          rows.push(row);
+          distances.push(distanceOf(index.space, key));
+          return true;
+        },
+      });
+      return listsOf(new Int32Array(slots), new Int32Array(rows), new Float64Array(distances), batch.length);
+    },
+);
 
-class Pairs implements Collector {
-  readonly #slots: number[] = [];
-  readonly #rows: number[] = [];
-  readonly #distances: number[] = [];
-
-  constructor(
-    private readonly space: Space,
-    readonly reach: Float64Array,
-    private readonly selves: Int32Array | false,
-  ) {}
-
-  offer(slot: number, row: number, key: number): boolean {
-    if (this.selves && this.selves[slot] === row) return true;
-    this.#slots.push(slot);
-    this.#rows.push(row);
-    this.#distances.push(distanceOf(this.space, key));
-    return true;
-  }
-
-  /** One radix sort of the whole batch, then a stable grouping by query, is quicker than a small sort for each. */
-  sorted(): Lists {
-    const all = new Float64Array(this.#distances);
-    const byDistance = new FloatOrder(all.length).of(all);
-    const { order, starts } = groupBy(gather(new Int32Array(this.#slots), byDistance), this.reach.length);
-    const pairs = gather(byDistance, order);
-    const [rows, distances] = [gather(new Int32Array(this.#rows), pairs), gather(all, pairs)];
-    for (let slot = 0; slot < this.reach.length; slot++) orderTies(rows, distances, starts[slot], starts[slot + 1]);
-    return { starts, rows, distances };
-  }
+/** A batch's lists, end to end. One radix sort, then a stable grouping by query, is quicker than a small sort for each. */
+function listsOf(slots: Int32Array, allRows: Int32Array, all: Float64Array, queries: number) {
+  const byDistance = new FloatOrder(all.length).of(all);
+  const { order, starts } = groupBy(gather(slots, byDistance), queries);
+  const pairs = gather(byDistance, order);
+  const [rows, distances] = [gather(allRows, pairs), gather(all, pairs)];
+  for (let slot = 0; slot < queries; slot++) orderTies(rows, distances, starts[slot], starts[slot + 1]);
+  return { starts, rows, distances };
 }
 
 function orderTies(rows: Int32Array, distances: Float64Array, first: number, last: number): void {

@@ -11,6 +11,14 @@ export const COST = {
   // Trees and ensembles.
 
   // Distances: neighbours, centres and the silhouette.
+  // A query in a tree, before its columns multiply it; a cell screened, measured in float64, or copied to the threads.
+  treeQuery: 1e-4,
+  screenedCell: 4e-8,
+  measuredCell: 1e-6,
+  sharedIndexCell: 3e-6,
+  // The silhouette's table: a cell of a product, and a pair's root.
+  silhouetteCell: 1e-7,
+  silhouettePair: 2e-6,
 
   // Linear algebra.
 

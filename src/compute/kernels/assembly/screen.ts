@@ -1,4 +1,4 @@
-// Rules out far pairs of rows in 16-bit integers. distances/screen.ts has the layouts and the proof of the bound.
+// Rules out far pairs of rows in 16-bit integers. neighbours/screen.ts has the layouts and the proof of the bound.
 
 const SQUARED = 0;
 const MANHATTAN = 1;
@@ -197,9 +197,9 @@ function screenBy(
   return <i32>((to - hits) / 4);
 }
 
-// An entry for each norm lets the compiler drop the other two from the inner loop.
-
-export function screenSquared(
+/** As `screenBy`. A copy for each norm lets the compiler drop the other two from the inner loop. */
+export function screen(
+  norm: i32,
   queries: usize,
   slots: usize,
   count: i32,
@@ -208,29 +208,7 @@ export function screenSquared(
   pairs: i32,
   hits: usize,
 ): i32 {
-  return inline.always(screenBy(SQUARED, queries, slots, count, panels, rows, pairs, hits));
-}
-
-export function screenManhattan(
-  queries: usize,
-  slots: usize,
-  count: i32,
-  panels: usize,
-  rows: i32,
-  pairs: i32,
-  hits: usize,
-): i32 {
-  return inline.always(screenBy(MANHATTAN, queries, slots, count, panels, rows, pairs, hits));
-}
-
-export function screenChebyshev(
-  queries: usize,
-  slots: usize,
-  count: i32,
-  panels: usize,
-  rows: i32,
-  pairs: i32,
-  hits: usize,
-): i32 {
+  if (norm === SQUARED) return inline.always(screenBy(SQUARED, queries, slots, count, panels, rows, pairs, hits));
+  if (norm === MANHATTAN) return inline.always(screenBy(MANHATTAN, queries, slots, count, panels, rows, pairs, hits));
   return inline.always(screenBy(CHEBYSHEV, queries, slots, count, panels, rows, pairs, hits));
 }

@@ -2,15 +2,15 @@
  * DBSCAN's questions put to a grid (Gunawan, 2013; Wang, Gu and Shun, 2020). A cell that is heavy enough is all core
  * points without a single distance being measured, and one close pair of core points joins two whole cells.
  */
-import { denseKey, type Norm } from "../../compute/distances/norms.js";
-import { type Collector, FINISHED } from "../../compute/neighbours/collector.js";
-import { buildKdTree, kdTreeSearch } from "../../compute/neighbours/kd-tree.js";
-import { takeMatrixRows } from "../../data/matrix.js";
-import { isSparse } from "../../data/sparse.js";
-import { gather, indices } from "../../data/vector.js";
-import { areJoined, join } from "./disjoint-sets.js";
+import { denseKey, type Norm } from "../../../compute/geometry/norms.js";
+import { FINISHED } from "../../../compute/neighbours/collector.js";
+import { buildKdTree, treeSearch } from "../../../compute/neighbours/trees.js";
+import { takeMatrixRows } from "../../../data/matrix.js";
+import { isSparse } from "../../../data/sparse.js";
+import { gather, indices } from "../../../data/vector.js";
+import { areJoined, join } from "../disjoint-sets.js";
+import { type Neighbourhoods, NOISE, positionsOf, type Question } from "../neighbourhoods.js";
 import { buildGrid, type Grid, StripCursor } from "./grid.js";
-import { type Neighbourhoods, NOISE, positionsOf, type Question } from "./neighbourhoods.js";
 
 const NO_CORE = -1;
 /** After this many pairs for each of their points, two crowded cells are compared through a tree instead. */
@@ -141,17 +141,12 @@ class GridNeighbourhoods implements Neighbourhoods {
       positionsOf(this.#isCore.subarray(starts[at], starts[at + 1]), 1).map((point) => point + starts[at]);
     const queries = coresOf(cell);
     const reach = new Float64Array(queries.length).fill(this.question.reach);
-    const stopAtFirst: Collector = {
-      reach,
-      offer() {
-        reach.fill(FINISHED);
-        return false;
-      },
+    const stopAtFirst = () => {
+      reach.fill(FINISHED);
+      return false;
     };
-    kdTreeSearch(buildKdTree(this.norm, takeMatrixRows(sorted, coresOf(other)), LEAF_SIZE), sorted)(
-      queries,
-      stopAtFirst,
-    );
+    const tree = buildKdTree(this.norm, takeMatrixRows(sorted, coresOf(other)), LEAF_SIZE);
+    treeSearch({ ...tree, space: this.question.space }, sorted)(queries, { reach, offer: stopAtFirst });
     return reach[0] === FINISHED;
   }
 

@@ -3,10 +3,10 @@
  * neighbours. Only occupied cells exist. They are numbered like the digits of a number, so the cells that may hold a
  * point's neighbours form a few strips, and each strip is one run of the sorted points.
  */
-import { boxOf, type Norm, SQUARED, withGap } from "../../compute/distances/norms.js";
-import { groupBy } from "../../compute/grouping.js";
-import { type Matrix, takeMatrixRows } from "../../data/matrix.js";
-import { gather, indices } from "../../data/vector.js";
+import { boxOf, lengthOf, type Norm, SQUARED, withGap } from "../../../compute/geometry/norms.js";
+import { groupBy } from "../../../compute/grouping.js";
+import { type Matrix, takeMatrixRows } from "../../../data/matrix.js";
+import { gather, indices } from "../../../data/vector.js";
 
 export interface Grid {
   /** The rows, cell by cell, and rising within each; and their points in that order. */
@@ -35,10 +35,9 @@ const MIN_REACH = 1e-290;
 export function buildGrid(norm: Norm, points: Matrix, reach: number): Grid | undefined {
   const { rows, cols } = points;
   if (cols > MAX_COLUMNS || !(reach > MIN_REACH && reach < Infinity)) return undefined;
-  const lengthOf = (key: number) => (norm === SQUARED ? Math.sqrt(key) : key);
   const unitDiagonal = keyOf(norm, new Array(cols).fill(1));
-  const side = lengthOf(reach / unitDiagonal) * (1 - MARGIN);
-  const radius = Math.ceil(lengthOf(unitDiagonal) * (1 + 2 * MARGIN));
+  const side = lengthOf(norm, reach / unitDiagonal) * (1 - MARGIN);
+  const radius = Math.ceil(lengthOf(norm, unitDiagonal) * (1 + 2 * MARGIN));
 
   let order = indices(rows);
   const box = boxOf(points, order);
@@ -111,11 +110,8 @@ function stripsOf(norm: Norm, strides: number[], radius: number, reach: number):
   for (let axis = 1; axis < strides.length; axis++)
     shifts = shifts.flatMap((shift) => steps.map((step) => [...shift, step]));
   shifts.sort((a, b) => keyOf(SQUARED, a) - keyOf(SQUARED, b));
-  const inReach = (shift: number[]) =>
-    keyOf(
-      norm,
-      shift.map((step) => Math.max(0, Math.abs(step) - 1)),
-    ) <= reach;
+  const cellsBetween = (step: number) => Math.max(0, Math.abs(step) - 1);
+  const inReach = (shift: number[]) => keyOf(norm, shift.map(cellsBetween)) <= reach;
   return shifts.filter(inReach).map((shift) => {
     const middle = shift.reduce((sum, step, at) => sum + step * strides[at + 1], 0);
     const half = Math.max(...steps.filter((step) => inReach([step, ...shift])));

@@ -1,26 +1,22 @@
 /** What the three neighbour models share: the remembered rows, and the two ways to ask about them. */
 import * as v from "valibot";
-import { rangesFor } from "../../compute/distances/gower.js";
-import type { Points } from "../../compute/distances/space.js";
-import { IndexedRows } from "../../compute/neighbours/indexed-rows.js";
+import type { Points } from "../../compute/geometry/points.js";
+import { measurable } from "../../compute/geometry/space.js";
 import { findNearest, type Nearest } from "../../compute/neighbours/nearest.js";
-import { rowsToFit, rowsToQuery, type SearchSettings } from "../../compute/neighbours/settings.js";
+import type { SearchSettings } from "../../compute/neighbours/options.js";
+import { SearchModel, type SearchState } from "../../compute/neighbours/search-model.js";
 import { findWithin, type RadiusNeighbors } from "../../compute/neighbours/within.js";
+import type { Training } from "../../data/define-learner.js";
 import { OptionError } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
-import { type Consumer, trainingWeights } from "../../data/input.js";
-import type { FitOptions } from "../../data/learner.js";
+import type { Transformer } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
-import { FeatureModel } from "../../data/model.js";
 import { parseOptions } from "../../data/options.js";
-import type { Schema } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { countOption, radiusOption } from "./options.js";
 import { memoryStep } from "./working.js";
 
-export interface NeighborsState extends SearchSettings {
-  readonly schema: Schema;
-  readonly rows: Points;
+export interface NeighborsState extends SearchState {
   readonly nNeighbors: number;
   readonly radius?: number;
 }
@@ -31,9 +27,7 @@ export interface KNeighbors {
   readonly distances: Matrix;
 }
 
-export abstract class NeighborsModel<State extends NeighborsState> extends FeatureModel<State> {
-  #indexed: IndexedRows | undefined;
-
+export abstract class NeighborsModel<State extends NeighborsState> extends SearchModel<State> {
   /** The nearest training rows to each row of X. With no X: to each training row, itself left out. */
   kneighbors(X?: Features, options?: { readonly nNeighbors?: number }): KNeighbors {
     let k = this.state.nNeighbors;
@@ -41,7 +35,7 @@ export abstract class NeighborsModel<State extends NeighborsState> extends Featu
       k = parseOptions("kneighbors", v.strictObject({ nNeighbors: countOption(k) }), options).nNeighbors;
     if (X === undefined) checkEnoughRows(k, this.state.rows.rows - 1, "other training rows");
     const { rows, distances } =
-      X === undefined ? withoutSelves(findNearest(...this.#meet(this.state.rows), k + 1)) : this.nearest(X, k);
+      X === undefined ? withoutSelves(findNearest(this.searchFor(this.state.rows), k + 1)) : this.nearest(X, k);
     const queries = rows.length / k;
     return { indices: matrix(queries, k, new Float64Array(rows)), distances: matrix(queries, k, distances) };
   }
@@ -50,38 +44,33 @@ export abstract class NeighborsModel<State extends NeighborsState> extends Featu
   radiusNeighbors(X?: Features, options?: { readonly radius?: number }): RadiusNeighbors {
     const schema = v.strictObject({ radius: radiusOption(this.state.radius) });
     const { radius } = parseOptions("radiusNeighbors", schema, options);
-    return findWithin(...this.#meet(X === undefined ? this.state.rows : this.#conform(X)), radius, X === undefined);
+    return findWithin(this.searchFor(X === undefined ? this.state.rows : this.conform(X)), radius, X === undefined);
   }
 
   protected nearest(X: Features, k = this.state.nNeighbors): Nearest {
-    const queries = this.#conform(X);
+    const queries = this.conform(X);
     checkEnoughRows(k, this.state.rows.rows);
-    return findNearest(...this.#meet(queries), k);
+    return findNearest(this.searchFor(queries), k);
   }
+}
 
-  #conform(X: Features): Points {
-    return rowsToQuery(X, this.schema, this.kind, this.state.metric);
-  }
+export class NearestNeighborsModel extends NeighborsModel<NeighborsState> implements Transformer {
+  readonly kind = "nearestNeighbors";
 
-  #meet(queries: Points) {
-    const { rows, schema, metric } = this.state;
-    this.#indexed ??= new IndexedRows(rows, this.state, rangesFor(metric, rows, schema));
-    return this.#indexed.meet(queries);
+  /** The distances from each row to its nearest training rows. The last column is a classic outlier score. */
+  transform(X: Features): Matrix {
+    return this.kneighbors(X).distances;
   }
 }
 
 /** All the fitting that there is: a checked copy of the rows. */
-export function remember(
-  X: Features,
-  learner: Consumer & { readonly options: SearchSettings & { readonly nNeighbors: number } },
-  fitOptions?: FitOptions,
-): NeighborsState {
-  const { nNeighbors, metric, algorithm, leafSize } = learner.options;
-  const given = rowsToFit(X, learner, metric);
-  trainingWeights(fitOptions, given.rows, learner);
-  const state = { schema: given.schema, rows: copyOf(given), nNeighbors, metric, algorithm, leafSize };
-  fitOptions?.onStep?.(memoryStep(state));
-  return state;
+export function remember<Options extends SearchSettings & { nNeighbors: number }>(
+  { X, trace }: Training,
+  options: Options,
+) {
+  const rows = copyOf(measurable(options.metric, X));
+  trace.step(() => memoryStep(X.rows, X.cols, options.nNeighbors, options.metric));
+  return { schema: X.schema, rows, ...options };
 }
 
 export function checkEnoughRows(k: number, available: number, noun = "training rows"): void {

@@ -16,7 +16,6 @@
 import type { Matrix } from "../../data/matrix.js";
 import { screenKernel } from "../kernels/generated/screen.js";
 import { scratch } from "../kernels/workspace.js";
-import type { Norm } from "./norms.js";
 
 export const PANEL_ROWS = 8;
 /** The gap between two values on the grid must fit in 16 bits. */
@@ -26,7 +25,8 @@ const MIN_RADIUS = 1e-100;
 /** Widens the box, in steps, by far more than float64 can misplace its faces. */
 const BOX_MARGIN = 1e-6;
 
-const SCREENS = ["screenSquared", "screenManhattan", "screenChebyshev"] as const;
+/** The norms that the kernel knows, by its own numbers. */
+type KernelNorm = 0 | 1 | 2;
 
 const pairsOf = (cols: number) => Math.ceil(cols / 2);
 const gridWords = (cols: number) => 4 + 8 * pairsOf(cols);
@@ -41,7 +41,13 @@ export function tileWords(cols: number, rows: number): number {
 }
 
 /** Rounds these rows of `points`, which `box` bounds, to a tile, which it writes to `tile`. */
-export function quantiseTile(norm: Norm, points: Matrix, rows: Int32Array, box: Float64Array, tile: Int32Array): void {
+export function quantiseTile(
+  norm: KernelNorm,
+  points: Matrix,
+  rows: Int32Array,
+  box: Float64Array,
+  tile: Int32Array,
+): void {
   const { cols } = points;
   const { kernel, grid, source, panels } = scratch(screenKernel, {
     grid: [Float64Array, gridWords(cols) / 2],
@@ -50,28 +56,21 @@ export function quantiseTile(norm: Norm, points: Matrix, rows: Int32Array, box: 
   });
   layGrid(cols, box, grid);
   copyRows(points, rows, source);
-  kernel.packRows(
-    norm,
-    source.byteOffset,
-    rows.length,
-    pairsOf(cols),
-    grid.byteOffset,
-    stepLimit(cols),
-    panels.byteOffset,
-  );
+  const pairs = pairsOf(cols);
+  kernel.packRows(norm, source.byteOffset, rows.length, pairs, grid.byteOffset, stepLimit(cols), panels.byteOffset);
   tile.set(new Int32Array(grid.buffer, grid.byteOffset, gridWords(cols)));
   tile.set(panels, gridWords(cols));
 }
 
 /** A batch of queries, ready to meet tiles of up to `maxRows`. It lasts until this thread next quantises or screens. */
 export class Screen {
-  readonly #norm: Norm;
+  readonly #norm: KernelNorm;
   readonly #cols: number;
   readonly #space;
   #entered = 0;
 
   /** The query in slot `s` is row `rows[s]` of `queries`. */
-  constructor(norm: Norm, queries: Matrix, rows: Int32Array, maxRows: number) {
+  constructor(norm: KernelNorm, queries: Matrix, rows: Int32Array, maxRows: number) {
     const { cols } = queries;
     this.#norm = norm;
     this.#cols = cols;
@@ -116,7 +115,8 @@ export class Screen {
     );
     if (count === 0) return hits.subarray(0, 0);
     panels.set(tiles.subarray(offset + tileWords(cols, start), offset + tileWords(cols, end)));
-    const found = kernel[SCREENS[norm]](
+    const found = kernel.screen(
+      norm,
       admitted.byteOffset,
       slots.byteOffset,
       count,
@@ -149,10 +149,10 @@ function layGrid(cols: number, box: Float64Array, grid: Float64Array): void {
     grid[centreAt(column) + 2] = grid[centreAt(column) + 2] * scale + BOX_MARGIN;
 }
 
-/** Copies rows, with a column of zeros after an odd number of columns. */
 /** A narrower row is copied sooner by a loop than through a view. */
 const BULK_COPY_COLUMNS = 64;
 
+/** Copies rows, with a column of zeros after an odd number of columns. */
 function copyRows({ cols, data }: Matrix, rows: Int32Array, target: Float64Array): void {
   for (let at = 0, to = 0; at < rows.length; at++) {
     const from = rows[at] * cols;

@@ -1,24 +1,22 @@
+/** What the saved neighbour models must hold. */
 import * as v from "valibot";
-import { isSearchable, savedSearch } from "../../compute/neighbours/settings.js";
+import { savedSearch } from "../../compute/neighbours/search-model.js";
 import { type ModelFormat, modelFormat } from "../../data/model.js";
 import { integer, real } from "../../data/options.js";
 import { allWithin, savedClasses, savedFloats, savedInts } from "../../data/saved-parts.js";
 import { KnnModel, KnnRegressorModel } from "./knn.js";
-import { NearestNeighborsModel } from "./nearest-neighbors.js";
+import { NearestNeighborsModel } from "./model.js";
 import { WEIGHTINGS } from "./options.js";
 
-export function knnFormats(): ModelFormat[] {
-  const memory = { ...savedSearch(), nNeighbors: integer({ min: 1 }) };
-  const voters = { ...memory, weights: v.picklist(WEIGHTINGS) };
-  const unsuited = "the rows do not suit the metric and the columns";
-
+export function formats(): ModelFormat[] {
+  const nNeighbors = integer({ min: 1 });
+  const weights = v.picklist(WEIGHTINGS);
   const search = v.pipe(
-    v.strictObject({ ...memory, radius: real({ min: 0 }) }),
-    v.check((state) => isSearchable(state) && state.rows.rows > 0, unsuited),
+    savedSearch({ nNeighbors, radius: real({ min: 0 }) }),
+    v.check(({ rows }) => rows.rows > 0, "there are no rows"),
   );
   const classifier = v.pipe(
-    v.strictObject({ ...voters, classes: savedClasses, codes: savedInts }),
-    v.check((state) => isSearchable(state), unsuited),
+    savedSearch({ nNeighbors, weights, classes: savedClasses, codes: savedInts }),
     v.check(({ nNeighbors, rows }) => nNeighbors <= rows.rows, "there are fewer rows than neighbours"),
     v.check(
       ({ rows, classes, codes }) => codes.length === rows.rows && allWithin(codes, 0, classes.length),
@@ -26,8 +24,7 @@ export function knnFormats(): ModelFormat[] {
     ),
   );
   const regressor = v.pipe(
-    v.strictObject({ ...voters, targets: savedFloats }),
-    v.check((state) => isSearchable(state), unsuited),
+    savedSearch({ nNeighbors, weights, targets: savedFloats }),
     v.check(({ nNeighbors, rows }) => nNeighbors <= rows.rows, "there are fewer rows than neighbours"),
     v.check(({ rows, targets }) => targets.length === rows.rows, "each row needs a target"),
   );

@@ -1,0 +1,200 @@
+/**
+ * Two trees over one partition, with one walk. A query goes first to the side of each cut that it lies on, and enters a
+ * node only if the node's bound is within reach. That leaves about log n nodes in a few dimensions, and most in many.
+ *
+ * The k-d tree (Bentley, 1975) bounds a node by the box of its rows. The ball tree (Omohundro, 1989) has a centre and a
+ * radius: by the triangle inequality no row is nearer than the centre less the radius, whatever the metric.
+ */
+import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { indices } from "../../data/vector.js";
+import { denseKey, lengthOf, type Norm, SQUARED, withGap } from "../geometry/norms.js";
+import { addRow } from "../geometry/points.js";
+import { type KeyFunction, keyFunction, type Space } from "../geometry/space.js";
+import { BRANCH_CELLS, type Branch, copyBranch, MAX_BRANCH_K } from "./branch.js";
+import { type Collector, FINISHED, offerCopies, type Search } from "./collector.js";
+import {
+  COLUMN,
+  COPIES,
+  type Cuts,
+  END,
+  homesOf,
+  LEAF,
+  MAX_DEPTH,
+  NODE_SIZE,
+  partition,
+  RIGHT,
+  START,
+} from "./partition.js";
+
+type Tree = (ReturnType<typeof buildKdTree> | ReturnType<typeof buildBallTree>) & { readonly space: Space };
+
+/** Rounding can break the triangle inequality, by far less than this share of the distances, or than this length. */
+const SLACK = 1e-9;
+const UNDERFLOW = 1e-150;
+/** Fewer queries would not repay copying a branch. */
+const MIN_BRANCH_QUERIES = 128;
+
+function sortedCopy(source: Matrix, leafSize: number) {
+  const points = matrix(source.rows, source.cols, source.data.slice());
+  return { ...partition(points, indices(points.rows), leafSize, true), points };
+}
+
+export function buildKdTree(norm: Norm, source: Matrix, leafSize: number) {
+  const tree = sortedCopy(source, leafSize);
+  return { kind: "kd_tree", ...tree, norm, boxes: boxesOf(tree, tree.points) } as const;
+}
+
+export function buildBallTree(space: Space, source: Matrix, leafSize: number) {
+  const tree = sortedCopy(source, leafSize);
+  const { nodes, points } = tree;
+  const centres = matrix(tree.cuts.length, points.cols);
+  const keyToCentre = keyFunction(space, centres, points);
+  const radii = new Float64Array(centres.rows).map((_, node) => {
+    const [start, end, centre] = [nodes[node * NODE_SIZE + START], nodes[node * NODE_SIZE + END], rowOf(centres, node)];
+    // The user's function may mean nothing for a mean of rows, so its centres are real rows.
+    if (space.norm === undefined) centre.set(rowOf(points, (start + end) >> 1));
+    else for (let at = start; at < end; at++) addRow(points, at, 1 / (end - start), centre);
+    let farthest = 0;
+    for (let at = start; at < end; at++) farthest = Math.max(farthest, keyToCentre(node, at));
+    return lengthOf(space.norm, farthest) * (1 + SLACK) + UNDERFLOW;
+  });
+  return { kind: "ball_tree", ...tree, norm: space.norm, centres, radii } as const;
+}
+
+export function treeSearch(tree: Tree, queries: Matrix): Search {
+  const walk = new Walk(tree, queries);
+  return (batch, collector) => {
+    walk.prepare(batch, collector);
+    for (let slot = 0; slot < batch.length; slot++) walk.search(collector, slot, batch[slot]);
+  };
+}
+
+class Walk {
+  /** The far sides that were passed on the way down, and the key to each one's cut. */
+  readonly #farNodes = new Int32Array(MAX_DEPTH);
+  readonly #farKeys = new Float64Array(MAX_DEPTH);
+  readonly #keyToRow: KeyFunction;
+  readonly #keyToCentre: KeyFunction;
+  #branch: Branch | undefined;
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly queries: Matrix,
+  ) {
+    this.#keyToRow = keyFunction(tree.space, queries, tree.points);
+    this.#keyToCentre = tree.kind === "ball_tree" ? keyFunction(tree.space, queries, tree.centres) : this.#keyToRow;
+  }
+
+  /** Hands the kernel the branch that this batch lies in, where that will pay. */
+  prepare(batch: Int32Array, { k = Infinity }: Collector): void {
+    const { tree, queries } = this;
+    if (tree.kind !== "kd_tree" || tree.norm !== SQUARED) return;
+    if (k > MAX_BRANCH_K || queries.rows < MIN_BRANCH_QUERIES) return;
+    const [root] = homesOf(tree, queries, batch.subarray(-1), BRANCH_CELLS / queries.cols);
+    const cells = (tree.nodes[root * NODE_SIZE + END] - tree.nodes[root * NODE_SIZE + START]) * queries.cols;
+    if (root !== this.#branch?.root && cells <= BRANCH_CELLS) this.#branch = copyBranch(tree, root, k);
+  }
+
+  search(collector: Collector, slot: number, query: number): void {
+    const { tree } = this;
+    const { nodes, cuts, norm } = tree;
+    const { cols, data } = this.queries;
+    const { reach } = collector;
+    const from = query * cols;
+    const branch = this.#branch;
+    const farNodes = this.#farNodes;
+    const farKeys = this.#farKeys;
+    const hasBoxes = tree.kind === "kd_tree";
+    farNodes[0] = farKeys[0] = 0;
+    for (let waiting = 1; waiting > 0; ) {
+      let node = farNodes[--waiting];
+      if (farKeys[waiting] > reach[slot]) continue;
+      if (hasBoxes && keyToBox(tree.norm, data, from, tree.boxes, node, cols) > reach[slot]) continue;
+      while (hasBoxes || !this.#isBallBeyond(tree.radii[node], query, node, reach[slot])) {
+        const at = node * NODE_SIZE;
+        if (collector.skipsGroup?.(slot, node, nodes[at + START], nodes[at + END])) break;
+        if (node === branch?.root) {
+          branch.search(collector, slot, data, from);
+          break;
+        }
+        const right = nodes[at + RIGHT];
+        if (right <= LEAF) {
+          this.#searchLeaf(collector, slot, query, at);
+          break;
+        }
+        const gap = data[from + nodes[at + COLUMN]] - cuts[node];
+        farKeys[waiting] = norm === undefined ? 0 : withGap(norm, 0, gap);
+        farNodes[waiting++] = gap < 0 ? right : node + 1;
+        node = gap < 0 ? node + 1 : right;
+      }
+    }
+  }
+
+  #isBallBeyond(radius: number, query: number, node: number, reach: number): boolean {
+    const { norm } = this.tree;
+    return (
+      reach === FINISHED ||
+      lengthOf(norm, this.#keyToCentre(query, node)) * (1 - SLACK) - radius > lengthOf(norm, reach)
+    );
+  }
+
+  #searchLeaf(collector: Collector, slot: number, query: number, leaf: number): void {
+    const { norm, nodes, order, points } = this.tree;
+    const { cols, data } = this.queries;
+    const { reach } = collector;
+    const start = nodes[leaf + START];
+    const end = nodes[leaf + END];
+    if (nodes[leaf + RIGHT] === COPIES) {
+      offerCopies(collector, slot, order, start, end, this.#keyToRow(query, start));
+      return;
+    }
+    for (let at = start; at < end; at++) {
+      // A norm is quicker to measure than to ask about.
+      if (norm === undefined && (reach[slot] === FINISHED || collector.skipsRow?.(slot, order[at]))) continue;
+      const key =
+        norm === undefined
+          ? this.#keyToRow(query, at)
+          : denseKey(norm, data, query * cols, points.data, at * cols, cols);
+      if (key <= reach[slot]) collector.offer(slot, order[at], key);
+    }
+  }
+}
+
+/** Summed like a row's key, and rounding keeps order, so it never exceeds the key of a row in the box. */
+function keyToBox(norm: Norm, data: Float64Array, from: number, boxes: Float64Array, node: number, cols: number) {
+  let key = 0;
+  for (let column = 0, at = 2 * node * cols; column < cols; column++, at += 2) {
+    const value = data[from + column];
+    const below = boxes[at] - value;
+    const above = value - boxes[at + 1];
+    key = withGap(norm, key, +(below > 0) * below + +(above > 0) * above);
+  }
+  return key;
+}
+
+/** Children follow their parents, so going backwards finds their boxes ready. */
+function boxesOf({ nodes, cuts }: Cuts, { cols, data }: Matrix): Float64Array {
+  const boxes = new Float64Array(2 * cuts.length * cols);
+  for (let node = cuts.length - 1; node >= 0; node--) {
+    const at = node * NODE_SIZE;
+    const right = nodes[at + RIGHT];
+    for (let column = 0; column < cols; column++) {
+      let least = Infinity;
+      let greatest = -Infinity;
+      if (right > LEAF) {
+        const leftAt = 2 * ((node + 1) * cols + column);
+        const rightAt = 2 * (right * cols + column);
+        least = Math.min(boxes[leftAt], boxes[rightAt]);
+        greatest = Math.max(boxes[leftAt + 1], boxes[rightAt + 1]);
+      } else {
+        for (let row = nodes[at + START]; row < nodes[at + END]; row++) {
+          least = Math.min(least, data[row * cols + column]);
+          greatest = Math.max(greatest, data[row * cols + column]);
+        }
+      }
+      boxes[2 * (node * cols + column)] = least;
+      boxes[2 * (node * cols + column) + 1] = greatest;
+    }
+  }
+  return boxes;
+}
