@@ -8,7 +8,7 @@ import { distanceTable } from "../compute/centres/distance-table.js";
 import { checkSquares } from "../compute/centres/point-set.js";
 import { type Metric, metricOption, metricTraits } from "../compute/geometry/metrics.js";
 import { cellCount, type Points, takePoints } from "../compute/geometry/points.js";
-import { distanceOf, keyFunction, measurable, pointsOf, type Space, spaceOf } from "../compute/geometry/space.js";
+import { keyFunction, keyToDistance, measurable, pointsOf, type Space, spaceOf } from "../compute/geometry/space.js";
 import { directions, unitRows } from "../compute/geometry/unit-rows.js";
 import { groupBy } from "../compute/grouping.js";
 import { COST } from "../compute/threads/costs.js";
@@ -117,12 +117,12 @@ export const silhouetteTask = /* @__PURE__ */ rowTask(
 
 /** For each row from `start` to `end`, the sum of its distances to the other rows from `first` to `last`. */
 function pairSums(space: Space, X: Points, start: number, end: number) {
-  const key = keyFunction(space, X, X);
+  const [key, distanceOf] = [keyFunction(space, X, X), keyToDistance(space)];
   return (first: number, last: number) => {
     const sums = new Float64Array(end - start);
     for (let row = start; row < end; row++) {
       for (let other = first; other < last; other++)
-        if (other !== row) sums[row - start] += distanceOf(space, key(row, other));
+        if (other !== row) sums[row - start] += distanceOf(key(row, other));
     }
     if (allFinite(sums)) return sums;
     throw new DataError("The distances are too large for the silhouette to add up. Scale them down.");

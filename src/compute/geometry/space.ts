@@ -52,19 +52,23 @@ export function pointsOf({ metric, unit }: Space, rows: Points): Points {
   return isSparse(points) ? { ...points, values: inUnits(points.values) } : { ...points, data: inUnits(points.data) };
 }
 
-export function distanceOf({ metric, norm, unit }: Space, key: number): number {
-  return norm === undefined ? key : (definitionOf(metric).shortcut?.distanceOf?.(key) ?? key) * unit;
+export type KeyToDistance = (key: number) => number;
+
+export function keyToDistance({ metric, unit }: Space): KeyToDistance {
+  const { distanceOf = (key: number) => key } = definitionOf(metric).shortcut ?? {};
+  return unit === 1 ? distanceOf : (key) => distanceOf(key) * unit;
 }
 
 /** The very last key whose distance is at most `radius`, so that a radius search need compare only keys. */
 export function lastKeyWithin(space: Space, radius: number): number {
   const key = definitionOf(space.metric).shortcut?.keyOf?.(radius / space.unit) ?? radius;
+  const distanceOf = keyToDistance(space);
   let outside = key * TIE_FACTOR;
-  if (outside === Infinity || distanceOf(space, outside) <= radius) return outside;
+  if (outside === Infinity || distanceOf(outside) <= radius) return outside;
   for (let inside = key / TIE_FACTOR; ; ) {
     const middle = inside + (outside - inside) / 2;
     if (middle === inside || middle === outside) return inside;
-    if (distanceOf(space, middle) <= radius) inside = middle;
+    if (distanceOf(middle) <= radius) inside = middle;
     else outside = middle;
   }
 }

@@ -2,7 +2,7 @@
  * Between unit vectors, |a - b|² = 2(1 - cos), so Euclidean code serves the cosine distance too. A row of zeros has no
  * direction. Everywhere it is at 0 from another such row, and at 1 from anything else.
  */
-import { matrix, rowOf } from "../../data/matrix.js";
+import { matrix } from "../../data/matrix.js";
 import { emptySparse, isSparse } from "../../data/sparse.js";
 import type { Points } from "./points.js";
 
@@ -26,7 +26,9 @@ export function directions({ X, blanks }: UnitRows<Points>): Points {
   const { rows, cols } = X;
   if (!isSparse(X)) {
     const points = matrix(rows, cols + 1);
-    for (let row = 0; row < rows; row++) points.data.set(rowOf(X, row), row * points.cols);
+    for (let row = 0; row < rows; row++) {
+      for (let at = row * cols; at < (row + 1) * cols; at++) points.data[at + row] = X.data[at];
+    }
     for (const row of blanks) points.data[row * points.cols + cols] = 1;
     return points;
   }

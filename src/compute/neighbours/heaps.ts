@@ -1,4 +1,4 @@
-import { distanceOf, type Space, TIE_FACTOR } from "../geometry/space.js";
+import { type KeyToDistance, TIE_FACTOR } from "../geometry/space.js";
 import { type Collector, FINISHED, type Search } from "./collector.js";
 
 /** Stands in a heap until a real row displaces it, which any row does. */
@@ -16,7 +16,7 @@ export class NearestHeaps implements Collector {
   #guess = Infinity;
 
   constructor(
-    private readonly space: Space,
+    private readonly distanceOf: KeyToDistance,
     readonly k: number,
     slots: number,
   ) {
@@ -50,11 +50,11 @@ export class NearestHeaps implements Collector {
     const keys = this.#keys;
     const k = this.k;
     const top = slot * k;
-    if (!isWorse(this.space, keys[top], rows[top], key, row)) return false;
+    if (!isWorse(this.distanceOf, keys[top], rows[top], key, row)) return false;
     if (k > MAX_SORTED) this.#sift(top, k, row, key);
     else {
       let hole = top;
-      for (; hole < top + k - 1 && isWorse(this.space, keys[hole + 1], rows[hole + 1], key, row); hole++) {
+      for (; hole < top + k - 1 && isWorse(this.distanceOf, keys[hole + 1], rows[hole + 1], key, row); hole++) {
         rows[hole] = rows[hole + 1];
         keys[hole] = keys[hole + 1];
       }
@@ -72,7 +72,7 @@ export class NearestHeaps implements Collector {
     for (let rank = k - 1; rank >= 0; rank--) {
       const worst = k > MAX_SORTED ? top : top + k - 1 - rank;
       rows[to + rank] = this.#rows[worst];
-      distances[to + rank] = distanceOf(this.space, this.#keys[worst]);
+      distances[to + rank] = this.distanceOf(this.#keys[worst]);
       if (k > MAX_SORTED) this.#sift(top, rank, this.#rows[top + rank], this.#keys[top + rank]);
     }
   }
@@ -103,14 +103,14 @@ export class NearestHeaps implements Collector {
 
   /** Replaces the top of a heap of `size` rows. */
   #sift(top: number, size: number, row: number, key: number): void {
-    const space = this.space;
+    const { distanceOf } = this;
     const rows = this.#rows;
     const keys = this.#keys;
     const end = top + size;
     let hole = top;
     for (let child = top + 1; child < end; child = 2 * hole - top + 1) {
-      if (child + 1 < end && isWorse(space, keys[child + 1], rows[child + 1], keys[child], rows[child])) child++;
-      if (!isWorse(space, keys[child], rows[child], key, row)) break;
+      if (child + 1 < end && isWorse(distanceOf, keys[child + 1], rows[child + 1], keys[child], rows[child])) child++;
+      if (!isWorse(distanceOf, keys[child], rows[child], key, row)) break;
       rows[hole] = rows[child];
       keys[hole] = keys[child];
       hole = child;
@@ -120,8 +120,8 @@ export class NearestHeaps implements Collector {
   }
 }
 
-function isWorse(space: Space, key: number, row: number, otherKey: number, otherRow: number): boolean {
+function isWorse(distanceOf: KeyToDistance, key: number, row: number, otherKey: number, otherRow: number): boolean {
   if (key > otherKey * TIE_FACTOR) return true;
   if (otherKey > key * TIE_FACTOR) return false;
-  return distanceOf(space, key) === distanceOf(space, otherKey) ? row > otherRow : key > otherKey;
+  return distanceOf(key) === distanceOf(otherKey) ? row > otherRow : key > otherKey;
 }

@@ -1,5 +1,6 @@
 /** The k nearest rows to each query. Equal distances go to the lower row. */
 import { LimitError } from "../../data/errors.js";
+import { keyToDistance } from "../geometry/space.js";
 import { byRows } from "../threads/share.js";
 import { planOf, type SearchJob, searchTask } from "./batches.js";
 import { NearestHeaps } from "./heaps.js";
@@ -25,9 +26,10 @@ export function findNearest(job: SearchJob, k: number): Nearest {
 }
 
 export const nearestTask = /* @__PURE__ */ searchTask<Nearest>("neighbours/nearest", (job, search) => {
+  const distanceOf = keyToDistance(job.index.space);
   let heaps: NearestHeaps | undefined;
   return (batch) => {
-    if (heaps?.reach.length !== batch.length) heaps = new NearestHeaps(job.index.space, job.k, batch.length);
+    if (heaps?.reach.length !== batch.length) heaps = new NearestHeaps(distanceOf, job.k, batch.length);
     heaps.fill(search, batch);
     for (let slot = 0; slot < batch.length; slot++) heaps.drain(slot, job.rows, job.distances, batch[slot] * job.k);
   };

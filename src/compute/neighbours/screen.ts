@@ -14,6 +14,7 @@
  * followed by its panels. A panel is eight rows side by side: a 32-bit header each, then two columns at a time.
  */
 import type { Matrix } from "../../data/matrix.js";
+import type { Norm } from "../geometry/norms.js";
 import { screenKernel } from "../kernels/generated/screen.js";
 import { scratch } from "../kernels/workspace.js";
 
@@ -25,8 +26,8 @@ const MIN_RADIUS = 1e-100;
 /** Widens the box, in steps, by far more than float64 can misplace its faces. */
 const BOX_MARGIN = 1e-6;
 
-/** The norms that the kernel knows, by its own numbers. */
-type KernelNorm = 0 | 1 | 2;
+/** By norm. A new norm does not compile until it has an entry here. */
+const SCREENS = ["screenSquared", "screenManhattan", "screenChebyshev"] as const;
 
 const pairsOf = (cols: number) => Math.ceil(cols / 2);
 const gridWords = (cols: number) => 4 + 8 * pairsOf(cols);
@@ -41,13 +42,7 @@ export function tileWords(cols: number, rows: number): number {
 }
 
 /** Rounds these rows of `points`, which `box` bounds, to a tile, which it writes to `tile`. */
-export function quantiseTile(
-  norm: KernelNorm,
-  points: Matrix,
-  rows: Int32Array,
-  box: Float64Array,
-  tile: Int32Array,
-): void {
+export function quantiseTile(norm: Norm, points: Matrix, rows: Int32Array, box: Float64Array, tile: Int32Array): void {
   const { cols } = points;
   const { kernel, grid, source, panels } = scratch(screenKernel, {
     grid: [Float64Array, gridWords(cols) / 2],
@@ -64,13 +59,13 @@ export function quantiseTile(
 
 /** A batch of queries, ready to meet tiles of up to `maxRows`. It lasts until this thread next quantises or screens. */
 export class Screen {
-  readonly #norm: KernelNorm;
+  readonly #norm: Norm;
   readonly #cols: number;
   readonly #space;
   #entered = 0;
 
   /** The query in slot `s` is row `rows[s]` of `queries`. */
-  constructor(norm: KernelNorm, queries: Matrix, rows: Int32Array, maxRows: number) {
+  constructor(norm: Norm, queries: Matrix, rows: Int32Array, maxRows: number) {
     const { cols } = queries;
     this.#norm = norm;
     this.#cols = cols;
@@ -115,8 +110,7 @@ export class Screen {
     );
     if (count === 0) return hits.subarray(0, 0);
     panels.set(tiles.subarray(offset + tileWords(cols, start), offset + tileWords(cols, end)));
-    const found = kernel.screen(
-      norm,
+    const found = kernel[SCREENS[norm]](
       admitted.byteOffset,
       slots.byteOffset,
       count,

@@ -1,7 +1,7 @@
 /** Every row within a radius of each query, nearest first. Equal distances go to the lower row. */
 import { gather } from "../../data/vector.js";
 import { FloatOrder } from "../float-order.js";
-import { distanceOf, lastKeyWithin } from "../geometry/space.js";
+import { keyToDistance, lastKeyWithin } from "../geometry/space.js";
 import { groupBy } from "../grouping.js";
 import { byRows } from "../threads/share.js";
 import { planOf, type SearchJob, searchTask } from "./batches.js";
@@ -35,6 +35,7 @@ export const withinTask = /* @__PURE__ */ searchTask(
   "neighbours/within",
   ({ index, reach, skipSelf }: SearchJob & { reach: number; skipSelf: boolean }, search) =>
     (batch) => {
+      const distanceOf = keyToDistance(index.space);
       const [slots, rows, distances]: number[][] = [[], [], []];
       search(batch, {
         reach: new Float64Array(batch.length).fill(reach),
@@ -42,7 +43,7 @@ export const withinTask = /* @__PURE__ */ searchTask(
           if (skipSelf && batch[slot] === row) return true;
           slots.push(slot);
           rows.push(row);
-          distances.push(distanceOf(index.space, key));
+          distances.push(distanceOf(key));
           return true;
         },
       });

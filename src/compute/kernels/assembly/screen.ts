@@ -197,9 +197,9 @@ function screenBy(
   return <i32>((to - hits) / 4);
 }
 
-/** As `screenBy`. A copy for each norm lets the compiler drop the other two from the inner loop. */
-export function screen(
-  norm: i32,
+// An entry for each norm lets the compiler drop the other two from the inner loop.
+
+export function screenSquared(
   queries: usize,
   slots: usize,
   count: i32,
@@ -208,7 +208,29 @@ export function screen(
   pairs: i32,
   hits: usize,
 ): i32 {
-  if (norm === SQUARED) return inline.always(screenBy(SQUARED, queries, slots, count, panels, rows, pairs, hits));
-  if (norm === MANHATTAN) return inline.always(screenBy(MANHATTAN, queries, slots, count, panels, rows, pairs, hits));
+  return inline.always(screenBy(SQUARED, queries, slots, count, panels, rows, pairs, hits));
+}
+
+export function screenManhattan(
+  queries: usize,
+  slots: usize,
+  count: i32,
+  panels: usize,
+  rows: i32,
+  pairs: i32,
+  hits: usize,
+): i32 {
+  return inline.always(screenBy(MANHATTAN, queries, slots, count, panels, rows, pairs, hits));
+}
+
+export function screenChebyshev(
+  queries: usize,
+  slots: usize,
+  count: i32,
+  panels: usize,
+  rows: i32,
+  pairs: i32,
+  hits: usize,
+): i32 {
   return inline.always(screenBy(CHEBYSHEV, queries, slots, count, panels, rows, pairs, hits));
 }
