@@ -1,4 +1,4 @@
-// Rules out far pairs of rows in 16-bit integers. distances/screen.ts has the layouts and the proof of the bound.
+// Rules out far pairs of rows in 16-bit integers. neighbours/screen.ts has the layouts and the proof of the bound.
 
 const SQUARED = 0;
 const MANHATTAN = 1;

@@ -14,9 +14,9 @@
  * followed by its panels. A panel is eight rows side by side: a 32-bit header each, then two columns at a time.
  */
 import type { Matrix } from "../../data/matrix.js";
+import type { Norm } from "../geometry/norms.js";
 import { screenKernel } from "../kernels/generated/screen.js";
 import { scratch } from "../kernels/workspace.js";
-import type { Norm } from "./norms.js";
 
 export const PANEL_ROWS = 8;
 /** The gap between two values on the grid must fit in 16 bits. */
@@ -26,6 +26,7 @@ const MIN_RADIUS = 1e-100;
 /** Widens the box, in steps, by far more than float64 can misplace its faces. */
 const BOX_MARGIN = 1e-6;
 
+/** By norm. A new norm does not compile until it has an entry here. */
 const SCREENS = ["screenSquared", "screenManhattan", "screenChebyshev"] as const;
 
 const pairsOf = (cols: number) => Math.ceil(cols / 2);
@@ -50,15 +51,8 @@ export function quantiseTile(norm: Norm, points: Matrix, rows: Int32Array, box: 
   });
   layGrid(cols, box, grid);
   copyRows(points, rows, source);
-  kernel.packRows(
-    norm,
-    source.byteOffset,
-    rows.length,
-    pairsOf(cols),
-    grid.byteOffset,
-    stepLimit(cols),
-    panels.byteOffset,
-  );
+  const pairs = pairsOf(cols);
+  kernel.packRows(norm, source.byteOffset, rows.length, pairs, grid.byteOffset, stepLimit(cols), panels.byteOffset);
   tile.set(new Int32Array(grid.buffer, grid.byteOffset, gridWords(cols)));
   tile.set(panels, gridWords(cols));
 }
@@ -149,10 +143,10 @@ function layGrid(cols: number, box: Float64Array, grid: Float64Array): void {
     grid[centreAt(column) + 2] = grid[centreAt(column) + 2] * scale + BOX_MARGIN;
 }
 
-/** Copies rows, with a column of zeros after an odd number of columns. */
 /** A narrower row is copied sooner by a loop than through a view. */
 const BULK_COPY_COLUMNS = 64;
 
+/** Copies rows, with a column of zeros after an odd number of columns. */
 function copyRows({ cols, data }: Matrix, rows: Int32Array, target: Float64Array): void {
   for (let at = 0, to = 0; at < rows.length; at++) {
     const from = rows[at] * cols;
