@@ -1,4 +1,5 @@
 // Dense matrix products in float64. A panel is four vectors, interleaved.
+import { blockProduct, putFour } from "./shared/block-product";
 import { addBlock, rankUpdate } from "./shared/rank-update";
 
 /** Interleaves each four rows of `source` column by column, padding with zeros, as `products` reads them. */
@@ -24,47 +25,11 @@ export function products(left: usize, rows: i32, panels: usize, count: i32, cols
     const panel = panels + <usize>j * rowBytes;
     for (let i: usize = 0; i < <usize>rows; i += 4) {
       const to = out + i * outBytes + <usize>j * 8;
-      if (count - j > 2) inline.always(productBlock(true, left + i * rowBytes, rowBytes, panel, to, outBytes));
-      else inline.always(productBlock(false, left + i * rowBytes, rowBytes, panel, to, outBytes));
+      const at = left + i * rowBytes;
+      if (count - j > 2) inline.always(blockProduct(true, false, at, at + rowBytes, rowBytes, 8, panel, to, outBytes));
+      else inline.always(blockProduct(false, false, at, at + rowBytes, rowBytes, 8, panel, to, outBytes));
     }
   }
-}
-
-/** Four rows against a `whole` panel, or its first two vectors. */
-function productBlock(whole: bool, at: usize, rowBytes: usize, panel: usize, to: usize, outBytes: usize): void {
-  let a0 = f64x2.splat(0);
-  let a1 = a0;
-  let b0 = a0;
-  let b1 = a0;
-  let c0 = a0;
-  let c1 = a0;
-  let d0 = a0;
-  let d1 = a0;
-  for (const end = at + rowBytes; at < end; at += 8, panel += 32) {
-    const low = v128.load(panel);
-    const high = whole ? v128.load(panel, 16) : low;
-    let x = v128.load64_splat(at);
-    a0 = f64x2.add(a0, f64x2.mul(x, low));
-    a1 = f64x2.add(a1, f64x2.mul(x, high));
-    x = v128.load64_splat(at + rowBytes);
-    b0 = f64x2.add(b0, f64x2.mul(x, low));
-    b1 = f64x2.add(b1, f64x2.mul(x, high));
-    x = v128.load64_splat(at + rowBytes * 2);
-    c0 = f64x2.add(c0, f64x2.mul(x, low));
-    c1 = f64x2.add(c1, f64x2.mul(x, high));
-    x = v128.load64_splat(at + rowBytes * 3);
-    d0 = f64x2.add(d0, f64x2.mul(x, low));
-    d1 = f64x2.add(d1, f64x2.mul(x, high));
-  }
-  inline.always(storeProducts(whole, to, a0, a1));
-  inline.always(storeProducts(whole, to + outBytes, b0, b1));
-  inline.always(storeProducts(whole, to + outBytes * 2, c0, c1));
-  inline.always(storeProducts(whole, to + outBytes * 3, d0, d1));
-}
-
-function storeProducts(whole: bool, to: usize, low: v128, high: v128): void {
-  v128.store(to, low);
-  if (whole) v128.store(to, high, 16);
 }
 
 /** Takes `centre` from each row, in place. */
@@ -114,15 +79,11 @@ export function mixInto(panel: usize, vectors: usize, gap: usize, step: usize, l
     const b = v128.load64_splat(vectors + gap);
     const c = v128.load64_splat(vectors + gap * 2);
     const d = v128.load64_splat(vectors + gap * 3);
-    inline.always(addTo(panel, f64x2.add(mixTwo(a, a0, b, b0), mixTwo(c, c0, d, d0))));
-    inline.always(addTo(panel + 16, f64x2.add(mixTwo(a, a1, b, b1), mixTwo(c, c1, d, d1))));
+    const low = f64x2.add(mixTwo(a, a0, b, b0), mixTwo(c, c0, d, d0));
+    inline.always(putFour(true, true, panel, low, f64x2.add(mixTwo(a, a1, b, b1), mixTwo(c, c1, d, d1))));
   }
 }
 
 function mixTwo(x: v128, xShare: v128, y: v128, yShare: v128): v128 {
   return f64x2.add(f64x2.mul(x, xShare), f64x2.mul(y, yShare));
-}
-
-function addTo(at: usize, term: v128): void {
-  v128.store(at, f64x2.add(v128.load(at), term));
 }

@@ -1,5 +1,6 @@
 // The symmetric rank-k update. A tile of rows is packed as panels of four columns, and the sums are kept as the
 // 4 x 4 blocks of the lower triangle, one after another.
+import { blockProduct, putFour } from "./block-product";
 
 /** This many panels stay in the first-level cache while all the others pass by. */
 const BAND_PANELS: usize = 4;
@@ -52,7 +53,7 @@ function packRow(row: usize, centre: usize, cols: i32, factor: f64, to: usize, p
     const high = f64x2.mul(f64x2.sub(v128.load(row + at, 16), v128.load(centre + at, 16)), factors);
     v128.store(to, low);
     v128.store(to, high, 16);
-    inline.always(addFour(sums + at, f64x2.mul(low, factors), f64x2.mul(high, factors)));
+    inline.always(putFour(true, true, sums + at, f64x2.mul(low, factors), f64x2.mul(high, factors)));
   }
   if ((cols & 3) === 0) return;
   v128.store(to, f64x2.splat(0));
@@ -66,37 +67,5 @@ function packRow(row: usize, centre: usize, cols: i32, factor: f64, to: usize, p
 
 /** block += leftᵀ right, for two panels. */
 export function addBlock(left: usize, right: usize, leftEnd: usize, block: usize): void {
-  let a0 = f64x2.splat(0);
-  let a1 = a0;
-  let b0 = a0;
-  let b1 = a0;
-  let c0 = a0;
-  let c1 = a0;
-  let d0 = a0;
-  let d1 = a0;
-  for (; left < leftEnd; left += 32, right += 32) {
-    const low = v128.load(right);
-    const high = v128.load(right, 16);
-    let x = v128.load64_splat(left);
-    a0 = f64x2.add(a0, f64x2.mul(x, low));
-    a1 = f64x2.add(a1, f64x2.mul(x, high));
-    x = v128.load64_splat(left, 8);
-    b0 = f64x2.add(b0, f64x2.mul(x, low));
-    b1 = f64x2.add(b1, f64x2.mul(x, high));
-    x = v128.load64_splat(left, 16);
-    c0 = f64x2.add(c0, f64x2.mul(x, low));
-    c1 = f64x2.add(c1, f64x2.mul(x, high));
-    x = v128.load64_splat(left, 24);
-    d0 = f64x2.add(d0, f64x2.mul(x, low));
-    d1 = f64x2.add(d1, f64x2.mul(x, high));
-  }
-  inline.always(addFour(block, a0, a1));
-  inline.always(addFour(block + 32, b0, b1));
-  inline.always(addFour(block + 64, c0, c1));
-  inline.always(addFour(block + 96, d0, d1));
-}
-
-function addFour(to: usize, low: v128, high: v128): void {
-  v128.store(to, f64x2.add(v128.load(to), low));
-  v128.store(to, f64x2.add(v128.load(to, 16), high), 16);
+  inline.always(blockProduct(true, true, left, leftEnd, 8, 32, right, block, 32));
 }
