@@ -5,30 +5,34 @@
  * those of a short stack: the stretched axes, the centred batch, and one row for the gap between the two means.
  * That is exact as long as no axis is dropped, so the model keeps many more of them than it shows.
  */
+import { subtractFromRows } from "../../compute/linalg/origin.js";
 import { addMultiple, dot, rowRange, scaleBy, stackRows } from "../../compute/linalg/rows.js";
 import { scatter } from "../../compute/linalg/scatter.js";
-import { type SvdProblem, svd } from "../../compute/linalg/svd.js";
+import { pointRange } from "../../compute/linalg/shifted.js";
+import { svd } from "../../compute/linalg/svd.js";
+import { defineLearner, type Training } from "../../data/define-learner.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
-import { checkCells, predictionRows, type Rows, trainingWeights } from "../../data/input.js";
+import { checkCells, predictionRows, trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, learner } from "../../data/learner.js";
+import type { FitOptions } from "../../data/learner.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { schemaWith, widen, widenVector } from "../../data/narrowing.js";
-import { DEFAULT_SEED, parseOptions } from "../../data/options.js";
+import { DEFAULT_SEED, type Parsed } from "../../data/options.js";
 import { isSparse, toDense } from "../../data/sparse.js";
-import { type Axes, principalAxes } from "./axes.js";
-import { type Centring, centreColumns, MOST_SQUARES, unsquarable } from "./centring.js";
-import { Projection, type ProjectionState } from "./model.js";
+import { Trace } from "../../data/trace.js";
+import { MOST_SQUARES, surveyColumns, unsquarable } from "./fast/centring.js";
+import { type Axes, Projection, type ProjectionState } from "./model.js";
 import {
   checkShape,
   consumerOf,
-  type IncrementalPcaOptions,
+  doorOf,
   incrementalPcaOptions,
   isShare,
-  rowsToFit,
+  suggestComponents,
   TRAITS,
 } from "./options.js";
-import { showComponents } from "./working.js";
+import { principalAxes } from "./pca.js";
+import { componentSteps } from "./working.js";
 
 const KIND = "incrementalPca";
 /** With no more columns than this, nothing is ever dropped. */
@@ -41,32 +45,47 @@ export interface IncrementalState extends ProjectionState {
   readonly nComponents?: number;
 }
 
-export function incrementalPca(options?: IncrementalPcaOptions) {
-  const settings = parseOptions(KIND, incrementalPcaOptions(), options);
-  const { nComponents, whiten, batchSize } = settings;
-  const start = (rows: Rows, fitOptions?: FitOptions, size?: number) => {
-    const { schema, cols } = rows;
-    const [mean, axes, variances] = [new Float64Array(cols), matrix(0, cols), new Float64Array(0)];
-    const blank = { schema, mean, axes, variances, totalVariance: 0, nSamples: 0, whiten, nComponents };
-    return learn(blank, rows, fitOptions, size);
-  };
-  return learner({
-    kind: KIND,
-    task: "transform",
-    options: settings,
-    traits: TRAITS,
-    fit(X: Features, _y?: Labels, fitOptions?: FitOptions): IncrementalPcaModel {
-      const rows = rowsToFit(KIND, X, nComponents);
-      checkShape(KIND, rows, nComponents);
-      return start(rows, fitOptions, batchSize);
-    },
-    partialFit(X: Features, _y?: Labels, fitOptions?: FitOptions): IncrementalPcaModel {
-      const rows = rowsToFit(KIND, X, nComponents);
-      checkShape(KIND, { rows: Infinity, cols: rows.cols }, nComponents);
-      return start(rows, fitOptions);
-    },
-  });
+type Settings = Parsed<ReturnType<typeof incrementalPcaOptions>>;
+
+function withBatch(state: IncrementalState, batch: Frame): Axes {
+  const { rows, cols } = batch;
+  const own = surveyColumns(KIND, batch, rows >= cols);
+  const { gram, total: ownTotal } = own.less(own.mean);
+  const nSamples = state.nSamples + rows;
+  const gap = own.mean.map((value, column) => value - state.mean[column]);
+  const mean = state.mean.map((value, column) => value + gap[column] * (rows / nSamples));
+  const gapRow = gap.map((value) => value * Math.sqrt((state.nSamples * rows) / nSamples));
+  const total = state.totalVariance * Math.max(state.nSamples - 1, 0) + ownTotal + dot(gapRow, gapRow);
+  if (total > MOST_SQUARES) throw unsquarable(KIND, total);
+
+  const summary = stretchedAxes(state, gapRow);
+  const points = stackRows(summary, batch);
+  subtractFromRows(batch, own.mean, rowRange(points, summary.rows).data);
+  // A tall batch's products are already known, so only the summary's are added.
+  if (gram) addMultiple(gram.data, 1, scatter(summary).products.data);
+  const stack = { points, centre: new Float64Array(cols), gram, total };
+  return principalAxes(svd(stack, { count: axesToKeep(state, nSamples) }, "full", DEFAULT_SEED), mean, nSamples, total);
 }
+
+/** PCA for rows that come in batches, or do not fit in memory. */
+export const incrementalPca = defineLearner({
+  kind: KIND,
+  name: "incremental-pca",
+  task: "transform",
+  summary: "Finds the directions in which the rows vary most, updating them with each batch.",
+  options: incrementalPcaOptions,
+  traits: TRAITS,
+  door: ({ nComponents }) => doorOf(KIND, nComponents),
+  suggest: suggestComponents,
+  fit(training, options) {
+    checkShape(KIND, training.X, options.nComponents);
+    return learn(blank(training, options), training, options.batchSize);
+  },
+  partialFit(training: Training<"transform">, options: Settings) {
+    checkShape(KIND, { rows: Infinity, cols: training.X.cols }, options.nComponents);
+    return learn(blank(training, options), training);
+  },
+});
 
 export class IncrementalPcaModel extends Projection<IncrementalState> {
   readonly kind = KIND;
@@ -85,42 +104,29 @@ export class IncrementalPcaModel extends Projection<IncrementalState> {
     const schema = schemaWith(state.schema, X);
     const rows = predictionRows(X, schema, consumerOf(KIND));
     const [mean, axes] = [widenVector(state.mean, state.schema, schema), widen(state.axes, state.schema, schema)];
-    return learn({ ...state, schema, mean, axes }, rows, options);
+    trainingWeights(options, rows.rows, consumerOf(KIND));
+    return learn({ ...state, schema, mean, axes }, { X: rows, trace: new Trace(options) });
   }
 }
 
-function learn(before: IncrementalState, X: Rows, options: FitOptions = {}, batchSize?: number): IncrementalPcaModel {
-  trainingWeights(options, X.rows, consumerOf(KIND));
+function blank({ X }: Training, { whiten, nComponents }: Settings): IncrementalState {
+  const [mean, axes, variances] = [new Float64Array(X.cols), matrix(0, X.cols), new Float64Array(0)];
+  return { schema: X.schema, mean, axes, variances, totalVariance: 0, nSamples: 0, whiten, nComponents };
+}
+
+function learn(before: IncrementalState, { X, trace }: Training, batchSize?: number): IncrementalPcaModel {
   // Checked here, since an error from within a batch would miscount the rows.
   if (!isSparse(X)) checkCells(X, consumerOf(KIND));
   const size = batchSize ?? Math.max(MIN_BATCH_ROWS, Math.floor(BATCH_CELLS / X.cols));
   let model = new IncrementalPcaModel(before);
   for (let first = 0; first < X.rows; first += size) {
-    const end = Math.min(first + size, X.rows);
-    model = new IncrementalPcaModel({ ...before, ...withBatch(model.state, denseBatch(X, first, end)) });
-    if (options.onStep) showComponents(options.onStep, model, { "rows seen": model.nSamples });
-    options.onProgress?.(end / X.rows);
+    const batch = pointRange(X, first, size);
+    const axes = withBatch(model.state, frame(isSparse(batch) ? toDense(batch) : batch));
+    model = new IncrementalPcaModel({ ...before, ...axes });
+    trace.step(() => componentSteps(model, { "rows seen": model.nSamples }));
+    trace.progress((first + batch.rows) / X.rows);
   }
   return model;
-}
-
-function denseBatch(X: Rows, first: number, end: number): Frame {
-  if (!isSparse(X)) return frame(rowRange(X, first, end));
-  return frame(toDense({ ...X, rows: end - first, indptr: X.indptr.subarray(first, end + 1) }));
-}
-
-function withBatch(state: IncrementalState, batch: Frame): Axes {
-  const { rows, cols } = batch;
-  const own = centreColumns(KIND, batch, rows >= cols);
-  const nSamples = state.nSamples + rows;
-  const gap = own.mean.map((value, column) => value - state.mean[column]);
-  const mean = state.mean.map((value, column) => value + gap[column] * (rows / nSamples));
-  const gapRow = gap.map((value) => value * Math.sqrt((state.nSamples * rows) / nSamples));
-  const total = state.totalVariance * Math.max(state.nSamples - 1, 0) + own.centred.total + dot(gapRow, gapRow);
-  if (total > MOST_SQUARES) throw unsquarable(KIND, total);
-  const stack = stacked(stretchedAxes(state, gapRow), batch, own);
-  const decomposition = svd({ ...stack, total }, { count: axesToKeep(state, nSamples) }, "full", DEFAULT_SEED);
-  return principalAxes(decomposition, mean, nSamples, total);
 }
 
 function axesToKeep({ nComponents, mean }: IncrementalState, nSamples: number): number {
@@ -134,15 +140,4 @@ function stretchedAxes({ axes, variances, nSamples }: Axes, last: Float64Array):
   const stretched = stackRows(axes, matrix(1, axes.cols, last));
   for (const [at, variance] of variances.entries()) scaleBy(rowOf(stretched, at), Math.sqrt(variance * (nSamples - 1)));
   return stretched;
-}
-
-/** The summary above the centred batch. A tall batch's products are already known, so only the summary's are added. */
-function stacked(summary: Matrix, batch: Matrix, { mean, centred: { gram } }: Centring): Omit<SvdProblem, "total"> {
-  const { cols } = batch;
-  const points = stackRows(summary, batch);
-  for (let at = summary.data.length; at < points.data.length; at += cols) {
-    for (let column = 0; column < cols; column++) points.data[at + column] -= mean[column];
-  }
-  if (gram) addMultiple(gram.data, 1, scatter(summary).products.data);
-  return { points, centre: new Float64Array(cols), gram };
 }

@@ -1,5 +1,11 @@
+import { gramOperatorTask } from "../../compute/linalg/gram-operator.js";
+import { productsTask, scatterTask } from "../../compute/linalg/threaded.js";
+import type { Task } from "../../compute/threads/team.js";
+
+export { formats } from "./format.js";
 export { IncrementalPcaModel, incrementalPca } from "./incremental.js";
 export { PcaModel } from "./model.js";
 export type { IncrementalPcaOptions, PcaOptions } from "./options.js";
-export { parts } from "./parts.js";
 export { pca } from "./pca.js";
+
+export const tasks: Task[] = [scatterTask, productsTask, gramOperatorTask];

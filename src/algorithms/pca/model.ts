@@ -1,5 +1,5 @@
 import { addMultiple, rowRange, scaleBy } from "../../compute/linalg/rows.js";
-import { type SparseProjector, sparseProjector } from "../../compute/linalg/sparse-multiply.js";
+import { type Projector, projector } from "../../compute/linalg/shifted.js";
 import type { Svd } from "../../compute/linalg/svd.js";
 import { threadedProducts } from "../../compute/linalg/threaded.js";
 import { DataError } from "../../data/errors.js";
@@ -11,8 +11,16 @@ import { widen, widenVector } from "../../data/narrowing.js";
 import { columnNames, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
-import type { Axes } from "./axes.js";
 import { consumerOf } from "./options.js";
+
+export interface Axes {
+  readonly mean: Float64Array;
+  /** Orthonormal rows. */
+  readonly axes: Matrix;
+  readonly variances: Float64Array;
+  readonly totalVariance: number;
+  readonly nSamples: number;
+}
 
 export interface ProjectionState extends Axes {
   readonly schema: Schema;
@@ -22,10 +30,9 @@ export interface ProjectionState extends Axes {
 /** A model that describes rows by their scores along its first `nComponents` axes. */
 export abstract class Projection<State extends ProjectionState = ProjectionState> extends FeatureModel<State> {
   #scoreSchema?: Schema;
-  #directions?: Matrix;
   #components?: Matrix;
   #mean?: Float64Array;
-  #projectSparse?: SparseProjector;
+  #project?: Projector;
 
   abstract get nComponents(): number;
 
@@ -76,14 +83,9 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     const consumer = consumerOf(this.kind);
     const rows = predictionRows(X, this.state.schema, consumer);
     // A component without variance has no scale, so it is whitened to 0.
-    this.#directions ??= this.#scaledComponents((deviation) => deviation && 1 / deviation);
-    let scores: Matrix;
-    if (isSparse(rows)) {
-      this.#projectSparse ??= sparseProjector(this.#directions, this.state.mean);
-      scores = this.#projectSparse(rows);
-    } else {
-      scores = threadedProducts(rows, this.#directions, this.state.mean);
-    }
+    const whitening = (deviation: number) => deviation && 1 / deviation;
+    this.#project ??= projector(this.#scaledComponents(whitening), this.state.mean);
+    const scores = this.#project(rows);
     if (allFinite(scores.data)) return frame(scores, this.#schemaOfScores());
     if (!isSparse(rows)) checkCells(rows, consumer);
     throw new DataError(`The values are too large for ${this.kind} to project. Check X for corrupt rows.`);

@@ -9,49 +9,82 @@
  * It sees only straight structure, follows outliers, and is ruled by the column with the largest units unless the
  * columns are scaled.
  */
-import { prefersLanczos, svd } from "../../compute/linalg/svd.js";
-import type { Features } from "../../data/frame.js";
-import { type Rows, trainingWeights } from "../../data/input.js";
-import type { Labels } from "../../data/labels.js";
-import { type FitOptions, learner } from "../../data/learner.js";
-import { parseOptions } from "../../data/options.js";
-import { principalAxes } from "./axes.js";
-import { centreColumns } from "./centring.js";
-import { PcaModel } from "./model.js";
-import { checkShape, consumerOf, isShare, type PcaOptions, pcaOptions, rowsToFit, TRAITS } from "./options.js";
-import { showCentring, showComponents } from "./working.js";
+import { scaleBy } from "../../compute/linalg/rows.js";
+import { gramOf } from "../../compute/linalg/shifted.js";
+import { needsGram, type Svd, svd } from "../../compute/linalg/svd.js";
+import { defineLearner, type Training } from "../../data/define-learner.js";
+import { rowOf } from "../../data/matrix.js";
+import type { Parsed } from "../../data/options.js";
+import { surveyColumns } from "./fast/centring.js";
+import { type Axes, PcaModel } from "./model.js";
+import { checkShape, doorOf, isShare, pcaOptions, suggestComponents, TRAITS } from "./options.js";
+import { centringSteps, componentSteps } from "./working.js";
 
-type Settings = PcaOptions & Required<Omit<PcaOptions, "nComponents">>;
-
-function analyse(X: Rows, { nComponents, whiten, svdSolver, seed }: Settings, options: FitOptions = {}): PcaModel {
+function analyse({ X, trace }: Training<"transform">, options: Parsed<ReturnType<typeof pcaOptions>>): PcaModel {
+  const { nComponents, whiten, svdSolver, seed } = options;
+  checkShape("pca", X, nComponents);
   const all = Math.min(X.rows, X.cols);
-  const wanted = (total: number) =>
-    isShare(nComponents) ? { count: all, sum: nComponents * total } : { count: nComponents ?? all };
+  const wanted = isShare(nComponents) ? { count: all, share: nComponents } : { count: nComponents ?? all };
+  const withGram = needsGram(X, wanted, svdSolver);
 
-  const withGram = X.rows >= X.cols && !prefersLanczos(X, wanted(1), svdSolver);
-  const { mean, centred } = centreColumns("pca", X, withGram);
-  if (options.onStep) showCentring(options.onStep, X, mean, centred);
+  // 1. Centre the columns.
+  const { mean, less } = surveyColumns("pca", X, withGram);
+  const centred = less(mean);
 
-  const decomposition = svd(centred, wanted(centred.total), svdSolver, seed);
-  const axes = principalAxes(decomposition, mean, X.rows, centred.total);
-  const model = new PcaModel({ schema: X.schema, ...axes, whiten, solver: decomposition.method });
-  if (options.onStep) showComponents(options.onStep, model, { solver: model.solver });
-  options.onProgress?.(1);
+  // 2. Form XᵀX, which is C but for the divisor. Where it would be too large, the solver works on X itself.
+  const gram = withGram ? gramOf(centred) : undefined;
+  trace.step(() => centringSteps(X, mean, centred.total, gram));
+
+  // 3. Find its leading eigenvectors.
+  const eigen = svd({ ...centred, gram }, wanted, svdSolver, seed);
+  const axes = principalAxes(eigen, mean, X.rows, centred.total);
+
+  // 4. Project: the model scores a row x as (x - mean) · axis, for each axis.
+  const model = new PcaModel({ schema: X.schema, ...axes, whiten, solver: eigen.method });
+  trace.step(() => componentSteps(model, { solver: model.solver }));
+  trace.progress(1);
   return model;
 }
 
-export function pca(options?: PcaOptions) {
-  const settings = parseOptions("pca", pcaOptions(), options);
-  return learner({
-    kind: "pca",
-    task: "transform",
-    options: settings,
-    traits: TRAITS,
-    fit(X: Features, _y?: Labels, fitOptions?: FitOptions): PcaModel {
-      const rows = rowsToFit("pca", X, settings.nComponents);
-      trainingWeights(fitOptions, rows.rows, consumerOf("pca"));
-      checkShape("pca", rows, settings.nComponents);
-      return analyse(rows, settings, fitOptions);
-    },
-  });
+/** Replaces the columns by the few directions along which the rows vary most. */
+export const pca = defineLearner({
+  kind: "pca",
+  name: "pca",
+  task: "transform",
+  summary: "Finds the directions in which the rows vary most, each at right angles to those before.",
+  options: pcaOptions,
+  traits: TRAITS,
+  door: ({ nComponents }) => doorOf("pca", nComponents),
+  suggest: suggestComponents,
+  standIn: ({ inBatches }) => (inBatches ? "incremental-pca" : undefined),
+  fit: analyse,
+});
+
+/** Turns the eigenvalues and eigenvectors of XᵀX, whose trace is `total`, into variances and components. */
+export function principalAxes({ squares, vectors }: Svd, mean: Float64Array, nSamples: number, total: number): Axes {
+  const freedom = Math.max(nSamples - 1, 1);
+  const variances = squares.map((square, at) =>
+    square / freedom > grain(rowOf(vectors, at), mean) ** 2 ? square / freedom : 0,
+  );
+  for (let at = 0; at < vectors.rows; at++) orient(rowOf(vectors, at));
+  return { mean, axes: vectors, variances, totalVariance: total / freedom, nSamples };
+}
+
+/** The deviation along an axis that storing the values as doubles can cause by itself. Whitening must not magnify it. */
+function grain(axis: Float64Array, mean: Float64Array): number {
+  let reach = 0;
+  for (let column = 0; column < axis.length; column++) reach += Math.abs(axis[column] * mean[column]);
+  return (reach * Number.EPSILON) / 2;
+}
+
+/** Loadings this close in size count as a tie, so that rounding cannot flip a component. */
+const TIE = 1 - 1e-8;
+
+/** An axis points both ways; the one chosen makes its largest loading positive, and the first of them in a tie. */
+function orient(axis: Float64Array): void {
+  let largest = 0;
+  for (let column = 0; column < axis.length; column++) largest = Math.max(largest, Math.abs(axis[column]));
+  let first = 0;
+  while (Math.abs(axis[first]) < TIE * largest) first++;
+  if (axis[first] < 0) scaleBy(axis, -1);
 }

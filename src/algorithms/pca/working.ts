@@ -1,81 +1,43 @@
 /** PCA's working: the means, the covariance matrix, its eigenvalues and its eigenvectors. */
-
-import { rowRange } from "../../compute/linalg/rows.js";
-import type { SvdProblem } from "../../compute/linalg/svd.js";
 import type { Rows } from "../../data/input.js";
-import { matrix } from "../../data/matrix.js";
-import { columnAt, type Schema } from "../../data/schema.js";
+import { columnOf, type Matrix, matrix, rowOf, takeMatrixRows } from "../../data/matrix.js";
+import { columnNames } from "../../data/schema.js";
+import { stepTable } from "../../data/trace.js";
+import { indices, sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import type { Projection } from "./model.js";
 
-type Report = (step: Step) => void;
-
-const MAX_ROWS = 20;
-const MAX_COLUMNS = 8;
-
-export function showCentring(
-  report: Report,
-  { rows, cols, schema }: Rows,
-  mean: Float64Array,
-  { total, gram }: SvdProblem,
-): void {
-  const names = firstNames(schema);
-  report({
+export function centringSteps({ rows, cols, schema }: Rows, mean: Float64Array, total: number, gram?: Matrix): Step[] {
+  const names = columnNames(schema);
+  const centers = matrix(1, cols, mean.slice());
+  const centring = {
     kind: "centre",
-    title: `Subtract each column's mean${shortened(cols)}`,
+    title: "Subtract each column's mean",
     facts: { rows, columns: cols, "total variance": total / (rows - 1) },
-    table: { columns: ["column", "mean"], rows: names.map((name, column) => [name, mean[column]]) },
-    snapshot: { centers: matrix(1, cols, mean.slice()) },
-  });
-  if (!gram || cols > MAX_COLUMNS) return;
-  const covariances = gram.data.map((product) => product / (rows - 1));
-  report({
-    kind: "covariance",
-    title: "Covariance matrix",
-    table: {
-      columns: ["column", ...names],
-      rows: names.map((name, at) => [name, ...covariances.subarray(at * cols, (at + 1) * cols)]),
-    },
-    snapshot: { centers: matrix(1, cols, mean.slice()), covariances: [matrix(cols, cols, covariances)] },
-  });
+    table: stepTable(["column", "mean"], names, (name, column) => [name, mean[column]]),
+    snapshot: { centers },
+  };
+  if (!gram) return [centring];
+  const covariance = { ...gram, data: gram.data.map((product) => product / (rows - 1)) };
+  const table = stepTable(["column", ...names], names, (name, at) => [name, ...rowOf(covariance, at)]);
+  const snapshot = { centers, covariances: [covariance] };
+  return [centring, { kind: "covariance", title: "Covariance matrix", table, snapshot }];
 }
 
-export function showComponents(report: Report, model: Projection, facts: Step["facts"]): void {
-  const { componentNames, explainedVariance, explainedVarianceRatio } = model;
-  const { axes, mean, schema } = model.state;
-  const { rows: count, cols, data } = rowRange(axes, 0, model.nComponents);
-  let cumulative = 0;
-  const variances = componentNames.slice(0, MAX_ROWS).map((name, at) => {
-    cumulative += explainedVarianceRatio[at];
-    return [name, explainedVariance[at], explainedVarianceRatio[at], cumulative];
+export function componentSteps(model: Projection, facts: Step["facts"]): Step[] {
+  const { componentNames, explainedVariance, explainedVarianceRatio: shares, state } = model;
+  const axes = takeMatrixRows(state.axes, indices(model.nComponents));
+  const variances = stepTable(["component", "variance", "share", "cumulative"], componentNames, (name, at) => {
+    return [name, explainedVariance[at], shares[at], sum(shares.subarray(0, at + 1))];
   });
-  report({
-    kind: "eigenvalues",
-    title: `Eigenvalues: the variance along each component${shortened(count)}`,
-    facts: { ...facts, components: count },
-    table: { columns: ["component", "variance", "share", "cumulative"], rows: variances },
+  const loadings = stepTable(["column", ...componentNames], columnNames(state.schema), (name, column) => {
+    return [name, ...columnOf(axes, column)];
   });
-  const shown = componentNames.slice(0, MAX_COLUMNS);
-  report({
-    kind: "components",
-    title: `Eigenvectors: each column's loading${shortened(cols)}`,
-    table: {
-      columns: ["column", ...shown],
-      rows: firstNames(schema).map((name, column) => [name, ...shown.map((_, at) => data[at * cols + column])]),
-    },
-    snapshot: {
-      centers: matrix(1, cols, mean.slice()),
-      axes: matrix(count, cols, data.slice()),
-      values: explainedVariance.slice(),
-      model: () => model,
-    },
-  });
-}
-
-function firstNames(schema: Schema): string[] {
-  return Array.from({ length: Math.min(schema.width, MAX_ROWS) }, (_, column) => columnAt(schema, column).name);
-}
-
-function shortened(count: number): string {
-  return count > MAX_ROWS ? ` (first ${MAX_ROWS} of ${count})` : "";
+  const centers = matrix(1, axes.cols, state.mean.slice());
+  const snapshot = { centers, axes, values: explainedVariance.slice(), model: () => model };
+  const title = "Eigenvalues: the variance along each component";
+  return [
+    { kind: "eigenvalues", title, facts: { ...facts, components: axes.rows }, table: variances },
+    { kind: "components", title: "Eigenvectors: each column's loading", table: loadings, snapshot },
+  ];
 }

@@ -4,8 +4,10 @@ import { isSparse } from "../../data/sparse.js";
 import { productsKernel } from "../kernels/generated/products.js";
 import { scratch } from "../kernels/workspace.js";
 import type { Points } from "../points.js";
+import { COST } from "../threads/costs.js";
 import type { Task, Team } from "../threads/team.js";
 import { PANEL, roundUpToFour, tileRows } from "./multiply.js";
+import { subtractFromRows } from "./origin.js";
 import { addMultiple } from "./rows.js";
 import type { Shifted } from "./shifted.js";
 import { sparseGramTimes } from "./sparse-multiply.js";
@@ -28,8 +30,6 @@ const MAX_CHUNKS = 8;
 const ENTRIES_PER_COLUMN = 48;
 /** A sparse row costs as much as this many entries, even if it is empty. */
 const ENTRIES_PER_ROW = 8;
-const DENSE_CELLS_PER_MS = 6e5;
-const SPARSE_ENTRIES_PER_MS = 3e5;
 
 export const gramOperatorTask: Task<Job, void> = {
   name: "gramOperator",
@@ -42,13 +42,17 @@ export const gramOperatorTask: Task<Job, void> = {
 
 /** The time that one core takes over one panel. */
 export function passMs(points: Points): number {
-  return isSparse(points) ? points.values.length / SPARSE_ENTRIES_PER_MS : points.data.length / DENSE_CELLS_PER_MS;
+  return isSparse(points) ? points.values.length * COST.panelEntry : points.data.length * COST.panelCell;
 }
 
 /** The operator factor × AᵀA. */
 export function gramOperator(team: Team, shifted: Shifted, factor: number): Operator {
   const { centre, factors } = shifted;
-  const points = isSparse(shifted.points) ? shifted.points : centredCopy(team, shifted.points, centre);
+  let { points } = shifted;
+  // Threads need a copy of dense rows anyway, and centring that spares every pass the subtraction.
+  if (!isSparse(points) && centre.some((value) => value !== 0)) {
+    points = subtractFromRows(points, centre, team.reserve(Float64Array, points.data.length));
+  }
   const length = PANEL * points.cols;
   const bounds = evenBounds(points);
   const parts = bounds.slice(1).map(() => team.allocate(Float64Array, length));
@@ -61,17 +65,6 @@ export function gramOperator(team: Team, shifted: Shifted, factor: number): Oper
     run(parts.length);
     for (const part of parts) addMultiple(image, factor, part);
   };
-}
-
-/** Threads need a copy of dense rows anyway, and centring that spares every pass the subtraction. */
-function centredCopy(team: Team, points: Matrix, centre: Float64Array): Matrix {
-  if (centre.every((value) => value === 0)) return points;
-  const { rows, cols, data } = points;
-  const centred = team.allocate(Float64Array, data.length);
-  for (let start = 0; start < data.length; start += cols) {
-    for (let column = 0; column < cols; column++) centred[start + column] = data[start + column] - centre[column];
-  }
-  return { rows, cols, data: centred };
 }
 
 function dotPanel(vector: Float64Array, panel: Float64Array): number[] {

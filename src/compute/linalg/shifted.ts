@@ -15,6 +15,8 @@ export interface Shifted {
   readonly centre: Float64Array;
   /** All 1 if absent. Only a transposed sparse matrix has them. */
   readonly factors?: Float64Array;
+  /** AᵀA, if it is at hand. */
+  readonly gram?: Matrix;
 }
 
 /** A dense matrix is transposed in bands of this many rows, which keeps reads and writes in cache. */
@@ -22,7 +24,8 @@ const BAND_ROWS = 32;
 const BATCH_ROWS = 2048;
 
 /** AᵀA. */
-export function gramOf({ points, centre, factors }: Shifted): Matrix {
+export function gramOf({ points, centre, factors, gram: known }: Shifted): Matrix {
+  if (known) return known;
   if (!isSparse(points)) return threadedScatter(points, centre).products;
   const { rows, cols } = points;
   const gram = lowerProducts(points);
@@ -37,24 +40,31 @@ export function gramOf({ points, centre, factors }: Shifted): Matrix {
   return gram;
 }
 
-/** A × directionsᵀ, for the rows of A from `start` up to `end`. */
-export function projector(
-  { points, centre, factors }: Shifted,
-  directions: Matrix,
-): (start: number, end: number) => Matrix {
-  if (!isSparse(points)) return (start, end) => threadedProducts(rowRange(points, start, end), directions, centre);
-  const project = sparseProjector(directions, centre);
-  return (start, end) =>
-    project({ ...points, rows: end - start, indptr: points.indptr.subarray(start, end + 1) }, factors?.subarray(start));
+export type Projector = (points: Points, factors?: Float64Array) => Matrix;
+
+/** (points - factors × centreᵀ) × directionsᵀ. */
+export function projector(directions: Matrix, centre?: Float64Array): Projector {
+  let projectSparse: ReturnType<typeof sparseProjector> | undefined;
+  return (points, factors) => {
+    if (!isSparse(points)) return threadedProducts(points, directions, centre);
+    projectSparse ??= sparseProjector(directions, centre);
+    return projectSparse(points, factors);
+  };
+}
+
+/** Up to `count` rows from `start`, sharing the points' memory. Sparse ones keep every entry, and point into them. */
+export function pointRange(points: Points, start: number, count: number): Points {
+  if (!isSparse(points)) return rowRange(points, start, start + count);
+  const indptr = points.indptr.subarray(start, start + count + 1);
+  return { ...points, rows: indptr.length - 1, indptr };
 }
 
 /** The Gram matrix of A's rows after projecting them on some directions. */
-export function gramAlong(shifted: Shifted, directions: Matrix): Matrix {
-  const { rows } = shifted.points;
-  const project = projector(shifted, directions);
+export function gramAlong({ points, centre, factors }: Shifted, directions: Matrix): Matrix {
+  const project = projector(directions, centre);
   const totals = new Float64Array(totalsLength(directions.rows));
-  for (let start = 0; start < rows; start += BATCH_ROWS) {
-    addScatter(totals, project(start, Math.min(start + BATCH_ROWS, rows)), {});
+  for (let start = 0; start < points.rows; start += BATCH_ROWS) {
+    addScatter(totals, project(pointRange(points, start, BATCH_ROWS), factors?.subarray(start)), {});
   }
   return unpackTotals(totals, directions.rows).products;
 }

@@ -39,13 +39,13 @@ function loadTile(tile: Tile, { indptr, indices, values }: SparseMatrix, start: 
   return end - start;
 }
 
-/** Gives each row's dot products with some directions, after taking from it the centre times its factor (or 1). */
-export type SparseProjector = (rows: SparseMatrix, factors?: Float64Array) => Matrix;
-
-/** Packs the directions once, so that a call costs only as much as its rows hold. */
-export function sparseProjector(directions: Matrix, centre: Float64Array): SparseProjector {
+/**
+ * Gives each row's dot products with some directions, after taking from it the centre times its factor (or 1). The
+ * directions are packed once, so that a call costs only as much as its rows hold.
+ */
+export function sparseProjector(directions: Matrix, centre?: Float64Array) {
   const { rows: count, cols } = directions;
-  const shifts = rowProducts(matrix(1, cols, centre), directions).data;
+  const shifts = centre ? rowProducts(matrix(1, cols, centre), directions).data : new Float64Array(count);
   const width = roundUpToFour(count);
   const workspace = kept(cols * width, (allocate) => {
     const space = allocate(sparseProductsKernel, layoutFor(cols, width));
@@ -56,7 +56,7 @@ export function sparseProjector(directions: Matrix, centre: Float64Array): Spars
     }
     return space;
   });
-  return (source, factors) => {
+  return (source: SparseMatrix, factors?: Float64Array): Matrix => {
     const space = workspace();
     const { kernel, starts, indices, values, images, table } = space;
     const result = matrix(source.rows, count);

@@ -3,8 +3,8 @@ import { ROUNDING } from "./eigen.js";
 
 export interface Wanted {
   readonly count: number;
-  /** Stop sooner, once the values add up to more than this. */
-  readonly sum?: number;
+  /** Stop sooner, once the values add up to more than this share of their total. */
+  readonly share?: number;
 }
 
 /** A value above this share of its level's largest keeps at least eight digits. */
@@ -18,14 +18,16 @@ export class Spectrum {
   /** All positive. */
   readonly values: number[] = [];
   levels = 0;
-  readonly #wanted: Wanted;
+  readonly #count: number;
+  readonly #enough: number;
   #sum = 0;
   /** What the errors in the vectors set aside so far could add to a later value. */
   #noise = 0;
   #isExhausted = false;
 
-  constructor(wanted: Wanted) {
-    this.#wanted = wanted;
+  constructor({ count, share }: Wanted, total: number) {
+    this.#count = count;
+    this.#enough = share === undefined ? Infinity : share * total;
   }
 
   get isComplete(): boolean {
@@ -64,6 +66,6 @@ export class Spectrum {
   }
 
   #isEnough(count: number, sum: number): boolean {
-    return count >= this.#wanted.count || sum > (this.#wanted.sum ?? Infinity);
+    return count >= this.#count || sum > this.#enough;
   }
 }

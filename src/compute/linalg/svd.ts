@@ -9,6 +9,7 @@ import { type Matrix, matrix, transpose } from "../../data/matrix.js";
 import { Random } from "../../data/random.js";
 import { isSparse } from "../../data/sparse.js";
 import type { Points } from "../points.js";
+import { COST } from "../threads/costs.js";
 import { withTeam } from "../threads/team.js";
 import { symmetricEigen } from "./eigen.js";
 import { gramOperator, passMs } from "./gram-operator.js";
@@ -23,11 +24,9 @@ export type Strategy = "auto" | "full" | "lanczos";
 
 export const METHODS = ["covariance", "gram", "svd", "lanczos"] as const;
 
-export interface SvdProblem extends Shifted {
+export interface Measured extends Shifted {
   /** The sum of A's squared entries, and so of all σ². */
   readonly total: number;
-  /** AᵀA, if it is at hand. */
-  readonly gram?: Matrix;
 }
 
 export interface Svd {
@@ -41,19 +40,18 @@ export interface Svd {
 
 /** A larger matrix would take minutes and gigabytes to decompose in full. */
 const MAX_FULL_SIZE = 8000;
-/** With only a sum to reach, Lanczos looks for this many values first, and then doubles what it has. */
+/** With only a share to reach, Lanczos looks for this many values first, and then doubles what it has. */
 const FIRST_BATCH = 16;
 /** A v made from a u whose σ² is below this share of the largest has strayed measurably from a right angle. */
 const WEAK = 1e-6;
-const EIGEN_CUBES_PER_MS = 4e6;
 
-export function svd(problem: SvdProblem, wanted: Wanted, strategy: Strategy, seed: number): Svd {
-  const isWide = problem.points.cols > problem.points.rows;
-  const tall = isWide ? { ...transposeShifted(problem), total: problem.total } : problem;
+export function svd(given: Measured, wanted: Wanted, strategy: Strategy, seed: number): Svd {
+  const isWide = given.points.cols > given.points.rows;
+  const tall = isWide ? { ...transposeShifted(given), total: given.total } : given;
   const reachable = { ...wanted, count: Math.min(wanted.count, tall.points.cols) };
   const iterated = byLanczos(tall, reachable, strategy, seed);
   const { spectrum, vectors } = iterated ?? inFull(tall, reachable);
-  const count = wanted.sum === undefined ? wanted.count : Math.max(spectrum.values.length, 1);
+  const count = wanted.share === undefined ? wanted.count : Math.max(spectrum.values.length, 1);
   const squares = new Float64Array(count);
   squares.set(spectrum.values);
   const right = isWide ? otherSide(tall, rowRange(vectors, 0, spectrum.values.length), squares) : vectors;
@@ -61,19 +59,24 @@ export function svd(problem: SvdProblem, wanted: Wanted, strategy: Strategy, see
   return { squares, vectors: completeBasis(rowRange(right, 0, count), count), method: iterated ? "lanczos" : direct };
 }
 
+/** Whether `svd` would decompose AᵀA itself. */
+export function needsGram(points: Points, wanted: Wanted, strategy: Strategy): boolean {
+  return points.cols <= Math.min(points.rows, MAX_FULL_SIZE) && !prefersLanczos(points, wanted, strategy);
+}
+
 /** Whether to start with Lanczos. The estimates ignore the machine, so that results do not depend on it. */
-export function prefersLanczos(points: Points, wanted: Wanted, strategy: Strategy, known = 0): boolean {
+function prefersLanczos(points: Points, wanted: Wanted, strategy: Strategy, known = 0): boolean {
   const [short, long] = [Math.min(points.rows, points.cols), Math.max(points.rows, points.cols)];
   const count = nextBatch(wanted, known);
   if (strategy === "full" || known + capacityFor(count) + 2 * PANEL > short) return false;
   if (strategy === "lanczos" || short > MAX_FULL_SIZE) return true;
   const gramMs = isSparse(points) ? (passMs(points) * points.values.length) / long / 4 : scatterMs(long, short);
   const basisMs = scatterMs(short, capacityFor(count)) / 4;
-  return expectedPasses(count) * (passMs(points) + basisMs) < gramMs + short ** 3 / EIGEN_CUBES_PER_MS;
+  return expectedPasses(count) * (passMs(points) + basisMs) < gramMs + short ** 3 * COST.eigenCube;
 }
 
-function nextBatch({ count, sum }: Wanted, known: number): number {
-  return Math.min(count - known, sum === undefined ? count : Math.max(FIRST_BATCH, known));
+function nextBatch({ count, share }: Wanted, known: number): number {
+  return Math.min(count - known, share === undefined ? count : Math.max(FIRST_BATCH, known));
 }
 
 /** Between what falling and flat spectra take. */
@@ -87,18 +90,18 @@ interface Found {
   readonly vectors: Matrix;
 }
 
-function inFull(tall: SvdProblem, wanted: Wanted): Found {
+function inFull(tall: Measured, wanted: Wanted): Found {
   const { cols } = tall.points;
   if (cols > MAX_FULL_SIZE) {
     throw new LimitError(
       `A full decomposition of this data needs a ${cols} x ${cols} matrix. Set a small nComponents.`,
     );
   }
-  const spectrum = new Spectrum(wanted);
+  const spectrum = new Spectrum(wanted, tall.total);
   let [vectors, unsettled] = [matrix(0, cols), matrix(0, cols)];
   do {
     const isFirst = spectrum.levels === 0;
-    const gram = isFirst ? (tall.gram ?? gramOf(tall)) : gramAlong(tall, unsettled);
+    const gram = isFirst ? gramOf(tall) : gramAlong(tall, unsettled);
     const level = symmetricEigen(gram, (values) => {
       const taken = spectrum.take(values.subarray(0, spectrum.settledAmong(values)));
       return spectrum.isComplete ? taken : values.length;
@@ -112,10 +115,10 @@ function inFull(tall: SvdProblem, wanted: Wanted): Found {
 }
 
 /** Undefined if a full decomposition is, or turns out to be, the quicker. */
-function byLanczos(tall: SvdProblem, wanted: Wanted, strategy: Strategy, seed: number): Found | undefined {
+function byLanczos(tall: Measured, wanted: Wanted, strategy: Strategy, seed: number): Found | undefined {
   const { points, total } = tall;
   if (!prefersLanczos(points, wanted, strategy)) return undefined;
-  const spectrum = new Spectrum(wanted);
+  const spectrum = new Spectrum(wanted, tall.total);
   const random = Random.seeded(seed, "lanczos");
   let vectors = matrix(0, points.cols);
   if (total === 0) return { spectrum, vectors };
@@ -143,8 +146,8 @@ function untilRepeats(values: Float64Array): number {
 }
 
 /** v = Aᵀu / σ, given Aᵀ. */
-function otherSide(transposed: Shifted, left: Matrix, squares: Float64Array): Matrix {
-  const right = transpose(projector(transposed, left)(0, transposed.points.rows));
+function otherSide({ points, centre, factors }: Shifted, left: Matrix, squares: Float64Array): Matrix {
+  const right = transpose(projector(left, centre)(points, factors));
   for (let row = 0; row < right.rows; row++) orthonormalise(right, row, squares[row] < WEAK * squares[0] ? row : 0);
   return right;
 }

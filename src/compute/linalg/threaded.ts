@@ -1,5 +1,6 @@
 /** Products over many rows, on all threads. */
 import { type Matrix, matrix } from "../../data/matrix.js";
+import { COST } from "../threads/costs.js";
 import { type Task, withTeam } from "../threads/team.js";
 import { roundUpToFour, rowProducts, writeRowProducts } from "./multiply.js";
 import { chunkRowsFor, passThrough, type RowRing, rowRing, rowsOfChunk } from "./row-ring.js";
@@ -8,7 +9,6 @@ import { addScatter, type Scatter, scatter, totalsLength, unpackTotals } from ".
 
 /** Bounds the memory that the chunks' totals take. */
 const MAX_TOTALS_CELLS = 2 ** 23;
-const MULTIPLICATIONS_PER_MS = 7e6;
 /** With fewer products for each row, copying the rows for other threads costs more than those threads save. */
 const MIN_PRODUCTS_FOR_THREADS = 12;
 
@@ -34,7 +34,7 @@ export const productsTask: Task<{ ring: RowRing; right: Matrix; centre?: Float64
 
 /** The time that one core takes. */
 export function scatterMs(rows: number, cols: number): number {
-  return (rows * totalsLength(cols)) / MULTIPLICATIONS_PER_MS;
+  return rows * totalsLength(cols) * COST.blockProduct;
 }
 
 export function threadedScatter(points: Matrix, centre: Float64Array): Scatter {
@@ -56,7 +56,7 @@ export function threadedProducts(left: Matrix, right: Matrix, centre?: Float64Ar
   if (rows <= chunkRowsFor(cols) || right.rows < MIN_PRODUCTS_FOR_THREADS) return rowProducts(left, right, centre);
   const points = matrix(rows, cols, data);
   const result = matrix(rows, right.rows);
-  withTeam((data.length * roundUpToFour(right.rows)) / MULTIPLICATIONS_PER_MS, (team) => {
+  withTeam(data.length * roundUpToFour(right.rows) * COST.blockProduct, (team) => {
     const ring = rowRing(team, points);
     const out = team.allocate(Float64Array, Math.min(ring.chunksPerSlab * ring.chunkRows, rows) * right.rows);
     passThrough(ring, points, team.prepare(productsTask, { ring, right, centre, out }), (start, end) => {

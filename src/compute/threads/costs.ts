@@ -12,7 +12,12 @@ export const COST = {
 
   // Distances: neighbours, centres and the silhouette.
 
-  // Linear algebra.
+  // Linear algebra: a multiplication in a dense product; a dense cell and a sparse entry in a pass of AᵀA times a panel;
+  // and an eigenproblem, for each unit of its size cubed. These also choose between Lanczos and the full solver.
+  blockProduct: 1 / 7e6,
+  panelCell: 1 / 6e5,
+  panelEntry: 1 / 3e5,
+  eigenCube: 1 / 4e6,
 
   // SVMs.
 

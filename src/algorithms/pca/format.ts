@@ -4,29 +4,14 @@ import { METHODS } from "../../compute/linalg/svd.js";
 import { type ModelFormat, modelFormat } from "../../data/model.js";
 import { savedNarrowable } from "../../data/saved-narrowing.js";
 import { allWithin, savedCount, savedFloats, savedMatrix, savedNumber } from "../../data/saved-parts.js";
-import { IncrementalPcaModel } from "./incremental.js";
-import { PcaModel, type ProjectionState } from "./model.js";
-import { componentsOption } from "./options.js";
+import { IncrementalPcaModel, type IncrementalState } from "./incremental.js";
+import { PcaModel } from "./model.js";
+import { commonOptions } from "./options.js";
 
 const MISMATCH = "the components do not match the columns or the variances";
 
-export function pcaFormats(): ModelFormat[] {
-  const whole = v.pipe(
-    v.strictObject({ ...savedProjection(), solver: v.picklist(METHODS) }),
-    v.check((state) => projectionAddsUp(state), MISMATCH),
-  );
-  const incremental = v.pipe(
-    v.strictObject({ ...savedProjection(), nComponents: componentsOption() }),
-    v.check((state) => projectionAddsUp(state) && (state.nComponents ?? 0) <= state.axes.rows, MISMATCH),
-  );
-  return [
-    modelFormat("pca", whole, (state) => new PcaModel(state)),
-    modelFormat("incrementalPca", incremental, (state) => new IncrementalPcaModel(state)),
-  ];
-}
-
-function savedProjection() {
-  return {
+export function formats(): ModelFormat[] {
+  const projection = {
     schema: savedNarrowable({ withRest: false }),
     mean: savedFloats,
     axes: savedMatrix,
@@ -35,13 +20,20 @@ function savedProjection() {
     nSamples: v.pipe(savedCount, v.minValue(1)),
     whiten: v.boolean(),
   };
+  const whole = v.strictObject({ ...projection, solver: v.picklist(METHODS) });
+  const incremental = v.strictObject({ ...projection, nComponents: commonOptions().nComponents });
+  const check = <State extends IncrementalState>() => v.check<State, string>(addsUp, MISMATCH);
+  return [
+    modelFormat("pca", v.pipe(whole, check()), (state) => new PcaModel(state)),
+    modelFormat("incrementalPca", v.pipe(incremental, check()), (state) => new IncrementalPcaModel(state)),
+  ];
 }
 
 /** Room for rounding in a loading, which is at most 1, and in a variance, which is at most the total. */
 const SLACK = 1.001;
 
-function projectionAddsUp({ schema, mean, axes, variances, totalVariance }: ProjectionState): boolean {
+function addsUp({ schema, mean, axes, variances, totalVariance, nComponents = 1 }: IncrementalState): boolean {
   const sized = axes.cols === schema.width && mean.length === schema.width && variances.length === axes.rows;
   const bounded = variances.every((variance) => variance >= 0 && variance <= SLACK * totalVariance);
-  return sized && axes.rows > 0 && axes.rows <= axes.cols && bounded && allWithin(axes.data, -SLACK, SLACK);
+  return sized && axes.rows >= nComponents && axes.rows <= axes.cols && bounded && allWithin(axes.data, -SLACK, SLACK);
 }

@@ -1,19 +1,21 @@
 /** Finds the column means and the total spread about them, in the way that suits the form of the rows. */
-import { addMultiple, dot, trace } from "../../compute/linalg/rows.js";
-import { weightedSums } from "../../compute/linalg/sparse-scatter.js";
-import type { SvdProblem } from "../../compute/linalg/svd.js";
-import { threadedScatter } from "../../compute/linalg/threaded.js";
-import { addMoments, columnMoments, noMoments } from "../../compute/moments.js";
-import { DataError } from "../../data/errors.js";
-import { checkCells, type Rows } from "../../data/input.js";
-import { type Matrix, matrix, rowOf, takeMatrixRows } from "../../data/matrix.js";
-import { isSparse, type SparseMatrix } from "../../data/sparse.js";
-import { sum } from "../../data/vector.js";
-import { consumerOf } from "./options.js";
+import { moveOrigin } from "../../../compute/linalg/origin.js";
+import { addMultiple, dot, squaredGap, trace } from "../../../compute/linalg/rows.js";
+import { weightedSums } from "../../../compute/linalg/sparse-scatter.js";
+import type { Measured } from "../../../compute/linalg/svd.js";
+import { threadedScatter } from "../../../compute/linalg/threaded.js";
+import { addMoments, columnMoments, noMoments } from "../../../compute/moments.js";
+import { barePoints } from "../../../compute/points.js";
+import { DataError } from "../../../data/errors.js";
+import { checkCells, type Rows } from "../../../data/input.js";
+import { type Matrix, matrix, rowOf, takeMatrixRows } from "../../../data/matrix.js";
+import { isSparse, type SparseMatrix } from "../../../data/sparse.js";
+import { sum } from "../../../data/vector.js";
+import { consumerOf } from "../options.js";
 
-export interface Centring {
+interface Centring {
   readonly mean: Float64Array;
-  readonly centred: SvdProblem;
+  readonly centred: Measured;
 }
 
 /** Enough rows for their mean to lie well within the data. */
@@ -22,14 +24,26 @@ const SAMPLE_ROWS = 64;
 const LEAST_SQUARES = 1e-250;
 export const MOST_SQUARES = 1e300;
 
-/** `withGram` asks for the centred XᵀX too, where the same pass can give it. */
-export function centreColumns(kind: string, X: Rows, withGram: boolean): Centring {
-  const found = isSparse(X) ? centreSparse(X) : withGram ? centreWithGram(X, sampleMean(X)) : centreDense(X);
-  const { total } = found.centred;
-  if (total >= LEAST_SQUARES && total <= MOST_SQUARES) return found;
-  if (!isSparse(X)) checkCells(X, consumerOf(kind));
-  if (total === 0 && isConstant(X, found.mean)) return found;
-  throw unsquarable(kind, total);
+/**
+ * The means, and `less`, which takes a point from every row without copying them. What the pass found out about the
+ * rows less their means is not worked out again: the total and, with `withGram`, XᵀX too where it can give that.
+ */
+export function surveyColumns(kind: string, X: Rows, withGram: boolean) {
+  const { mean, centred } = isSparse(X)
+    ? centreSparse(X)
+    : withGram
+      ? centreWithGram(X, sampleMean(X))
+      : centreDense(X);
+  const { total } = centred;
+  if (!(total >= LEAST_SQUARES && total <= MOST_SQUARES)) {
+    if (!isSparse(X)) checkCells(X, consumerOf(kind));
+    if (total !== 0 || !isConstant(X, mean)) throw unsquarable(kind, total);
+  }
+  const less = (centre: Float64Array): Measured => {
+    const gap = squaredGap(centre, 0, mean, 0, X.cols);
+    return gap === 0 ? centred : { points: barePoints(X), centre, total: total + X.rows * gap };
+  };
+  return { mean: mean.slice(), less };
 }
 
 export function unsquarable(kind: string, total: number): DataError {
@@ -73,15 +87,13 @@ function centreWithGram({ rows, cols, data }: Matrix, guess: Float64Array, isLas
  * A column that has a zero has a mean within √rows deviations of it, so it can be centred on the fly without losing
  * digits. A full column may lie anywhere, but then centring it outright fills nothing in.
  */
-function centreSparse({ rows, cols, indptr, indices, values }: SparseMatrix): Centring {
-  const points = { rows, cols, indptr, indices, values };
+function centreSparse(X: SparseMatrix): Centring {
+  const { rows, cols, indptr, indices, values } = X;
   const counts = new Int32Array(cols);
   for (let at = 0; at < indices.length; at++) counts[indices[at]]++;
   const origins = new Float64Array(cols);
-  if (counts.includes(rows)) {
-    for (let at = 0; at < indptr[1]; at++) if (counts[indices[at]] === rows) origins[indices[at]] = values[at];
-    points.values = values.map((value, at) => value - origins[indices[at]]);
-  }
+  for (let at = 0; at < indptr[1]; at++) if (counts[indices[at]] === rows) origins[indices[at]] = values[at];
+  const points = moveOrigin({ rows, cols, indptr, indices, values }, origins);
   const centre = weightedSums(points).map((total) => total / rows);
   let total = 0;
   for (let at = 0; at < indices.length; at++) total += (points.values[at] - centre[indices[at]]) ** 2;
