@@ -3,8 +3,8 @@ import type { Rows } from "../../data/input.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import type { Schema } from "../../data/schema.js";
 import { type Fold, isSparse, type SparseMatrix } from "../../data/sparse.js";
+import { weightedRowSums } from "./fast/row-sums.js";
 import { type Batch, carryOver, type LogLikelihood } from "./likelihood.js";
-import { weightedRowSums } from "./row-sums.js";
 
 export interface BernoulliTally {
   readonly type: "bernoulli";
@@ -14,7 +14,7 @@ export interface BernoulliTally {
 
 export function addBernoulli(earlier: BernoulliTally, batch: Batch, threshold: number): BernoulliTally {
   const [present, gaps] = [carryOver(earlier.present, batch), carryOver(earlier.gaps, batch)];
-  const { rows: X, codes, weights } = batch;
+  const { X, codes, weights } = batch;
   const values = isSparse(X) ? X.values : X.data;
   const [starts, columns] = isSparse(X) ? [X.indptr, X.indices] : [];
   const { rows, cols } = X;
@@ -49,14 +49,14 @@ export function bernoulliLikelihood(shares: Matrix, threshold: number, { narrowe
   const { rows: classes, cols: items } = shares;
   const rest = narrowed ? items - 1 : -1;
   const allAbsent = new Float64Array(classes);
-  const [ifPresent, ifGap] = [matrix(items, classes), matrix(items, classes)];
+  const [ifPresent, ifGap] = [matrix(classes, items), matrix(classes, items)];
   for (let label = 0; label < classes; label++) {
     for (let item = 0; item < items; item++) {
       const share = Math.min(shares.data[label * items + item], 1 - Number.EPSILON);
       const logAbsent = Math.log1p(-share);
       allAbsent[label] += narrowed && item === rest ? (narrowed.width - rest) * logAbsent : logAbsent;
-      ifPresent.data[item * classes + label] = Math.log(share) - logAbsent;
-      ifGap.data[item * classes + label] = -logAbsent;
+      ifPresent.data[label * items + item] = Math.log(share) - logAbsent;
+      ifGap.data[label * items + item] = -logAbsent;
     }
   }
   const [addPresent, addGaps] = [ifPresent, ifGap].map(weightedRowSums);

@@ -1,7 +1,6 @@
 import * as v from "valibot";
-import type { Label } from "../../data/labels.js";
 import type { Matrix } from "../../data/matrix.js";
-import { modelFormat } from "../../data/model.js";
+import { type ModelFormat, modelFormat } from "../../data/model.js";
 import { real } from "../../data/options.js";
 import { savedNarrowable } from "../../data/saved-narrowing.js";
 import {
@@ -15,10 +14,11 @@ import {
 } from "../../data/saved-parts.js";
 import { columnAt } from "../../data/schema.js";
 import { sum } from "../../data/vector.js";
-import { NaiveBayes, type NaiveBayesState } from "./naive-bayes.js";
-import { type Tally, VARIANTS } from "./tallies.js";
+import { NaiveBayes } from "./naive-bayes.js";
+import { VARIANTS, type Variant } from "./options.js";
+import type { Tallies, Tally } from "./tallies.js";
 
-export function naiveBayesFormat() {
+export function formats(): ModelFormat[] {
   const amounts = v.pipe(
     savedFloats,
     v.check((values) => allWithin(values, 0, Infinity), "expected no negative count"),
@@ -36,7 +36,7 @@ export function naiveBayesFormat() {
     varSmoothing: real({ above: 0 }),
     binarize: real(),
     fitPrior: v.boolean(),
-    variant: v.picklist(VARIANTS),
+    variant: v.picklist(Object.keys(VARIANTS) as Variant[]),
   });
   const state = v.pipe(
     v.strictObject({
@@ -55,10 +55,10 @@ export function naiveBayesFormat() {
       "a tally does not suit the columns",
     ),
   );
-  return modelFormat("naiveBayes", state, (checked) => new NaiveBayes(checked));
+  return [modelFormat("naiveBayes", state, (checked) => new NaiveBayes(checked))];
 }
 
-function fits(tally: Tally, { schema, classes, settings }: NaiveBayesState<Label>): boolean {
+function fits(tally: Tally, { schema, classes, settings }: Tallies): boolean {
   const sized = (width: number | undefined, ...tables: Matrix[]) =>
     tables.every(({ rows, cols }) => rows === classes.length && cols === width);
   if (schema.narrowed && tally.type !== "multinomial" && tally.type !== "bernoulli") return false;

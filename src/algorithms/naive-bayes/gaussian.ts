@@ -3,11 +3,10 @@ import { addMoments, type Moments, poolMoments, variancesOf } from "../../comput
 import { DataError } from "../../data/errors.js";
 import { type Frame, toFrame } from "../../data/frame.js";
 import { checkCells, type Rows } from "../../data/input.js";
-import { transpose } from "../../data/matrix.js";
 import { takeColumns } from "../../data/reshape.js";
 import { allFinite } from "../../data/vector.js";
+import { normalRowSums } from "./fast/row-sums.js";
 import { type Batch, carryOver, type LogLikelihood } from "./likelihood.js";
-import { normalRowSums } from "./row-sums.js";
 
 export interface GaussianTally extends Moments {
   readonly type: "gaussian";
@@ -18,7 +17,7 @@ export function addGaussian(earlier: GaussianTally, batch: Batch): GaussianTally
   const [weights, means, squares] = [earlier.weights, earlier.means, earlier.squares].map((table) =>
     carryOver(table, batch),
   );
-  const numbers = numbersOf(batch.rows, earlier.columns);
+  const numbers = numbersOf(batch.X, earlier.columns);
   const moments = addMoments({ weights, means, squares }, numbers, batch.weights, batch.codes);
   if (allFinite(moments.means.data) && allFinite(moments.squares.data)) return { ...earlier, ...moments };
   checkCells(numbers, { kind: "naive Bayes", traits: { gaps: true } });
@@ -46,8 +45,8 @@ export function gaussianLikelihood(tally: GaussianTally, varSmoothing: number): 
   const { means, variances } = gaussianParameters(tally, varSmoothing);
   const peaks = variances.map((variance) => (variance > 0 ? -0.5 * Math.log(2 * Math.PI * variance) : 0));
   const sharpness = variances.map((variance) => (variance > 0 ? Math.SQRT1_2 / Math.sqrt(variance) : 0));
-  const byColumn = (cells: Float64Array) => transpose({ ...tally.means, data: cells });
-  const addRowSums = normalRowSums(byColumn(means), byColumn(sharpness), byColumn(peaks));
+  const table = (cells: Float64Array) => ({ ...tally.means, data: cells });
+  const addRowSums = normalRowSums(table(means), table(sharpness), table(peaks));
   return (rows, scores) => addRowSums(numbersOf(rows, tally.columns), scores);
 }
 

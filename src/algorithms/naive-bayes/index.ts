@@ -1,3 +1,2 @@
-export { bernoulliNB, categoricalNB, gaussianNB, multinomialNB, naiveBayes } from "./learners.js";
-export type { NaiveBayes } from "./naive-bayes.js";
-export { parts } from "./parts.js";
+export { formats } from "./format.js";
+export { bernoulliNB, categoricalNB, gaussianNB, multinomialNB, type NaiveBayes, naiveBayes } from "./naive-bayes.js";

@@ -5,7 +5,7 @@ import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 export type LogLikelihood = (rows: Rows, scores: Matrix) => void;
 
 export interface Batch {
-  readonly rows: Rows;
+  readonly X: Rows;
   readonly codes: Int32Array;
   readonly weights?: Float64Array;
   readonly classCount: number;

@@ -2,6 +2,7 @@ import { type Matrix, matrix } from "../../data/matrix.js";
 import { copyRun } from "../kernels/copy.js";
 import { productsKernel } from "../kernels/generated/products.js";
 import { scratch } from "../kernels/workspace.js";
+import { rowRange } from "./rows.js";
 
 /** Kernels take vectors four at a time, interleaved, as a panel. */
 export const PANEL = 4;
@@ -25,7 +26,7 @@ export function writeRowProducts(target: Float64Array, left: Matrix, right: Matr
   const leftTile = tileRows(cols);
   const rightTile = Math.min(Math.max(leftTile, MIN_TILE_ROWS), roundUpToFour(right.rows));
   const { kernel, rows, panels, origin, out } = scratch(productsKernel, {
-    rows: [Float64Array, Math.max(leftTile, rightTile) * cols],
+    rows: [Float64Array, leftTile * cols],
     panels: [Float64Array, rightTile * cols],
     origin: [Float64Array, cols],
     out: [Float64Array, leftTile * rightTile],
@@ -33,8 +34,7 @@ export function writeRowProducts(target: Float64Array, left: Matrix, right: Matr
   if (centre) origin.set(centre);
   for (let j = 0; j < right.rows; j += rightTile) {
     const width = Math.min(rightTile, right.rows - j);
-    rows.set(right.data.subarray(j * cols, (j + width) * cols));
-    kernel.packPanels(rows.byteOffset, width, cols, panels.byteOffset);
+    toPanels(rowRange(right, j, j + width), panels);
     for (let i = 0; i < left.rows; i += leftTile) {
       const height = Math.min(leftTile, left.rows - i);
       rows.set(left.data.subarray(i * cols, (i + height) * cols));
@@ -55,7 +55,7 @@ export function tileRows(cols: number): number {
   return Math.min(MAX_TILE_ROWS, roundUpToFour(TILE_CELLS / Math.max(cols, 1)));
 }
 
-/** Writes the rows of `vectors` into zeroed panels. */
+/** Writes the rows of `vectors` into panels. Spare lanes of the last are left as they were. */
 export function toPanels({ rows, cols, data }: Matrix, panels: Float64Array): void {
   for (let row = 0; row < rows; row++) {
     const first = (row - (row % PANEL)) * cols + (row % PANEL);

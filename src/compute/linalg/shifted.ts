@@ -43,7 +43,7 @@ export function gramOf({ points, centre, factors, gram: known }: Shifted): Matri
 export type Projector = (points: Points, factors?: Float64Array) => Matrix;
 
 /** (points - factors × centreᵀ) × directionsᵀ. */
-export function projector(directions: Matrix, centre?: Float64Array): Projector {
+export function projector(directions: Matrix, centre: Float64Array): Projector {
   let projectSparse: ReturnType<typeof sparseProjector> | undefined;
   return (points, factors) => {
     if (!isSparse(points)) return threadedProducts(points, directions, centre);

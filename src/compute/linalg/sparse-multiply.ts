@@ -43,9 +43,9 @@ function loadTile(tile: Tile, { indptr, indices, values }: SparseMatrix, start: 
  * Gives each row's dot products with some directions, after taking from it the centre times its factor (or 1). The
  * directions are packed once, so that a call costs only as much as its rows hold.
  */
-export function sparseProjector(directions: Matrix, centre?: Float64Array) {
+export function sparseProjector(directions: Matrix, centre: Float64Array) {
   const { rows: count, cols } = directions;
-  const shifts = centre ? rowProducts(matrix(1, cols, centre), directions).data : new Float64Array(count);
+  const shifts = rowProducts(matrix(1, cols, centre), directions).data;
   const width = roundUpToFour(count);
   const workspace = kept(cols * width, (allocate) => {
     const space = allocate(sparseProductsKernel, layoutFor(cols, width));

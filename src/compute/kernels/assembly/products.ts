@@ -2,17 +2,6 @@
 import { blockProduct, putFour } from "./shared/block-product";
 import { addBlock, rankUpdate } from "./shared/rank-update";
 
-/** Interleaves each four rows of `source` column by column, padding with zeros, as `products` reads them. */
-export function packPanels(source: usize, rows: i32, cols: i32, panels: usize): void {
-  for (let row = 0; row < ((rows + 3) & ~3); row++) {
-    const from = source + <usize>(row * cols) * 8;
-    const to = panels + <usize>((row & ~3) * cols + (row & 3)) * 8;
-    for (let column: usize = 0; column < <usize>cols; column++) {
-      store<f64>(to + column * 32, row < rows ? load<f64>(from + column * 8) : 0);
-    }
-  }
-}
-
 /**
  * out[i][j] = left[i] · right[j], for `rows` rows of `left` (a multiple of 4) and `count` packed rows.
  * Each sum runs through the columns in order, so a product does not depend on its place in a tile.

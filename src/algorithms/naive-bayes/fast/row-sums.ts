@@ -1,25 +1,25 @@
-/** The two sums that scoring spends its time in, run tile by tile through SIMD. Tables have a column per class. */
-import { rowSumsKernel } from "../../compute/kernels/generated/row-sums.js";
-import { kept } from "../../compute/kernels/kept.js";
-import { type Matrix, rowOf } from "../../data/matrix.js";
-import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+/** The two sums that scoring spends its time in, run tile by tile through SIMD. Tables have a row per class. */
+import { rowSumsKernel } from "../../../compute/kernels/generated/row-sums.js";
+import { kept } from "../../../compute/kernels/kept.js";
+import type { Matrix } from "../../../data/matrix.js";
+import { isSparse, type SparseMatrix } from "../../../data/sparse.js";
 
 const TILE_CELLS = 8192;
 const TILE_ROWS = 256;
 
 /**
- * Adds items × table to the scores, skipping gaps and zeros, since 0 · ln 0 must count as 0. Returns whether it met a
+ * Adds items × tableᵀ to the scores, skipping gaps and zeros, since 0 · ln 0 must count as 0. Returns whether it met a
  * negative or infinite count.
  */
 export function weightedRowSums(perItem: Matrix): (items: Matrix | SparseMatrix, scores: Matrix) => boolean {
-  const classes = evenClasses(perItem);
-  const capacity = Math.max(TILE_CELLS, perItem.rows);
+  const classes = even(perItem.rows);
+  const capacity = Math.max(TILE_CELLS, perItem.cols);
   const workspace = kept(perItem.data.length, (allocate) => {
     const space = allocate(rowSumsKernel, {
       starts: [Int32Array, TILE_ROWS + 1],
       counts: [Float64Array, capacity],
       columns: [Int32Array, capacity],
-      table: [Float64Array, perItem.rows * classes],
+      table: [Float64Array, perItem.cols * classes],
       out: [Float64Array, TILE_ROWS * classes],
     });
     space.starts[0] = 0;
@@ -57,7 +57,7 @@ export function weightedRowSums(perItem: Matrix): (items: Matrix | SparseMatrix,
 export function normalRowSums(
   ...tables: [means: Matrix, sharpness: Matrix, peaks: Matrix]
 ): (X: Matrix, scores: Matrix) => void {
-  const [cols, classes] = [tables[0].rows, evenClasses(tables[0])];
+  const [cols, classes] = [tables[0].cols, even(tables[0].rows)];
   const tileRows = Math.min(TILE_ROWS, Math.ceil(TILE_CELLS / cols));
   const size = [Float64Array, cols * classes] as const;
   const workspace = kept(tables.length * cols * classes, (allocate) => {
@@ -91,17 +91,19 @@ export function normalRowSums(
   };
 }
 
-function evenClasses({ cols }: Matrix): number {
-  return cols + (cols % 2);
+function even(classes: number): number {
+  return classes + (classes % 2);
 }
 
-function putTable(target: Float64Array, table: Matrix): void {
-  if (table.cols % 2 === 0) target.set(table.data);
-  else for (let row = 0; row < table.rows; row++) target.set(rowOf(table, row), row * evenClasses(table));
+/** The kernel reads a column's classes together, in pairs. */
+function putTable(target: Float64Array, { rows, cols, data }: Matrix): void {
+  for (let label = 0; label < rows; label++) {
+    for (let column = 0; column < cols; column++) target[column * even(rows) + label] = data[label * cols + column];
+  }
 }
 
 function addTile(scores: Matrix, first: number, rows: number, tile: Float64Array): void {
-  const [{ cols, data }, stride] = [scores, evenClasses(scores)];
+  const [{ cols, data }, stride] = [scores, even(scores.cols)];
   for (let row = 0; row < rows; row++) {
     for (let label = 0; label < cols; label++) data[(first + row) * cols + label] += tile[row * stride + label];
   }

@@ -1,0 +1,46 @@
+import type { Consumer } from "../../data/input.js";
+import { flag, option, real } from "../../data/options.js";
+import { countAbove } from "./bernoulli.js";
+import { addCount } from "./counts.js";
+
+/** A model keeps them all, whichever its learner takes. */
+export const DEFAULTS = { alpha: 1, varSmoothing: 1e-9, binarize: 0, fitPrior: true };
+
+const ALPHA = "Added to every count, so that one unseen pairing cannot rule a class out.";
+
+const priorOption = () => option("Whether to learn how common each class is.", flag(), DEFAULTS.fitPrior);
+
+export const gaussianOptions = () => ({
+  varSmoothing: option(
+    "This share of a column's overall variance is added to each class's.",
+    real({ above: 0 }),
+    DEFAULTS.varSmoothing,
+  ),
+  fitPrior: priorOption(),
+});
+
+export const countOptions = () => ({ alpha: option(ALPHA, real({ min: 0 }), DEFAULTS.alpha), fitPrior: priorOption() });
+
+export const bernoulliOptions = () => ({
+  alpha: option(ALPHA, real({ above: 0 }), DEFAULTS.alpha),
+  binarize: option("Values above this are present.", real({ min: 0 }), DEFAULTS.binarize),
+  fitPrior: priorOption(),
+});
+
+/** What each learner takes, and the distribution that models all its columns, unless each has one by its type. */
+export const VARIANTS = {
+  gaussianNB: { takes: {}, distribution: "byType" },
+  multinomialNB: { takes: { sparse: true, needsCounts: true }, distribution: "multinomial" },
+  bernoulliNB: { takes: { sparse: true, needsCounts: true }, distribution: "bernoulli" },
+  categoricalNB: { takes: { categories: true }, distribution: "byType" },
+  naiveBayes: { takes: { categories: true, text: true }, distribution: "byType" },
+} as const;
+
+export type Variant = keyof typeof VARIANTS;
+export type Settings = Readonly<typeof DEFAULTS & { variant: Variant }>;
+
+export function consumerFor({ variant, binarize }: Settings): Consumer {
+  const { takes, distribution } = VARIANTS[variant];
+  const fold = distribution === "bernoulli" ? countAbove(binarize) : addCount;
+  return { kind: variant, traits: { ...takes, gaps: true, weights: true }, narrowing: { fold } };
+}
