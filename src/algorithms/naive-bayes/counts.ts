@@ -10,7 +10,7 @@ import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { inputSchema } from "../../data/narrowing.js";
 import { columnAt, type Schema } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
-import { sum } from "../../data/vector.js";
+import { allFinite, sum } from "../../data/vector.js";
 import { weightedRowSums } from "./fast/row-sums.js";
 import { type Batch, carryOver, type LogLikelihood } from "./likelihood.js";
 
@@ -76,10 +76,12 @@ export function countLikelihood(tally: CountTally, alpha: number, schema: Schema
     return (X, scores) => addRowSums(vocabulary.count(textsOf(toFrame(X), tally.column), split, "skip"), scores);
   }
   return (X, scores) => {
-    const metFault = addRowSums(X, scores);
-    if (!metFault) return;
-    if (!isSparse(X)) checkCells(X, { kind: "multinomialNB", traits: { gaps: true } });
-    checkCounts(X, "multinomialNB");
+    const refuseNegatives = () => checkCounts(X, "multinomialNB");
+    addRowSums(X, scores, refuseNegatives);
+    if (isSparse(X)) return;
+    // An infinite count spoils its scores, which are fewer to look through.
+    if (!allFinite(scores.data)) checkCells(X, { kind: "multinomialNB", traits: { gaps: true } });
+    refuseNegatives();
   };
 }
 

@@ -45,7 +45,7 @@ export abstract class TallyClassifier<L extends Label> extends ProbabilisticClas
     const { state } = this;
     const [layout, schema] =
       state.schema.narrowed && !isSparse(X) ? (["wide", this.schema] as const) : (["own", state.schema] as const);
-    // The multinomial sum meets every cell, and reports the bad ones.
+    // The multinomial likelihood finds bad cells in fewer passes.
     const checksCellsItself = state.tallies[0]?.type === "multinomial";
     const rows = predictionRows(X, schema, { ...consumerFor(state.settings), checksCellsItself });
     this.#scorers[layout] ??= scorerOf(widenTallies(state, schema));

@@ -55,11 +55,16 @@ export function tileRows(cols: number): number {
   return Math.min(MAX_TILE_ROWS, roundUpToFour(TILE_CELLS / Math.max(cols, 1)));
 }
 
-/** Writes the rows of `vectors` into panels. Spare lanes of the last are left as they were. */
-export function toPanels({ rows, cols, data }: Matrix, panels: Float64Array): void {
-  for (let row = 0; row < rows; row++) {
-    const first = (row - (row % PANEL)) * cols + (row % PANEL);
-    for (let at = 0; at < cols; at++) panels[first + at * PANEL] = data[row * cols + at];
+/** Writes the vectors, which are rows, side by side in `lanes` columns. Spare lanes are 0. */
+export function interleave({ rows, cols, data }: Matrix, lanes: number, target: Float64Array): void {
+  for (let at = 0; at < cols; at++) {
+    for (let lane = 0; lane < lanes; lane++) target[at * lanes + lane] = lane < rows ? data[lane * cols + at] : 0;
+  }
+}
+
+export function toPanels(vectors: Matrix, panels: Float64Array): void {
+  for (let row = 0; row < vectors.rows; row += PANEL) {
+    interleave(rowRange(vectors, row, row + PANEL), PANEL, panels.subarray(row * vectors.cols));
   }
 }
 

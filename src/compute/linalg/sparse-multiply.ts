@@ -4,7 +4,7 @@ import type { SparseMatrix } from "../../data/sparse.js";
 import { sparseProductsKernel } from "../kernels/generated/sparse-products.js";
 import { kept } from "../kernels/kept.js";
 import { scratch } from "../kernels/workspace.js";
-import { PANEL, roundUpToFour, rowProducts } from "./multiply.js";
+import { interleave, PANEL, roundUpToFour, rowProducts } from "./multiply.js";
 import { rowRange } from "./rows.js";
 
 const TILE_ROWS = 512;
@@ -41,29 +41,25 @@ function loadTile(tile: Tile, { indptr, indices, values }: SparseMatrix, start: 
 
 /**
  * Gives each row's dot products with some directions, after taking from it the centre times its factor (or 1). The
- * directions are packed once, so that a call costs only as much as its rows hold.
+ * directions are packed once, so that a call costs only as much as its rows hold. It can report negative values.
  */
-export function sparseProjector(directions: Matrix, centre: Float64Array) {
+export function sparseProjector(directions: Matrix, centre?: Float64Array) {
   const { rows: count, cols } = directions;
-  const shifts = rowProducts(matrix(1, cols, centre), directions).data;
+  const shifts = centre ? rowProducts(matrix(1, cols, centre), directions).data : new Float64Array(count);
   const width = roundUpToFour(count);
   const workspace = kept(cols * width, (allocate) => {
     const space = allocate(sparseProductsKernel, layoutFor(cols, width));
-    const { table } = space;
-    for (let column = 0; column < cols; column++) {
-      for (let at = 0; at < width; at++)
-        table[column * width + at] = at < count ? directions.data[at * cols + column] : 0;
-    }
+    interleave(directions, width, space.table);
     return space;
   });
-  return (source: SparseMatrix, factors?: Float64Array): Matrix => {
+  return (source: SparseMatrix, factors?: Float64Array, onNegative?: () => void): Matrix => {
     const space = workspace();
     const { kernel, starts, indices, values, images, table } = space;
     const result = matrix(source.rows, count);
     for (let start = 0, height = 0; start < source.rows; start += height) {
       height = loadTile(space, source, start, source.rows);
       const tile = [starts.byteOffset, height, indices.byteOffset, values.byteOffset] as const;
-      kernel.gather(...tile, table.byteOffset, width, images.byteOffset);
+      if (kernel.gather(...tile, table.byteOffset, width, images.byteOffset) < 0) onNegative?.();
       copyShifted(images, factors?.subarray(start), shifts, rowRange(result, start, start + height));
     }
     return result;

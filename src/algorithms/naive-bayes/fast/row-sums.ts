@@ -1,74 +1,58 @@
-/** The two sums that scoring spends its time in, run tile by tile through SIMD. Tables have a row per class. */
+/** The two sums that scoring spends its time in, run through SIMD. Tables have a row per class. */
 import { rowSumsKernel } from "../../../compute/kernels/generated/row-sums.js";
 import { kept } from "../../../compute/kernels/kept.js";
-import type { Matrix } from "../../../data/matrix.js";
-import { isSparse, type SparseMatrix } from "../../../data/sparse.js";
+import { interleave, rowProducts } from "../../../compute/linalg/multiply.js";
+import { sparseProjector } from "../../../compute/linalg/sparse-multiply.js";
+import { cellsOf, type Points } from "../../../compute/points.js";
+import { type Matrix, rowOf } from "../../../data/matrix.js";
+import { isSparse } from "../../../data/sparse.js";
+
+/**
+ * Adds items × tableᵀ to the scores, skipping gaps and zeros, since 0 · ln 0 must count as 0. Sparse items are
+ * searched for a negative count on the way, which saves a pass.
+ */
+export function weightedRowSums(table: Matrix) {
+  const projectSparse = sparseProjector(table);
+  return (items: Points, { cols, data: scores }: Matrix, onNegative?: () => void): void => {
+    const sums = (isSparse(items) ? projectSparse(items, undefined, onNegative) : rowProducts(items, table)).data;
+    for (let at = 0; at < sums.length; at++) {
+      // Only a term that should have been skipped gives NaN.
+      scores[at] += Number.isNaN(sums[at])
+        ? skippingSum(items, Math.floor(at / cols), rowOf(table, at % cols))
+        : sums[at];
+    }
+  };
+}
+
+function skippingSum(items: Points, row: number, factors: Float64Array): number {
+  const { columns, values } = cellsOf(items, row);
+  let total = 0;
+  for (let at = 0; at < values.length; at++)
+    if (values[at] > 0) total += values[at] * factors[columns ? columns[at] : at];
+  return total;
+}
 
 const TILE_CELLS = 8192;
 const TILE_ROWS = 256;
-
-/**
- * Adds items × tableᵀ to the scores, skipping gaps and zeros, since 0 · ln 0 must count as 0. Returns whether it met a
- * negative or infinite count.
- */
-export function weightedRowSums(perItem: Matrix): (items: Matrix | SparseMatrix, scores: Matrix) => boolean {
-  const classes = even(perItem.rows);
-  const capacity = Math.max(TILE_CELLS, perItem.cols);
-  const workspace = kept(perItem.data.length, (allocate) => {
-    const space = allocate(rowSumsKernel, {
-      starts: [Int32Array, TILE_ROWS + 1],
-      counts: [Float64Array, capacity],
-      columns: [Int32Array, capacity],
-      table: [Float64Array, perItem.cols * classes],
-      out: [Float64Array, TILE_ROWS * classes],
-    });
-    space.starts[0] = 0;
-    putTable(space.table, perItem);
-    return space;
-  });
-  return (items, scores) => {
-    const { kernel, starts, counts, columns, table, out } = workspace();
-    const startOf = isSparse(items) ? (row: number) => items.indptr[row] : (row: number) => row * items.cols;
-    let faults = 0;
-    for (let first = 0, rows = 0; first < items.rows; first += rows) {
-      const from = startOf(first);
-      for (rows = 0; rows < Math.min(TILE_ROWS, items.rows - first) && startOf(first + rows + 1) - from <= capacity; ) {
-        starts[++rows] = startOf(first + rows) - from;
-      }
-      counts.set((isSparse(items) ? items.values : items.data).subarray(from, from + starts[rows]));
-      if (isSparse(items)) columns.set(items.indices.subarray(from, from + starts[rows]));
-      const columnsAt = isSparse(items) ? columns.byteOffset : 0;
-      faults += kernel.weighRows(
-        starts.byteOffset,
-        rows,
-        counts.byteOffset,
-        columnsAt,
-        table.byteOffset,
-        classes,
-        out.byteOffset,
-      );
-      addTile(scores, first, rows, out);
-    }
-    return faults > 0;
-  };
-}
 
 /** Adds Σ peak - ((x - mean) · sharpness)², over each row's known values, to the scores. */
 export function normalRowSums(
   ...tables: [means: Matrix, sharpness: Matrix, peaks: Matrix]
 ): (X: Matrix, scores: Matrix) => void {
-  const [cols, classes] = [tables[0].cols, even(tables[0].rows)];
+  const { rows: classes, cols } = tables[0];
+  const lanes = classes + (classes % 2); // The kernel takes the classes in pairs.
   const tileRows = Math.min(TILE_ROWS, Math.ceil(TILE_CELLS / cols));
-  const size = [Float64Array, cols * classes] as const;
-  const workspace = kept(tables.length * cols * classes, (allocate) => {
+  const size = [Float64Array, cols * lanes] as const;
+  const workspace = kept(tables.length * cols * lanes, (allocate) => {
     const space = allocate(rowSumsKernel, {
       tile: [Float64Array, tileRows * cols],
       means: size,
       sharpness: size,
       peaks: size,
-      out: [Float64Array, tileRows * classes],
+      out: [Float64Array, tileRows * lanes],
     });
-    for (const [at, target] of [space.means, space.sharpness, space.peaks].entries()) putTable(target, tables[at]);
+    for (const [at, target] of [space.means, space.sharpness, space.peaks].entries())
+      interleave(tables[at], lanes, target);
     return space;
   });
   return (X, scores) => {
@@ -83,28 +67,12 @@ export function normalRowSums(
         means.byteOffset,
         sharpness.byteOffset,
         peaks.byteOffset,
-        classes,
+        lanes,
         out.byteOffset,
       );
-      addTile(scores, first, rows, out);
+      for (let row = 0, at = first * classes; row < rows; row++) {
+        for (let label = 0; label < classes; label++) scores.data[at++] += out[row * lanes + label];
+      }
     }
   };
-}
-
-function even(classes: number): number {
-  return classes + (classes % 2);
-}
-
-/** The kernel reads a column's classes together, in pairs. */
-function putTable(target: Float64Array, { rows, cols, data }: Matrix): void {
-  for (let label = 0; label < rows; label++) {
-    for (let column = 0; column < cols; column++) target[column * even(rows) + label] = data[label * cols + column];
-  }
-}
-
-function addTile(scores: Matrix, first: number, rows: number, tile: Float64Array): void {
-  const [{ cols, data }, stride] = [scores, even(scores.cols)];
-  for (let row = 0; row < rows; row++) {
-    for (let label = 0; label < cols; label++) data[(first + row) * cols + label] += tile[row * stride + label];
-  }
 }
