@@ -230,3 +230,32 @@ test("categoricalNB reads dates as quantities", () => {
   const days = [0, 1e9].map((time) => ({ day: new Date(time) }));
   expect(categoricalNB().fit(days, [0, 1]).predict(days)).toEqual([0, 1]);
 });
+
+test("the multinomial learner stands in for counts alone", () => {
+  expect(naiveBayes.definition.standIn({ areCounts: true })).toBe(multinomialNB.definition.name);
+  expect(naiveBayes.definition.standIn({ areCounts: false })).toBeUndefined();
+});
+
+describe("scoring counts", () => {
+  const model = multinomialNB({ alpha: 0 }).fit(
+    [
+      [1, 1, 0],
+      [1, 2, 1],
+    ],
+    ["a", "b"],
+  );
+
+  test("skips a gap and a stored zero, even of an item that a class never had", () => {
+    const stored = { rows: 1, cols: 3, indptr: Int32Array.of(0, 2), indices: Int32Array.of(0, 2) };
+    for (const X of [[[1, 0, 0]], [[1, Number.NaN, 0]], { ...stored, values: Float64Array.of(1, 0) }]) {
+      expect(model.predictProba(X).data[0]).toBeCloseTo(2 / 3, 12);
+    }
+  });
+
+  test.each([0, 1, 2, 3, 4, 5])("refuses a negative or infinite count in cell %i", (cell) => {
+    const withCell = (value) => [0, 3].map((first) => [0, 1, 2].map((at) => (first + at === cell ? value : 1)));
+    expect(() => model.predict(withCell(-1))).toThrow(/cannot be negative/);
+    expect(() => model.predict(toSparse(toFrame(withCell(-1))))).toThrow(/cannot be negative/);
+    expect(() => model.predict(withCell(Infinity))).toThrow(/is Infinity/);
+  });
+});
