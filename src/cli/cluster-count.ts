@@ -1,6 +1,6 @@
 /** Choosing the number of clusters, and showing how it was chosen. */
-import { scanGaussianMixture } from "../algorithms/em/scan.js";
-import { scanKMeans } from "../algorithms/k-means/scan.js";
+import { scanGaussianMixture } from "../algorithms/em/em.js";
+import { scanKMeans } from "../algorithms/k-means/k-means.js";
 import { DataError } from "../data/errors.js";
 import { type Features, rowCount } from "../data/frame.js";
 import type { FitOptions } from "../data/learner.js";

@@ -10,8 +10,10 @@
  * It fails on clusters that are far from elliptical, and a component can collapse on a few rows, where only the
  * variance floor keeps its density finite.
  */
+import { bestOfStarts } from "../../compute/clustering/starts.js";
 import { defineLearner, type Training } from "../../data/define-learner.js";
-import type { Frame } from "../../data/frame.js";
+import type { Features, Frame } from "../../data/frame.js";
+import type { FitOptions } from "../../data/learner.js";
 import { Random } from "../../data/random.js";
 import type { Trace } from "../../data/trace.js";
 import { suggestCovariance } from "./covariance-size.js";
@@ -20,7 +22,8 @@ import { type Floored, withFloors } from "./floors.js";
 import { maximise } from "./maximisation.js";
 import type { Mixture } from "./mixture.js";
 import { GaussianMixtureModel, type MixtureFit } from "./model.js";
-import { gaussianMixtureOptions, type Settings, settle, traitsOf } from "./options.js";
+import { type GaussianMixtureScanOptions, gaussianMixtureOptions, type Settings, settle, traitsOf } from "./options.js";
+import { bicCount, type GaussianMixtureScan, scanWith } from "./scan.js";
 import { firstMixture, roughClusters } from "./start.js";
 import { resultStep, roundStep, startStep } from "./working.js";
 
@@ -59,29 +62,36 @@ export const gaussianMixture = defineLearner({
   settle,
   traits: traitsOf,
   suggest: suggestCovariance,
-  fit: bestOfStarts,
+  clusterCount: bicCount(scanGaussianMixture),
+  fit: fitMixture,
 });
+
+/** Fits each number of components, and picks the lowest criterion. A collapsed fit wins only if all are. */
+export function scanGaussianMixture(
+  X: Features,
+  options?: GaussianMixtureScanOptions,
+  fitOptions?: FitOptions,
+): GaussianMixtureScan {
+  return scanWith(gaussianMixture, X, options, fitOptions);
+}
 
 /** A later start must win by more than rounding, or it would only renumber the same components. */
 const CLEARLY_HIGHER = 1e-10;
 
-function bestOfStarts({ X, trace }: Training<"clustering", Frame>, settings: Settings): GaussianMixtureModel {
+function fitMixture({ X, trace }: Training<"clustering", Frame>, settings: Settings): GaussianMixtureModel {
   const data = withFloors(X, settings);
   const starts = settings.meansInit ? 1 : settings.nInit;
   const random = Random.seeded(settings.seed, "gaussianMixture");
-  const run = (start: number) => {
+  const run = (part: Trace) => {
     const clusters = roughClusters(data, random);
     return withExpectation(X, settings, (expectation) =>
-      climb(data, expectation, firstMixture(data, expectation, clusters), trace.part(start, starts)),
+      climb(data, expectation, firstMixture(data, expectation, clusters), part),
     );
   };
-  let best = run(0);
-  for (let start = 1; start < starts; start++) {
-    const next = run(start);
-    if (lastOf(next.logLikelihoods) > lastOf(best.logLikelihoods) + CLEARLY_HIGHER) best = next;
-  }
+  const isLikelier = (next: MixtureFit, kept: MixtureFit) =>
+    lastOf(next.logLikelihoods) > lastOf(kept.logLikelihoods) + CLEARLY_HIGHER;
+  const { best } = bestOfStarts(starts, run, isLikelier, trace);
   trace.step(() => resultStep(data, best, starts));
-  trace.progress(1);
   return new GaussianMixtureModel({ schema: X.schema, ...best });
 }
 

@@ -2,11 +2,11 @@ import type { Task } from "../../compute/threads/team.js";
 import { expectationTask } from "./fast/expectation.js";
 import { queryTask } from "./fast/queries.js";
 
-export { gaussianMixture } from "./em.js";
+export { gaussianMixture, scanGaussianMixture } from "./em.js";
 export { formats } from "./format.js";
 export type { CovarianceType } from "./mixture.js";
 export type { GaussianMixtureModel } from "./model.js";
-export type { GaussianMixtureOptions } from "./options.js";
-export * from "./scan.js";
+export type { GaussianMixtureOptions, GaussianMixtureScanOptions } from "./options.js";
+export type { GaussianMixtureScan, GaussianMixtureScanResult } from "./scan.js";
 
 export const tasks: Task[] = [expectationTask, queryTask];

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { centresOption } from "../../compute/cluster-options.js";
+import { centresOption, ksOption } from "../../compute/clustering/options.js";
 import { OptionError } from "../../data/errors.js";
 import type { Consumer } from "../../data/input.js";
 import { choice, described, type Given, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
@@ -11,7 +11,7 @@ import { COVARIANCE_TYPES } from "./mixture.js";
 export const CONSUMER = { kind: "gaussianMixture", traits: { needsScaling: true } } satisfies Consumer;
 
 /** The options that do not depend on the number of components. */
-export const commonOptions = () => ({
+const commonOptions = () => ({
   covarianceType: option("The shapes that components may have.", choice(COVARIANCE_TYPES), "full"),
   tol: option("Stops once a round raises the mean log-likelihood by less than this.", real({ min: 0 }), 1e-3),
   regCovar: option("This share of each column's variance is added to every component's.", real({ min: 0 }), 1e-9),
@@ -32,6 +32,13 @@ export const gaussianMixtureOptions = () => ({
   ),
 });
 
+export const scanOptions = () => ({
+  ks: option("The numbers of components to try. By default 1 to 10, and on while that pays.", ksOption()),
+  criterion: option("What picks the best. BIC asks more of each added component.", choice(["bic", "aic"]), "bic"),
+  ...commonOptions(),
+});
+
+export type GaussianMixtureScanOptions = Given<ReturnType<typeof scanOptions>>;
 export type GaussianMixtureOptions = Given<ReturnType<typeof gaussianMixtureOptions>>;
 export type Settings = ReturnType<typeof settle>;
 

@@ -1,25 +1,15 @@
 /** Choosing the number of components. More always fit better, so each fit is charged for its parameters. */
 import * as v from "valibot";
-import { type Ks, ksOption } from "../../compute/cluster-options.js";
-import { bestOfKs } from "../../compute/scan-ks.js";
-import { DataError } from "../../data/errors.js";
+import { type Scan, scanKs, watchersOf } from "../../compute/clustering/scan.js";
+import type { ClusterCount } from "../../data/abilities.js";
 import type { Features } from "../../data/frame.js";
 import { trainingFrame } from "../../data/input.js";
-import type { FitOptions } from "../../data/learner.js";
-import { choice, parseOptions } from "../../data/options.js";
+import type { FitOptions, LearnerOf } from "../../data/learner.js";
+import { parseOptions } from "../../data/options.js";
 import { isCollapsed } from "./collapse.js";
-import { gaussianMixture } from "./em.js";
 import { withFloors } from "./floors.js";
 import { criteria, type GaussianMixtureModel } from "./model.js";
-import { CONSUMER, commonOptions, type GaussianMixtureOptions } from "./options.js";
-
-export interface GaussianMixtureScanOptions
-  extends Pick<GaussianMixtureOptions, keyof ReturnType<typeof commonOptions>> {
-  /** The numbers of components to try, as a list or an inclusive range. By default 1 to 10, and on while that pays. */
-  readonly ks?: Ks;
-  /** What picks the best: "bic" by default, which asks more of each added component than "aic" does. */
-  readonly criterion?: "bic" | "aic";
-}
+import { CONSUMER, type GaussianMixtureOptions, type GaussianMixtureScanOptions, scanOptions } from "./options.js";
 
 export interface GaussianMixtureScanResult {
   readonly k: number;
@@ -32,55 +22,52 @@ export interface GaussianMixtureScanResult {
   readonly collapsed: boolean;
 }
 
-export interface GaussianMixtureScan {
-  readonly results: readonly GaussianMixtureScanResult[];
-  /** The k with the lowest criterion, the smallest in a tie. A collapsed fit wins only if all are. */
-  readonly bestK: number;
-  /** The fit with `bestK` components. */
-  readonly model: GaussianMixtureModel;
-}
+export type GaussianMixtureScan = Scan<GaussianMixtureScanResult, GaussianMixtureModel>;
 
 /** In the criterion, for each row. More bells fit any shape a little better; parting two real clusters gains more. */
 const CLEAR_GAIN = 0.1;
 
-export function scanGaussianMixture(
+export function scanWith(
+  gaussianMixture: (options: GaussianMixtureOptions) => Pick<LearnerOf<"clustering", GaussianMixtureModel>, "fit">,
   X: Features,
   options?: GaussianMixtureScanOptions,
-  fitOptions: FitOptions = {},
+  fitOptions?: FitOptions,
 ): GaussianMixtureScan {
-  const schema = v.strictObject({
-    ks: v.optional(ksOption()),
-    criterion: v.optional(choice(["bic", "aic"]), "bic"),
-    ...commonOptions(),
-  });
-  const { ks, criterion, ...settings } = parseOptions("scanGaussianMixture", schema, options);
-  const { onStep, onProgress, ...passedOn } = fitOptions;
+  const { ks, criterion, ...settings } = parseOptions("scanGaussianMixture", v.strictObject(scanOptions()), options);
   const points = trainingFrame(X, CONSUMER);
   const { floors } = withFloors(points, { ...settings, nComponents: 1 });
-  const results: GaussianMixtureScanResult[] = [];
-  const fitK = (k: number) => {
+  const fitK = (k: number, passedOn: FitOptions) => {
     const model = gaussianMixture({ ...settings, nComponents: k }).fit(points, undefined, passedOn);
-    const result = resultOf(model, floors);
-    results.push(result);
-    onStep?.({ kind: "scan", title: `k = ${k}`, facts: { ...result } });
-    return { model, ...result };
+    return { model, result: resultOf(model, floors) };
   };
   const gain = (next: GaussianMixtureScanResult, best: GaussianMixtureScanResult) => {
     if (next.collapsed !== best.collapsed) return best.collapsed ? Infinity : -Infinity;
     return (best[criterion] - next[criterion]) / points.rows;
   };
-  const best = bestOfKs<ReturnType<typeof fitK>>({
-    ks,
-    from: 1,
-    rows: points.rows,
-    fitK,
-    gain,
-    clearGain: CLEAR_GAIN,
-    onProgress,
-  });
-  if (!best)
-    throw new DataError(`scanGaussianMixture has only ${points.rows} rows, too few for any k in the range. Lower ks.`);
-  return { results, bestK: best.k, model: best.model };
+  return scanKs(
+    "scanGaussianMixture",
+    { ks, from: 1, rows: points.rows, fitK, gain, clearGain: CLEAR_GAIN },
+    fitOptions,
+  );
+}
+
+export function bicCount(
+  scanMixtures: (X: Features, options: object, fit: FitOptions) => GaussianMixtureScan,
+): ClusterCount {
+  return {
+    option: "nComponents",
+    measure: "bic",
+    merit: "the lowest sound BIC",
+    scan(X, { nComponents, meansInit, ...others }, trace) {
+      if (nComponents !== undefined || meansInit) return undefined;
+      const { bestK, results } = scanMixtures(X, others, watchersOf(trace));
+      const doubt = { doubt: "collapsed" };
+      return {
+        bestK,
+        results: results.map((result) => ({ ...result, value: result.bic, ...(result.collapsed && doubt) })),
+      };
+    },
+  };
 }
 
 function resultOf(model: GaussianMixtureModel, floors: Float64Array): GaussianMixtureScanResult {

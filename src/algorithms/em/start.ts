@@ -1,9 +1,9 @@
 /** Where EM starts: from the clusters of one k-means run, or from what the user gave. */
 import { type Matrix, matrix } from "../../data/matrix.js";
 import type { Random } from "../../data/random.js";
+import { nearestCentres } from "../k-means/fast/queries.js";
 import { kMeans } from "../k-means/k-means.js";
-import { problemOf } from "../k-means/problem.js";
-import { nearestCentres } from "../k-means/queries.js";
+import { metricRows } from "../k-means/rows.js";
 import type { Expectation } from "./fast/expectation.js";
 import type { Floored } from "./floors.js";
 import { constrain, maximise } from "./maximisation.js";
@@ -22,7 +22,7 @@ export function roughClusters({ points, settings }: Floored, random: Random): Cl
     throw startError("meansInit", `has ${meansInit[0].length} columns, but X has ${points.cols}`);
   }
   const centers = matrix(nComponents, points.cols, Float64Array.from(meansInit.flat()));
-  return { centers, labels: nearestCentres(problemOf("gaussianMixture", "euclidean", points), centers).labels };
+  return { centers, labels: nearestCentres(metricRows("gaussianMixture", "euclidean", points), centers).labels };
 }
 
 /** An M-step in which each row belongs wholly to its cluster. Given parameters then take the place of the estimates. */

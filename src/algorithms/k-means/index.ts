@@ -1,12 +1,31 @@
+import type { Task } from "../../compute/threads/team.js";
+import { silhouetteTask } from "../../evaluation/silhouette.js";
+import { assignmentTask, inertiaTask } from "./fast/assignment.js";
+import { sumsTask } from "./fast/cluster-sums.js";
+import { distancesTask, nearestTask } from "./fast/queries.js";
+import { seedingTask } from "./fast/seeding-costs.js";
+import { narrowingTask } from "./fast/training-set.js";
+
 export {
   type SilhouetteOptions,
   type SilhouetteScoreOptions,
   silhouetteSamples,
   silhouetteScore,
 } from "../../evaluation/silhouette.js";
-export { kMeans } from "./k-means.js";
-export { MiniBatchKMeansModel, type MiniBatchKMeansOptions, miniBatchKMeans } from "./mini-batch.js";
+export { formats } from "./format.js";
+export { kMeans, scanKMeans } from "./k-means.js";
+export { MiniBatchKMeansModel, miniBatchKMeans } from "./mini-batch.js";
 export { KMeansModel } from "./model.js";
-export type { KMeansOptions } from "./options.js";
-export { parts } from "./parts.js";
-export { type KMeansScan, type ScanOptions, type ScanResult, scanKMeans } from "./scan.js";
+export type { KMeansOptions, MiniBatchKMeansOptions, ScanOptions } from "./options.js";
+export type { KMeansScan, ScanResult } from "./scan.js";
+
+export const tasks: Task[] = [
+  narrowingTask,
+  seedingTask,
+  assignmentTask,
+  sumsTask,
+  inertiaTask,
+  nearestTask,
+  distancesTask,
+  silhouetteTask,
+];

@@ -1,21 +1,23 @@
 import { countLabels } from "../../compute/grouping.js";
 import type { Features } from "../../data/frame.js";
 import { predictionRows } from "../../data/input.js";
-import type { FitOptions } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
 import { FeatureModel } from "../../data/model.js";
 import { widen } from "../../data/narrowing.js";
 import type { Schema } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
 import { explainRows } from "./explain.js";
+import { distancesToCentres, nearestCentres } from "./fast/queries.js";
 import type { Metric } from "./options.js";
-import { consumerOf, type Problem, problemOf } from "./problem.js";
-import { distancesToCentres, nearestCentres } from "./queries.js";
+import { consumerOf, type MetricRows, metricRows } from "./rows.js";
 
-export interface Clustering {
+export interface Grouping {
   readonly centers: Matrix;
   readonly labels: Int32Array;
   readonly inertia: number;
+}
+
+export interface Clustering extends Grouping {
   readonly nIter: number;
   readonly converged: boolean;
 }
@@ -64,20 +66,20 @@ export abstract class CentresModel<State extends CentresState = CentresState> ex
 
   /** Each row's nearest centre, the first in a tie. */
   predict(X: Features): Int32Array {
-    return nearestCentres(this.problemOf(X), this.state.centers).labels;
+    return nearestCentres(this.#rowsOf(X), this.state.centers).labels;
   }
 
   /** Each row's distance from each centre. */
   transform(X: Features): Matrix {
-    return distancesToCentres(this.problemOf(X), this.state.centers);
+    return distancesToCentres(this.#rowsOf(X), this.state.centers);
   }
 
   explain(X: Features): Explanation[] {
-    return explainRows(this.problemOf(X), this.state.centers);
+    return explainRows(this.#rowsOf(X), this.state.centers);
   }
 
-  protected problemOf(X: Features, options?: FitOptions, schema = this.state.schema): Problem {
-    return problemOf(this.kind, this.state.metric, predictionRows(X, schema, consumerOf(this.kind)), options);
+  #rowsOf(X: Features): MetricRows {
+    return metricRows(this.kind, this.state.metric, predictionRows(X, this.state.schema, consumerOf(this.kind)));
   }
 }
 

@@ -1,48 +1,67 @@
-import * as v from "valibot";
-import { centresOption } from "../../compute/cluster-options.js";
+import { centresOption, ksOption } from "../../compute/clustering/options.js";
 import { OptionError } from "../../data/errors.js";
-import type { Matrix } from "../../data/matrix.js";
-import { choice, either, integer, real, seedOption } from "../../data/options.js";
+import { choice, either, type Given, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
 
 export const METRICS = ["euclidean", "cosine"] as const;
 export type Metric = (typeof METRICS)[number];
 
-export interface KMeansOptions {
-  /** 8 by default, or as many as `init` gives. */
-  readonly nClusters?: number;
-  /** How to choose the starting centres, or the centres themselves. */
-  readonly init?: "k-means++" | "random" | Matrix | readonly ArrayLike<number>[];
-  /** How many starts to try. Given centres are tried once. */
-  readonly nInit?: number;
-  readonly maxIter?: number;
-  /** Stops once the centres' squared shifts add up to no more than this share of the columns' mean variance. */
-  readonly tol?: number;
-  readonly metric?: Metric;
-  readonly seed?: number;
-}
-
-export interface KMeansSettings extends Required<KMeansOptions> {
-  readonly init: "k-means++" | "random" | readonly (readonly number[])[];
-}
-
 const DEFAULT_CLUSTERS = 8;
+/** The mean of this many silhouettes has a standard error of about 0.005. */
+const DEFAULT_SAMPLE_SIZE = 3000;
 
-export function kMeansEntries() {
+const count = () => integer({ min: 1 });
+const seeding = () => choice(["k-means++", "random"]);
+
+export const kMeansOptions = () => ({
+  nClusters: option("The number of centres: 8, or as many as init gives.", count()),
+  init: option(
+    "How to draw the first centres, or the centres themselves.",
+    either(seeding(), centresOption()),
+    "k-means++",
+  ),
+  nInit: option("How many starts to try. Given centres are tried once.", count(), 3),
+  maxIter: option("The most rounds of one start.", count(), 300),
+  tol: option(
+    "Stops once the centres' squared shifts add up to no more than this share of the columns' mean variance.",
+    real({ min: 0 }),
+    1e-4,
+  ),
+  metric: option("Cosine clusters by direction, which suits text and embeddings.", choice(METRICS), "euclidean"),
+  seed: seedOption(),
+});
+
+export function miniBatchOptions() {
+  const { nClusters, init, nInit, metric, seed } = kMeansOptions();
   return {
-    nClusters: v.optional(integer({ min: 1 })),
-    init: v.optional(either(choice(["k-means++", "random"]), centresOption()), "k-means++"),
-    nInit: v.optional(integer({ min: 1 }), 3),
-    maxIter: v.optional(integer({ min: 1 }), 300),
-    tol: v.optional(real({ min: 0 }), 1e-4),
-    metric: v.optional(choice(METRICS), "euclidean"),
-    seed: seedOption(),
+    nClusters,
+    init,
+    nInit,
+    batchSize: option("The rows that fit draws for each step.", count(), 1024),
+    initSize: option("The rows that fit starts from: three batches, or ten rows a cluster if that is more.", count()),
+    maxIter: option("The most rows that fit draws, in multiples of the number of rows.", count(), 100),
+    maxNoImprovement: option("Stops after this many batches that do not lower the smoothed inertia.", count(), 10),
+    metric,
+    seed,
   };
 }
 
-export function withClusterCount<O extends Pick<KMeansSettings, "init"> & { nClusters?: number }>(
-  kind: string,
-  options: O,
-): O & { nClusters: number } {
+export function scanOptions() {
+  const { nClusters, init, ...others } = kMeansOptions();
+  return {
+    ks: option("The numbers of clusters to try. By default 2 to 10, and on while that pays.", ksOption()),
+    sampleSize: option("The most rows on which the silhouette is taken.", integer({ min: 3 }), DEFAULT_SAMPLE_SIZE),
+    init: option("How to draw the first centres.", seeding(), "k-means++"),
+    ...others,
+  };
+}
+
+export type KMeansOptions = Given<ReturnType<typeof kMeansOptions>>;
+export type MiniBatchKMeansOptions = Given<ReturnType<typeof miniBatchOptions>>;
+export type ScanOptions = Given<ReturnType<typeof scanOptions>>;
+export type Settings = Parsed<ReturnType<typeof kMeansOptions>> & { nClusters: number };
+export type MiniBatchSettings = Parsed<ReturnType<typeof miniBatchOptions>> & { nClusters: number };
+
+export function settle<O extends Pick<Settings, "init"> & { nClusters?: number }>(kind: string, options: O) {
   const given = typeof options.init === "string" ? undefined : options.init.length;
   const nClusters = options.nClusters ?? given ?? DEFAULT_CLUSTERS;
   if (given !== undefined && given !== nClusters) {

@@ -4,38 +4,57 @@
  * the total cost most.
  */
 import { denseRows } from "../../compute/points.js";
-import type { Team } from "../../compute/threads/team.js";
 import type { Matrix } from "../../data/matrix.js";
 import type { Random } from "../../data/random.js";
 import { indices } from "../../data/vector.js";
-import { SeedingCosts } from "./seeding-costs.js";
-import type { TrainingSet } from "./training-set.js";
+import type { Partition } from "./fast/partition.js";
+import type { Settings } from "./options.js";
+import { givenCentres, type MetricRows } from "./rows.js";
 
-export type Seeder = (random: Random) => Matrix;
-
-/** `init` is a method's name, or the centres themselves. */
-export function seeder(team: Team, set: TrainingSet, clusters: number, init: "k-means++" | "random" | Matrix): Seeder {
-  if (typeof init !== "string") return () => init;
-  if (init === "random") return (random) => denseRows(set.X, randomRows(set, clusters, random));
-  const trials = 2 + Math.floor(Math.log(clusters));
-  const costs = new SeedingCosts(team, set, trials);
+export function seeder(
+  data: MetricRows,
+  partition: Partition,
+  { init, nClusters }: Settings,
+): (random: Random) => Matrix {
+  if (typeof init !== "string") return () => givenCentres(data, init);
+  if (init === "random") return (random) => denseRows(data.X, randomRows(data, nClusters, random));
+  const trials = 2 + Math.floor(Math.log(nClusters));
+  const costs = partition.seedingCosts(trials);
   return (random) => {
     costs.reset();
     const chosen: number[] = [];
-    while (chosen.length < clusters) {
+    while (chosen.length < nClusters) {
       const candidates = Array.from({ length: chosen.length === 0 ? 1 : trials }, () => costs.draw(random));
-      chosen.push(candidates[costs.adoptBest(denseRows(set.X, candidates))]);
+      chosen.push(candidates[costs.adoptBest(denseRows(data.X, candidates))]);
     }
-    return denseRows(set.X, chosen);
+    return denseRows(data.X, chosen);
   };
 }
 
 /** Different rows, drawn in proportion to their weights: the first to arrive in a race of exponential clocks. */
-function randomRows({ X, weights }: TrainingSet, count: number, random: Random): Int32Array {
+function randomRows({ X, weights }: MetricRows, count: number, random: Random): Int32Array {
   if (!weights) return random.shuffle(indices(X.rows), count).subarray(0, count);
   const arrivals = weights.map((weight) => (weight > 0 ? -Math.log(1 - random.uniform()) / weight : Infinity));
   const last = arrivals.slice().sort()[count - 1];
   const early = indices(X.rows).filter((row) => weights[row] > 0 && arrivals[row] <= last);
   early.sort((a, b) => arrivals[a] - arrivals[b] || a - b);
   return indices(count).map((at) => early[at % early.length]); // Rows repeat only if too few have weight.
+}
+
+/** Draws rows with replacement, in proportion to their weights. */
+export function rowSampler({ X: { rows }, weights }: MetricRows, random: Random): (count: number) => Int32Array {
+  const running = weights?.slice();
+  for (let row = 1; running && row < rows; row++) running[row] += running[row - 1];
+  const drawOne = () => {
+    if (!running) return Math.floor(random.uniform() * rows);
+    const target = random.uniform() * running[rows - 1];
+    let low = 0;
+    for (let high = rows - 1; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (running[middle] > target) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  return (count) => new Int32Array(count).map(drawOne);
 }

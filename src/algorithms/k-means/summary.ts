@@ -7,25 +7,22 @@ import type { Points } from "../../compute/points.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { isSparse, toSparse } from "../../data/sparse.js";
 import { indices, sum } from "../../data/vector.js";
-import { bestOfStarts } from "./k-means.js";
-import type { KMeansSettings } from "./options.js";
-import { inertiaOf, type Problem, settleBlanks, withRows } from "./problem.js";
-import { nearestCentres } from "./queries.js";
+import { nearestCentres } from "./fast/queries.js";
+import { cluster } from "./k-means.js";
+import type { Grouping } from "./model.js";
+import type { Settings } from "./options.js";
+import { inertiaOf, type MetricRows, settleBlanks, withRows } from "./rows.js";
 
-export interface Summary {
-  readonly centers: Matrix;
+/** The inertia is of every row seen, about the centre that it went into. The labels are the latest rows'. */
+export interface Summary extends Grouping {
   /** The weight that each centre stands for. Under the cosine metric, the length of its rows' sum. */
   readonly masses: Float64Array;
-  /** Of every row seen, about the centre that it went into. */
-  readonly inertia: number;
-  /** The latest rows' clusters. */
-  readonly labels: Int32Array;
 }
 
-/** The problem's rows alone, about centres that stay where they are. */
-export function summarise(problem: Problem, centers: Matrix): Summary {
-  const { weights, metric } = problem;
-  const { labels, squares } = nearestCentres(problem, centers, { measured: true });
+/** These rows alone, about centres that stay where they are. */
+export function summarise(data: MetricRows, centers: Matrix): Summary {
+  const { weights, metric } = data;
+  const { labels, squares } = nearestCentres(data, centers, { measured: true });
   const masses = new Float64Array(centers.rows);
   let total = 0;
   for (let row = 0; row < labels.length; row++) {
@@ -33,11 +30,11 @@ export function summarise(problem: Problem, centers: Matrix): Summary {
     masses[labels[row]] += metric === "cosine" ? weight * (1 - squares[row] / 2) : weight;
     total += weight * squares[row];
   }
-  return { centers, masses: masses.map((mass) => Math.max(mass, 0)), inertia: inertiaOf(problem, total), labels };
+  return { centers, masses: masses.map((mass) => Math.max(mass, 0)), inertia: inertiaOf(data, total), labels };
 }
 
 /** Makes each centre the mean of all that it stood for and the batch's rows nearest to it. */
-export function absorb(before: Summary, batch: Problem): Summary {
+export function absorb(before: Summary, batch: MetricRows): Summary {
   const { rows: clusters, cols } = before.centers;
   const { labels, squares } = nearestCentres(batch, before.centers, { measured: true });
   const set = pointSet(batch.X);
@@ -67,13 +64,13 @@ function pullTowards(centre: Float64Array, line: Float64Array, origin: Float64Ar
 }
 
 /** Clusters the batch together with the old centres, each a row of its mass. Centres can then merge and move away. */
-export function regroup(before: Summary, batch: Problem, settings: KMeansSettings): Summary {
+export function regroup(before: Summary, batch: MetricRows, settings: Settings): Summary {
   const { rows: clusters } = before.centers;
   const weights = new Float64Array(clusters + batch.X.rows).fill(1);
   weights.set(before.masses);
   if (batch.weights) weights.set(batch.weights, clusters);
   const both = withRows(batch, stack(before.centers, batch.X), weights);
-  const { centers, masses, inertia, labels } = summarise(both, bestOfStarts(both, settings).centers);
+  const { centers, masses, inertia, labels } = summarise(both, cluster(both, settings).centers);
   const total = before.inertia + inertia + batch.blankWeight;
   return { centers, masses, inertia: total, labels: settleBlanks(batch, labels.slice(clusters)) };
 }

@@ -1,101 +1,58 @@
-/** The steps and the progress of a fit, as data. */
-
+/** The working of both k-means learners: the centres after each round or batch. */
 import { countLabels } from "../../compute/grouping.js";
-import type { FitOptions } from "../../data/learner.js";
-import type { Snapshot, StepTable } from "../../data/working.js";
-import { type Clustering, KMeansModel } from "./model.js";
-import type { Partition } from "./partition.js";
-import type { Problem } from "./problem.js";
-import { centresTable } from "./tables.js";
-
-interface Plan extends FitOptions {
-  readonly starts: number;
-  readonly maxIter: number;
-}
-
-interface Round {
-  readonly round: number;
-  readonly moved: number;
-  readonly refilled: number;
-  readonly shift: number;
-}
+import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { columnNames } from "../../data/schema.js";
+import { stepTable } from "../../data/trace.js";
+import type { Step } from "../../data/working.js";
+import { type Clustering, type Grouping, KMeansModel } from "./model.js";
+import type { MetricRows } from "./rows.js";
 
 /** Most starts settle in a few dozen rounds, however many are allowed. */
 const TYPICAL_ROUNDS = 20;
 
-export class Working {
-  readonly #problem: Problem;
-  readonly #partition: Partition;
-  readonly #plan: Plan;
-  /** What each finished start reached. */
-  readonly #outcomes: { inertia: number; nIter: number; converged: boolean }[] = [];
+export function progressAt(round: number, maxIter: number): number {
+  return Math.max(round / maxIter, round / (round + TYPICAL_ROUNDS));
+}
 
-  constructor(problem: Problem, partition: Partition, plan: Plan) {
-    this.#problem = problem;
-    this.#partition = partition;
-    this.#plan = plan;
-  }
+export function startStep(data: MetricRows, centres: Matrix): Step {
+  return { kind: "start", title: "Starting centres", ...picture(data, centres) };
+}
 
-  started(): void {
-    const { onStep, starts } = this.#plan;
-    if (!onStep) return;
-    const centers = this.#partition.copyCentres();
-    const start = this.#outcomes.length + 1;
-    onStep({
-      kind: "start",
-      title: starts > 1 ? `Start ${start} of ${starts}` : "Starting centres",
-      facts: { start },
-      table: centresTable(this.#problem.source.schema, centers),
-      snapshot: { centers },
-    });
-  }
+export function roundStep(
+  data: MetricRows,
+  grouping: Grouping,
+  { round, moved, refilled, shift }: Record<"round" | "moved" | "refilled" | "shift", number>,
+): Step {
+  const repairs = refilled > 0 && { "empty clusters refilled": refilled };
+  const facts = { "rows moved": moved, ...repairs, "squared shift": shift, inertia: grouping.inertia };
+  const soFar = { ...grouping, nIter: round, converged: false };
+  return { kind: "round", title: `Round ${round}`, depth: 1, facts, ...reached(data, soFar) };
+}
 
-  round({ round, moved, refilled, shift }: Round): void {
-    const { onStep, onProgress, starts, maxIter } = this.#plan;
-    onProgress?.((this.#outcomes.length + Math.max(round / maxIter, round / (round + TYPICAL_ROUNDS))) / starts);
-    if (!onStep) return;
-    const reached = this.#partition.copy();
-    const repairs = refilled > 0 ? { "empty clusters refilled": refilled } : undefined;
-    onStep({
-      kind: "round",
-      title: `Round ${round}`,
-      depth: 1,
-      facts: { "rows moved": moved, ...repairs, "squared shift": shift, inertia: reached.inertia },
-      ...this.#picture({ ...reached, nIter: round, converged: false }),
-    });
-  }
+export function resultStep(data: MetricRows, best: Clustering, start: number, starts: number): Step {
+  const title = starts > 1 ? `Start ${start} has the least inertia` : "Result";
+  const facts = { start, inertia: best.inertia, rounds: best.nIter, converged: best.converged };
+  return { kind: "result", title, facts, ...reached(data, { ...best, labels: best.labels.slice() }) };
+}
 
-  finished(clustering: Clustering): Clustering {
-    const { inertia, nIter, converged } = clustering;
-    this.#outcomes.push({ inertia, nIter, converged });
-    this.#plan.onProgress?.(this.#outcomes.length / this.#plan.starts);
-    return clustering;
-  }
+export function batchStep(data: MetricRows, centres: Matrix, facts: { batch: number } & Step["facts"]): Step {
+  return { kind: "round", title: `Batch ${facts.batch}`, facts, ...picture(data, centres) };
+}
 
-  kept(best: Clustering): void {
-    const { onStep, starts } = this.#plan;
-    if (!onStep) return;
-    const { inertia, nIter, converged } = best;
-    const start = this.#outcomes.findIndex((outcome) => outcome.inertia === inertia) + 1;
-    onStep({
-      kind: "result",
-      title: starts > 1 ? `Start ${start} has the least inertia` : "Result",
-      facts: { start, inertia, rounds: nIter, converged },
-      ...this.#picture({
-        ...best,
-        centers: { ...best.centers, data: best.centers.data.slice() },
-        labels: best.labels.slice(),
-      }),
-    });
-  }
+function reached(data: MetricRows, clustering: Clustering) {
+  const { centers, labels } = clustering;
+  const { table, snapshot } = picture(data, centers, countLabels(labels, centers.rows));
+  const model = () => new KMeansModel({ schema: data.source.schema, metric: data.metric, ...clustering, ...snapshot });
+  return { table, snapshot: { ...snapshot, labels, model } };
+}
 
-  #picture(clustering: Clustering): { table: StepTable; snapshot: Snapshot } {
-    const { centers, labels } = clustering;
-    const { metric, source } = this.#problem;
-    const model = () => new KMeansModel({ schema: source.schema, metric, ...clustering });
-    return {
-      table: centresTable(source.schema, centers, countLabels(labels, centers.rows)),
-      snapshot: { centers, labels, model },
-    };
-  }
+function picture({ source }: MetricRows, centres: Matrix, sizes?: Int32Array) {
+  const centers = matrix(centres.rows, centres.cols, centres.data.slice());
+  const columns = ["cluster", ...(sizes ? ["rows"] : []), ...columnNames(source.schema)];
+  const table = stepTable(columns, { length: centers.rows }, (_, at) => [
+    at,
+    ...(sizes ? [sizes[at]] : []),
+    ...rowOf(centers, at),
+  ]);
+  return { table, snapshot: { centers } };
 }

@@ -2,7 +2,7 @@
 import type { Matrix } from "../../data/matrix.js";
 import { isSparse } from "../../data/sparse.js";
 import { DenseTiles } from "./dense-tiles.js";
-import { type ExactDistances, exactDistances } from "./exact-distances.js";
+import { exactDistances, type SquaredDistance } from "./exact-distances.js";
 import type { PointSet } from "./point-set.js";
 import { SparseTiles } from "./sparse-tiles.js";
 import type { Tiles } from "./tiles.js";
@@ -11,20 +11,17 @@ export function tilesOf(set: PointSet): Tiles {
   return isSparse(set.X) ? new SparseTiles(set, set.X) : new DenseTiles(set, set.X);
 }
 
+/** It lasts until the centres move, or the tiles are aimed again. */
 export class CentreSearch {
-  readonly exact: ExactDistances;
+  readonly exact: SquaredDistance;
   readonly tiles: Tiles;
-  #count = 0;
+  readonly #count: number;
 
-  constructor(set: PointSet) {
-    this.exact = exactDistances(set.X);
-    this.tiles = tilesOf(set);
-  }
-
-  aimAt(centres: Matrix): void {
+  constructor(tiles: Tiles, centres: Matrix) {
+    this.exact = exactDistances(tiles.set.X, centres);
+    this.tiles = tiles;
     this.#count = centres.rows;
-    this.exact.aimAt(centres);
-    this.tiles.aimAt(centres, true);
+    tiles.aimAt(centres, true);
   }
 
   /**
@@ -59,7 +56,7 @@ export class CentreSearch {
     let least = Infinity;
     for (let centre = 0; centre < this.#count; centre++) {
       if (scores[this.tiles.scoreAt(at, centre)] > uppers[at]) continue;
-      const distance = this.exact.squaredDistance(row, centre);
+      const distance = this.exact(row, centre);
       if (distance < least) {
         least = distance;
         nearest = centre;

@@ -4,77 +4,41 @@ import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { squaredGap, squaredNorm } from "../linalg/rows.js";
 import type { Points } from "../points.js";
 
-export interface ExactDistances {
-  /** Sets the centres that `squaredDistance` refers to. */
-  aimAt(centres: Matrix): void;
-  squaredDistance(row: number, centre: number): number;
-}
+export type SquaredDistance = (row: number, centre: number) => number;
 
-export function exactDistances(X: Points): ExactDistances {
-  return isSparse(X) ? new SparseDistances(X) : new DenseDistances(X);
-}
-
-class DenseDistances implements ExactDistances {
-  readonly #data: Float64Array;
-  readonly #cols: number;
-  #centres: Float64Array = new Float64Array(0);
-
-  constructor({ cols, data }: Matrix) {
-    this.#data = data;
-    this.#cols = cols;
+/** It lasts until the centres move. */
+export function exactDistances(X: Points, { rows, cols, data: centres }: Matrix): SquaredDistance {
+  if (!isSparse(X)) {
+    const { data } = X;
+    return (row, centre) => squaredGap(data, row * cols, centres, centre * cols, cols);
   }
-
-  aimAt(centres: Matrix): void {
-    this.#centres = centres.data;
-  }
-
-  squaredDistance(row: number, centre: number): number {
-    const cols = this.#cols;
-    return squaredGap(this.#data, row * cols, this.#centres, centre * cols, cols);
-  }
+  // Each is NaN until it is needed.
+  const norms = new Float64Array(rows).fill(Number.NaN);
+  return (row, centre) => {
+    const start = centre * cols;
+    if (Number.isNaN(norms[centre])) norms[centre] = squaredNorm(centres, start, start + cols);
+    return sparseDistance(X, row, centres, start, norms[centre]);
+  };
 }
 
 /** A difference of squared norms has lost too many digits when it is below this share of them. */
 export const CANCELLATION = 1e-4;
 
-class SparseDistances implements ExactDistances {
-  readonly #X: SparseMatrix;
-  #centres: Float64Array = new Float64Array(0);
-  /** The centres' squared norms, each NaN until it is needed. */
-  #norms = new Float64Array(0);
-
-  constructor(X: SparseMatrix) {
-    this.#X = X;
+/** The columns that the row lacks add what is left of the centre's squared norm. */
+function sparseDistance(X: SparseMatrix, row: number, centres: Float64Array, start: number, norm: number): number {
+  const { cols, indptr, indices, values } = X;
+  let stored = 0;
+  let rest = norm;
+  for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+    const value = centres[start + indices[at]];
+    stored += (values[at] - value) * (values[at] - value);
+    rest -= value * value;
   }
-
-  aimAt(centres: Matrix): void {
-    this.#centres = centres.data;
-    this.#norms = new Float64Array(centres.rows).fill(Number.NaN);
+  if (stored + rest >= CANCELLATION * norm) return stored + rest;
+  rest = 0;
+  let from = start;
+  for (let at = indptr[row]; at < indptr[row + 1]; from = start + indices[at++] + 1) {
+    rest += squaredNorm(centres, from, start + indices[at]);
   }
-
-  /** The columns that the row lacks add what is left of the centre's norm. */
-  squaredDistance(row: number, centre: number): number {
-    const { cols, indptr, indices, values } = this.#X;
-    const centres = this.#centres;
-    const start = centre * cols;
-    if (Number.isNaN(this.#norms[centre])) this.#norms[centre] = squaredNorm(centres, start, start + cols);
-    let stored = 0;
-    let rest = this.#norms[centre];
-    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
-      const value = centres[start + indices[at]];
-      stored += (values[at] - value) * (values[at] - value);
-      rest -= value * value;
-    }
-    return stored + (stored + rest >= CANCELLATION * this.#norms[centre] ? rest : this.#sumOfRest(row, start));
-  }
-
-  #sumOfRest(row: number, start: number): number {
-    const { cols, indptr, indices } = this.#X;
-    let sum = 0;
-    let from = start;
-    for (let at = indptr[row]; at < indptr[row + 1]; from = start + indices[at++] + 1) {
-      sum += squaredNorm(this.#centres, from, start + indices[at]);
-    }
-    return sum + squaredNorm(this.#centres, from, start + cols);
-  }
+  return stored + (rest + squaredNorm(centres, from, start + cols));
 }

@@ -51,7 +51,7 @@ export abstract class Tiles {
   /** A score is within this share of |x|² + |c|² from the true squared distance. */
   readonly error: number;
   protected shrink = 1;
-  protected readonly set: PointSet;
+  readonly set: PointSet;
   /** In the longest row. */
   protected readonly slots: number;
 

@@ -11,6 +11,8 @@ export const COST = {
   // Trees and ensembles.
 
   // Distances: neighbours, centres and the silhouette.
+  // k-means: a cell of a row against one centre.
+  centreCell: 5e-8,
 
   // Linear algebra.
 

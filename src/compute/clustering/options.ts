@@ -1,9 +1,9 @@
 /** Options that k-means and Gaussian mixtures have in common. */
 import * as v from "valibot";
-import { isMatrix, toRows } from "../data/matrix.js";
-import { described, either, integer, real } from "../data/options.js";
-import { isA } from "../data/realms.js";
-import { indices } from "../data/vector.js";
+import { isMatrix, type Matrix, toRows } from "../../data/matrix.js";
+import { described, either, integer, real } from "../../data/options.js";
+import { isA } from "../../data/realms.js";
+import { indices } from "../../data/vector.js";
 
 /** Numbers of clusters, as a list or an inclusive range. */
 export type Ks = readonly number[] | { readonly from: number; readonly to: number };
@@ -16,7 +16,7 @@ export function centresOption() {
     return Array.isArray(given) && given.every(isList) ? given.map((row) => Array.from(row)) : undefined;
   };
   const schema = v.pipe(
-    v.unknown(),
+    v.custom<Matrix | readonly ArrayLike<number>[]>(() => true),
     v.transform((given): unknown => asRows(given)),
     v.array(v.array(real())),
     v.check((rows) => rows.length > 0 && rows.every(({ length }) => length === rows[0].length)),

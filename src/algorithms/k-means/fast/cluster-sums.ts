@@ -1,21 +1,17 @@
 /** Each cluster's sum of rows, kept up to date from the rows that change cluster alone. */
 
-import { FIGURES, type Moves, SIZE, SQUARES, tally, WEIGHT } from "../../compute/centres/tally.js";
-import { copyRun } from "../../compute/kernels/copy.js";
-import { tallyKernel } from "../../compute/kernels/generated/tally.js";
-import { scratch } from "../../compute/kernels/workspace.js";
-import { squaredNorm } from "../../compute/linalg/rows.js";
-import { chunkBounds, type RunChunks, type Task, type Team } from "../../compute/threads/team.js";
-import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
-import { indices } from "../../data/vector.js";
-import type { Assignment, Membership } from "./assignment.js";
-import type { TrainingSet } from "./training-set.js";
+import { FIGURES, type Moves, SIZE, SQUARES, tally, WEIGHT } from "../../../compute/centres/tally.js";
+import { copyRun } from "../../../compute/kernels/copy.js";
+import { tallyKernel } from "../../../compute/kernels/generated/tally.js";
+import { scratch } from "../../../compute/kernels/workspace.js";
+import { squaredNorm } from "../../../compute/linalg/rows.js";
+import type { RunChunks, Task, Team } from "../../../compute/threads/team.js";
+import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
+import type { Assignment } from "./assignment.js";
 
-interface Books extends Membership {
-  readonly set: TrainingSet;
+interface Books extends Assignment {
   /** A tally in each row. Each covers a fixed share of the chunks, so that threads can work side by side. */
   readonly ledgers: Matrix;
-  readonly centres: Matrix;
   /** Whether centres are the directions of the means. */
   readonly unit: boolean;
   readonly shifts: Float64Array;
@@ -39,12 +35,13 @@ export class ClusterSums {
   /** The greatest value that each figure of each cluster has had. */
   readonly #peaks: Float64Array;
 
-  constructor(team: Team, set: TrainingSet, { membership, centres }: Assignment, unit: boolean) {
+  constructor(team: Team, assignment: Assignment, unit: boolean) {
+    const { set, centres } = assignment;
     const clusters = centres.rows;
     const cells = clusters * (set.X.cols + FIGURES);
     const count = Math.min(Math.max(Math.floor(LEDGER_CELLS / cells), MIN_LEDGERS), MAX_LEDGERS, set.chunks);
     const ledgers = matrix(count, cells, team.allocate(Float64Array, count * cells));
-    this.#books = { ...membership, set, ledgers, centres, unit, shifts: team.allocate(Float64Array, clusters) };
+    this.#books = { ...assignment, ledgers, unit, shifts: team.allocate(Float64Array, clusters) };
     this.#peaks = new Float64Array(FIGURES * clusters);
     this.#run = team.prepare(sumsTask, this.#books);
   }
@@ -113,39 +110,37 @@ function strideSum(values: Float64Array, start: number, stride: number): number 
 }
 
 export const sumsTask: Task<Books, void> = {
-  name: "kMeans.sums",
-  start(books) {
-    const { set, ledgers, centres, labels, movers, moverCounts, joined, left } = books;
-    const movesIn = (chunk: number, phase: number): Moves => {
-      const [start, end] = chunkBounds(chunk, set.chunkRows, set.X.rows);
-      if (phase === RECOUNT)
-        return { rows: indices(end - start).map((at) => start + at), joined: labels.subarray(start, end) };
-      const last = start + moverCounts[chunk];
-      return {
-        rows: movers.subarray(start, last),
-        joined: joined.subarray(start, last),
-        left: left.subarray(start, last),
-      };
-    };
-    const updateLedger = (ledger: number, phase: number) => {
-      const moves: Moves[] = [];
-      for (let chunk = ledger; chunk < set.chunks; chunk += ledgers.rows) moves.push(movesIn(chunk, phase));
-      tally(set, moves, rowOf(ledgers, ledger));
-    };
-    return (chunk, phase) => {
-      if (phase === MOVE_CENTRES) moveToMeans(books, ...chunkBounds(chunk, clustersPerChunk(centres), centres.rows));
-      else updateLedger(chunk, phase);
-    };
-  },
+  name: "k-means/sums",
+  start: (books) => (job, phase) =>
+    phase === MOVE_CENTRES ? moveToMeans(books, job) : updateLedger(books, job, phase),
 };
+
+function updateLedger(
+  { set, ledgers, labels, movers, moverCounts, joined, left }: Books,
+  ledger: number,
+  phase: number,
+): void {
+  const { chunkRows } = set.chunking;
+  const moves: Moves[] = [];
+  for (let chunk = ledger; chunk < set.chunks; chunk += ledgers.rows) {
+    const start = chunk * chunkRows;
+    const own = (values: Int32Array) =>
+      values.subarray(start, start + (phase === RECOUNT ? chunkRows : moverCounts[chunk]));
+    if (phase === RECOUNT) moves.push({ rows: own(labels).map((_, at) => start + at), joined: own(labels) });
+    else moves.push({ rows: own(movers), joined: own(joined), left: own(left) });
+  }
+  tally(set, moves, rowOf(ledgers, ledger));
+}
 
 function clustersPerChunk({ cols }: Matrix): number {
   return Math.ceil(CHUNK_CELLS / cols);
 }
 
-function moveToMeans(books: Books, first: number, end: number): void {
+function moveToMeans(books: Books, chunk: number): void {
   const { set, ledgers, centres, unit, shifts } = books;
   const { cols } = centres;
+  const first = chunk * clustersPerChunk(centres);
+  const end = Math.min(first + clustersPerChunk(centres), centres.rows);
   const padded = cols + (cols % 2);
   const { kernel, sums, origin, centre } = scratch(tallyKernel, {
     sums: [Float64Array, ledgers.rows * padded],

@@ -10,7 +10,7 @@ import { METRICS } from "./options.js";
 const MISMATCH = "the centres do not match the columns, the labels or the metric";
 const UNIT_TOLERANCE = 1e-6;
 
-export function kMeansFormats(): ModelFormat[] {
+export function formats(): ModelFormat[] {
   const shared = {
     schema: savedNarrowable({ withRest: true }),
     metric: v.picklist(METRICS),

@@ -1,0 +1,71 @@
+/** The rows that a fit passes over again and again: checked, shared with the threads and narrowed once. */
+
+import { tilesOf } from "../../../compute/centres/centre-search.js";
+import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
+import type { Points } from "../../../compute/points.js";
+import { COST } from "../../../compute/threads/costs.js";
+import { type RowChunks, rowTask, type Team } from "../../../compute/threads/team.js";
+import { isSparse } from "../../../data/sparse.js";
+import { sum } from "../../../data/vector.js";
+import { checkFinite, type MetricRows } from "../rows.js";
+
+export interface TrainingSet extends PointSet {
+  readonly weights?: Float64Array;
+  readonly narrowed: Float64Array;
+  readonly chunking: RowChunks;
+  readonly chunks: number;
+}
+
+/** Enough chunks for threads to finish together, each long enough to be worth claiming. */
+const CHUNKS = 32;
+const MIN_CHUNK_ROWS = 512;
+const MAX_CHUNK_ROWS = 16_384;
+
+export function chunkingOf({ rows }: Points): RowChunks {
+  return { rows, chunkRows: Math.max(MIN_CHUNK_ROWS, Math.min(8 * Math.ceil(rows / CHUNKS / 8), MAX_CHUNK_ROWS)) };
+}
+
+/** Roughly what comparing every row with `centres` centres takes on one core. */
+export function passMs(X: Points, centres: number): number {
+  const cells = isSparse(X) ? 2 * X.values.length : X.data.length;
+  return (cells + 8 * X.rows) * (centres + 16) * COST.centreCell;
+}
+
+export function trainingSet(team: Team, data: MetricRows): TrainingSet {
+  const { X, weights } = data;
+  const points = pointSet(X);
+  const narrowed = team.reserve(Float64Array, tilesOf(points).slotOf(X.rows));
+  const chunking = chunkingOf(X);
+  const set = team.share({ ...points, weights, narrowed, chunking, chunks: Math.ceil(X.rows / chunking.chunkRows) });
+  const squares = sum(team.byRows(narrowingTask, set, chunking)());
+  checkFinite(data, squares * (weights ? sum(weights) : 1));
+  return set;
+}
+
+export const narrowingTask = rowTask("k-means/narrow", (set: TrainingSet) => {
+  const tiles = tilesOf(set);
+  tiles.aimAt();
+  return sumOverTiles(tiles, (from, to) => {
+    const squares = tiles.narrow(from, to);
+    tiles.save(set.narrowed, from, to);
+    return squares;
+  });
+});
+
+/** Work on a chunk, from work on as many rows as a tile holds. */
+export function sumOverTiles({ capacity }: { capacity: number }, work: (from: number, to: number) => number) {
+  return (start: number, end: number): number => {
+    let total = 0;
+    for (let from = start; from < end; from += capacity) total += work(from, Math.min(from + capacity, end));
+    return total;
+  };
+}
+
+/** What a thread makes from the centres once in each pass, for all the chunks that it takes. */
+export function oncePerPass<Made>(make: () => Made): (pass: number) => Made {
+  let last: { pass: number; made: Made } | undefined;
+  return (pass) => {
+    if (last?.pass !== pass) last = { pass, made: make() };
+    return last.made;
+  };
+}

@@ -1,0 +1,61 @@
+/** Which numbers of clusters a scan tries, and which of them wins. */
+import { DataError } from "../../data/errors.js";
+import type { FitOptions } from "../../data/learner.js";
+import type { Trace } from "../../data/trace.js";
+import { type Ks, listKs } from "./options.js";
+
+/** With no range given, every k up to this is tried. */
+const USUAL_LAST_K = 10;
+/** Beyond that, the scan goes this far past the best so far. */
+const PATIENCE = 3;
+const MAX_K = 50;
+const MIN_ROWS_PER_CLUSTER = 4;
+
+export interface Scan<Result, Model> {
+  readonly results: readonly Result[];
+  /** The k with the best score, the smallest in a tie. */
+  readonly bestK: number;
+  /** The fit with `bestK` clusters. */
+  readonly model: Model;
+}
+
+interface Plan<Result, Model> {
+  readonly ks: Ks | undefined;
+  /** Where to start if `ks` is not given. */
+  readonly from: number;
+  readonly rows: number;
+  readonly fitK: (k: number, options: FitOptions) => { model: Model; result: Result };
+  /** How much better `next` is than `best`, or a number not above 0 if it is no better. */
+  readonly gain: (next: Result, best: Result) => number;
+  /** What it takes to go beyond the usual range. Without it, a score that creeps up on shapeless data would never stop. */
+  readonly clearGain: number;
+}
+
+export function scanKs<Result extends { readonly k: number }, Model>(
+  owner: string,
+  { ks, from, rows, fitK, gain, clearGain }: Plan<Result, Model>,
+  { onStep, onProgress, ...passedOn }: FitOptions = {},
+): Scan<Result, Model> {
+  const planned = listKs(ks ?? { from, to: USUAL_LAST_K }, rows);
+  const limit = ks ? 0 : Math.min(MAX_K, Math.floor(rows / MIN_ROWS_PER_CLUSTER));
+  const results: Result[] = [];
+  let best: ReturnType<typeof fitK> | undefined;
+  let progress = 0;
+  for (const k of planned) {
+    const next = fitK(k, passedOn);
+    results.push(next.result);
+    onStep?.({ kind: "scan", title: `k = ${k}`, facts: { ...next.result } });
+    const leavesUsual = !ks && k > USUAL_LAST_K && (best?.result.k ?? 0) <= USUAL_LAST_K;
+    if (!best || gain(next.result, best.result) > (leavesUsual ? clearGain : 0)) best = next;
+    if (k === planned.at(-1) && k < Math.min(best.result.k + PATIENCE, limit)) planned.push(k + 1);
+    progress = Math.max(progress, results.length / planned.length);
+    onProgress?.(progress);
+  }
+  if (!best) throw new DataError(`${owner} has only ${rows} rows, too few for any k in the range. Lower ks.`);
+  return { results, bestK: best.result.k, model: best.model };
+}
+
+/** For a scan that reports to a trace. */
+export function watchersOf(trace: Trace): FitOptions {
+  return { onStep: (step) => trace.step(() => step), onProgress: trace.progress };
+}
