@@ -6,8 +6,8 @@ import { type Ks, listKs } from "./options.js";
 
 /** With no range given, every k up to this is tried. */
 const USUAL_LAST_K = 10;
-/** Beyond that, the scan goes this far past the best so far. */
-const PATIENCE = 3;
+/** Beyond that, the scan goes to this multiple of the best so far: the more clusters, the longer a score can stall. */
+const REACH = 2;
 const MAX_K = 50;
 const MIN_ROWS_PER_CLUSTER = 4;
 
@@ -47,7 +47,7 @@ export function scanKs<Result extends { readonly k: number }, Model>(
     onStep?.({ kind: "scan", title: `k = ${k}`, facts: { ...next.result } });
     const leavesUsual = !ks && k > USUAL_LAST_K && (best?.result.k ?? 0) <= USUAL_LAST_K;
     if (!best || gain(next.result, best.result) > (leavesUsual ? clearGain : 0)) best = next;
-    if (k === planned.at(-1) && k < Math.min(best.result.k + PATIENCE, limit)) planned.push(k + 1);
+    if (k === planned.at(-1) && k < Math.min(REACH * best.result.k, limit)) planned.push(k + 1);
     progress = Math.max(progress, results.length / planned.length);
     onProgress?.(progress);
   }
