@@ -44,9 +44,8 @@ interface Job {
   readonly isDiagonal: boolean;
   readonly densities: Densities;
   readonly labels: Int32Array;
-  /** A row, and a number, for each chunk. */
+  /** A row for each chunk. */
   readonly sums: Matrix;
-  readonly logLikelihoods: Float64Array;
 }
 
 const [SOFT, HARD] = [0, 1];
@@ -76,7 +75,7 @@ export const expectationTask = rowTask("em/expectation", (job: Job) => (first, e
     tile.accumulate();
   }
   rowOf(job.sums, chunk).set(tile.sums);
-  job.logLikelihoods[chunk] = logLikelihood;
+  return logLikelihood;
 });
 
 export function withExpectation<Result>(
@@ -100,7 +99,7 @@ export function chunkRowsFor(points: Matrix, shape: Shape, most = MAX_CHUNKS): n
 
 export class Expectation {
   readonly #job: Job;
-  readonly #run: (options: RoundOptions) => void;
+  readonly #run: (options: RoundOptions) => number[];
 
   constructor(team: Team, { rows, cols, data }: Matrix, shape: Shape) {
     const { nComponents, covarianceType } = shape;
@@ -120,7 +119,6 @@ export class Expectation {
       },
       labels: team.allocate(Int32Array, rows),
       sums: shared(chunks, length),
-      logLikelihoods: team.allocate(Float64Array, chunks),
     };
     this.#run = team.byRows(expectationTask, this.#job, { rows, chunkRows });
   }
@@ -153,9 +151,9 @@ export class Expectation {
   }
 
   #pass(origins: Matrix, phase: number): Statistics {
-    const { points, densities, sums, logLikelihoods } = this.#job;
+    const { points, densities, sums } = this.#job;
     densities.means.data.set(origins.data);
-    this.#run({ phase });
+    const logLikelihoods = this.#run({ phase });
     const total = matrix(origins.rows, sums.cols / origins.rows);
     for (let chunk = 0; chunk < sums.rows; chunk++) addMultiple(total.data, 1, rowOf(sums, chunk));
     const components = Array.from({ length: total.rows }, (_, at) => this.#unpack(rowOf(total, at)));
