@@ -6,7 +6,7 @@
  * A running mean cannot leave the place where it started, which would ruin a stream that arrives sorted. So a batch
  * that fits much worse than those before it is also clustered afresh with the old centres, and the better result kept.
  */
-import { takePoints } from "../../compute/points.js";
+import { takePoints } from "../../compute/geometry/points.js";
 import { defineLearner, type Training } from "../../data/define-learner.js";
 import type { Features } from "../../data/frame.js";
 import { predictionRows, trainingWeights } from "../../data/input.js";

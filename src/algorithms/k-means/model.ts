@@ -8,7 +8,7 @@ import type { Schema } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
 import { explainRows } from "./explain.js";
 import { distancesToCentres, nearestCentres } from "./fast/queries.js";
-import type { Metric } from "./options.js";
+import type { Settings } from "./options.js";
 import { consumerOf, type MetricRows, metricRows } from "./rows.js";
 
 export interface Grouping {
@@ -24,7 +24,7 @@ export interface Clustering extends Grouping {
 
 export interface CentresState extends Clustering {
   readonly schema: Schema;
-  readonly metric: Metric;
+  readonly metric: Settings["metric"];
 }
 
 /** A model that gives each row to its nearest centre. */

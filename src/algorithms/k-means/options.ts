@@ -1,9 +1,10 @@
 import { centresOption, ksOption } from "../../compute/clustering/options.js";
+import type { MetricName } from "../../compute/geometry/metrics.js";
 import { OptionError } from "../../data/errors.js";
 import { choice, either, type Given, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
 
-export const METRICS = ["euclidean", "cosine"] as const;
-export type Metric = (typeof METRICS)[number];
+/** Those under which the mean, or its direction, is the best centre. */
+export const METRICS = ["euclidean", "cosine"] as const satisfies MetricName[];
 
 const DEFAULT_CLUSTERS = 8;
 /** The mean of this many silhouettes has a standard error of about 0.005. */

@@ -1,7 +1,7 @@
 /** The door of both k-means learners: checks the input, and turns the cosine metric into a Euclidean problem. */
 import { checkSquares } from "../../compute/centres/point-set.js";
-import { unitRows } from "../../compute/centres/unit-rows.js";
-import type { Points } from "../../compute/points.js";
+import type { Points } from "../../compute/geometry/points.js";
+import { unitRows } from "../../compute/geometry/unit-rows.js";
 import { DataError, OptionError } from "../../data/errors.js";
 import { toFrame } from "../../data/frame.js";
 import { type Consumer, checkCells, type Rows } from "../../data/input.js";
@@ -9,7 +9,7 @@ import type { Matrix } from "../../data/matrix.js";
 import { KEEP_LENGTH } from "../../data/narrowing.js";
 import { isSparse } from "../../data/sparse.js";
 import { gather, sum } from "../../data/vector.js";
-import type { Metric, Settings } from "./options.js";
+import type { Settings } from "./options.js";
 
 const TRAITS = { sparse: true, weights: true, needsScaling: true } as const;
 
@@ -29,7 +29,7 @@ export function consumerOf(kind: string): Consumer {
 /** Rows as a metric sees them. */
 export interface MetricRows {
   readonly kind: string;
-  readonly metric: Metric;
+  readonly metric: Settings["metric"];
   /** What the user gave, for messages. */
   readonly source: Rows;
   readonly X: Points;
@@ -39,7 +39,7 @@ export interface MetricRows {
   readonly blankWeight: number;
 }
 
-export function metricRows(kind: string, metric: Metric, source: Rows, given?: Float64Array): MetricRows {
+export function metricRows(kind: string, metric: Settings["metric"], source: Rows, given?: Float64Array): MetricRows {
   const { X, blanks } = metric === "cosine" ? unitRows<Points>(source) : { X: source, blanks: [] };
   if (blanks.length === 0) return { kind, metric, source, X, weights: given, blanks, blankWeight: 0 };
   const weights = given?.slice() ?? new Float64Array(source.rows).fill(1);

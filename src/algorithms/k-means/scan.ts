@@ -1,7 +1,7 @@
 /** Choosing k. Inertia always falls as k grows, so the silhouette picks; the inertias are there for an elbow chart. */
 import * as v from "valibot";
 import { type Scan, scanKs, watchersOf } from "../../compute/clustering/scan.js";
-import { takePoints } from "../../compute/points.js";
+import { takePoints } from "../../compute/geometry/points.js";
 import type { ClusterCount } from "../../data/abilities.js";
 import { DataError } from "../../data/errors.js";
 import { type Features, rowCount } from "../../data/frame.js";

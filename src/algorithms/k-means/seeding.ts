@@ -3,7 +3,7 @@
  * row's cost, its squared distance from the centres so far. The greedy form draws a few and keeps the one that lowers
  * the total cost most.
  */
-import { denseRows } from "../../compute/points.js";
+import { denseRows } from "../../compute/geometry/points.js";
 import type { Matrix } from "../../data/matrix.js";
 import type { Random } from "../../data/random.js";
 import { indices } from "../../data/vector.js";

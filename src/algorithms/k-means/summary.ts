@@ -1,9 +1,9 @@
 /** All that mini-batch k-means remembers of the rows that it has seen, and the ways in which a batch changes that. */
 import { pointSet } from "../../compute/centres/point-set.js";
 import { FIGURES, tally, WEIGHT } from "../../compute/centres/tally.js";
-import { normalise } from "../../compute/centres/unit-rows.js";
+import type { Points } from "../../compute/geometry/points.js";
+import { normalise } from "../../compute/geometry/unit-rows.js";
 import { squaredGap, squaredNorm, stackRows } from "../../compute/linalg/rows.js";
-import type { Points } from "../../compute/points.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { isSparse, toSparse } from "../../data/sparse.js";
 import { indices, sum } from "../../data/vector.js";

@@ -5,13 +5,13 @@
 import type { Matrix } from "../../data/matrix.js";
 import { isSparse, type SparseMatrix, toDense, toSparse } from "../../data/sparse.js";
 import { sum } from "../../data/vector.js";
-import { SQUARED, sparseKey } from "../distances/norms.js";
+import { SQUARED, sparseKey } from "../geometry/norms.js";
+import type { Points } from "../geometry/points.js";
 import { distanceTableKernel } from "../kernels/generated/distance-table.js";
 import { scratch } from "../kernels/workspace.js";
 import { roundUpToFour } from "../linalg/multiply.js";
 import { squaredGap, squaredNorm } from "../linalg/rows.js";
 import { transposeSparse } from "../linalg/transpose-sparse.js";
-import type { Points } from "../points.js";
 import { CANCELLATION } from "./exact-distances.js";
 import { pointSet } from "./point-set.js";
 

@@ -1,8 +1,8 @@
 /** Distances from dense or sparse rows to centres, in the float64 arithmetic that has the last word. */
 import type { Matrix } from "../../data/matrix.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+import type { Points } from "../geometry/points.js";
 import { squaredGap, squaredNorm } from "../linalg/rows.js";
-import type { Points } from "../points.js";
 
 export type SquaredDistance = (row: number, centre: number) => number;
 

@@ -2,7 +2,7 @@
 import { DataError } from "../../data/errors.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { isSparse } from "../../data/sparse.js";
-import { barePoints, type Points } from "../points.js";
+import { barePoints, type Points } from "../geometry/points.js";
 
 /** Sums are taken from `origin`, which lies among the rows, so that data far from zero keeps its digits. */
 export interface PointSet {

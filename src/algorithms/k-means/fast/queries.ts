@@ -2,8 +2,8 @@
 import { CentreSearch, tilesOf } from "../../../compute/centres/centre-search.js";
 import { distanceTable } from "../../../compute/centres/distance-table.js";
 import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
+import { barePoints, type Points } from "../../../compute/geometry/points.js";
 import { squaredGap } from "../../../compute/linalg/rows.js";
-import { barePoints, type Points } from "../../../compute/points.js";
 import { byRows } from "../../../compute/threads/share.js";
 import { rowTask } from "../../../compute/threads/team.js";
 import { type Matrix, matrix } from "../../../data/matrix.js";

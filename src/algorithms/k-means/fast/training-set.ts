@@ -2,7 +2,7 @@
 
 import { tilesOf } from "../../../compute/centres/centre-search.js";
 import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
-import type { Points } from "../../../compute/points.js";
+import type { Points } from "../../../compute/geometry/points.js";
 import { COST } from "../../../compute/threads/costs.js";
 import { type RowChunks, rowTask, type Team } from "../../../compute/threads/team.js";
 import { isSparse } from "../../../data/sparse.js";
