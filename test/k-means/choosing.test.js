@@ -42,34 +42,30 @@ describe("a scan with no range", () => {
   });
 });
 
-describe("three rows of a mixture", () => {
-  const others = around(
-    [
-      [0, 0],
-      [40, 0],
-    ],
-    12,
-    1,
-  );
+describe("a component of three or four rows", () => {
+  const pair = (seed) =>
+    around(
+      [
+        [0, 0],
+        [40, 0],
+      ],
+      8,
+      seed,
+    );
 
-  test("are not trusted as a component if they lie nearly in line", () => {
-    const inLine = [
-      [5, -1],
-      [5.01, 0],
-      [5, 1],
-    ];
-    const { bestK, results } = scanGaussianMixture([...others, ...inLine], { ks: [2, 3], nInit: 30 });
+  test.each([21, 23, 98])("is not believed inside a cluster, though its BIC is lower, seed %d", (seed) => {
+    const { bestK, results } = scanGaussianMixture(pair(seed), { ks: [2, 3] });
     expect(results[1].bic).toBeLessThan(results[0].bic);
     expect([bestK, results[1].collapsed]).toEqual([2, true]);
   });
 
-  test("are one if they lie apart, with a spread like the others'", () => {
+  test("is believed if it lies apart, however thin", () => {
     const apart = [
       [20, 40],
-      [21, 41],
-      [19, 41.5],
+      [21, 41.05],
+      [22, 42],
     ];
-    expect(scanGaussianMixture([...others, ...apart], { ks: [2, 3] }).bestK).toBe(3);
+    expect(scanGaussianMixture([...pair(1), ...apart], { ks: [2, 3] }).bestK).toBe(3);
   });
 });
 

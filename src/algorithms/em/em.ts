@@ -53,7 +53,7 @@ function climb(data: Floored, expectation: Expectation, start: Mixture, trace: T
 }
 
 /** Clusters by a mixture of Gaussians, which gives each row a probability for each cluster. */
-export const gaussianMixture = defineLearner({
+export const gaussianMixture = /* @__PURE__ */ defineLearner({
   kind: "gaussianMixture",
   name: "em",
   task: "clustering",
@@ -62,7 +62,7 @@ export const gaussianMixture = defineLearner({
   settle,
   traits: traitsOf,
   suggest: suggestCovariance,
-  clusterCount: bicCount(scanGaussianMixture),
+  clusterCount: /* @__PURE__ */ bicCount(scanGaussianMixture),
   fit: fitMixture,
 });
 

@@ -38,7 +38,7 @@ function lloyd(data: MetricRows, partition: Partition, { maxIter, tol }: Setting
 }
 
 /** Divides rows into clusters, each gathered round a centre. */
-export const kMeans = defineLearner({
+export const kMeans = /* @__PURE__ */ defineLearner({
   kind: "kMeans",
   name: "k-means",
   task: "clustering",
@@ -48,7 +48,7 @@ export const kMeans = defineLearner({
   traits: traitsOf,
   door: doorOf,
   standIn: ({ inBatches }) => (inBatches ? "mini-batch-k-means" : undefined),
-  clusterCount: silhouetteCount(scanKMeans),
+  clusterCount: /* @__PURE__ */ silhouetteCount(scanKMeans),
   fit({ X, weights, trace }, settings) {
     const best = cluster(metricRows("kMeans", settings.metric, X, weights), settings, trace);
     return new KMeansModel({ schema: X.schema, metric: settings.metric, ...best });

@@ -65,7 +65,7 @@ function fitWhole(data: MetricRows, settings: MiniBatchSettings, trace?: Trace):
 }
 
 /** k-means a batch at a time. `partialFit` starts from a stream's first batch, which needs `nClusters` rows. */
-export const miniBatchKMeans = defineLearner({
+export const miniBatchKMeans = /* @__PURE__ */ defineLearner({
   kind: KIND,
   name: "mini-batch-k-means",
   task: "clustering",
@@ -74,9 +74,9 @@ export const miniBatchKMeans = defineLearner({
   settle: (options): MiniBatchSettings => settle(KIND, options),
   traits: traitsOf,
   door: doorOf,
-  clusterCount: silhouetteCount(scanKMeans),
-  fit: modelBy(fitInBatches),
-  partialFit: modelBy(fitWhole),
+  clusterCount: /* @__PURE__ */ silhouetteCount(scanKMeans),
+  fit: /* @__PURE__ */ modelBy(fitInBatches),
+  partialFit: /* @__PURE__ */ modelBy(fitWhole),
 });
 
 function modelBy(method: typeof fitInBatches) {

@@ -8,6 +8,8 @@ import { type Ks, listKs } from "./options.js";
 const USUAL_LAST_K = 10;
 /** Beyond that, the scan goes to this multiple of the best so far: the more clusters, the longer a score can stall. */
 const REACH = 2;
+/** A score that merely creeps up gains less than `clearGain` over this many ks. */
+const CREEP_SPAN = 3;
 const MAX_K = 50;
 const MIN_ROWS_PER_CLUSTER = 4;
 
@@ -46,7 +48,8 @@ export function scanKs<Result extends { readonly k: number }, Model>(
     results.push(next.result);
     onStep?.({ kind: "scan", title: `k = ${k}`, facts: { ...next.result } });
     const leavesUsual = !ks && k > USUAL_LAST_K && (best?.result.k ?? 0) <= USUAL_LAST_K;
-    if (!best || gain(next.result, best.result) > (leavesUsual ? clearGain : 0)) best = next;
+    const needed = leavesUsual ? clearGain * Math.max(1, (k - USUAL_LAST_K) / CREEP_SPAN) : 0;
+    if (!best || gain(next.result, best.result) > needed) best = next;
     if (k === planned.at(-1) && k < Math.min(REACH * best.result.k, limit)) planned.push(k + 1);
     progress = Math.max(progress, results.length / planned.length);
     onProgress?.(progress);

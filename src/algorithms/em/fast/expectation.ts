@@ -59,7 +59,7 @@ const SUMS_CELLS = 2 ** 20;
 /** Typical, for judging whether threads will pay. */
 const PASSES_PER_START = 8;
 
-export const expectationTask = rowTask("em/expectation", (job: Job) => (first, end, chunk, phase) => {
+export const expectationTask = /* @__PURE__ */ rowTask("em/expectation", (job: Job) => (first, end, chunk, phase) => {
   const tile = new Tile(job.densities, job.isDiagonal, true);
   let logLikelihood = 0;
   for (let start = first; start < end; start += TILE_ROWS) {

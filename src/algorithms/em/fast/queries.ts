@@ -27,7 +27,7 @@ interface Job extends Omit<Answers, "cells"> {
   readonly cells: Float64Array;
 }
 
-export const queryTask = rowTask("em/query", (job: Job) => (first, end) => {
+export const queryTask = /* @__PURE__ */ rowTask("em/query", (job: Job) => (first, end) => {
   const tile = new Tile(job.densities, job.isDiagonal, false);
   for (let start = first; start < end; start += TILE_ROWS) {
     tile.load(job.points, start, Math.min(start + TILE_ROWS, end));

@@ -51,7 +51,7 @@ export function addDrift({ set, drift }: Assignment, squares: Float64Array): voi
   }
 }
 
-export const assignmentTask = rowTask("k-means/assign", (assignment: Assignment) => {
+export const assignmentTask = /* @__PURE__ */ rowTask("k-means/assign", (assignment: Assignment) => {
   const tiles = tilesOf(assignment.set);
   const aim = oncePerPass(
     () => [new CentreSearch(tiles, assignment.centres), chunkSpace(assignment, tiles.capacity)] as const,
@@ -118,12 +118,15 @@ function assignChunk(shared: Assignment, search: CentreSearch, space: ChunkSpace
   return moved;
 }
 
-export const inertiaTask = rowTask("k-means/inertia", ({ set: { X, weights }, centres, labels }: Assignment) => {
-  const aim = oncePerPass(() => exactDistances(X, centres));
-  return (start, end, _chunk, pass) => {
-    const exact = aim(pass);
-    let total = 0;
-    for (let row = start; row < end; row++) total += (weights ? weights[row] : 1) * exact(row, labels[row]);
-    return total;
-  };
-});
+export const inertiaTask = /* @__PURE__ */ rowTask(
+  "k-means/inertia",
+  ({ set: { X, weights }, centres, labels }: Assignment) => {
+    const aim = oncePerPass(() => exactDistances(X, centres));
+    return (start, end, _chunk, pass) => {
+      const exact = aim(pass);
+      let total = 0;
+      for (let row = start; row < end; row++) total += (weights ? weights[row] : 1) * exact(row, labels[row]);
+      return total;
+    };
+  },
+);

@@ -35,10 +35,13 @@ export function nearestCentres(data: MetricRows, centres: Matrix, { measured = f
 }
 
 /** Each chunk returns its rows' sum of squares, for `checkFinite`. */
-export const nearestTask = rowTask("k-means/nearest", (job: Nearest & { set: PointSet; centres: Matrix }) => {
-  const search = new CentreSearch(tilesOf(job.set), job.centres);
-  return sumOverTiles(search.tiles, (from, to) => labelTile(search, job, from, to));
-});
+export const nearestTask = /* @__PURE__ */ rowTask(
+  "k-means/nearest",
+  (job: Nearest & { set: PointSet; centres: Matrix }) => {
+    const search = new CentreSearch(tilesOf(job.set), job.centres);
+    return sumOverTiles(search.tiles, (from, to) => labelTile(search, job, from, to));
+  },
+);
 
 function labelTile(search: CentreSearch, { labels, squares }: Nearest, from: number, to: number): number {
   const { tiles, exact } = search;
@@ -58,7 +61,7 @@ export function distancesToCentres(data: MetricRows, centres: Matrix): Matrix {
   return matrix(X.rows, centres.rows, out);
 }
 
-export const distancesTask = rowTask(
+export const distancesTask = /* @__PURE__ */ rowTask(
   "k-means/distances",
   (job: { X: Points; centres: Matrix; cosine: boolean; out: Float64Array }) => {
     const distances = distanceTable(job.X, job.centres, job.cosine);

@@ -100,49 +100,52 @@ function locate(shares: Float32Array | Float64Array, target: number): [at: numbe
   return [last, Infinity];
 }
 
-export const seedingTask = rowTask("k-means/seed", ({ set, weights, candidates, costs, totals, status }: Trials) => {
-  const { X, narrowed, scale, chunks } = set;
-  const tiles = tilesOf(set);
-  const aim = oncePerPass(() => {
-    const centres = matrix(status[COUNT], X.cols, candidates.subarray(0, status[COUNT] * X.cols));
-    tiles.aimAt(centres);
-    tiles.space.weights.fill(1);
-    return exactDistances(X, centres);
-  });
+export const seedingTask = /* @__PURE__ */ rowTask(
+  "k-means/seed",
+  ({ set, weights, candidates, costs, totals, status }: Trials) => {
+    const { X, narrowed, scale, chunks } = set;
+    const tiles = tilesOf(set);
+    const aim = oncePerPass(() => {
+      const centres = matrix(status[COUNT], X.cols, candidates.subarray(0, status[COUNT] * X.cols));
+      tiles.aimAt(centres);
+      tiles.space.weights.fill(1);
+      return exactDistances(X, centres);
+    });
 
-  const tryCandidate = (exact: SquaredDistance, trial: number, start: number, rows: number) => {
-    const { width, error, space } = tiles;
-    const { kernel, scores, rowNorms, list: small, lowered } = space;
-    const first = addressOf(scores, tiles.scoreAt(0, trial));
-    const found = kernel.listSmall(first, rows, width, rowNorms.byteOffset, 2 * TRUSTED * error, small.byteOffset);
-    for (let at = 0; at < found; at++) {
-      scores[tiles.scoreAt(small[at], trial)] = exact(start + small[at], trial) * scale * scale;
-    }
-    const total = kernel.lowerCosts(
-      first,
-      rows,
-      width,
-      space.weights.byteOffset,
-      space.costs.byteOffset,
-      lowered.byteOffset,
-    );
-    costs.set(lowered.subarray(0, rows), trial * X.rows + start);
-    return total;
-  };
+    const tryCandidate = (exact: SquaredDistance, trial: number, start: number, rows: number) => {
+      const { width, error, space } = tiles;
+      const { kernel, scores, rowNorms, list: small, lowered } = space;
+      const first = addressOf(scores, tiles.scoreAt(0, trial));
+      const found = kernel.listSmall(first, rows, width, rowNorms.byteOffset, 2 * TRUSTED * error, small.byteOffset);
+      for (let at = 0; at < found; at++) {
+        scores[tiles.scoreAt(small[at], trial)] = exact(start + small[at], trial) * scale * scale;
+      }
+      const total = kernel.lowerCosts(
+        first,
+        rows,
+        width,
+        space.weights.byteOffset,
+        space.costs.byteOffset,
+        lowered.byteOffset,
+      );
+      costs.set(lowered.subarray(0, rows), trial * X.rows + start);
+      return total;
+    };
 
-  return (start, end, chunk, pass) => {
-    const exact = aim(pass);
-    const count = status[COUNT];
-    const present = status[ADOPTED] * X.rows;
-    const sums = new Float64Array(count);
-    for (let from = start; from < end; from += tiles.capacity) {
-      const to = Math.min(from + tiles.capacity, end);
-      tiles.load(narrowed, from, to);
-      tiles.score(to - from);
-      tiles.space.costs.fill(0, to - from).set(costs.subarray(present + from, present + to));
-      if (weights) tiles.space.weights.set(weights.subarray(from, to));
-      for (let trial = 0; trial < count; trial++) sums[trial] += tryCandidate(exact, trial, from, to - from);
-    }
-    for (let trial = 0; trial < count; trial++) totals[trial * chunks + chunk] = sums[trial];
-  };
-});
+    return (start, end, chunk, pass) => {
+      const exact = aim(pass);
+      const count = status[COUNT];
+      const present = status[ADOPTED] * X.rows;
+      const sums = new Float64Array(count);
+      for (let from = start; from < end; from += tiles.capacity) {
+        const to = Math.min(from + tiles.capacity, end);
+        tiles.load(narrowed, from, to);
+        tiles.score(to - from);
+        tiles.space.costs.fill(0, to - from).set(costs.subarray(present + from, present + to));
+        if (weights) tiles.space.weights.set(weights.subarray(from, to));
+        for (let trial = 0; trial < count; trial++) sums[trial] += tryCandidate(exact, trial, from, to - from);
+      }
+      for (let trial = 0; trial < count; trial++) totals[trial * chunks + chunk] = sums[trial];
+    };
+  },
+);

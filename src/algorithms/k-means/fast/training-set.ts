@@ -42,7 +42,7 @@ export function trainingSet(team: Team, data: MetricRows): TrainingSet {
   return set;
 }
 
-export const narrowingTask = rowTask("k-means/narrow", (set: TrainingSet) => {
+export const narrowingTask = /* @__PURE__ */ rowTask("k-means/narrow", (set: TrainingSet) => {
   const tiles = tilesOf(set);
   tiles.aimAt();
   return sumOverTiles(tiles, (from, to) => {
