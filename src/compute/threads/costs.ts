@@ -20,6 +20,8 @@ export const COST = {
   leastSharedTree: 8,
 
   // Distances: neighbours, centres and the silhouette.
+  // k-means: a cell of a row against one centre.
+  centreCell: 5e-8,
   // A query in a tree, before its columns multiply it; a cell screened, measured in float64, or copied to the threads.
   treeQuery: 1e-4,
   screenedCell: 4e-8,

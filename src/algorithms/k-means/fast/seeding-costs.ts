@@ -1,13 +1,13 @@
 /** The costs that k-means++ draws from. They only steer a random choice, so low precision is enough. */
 
-import { tilesOf } from "../../compute/centres/centre-search.js";
-import { exactDistances } from "../../compute/centres/exact-distances.js";
-import { addressOf } from "../../compute/kernels/copy.js";
-import { chunkBounds, type RunChunks, type Task, type Team } from "../../compute/threads/team.js";
-import { type Matrix, matrix } from "../../data/matrix.js";
-import type { Random } from "../../data/random.js";
-import { argMax, sum } from "../../data/vector.js";
-import type { TrainingSet } from "./training-set.js";
+import { tilesOf } from "../../../compute/centres/centre-search.js";
+import { exactDistances, type SquaredDistance } from "../../../compute/centres/exact-distances.js";
+import { addressOf } from "../../../compute/kernels/copy.js";
+import { type RoundOptions, rowTask, type Team } from "../../../compute/threads/team.js";
+import { type Matrix, matrix } from "../../../data/matrix.js";
+import type { Random } from "../../../data/random.js";
+import { argMax, sum } from "../../../data/vector.js";
+import { oncePerPass, type TrainingSet } from "./training-set.js";
 
 interface Trials {
   readonly set: TrainingSet;
@@ -30,7 +30,7 @@ const TRUSTED = 50;
 
 export class SeedingCosts {
   readonly #trials: Trials;
-  readonly #run: RunChunks<void>;
+  readonly #run: (options: RoundOptions) => void;
   #pass = 0;
 
   constructor(team: Team, set: TrainingSet, trials: number) {
@@ -43,7 +43,7 @@ export class SeedingCosts {
       totals: team.allocate(Float64Array, trials * set.chunks),
       status: team.allocate(Int32Array, 2),
     };
-    this.#run = team.prepare(seedingTask, this.#trials);
+    this.#run = team.byRows(seedingTask, this.#trials, set.chunking);
   }
 
   /** Forgets every centre, so that a draw goes by weight alone. */
@@ -52,8 +52,9 @@ export class SeedingCosts {
     status[ADOPTED] = 0;
     costs.fill(UNSERVED, 0, set.X.rows);
     for (let row = 0; weights && row < weights.length; row++) costs[row] *= weights[row];
-    for (let chunk = 0; chunk < set.chunks; chunk++) {
-      const [start, end] = chunkBounds(chunk, set.chunkRows, set.X.rows);
+    const { rows, chunkRows } = set.chunking;
+    for (let chunk = 0, start = 0; start < rows; chunk++, start += chunkRows) {
+      const end = Math.min(start + chunkRows, rows);
       totals[chunk] = UNSERVED * (weights ? sum(weights.subarray(start, end)) : end - start);
     }
   }
@@ -65,17 +66,18 @@ export class SeedingCosts {
     const total = sum(totals);
     if (total === 0) return weights ? argMax(weights) : 0;
     const [chunk, rest] = locate(totals, random.uniform() * total);
-    const [start, end] = chunkBounds(chunk, set.chunkRows, set.X.rows);
-    const offset = status[ADOPTED] * set.X.rows;
-    return start + locate(costs.subarray(offset + start, offset + end), rest)[0];
+    const { rows, chunkRows } = set.chunking;
+    const start = chunk * chunkRows;
+    const present = costs.subarray(status[ADOPTED] * rows, (status[ADOPTED] + 1) * rows);
+    return start + locate(present.subarray(start, start + chunkRows), rest)[0];
   }
 
   /** Makes a centre of the candidate that leaves the least cost, and returns its position. */
   adoptBest(candidates: Matrix): number {
-    const { set, status } = this.#trials;
+    const { status } = this.#trials;
     this.#trials.candidates.set(candidates.data);
     status[COUNT] = candidates.rows;
-    this.#run(set.chunks, { phase: ++this.#pass });
+    this.#run({ phase: ++this.#pass });
     status[ADOPTED] = argMax(Array.from({ length: candidates.rows }, (_, trial) => -sum(this.#totalsOf(trial))));
     return status[ADOPTED];
   }
@@ -98,21 +100,25 @@ function locate(shares: Float32Array | Float64Array, target: number): [at: numbe
   return [last, Infinity];
 }
 
-export const seedingTask: Task<Trials, void> = {
-  name: "kMeans.seed",
-  start({ set, weights, candidates, costs, totals, status }) {
-    const { X, narrowed, scale, chunks, chunkRows } = set;
-    const exact = exactDistances(set.X);
+export const seedingTask = /* @__PURE__ */ rowTask(
+  "k-means/seed",
+  ({ set, weights, candidates, costs, totals, status }: Trials) => {
+    const { X, narrowed, scale, chunks } = set;
     const tiles = tilesOf(set);
-    let aimedPass = 0;
+    const aim = oncePerPass(() => {
+      const centres = matrix(status[COUNT], X.cols, candidates.subarray(0, status[COUNT] * X.cols));
+      tiles.aimAt(centres);
+      tiles.space.weights.fill(1);
+      return exactDistances(X, centres);
+    });
 
-    const tryCandidate = (trial: number, start: number, rows: number) => {
+    const tryCandidate = (exact: SquaredDistance, trial: number, start: number, rows: number) => {
       const { width, error, space } = tiles;
       const { kernel, scores, rowNorms, list: small, lowered } = space;
       const first = addressOf(scores, tiles.scoreAt(0, trial));
       const found = kernel.listSmall(first, rows, width, rowNorms.byteOffset, 2 * TRUSTED * error, small.byteOffset);
       for (let at = 0; at < found; at++) {
-        scores[tiles.scoreAt(small[at], trial)] = exact.squaredDistance(start + small[at], trial) * scale * scale;
+        scores[tiles.scoreAt(small[at], trial)] = exact(start + small[at], trial) * scale * scale;
       }
       const total = kernel.lowerCosts(
         first,
@@ -126,16 +132,9 @@ export const seedingTask: Task<Trials, void> = {
       return total;
     };
 
-    return (chunk, pass) => {
+    return (start, end, chunk, pass) => {
+      const exact = aim(pass);
       const count = status[COUNT];
-      if (pass !== aimedPass) {
-        const centres = matrix(count, X.cols, candidates.subarray(0, count * X.cols));
-        exact.aimAt(centres);
-        tiles.aimAt(centres);
-        tiles.space.weights.fill(1);
-        aimedPass = pass;
-      }
-      const [start, end] = chunkBounds(chunk, chunkRows, X.rows);
       const present = status[ADOPTED] * X.rows;
       const sums = new Float64Array(count);
       for (let from = start; from < end; from += tiles.capacity) {
@@ -144,9 +143,9 @@ export const seedingTask: Task<Trials, void> = {
         tiles.score(to - from);
         tiles.space.costs.fill(0, to - from).set(costs.subarray(present + from, present + to));
         if (weights) tiles.space.weights.set(weights.subarray(from, to));
-        for (let trial = 0; trial < count; trial++) sums[trial] += tryCandidate(trial, from, to - from);
+        for (let trial = 0; trial < count; trial++) sums[trial] += tryCandidate(exact, trial, from, to - from);
       }
       for (let trial = 0; trial < count; trial++) totals[trial * chunks + chunk] = sums[trial];
     };
   },
-};
+);
