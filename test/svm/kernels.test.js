@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { kernelValues } from "../../src/algorithms/svm/kernel/kernel-values.js";
-import { residentRows } from "../../src/algorithms/svm/linear/resident-rows.js";
+import { kernelValues } from "../../src/algorithms/svm/fast/kernel-values.js";
+import { KERNELS } from "../../src/algorithms/svm/kernels.js";
+import { residentRows } from "../../src/algorithms/svm/linear/fast/resident-rows.js";
 import { similarityKernel } from "../../src/compute/kernels/generated/similarity.js";
 import { smoKernel } from "../../src/compute/kernels/generated/smo.js";
 import { resident, scratch } from "../../src/compute/kernels/workspace.js";
@@ -74,6 +75,22 @@ test.each([...Object.keys(PLAIN).map((type) => [type, false]), ["rbf", true]])(
     fc.assert(property, { seed: 1, numRuns: 20 });
   },
 );
+
+test.each(Object.keys(KERNELS))("the plain formula of %s gives the values that are used", (type) => {
+  const { X } = blobs({ rows: 20, spread: 0.5 });
+  const kernel = { type, gamma: 0.3, coef0: -0.5, degree: 5 };
+  const { of, formula } = KERNELS[type];
+  const values = kernelValues(kernel, toFrame(X), { capacity: X.length, allocate: scratch });
+  values.select(Int32Array.from(X.keys()));
+  const given = (z) =>
+    of === "product" ? dot(X[0], z) : z.reduce((sum, value, at) => sum + (value - X[0][at]) ** 2, 0);
+  expectClose(
+    values.against(toFrame(X), 0),
+    X.map((z) => formula(given(z), kernel)),
+    1e-12,
+    1,
+  );
+});
 
 test("resident rows multiply and add as plain loops do", () => {
   const property = fc.property(size(9), size(20), fc.boolean(), (rows, cols, sparse) => {

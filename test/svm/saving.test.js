@@ -1,7 +1,7 @@
 import { linearSvm, loadModel, ModelFileError, svm, svmRegressor, toFrame, toSparse } from "orebody";
 import { expect, test } from "vitest";
 import { blobs } from "../support/data.js";
-import { forged } from "./support.js";
+import { forged, scoresOf } from "./support.js";
 
 const { X, y } = blobs();
 const MODELS = {
@@ -13,6 +13,27 @@ const MODELS = {
 
 test.each(Object.keys(MODELS))("an undamaged %s loads", (name) => {
   expect(loadModel(forged(MODELS[name], () => {})).predict(X)).toEqual(MODELS[name].predict(X));
+});
+
+function laplacian(a, b) {
+  return Math.exp(-a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0));
+}
+
+test.each([svm({ kernel: laplacian }), svmRegressor({ kernel: laplacian })])(
+  "$kind with a named kernel opens when it is handed that function",
+  (learner) => {
+    const model = learner.fit(X, y);
+    const saved = JSON.parse(JSON.stringify(model));
+    expect(scoresOf(loadModel(saved, { functions: { laplacian } }), X)).toEqual(scoresOf(model, X));
+    expect(() => loadModel(saved)).toThrow(/laplacian/);
+  },
+);
+
+test("a kernel function needs a name to be saved, and dense support vectors to be opened", () => {
+  const [unnamed] = [(a, b) => laplacian(a, b)];
+  expect(() => JSON.stringify(svm({ kernel: unnamed }).fit(X, y))).toThrow(/no name/);
+  const saved = forged(MODELS.sparse, (state) => Object.assign(state.kernel, { type: laplacian }));
+  expect(() => loadModel(saved, { functions: { laplacian } })).toThrow(ModelFileError);
 });
 
 test.each([

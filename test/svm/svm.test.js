@@ -154,13 +154,21 @@ test("sparse rows of a million columns are never made dense", () => {
   }
 });
 
-test("the user's kernel works like a built-in one, but cannot be saved", () => {
+test("the user's kernel works like a built-in one", () => {
   const { X, y } = blobs();
   const model = svm({ kernel: rbf(0.2), tol: 1e-8 }).fit(X, y);
   expectClose(model.pairwiseScores(X), svm({ gamma: 0.2, tol: 1e-8 }).fit(X, y).pairwiseScores(X), 1e-6, 1);
-  expect(() => JSON.stringify(model)).toThrow(/is a function, which cannot be saved/);
   expect(() => svm({ kernel: () => Number.NaN }).fit(X, y)).toThrow(/kernel function returned NaN/);
   expect(() => svm({ kernel: linear }).fit(sparse(X), y)).toThrow(/needs dense features/);
+});
+
+test("a fit that starts inside another leaves it alone", () => {
+  const { X, y } = blobs({ spread: 1 });
+  const other = blobs({ rows: 40, cols: 7 });
+  const fitOther = () => svm({ C: 3 }).fit(other.X, other.y);
+  const expected = svm().fit(X, y).toJSON();
+  expect(svm().fit(X, y, { onStep: fitOther }).toJSON()).toEqual(expected);
+  expect(svm().fit(X, y, { onProgress: fitOther }).toJSON()).toEqual(expected);
 });
 
 test("class weights multiply sample weights", () => {
@@ -170,9 +178,9 @@ test("class weights multiply sample weights", () => {
   expect(byClass.toJSON()).toEqual(byRow.toJSON());
 });
 
-describe.each([svm, linearSvm])("probabilities of %o", (make) => {
+describe.each(Object.entries({ svm, linearSvm }))("probabilities of %s", (_, make) => {
   test("must be asked for", () => {
-    expect(() => make().fit(LINE, SIDES).predictProba(LINE)).toThrow(`${make.name}({ probability: true })`);
+    expect(() => make().fit(LINE, SIDES).predictProba(LINE)).toThrow(`${make().kind}({ probability: true })`);
   });
 
   test("are near the true ones for two Gaussians, and leave the scores alone", () => {
@@ -192,6 +200,34 @@ describe.each([svm, linearSvm])("probabilities of %o", (make) => {
     const rows = toRows(make({ probability: true }).fit(X, y).predictProba(X));
     for (const row of rows) expect(row.reduce((a, b) => a + b)).toBeCloseTo(1, 12);
     expect(rows.reduce((sum, row, at) => sum + row[y[at]], 0) / 200).toBeGreaterThan(0.85);
+  });
+
+  test("are not made confident by copied rows", () => {
+    const noise = blobs({ rows: 60, cols: 80, classes: 2, spread: 0 });
+    const [X, y] = [noise.X, noise.y].map((rows) => [...rows, ...rows, ...rows]);
+    const { data } = make({ C: 100, probability: true }).fit(X, y).predictProba(X);
+    expect(Math.max(...data)).toBeLessThan(0.8); // Folds that part the copies give 0.99.
+  });
+
+  test("follow the rates in a few categories, whose repeats are not copies", () => {
+    const X = Array.from({ length: 400 }, (_, row) => [row % 2]);
+    const y = X.map(([side], row) => (row % 20 < 2 ? 1 - side : side));
+    const { data } = make({ probability: true })
+      .fit(X, y)
+      .predictProba([[0], [1]]);
+    expectClose(data, [0.9, 0.1, 0.1, 0.9], 0.02, 1);
+  });
+
+  test("are suggested for saving and for scores that need them, unless the user has said", () => {
+    const suggested = (situation) => make.definition.suggest({ purpose: "score", given: {}, ...situation });
+    expect([{ purpose: "save" }, { needsProbabilities: true }].map(suggested)).toEqual(
+      Array(2).fill({ probability: true }),
+    );
+    expect([{}, { purpose: "search" }, { purpose: "save", given: { probability: false } }].map(suggested)).toEqual([
+      {},
+      {},
+      {},
+    ]);
   });
 
   test("never run against the scores, even on two rows", () => {

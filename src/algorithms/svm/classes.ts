@@ -1,43 +1,29 @@
 /** What both classifiers make of their input. */
 
-import { barePoints, type Points } from "../../compute/points.js";
-import { type ClassWeight, withClassWeights } from "../../data/class-weights.js";
+import { withClassWeights } from "../../data/class-weights.js";
+import type { Training } from "../../data/define-learner.js";
 import { LimitError } from "../../data/errors.js";
-import type { Features } from "../../data/frame.js";
-import { type Consumer, trainingLabels, trainingRows, trainingWeights } from "../../data/input.js";
-import type { Label, Labels } from "../../data/labels.js";
-import type { FitOptions } from "../../data/learner.js";
-import type { Schema } from "../../data/schema.js";
+import type { ClassifierSettings } from "./options.js";
+import { calibrationFolds } from "./probability.js";
 
-export interface LabelledPoints<L extends Label = Label> {
-  readonly schema: Schema;
-  readonly points: Points;
-  readonly classes: readonly L[];
-  readonly codes: Int32Array;
-  readonly sampleWeights?: Float64Array;
-  /** What each row pays for a unit of slack: C times its sample and class weights. */
-  readonly costs: Float64Array;
-  /** Each class's rows, leaving out those of no weight. */
-  readonly groups: readonly Int32Array[];
-}
-
-export function labelledPoints<L extends Label>(
-  X: Features,
-  y: Labels<L>,
-  fitOptions: FitOptions | undefined,
-  { C, classWeight }: { C: number; classWeight?: ClassWeight },
-  consumer: Consumer,
-): LabelledPoints<L> {
-  const source = trainingRows(X, consumer);
-  const labels = trainingLabels(y, source.rows);
-  const sampleWeights = trainingWeights(fitOptions, source.rows, consumer);
-  const costs = rowCosts(C, source.rows, withClassWeights(classWeight, labels, sampleWeights));
-  const members = labels.classes.map((): number[] => []);
-  for (let row = 0; row < source.rows; row++) if (costs[row] > 0) members[labels.codes[row]].push(row);
+/** Each row's cost, each class's rows without those of no weight, and the folds if probabilities are wanted. */
+export function weighClasses(
+  training: Training<"classification">,
+  { C, classWeight, probability, seed }: ClassifierSettings,
+) {
+  const { X, classes, codes, weights } = training;
+  const costs = rowCosts(C, X.rows, withClassWeights(classWeight, training, weights));
+  const members = classes.map((): number[] => []);
+  for (let row = 0; row < X.rows; row++) if (costs[row] > 0) members[codes[row]].push(row);
   const groups = members.map((rows) => new Int32Array(rows));
-  return { schema: source.schema, points: barePoints(source), ...labels, sampleWeights, costs, groups };
+  return {
+    costs,
+    groups,
+    calibration: probability ? { folds: calibrationFolds(X, groups, seed), weights } : undefined,
+  };
 }
 
+/** What each row pays for a unit of slack. */
 export function rowCosts(C: number, rows: number, weights: Float64Array | undefined): Float64Array {
   const costs = weights ? weights.map((weight) => C * weight) : new Float64Array(rows).fill(C);
   if (costs.includes(Infinity) || !costs.some((cost) => cost > 0)) {

@@ -4,12 +4,21 @@ import { cellsOf, type Floats, type Points } from "../../compute/points.js";
 import type { Label } from "../../data/labels.js";
 import { rowOf } from "../../data/matrix.js";
 import { columnAt, type Schema } from "../../data/schema.js";
+import { MOST_ROWS, stepTable } from "../../data/trace.js";
 import { indices, sum } from "../../data/vector.js";
-import type { Figure, Step } from "../../data/working.js";
+import type { Figure, Step, StepTable } from "../../data/working.js";
 import type { Hyperplanes } from "./linear/scores.js";
 import type { MachineSet } from "./machines.js";
 
-const SHOWN_TERMS = 10;
+/** A row for each of `sizes`, the largest first. */
+export function largestFirst(
+  columns: readonly string[],
+  sizes: Float64Array,
+  describe: (at: number) => Figure[],
+): StepTable {
+  const order = largest(sizes, MOST_ROWS);
+  return stepTable(columns, sizes, (_, rank) => describe(order[rank]));
+}
 
 export function contest(classes: readonly Label[], [first, second]: readonly number[]): string {
   return `${classes[second]} (+) against ${classes[first]} (-)`;
@@ -17,8 +26,7 @@ export function contest(classes: readonly Label[], [first, second]: readonly num
 
 /** A figure for each class, the highest first. */
 export function classTable(kind: string, title: string, classes: readonly Label[], figures: Float64Array): Step {
-  const rows = largest(figures, SHOWN_TERMS).map((code) => [classes[code], figures[code]]);
-  return { kind, title, table: { columns: ["class", kind], rows } };
+  return { kind, title, table: largestFirst(["class", kind], figures, (code) => [classes[code], figures[code]]) };
 }
 
 export function supportEvidence(title: string, set: MachineSet, machine: number, similarities: Floats): Step {
@@ -49,12 +57,7 @@ function evidence(
   terms: Float64Array,
   intercept: number,
 ): Step {
-  const shown = largest(terms.map(Math.abs), SHOWN_TERMS);
-  const rest = sum(terms.filter((_, at) => !shown.includes(at)));
-  return {
-    kind: "score",
-    title,
-    facts: { score: sum(terms) + intercept, intercept, ...(terms.length > shown.length && { "other terms": rest }) },
-    table: { columns: [...columns, "term"], rows: shown.map((at) => [...describe(at), terms[at]]) },
-  };
+  const table = largestFirst([...columns, "term"], terms.map(Math.abs), (at) => [...describe(at), terms[at]]);
+  const rest = table.whole && { "other terms": sum(terms) - sum(table.rows.map((row) => row.at(-1) as number)) };
+  return { kind: "score", title, facts: { score: sum(terms) + intercept, intercept, ...rest }, table };
 }

@@ -1,21 +1,28 @@
 /** The steps that `svm` and `svmRegressor` share: settle the kernel, solve, and keep only the support vectors. */
 import { dot } from "../../compute/linalg/rows.js";
-import { type Points, takePoints } from "../../compute/points.js";
-import type { FitOptions } from "../../data/learner.js";
-import { inputSchema } from "../../data/narrowing.js";
-import type { Schema } from "../../data/schema.js";
-import { ignoresOrigin, resolveKernel, type SvmKernel } from "./kernel/kernels.js";
+import { barePoints, type Points, takePoints } from "../../compute/points.js";
+import type { Training } from "../../data/define-learner.js";
+import type { Fitted } from "../../data/learner.js";
+import { inputSchema, KEEP_LENGTH } from "../../data/narrowing.js";
+import { type DualJobs, solveDuals } from "./fast/dual-jobs.js";
+import { ignoresOrigin, resolveGamma, type SvmKernel } from "./kernels.js";
 import { type Machine, type MachineSet, weightsOf } from "./machines.js";
-import { momentsOf } from "./moments.js";
 import type { SmoSettings } from "./options.js";
-import { distantOrigin, shifted } from "./origin.js";
+import { distantOrigin, momentsOf, shifted } from "./origin.js";
 import type { Sigmoid } from "./probability.js";
-import { type Training, train } from "./solver/training.js";
-import { observe, type Story } from "./working.js";
+import { followSmo } from "./working.js";
 
-export interface Assignment extends Omit<Training, "kernel" | "stop" | "cacheBytes"> {
-  readonly schema: Schema;
-  readonly sampleWeights?: Float64Array;
+/** What both learners' definitions say. Their time grows with the square of the rows. */
+export const KERNEL_LEARNER = {
+  name: "svm",
+  door: { narrowing: KEEP_LENGTH },
+  grid: { C: [0.1, 0.3, 1, 3, 10, 30, 100] },
+  comparedUpTo: 50_000,
+};
+
+interface Machines<Model> extends Pick<DualJobs, "costs" | "groups" | "sides" | "regression" | "calibration"> {
+  titleOf(machine: number): string;
+  modelOf(set: MachineSet & { sigmoids?: Sigmoid[] }): Model;
 }
 
 /** A column whose mean is this many deviations from 0 is centred while solving. At most a fifth of it is zeros. */
@@ -25,27 +32,23 @@ const MAX_STEPS = 10_000_000;
 const MAX_STEPS_PER_ROW = 100_000;
 const MEGABYTE = 2 ** 20;
 
-export function fitMachines(
-  { schema, sampleWeights, ...assignment }: Assignment,
+export function fitMachines<Model extends Fitted>(
+  { X, weights, trace }: Training,
   settings: SmoSettings,
-  fitOptions: FitOptions | undefined,
-  story: Story,
-): MachineSet & { readonly sigmoids?: Sigmoid[] } {
-  const { points, groups } = assignment;
-  const moments = momentsOf(points, sampleWeights);
-  const kernel = resolveKernel(settings, moments, inputSchema(schema).width);
+  { titleOf, modelOf, ...problems }: Machines<Model>,
+): Model {
+  const { degree, coef0, tol, shrinking, maxIter = Math.min(MAX_STEPS, MAX_STEPS_PER_ROW * X.rows) } = settings;
+  const points = barePoints(X);
+  const moments = momentsOf(points, weights);
+  const gamma = resolveGamma(settings.gamma, moments, inputSchema(X.schema).width);
+  const kernel = { type: settings.kernel, gamma, degree, coef0 };
   const origin = ignoresOrigin(kernel) ? distantOrigin(moments, DISTANT) : undefined;
-  const { tol, shrinking, cacheSize, maxIter = Math.min(MAX_STEPS, MAX_STEPS_PER_ROW * points.rows) } = settings;
-  const training = {
-    ...assignment,
-    points: shifted(points, origin),
-    kernel,
-    stop: { tol, maxIter, shrinking },
-    cacheBytes: cacheSize * MEGABYTE,
-  };
-  const assemble = (machines: readonly Machine[]) => fromOrigin(machineSet(points, groups, kernel, machines), origin);
-  const { machines, sigmoids } = train(training, observe(training, fitOptions ?? {}, story, assemble));
-  return { ...assemble(machines), sigmoids };
+  const [stop, cacheBytes] = [{ tol, maxIter, shrinking }, settings.cacheSize * MEGABYTE];
+  const jobs = { ...problems, points: shifted(points, origin), kernel, stop, cacheBytes };
+  const setOf = (machines: readonly Machine[]) => fromOrigin(machineSet(points, jobs.groups, kernel, machines), origin);
+  const follow = followSmo(jobs, trace, titleOf, (machines) => modelOf(setOf(machines)));
+  const { solutions, sigmoids } = solveDuals({ ...jobs, follow }, trace);
+  return modelOf({ ...setOf(solutions), sigmoids });
 }
 
 /** Stores each support vector once, grouped by class, and points the machines at them. */

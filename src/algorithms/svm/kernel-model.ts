@@ -9,27 +9,21 @@ import { isSparse } from "../../data/sparse.js";
 import { sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { columnEvidence, supportEvidence } from "./explain.js";
-import type { SvmKernel } from "./kernel/kernels.js";
-import type { MachineSet } from "./machines.js";
-import { Scorer } from "./scorer.js";
+import { planeScores, Scorer } from "./fast/scorer.js";
+import type { SvmKernel } from "./kernels.js";
+import type { Hyperplanes } from "./linear/scores.js";
+import { type MachineSet, weightsOf } from "./machines.js";
+import { traitsFor } from "./options.js";
 import type { Question } from "./votes.js";
 
 export interface KernelModelState extends MachineSet {
   readonly schema: Schema;
 }
 
-/** A user's kernel takes whole rows, so it cannot have sparse ones. */
-export function traitsFor(kernel: SvmKernel["type"]) {
-  return { weights: true, needsScaling: true, sparse: typeof kernel !== "function" };
-}
-
-export function consumerFor(kind: string, kernel: SvmKernel["type"]) {
-  return { kind, traits: traitsFor(kernel), narrowing: KEEP_LENGTH };
-}
-
 /** What the classifier and the regressor have in common. The regressor has one machine. */
 export abstract class KernelModel<State extends KernelModelState> extends FeatureModel<State> {
-  readonly #scorer = new Scorer(this.state);
+  readonly #intercept = Float64Array.from(this.state.machines, ({ intercept }) => intercept);
+  #scorer?: Scorer | Hyperplanes;
   #supportVectors?: Points;
   #coef?: Matrix;
 
@@ -63,13 +57,13 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
 
   /** b for each machine. */
   get intercept(): Float64Array {
-    return this.#scorer.intercepts;
+    return this.#intercept;
   }
 
   /** w for each machine, if the kernel is linear. */
   get coef(): Matrix | undefined {
-    const { weights } = this.#scorer;
-    this.#coef ??= weights && widen(weights, this.state.schema);
+    const scorer = this.#scoring();
+    this.#coef ??= scorer instanceof Scorer ? undefined : widen(scorer.coef, this.state.schema);
     return this.#coef;
   }
 
@@ -83,19 +77,25 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
   }
 
   protected queries(X: Features): Points {
-    return barePoints(predictionRows(X, this.state.schema, consumerFor(this.kind, this.kernel.type)));
+    const consumer = { kind: this.kind, traits: traitsFor(this.kernel.type), narrowing: KEEP_LENGTH };
+    return barePoints(predictionRows(X, this.state.schema, consumer));
   }
 
   protected scores(queries: Points, question?: Question): Matrix {
-    return this.#scorer.scores(queries, question);
+    const scorer = this.#scoring();
+    return scorer instanceof Scorer ? scorer.scores(queries, question) : planeScores(scorer, queries, question);
   }
 
-  /** Gives the terms of one machine's score for one query: by column where the kernel is linear. */
-  protected evidenceFor(queries: Points): (row: number, machine: number, title: string) => Step {
-    const { intercept, state } = this;
-    const [coef, { schema }] = [this.#scorer.weights, state];
-    if (coef) return (row, machine, title) => columnEvidence(title, { coef, intercept, schema }, machine, queries, row);
-    const comparable = this.#scorer.comparable(queries);
-    return (row, machine, title) => supportEvidence(title, state, machine, this.#scorer.similarities(comparable, row));
+  /** The terms of one machine's score for a lone query: by column where the kernel is linear. */
+  protected evidence(title: string, machine: number, query: Points): Step {
+    const scorer = this.#scoring();
+    if (scorer instanceof Scorer) return supportEvidence(title, this.state, machine, scorer.similarities(query));
+    return columnEvidence(title, { ...scorer, schema: this.state.schema }, machine, query, 0);
+  }
+
+  #scoring(): Scorer | Hyperplanes {
+    const { state, intercept } = this;
+    this.#scorer ??= state.kernel.type === "linear" ? { coef: weightsOf(state), intercept } : new Scorer(state);
+    return this.#scorer;
   }
 }

@@ -1,9 +1,8 @@
 /** Fitted two-sided machines over shared support vectors. */
 import { addRow, type Points } from "../../compute/points.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
-import type { SvmKernel } from "./kernel/kernels.js";
-import { momentsOf } from "./moments.js";
-import { distantOrigin, shifted } from "./origin.js";
+import type { SvmKernel } from "./kernels.js";
+import { distantOrigin, momentsOf, shifted } from "./origin.js";
 
 export interface Machine {
   /** Rows of the support vectors, and β for each. */

@@ -1,8 +1,35 @@
 /** Moving the origin into columns that lie far from 0, where products would cancel their digits. */
+
+import { weightedSums } from "../../compute/linalg/sparse-scatter.js";
+import { columnMoments } from "../../compute/moments.js";
 import type { Points } from "../../compute/points.js";
 import { matrix } from "../../data/matrix.js";
 import { emptySparse, isSparse, type SparseMatrix } from "../../data/sparse.js";
-import type { Moments } from "./moments.js";
+import { sum } from "../../data/vector.js";
+
+export type Moments = ReturnType<typeof columnMoments>;
+
+/** Each column's weighted mean and variance. Sparse rows take two passes, so that a large mean cancels no digits. */
+export function momentsOf(points: Points, weights?: Float64Array): Moments {
+  if (!isSparse(points)) return columnMoments(points, weights);
+  const { rows, cols, indptr, indices, values } = points;
+  const total = weights ? sum(weights) : rows;
+  const shares = weights?.map((weight) => weight / total) ?? new Float64Array(rows).fill(1 / total);
+  const means = weightedSums(points, shares);
+  const [variances, storedShares] = [new Float64Array(cols), new Float64Array(cols)];
+  for (let row = 0; row < rows; row++) {
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+      const deviation = values[at] - means[indices[at]];
+      variances[indices[at]] += shares[row] * deviation * deviation;
+      storedShares[indices[at]] += shares[row];
+    }
+  }
+  const whole = sum(shares); // Summed like the stored shares, so that a full column is left with exactly no zeros.
+  for (let column = 0; column < cols; column++) {
+    variances[column] += (whole - storedShares[column]) * means[column] * means[column];
+  }
+  return { means, variances };
+}
 
 /**
  * The mean in columns where it is over `deviations` standard deviations from 0, and 0 elsewhere; undefined if there

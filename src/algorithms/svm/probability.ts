@@ -5,11 +5,12 @@
 
 import { cholesky, choleskySolve } from "../../compute/linalg/cholesky.js";
 import { OptionError } from "../../data/errors.js";
+import type { Rows } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
 import { say, setting } from "../../data/message.js";
 import { Random } from "../../data/random.js";
 import { sum } from "../../data/vector.js";
-import type { LabelledPoints } from "./classes.js";
+import { findCopies } from "../../evaluation/copies.js";
 
 export const FOLDS = 5;
 
@@ -19,12 +20,25 @@ export interface Sigmoid {
   readonly offset: number;
 }
 
-/** Each row's fold. Every class is dealt evenly. */
-export function calibrationFolds({ groups, points }: LabelledPoints, seed: number): Int32Array {
+export interface Calibration {
+  /** Each row's fold. */
+  readonly folds: Int32Array;
+  readonly weights?: Float64Array;
+}
+
+/** Deals each class's rows evenly. Copies share a fold, since a row whose copy was trained on is not held out. */
+export function calibrationFolds(X: Rows, groups: readonly Int32Array[], seed: number): Int32Array {
   const random = Random.seeded(seed, "svm calibration");
-  const folds = new Int32Array(points.rows);
+  const originals = findCopies(X)?.groups;
+  const folds = new Int32Array(X.rows).fill(-1);
   let dealt = 0;
-  for (const group of groups) for (const row of random.shuffle(group.slice())) folds[row] = dealt++ % FOLDS;
+  for (const group of groups) {
+    for (const row of random.shuffle(group.slice())) {
+      const original = originals?.[row] ?? row;
+      if (folds[original] < 0) folds[original] = dealt++ % FOLDS;
+      folds[row] = folds[original];
+    }
+  }
   return folds;
 }
 

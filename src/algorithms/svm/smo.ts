@@ -1,10 +1,5 @@
 /**
- * The support vector machine: of all boundaries between two classes, the one with the widest margin, where a row
- * may stray into the margin at a price of C for each unit. Its decision function is
- *
- *   f(x) = Σ β[i] K(x[i], x) + b
- *
- * and the rows with β ≠ 0 are the support vectors. Classification and regression share one dual problem:
+ * The solver of `svm` and `svmRegressor`, whose machines f(x) = Σ β[i] K(x[i], x) + b share one dual problem:
  *
  *   maximise  Σ β[i] t[i] - ε Σ |β[i]| - ½ Σ β[i] β[j] K(x[i], x[j])
  *   with      Σ β[i] = 0  and  lower[i] ≤ β[i] ≤ upper[i]
@@ -20,28 +15,8 @@
  * Platt, "Sequential minimal optimization" (1998); Fan, Chen and Lin, "Working set selection using second order
  * information for training support vector machines" (JMLR 2005).
  */
-import { ActiveSet } from "./solver/active-set.js";
-import type { SolverSpace } from "./solver/space.js";
-
-export interface DualProblem {
-  /** The training rows that take part. The other arrays run beside this one. */
-  readonly rows: Int32Array;
-  readonly targets: Float64Array;
-  readonly lower: Float64Array;
-  readonly upper: Float64Array;
-  readonly epsilon: number;
-}
-
-export interface DualSolution {
-  /** β. */
-  readonly coefficients: Float64Array;
-  /** t - Kβ. */
-  readonly residuals: Float64Array;
-  /** b. */
-  readonly intercept: number;
-  readonly nIter: number;
-  readonly converged: boolean;
-}
+import type { ActiveSet } from "./fast/active-set.js";
+import type { Machine } from "./machines.js";
 
 export interface StoppingRule {
   readonly tol: number;
@@ -49,27 +24,14 @@ export interface StoppingRule {
   readonly shrinking: boolean;
 }
 
-export interface SmoStep {
-  readonly number: number;
-  /** Positions in the problem. */
-  readonly raised: number;
-  readonly lowered: number;
-  readonly slope: number;
-  readonly curvature: number;
-  readonly size: number;
-}
-
-export type SmoWatcher = (step: SmoStep, active: ActiveSet) => void;
+/** Told of each step. `i` and `j` are positions in the active set. */
+export type SmoWatcher = (
+  step: Readonly<Record<"number" | "i" | "j" | "slope" | "curvature" | "size", number>>,
+) => void;
 
 const STEPS_BETWEEN_SHRINKS = 200;
 
-export function solveDual(
-  problem: DualProblem,
-  space: SolverSpace,
-  stop: StoppingRule,
-  watch?: SmoWatcher,
-): DualSolution {
-  const active = new ActiveSet(problem, space);
+export function solveDual(active: ActiveSet, stop: StoppingRule, watch?: SmoWatcher): Machine {
   let steps = 0;
   while (steps < stop.maxIter) {
     // The rows that were set aside must agree before a solution counts.
@@ -86,9 +48,8 @@ export function solveDual(
     active.transfer(i, j, size);
 
     steps++;
-    watch?.({ number: steps, raised: active.members[i], lowered: active.members[j], slope, curvature, size }, active);
+    watch?.({ number: steps, i, j, slope, curvature, size });
   }
   active.restore();
-  const { coefficients, residuals, intercept } = active;
-  return { coefficients, residuals, intercept, nIter: steps, converged: active.violation < stop.tol };
+  return active.machine(active.violation < stop.tol);
 }

@@ -3,7 +3,7 @@
  * so each row's scores are summed up as soon as they are known.
  */
 import { argMax } from "../../data/vector.js";
-import { couplePairs, probabilityOf } from "./probability.js";
+import { couplePairs, probabilityOf, type Sigmoid } from "./probability.js";
 
 /** Plain data, which threads can share. */
 export type Question = {
@@ -12,7 +12,7 @@ export type Question = {
   readonly fitted: Int32Array;
 } & (
   | { readonly wanted: "winner" | "votes" | "decision" }
-  | { readonly wanted: "probabilities"; readonly slopes: Float64Array; readonly offsets: Float64Array }
+  | { readonly wanted: "probabilities"; readonly sigmoids: readonly Sigmoid[] }
 );
 
 /** Writes the answer for one row, from `out[to]` on. */
@@ -25,9 +25,8 @@ export function answerWidth({ wanted, classCount }: Question): number {
 export function answerTo(question: Question): Answer {
   const { classCount, fitted } = question;
   if (question.wanted === "probabilities") {
-    const { slopes, offsets } = question;
     return (scores, out, to) => {
-      const pairwise = scores.map((score, at) => probabilityOf({ slope: slopes[at], offset: offsets[at] }, score));
+      const pairwise = scores.map((score, at) => probabilityOf(question.sigmoids[at], score));
       const shares = couplePairs(pairwise, fitted.length);
       for (let at = 0; at < fitted.length; at++) out[to + fitted[at]] = shares[at];
     };

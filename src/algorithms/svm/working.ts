@@ -1,67 +1,69 @@
-/** SMO's steps as data, and its progress. */
-import { largest } from "../../compute/largest.js";
-import type { FitOptions, Fitted } from "../../data/learner.js";
+/** The solvers' steps as data, and SMO's progress. */
+import { dot } from "../../compute/linalg/rows.js";
+import type { Fitted } from "../../data/learner.js";
+import type { Trace } from "../../data/trace.js";
 import type { Step } from "../../data/working.js";
-import type { Machine, MachineSet } from "./machines.js";
-import type { DualProblem, SmoStep, SmoWatcher } from "./smo.js";
-import type { ActiveSet } from "./solver/active-set.js";
-import { machineOf, type Observer, type Training } from "./solver/training.js";
+import { largestFirst } from "./explain.js";
+import type { ActiveSet, DualProblem } from "./fast/active-set.js";
+import type { DualJobs } from "./fast/dual-jobs.js";
+import {
+  type LinearProblem,
+  type LinearSolution,
+  objective,
+  positivePart,
+  type RoundWatcher,
+  shortfallsAt,
+} from "./linear/problem.js";
+import type { Machine } from "./machines.js";
+import type { SmoWatcher } from "./smo.js";
 
-/** What the learner knows and the solver does not. */
-export interface Story {
-  titleOf(machine: number): string;
-  modelOf(machines: MachineSet): Fitted;
-}
-
-/** Every step is reported up to this many, which all machines share; after that, each power of two. */
+/** Every SMO step is reported up to this many, which all machines share; after that, each power of two. */
 const STEPS_IN_FULL = 30;
+/** The same for each linear method's rounds. */
+const ROUNDS_IN_FULL = 20;
 /** Beyond this many machines, only their results are reported. */
 const MACHINES_IN_FULL = 10;
-const SHOWN_VECTORS = 10;
 const STEPS_BETWEEN_PROGRESS = 256;
 
-export function observe(
-  training: Training,
-  { onStep, onProgress }: FitOptions,
-  story: Story,
-  assemble: (machines: readonly Machine[]) => MachineSet,
-): Observer {
-  const { sides, stop, calibration, points } = training;
-  // Several problems report progress as each is finished. A lone one has only its violation to go by.
-  const advance = onProgress && sides.length === 1 && !calibration ? progressBy(stop.tol, onProgress) : undefined;
-  if (!onStep) return { onProgress, follow: advance && (() => ({ step: advance })) };
+const isPowerOfTwo = (number: number) => (number & (number - 1)) === 0;
 
-  let machines = sides.map(unfitted);
-  const snapshotWith = (index: number, machine: Machine) => {
-    const soFar = machines.with(index, machine);
-    const values = new Float64Array(points.rows);
-    for (const [at, row] of machine.support.entries()) values[row] = Math.abs(machine.dualCoef[at]);
-    machines = soFar;
-    return { values, model: () => story.modelOf(assemble(soFar)) };
-  };
-  const isShown = (number: number) =>
-    sides.length <= MACHINES_IN_FULL && (number * sides.length <= STEPS_IN_FULL || (number & (number - 1)) === 0);
-  const follow = (index: number, problem: DualProblem) => {
-    onStep(problemStep(story.titleOf(index), training, problem));
+export function followSmo(
+  jobs: DualJobs,
+  trace: Trace,
+  titleOf: (machine: number) => string,
+  modelOf: (machines: readonly Machine[]) => Fitted,
+): DualJobs["follow"] {
+  const count = jobs.sides.length;
+  // Several problems report progress as each is finished. A lone one has only its violation to go by.
+  const isLone = count === 1 && !jobs.calibration;
+  if (!trace.isWatched) return isLone ? (_, active) => ({ step: progressOf(active, jobs.stop.tol, trace) }) : undefined;
+
+  let machines = jobs.sides.map(unfitted);
+  return (index, active) => {
+    trace.step(() => problemStep(titleOf(index), jobs, active.problem));
+    const report = (machine: Machine, step: Step) => {
+      const soFar = machines.with(index, machine);
+      const values = new Float64Array(jobs.points.rows);
+      for (const [at, row] of machine.support.entries()) values[row] = Math.abs(machine.dualCoef[at]);
+      machines = soFar;
+      trace.step(() => ({ ...step, snapshot: { values, model: () => modelOf(soFar) } }));
+    };
+    const advance = isLone ? progressOf(active, jobs.stop.tol, trace) : undefined;
     return {
-      step(step: SmoStep, active: ActiveSet) {
-        advance?.(step, active);
-        if (!isShown(step.number)) return;
-        const { coefficients, residuals, intercept } = active;
-        const machine = machineOf(problem, {
-          coefficients,
-          residuals,
-          intercept,
-          nIter: step.number,
-          converged: false,
-        });
-        onStep({ ...roundStep(step, problem, active, machine), snapshot: snapshotWith(index, machine) });
+      step(step) {
+        advance?.(step);
+        const { number, i, j, slope, curvature, size } = step;
+        if (count > MACHINES_IN_FULL || (number * count > STEPS_IN_FULL && !isPowerOfTwo(number))) return;
+        const machine = active.machine(false);
+        const [raised, lowered] = [i, j].map((at) => active.problem.rows[active.members[at]]);
+        const title = `Step ${number}: raise row ${raised} and lower row ${lowered}`;
+        const violation = Math.max(active.violation, 0);
+        const facts = { slope, curvature, step: size, "support vectors": machine.support.length, violation };
+        report(machine, { kind: "round", title, depth: 1, facts });
       },
-      done: (machine: Machine) =>
-        onStep({ ...solutionStep(machine, training), snapshot: snapshotWith(index, machine) }),
+      done: (machine) => report(machine, solutionStep(machine, jobs)),
     };
   };
-  return { onProgress, follow };
 }
 
 function unfitted(): Machine {
@@ -70,49 +72,29 @@ function unfitted(): Machine {
 }
 
 /** The violation falls roughly geometrically to the tolerance, so its logarithm measures the way. */
-function progressBy(tol: number, onProgress: (share: number) => void): SmoWatcher {
+function progressOf(active: ActiveSet, tol: number, trace: Trace): SmoWatcher {
   let [first, share] = [0, 0];
-  return ({ number, slope }, { violation }) => {
+  return ({ number, slope }) => {
     if (number === 1) first = slope;
     if (number % STEPS_BETWEEN_PROGRESS !== 0) return;
-    const reached = Math.log(first / Math.max(violation, tol)) / Math.log(first / tol);
+    const reached = Math.log(first / Math.max(active.violation, tol)) / Math.log(first / tol);
     if (reached > share && reached < 1) share = reached;
-    onProgress(share);
+    trace.progress(share);
   };
 }
 
-function problemStep(title: string, { kernel, regression }: Training, { rows, epsilon }: DualProblem): Step {
+function problemStep(title: string, { kernel, regression }: DualJobs, { rows, epsilon }: DualProblem): Step {
   const name = typeof kernel.type === "function" ? "user's function" : kernel.type;
   const usesGamma = typeof kernel.type !== "function" && kernel.type !== "linear";
   const facts = { rows: rows.length, kernel: name, ...(usesGamma && { gamma: kernel.gamma }) };
   return { kind: "problem", title, facts: regression ? { ...facts, epsilon } : facts };
 }
 
-function roundStep(step: SmoStep, { rows }: DualProblem, active: ActiveSet, { support }: Machine): Step {
-  const { number, raised, lowered, slope, curvature, size } = step;
-  return {
-    kind: "round",
-    title: `Step ${number}: raise row ${rows[raised]} and lower row ${rows[lowered]}`,
-    depth: 1,
-    facts: {
-      slope,
-      curvature,
-      step: size,
-      "support vectors": support.length,
-      violation: Math.max(active.violation, 0),
-    },
-  };
-}
-
-function solutionStep(machine: Machine, { costs, regression }: Training): Step {
+function solutionStep(machine: Machine, { costs, regression }: DualJobs): Step {
   const { support, dualCoef, intercept, squaredNorm, nIter, converged } = machine;
   const isAtBound = (at: number) => Math.abs(dualCoef[at]) === costs[support[at]];
   const [free, bounded] = regression ? ["on the tube", "outside the tube"] : ["on the margin", "violates the margin"];
-  const rows = largest(dualCoef.map(Math.abs), SHOWN_VECTORS).map((at) => [
-    support[at],
-    dualCoef[at],
-    isAtBound(at) ? bounded : free,
-  ]);
+  const describe = (at: number) => [support[at], dualCoef[at], isAtBound(at) ? bounded : free];
   return {
     kind: "solution",
     title: `${converged ? "Converged" : "Stopped short of convergence"} after ${nIter} step${nIter === 1 ? "" : "s"}`,
@@ -123,6 +105,39 @@ function solutionStep(machine: Machine, { costs, regression }: Training): Step {
       intercept,
       ...(!regression && { margin: 2 / Math.sqrt(squaredNorm) }),
     },
-    table: { columns: ["training row", "coefficient", "place"], rows },
+    table: largestFirst(["training row", "coefficient", "place"], dualCoef.map(Math.abs), describe),
+  };
+}
+
+export function followRounds(
+  trace: Trace,
+  titleOf: (index: number) => string,
+  modelOf: (solutions: LinearSolution[]) => Fitted,
+) {
+  if (!trace.isWatched) return undefined;
+  const latest: LinearSolution[] = [];
+  return (index: number, problem: LinearProblem): RoundWatcher => {
+    const { rows, cols } = problem.points;
+    trace.step(() => ({ kind: "problem", title: titleOf(index), facts: { rows, columns: cols } }));
+    const counts = { "Newton step": 0, "Dual sweep": 0 };
+    return (method, round, weights) => {
+      latest[index] = { weights: weights.slice(), nIter: round, converged: false };
+      if (++counts[method] > ROUNDS_IN_FULL && !isPowerOfTwo(round)) return;
+      const soFar = [...latest];
+      const shortfalls = shortfallsAt(problem, weights);
+      const slacks = shortfalls.map((shortfall, row) => (problem.costs[row] > 0 ? positivePart(shortfall) : 0));
+      trace.step(() => ({
+        kind: "round",
+        title: `${method} ${round}`,
+        depth: 1,
+        facts: {
+          objective: objective(problem, weights, shortfalls),
+          margin: 2 / Math.sqrt(dot(weights.subarray(0, cols), weights)),
+          "rows with slack": slacks.filter((slack) => slack > 0).length,
+          misclassified: slacks.filter((slack) => slack > 1).length,
+        },
+        snapshot: { values: slacks, model: () => modelOf(soFar) },
+      }));
+    };
   };
 }

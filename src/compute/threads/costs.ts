@@ -14,7 +14,15 @@ export const COST = {
 
   // Linear algebra.
 
-  // SVMs.
+  // SVMs. Fitting: a row of a dual problem, a pair of its rows, and each cell of that pair; a stored cell in linearSvm.
+  svmRow: 1e-3,
+  svmPair: 5e-7,
+  svmPairCell: 4e-8,
+  linearSvmCell: 2e-5,
+  // Scoring a query: a support vector, each of its cells, and each term of a machine.
+  supportVector: 5e-6,
+  supportVectorCell: 2e-7,
+  svmTerm: 1e-6,
 
   // Itemsets and graphs.
 } as const;

@@ -8,8 +8,13 @@
 import { squaredRowNorm } from "../../../compute/points.js";
 import type { Random } from "../../../data/random.js";
 import { indices } from "../../../data/vector.js";
-import { overflowError } from "../kernel/kernels.js";
-import type { LinearProblem, LinearSolution, LinearStop, RoundWatcher } from "./problem.js";
+import {
+  type LinearProblem,
+  type LinearSolution,
+  type LinearStop,
+  overflowError,
+  type RoundWatcher,
+} from "./problem.js";
 
 /** `patience` ends it early, after that many sweeps' worth of visits to rows. */
 export function dualDescent(

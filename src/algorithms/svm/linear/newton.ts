@@ -9,14 +9,14 @@
 
 import { addMultiple, dot } from "../../../compute/linalg/rows.js";
 import { matrix } from "../../../data/matrix.js";
-import { overflowError } from "../kernel/kernels.js";
-import type { Hessian } from "./hessian.js";
+import type { Hessian } from "./fast/hessian.js";
 import {
   addScaledRow,
   type LinearProblem,
   type LinearSolution,
   type LinearStop,
   objective,
+  overflowError,
   positivePart,
   type RoundWatcher,
   shortfallsAt,

@@ -1,6 +1,7 @@
 import { dot } from "../../../compute/linalg/rows.js";
 import { addRow, dotRow, type Points } from "../../../compute/points.js";
-import type { ResidentRows } from "./resident-rows.js";
+import { DataError } from "../../../data/errors.js";
+import type { ResidentRows } from "./fast/resident-rows.js";
 
 /** One class against the rest. A weight vector has a last entry for the intercept's constant column. */
 export interface LinearProblem {
@@ -55,4 +56,8 @@ export function objective({ costs, squared }: LinearProblem, weights: Float64Arr
 /** max(value, 0), without a branch that the processor would guess wrong half the time. */
 export function positivePart(value: number): number {
   return (value + Math.abs(value)) / 2;
+}
+
+export function overflowError(): DataError {
+  return new DataError("The SVM's arithmetic overflowed. Scale the features, or lower C.");
 }

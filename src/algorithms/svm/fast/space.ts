@@ -1,20 +1,7 @@
 import { smoKernel } from "../../../compute/kernels/generated/smo.js";
-import { resident, scratch } from "../../../compute/kernels/workspace.js";
 import type { Points } from "../../../compute/points.js";
-import { kernelValues } from "../kernel/kernel-values.js";
-import type { SvmKernel } from "../kernel/kernels.js";
-
-export interface SpaceRequest {
-  readonly points: Points;
-  readonly kernel: SvmKernel;
-  /** The rows of the largest problem. */
-  readonly capacity: number;
-  readonly cacheBytes: number;
-  /** Kernel values are float32. */
-  readonly narrow: boolean;
-  /** A user's function will run during the fit, and might start another. */
-  readonly callsOut: boolean;
-}
+import type { SvmKernel } from "../kernels.js";
+import { kernelValues, type Room } from "./kernel-values.js";
 
 /** The scans read four rows at a time. */
 export const PADDING = 3;
@@ -22,8 +9,8 @@ export const PADDING = 3;
 export type SolverSpace = ReturnType<typeof solverSpace>;
 
 /** The memory in which one thread solves its problems, one after another. */
-export function solverSpace({ points, kernel, capacity, cacheBytes, narrow, callsOut }: SpaceRequest) {
-  const allocate = callsOut ? resident : scratch;
+export function solverSpace(kernel: SvmKernel, points: Points, room: Room, cacheBytes: number) {
+  const { capacity, allocate, narrow } = room;
   const type = narrow ? Float32Array : Float64Array;
   const affordable = Math.floor(cacheBytes / type.BYTES_PER_ELEMENT);
   const padded = [Float64Array, capacity + PADDING] as const;
@@ -44,6 +31,5 @@ export function solverSpace({ points, kernel, capacity, cacheBytes, narrow, call
     fallOffsets: arrays.fallOffsets.byteOffset,
     diagonal: arrays.diagonal.byteOffset,
   };
-  const values = kernelValues(kernel, points, { capacity, allocate, narrow });
-  return { ...arrays, address, points, values, wide: Number(!narrow) };
+  return { ...arrays, address, points, values: kernelValues(kernel, points, room), wide: Number(!narrow) };
 }

@@ -13,13 +13,14 @@ import {
   savedNumber,
   savedSparse,
 } from "../../data/saved-parts.js";
-import { KERNEL_NAMES, MAX_DEGREE } from "./kernel/kernels.js";
+import { isSparse } from "../../data/sparse.js";
 import type { KernelModelState } from "./kernel-model.js";
-import { LinearSvmModel, planeClasses } from "./linear/model.js";
-import { SvmModel } from "./svm.js";
-import { SvmRegressorModel } from "./svm-regressor.js";
+import { MAX_DEGREE } from "./kernels.js";
+import { LinearSvmModel, planeClasses } from "./linear-model.js";
+import { SvmModel, SvmRegressorModel } from "./model.js";
+import { kernelType } from "./options.js";
 
-export function svmFormats(): ModelFormat[] {
+export function formats(): ModelFormat[] {
   return [
     modelFormat("svm", classifierState(), (state) => new SvmModel(state)),
     modelFormat("svmRegressor", regressorState(), (state) => new SvmRegressorModel(state)),
@@ -32,7 +33,7 @@ const savedSigmoids = () => v.optional(v.array(v.strictObject({ slope: notNegati
 
 function machineEntries() {
   const kernel = v.strictObject({
-    type: v.picklist(KERNEL_NAMES),
+    type: kernelType(),
     gamma: v.pipe(savedNumber, v.gtValue(0)),
     degree: v.pipe(savedCount, v.maxValue(MAX_DEGREE)),
     coef0: savedNumber,
@@ -51,7 +52,9 @@ function machineEntries() {
 
 const MISMATCH = "the machines do not match the support vectors";
 
-function machinesAddUp({ schema, supportVectors: { rows, cols }, support, machines }: KernelModelState): boolean {
+function machinesAddUp({ schema, kernel, supportVectors, support, machines }: KernelModelState): boolean {
+  const { rows, cols } = supportVectors;
+  if (typeof kernel.type === "function" && isSparse(supportVectors)) return false;
   const isSound = machines.every(
     (one) => one.support.length === one.dualCoef.length && allWithin(one.support, 0, rows),
   );

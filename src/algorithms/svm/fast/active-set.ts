@@ -4,11 +4,23 @@
  *
  * The objective's slope in β[i] is residual[i] + an offset: ∓ε by the sign of β, or ∓∞ where a bound forbids the move.
  */
+
+import { dot } from "../../../compute/linalg/rows.js";
 import { gather, indices } from "../../../data/vector.js";
-import { overflowError } from "../kernel/kernels.js";
-import type { DualProblem } from "../smo.js";
+import { overflowError } from "../linear/problem.js";
+import type { Machine } from "../machines.js";
 import { KernelCache } from "./kernel-cache.js";
 import { PADDING, type SolverSpace } from "./space.js";
+
+/** The problem that smo.ts states. */
+export interface DualProblem {
+  /** The training rows that take part. The other arrays run beside this one. */
+  readonly rows: Int32Array;
+  readonly targets: Float64Array;
+  readonly lower: Float64Array;
+  readonly upper: Float64Array;
+  readonly epsilon: number;
+}
 
 /** Rows set aside together, and the coefficients that the others had then. */
 interface Shelf {
@@ -27,14 +39,14 @@ const NEGLIGIBLE = 1e-200;
 const STEPS_PER_ROW_BETWEEN_REVIEWS = 10;
 
 export class ActiveSet {
-  /** By position in the problem. The residuals are current only after `restore`. */
+  /** β and t - Kβ, by position in the problem. The residuals are current only after `restore`. */
   readonly coefficients: Float64Array;
   readonly residuals: Float64Array;
   /** The active rows' positions in the problem. Methods take and return positions in this list. */
   members: Int32Array = new Int32Array(0);
   /** The row whose rise would gain most. */
   steepestRise = 0;
-  readonly #problem: DualProblem;
+  readonly problem: DualProblem;
   readonly #space: SolverSpace;
   readonly #cache: KernelCache;
   #shelves: Shelf[] = [];
@@ -43,7 +55,7 @@ export class ActiveSet {
 
   constructor(problem: DualProblem, space: SolverSpace) {
     const { values, points } = space;
-    this.#problem = problem;
+    this.problem = problem;
     this.#space = space;
     this.#cache = new KernelCache(space, (at) => values.against(points, problem.rows[this.members[at]]));
     this.coefficients = new Float64Array(problem.rows.length);
@@ -73,6 +85,16 @@ export class ActiveSet {
     return ends.reduce((sum, end) => sum + end / ends.length, 0);
   }
 
+  /** The machine so far. Its `support` holds training rows. */
+  machine(converged: boolean): Machine {
+    const { coefficients, residuals, intercept, problem } = this;
+    const used: number[] = [];
+    for (let at = 0; at < coefficients.length; at++) if (coefficients[at] !== 0) used.push(at);
+    const [support, dualCoef] = [gather(problem.rows, used), gather(coefficients, used)];
+    const squaredNorm = Math.max(0, dot(coefficients, problem.targets) - dot(coefficients, residuals));
+    return { support, dualCoef, intercept, squaredNorm, nIter: this.#steps, converged };
+  }
+
   riseSlope(at: number): number {
     return this.#space.residuals[at] + this.#space.riseOffsets[at];
   }
@@ -84,12 +106,12 @@ export class ActiveSet {
   /** A step stops at 0, where |β| has its corner. */
   roomToRise(at: number): number {
     const coefficient = this.coefficients[this.members[at]];
-    return (coefficient < 0 ? 0 : this.#problem.upper[this.members[at]]) - coefficient;
+    return (coefficient < 0 ? 0 : this.problem.upper[this.members[at]]) - coefficient;
   }
 
   roomToFall(at: number): number {
     const coefficient = this.coefficients[this.members[at]];
-    return coefficient - (coefficient > 0 ? 0 : this.#problem.lower[this.members[at]]);
+    return coefficient - (coefficient > 0 ? 0 : this.problem.lower[this.members[at]]);
   }
 
   /** The squared distance between two rows in the kernel's space. */
@@ -118,8 +140,8 @@ export class ActiveSet {
 
   /** Raises β[i] and lowers β[j] by `size`. */
   transfer(i: number, j: number, size: number): void {
-    this.#move(i, size, size === this.roomToRise(i), this.#problem.upper);
-    this.#move(j, -size, size === this.roomToFall(j), this.#problem.lower);
+    this.#move(i, size, size === this.roomToRise(i), this.problem.upper);
+    this.#move(j, -size, size === this.roomToFall(j), this.problem.lower);
     this.#updateResiduals(this.#cache.address(i), this.#cache.address(j), this.#space.wide, size);
     // Early on, a row that reaches its bound mostly stays there, and recomputing the rest is cheaper than new memory.
     if (++this.#steps > this.coefficients.length) return;
@@ -157,7 +179,7 @@ export class ActiveSet {
   /** Applies to shelved rows the moves that they missed. */
   #catchUp({ shelved, others, coefficients }: Shelf): void {
     const { values, points } = this.#space;
-    const { rows } = this.#problem;
+    const { rows } = this.problem;
     const missed = new Float64Array(shelved.length);
     values.select(gather(rows, shelved));
     for (let other = 0; other < others.length; other++) {
@@ -177,7 +199,7 @@ export class ActiveSet {
   #activate(members: Int32Array): void {
     const { values, address, residuals, riseOffsets, fallOffsets, diagonal } = this.#space;
     this.members = members;
-    values.select(gather(this.#problem.rows, members));
+    values.select(gather(this.problem.rows, members));
     diagonal.set(values.diagonal());
     for (let at = 0; at < members.length; at++) {
       residuals[at] = this.residuals[members[at]];
@@ -203,7 +225,7 @@ export class ActiveSet {
   }
 
   #setOffsets(at: number): void {
-    const { lower, upper, epsilon } = this.#problem;
+    const { lower, upper, epsilon } = this.problem;
     const member = this.members[at];
     const coefficient = this.coefficients[member];
     this.#space.riseOffsets[at] = coefficient >= upper[member] ? -Infinity : coefficient < 0 ? epsilon : -epsilon;

@@ -1,15 +1,14 @@
 /** Newton's equations H d = g, where H = I + 2 Σ C x xᵀ over the rows inside the margin. */
 
-import { cholesky, choleskySolve } from "../../../compute/linalg/cholesky.js";
-import { addMultiple, dot } from "../../../compute/linalg/rows.js";
-import { scatter } from "../../../compute/linalg/scatter.js";
-import { lowerProducts, weightedSums } from "../../../compute/linalg/sparse-scatter.js";
-import { addSquaredRow, type Points } from "../../../compute/points.js";
-import { type Matrix, matrix } from "../../../data/matrix.js";
-import { isSparse } from "../../../data/sparse.js";
-import { sum } from "../../../data/vector.js";
-import { overflowError } from "../kernel/kernels.js";
-import type { LinearProblem } from "./problem.js";
+import { cholesky, choleskySolve } from "../../../../compute/linalg/cholesky.js";
+import { addMultiple, dot } from "../../../../compute/linalg/rows.js";
+import { scatter } from "../../../../compute/linalg/scatter.js";
+import { lowerProducts, weightedSums } from "../../../../compute/linalg/sparse-scatter.js";
+import { addSquaredRow, type Points } from "../../../../compute/points.js";
+import { type Matrix, matrix } from "../../../../data/matrix.js";
+import { isSparse } from "../../../../data/sparse.js";
+import { sum } from "../../../../data/vector.js";
+import { type LinearProblem, overflowError } from "../problem.js";
 import type { ResidentRows } from "./resident-rows.js";
 
 export interface Hessian {

@@ -1,10 +1,10 @@
 /** A copy of the rows in kernel memory, for solvers that pass over them hundreds of times. Each ends in the constant. */
-import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
-import { resident } from "../../../compute/kernels/workspace.js";
-import { roundUpToFour } from "../../../compute/linalg/multiply.js";
-import type { Points } from "../../../compute/points.js";
-import { type Matrix, rowOf } from "../../../data/matrix.js";
-import { isSparse, type SparseMatrix } from "../../../data/sparse.js";
+import { rowAlgebraKernel } from "../../../../compute/kernels/generated/row-algebra.js";
+import { resident } from "../../../../compute/kernels/workspace.js";
+import { roundUpToFour } from "../../../../compute/linalg/multiply.js";
+import type { Points } from "../../../../compute/points.js";
+import { type Matrix, rowOf } from "../../../../data/matrix.js";
+import { isSparse, type SparseMatrix } from "../../../../data/sparse.js";
 
 export interface ResidentRows {
   /** The only vectors that the rows can meet. Name them by `byteOffset`. */

@@ -1,19 +1,19 @@
-import { dot } from "../../../compute/linalg/rows.js";
-import { barePoints } from "../../../compute/points.js";
-import type { Features } from "../../../data/frame.js";
-import { checkCells, predictionRows, type Rows } from "../../../data/input.js";
-import type { Label } from "../../../data/labels.js";
-import type { Classifier } from "../../../data/learner.js";
-import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
-import { bestClasses, type ClassifierState, FeatureModel } from "../../../data/model.js";
-import { widen } from "../../../data/narrowing.js";
-import { isSparse } from "../../../data/sparse.js";
-import { allFinite } from "../../../data/vector.js";
-import type { Explanation } from "../../../data/working.js";
-import { classTable, columnEvidence, contest } from "../explain.js";
-import { overflowError } from "../kernel/kernels.js";
-import { normalised, probabilityOf, requireSigmoids, type Sigmoid } from "../probability.js";
-import { type Hyperplanes, linearScores } from "./scores.js";
+import { dot } from "../../compute/linalg/rows.js";
+import { barePoints } from "../../compute/points.js";
+import type { Features } from "../../data/frame.js";
+import { checkCells, predictionRows, type Rows } from "../../data/input.js";
+import type { Label } from "../../data/labels.js";
+import type { Classifier } from "../../data/learner.js";
+import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { bestClasses, type ClassifierState, FeatureModel } from "../../data/model.js";
+import { widen } from "../../data/narrowing.js";
+import { isSparse } from "../../data/sparse.js";
+import { allFinite } from "../../data/vector.js";
+import type { Explanation } from "../../data/working.js";
+import { classTable, columnEvidence, contest } from "./explain.js";
+import { overflowError } from "./linear/problem.js";
+import { type Hyperplanes, linearScores } from "./linear/scores.js";
+import { normalised, probabilityOf, requireSigmoids, type Sigmoid } from "./probability.js";
 
 export const LINEAR_SVM = {
   kind: "linearSvm",

@@ -1,0 +1,173 @@
+/** The kernel between one row and many points: the whole cost of predicting, and most of the cost of fitting. */
+
+import { SQUARED, sparseKey } from "../../../compute/distances/norms.js";
+import { type Functions, similarityKernel } from "../../../compute/kernels/generated/similarity.js";
+import type { resident } from "../../../compute/kernels/workspace.js";
+import { transposeSparse } from "../../../compute/linalg/transpose-sparse.js";
+import { addRow, type Floats, type Points, squaredRowNorm } from "../../../compute/points.js";
+import { OptionError, quote } from "../../../data/errors.js";
+import { type Matrix, rowOf } from "../../../data/matrix.js";
+import { isSparse, type SparseMatrix, takeSparseRows } from "../../../data/sparse.js";
+import { KERNELS, type KernelName, type SvmKernel, type SvmKernelFunction } from "../kernels.js";
+
+/** Results hold a value for each selected point, and are overwritten by the next call. */
+export interface KernelValues {
+  select(members: Int32Array): void;
+  /** K(source[row], z). Sparse points need a sparse source. */
+  against(source: Points, row: number): Floats;
+  /** K(z, z). */
+  diagonal(): Floats;
+}
+
+export interface Room {
+  /** The most points that will be selected at once. */
+  readonly capacity: number;
+  readonly allocate: typeof resident;
+  /** Allows float32, if `hasFloat32Twin`. */
+  readonly narrow?: boolean;
+}
+
+/** Applies a kernel's formula, in place, to the `count` numbers at an address. */
+type Twin = (simd: Functions, address: number, count: number, kernel: SvmKernel) => void;
+
+/** Every name must be here. With `null`, its plain formula runs. */
+const TWINS: Record<KernelName, Twin | null> = {
+  rbf: (simd, address, count, { gamma }) => simd.decay(address, count, gamma),
+  linear: () => {},
+  poly: (simd, address, count, { gamma, coef0, degree }) => simd.power(address, count, gamma, coef0, degree),
+  sigmoid: (simd, address, count, { gamma, coef0 }) => simd.squash(address, count, gamma, coef0),
+};
+
+export function hasFloat32Twin({ type }: SvmKernel): boolean {
+  return type === "rbf" && TWINS.rbf !== null;
+}
+
+export function kernelValues(kernel: SvmKernel, points: Points, room: Room): KernelValues {
+  if (typeof kernel.type === "function") return userValues(kernel.type, points as Matrix);
+  const [{ of, formula }, twin] = [KERNELS[kernel.type], TWINS[kernel.type]];
+  const [byDistance, narrow] = [of === "distance", room.narrow && !isSparse(points)];
+  const { space, select, compare } = isSparse(points)
+    ? sparseComparer(points, byDistance, kernel.gamma, room)
+    : denseComparer(points, byDistance, kernel.gamma, room);
+  let selected: Int32Array = new Int32Array(0);
+  let out: Floats = space.out;
+  const applyFormula = () => {
+    if (narrow) space.kernel.halve32(out.byteOffset, out.length);
+    else if (twin) twin(space.kernel, out.byteOffset, out.length, kernel);
+    else for (let at = 0; at < out.length; at++) out[at] = formula(out[at], kernel);
+    return out;
+  };
+  return {
+    select(members) {
+      selected = members;
+      out = space.out.subarray(0, members.length);
+      select(members);
+    },
+    against(source, row) {
+      compare(source, row, out, selected);
+      return applyFormula();
+    },
+    diagonal() {
+      for (let at = 0; at < out.length; at++) out[at] = byDistance ? 0 : squaredRowNorm(points, selected[at]);
+      return applyFormula();
+    },
+  };
+}
+
+/** A panel holds this many bytes of each column. */
+const PANEL_BYTES = 64;
+
+/** Distances subtract before they square, so they are right however far the points are from the origin. */
+function denseComparer(
+  { cols, data }: Matrix,
+  byDistance: boolean,
+  gamma: number,
+  { capacity, allocate, narrow }: Room,
+) {
+  const type = narrow ? Float32Array : Float64Array;
+  const width = PANEL_BYTES / type.BYTES_PER_ELEMENT;
+  const space = allocate(similarityKernel, {
+    query: [type, cols],
+    panels: [type, (capacity + width) * cols],
+    out: [type, capacity + width],
+  });
+  const { kernel: simd, query, panels } = space;
+  // In these units the RBF kernel is 2^-distance², and float32 neither overflows nor underflows.
+  const unit = narrow ? Math.sqrt(gamma * Math.LOG2E) : 1;
+  const measure = narrow ? simd.squaredDistances32 : byDistance ? simd.squaredDistances : simd.dotProducts;
+  const select = (members: Int32Array) => {
+    for (let at = 0; at < members.length; at++) {
+      const lane = at & (width - 1);
+      let to = (at - lane) * cols + lane;
+      for (let from = members[at] * cols, end = from + cols; from < end; from++, to += width) {
+        panels[to] = data[from] * unit;
+      }
+    }
+  };
+  const compare = (source: Points, row: number, out: Floats) => {
+    addRow(source, row, unit, query.fill(0));
+    measure(query.byteOffset, panels.byteOffset, out.length, cols, out.byteOffset);
+  };
+  return { space, select, compare };
+}
+
+/** Up to this gamma × (|x|² + |z|²), expanding |x - z|² into norms and a product keeps ten digits of the kernel. */
+const SAFE_EXPANSION = 1e6;
+
+/** Lists the selected rows by column, so that a query meets only the cells that share a column with it. */
+function sparseComparer(points: SparseMatrix, byDistance: boolean, gamma: number, { capacity, allocate }: Room) {
+  const space = allocate(similarityKernel, { out: [Float64Array, capacity] });
+  const [norms, safeNorms] = [new Float64Array(capacity), SAFE_EXPANSION / gamma];
+  // Lists are numbered from 1 as their columns turn up, so selecting costs nothing for the unused vocabulary.
+  const listOf = new Int32Array(points.cols);
+  const columns: number[] = [];
+  let lists: SparseMatrix;
+  const select = (members: Int32Array) => {
+    for (const column of columns.splice(0)) listOf[column] = 0;
+    const taken = takeSparseRows(points, members);
+    const { indices } = taken;
+    for (let at = 0; at < indices.length; at++) indices[at] = listOf[indices[at]] ||= columns.push(indices[at]);
+    lists = transposeSparse({ ...taken, cols: columns.length + 1 });
+    for (let at = 0; at < members.length; at++) norms[at] = squaredRowNorm(points, members[at]);
+  };
+  const compare = (given: Points, row: number, out: Floats, selected: Int32Array) => {
+    const source = given as SparseMatrix;
+    const { indptr, indices, values } = source;
+    out.fill(0);
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) addRow(lists, listOf[indices[at]], values[at], out);
+    if (!byDistance) return;
+    const own = squaredRowNorm(source, row);
+    for (let at = 0; at < out.length; at++) {
+      const both = own + norms[at];
+      out[at] = both < safeNorms ? both - 2 * out[at] : sparseKey(SQUARED, source, row, points, selected[at]);
+    }
+  };
+  return { space, select, compare };
+}
+
+function userValues(kernel: SvmKernelFunction, points: Matrix): KernelValues {
+  let selected: Float64Array[] = [];
+  let out = new Float64Array(0);
+  const fill = (partnerOf: (point: Float64Array) => Float64Array) => {
+    for (let at = 0; at < out.length; at++) {
+      const value = kernel(partnerOf(selected[at]), selected[at]);
+      if (!Number.isFinite(value)) {
+        throw new OptionError(`The kernel function returned ${quote(value)}. It must give a finite number.`, "kernel");
+      }
+      out[at] = value;
+    }
+    return out;
+  };
+  return {
+    select(members) {
+      selected = Array.from(members, (row) => rowOf(points, row));
+      out = new Float64Array(members.length);
+    },
+    against(source, row) {
+      const query = new Float64Array(points.cols);
+      addRow(source, row, 1, query);
+      return fill(() => query);
+    },
+    diagonal: () => fill((point) => point),
+  };
+}

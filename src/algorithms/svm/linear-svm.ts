@@ -1,0 +1,89 @@
+/**
+ * The linear SVM for many rows or columns: a hyperplane for each class against the rest, which minimises
+ *
+ *   ½ |w|² + Σ C max(0, 1 - y (w·x + b))²
+ *
+ * with b penalised as one more weight. It holds w itself and no kernel matrix, so its cost grows with the size of
+ * the data and not its square. It cannot bend: classes that no hyperplane parts need `svm`.
+ * linear/newton.ts solves it for few columns, and linear/dual-descent.ts for many.
+ *
+ * Fan, Chang, Hsieh, Wang and Lin, "LIBLINEAR: a library for large linear classification" (JMLR 2008).
+ */
+import { dot } from "../../compute/linalg/rows.js";
+import { barePoints } from "../../compute/points.js";
+import { defineLearner } from "../../data/define-learner.js";
+import { matrix } from "../../data/matrix.js";
+import { weighClasses } from "./classes.js";
+import { solveHyperplanes } from "./fast/linear-jobs.js";
+import type { LinearSolution } from "./linear/problem.js";
+import { LINEAR_SVM, LinearSvmModel, planeClasses, planeTitle } from "./linear-model.js";
+import { linearSvmOptions, suggestProbability } from "./options.js";
+import { distantOrigin, momentsOf, shifted } from "./origin.js";
+import type { Sigmoid } from "./probability.js";
+import { followRounds } from "./working.js";
+
+/**
+ * A column whose mean is this many deviations from 0, such as a year, needs an intercept that the penalty forbids.
+ * It is measured from its mean instead.
+ */
+const DISTANT = 20;
+
+/** Classifies by flat boundaries with the widest margins. It suits very many rows or columns, such as words. */
+export const linearSvm = defineLearner({
+  kind: "linearSvm",
+  name: "linear-svm",
+  task: "classification",
+  summary: "Finds the flat boundary with the widest margin between each class and the rest.",
+  options: linearSvmOptions,
+  traits: LINEAR_SVM.traits,
+  door: { narrowing: LINEAR_SVM.narrowing },
+  grid: { C: [0.001, 0.01, 0.1, 1, 10] },
+  comparedUpTo: Infinity,
+  suggest: suggestProbability,
+  fit(training, settings) {
+    const { X, classes, codes, weights, trace } = training;
+    const { C, classWeight, loss, fitIntercept, interceptScaling, tol, maxIter, seed } = settings;
+    const { costs, groups, calibration } = weighClasses(training, settings);
+    const points = barePoints(X);
+    const origin = fitIntercept ? distantOrigin(momentsOf(points, weights), DISTANT) : undefined;
+    const constant = fitIntercept ? interceptScaling : 0;
+    const planes = planeClasses(classes.length);
+    const hasRivals = groups.filter(({ length }) => length > 0).length > 1;
+    const positives = planes.filter((code) => hasRivals && groups[code].length > 0);
+
+    const modelOf = (solutions: readonly LinearSolution[], fitted?: readonly Sigmoid[]) => {
+      const coef = matrix(planes.length, X.cols);
+      // An intercept of ±Infinity stands for a class that had no rival, or no weight.
+      const intercept = Float64Array.from(planes, (code) =>
+        groups[code].length === 0 ? -Infinity : hasRivals ? 0 : Infinity,
+      );
+      for (const [index, { weights: w }] of solutions.entries()) {
+        const plane = planes.indexOf(positives[index]);
+        coef.data.set(w.subarray(0, X.cols), plane * X.cols);
+        intercept[plane] = constant * w[X.cols] - (origin ? dot(origin, w) : 0);
+      }
+      const sigmoids = fitted && planes.map((code) => fitted[positives.indexOf(code)] ?? { slope: 1, offset: 0 });
+      const nIter = solutions.reduce((most, solution) => Math.max(most, solution.nIter), 0);
+      const converged = solutions.every((solution) => solution.converged);
+      return new LinearSvmModel({ schema: X.schema, classes, coef, intercept, sigmoids, nIter, converged });
+    };
+
+    // As in LIBLINEAR, a class's weight counts only in its own contest against the rest.
+    const unweighted = (cost: number, row: number) => (cost > 0 ? C * (weights?.[row] ?? 1) : 0);
+    const jobs = {
+      points: shifted(points, origin),
+      constant,
+      costs,
+      restCosts: classWeight && classes.length > 2 ? costs.map(unweighted) : undefined,
+      squared: loss === "squared_hinge",
+      codes,
+      positives,
+      calibration,
+      stop: { tol, maxIter },
+      seed,
+      follow: followRounds(trace, (index) => planeTitle(classes, positives[index]), modelOf),
+    };
+    const { solutions, sigmoids } = solveHyperplanes(jobs, trace);
+    return modelOf(solutions, sigmoids);
+  },
+});
