@@ -1,6 +1,7 @@
 /** The kernel between one row and many points: the whole cost of predicting, and most of the cost of fitting. */
 
 import { SQUARED, sparseKey } from "../../../compute/distances/norms.js";
+import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
 import { type Functions, similarityKernel } from "../../../compute/kernels/generated/similarity.js";
 import type { resident } from "../../../compute/kernels/workspace.js";
 import { transposeSparse } from "../../../compute/linalg/transpose-sparse.js";
@@ -121,20 +122,32 @@ function sparseComparer(points: SparseMatrix, byDistance: boolean, gamma: number
   // Lists are numbered from 1 as their columns turn up, so selecting costs nothing for the unused vocabulary.
   const listOf = new Int32Array(points.cols);
   const columns: number[] = [];
-  let lists: SparseMatrix;
+  const { kernel, products, starts, positions, cells } = allocate(rowAlgebraKernel, {
+    products: [Float64Array, capacity],
+    starts: [Int32Array, Math.min(points.cols, points.values.length) + 2],
+    positions: [Int32Array, points.values.length],
+    cells: [Float64Array, points.values.length],
+  });
+  const [startsAt, positionsAt, cellsAt, to] = [starts, positions, cells, products].map((array) => array.byteOffset);
   const select = (members: Int32Array) => {
     for (const column of columns.splice(0)) listOf[column] = 0;
     const taken = takeSparseRows(points, members);
     const { indices } = taken;
     for (let at = 0; at < indices.length; at++) indices[at] = listOf[indices[at]] ||= columns.push(indices[at]);
-    lists = transposeSparse({ ...taken, cols: columns.length + 1 });
+    const lists = transposeSparse({ ...taken, cols: columns.length + 1 });
+    starts.set(lists.indptr);
+    positions.set(lists.indices);
+    cells.set(lists.values);
     for (let at = 0; at < members.length; at++) norms[at] = squaredRowNorm(points, members[at]);
   };
   const compare = (given: Points, row: number, out: Floats, selected: Int32Array) => {
     const source = given as SparseMatrix;
     const { indptr, indices, values } = source;
-    out.fill(0);
-    for (let at = indptr[row]; at < indptr[row + 1]; at++) addRow(lists, listOf[indices[at]], values[at], out);
+    const sums = products.subarray(0, out.length).fill(0);
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+      kernel.sparseAdd(startsAt, positionsAt, cellsAt, listOf[indices[at]], values[at], to);
+    }
+    out.set(sums);
     if (!byDistance) return;
     const own = squaredRowNorm(source, row);
     for (let at = 0; at < out.length; at++) {
