@@ -1,15 +1,21 @@
 import type { Task } from "../../compute/threads/team.js";
+import type { Label } from "../../data/labels.js";
+import type { Labelled } from "../../data/learner.js";
 import { dualTask } from "./fast/dual-jobs.js";
 import { linearTask } from "./fast/linear-jobs.js";
 import { scoringTask } from "./fast/scorer.js";
+import type { LinearSvmModel as AnyLinearSvm } from "./linear-model.js";
+import type { SvmModel as AnySvm } from "./model.js";
 
 export { formats } from "./format.js";
 export type { SvmKernel, SvmKernelFunction } from "./kernels.js";
-export type { LinearSvmModel } from "./linear-model.js";
 export { linearSvm } from "./linear-svm.js";
-export type { SvmModel, SvmRegressorModel } from "./model.js";
+export type { SvmRegressorModel } from "./model.js";
 export type { LinearSvmOptions, SvmOptions, SvmRegressorOptions } from "./options.js";
 export { svm } from "./svm.js";
 export { type SvmRegressorLearner, svmRegressor } from "./svm-regressor.js";
+
+export type SvmModel<L extends Label = Label> = Labelled<AnySvm, L>;
+export type LinearSvmModel<L extends Label = Label> = Labelled<AnyLinearSvm, L>;
 
 export const tasks: Task[] = [dualTask, scoringTask, linearTask];

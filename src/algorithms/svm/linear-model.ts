@@ -30,17 +30,17 @@ export function planeTitle(classes: readonly Label[], positive: number): string 
   return classes.length === 2 ? contest(classes, [0, 1]) : `${classes[positive]} (+) against the rest (-)`;
 }
 
-export interface LinearSvmState<L extends Label> extends ClassifierState<L>, Hyperplanes {
+export interface LinearSvmState extends ClassifierState<Label>, Hyperplanes {
   readonly sigmoids?: readonly Sigmoid[];
   readonly nIter: number;
   readonly converged: boolean;
 }
 
-export class LinearSvmModel<L extends Label = Label> extends FeatureModel<LinearSvmState<L>> implements Classifier<L> {
+export class LinearSvmModel extends FeatureModel<LinearSvmState> implements Classifier {
   readonly kind = "linearSvm";
   #coef?: Matrix;
 
-  get classes(): readonly L[] {
+  get classes(): readonly Label[] {
     return this.state.classes;
   }
 
@@ -69,7 +69,7 @@ export class LinearSvmModel<L extends Label = Label> extends FeatureModel<Linear
     return this.state.converged;
   }
 
-  predict(X: Features): L[] {
+  predict(X: Features): Label[] {
     return this.#winners(this.#scores(this.#queries(X)));
   }
 
@@ -120,10 +120,10 @@ export class LinearSvmModel<L extends Label = Label> extends FeatureModel<Linear
     throw overflowError();
   }
 
-  #winners(scores: Matrix): L[] {
+  #winners(scores: Matrix): Label[] {
     const { classes } = this;
     if (classes.length !== 2) return bestClasses(classes, scores);
-    const labels = new Array<L>(scores.rows);
+    const labels = new Array<Label>(scores.rows);
     for (let row = 0; row < scores.rows; row++) labels[row] = classes[Number(scores.data[row] > 0)];
     return labels;
   }

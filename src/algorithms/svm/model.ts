@@ -12,22 +12,22 @@ import { KernelModel, type KernelModelState } from "./kernel-model.js";
 import { requireSigmoids, type Sigmoid } from "./probability.js";
 import { answerTo } from "./votes.js";
 
-export interface SvmState<L extends Label> extends ClassifierState<L>, KernelModelState {
+export interface SvmState extends ClassifierState<Label>, KernelModelState {
   /** The classes that had any weight, as positions in `classes`. Each pair of them has a machine. */
   readonly fitted: Int32Array;
   readonly sigmoids?: readonly Sigmoid[];
 }
 
-export class SvmModel<L extends Label = Label> extends KernelModel<SvmState<L>> implements Classifier<L> {
+export class SvmModel extends KernelModel<SvmState> implements Classifier {
   readonly kind = "svm";
   readonly #pairs = classPairs(this.state.fitted);
 
-  get classes(): readonly L[] {
+  get classes(): readonly Label[] {
     return this.state.classes;
   }
 
   /** Each machine's classes. Its score is positive for the second. */
-  get pairs(): [negative: L, positive: L][] {
+  get pairs(): [negative: Label, positive: Label][] {
     return this.#pairs.map(([first, second]) => [this.classes[first], this.classes[second]]);
   }
 
@@ -48,9 +48,9 @@ export class SvmModel<L extends Label = Label> extends KernelModel<SvmState<L>> 
   }
 
   /** The class with most votes, and the first of them in a tie. */
-  predict(X: Features): L[] {
+  predict(X: Features): Label[] {
     const { data: winners } = this.scores(this.queries(X), this.#question("winner"));
-    const labels = new Array<L>(winners.length);
+    const labels = new Array<Label>(winners.length);
     for (let row = 0; row < winners.length; row++) labels[row] = this.classes[winners[row]];
     return labels;
   }
