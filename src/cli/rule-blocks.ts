@@ -1,6 +1,5 @@
 /** Rules and itemsets as tables and charts. */
-import type { Itemset } from "../algorithms/itemsets/itemsets.js";
-import type { Rule } from "../algorithms/itemsets/rules.js";
+import type { Itemset, Rule } from "../algorithms/itemsets/model.js";
 import { Table } from "../data/table.js";
 import type { Block } from "../report/document.js";
 

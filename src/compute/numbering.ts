@@ -15,6 +15,16 @@ export function isName(value: unknown): value is Name {
   return typeof value === "string" || Number.isFinite(value);
 }
 
+/** A file gives "39" where a program says 39. Only a number's own spelling converts: "039" is not 39. */
+export function inOtherType(name: Name): Name {
+  if (typeof name === "number") return String(name);
+  return String(Number(name)) === name ? Number(name) : name;
+}
+
+export function lookUp<T>(byName: ReadonlyMap<Name, T>, name: Name): T | undefined {
+  return byName.get(name) ?? byName.get(inOtherType(name));
+}
+
 /** Numbers by value, then text by code unit. */
 export function compareNames(a: Name, b: Name): number {
   if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;

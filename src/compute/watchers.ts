@@ -1,14 +1,14 @@
+/** A plain function, such as a miner, has no `fit`, so it takes `onStep` and `onProgress` among its options. */
 import * as v from "valibot";
-import type { FitOptions } from "../data/learner.js";
-import { described } from "../data/options.js";
+import { described, type Entries, type Parsed, parseOptions } from "../data/options.js";
+import { Trace, type Watchers } from "../data/trace.js";
 
-/** The callbacks that a learner takes in `fit`, and a plain function among its options. */
-export type Watchers = Pick<FitOptions, "onStep" | "onProgress">;
-
-export function watcherOptions() {
-  const callback = <F>() => {
-    const schema = v.custom<F>((value) => typeof value === "function");
-    return v.optional(described(schema, "a function"));
-  };
-  return { onStep: callback<Watchers["onStep"]>(), onProgress: callback<Watchers["onProgress"]>() };
+export function parseWatched<E extends Entries>(
+  owner: string,
+  entries: E,
+  given: unknown,
+): Parsed<E> & { trace: Trace } {
+  const watcher = v.optional(described(v.function(), "a function"));
+  const parsed = parseOptions(owner, v.strictObject({ ...entries, onStep: watcher, onProgress: watcher }), given);
+  return { ...(parsed as Parsed<E>), trace: new Trace(parsed as Watchers) };
 }

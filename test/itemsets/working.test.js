@@ -57,3 +57,14 @@ test("rules report their divisions", () => {
   const [step] = stepsOf((onStep) => associationRules(itemsets, { antecedent: "d", onStep }));
   expect(step.table.rows).toEqual([["{d} ⇒ {b}", "2 / 2", 1, "7 / 9", 9 / 7]]);
 });
+
+test("a long table says how long it is", () => {
+  const many = randomBaskets({ rows: 200, items: 42, density: 0.12, seed: 4 });
+  const counted = { level: "candidates", tree: "nodes", base: "paths", growth: "itemsets", itemsets: "itemsets" };
+  for (const mine of [apriori, fpGrowth]) {
+    const steps = stepsOf((onStep) => mine(many, { minCount: 2, onStep })).filter(({ table }) => table);
+    expect(steps.some(({ table }) => table.whole)).toBe(true);
+    for (const { kind, facts, table } of steps)
+      expect(table.whole?.rows ?? table.rows.length).toBe(facts[counted[kind]]);
+  }
+});

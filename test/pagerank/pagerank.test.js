@@ -168,3 +168,35 @@ test("refuses bare edges and an empty graph", () => {
   expect(() => pageRank(arrows("a>b"))).toThrow(/result of graph/);
   expect(() => pageRank(graph([]))).toThrow(DataError);
 });
+
+test.each([
+  [String, Number],
+  [Number, String],
+])("a node answers to a number or to its text", (inGraph, asked) => {
+  const rows = [38, 39, 39, 40, 40, 38, 40, 39].map(inGraph);
+  const web = graph({ from: rows.filter((_, at) => at % 2 === 0), to: rows.filter((_, at) => at % 2 === 1) });
+  const run = (option, name) => pageRank(web, { [option]: new Map([[name, 1]]), maxIter: 1 });
+  for (const option of ["personalization", "start"]) {
+    expect(run(option, asked(39)).ranks).toEqual(run(option, inGraph(39)).ranks);
+    expect(run(option, asked(39)).ranks).not.toEqual(run(option, asked(38)).ranks);
+  }
+  const result = pageRank(web);
+  expect(result.rankOf(asked(39))).toBe(result.ranks[result.nodes.indexOf(inGraph(39))]);
+  const renamed = graph([...web.edges()].map(([from, to]) => [asked(from), asked(to)]));
+  expect(pageRank(renamed, { start: result }).nIter).toBe(1);
+  expect(result.rankOf("039")).toBeUndefined();
+  expect(() => run("personalization", "39.0")).toThrow(/not in the graph/);
+});
+
+test("where a graph has both a number and its text, each names only its own node", () => {
+  const loops = graph([1, "1"].map((node) => [node, node]));
+  const result = pageRank(loops, { personalization: new Map([["1", 1]]) });
+  expect([result.rankOf(1), result.rankOf("1")]).toEqual([0, 1]);
+  const starts = [];
+  pageRank(loops, {
+    damping: 0.5,
+    start: new Map([[1, 0.75]]),
+    onStep: ({ snapshot }) => starts.push(snapshot.values),
+  });
+  expect([...starts[0]]).toEqual([0.75, 0.25]);
+});

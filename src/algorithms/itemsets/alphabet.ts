@@ -1,4 +1,4 @@
-import { compareNames, type Name } from "../../compute/numbering.js";
+import { compareNames, lookUp, type Name } from "../../compute/numbering.js";
 import { itemsAt, type PrefixTree, ROOT } from "./prefix-tree.js";
 
 /** With up to this many items, reading an itemset off a row of bits is quicker than sorting it. */
@@ -32,7 +32,7 @@ export class Alphabet<I extends Name> {
 
   /** Rarest first, without repeats or unknown items. A file's "39" answers to 39, and the reverse. */
   ranksOf(items: readonly I[]): number[] {
-    const ranks = items.flatMap((item) => this.#rankOf.get(item) ?? this.#rankOf.get(inOtherType(item)) ?? []);
+    const ranks = items.flatMap((item) => lookUp(this.#rankOf, item) ?? []);
     return [...new Set(ranks)].sort((a, b) => b - a);
   }
 
@@ -77,12 +77,6 @@ export class Alphabet<I extends Name> {
     this.#node = node;
     this.#length = length;
   }
-}
-
-/** Only a number's own spelling converts: "039" is not 39. */
-function inOtherType(item: Name): Name {
-  if (typeof item === "number") return String(item);
-  return String(Number(item)) === item ? Number(item) : item;
 }
 
 function sortByInsertion(values: number[]): void {

@@ -4,10 +4,10 @@
  *
  * Zaki and Hsiao, "CHARM", 2002; Gouda and Zaki, "Efficiently Mining Maximal Frequent Itemsets", 2001.
  */
-import type { FpTree } from "./fp-tree.js";
+import type { FpTree } from "./fast/fp-tree.js";
+import type { Extensions } from "./fast/tally.js";
 import { childStartsOf, itemsAt, nodeOf, type PrefixTree } from "./prefix-tree.js";
 import { SetList } from "./set-list.js";
-import type { Extensions } from "./tally.js";
 
 const rarestFirst = (a: number, b: number) => b - a;
 
@@ -18,7 +18,7 @@ export function closedItemsets(whole: FpTree, minCount: number, limit: number): 
   const earlier: number[] = [];
   const isAbsorbed = (items: readonly number[], count: number, mark: number) => {
     for (let set = lastWithMark.get(mark) ?? -1; set >= 0; set = earlier[set]) {
-      if (found.countOf(set) === count && found.holds(set, items)) return true;
+      if (found.counts[set] === count && found.holds(set, items)) return true;
     }
     return false;
   };
@@ -51,14 +51,14 @@ export function maximalItemsets(whole: FpTree, minCount: number, limit: number):
       const rest = absorbCompanions(tree, item, minCount, itemset);
       const reachable = rest.items.map((extension) => tree.ranks[extension]).reverse();
       if (holding.some((set) => found.holds(set, reachable))) continue;
-      const firstNew = found.size;
+      const firstNew = found.counts.length;
       if (reachable.length > 0) {
         search(tree.conditionalTree(item, rest), itemset, holding);
       } else {
         found.add(itemset, tree.totals[item]);
         for (const member of itemset) setsWithItem[member].push(firstNew);
       }
-      for (let set = firstNew; set < found.size; set++) supersets.push(set);
+      for (let set = firstNew; set < found.counts.length; set++) supersets.push(set);
     }
   };
   search(whole, [], []);

@@ -1,8 +1,13 @@
-export { apriori } from "./apriori.js";
+import type { Task } from "../../compute/threads/team.js";
+import { growthTask } from "./fast/fp-threads.js";
+import { grow } from "./fp-growth.js";
+
+export { APRIORI, apriori } from "./apriori.js";
 export type { Baskets } from "./baskets.js";
-export { fpGrowth } from "./fp-growth.js";
-export type { Itemset, Itemsets, Level as AprioriLevel } from "./itemsets.js";
-export type { ItemsetOptions } from "./options.js";
-export { parts } from "./parts.js";
-export type { RuleOptions } from "./rule-options.js";
-export { associationRules, type Rule as AssociationRule } from "./rules.js";
+export { formats } from "./format.js";
+export { FP_GROWTH, fpGrowth } from "./fp-growth.js";
+export type { Itemset, Itemsets, Level as AprioriLevel, Rule as AssociationRule } from "./model.js";
+export type { ItemsetOptions, RuleOptions } from "./options.js";
+export { ASSOCIATION_RULES, associationRules } from "./rules.js";
+
+export const tasks: Task[] = [growthTask(grow)];

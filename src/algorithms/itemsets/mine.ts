@@ -1,12 +1,13 @@
 /** What both miners share: the door, the searches for closed, maximal and top itemsets, and the form of the result. */
 import { largest } from "../../compute/largest.js";
 import type { Name } from "../../compute/numbering.js";
+import { Trace } from "../../data/trace.js";
 import { type Baskets, longestBasket, type RankedBaskets, rankBaskets } from "./baskets.js";
 import { closedItemsets, condenseCapped, maximalItemsets } from "./condensed.js";
-import { FpTree } from "./fp-tree.js";
-import { Itemsets, type Level, type Subsets } from "./itemsets.js";
+import { FpTree } from "./fast/fp-tree.js";
+import { Itemsets, type Level, type Subsets } from "./model.js";
 import { type ItemsetOptions, minCountOf, type Settings, settingsFor } from "./options.js";
-import { lengthsOf, type PrefixTree, ROOT } from "./prefix-tree.js";
+import { itemsUsed, lengthsOf, type PrefixTree } from "./prefix-tree.js";
 import { topItemsets } from "./top-k.js";
 import { resultStep, thresholdStep } from "./working.js";
 
@@ -29,7 +30,7 @@ export function mine<I extends Name>(
 ): Itemsets<I> {
   const settings = settingsFor(owner, options);
   const baskets = rankBaskets(given, (basketCount) => minCountOf(settings, basketCount));
-  settings.onStep?.(thresholdStep(baskets));
+  settings.trace.step(() => thresholdStep(baskets));
   const { tree, levels = [] } = search(baskets, settings, findAll);
   const itemsets = new Itemsets({
     basketCount: baskets.basketCount,
@@ -39,8 +40,8 @@ export function mine<I extends Name>(
     subsets: subsetsKnown(settings),
     levels,
   });
-  settings.onStep?.(resultStep(itemsets, settings));
-  settings.onProgress?.(1);
+  settings.trace.step(() => resultStep(itemsets, settings));
+  settings.trace.progress(1);
   return itemsets;
 }
 
@@ -60,7 +61,7 @@ function search(baskets: RankedBaskets, settings: Settings, findAll: Miner): Min
   if (maximal || topK === undefined) return condense(minCount, settings);
 
   // Whether an itemset is closed does not depend on the threshold, so that can come down until there are enough.
-  const unwatched = { ...settings, onStep: undefined, onProgress: undefined };
+  const unwatched = { ...settings, trace: new Trace() };
   for (let threshold = baskets.basketCount; ; threshold = Math.floor(threshold * THRESHOLD_STEP)) {
     const { tree } = condense(Math.max(threshold, minCount), unwatched);
     if (threshold <= minCount || select(tree, settings)?.length === topK) return { tree };
@@ -69,13 +70,6 @@ function search(baskets: RankedBaskets, settings: Settings, findAll: Miner): Min
 
 function withThreshold(baskets: RankedBaskets, minCount: number): RankedBaskets {
   return { ...baskets, minCount, frequentItems: baskets.itemCounts.findLastIndex((count) => count >= minCount) + 1 };
-}
-
-/** The root's last child has the rarest item of all. */
-function itemsUsed({ parents, lastItems }: PrefixTree): number {
-  let node = ROOT;
-  while (parents[node + 1] === ROOT) node++;
-  return lastItems[node] + 1;
 }
 
 /** The nodes to report, in order. Undefined if that is all of them. */

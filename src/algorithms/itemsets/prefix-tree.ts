@@ -33,66 +33,74 @@ export class TreeBuilder implements PrefixTree {
   size = 1;
   readonly #limit: number;
 
-  constructor(limit = Infinity) {
+  constructor(limit = Infinity, room = 1) {
     this.#limit = limit;
+    this.#reserve(room);
   }
 
   add(parent: number, item: number, count: number): number {
     const node = this.size++;
     if (node > this.#limit) throw tooManyItemsets(this.#limit);
-    if (node === this.parents.length) this.reserve(Math.min(this.size * GROWTH, this.#limit + 1));
+    if (node === this.parents.length) this.#reserve(Math.min(this.size * GROWTH, this.#limit + 1));
     this.parents[node] = parent;
     this.lastItems[node] = item;
     this.counts[node] = count;
     return node;
   }
 
-  /** For nodes that came level by level, and so are in order already. Copies only to free much room. */
-  finishInOrder(): PrefixTree {
-    const [parents, lastItems, counts] = [this.parents, this.lastItems, this.counts].map((all) =>
-      2 * this.size > all.length ? all.subarray(0, this.size) : all.slice(0, this.size),
-    );
-    return { parents, lastItems, counts };
+  /** The nodes so far, as they came. */
+  view(): PrefixTree {
+    const { parents, lastItems, counts, size } = this;
+    return {
+      parents: parents.subarray(0, size),
+      lastItems: lastItems.subarray(0, size),
+      counts: counts.subarray(0, size),
+    };
   }
 
-  /** A stable counting sort by length. */
-  finish(): PrefixTree {
-    const { size } = this;
-    const places = lengthsOf(this.parents.subarray(0, size));
-    const free = new Int32Array(size + 1);
-    for (let node = 0; node < size; node++) free[places[node] + 1]++;
-    for (let length = 1; length < size && free[length] > 0; length++) free[length] += free[length - 1];
-    const [parents, lastItems, counts] = [0, 1, 2].map(() => new Int32Array(size));
-    for (let node = 0; node < size; node++) {
-      const place = free[places[node]]++;
-      places[node] = place;
-      parents[place] = node === ROOT ? -1 : places[this.parents[node]];
-      lastItems[place] = this.lastItems[node];
-      counts[place] = this.counts[node];
-    }
-    return { parents, lastItems, counts };
-  }
-
-  /** A copy of the nodes as they came. The builder starts again, and keeps its room. */
+  /** A copy of that. The builder starts again, and keeps its room. */
   take(): PrefixTree {
-    const [parents, lastItems, counts] = [this.parents, this.lastItems, this.counts].map((all) =>
-      all.slice(0, this.size),
-    );
+    const { parents, lastItems, counts } = this.view();
     this.size = 1;
-    return { parents, lastItems, counts };
+    return { parents: parents.slice(), lastItems: lastItems.slice(), counts: counts.slice() };
   }
 
-  reserve(room: number): void {
+  #reserve(room: number): void {
     this.parents = withRoom(this.parents, room);
     this.lastItems = withRoom(this.lastItems, room);
     this.counts = withRoom(this.counts, room);
   }
 }
 
+/** Puts nodes that came depth first in order, by a stable counting sort. */
+export function sortedByLength(tree: PrefixTree): PrefixTree {
+  const size = tree.parents.length;
+  const places = lengthsOf(tree.parents);
+  const free = new Int32Array(size + 1);
+  for (let node = 0; node < size; node++) free[places[node] + 1]++;
+  for (let length = 1; length < size && free[length] > 0; length++) free[length] += free[length - 1];
+  const [parents, lastItems, counts] = [0, 1, 2].map(() => new Int32Array(size));
+  for (let node = 0; node < size; node++) {
+    const place = free[places[node]]++;
+    places[node] = place;
+    parents[place] = node === ROOT ? -1 : places[tree.parents[node]];
+    lastItems[place] = tree.lastItems[node];
+    counts[place] = tree.counts[node];
+  }
+  return { parents, lastItems, counts };
+}
+
 export function lengthsOf(parents: Int32Array): Int32Array {
   const lengths = new Int32Array(parents.length);
   for (let node = 1; node < parents.length; node++) lengths[node] = lengths[parents[node]] + 1;
   return lengths;
+}
+
+/** The root's last child has the rarest item of all. */
+export function itemsUsed({ parents, lastItems }: PrefixTree): number {
+  let node = ROOT;
+  while (parents[node + 1] === ROOT) node++;
+  return lastItems[node] + 1;
 }
 
 /** A node's items, rarest first. */

@@ -12,66 +12,112 @@
  * Agrawal and Srikant, "Fast Algorithms for Mining Association Rules", 1994.
  */
 import type { Name } from "../../compute/numbering.js";
-import { DataError, quote } from "../../data/errors.js";
+import { DataError, LimitError, ModelFileError, quote } from "../../data/errors.js";
 import { Alphabet } from "./alphabet.js";
-import { Itemsets } from "./itemsets.js";
 import { countLookup } from "./lookup.js";
+import { Itemsets, type Rule, savable } from "./model.js";
+import { DEFAULT_MAX_RULES, type RuleOptions, type RuleSettings, ruleOptions, ruleSettingsFor } from "./options.js";
 import { itemsAt } from "./prefix-tree.js";
-import { type RuleOptions, ruleSettingsFor } from "./rule-options.js";
-import { savable } from "./saved-rules.js";
-import { type Counts, liftOf, Splitter } from "./splitter.js";
 import { rulesStep } from "./working.js";
 
-export interface Rule<I extends Name = Name> {
-  readonly antecedent: I[];
-  readonly consequent: I[];
-  /** The baskets that hold both sides. */
-  readonly count: number;
-  readonly support: number;
-  readonly confidence: number;
-  readonly lift: number;
-  readonly leverage: number;
-  readonly conviction: number;
-}
+/** Items by rank, rarest first. */
+type Side = readonly number[];
 
 /** Progress is reported once for this many itemsets. */
 const PROGRESS_EVERY = 4096;
+/** Lift and redundancy cannot cut the search short, so the rules that they drop have a limit too: this many for each kept. */
+const DROPPED_PER_RULE = 5;
+
+/**
+ * From the numbers of baskets that hold both sides, the antecedent and the consequent. Each measure is one division of
+ * whole numbers, so one that should equal a threshold does: 0.6 / 0.8 is below 0.75.
+ */
+function measure(both: number, withA: number, withC: number, baskets: number) {
+  return {
+    count: both,
+    support: both / baskets,
+    confidence: both / withA,
+    lift: (both * baskets) / (withA * withC),
+    leverage: (both * baskets - withA * withC) / (baskets * baskets),
+    conviction: withA === both ? Infinity : ((baskets - withC) * withA) / (baskets * (withA - both)),
+  };
+}
+
+function findRules<I extends Name>({ state, size }: Itemsets<I>, alphabet: Alphabet<I>, settings: RuleSettings) {
+  const { minConfidence, minLift, maxConsequentLength, dropRedundant, maxRules, mayPrecede, mayFollow } = settings;
+  const { tree, listed, basketCount } = state;
+  const rules: Rule<I>[] = [];
+  const dropped = { "low confidence": 0, "low lift": 0, redundant: 0 };
+  const mostDropped = Math.max(maxRules, DEFAULT_MAX_RULES) * DROPPED_PER_RULE;
+  const storedCount = countLookup(tree, state.subsets === "implied");
+
+  /** Moves each item from the place `first` on to the consequent in turn, and goes on from those that stay confident. */
+  function split(antecedent: Side, consequent: Side, first: number, both: number): void {
+    if (antecedent.length === 1 || consequent.length === maxConsequentLength) return;
+    for (let at = first; at < antecedent.length; at++) {
+      const item = antecedent[at];
+      if (!mayFollow(item)) continue;
+      const shorter = antecedent.toSpliced(at, 1);
+      const withA = countOf(shorter, both);
+      if (both / withA >= minConfidence) {
+        const longer = [...consequent, item];
+        if (shorter.every(mayPrecede)) judge(shorter, longer, both, withA);
+        split(shorter, longer, at, both);
+      } else dropped["low confidence"]++;
+      if (!mayPrecede(item)) return; // The later splits would all leave it in the antecedent.
+    }
+  }
+
+  function judge(antecedent: Side, consequent: Side, both: number, withA: number): void {
+    const measures = measure(both, withA, countOf(consequent, both), basketCount);
+    if (measures.lift < minLift) dropped["low lift"]++;
+    else if (dropRedundant && isOutdone(antecedent, consequent, 0, measures.confidence)) dropped.redundant++;
+    else rules.push({ antecedent: alphabet.spell(antecedent), consequent: alphabet.spell(consequent), ...measures });
+    if (rules.length > maxRules) throw tooMany(maxRules, "rules");
+    if (dropped["low lift"] + dropped.redundant > mostDropped) throw tooMany(mostDropped, "confident rules to sift");
+  }
+
+  /** Whether part of the antecedent predicts the consequent at least as well. */
+  function isOutdone(antecedent: Side, consequent: Side, first: number, confidence: number): boolean {
+    for (let at = first; at < antecedent.length && antecedent.length > 1; at++) {
+      const part = antecedent.toSpliced(at, 1);
+      const whole = [...part, ...consequent].sort((a, b) => b - a);
+      const both = countOf(whole, 1);
+      if (both / countOf(part, both) >= confidence || isOutdone(part, consequent, at, confidence)) return true;
+    }
+    return false;
+  }
+
+  function countOf(subset: Side, atLeast: number): number {
+    const count = storedCount(subset);
+    if (count < atLeast) throw new ModelFileError("The saved itemsets are not valid: one is commoner than its subset.");
+    return count;
+  }
+
+  for (let at = 0; at < size; at++) {
+    const node = listed ? listed[at] : at + 1;
+    const items = itemsAt(tree, node);
+    if (items.every((item) => mayPrecede(item) || mayFollow(item))) split(items, [], 0, tree.counts[node]);
+    if (at % PROGRESS_EVERY === 0) settings.trace.progress(at / size);
+  }
+  return { rules, dropped };
+}
+
+export const ASSOCIATION_RULES = {
+  summary: "Splits each frequent itemset in two, and keeps the splits in which one side predicts the other.",
+  options: ruleOptions,
+};
 
 /** The rules of the itemsets, by falling confidence, then lift, then support. */
 export function associationRules<I extends Name>(itemsets: Itemsets<I>, options?: RuleOptions<I>): Rule<I>[] {
   checkItemsets(itemsets);
-  const { tree, listed, items, basketCount } = itemsets.state;
-  const alphabet = new Alphabet(items, tree);
+  const alphabet = new Alphabet(itemsets.state.items, itemsets.state.tree);
   const settings = ruleSettingsFor(alphabet, options);
-  const rules: Rule<I>[] = [];
-  const splitter = new Splitter(countLookup(itemsets.state), settings, (antecedent, consequent, counts) => {
-    rules.push(measure(alphabet.spell(antecedent), alphabet.spell(consequent), counts, basketCount));
-  });
-  for (let at = 0; at < itemsets.size; at++) {
-    const node = listed ? listed[at] : at + 1;
-    splitter.split(itemsAt(tree, node), tree.counts[node]);
-    if (at % PROGRESS_EVERY === 0) settings.onProgress?.(at / itemsets.size);
-  }
+  const { rules, dropped } = findRules(itemsets, alphabet, settings);
   rules.sort((a, b) => b.confidence - a.confidence || b.lift - a.lift || b.count - a.count);
-  settings.onStep?.(rulesStep(rules, splitter.outcomes, basketCount));
-  settings.onProgress?.(1);
+  settings.trace.step(() => rulesStep(rules, dropped, itemsets.basketCount));
+  settings.trace.progress(1);
   return savable(rules);
-}
-
-/** Each measure is one division of whole numbers, so one that should equal a threshold does: 0.6 / 0.8 is below 0.75. */
-function measure<I extends Name>(antecedent: I[], consequent: I[], counts: Counts, baskets: number): Rule<I> {
-  const { both } = counts;
-  const misses = counts.antecedent - both;
-  return {
-    antecedent,
-    consequent,
-    count: both,
-    support: both / baskets,
-    confidence: both / counts.antecedent,
-    lift: liftOf(counts, baskets),
-    leverage: (both * baskets - counts.antecedent * counts.consequent) / (baskets * baskets),
-    conviction: misses === 0 ? Infinity : ((baskets - counts.consequent) * counts.antecedent) / (baskets * misses),
-  };
 }
 
 function checkItemsets(itemsets: unknown): void {
@@ -83,4 +129,9 @@ function checkItemsets(itemsets: unknown): void {
       "Rules need the counts of subsets, which are not kept with maximal, or with topK and minLength together";
     throw new DataError(`${cause}. Mine without that option; closed itemsets and plain topK will do.`);
   }
+}
+
+function tooMany(limit: number, what: string): LimitError {
+  const remedy = "Raise minConfidence or minSupport, set a low maxLength, choose a consequent, or raise maxRules";
+  return new LimitError(`There are more than ${limit.toLocaleString("en")} ${what}. ${remedy}.`);
 }

@@ -1,42 +1,32 @@
 import { groupBy } from "../../compute/grouping.js";
+import { withRoom } from "../../compute/growing.js";
 import { indices } from "../../data/vector.js";
-import { IntList } from "./int-list.js";
 import { type PrefixTree, ROOT, TreeBuilder, tooManyItemsets } from "./prefix-tree.js";
 
 /** Itemsets that are found in no useful order and without their prefixes. They are known by number. */
 export class SetList {
-  readonly #starts = new IntList();
+  readonly counts: number[] = [];
+  readonly #starts = [0];
   /** Each set's items, rarest first. */
-  readonly #members = new IntList();
-  readonly #counts = new IntList();
-  readonly #limit: number;
+  #members: Int32Array = new Int32Array(0);
 
-  constructor(limit = Infinity) {
-    this.#limit = limit;
-    this.#starts.push(0);
-  }
-
-  get size(): number {
-    return this.#counts.length;
-  }
+  constructor(private readonly limit = Infinity) {}
 
   /** `items` are given rarest first, here and in `holds`. */
   add(items: readonly number[], count: number): number {
-    if (this.size === this.#limit) throw tooManyItemsets(this.#limit);
-    for (let at = 0; at < items.length; at++) this.#members.push(items[at]);
-    this.#starts.push(this.#members.length);
-    this.#counts.push(count);
-    return this.size - 1;
-  }
-
-  countOf(set: number): number {
-    return this.#counts.values[set];
+    const set = this.counts.length;
+    if (set === this.limit) throw tooManyItemsets(this.limit);
+    const start = this.#starts[set];
+    this.#members = withRoom(this.#members, start + items.length);
+    this.#members.set(items, start);
+    this.#starts.push(start + items.length);
+    return this.counts.push(count) - 1;
   }
 
   holds(set: number, items: readonly number[]): boolean {
-    const members = this.#members.values;
-    const end = this.#starts.values[set + 1];
-    for (let wanted = 0, at = this.#starts.values[set]; wanted < items.length; wanted++) {
+    const members = this.#members;
+    const end = this.#starts[set + 1];
+    for (let wanted = 0, at = this.#starts[set]; wanted < items.length; wanted++) {
       while (at < end && members[at] > items[wanted]) at++;
       if (at === end || members[at] !== items[wanted]) return false;
     }
@@ -45,11 +35,11 @@ export class SetList {
 
   /** Builds a level at a time. Sorting the sets by their next item, then by their node, puts its nodes in order. */
   toTree(): PrefixTree {
-    const [starts, members] = [this.#starts.values, this.#members.values];
+    const [starts, members] = [this.#starts, this.#members];
     const tree = new TreeBuilder();
-    const nodes = new Int32Array(this.size).fill(ROOT);
-    const nextItems = new Int32Array(this.size);
-    let unfinished = indices(this.size);
+    const nodes = new Int32Array(this.counts.length).fill(ROOT);
+    const nextItems = new Int32Array(this.counts.length);
+    let unfinished = indices(this.counts.length);
     for (let depth = 0; unfinished.length > 0; depth++) {
       for (let at = 0; at < unfinished.length; at++)
         nextItems[unfinished[at]] = members[starts[unfinished[at]] + depth];
@@ -61,11 +51,11 @@ export class SetList {
         if (!isShared) node = tree.add(nodes[set], nextItems[set], 0);
         nodes[set] = node;
         if (starts[set] + depth + 1 < starts[set + 1]) sorted[left++] = set;
-        else tree.counts[node] = this.countOf(set);
+        else tree.counts[node] = this.counts[set];
       }
       unfinished = sorted.subarray(0, left);
     }
-    return tree.finishInOrder();
+    return tree.take();
   }
 }
 

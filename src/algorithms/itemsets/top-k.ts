@@ -2,7 +2,7 @@
  * The k most frequent itemsets, with no threshold given. The search takes frequent items first and keeps the best so
  * far. An itemset that cannot beat the kth of those is dropped with all that would grow from it.
  */
-import type { FpTree } from "./fp-tree.js";
+import type { FpTree } from "./fast/fp-tree.js";
 import type { Settings } from "./options.js";
 import { type PrefixTree, tooManyItemsets } from "./prefix-tree.js";
 import { SetList } from "./set-list.js";

@@ -1,6 +1,6 @@
 /** The door for edges: checks them, and turns names into numbers. */
-import type { Name, Numbering } from "../../compute/numbering.js";
-import { DataError, quote } from "../../data/errors.js";
+import { type Name, Numbering } from "../../compute/numbering.js";
+import { DataError, OptionError, quote } from "../../data/errors.js";
 import { isA } from "../../data/realms.js";
 import { allWithin } from "../../data/saved-parts.js";
 
@@ -27,13 +27,14 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
-export function numberEdges<N extends Name>(
-  edges: Edges<N>,
-  startNumbering: (mentions: number) => Numbering<N>,
-): NumberedEdges<N> {
+export function numberEdges<N extends Name>(edges: Edges<N>, firstNodes: ArrayLike<N>): NumberedEdges<N> {
   const columns = Array.isArray(edges) ? columnsOf<N>(edges) : checkColumns(edges as EdgeColumns<N>);
   const count = columns.from.length;
-  const numbering = startNumbering(2 * count);
+  const numbering = new Numbering<N>(firstNodes.length + 2 * count);
+  for (let at = 0; at < firstNodes.length; at++) {
+    if (numbering.numberOf(firstNodes[at]) >= 0) continue;
+    throw new OptionError(`graph: nodes must be strings or numbers, not ${quote(firstNodes[at])}.`, "nodes");
+  }
   const weight = columns.weight && checkWeights(columns.weight);
   const areSmall = (ends: unknown): ends is Int32Array => isA(ends, Int32Array) && allWithin(ends, 0, 2 * count);
   if (areSmall(columns.from) && areSmall(columns.to)) {

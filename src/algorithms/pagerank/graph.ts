@@ -1,17 +1,22 @@
 /** A graph with named nodes, and its edges in typed arrays. */
 import * as v from "valibot";
-import { type Name, Numbering } from "../../compute/numbering.js";
-import { DataError, OptionError, quote } from "../../data/errors.js";
-import { described, flag, parseOptions } from "../../data/options.js";
+import type { Name } from "../../compute/numbering.js";
+import { DataError, quote } from "../../data/errors.js";
+import { described, flag, type Given, option, parseOptions } from "../../data/options.js";
 import { type Edges, isList, numberEdges } from "./edges.js";
-import { type Links, layOut } from "./links.js";
+import { type Links, layOut } from "./fast/links.js";
 
-export interface GraphOptions<N extends Name = Name> {
-  /** If false, each edge runs both ways. */
-  readonly directed?: boolean;
-  /** Nodes to list first, in this order. It is how a node with no edges gets in. */
-  readonly nodes?: ArrayLike<N>;
+function graphOptions<N extends Name>() {
+  const names = described(v.custom<ArrayLike<N>>(isList), "an array of strings or numbers");
+  return {
+    directed: option("If false, each edge runs both ways.", flag(), true),
+    nodes: option("Nodes to list first, in this order. It is how a node with no edges gets in.", names, []),
+  };
 }
+
+export type GraphOptions<N extends Name = Name> = Given<ReturnType<typeof graphOptions<N>>>;
+
+export const GRAPH = { summary: "Lays edges out as a graph, which can be ranked many times.", options: graphOptions };
 
 export class Graph<N extends Name = Name> {
   constructor(
@@ -36,25 +41,12 @@ export class Graph<N extends Name = Name> {
 
 /** Builds a graph from `[from, to, weight?]` rows or `{ from, to, weight? }` columns. Parallel edges add up. */
 export function graph<N extends Name>(edges: Edges<N>, options?: GraphOptions<N>): Graph<N> {
-  const schema = v.strictObject({
-    directed: v.optional(flag(), true),
-    nodes: v.optional(described(v.custom<ArrayLike<N>>(isList), "an array of strings or numbers"), []),
-  });
-  const { directed, nodes } = parseOptions("graph", schema, options);
-  const numbered = numberEdges(edges, (mentions) => startNumbering(nodes, mentions));
+  const { directed, nodes } = parseOptions("graph", v.strictObject(graphOptions<N>()), options);
+  const numbered = numberEdges(edges, nodes);
   const links = layOut(numbered, directed);
   const tooHeavy = links.outWeights.indexOf(Infinity);
   if (tooHeavy >= 0) {
     throw new DataError(`The weights out of ${quote(numbered.nodes[tooHeavy])} add up to Infinity. Scale them down.`);
   }
   return new Graph(numbered.nodes, directed, numbered.from.length, links);
-}
-
-function startNumbering<N extends Name>(nodes: ArrayLike<N>, mentions: number): Numbering<N> {
-  const numbering = new Numbering<N>(nodes.length + mentions);
-  for (let at = 0; at < nodes.length; at++) {
-    if (numbering.numberOf(nodes[at]) >= 0) continue;
-    throw new OptionError(`graph: nodes must be strings or numbers, not ${quote(nodes[at])}.`, "nodes");
-  }
-  return numbering;
 }

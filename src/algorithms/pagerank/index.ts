@@ -1,6 +1,12 @@
+import type { Task } from "../../compute/threads/team.js";
+import { sweepTask } from "./fast/sweep.js";
+import { nextRank } from "./pagerank.js";
+
 export type { EdgeColumns, EdgeRow, Edges } from "./edges.js";
-export { type Graph, type GraphOptions, graph } from "./graph.js";
+export { formats } from "./format.js";
+export { GRAPH, type Graph, type GraphOptions, graph } from "./graph.js";
+export type { RankedNode, Ranking } from "./model.js";
 export type { PageRankOptions } from "./options.js";
-export { pageRank } from "./pagerank.js";
-export { parts } from "./parts.js";
-export type { RankedNode, Ranking } from "./ranking.js";
+export { PAGE_RANK, pageRank } from "./pagerank.js";
+
+export const tasks: Task[] = [sweepTask(nextRank)];

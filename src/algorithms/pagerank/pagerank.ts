@@ -1,5 +1,5 @@
 /**
- * PageRank: the share of its time that a random surfer spends at each node. With probability d (`damping`) the surfer
+ * PageRank: the share of its time that a random walk spends at each node. With probability d (`damping`) the walk
  * follows an edge, chosen by weight. Otherwise, and always at a dead end, it restarts at a node drawn from p:
  *
  *   rank(i) = d · Σ rank(j) · weight(j→i) / outWeight(j)  +  (1 - d + d · rank on dead ends) · p(i)
@@ -10,35 +10,51 @@
  * Page, Brin, Motwani and Winograd, "The PageRank Citation Ranking: Bringing Order to the Web", 1999.
  */
 import type { Name } from "../../compute/numbering.js";
-import { withTeam } from "../../compute/threads/team.js";
 import { DataError, quote } from "../../data/errors.js";
+import { type Iteration, withIteration } from "./fast/sweep.js";
 import { Graph } from "./graph.js";
-import { type PageRankOptions, type Settings, settingsFor } from "./options.js";
-import { Ranking } from "./ranking.js";
-import { estimatedMs, Surfers } from "./surfers.js";
-import { watch } from "./working.js";
+import { Ranking } from "./model.js";
+import { type PageRankOptions, pageRankOptions, type Settings, settingsFor } from "./options.js";
+import { progressOf, roundStep, startStep } from "./working.js";
 
+/** The formula for one node: `inflow` is the sum over its in-edges, and `restarts` is the last term. */
+export function nextRank(damping: number, inflow: number, restarts: number): number {
+  return damping * inflow + restarts;
+}
+
+function iterate<N extends Name>(graph: Graph<N>, iteration: Iteration, settings: Settings): Ranking<N> {
+  const { damping, tol, maxIter, trace } = settings;
+  const changes: number[] = [];
+  trace.step(() => startStep(graph, settings));
+  for (let round = 1, progress = 0; ; round++) {
+    const restarting = 1 - damping + damping * iteration.onDeadEnds();
+    const change = iteration.updateRanks(restarting);
+
+    changes.push(change);
+    trace.step(() => roundStep(graph, iteration.ranks(), { round, restarting, change }));
+    progress = Math.max(progress, progressOf(round, change, settings));
+    trace.progress(progress);
+    const converged = change <= tol;
+    if (converged || round === maxIter) {
+      return new Ranking({
+        nodes: graph.nodes,
+        ranks: iteration.ranks(),
+        changes: Float64Array.from(changes),
+        converged,
+      });
+    }
+  }
+}
+
+export const PAGE_RANK = {
+  summary: "Passes each node's rank along its links, round after round, until the ranks stop moving.",
+  options: pageRankOptions,
+};
+
+/** Scores the nodes of a graph: a node ranks high when high-ranking nodes point to it. */
 export function pageRank<N extends Name>(graph: Graph<N>, options?: PageRankOptions<N>): Ranking<N> {
   if (!(graph instanceof Graph)) throw new DataError(`pageRank takes the result of graph(edges), not ${quote(graph)}.`);
   if (graph.nodes.length === 0) throw new DataError("The graph has no nodes to rank. Give it at least one edge.");
   const settings = settingsFor(graph.nodes, options);
-  return withTeam(estimatedMs(graph.links), (team) => {
-    const surfers = new Surfers(graph.links, settings, team);
-    const changes = settle(surfers, settings, watch(graph, settings));
-    const converged = changes[changes.length - 1] <= settings.tol;
-    return new Ranking({ nodes: graph.nodes, ranks: surfers.ranks(), changes, converged });
-  });
-}
-
-/** Applies the formula until the ranks stop moving, and returns how far they moved in each round. */
-function settle(surfers: Surfers, { damping, tol, maxIter }: Settings, report: ReturnType<typeof watch>): Float64Array {
-  const changes: number[] = [];
-  for (let round = 1; round <= maxIter; round++) {
-    const restarting = 1 - damping + damping * surfers.onDeadEnds;
-    const change = surfers.move(restarting);
-    changes.push(change);
-    report({ round, restarting, change, surfers });
-    if (change <= tol) break;
-  }
-  return Float64Array.from(changes);
+  return withIteration(graph.links, settings, nextRank, (iteration) => iterate(graph, iteration, settings));
 }

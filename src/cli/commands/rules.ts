@@ -1,7 +1,7 @@
 import { apriori } from "../../algorithms/itemsets/apriori.js";
 import { fpGrowth } from "../../algorithms/itemsets/fp-growth.js";
-import type { Itemsets } from "../../algorithms/itemsets/itemsets.js";
-import { associationRules, type Rule } from "../../algorithms/itemsets/rules.js";
+import type { Itemsets, Rule } from "../../algorithms/itemsets/model.js";
+import { associationRules } from "../../algorithms/itemsets/rules.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import type { BasketForm } from "../../io/baskets/form.js";

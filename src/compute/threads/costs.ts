@@ -16,5 +16,7 @@ export const COST = {
 
   // SVMs.
 
-  // Itemsets and graphs.
+  // Itemsets and graphs: FP-growth for each item of a basket, and PageRank's 20 or so rounds for each node and link.
+  basketItem: 2e-4,
+  link: 4e-5,
 } as const;

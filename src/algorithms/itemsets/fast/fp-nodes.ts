@@ -1,7 +1,7 @@
 /** Merges paths into the nodes of an FP-tree. Paths and nodes are both records of four integers. */
 
-import { withRoom } from "../../compute/growing.js";
-import type { Lists } from "./baskets.js";
+import { withRoom } from "../../../compute/growing.js";
+import type { Lists } from "../baskets.js";
 
 /** Where a path's items, or a node's ancestors, lie among the tree's members. */
 export const FROM = 0;
@@ -14,6 +14,8 @@ export const FIELDS = 4;
 
 /** An item's records run from `firsts[item]` up to `ends[item]`. */
 export interface Nodes {
+  /** The items of every path, rarest first. */
+  members: Int32Array;
   records: Int32Array;
   firsts: Int32Array;
   ends: Int32Array;
@@ -23,8 +25,8 @@ export interface Nodes {
 const SPREADER = 0x9e3779b1;
 const NO_PATH = -1;
 
-export function noNodes(): Nodes {
-  return { records: new Int32Array(0), firsts: new Int32Array(0), ends: new Int32Array(0) };
+export function noNodes(members: Int32Array = new Int32Array(0)): Nodes {
+  return { members, records: new Int32Array(0), firsts: new Int32Array(0), ends: new Int32Array(0) };
 }
 
 export function wholeBaskets(contents: Lists): Int32Array {
@@ -57,21 +59,21 @@ export class NodeMerger {
     this.#childItems = new Int32Array(mostItems);
   }
 
-  merge(members: Int32Array, paths: Int32Array, pathCount: number, items: number, nodes: Nodes): void {
-    makeRoom(nodes, members, pathCount > 0 ? paths[(pathCount - 1) * FIELDS + TO] : 0, items);
+  merge(paths: Int32Array, pathCount: number, items: number, nodes: Nodes): void {
+    makeRoom(nodes, pathCount > 0 ? paths[(pathCount - 1) * FIELDS + TO] : 0, items);
     const pending = this.#pending;
     for (let path = 0; path < pathCount; path++) this.#nextPaths[path] = path - 1;
     pending[0] = pathCount - 1;
     pending[1] = 0;
     for (let size = 2; size > 0; ) {
       const depth = pending[--size] + 1;
-      const children = this.#split(members, paths, pending[--size], depth, nodes);
+      const children = this.#split(paths, pending[--size], depth, nodes);
       for (let child = 0; child < children; child++) {
         const item = this.#childItems[child];
         const first = this.#listOf[item];
         this.#listOf[item] = NO_PATH;
         if (this.#nextPaths[first] === NO_PATH) {
-          addBranch(nodes, members, paths, first * FIELDS, depth);
+          addBranch(nodes, paths, first * FIELDS, depth);
         } else {
           pending[size++] = first;
           pending[size++] = depth;
@@ -81,8 +83,8 @@ export class NodeMerger {
   }
 
   /** Deals a list of paths out by their item at `depth`, with a node for each item. Returns how many there are. */
-  #split(members: Int32Array, paths: Int32Array, first: number, depth: number, nodes: Nodes): number {
-    const { records, ends } = nodes;
+  #split(paths: Int32Array, first: number, depth: number, nodes: Nodes): number {
+    const { members, records, ends } = nodes;
     const nextPaths = this.#nextPaths;
     const listOf = this.#listOf;
     let children = 0;
@@ -107,11 +109,11 @@ export class NodeMerger {
 }
 
 /** An item has at most a node for each time that it occurs. */
-function makeRoom(nodes: Nodes, members: Int32Array, memberCount: number, items: number): void {
+function makeRoom(nodes: Nodes, memberCount: number, items: number): void {
   nodes.records = withRoom(nodes.records, memberCount * FIELDS);
   nodes.firsts = withRoom(nodes.firsts, items);
   nodes.ends = withRoom(nodes.ends, items).fill(0, 0, items);
-  const { firsts, ends } = nodes;
+  const { members, firsts, ends } = nodes;
   for (let at = 0; at < memberCount; at++) ends[members[at]] += FIELDS;
   for (let item = 0, first = 0; item < items; item++) {
     firsts[item] = first;
@@ -121,9 +123,9 @@ function makeRoom(nodes: Nodes, members: Int32Array, memberCount: number, items:
 }
 
 /** A path that is alone at a node shares nothing below it. */
-function addBranch(nodes: Nodes, members: Int32Array, paths: Int32Array, path: number, depth: number): void {
+function addBranch(nodes: Nodes, paths: Int32Array, path: number, depth: number): void {
   for (let at = paths[path + TO] - depth - 1; at >= paths[path + FROM]; at--) {
-    addNode(nodes, members[at], at, paths, path);
+    addNode(nodes, nodes.members[at], at, paths, path);
   }
 }
 

@@ -1,11 +1,16 @@
+/** What saved itemsets and rules must hold. */
 import * as v from "valibot";
-import { type Name, savedNames } from "../../compute/numbering.js";
-import { type ModelFormat, modelFormat } from "../../data/model.js";
-import { savedCount, savedInts } from "../../data/saved-parts.js";
-import { Itemsets, type ItemsetsState } from "./itemsets.js";
+import { isName, type Name, savedNames } from "../../compute/numbering.js";
+import { type Model, type ModelFormat, modelFormat } from "../../data/model.js";
+import { savedAnyFloats, savedCount, savedFloats, savedInts } from "../../data/saved-parts.js";
+import { Itemsets, type ItemsetsState, MEASURES, RULES_KIND, type Rule, savable } from "./model.js";
 import { ROOT } from "./prefix-tree.js";
 
-export function itemsetsFormat(): ModelFormat {
+export function formats(): ModelFormat[] {
+  return [itemsetsFormat(), rulesFormat()];
+}
+
+function itemsetsFormat(): ModelFormat {
   const level = v.strictObject({ length: savedCount, candidates: savedCount, pruned: savedCount, kept: savedCount });
   const state = v.pipe(
     v.strictObject({
@@ -38,4 +43,26 @@ function isPrefixTree({ tree: { parents, lastItems, counts }, items, basketCount
 
 function listsCountedNodes({ tree: { counts }, listed }: ItemsetsState<Name>): boolean {
   return listed ? listed.every((node) => counts[node] > 0) : !counts.includes(0, 1);
+}
+
+function rulesFormat(): ModelFormat {
+  const isSide = (items: unknown) => Array.isArray(items) && items.length > 0 && items.every(isName);
+  const sides = v.array(v.custom<Name[]>(isSide, "expected items"));
+  const measures = v.entriesFromList(MEASURES, savedFloats);
+  const state = v.pipe(
+    v.strictObject({ antecedent: sides, consequent: sides, ...measures, conviction: savedAnyFloats }),
+    v.check(({ conviction }) => conviction.every((value) => value >= 0), "a conviction is negative or NaN"),
+    v.check(
+      (columns) => Object.values(columns).every(({ length }) => length === columns.count.length),
+      "the columns differ in length",
+    ),
+  );
+  return modelFormat(RULES_KIND, state, (columns) => {
+    const rules = columns.antecedent.map((antecedent, at) => {
+      const rule: Record<string, unknown> = { antecedent, consequent: columns.consequent[at] };
+      for (const measure of MEASURES) rule[measure] = columns[measure][at];
+      return rule as unknown as Rule;
+    });
+    return savable(rules) as unknown as Model; // The one saved thing that is not a Model, though it has `toJSON`.
+  });
 }

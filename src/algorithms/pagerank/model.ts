@@ -1,8 +1,6 @@
-import * as v from "valibot";
 import { largest } from "../../compute/largest.js";
-import { type Name, savedNames } from "../../compute/numbering.js";
-import { Model, type ModelFormat, modelFormat } from "../../data/model.js";
-import { allWithin, savedFloats } from "../../data/saved-parts.js";
+import { lookUp, type Name } from "../../compute/numbering.js";
+import { Model } from "../../data/model.js";
 
 interface RankingState<N extends Name> {
   readonly nodes: readonly N[];
@@ -19,7 +17,7 @@ export interface RankedNode<N extends Name = Name> {
 /** The result of `pageRank`. */
 export class Ranking<N extends Name = Name> extends Model<RankingState<N>> {
   readonly kind = "pageRank";
-  #places?: Map<N, number>;
+  #places?: Map<Name, number>;
 
   get nodes(): readonly N[] {
     return this.state.nodes;
@@ -48,19 +46,10 @@ export class Ranking<N extends Name = Name> extends Model<RankingState<N>> {
     return largest(this.ranks, k).map((at) => ({ node: this.nodes[at], rank: this.ranks[at] }));
   }
 
-  /** Undefined for a node that was not in the graph. */
+  /** Undefined for a node that was not in the graph. A file's "39" answers to 39, and the reverse. */
   rankOf(node: N): number | undefined {
     this.#places ??= new Map(this.nodes.map((name, at) => [name, at]));
-    const at = this.#places.get(node);
+    const at = lookUp(this.#places, node);
     return at === undefined ? undefined : this.ranks[at];
   }
-}
-
-export function rankingFormat(): ModelFormat {
-  const state = v.pipe(
-    v.strictObject({ nodes: savedNames(), ranks: savedFloats, changes: savedFloats, converged: v.boolean() }),
-    v.check(({ nodes, ranks }) => nodes.length === ranks.length, "there must be a rank for each node"),
-    v.check(({ ranks }) => allWithin(ranks, 0, Infinity), "a rank is negative"),
-  );
-  return modelFormat("pageRank", state, (checked) => new Ranking(checked));
 }

@@ -3,117 +3,97 @@
  * write to one place. A node already sees the new ranks of those before it (Gauss-Seidel), which about halves the rounds;
  * in a large graph, of the blocks of chunks before it. A graph of one chunk takes exactly the textbook's rounds.
  */
-import type { RunChunks, Task, Team } from "../../compute/threads/team.js";
+import { COST } from "../../../compute/threads/costs.js";
+import { type Task, type Team, withTeam } from "../../../compute/threads/team.js";
+import { sum } from "../../../data/vector.js";
+import type { Settings } from "../options.js";
 import { type Links, widest } from "./links.js";
-import type { Settings } from "./options.js";
 
 /** Where threads share each block. With fewer, too many edges would join two nodes of one block. */
 const SHARED_BLOCKS = 8;
 /** Below this many nodes plus links, a block is done sooner than another thread can join in. */
 const MIN_SHARED_WORK = 250_000;
-/** A typical run makes 20 rounds at about 2 ns a link. */
-const MS_PER_LINK = 4e-5;
 
-/** Zero for a graph that threads cannot share. */
-export function estimatedMs({ sources, outWeights }: Links): number {
-  const work = sources.length + outWeights.length;
-  return work < MIN_SHARED_WORK ? 0 : work * MS_PER_LINK;
+type Formula = (damping: number, inflow: number, restarts: number) => number;
+type Sweep = ReturnType<typeof sweepOf>;
+
+export interface Iteration {
+  /** The share of all rank that is on nodes with no way out. */
+  onDeadEnds(): number;
+  /** Makes a round in which the share `restarting` of all rank restarts. Returns the total change of the ranks. */
+  updateRanks(restarting: number): number;
+  /** A copy that adds up to 1. */
+  ranks(): Float64Array;
 }
 
-// What each chunk adds up, side by side in `sums`.
-const TOTAL = 0;
-const ON_DEAD_ENDS = 1;
-const CHANGE = 2;
-const SUMS = 3;
+export function withIteration<T>(links: Links, settings: Settings, formula: Formula, body: (of: Iteration) => T): T {
+  const work = links.sources.length + links.outWeights.length;
+  const isShared = work >= MIN_SHARED_WORK;
+  const chunks = links.chunkNodes.length - 1;
+  const blockChunks = isShared ? Math.ceil(chunks / SHARED_BLOCKS) : chunks;
+  return withTeam(isShared ? work * COST.link : 0, (team) => {
+    const sweep = sweepOf(links, settings, !isShared && chunks > 1, team);
+    const { ranks, sendRates, sums } = sweep;
+    const run = team.prepare(sweepTask(formula), sweep);
+    // Mixing old and new ranks lets their total drift from 1. Only their proportions matter, so it is left to.
+    let [total, onDeadEnds] = [1, 0];
+    ranks.set(settings.start);
+    for (let node = 0; node < ranks.length; node++) if (sendRates[node] === 0) onDeadEnds += ranks[node];
+    run(chunks, { phase: ~0 });
+    return body({
+      onDeadEnds: () => onDeadEnds / total,
+      updateRanks(restarting) {
+        sweep.restarting[0] = restarting * total;
+        for (let first = 0; first < chunks; first += blockChunks) {
+          const size = Math.min(blockChunks, chunks - first);
+          run(size, { phase: first });
+          if (!sweep.sendsAtOnce) run(size, { phase: ~first });
+        }
+        [total, onDeadEnds] = [sum(sums.total), sum(sums.onDeadEnds)];
+        return sum(sums.change) / total;
+      },
+      // Rounding can leave a rank that should be 0 just below it.
+      ranks: () => ranks.map((rank) => Math.max(rank, 0) / total),
+    });
+  });
+}
 
-interface Sweep extends Pick<Links, "sources" | "targets" | "chunkNodes" | "chunkLinks" | "nodeLinks"> {
-  /** For a weighted graph, each link's share of the weight that leaves its source. */
-  readonly fractions?: Float64Array;
-  /** Each new rank is sent as soon as it is known, instead of after its block. Threads would race to do that. */
-  readonly sendsAtOnce: boolean;
-  readonly damping: number;
-  readonly restart: Float64Array;
-  /** The rank that restarts in this round, alone in an array so that threads see it change. */
-  readonly restarting: Float64Array;
-  readonly ranks: Float64Array;
-  /** What a node sends along each link, for each unit of its rank: 0 at a dead end. */
-  readonly sendRates: Float64Array;
-  readonly sent: Float64Array;
-  /** How far each node moves for each unit that the formula asks: see `stridesOf`. */
-  readonly strides: Float64Array;
-  readonly sums: Float64Array;
+function sweepOf(links: Links, { damping, restart }: Settings, sendsAtOnce: boolean, team: Team) {
+  const { weights, outWeights, ...layout } = links;
+  const floats = (length = restart.length) => team.allocate(Float64Array, length);
+  const chunks = links.chunkNodes.length - 1;
+  return {
+    ...layout,
+    /** For a weighted graph, each link's share of the weight that leaves its source. */
+    fractions: weights && fractionsOf(links, weights, floats(weights.length)),
+    /** Each new rank is sent as soon as it is known, instead of after its block. Threads would race to do that. */
+    sendsAtOnce,
+    damping,
+    restart,
+    /** The rank that restarts in this round, alone in an array so that threads see it change. */
+    restarting: floats(1),
+    ranks: floats(),
+    /** What a node sends along each link, for each unit of its rank: 0 at a dead end. */
+    sendRates: sendRatesOf(links, floats()),
+    sent: floats(),
+    strides: stridesOf(links, damping, floats()),
+    sums: { total: floats(chunks), onDeadEnds: floats(chunks), change: floats(chunks) },
+  };
 }
 
 /** The `phase` is the first chunk of the block: as it is for pulling, and with its bits flipped for sending. */
-export const sweepTask: Task<Sweep, void> = {
-  name: "pageRank.sweep",
-  start(sweep) {
-    const { chunkNodes, nodeLinks } = sweep;
-    const received = new Float64Array(nodeLinks ? 0 : widest(chunkNodes));
-    return (chunk, phase) => {
-      if (phase < 0) return send(sweep, ~phase + chunk);
-      if (!nodeLinks) pullByLink(sweep, phase + chunk, received);
-      update(sweep, phase + chunk, received);
-    };
-  },
-};
-
-export class Surfers {
-  /** The share of all rank that is on nodes with no way out. */
-  onDeadEnds = 0;
-  /** Mixing old and new ranks lets their total drift from 1. Only their proportions matter, so it is left to. */
-  #total = 1;
-  readonly #sweep: Sweep;
-  readonly #blockChunks: number;
-  readonly #run: RunChunks<void>;
-
-  constructor(links: Links, { damping, restart, start }: Settings, team: Team) {
-    const { sources, targets, weights, chunkNodes, chunkLinks, nodeLinks } = links;
-    const floats = (length = start.length) => team.allocate(Float64Array, length);
-    const [ranks, sent, restarting] = [floats(), floats(), floats(1)];
-    const fractions = weights && fractionsOf(links, weights, floats(weights.length));
-    const sendRates = sendRatesOf(links, floats());
-    const strides = stridesOf(links, damping, floats());
-    const layout = { sources, targets, fractions, chunkNodes, chunkLinks, nodeLinks };
-    const sums = floats(SUMS * chunkNodes.length);
-    const chunks = chunkNodes.length - 1;
-    const isShared = estimatedMs(links) > 0;
-    const sendsAtOnce = !isShared && chunks > 1;
-    this.#sweep = { ...layout, sendsAtOnce, damping, restart, restarting, ranks, sendRates, sent, strides, sums };
-    this.#blockChunks = isShared ? Math.ceil(chunks / SHARED_BLOCKS) : chunks;
-    this.#run = team.prepare(sweepTask, this.#sweep);
-    ranks.set(start);
-    for (let node = 0; node < ranks.length; node++) if (sendRates[node] === 0) this.onDeadEnds += ranks[node];
-    this.#run(chunks, { phase: ~0 });
-  }
-
-  /** Makes a round in which the share `restarting` of all rank restarts. Returns the total change of the ranks. */
-  move(restarting: number): number {
-    const chunks = this.#sweep.chunkNodes.length - 1;
-    this.#sweep.restarting[0] = restarting * this.#total;
-    for (let first = 0; first < chunks; first += this.#blockChunks) {
-      const size = Math.min(this.#blockChunks, chunks - first);
-      this.#run(size, { phase: first });
-      if (!this.#sweep.sendsAtOnce) this.#run(size, { phase: ~first });
-    }
-    this.#total = this.#sum(TOTAL);
-    this.onDeadEnds = this.#sum(ON_DEAD_ENDS) / this.#total;
-    return this.#sum(CHANGE) / this.#total;
-  }
-
-  /** A copy that adds up to 1. Rounding can leave a rank that should be 0 just below it. */
-  ranks(): Float64Array {
-    const shares = new Float64Array(this.#sweep.ranks);
-    for (let node = 0; node < shares.length; node++) shares[node] = Math.max(shares[node], 0) / this.#total;
-    return shares;
-  }
-
-  #sum(which: number): number {
-    const { sums } = this.#sweep;
-    let total = 0;
-    for (let at = which; at < sums.length; at += SUMS) total += sums[at];
-    return total;
-  }
+export function sweepTask(formula: Formula): Task<Sweep, void> {
+  return {
+    name: "pageRank.sweep",
+    start(sweep) {
+      const received = new Float64Array(sweep.nodeLinks ? 0 : widest(sweep.chunkNodes));
+      return (chunk, phase) => {
+        if (phase < 0) return send(sweep, ~phase + chunk);
+        if (!sweep.nodeLinks) pullByLink(sweep, phase + chunk, received);
+        update(sweep, phase + chunk, received, formula);
+      };
+    },
+  };
 }
 
 /** What a node's links bring it. It sums four at a time, so that each addition need not wait for the one before. */
@@ -160,7 +140,7 @@ function pullByLink({ sources, targets, fractions, sent, chunkLinks }: Sweep, ch
 }
 
 /** Applies the formula to the chunk's nodes. */
-function update(sweep: Sweep, chunk: number, received: Float64Array): void {
+function update(sweep: Sweep, chunk: number, received: Float64Array, formula: Formula): void {
   const { chunkNodes, nodeLinks, sendsAtOnce, damping, restart, ranks, sendRates, sent, strides, sums } = sweep;
   const restarting = sweep.restarting[0];
   const first = chunkNodes[chunk];
@@ -169,7 +149,7 @@ function update(sweep: Sweep, chunk: number, received: Float64Array): void {
   let change = 0;
   for (let node = first, end = chunkNodes[chunk + 1]; node < end; node++) {
     const inflow = nodeLinks ? pullByNode(sweep, nodeLinks[node], nodeLinks[node + 1]) : received[node - first];
-    const step = (damping * inflow + restarting * restart[node] - ranks[node]) * strides[node];
+    const step = (formula(damping, inflow, restarting * restart[node]) - ranks[node]) * strides[node];
     const rank = ranks[node] + step;
     ranks[node] = rank;
     if (sendsAtOnce) sent[node] = rank * sendRates[node];
@@ -177,9 +157,9 @@ function update(sweep: Sweep, chunk: number, received: Float64Array): void {
     onDeadEnds += rank * +(sendRates[node] === 0);
     change += Math.abs(step);
   }
-  sums[chunk * SUMS + TOTAL] = total;
-  sums[chunk * SUMS + ON_DEAD_ENDS] = onDeadEnds;
-  sums[chunk * SUMS + CHANGE] = change;
+  sums.total[chunk] = total;
+  sums.onDeadEnds[chunk] = onDeadEnds;
+  sums.change[chunk] = change;
 }
 
 function send({ chunkNodes, ranks, sendRates, sent }: Sweep, chunk: number): void {

@@ -6,9 +6,9 @@
  * it, where its ancestors lie side by side, and the nodes of one item lie side by side too.
  */
 
-import { withRoom } from "../../compute/growing.js";
-import { indices } from "../../data/vector.js";
-import type { RankedBaskets } from "./baskets.js";
+import { withRoom } from "../../../compute/growing.js";
+import { indices } from "../../../data/vector.js";
+import type { RankedBaskets } from "../baskets.js";
 import { COUNT, FIELDS, FROM, MARK, NodeMerger, type Nodes, noNodes, TO, wholeBaskets } from "./fp-nodes.js";
 import { type Extensions, Tally } from "./tally.js";
 
@@ -23,46 +23,31 @@ interface Workbench {
   table: Int32Array;
 }
 
-export interface TreeData {
-  readonly members: Int32Array;
-  readonly nodes: Nodes;
-  readonly totals: Int32Array;
-}
-
 /** A tree numbers its own items from 0, in the order of their ranks. */
 export class FpTree {
   /** For each item, its rank among all items, and the baskets in this tree that hold it. */
   ranks: readonly number[] = [];
   totals: readonly number[] = [];
-  /** The items of every path, rarest first. */
-  #members: Int32Array = new Int32Array(0);
-  #nodes = noNodes();
+  nodes = noNodes();
   #conditional?: FpTree;
   readonly #bench: Workbench;
 
   static of({ basketCount, frequentItems, itemCounts, contents }: RankedBaskets): FpTree {
-    const nodes = noNodes();
-    const merger = new NodeMerger(basketCount, frequentItems);
-    merger.merge(contents.members, wholeBaskets(contents), basketCount, frequentItems, nodes);
-    return FpTree.from({ members: contents.members, nodes, totals: itemCounts.subarray(0, frequentItems) });
+    const nodes = noNodes(contents.members);
+    new NodeMerger(basketCount, frequentItems).merge(wholeBaskets(contents), basketCount, frequentItems, nodes);
+    return FpTree.from(nodes, itemCounts.subarray(0, frequentItems));
   }
 
-  /** A whole tree with scratch space of its own. It only reads `data`, so threads can share that. */
-  static from({ members, nodes, totals }: TreeData): FpTree {
+  /** A whole tree with scratch space of its own. It only reads `nodes`, so threads can share them. */
+  static from(nodes: Nodes, totals: Int32Array): FpTree {
     const items = totals.length;
     const mostPaths = totals[0] ?? 0;
     const [merger, paths] = [new NodeMerger(mostPaths, items), new Int32Array(mostPaths * FIELDS)];
-    const tree = new FpTree({
-      tally: new Tally(items),
-      merger,
-      paths,
-      codes: new Int32Array(items),
-      table: new Int32Array(0),
-    });
+    const [codes, table] = [new Int32Array(items), new Int32Array(0)];
+    const tree = new FpTree({ tally: new Tally(items), merger, paths, codes, table });
     tree.ranks = [...indices(items)];
     tree.totals = [...totals];
-    tree.#members = members;
-    tree.#nodes = nodes;
+    tree.nodes = nodes;
     return tree;
   }
 
@@ -70,27 +55,23 @@ export class FpTree {
     this.#bench = bench;
   }
 
-  data(): TreeData {
-    return { members: this.#members, nodes: this.#nodes, totals: Int32Array.from(this.totals) };
-  }
-
   /** For the working: each of the item's nodes, with the items above it. */
-  *patternBase(item: number): Generator<{ above: Int32Array; count: number }> {
-    const { records, firsts, ends } = this.#nodes;
-    for (let node = firsts[item]; node < ends[item]; node += FIELDS) {
-      yield { above: this.#members.subarray(records[node + FROM], records[node + TO]), count: records[node + COUNT] };
-    }
+  patternBase(item: number): { above: Int32Array; count: number }[] {
+    const { members, records, firsts } = this.nodes;
+    return Array.from({ length: this.nodeCount(item) }, (_, at) => {
+      const node = firsts[item] + at * FIELDS;
+      return { above: members.subarray(records[node + FROM], records[node + TO]), count: records[node + COUNT] };
+    });
   }
 
   nodeCount(item: number): number {
-    return (this.#nodes.ends[item] - this.#nodes.firsts[item]) / FIELDS;
+    return (this.nodes.ends[item] - this.nodes.firsts[item]) / FIELDS;
   }
 
   /** The items that are frequent in the item's pattern base. */
   extensionsOf(item: number, minCount: number): Extensions {
-    const { records, firsts, ends } = this.#nodes;
-    const base = { members: this.#members, records, first: firsts[item], end: ends[item] };
-    return this.#bench.tally.frequentIn(base, item, minCount);
+    const { members, records, firsts, ends } = this.nodes;
+    return this.#bench.tally.frequentIn({ members, records, first: firsts[item], end: ends[item] }, item, minCount);
   }
 
   /** The tree of the item's pattern base, with only these items in it. It lasts until the next call. */
@@ -101,11 +82,11 @@ export class FpTree {
     tree.ranks = items.map((extension) => this.ranks[extension]);
     tree.totals = counts;
     const mostMembers = counts.reduce((total, count) => total + Math.min(count, this.nodeCount(item)), 1);
-    tree.#members = withRoom(tree.#members, mostMembers);
+    tree.nodes.members = withRoom(tree.nodes.members, mostMembers);
     for (let at = 0; at < items.length; at++) codes[items[at]] = at + 1;
-    const pathCount = this.#copyPaths(item, tree.#members);
+    const pathCount = this.#copyPaths(item, tree.nodes.members);
     for (const extension of items) codes[extension] = 0;
-    merger.merge(tree.#members, paths, pathCount, items.length, tree.#nodes);
+    merger.merge(paths, pathCount, items.length, tree.nodes);
     return tree;
   }
 
@@ -114,8 +95,7 @@ export class FpTree {
    * places. Each path is counted under its own subset, and then each count is added to the subsets below it.
    */
   countSubsets(item: number, chosen: readonly number[]): Int32Array {
-    const { records, firsts, ends } = this.#nodes;
-    const members = this.#members;
+    const { members, records, firsts, ends } = this.nodes;
     const bits = this.#bench.codes;
     const subsets = 1 << chosen.length;
     this.#bench.table = withRoom(this.#bench.table, subsets);
@@ -135,7 +115,7 @@ export class FpTree {
 
   /** A hash of the set of baskets that hold the item. */
   markOf(item: number): number {
-    const { records, firsts, ends } = this.#nodes;
+    const { records, firsts, ends } = this.nodes;
     let mark = 0;
     for (let node = firsts[item]; node < ends[item]; node += FIELDS) mark = (mark + records[node + MARK]) | 0;
     return mark;
@@ -144,8 +124,7 @@ export class FpTree {
   /** Copies the chosen items of the pattern base under their new numbers, and returns how many paths have any. */
   #copyPaths(item: number, into: Int32Array): number {
     const { codes, paths } = this.#bench;
-    const { records, firsts, ends } = this.#nodes;
-    const members = this.#members;
+    const { members, records, firsts, ends } = this.nodes;
     let path = 0;
     for (let node = firsts[item], size = 0; node < ends[item]; node += FIELDS) {
       const start = size;

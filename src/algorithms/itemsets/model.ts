@@ -2,6 +2,7 @@ import { largest } from "../../compute/largest.js";
 import type { Name } from "../../compute/numbering.js";
 import { DataError, quote } from "../../data/errors.js";
 import { Model } from "../../data/model.js";
+import { saveModel } from "../../data/saving.js";
 import { gather } from "../../data/vector.js";
 import { Alphabet } from "./alphabet.js";
 import { type CountOf, countLookup } from "./lookup.js";
@@ -12,6 +13,18 @@ export interface Itemset<I extends Name = Name> {
   readonly items: I[];
   readonly count: number;
   readonly support: number;
+}
+
+export interface Rule<I extends Name = Name> {
+  readonly antecedent: I[];
+  readonly consequent: I[];
+  /** The baskets that hold both sides. */
+  readonly count: number;
+  readonly support: number;
+  readonly confidence: number;
+  readonly lift: number;
+  readonly leverage: number;
+  readonly conviction: number;
 }
 
 /** One of Apriori's levels. Those of its candidates that were neither pruned nor kept were counted and found rare. */
@@ -77,8 +90,9 @@ export class Itemsets<I extends Name = Name> extends Model<ItemsetsState<I>> imp
   countOf(items: readonly I[]): number | undefined {
     if (!Array.isArray(items)) throw new DataError(`countOf takes an array of items, not ${quote(items)}.`);
     this.#alphabet ??= new Alphabet(this.state.items, this.state.tree);
-    this.#countOf ??= countLookup(this.state);
+    this.#countOf ??= countLookup(this.state.tree, this.state.subsets === "implied");
     const ranks = this.#alphabet.ranksOf(items);
+    if (items.length === 0) return this.basketCount;
     return (ranks.length === new Set(items).size && this.#countOf(ranks)) || undefined;
   }
 
@@ -88,4 +102,24 @@ export class Itemsets<I extends Name = Name> extends Model<ItemsetsState<I>> imp
     const count = tree.counts[node];
     return { items: this.#alphabet.spellNode(node), count, support: count / basketCount };
   }
+}
+
+export const RULES_KIND = "associationRules";
+export const MEASURES = ["count", "support", "confidence", "lift", "leverage", "conviction"] as const;
+
+/**
+ * Rules are a plain array, but plain JSON would turn an infinite conviction into null, so the array saves as a model.
+ * The hidden `toJSON` stays with this array alone: a copy, slice or filter of it is written as plain JSON.
+ */
+export function savable<I extends Name>(rules: Rule<I>[]): Rule<I>[] {
+  const columns = () => ({
+    antecedent: rules.map((rule) => rule.antecedent),
+    consequent: rules.map((rule) => rule.consequent),
+    ...Object.fromEntries(MEASURES.map((measure) => [measure, new Float64Array(rules.map((rule) => rule[measure]))])),
+  });
+  return Object.defineProperties(rules, {
+    kind: { value: RULES_KIND },
+    state: { get: columns },
+    toJSON: { value: () => saveModel({ kind: RULES_KIND, state: columns() }) },
+  });
 }

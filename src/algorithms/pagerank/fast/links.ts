@@ -4,8 +4,8 @@
  * one that would miss the cache at almost every edge, so they are roughly in order of their source: a pass over a chunk
  * then reads its way through memory from end to end, and writes to a range that fits the cache.
  */
-import type { Name } from "../../compute/numbering.js";
-import type { NumberedEdges } from "./edges.js";
+import type { Name } from "../../../compute/numbering.js";
+import type { NumberedEdges } from "../edges.js";
 
 /** Nodes are given by their place in the graph's `nodes`. An undirected edge is two links, unless it is a loop. */
 export interface Links {

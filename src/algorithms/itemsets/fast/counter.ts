@@ -3,11 +3,11 @@
  * gets a row of bits over just those baskets, and a count is an AND and a sum of bits. That keeps the rows short on
  * sparse baskets and well filled on dense ones.
  */
-import { bitsetsKernel, type Functions } from "../../compute/kernels/generated/bitsets.js";
-import { resident } from "../../compute/kernels/workspace.js";
-import type { RankedBaskets } from "./baskets.js";
+import { bitsetsKernel, type Functions } from "../../../compute/kernels/generated/bitsets.js";
+import { resident } from "../../../compute/kernels/workspace.js";
+import type { RankedBaskets } from "../baskets.js";
+import { MAX_DEPTH, Path, type TreeBuilder } from "../prefix-tree.js";
 import { FIELDS, FROM, TO } from "./fp-nodes.js";
-import { MAX_DEPTH, Path, type TreeBuilder } from "./prefix-tree.js";
 import { type Extensions, type Runs, Tally } from "./tally.js";
 
 /** Rows are whole 128-bit vectors. */

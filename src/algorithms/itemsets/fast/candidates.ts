@@ -1,6 +1,6 @@
 /** Apriori's join and prune, on the tree of the itemsets found so far. A candidate is an itemset plus one item. */
-import { withRoom } from "../../compute/growing.js";
-import { childWith, MAX_DEPTH, Path, type TreeBuilder } from "./prefix-tree.js";
+import { withRoom } from "../../../compute/growing.js";
+import { childWith, MAX_DEPTH, Path, ROOT, type TreeBuilder } from "../prefix-tree.js";
 
 /** Long itemsets end in the most frequent items. A node's children among the first 32 are also kept as bits of a word. */
 const MASKED_ITEMS = 32;
@@ -9,8 +9,8 @@ export class Candidates {
   /** The items that the candidates in hand add, in rising order. */
   readonly items: Int32Array;
   readonly #found: TreeBuilder;
-  #childStarts: Int32Array = new Int32Array(0);
-  #childMasks: Int32Array = new Int32Array(0);
+  #childStarts: Int32Array = Int32Array.of(ROOT + 1);
+  #childMasks: Int32Array = Int32Array.of(0);
   readonly #path = new Path();
   /** Row n holds the nodes of the path's itemset of length n less its first item, less its second, and so on. */
   readonly #subsets = new Int32Array(MAX_DEPTH * MAX_DEPTH);
@@ -20,24 +20,21 @@ export class Candidates {
     this.#found = found;
   }
 
-  /** Makes room to note the children of the itemsets found so far. */
-  startLevel(): void {
-    this.#childStarts = withRoom(this.#childStarts, this.#found.size);
-    this.#childMasks = withRoom(this.#childMasks, this.#found.size);
-  }
-
-  /** To be called for each node in turn, before its children are kept. */
-  startChildren(node: number): void {
-    this.#childStarts[node] = this.#found.size;
-  }
-
   keep(itemset: number, item: number, count: number): void {
     this.#found.add(itemset, item, count);
     if (item < MASKED_ITEMS) this.#childMasks[itemset] |= 1 << item;
   }
 
-  /** The itemset joins each earlier one that differs only in its last item. Returns how many there are. */
+  /**
+   * The itemset joins each earlier one that differs only in its last item. Returns how many there are. It must be called
+   * for each itemset in turn, before its extensions are kept.
+   */
   join(itemset: number): number {
+    if (itemset === this.#childStarts.length) {
+      this.#childStarts = withRoom(this.#childStarts, this.#found.size);
+      this.#childMasks = withRoom(this.#childMasks, this.#found.size);
+    }
+    this.#childStarts[itemset] = this.#found.size;
     return itemset - this.#childStarts[this.#found.parents[itemset]];
   }
 
