@@ -28,16 +28,20 @@ const PROGRESS_EVERY = 4096;
 /** Lift and redundancy cannot cut the search short, so the rules that they drop have a limit too: this many for each kept. */
 const DROPPED_PER_RULE = 5;
 
-/**
- * From the numbers of baskets that hold both sides, the antecedent and the consequent. Each measure is one division of
- * whole numbers, so one that should equal a threshold does: 0.6 / 0.8 is below 0.75.
- */
-function measure(both: number, withA: number, withC: number, baskets: number) {
+/** `both`, `withA` and `withC` are the numbers of baskets that hold both sides, the antecedent and the consequent. */
+function liftOf(both: number, withA: number, withC: number, baskets: number): number {
+  return (both * baskets) / (withA * withC);
+}
+
+/** Each measure is one division of whole numbers, so one that should equal a threshold does: 0.6 / 0.8 is below 0.75. */
+function measure<I>(antecedent: I[], consequent: I[], both: number, withA: number, withC: number, baskets: number) {
   return {
+    antecedent,
+    consequent,
     count: both,
     support: both / baskets,
     confidence: both / withA,
-    lift: (both * baskets) / (withA * withC),
+    lift: liftOf(both, withA, withC, baskets),
     leverage: (both * baskets - withA * withC) / (baskets * baskets),
     conviction: withA === both ? Infinity : ((baskets - withC) * withA) / (baskets * (withA - both)),
   };
@@ -69,10 +73,10 @@ function findRules<I extends Name>({ state, size }: Itemsets<I>, alphabet: Alpha
   }
 
   function judge(antecedent: Side, consequent: Side, both: number, withA: number): void {
-    const measures = measure(both, withA, countOf(consequent, both), basketCount);
-    if (measures.lift < minLift) dropped["low lift"]++;
-    else if (dropRedundant && isOutdone(antecedent, consequent, 0, measures.confidence)) dropped.redundant++;
-    else rules.push({ antecedent: alphabet.spell(antecedent), consequent: alphabet.spell(consequent), ...measures });
+    const withC = countOf(consequent, both);
+    if (liftOf(both, withA, withC, basketCount) < minLift) dropped["low lift"]++;
+    else if (dropRedundant && isOutdone(antecedent, consequent, 0, both / withA)) dropped.redundant++;
+    else rules.push(measure(alphabet.spell(antecedent), alphabet.spell(consequent), both, withA, withC, basketCount));
     if (rules.length > maxRules) throw tooMany(maxRules, "rules");
     if (dropped["low lift"] + dropped.redundant > mostDropped) throw tooMany(mostDropped, "confident rules to sift");
   }
