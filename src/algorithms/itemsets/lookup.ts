@@ -1,3 +1,4 @@
+/** The count of any itemset, from those that were kept. */
 import { childStartsOf, itemsAt, itemsUsed, nodeOf, type PrefixTree } from "./prefix-tree.js";
 import { SetList } from "./set-list.js";
 

@@ -18,7 +18,7 @@ export class SetList {
     if (set === this.limit) throw tooManyItemsets(this.limit);
     const start = this.#starts[set];
     this.#members = withRoom(this.#members, start + items.length);
-    this.#members.set(items, start);
+    for (let at = 0; at < items.length; at++) this.#members[start + at] = items[at];
     this.#starts.push(start + items.length);
     return this.counts.push(count) - 1;
   }
