@@ -20,46 +20,59 @@ import { type ItemsetOptions, itemsetOptions, type Settings } from "./options.js
 import { ROOT, TreeBuilder } from "./prefix-tree.js";
 import { levelStep } from "./working.js";
 
+interface Search {
+  readonly baskets: RankedBaskets;
+  readonly found: TreeBuilder;
+  readonly candidates: Candidates;
+  readonly counter: SupportCounter;
+}
+
 function levelByLevel(baskets: RankedBaskets, { maxLength, maxItemsets, trace }: Settings): Mined {
-  const { frequentItems, itemCounts, minCount } = baskets;
+  const { frequentItems, itemCounts } = baskets;
   const found = new TreeBuilder(maxItemsets);
   const candidates = new Candidates(found, frequentItems);
-  const counter = new SupportCounter(baskets, found, maxLength);
-
-  const nextLevel = ({ length, kept }: Level): Level => {
-    const end = found.size;
-    let [made, pruned] = [0, 0];
-    for (let itemset = end - kept; itemset < end; itemset++) {
-      const joined = candidates.join(itemset);
-      made += joined;
-      if (length === 1) {
-        // No pair can be pruned, and most never occur, so only those that do are counted.
-        const { items, counts } = counter.frequentPartners(found.lastItems[itemset]);
-        for (let at = 0; at < items.length; at++) candidates.keep(itemset, items[at], counts[at]);
-      } else if (joined > 0) {
-        const survivors = candidates.prune(itemset, joined, length);
-        pruned += joined - survivors;
-        if (survivors === 0) continue;
-        const counts = counter.count(itemset, length, candidates.items, survivors);
-        for (let at = 0; at < survivors; at++) {
-          if (counts[at] >= minCount) candidates.keep(itemset, candidates.items[at], counts[at]);
-        }
-      }
-    }
-    return { length: length + 1, candidates: made, pruned, kept: found.size - end };
-  };
-
+  const search = { baskets, found, candidates, counter: new SupportCounter(baskets, found, maxLength) };
   for (let item = 0; item < frequentItems; item++) candidates.keep(ROOT, item, itemCounts[item]);
   const levels: Level[] = [];
   const mostLevels = Math.min(maxLength, longestBasket(baskets)) + 1;
   let level: Level = { length: 1, candidates: baskets.items.length, pruned: 0, kept: frequentItems };
-  for (; level.candidates > 0; level = nextLevel(level)) {
+  while (level.candidates > 0) {
     levels.push(level);
     trace.step(() => levelStep(baskets, found.view(), level));
     trace.progress(level.length / mostLevels);
     if (level.length === maxLength) break;
+    level = level.length === 1 ? pairs(search) : nextLevel(search, level);
   }
   return { tree: found.take(), levels };
+}
+
+/** No pair can be pruned, and most never occur, so it counts those that do instead of listing all. */
+function pairs({ baskets: { frequentItems }, found, candidates, counter }: Search): Level {
+  let made = 0;
+  for (let item = 0; item < frequentItems; item++) {
+    made += candidates.join(item + 1);
+    const { items, counts } = counter.frequentPartners(item);
+    for (let at = 0; at < items.length; at++) candidates.keep(item + 1, items[at], counts[at]);
+  }
+  return { length: 2, candidates: made, pruned: 0, kept: found.size - 1 - frequentItems };
+}
+
+function nextLevel({ baskets: { minCount }, found, candidates, counter }: Search, { length, kept }: Level): Level {
+  const end = found.size;
+  let [made, pruned] = [0, 0];
+  for (let itemset = end - kept; itemset < end; itemset++) {
+    const joined = candidates.join(itemset);
+    if (joined === 0) continue;
+    const survivors = candidates.prune(itemset, joined, length);
+    made += joined;
+    pruned += joined - survivors;
+    if (survivors === 0) continue;
+    const counts = counter.count(itemset, length, candidates.items, survivors);
+    for (let at = 0; at < survivors; at++) {
+      if (counts[at] >= minCount) candidates.keep(itemset, candidates.items[at], counts[at]);
+    }
+  }
+  return { length: length + 1, candidates: made, pruned, kept: found.size - end };
 }
 
 export const APRIORI = {
