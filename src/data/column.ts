@@ -3,6 +3,8 @@ import { isLabel, isMissing, type Label, sortLevels } from "./labels.js";
 import { gather } from "./vector.js";
 
 export type ColumnType = "number" | "category" | "text" | "date";
+/** What a file declares a column to be: the one to predict, or one that describes the rows but is no feature. */
+export type ColumnRole = "target" | "meta";
 export type Cell = Label | Date | null | undefined;
 
 /** Gaps are NaN. Dates are milliseconds since 1970, in UTC. */
@@ -10,6 +12,7 @@ export interface NumericColumn {
   readonly name: string;
   readonly type: "number" | "date";
   readonly values: Float64Array;
+  readonly role?: ColumnRole;
 }
 
 /** Each code is a position in `levels`, or -1 for a gap. */
@@ -20,6 +23,7 @@ export interface CodedColumn {
   readonly levels: readonly Label[];
   /** The levels come from a header: they keep its order and count even where no row uses them. */
   readonly declared?: boolean;
+  readonly role?: ColumnRole;
 }
 
 export type Column = NumericColumn | CodedColumn;

@@ -2,9 +2,7 @@ import Papa from "papaparse";
 import { type Column, isCoded, isoDate } from "../data/column.js";
 import { DataError, quoteList } from "../data/errors.js";
 import type { Table } from "../data/table.js";
-
-/** What a spreadsheet would run as a formula, even after padding. Text that is just a signed number is harmless. */
-const FORMULA = /^(?![+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$)(?:\s*[=+\-@]|[\t\r])/;
+import { FORMULA } from "./formats/guard.js";
 
 /** The table as CSV. Gaps are blank, dates are ISO 8601, and text that looks like a formula gets a leading '. */
 export function toCsv(table: Table, { header = true }: { readonly header?: boolean } = {}): string {

@@ -1,8 +1,7 @@
-export type { BasketForm } from "./baskets/form.js";
-export type { ReadBasketsOptions } from "./baskets/read.js";
+export type { BasketForm, ReadBasketsOptions } from "./baskets/form.js";
 export { toCsv, toCsvBatches } from "./csv-writer.js";
 export { replaceFile, type Source } from "./files.js";
-export type { ReadGraphOptions } from "./graph.js";
+export type { GraphForm, ReadGraphOptions } from "./graphs/edges.js";
 export type { Content } from "./input/bytes.js";
 export type { LibsvmOptions, SparseData } from "./libsvm.js";
 export type {

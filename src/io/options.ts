@@ -3,7 +3,7 @@ import type { ColumnType } from "../data/column.js";
 import type { Message } from "../data/message.js";
 import { choice, described, either, flag, integer } from "../data/options.js";
 
-const FORMATS = ["csv", "tsv", "arff", "json", "jsonl", "xlsx", "libsvm"] as const;
+const FORMATS = ["csv", "tsv", "arff", "json", "jsonl", "xlsx", "parquet", "arrow", "libsvm", "mtx", "pajek"] as const;
 const COLUMN_TYPES = ["number", "category", "text", "date"] as const;
 
 export type FileFormat = (typeof FORMATS)[number];

@@ -6,9 +6,10 @@ import * as v from "valibot";
 import type { Graph } from "../algorithms/pagerank/graph.js";
 import { choice, described, flag, integer, parseOptions } from "../data/options.js";
 import type { Table } from "../data/table.js";
-import { BASKET_FORMS } from "./baskets/form.js";
-import { baskets, type ReadBasketsOptions } from "./baskets/read.js";
-import { edgeList, type ReadGraphOptions } from "./graph.js";
+import { BASKET_FORMS, type ReadBasketsOptions } from "./baskets/form.js";
+import { baskets } from "./baskets/read.js";
+import { GRAPH_FORMS, type ReadGraphOptions } from "./graphs/edges.js";
+import { wholeGraph } from "./graphs/read.js";
 import { type Content, evenChunks, limited } from "./input/bytes.js";
 import { type Input, identify } from "./input/format.js";
 import { mapStream } from "./input/streams.js";
@@ -25,7 +26,7 @@ import {
   textList,
 } from "./options.js";
 import { Reading } from "./reading.js";
-import { tableBatches, wholeTable } from "./table/read.js";
+import { anyBatches, anyTable } from "./tables.js";
 
 export type Dataset = { readonly table: Table } | SparseData;
 export type TextOptions = Pick<FileOptions, "encoding">;
@@ -54,7 +55,7 @@ async function* reads<T>(
 ): AsyncGenerator<T> {
   const chunks = evenChunks(content, reading);
   try {
-    yield* read(await identify(chunks, reading));
+    yield* read(await identify(chunks, content, reading));
   } finally {
     await chunks.return(undefined);
   }
@@ -63,7 +64,7 @@ async function* reads<T>(
 async function readOnce<T>(content: Content, reading: Reading, read: (input: Input) => Promise<T>): Promise<T> {
   const chunks = evenChunks(content, reading);
   try {
-    return await read(await identify(limited(chunks, "fileBytes", reading), reading));
+    return await read(await identify(limited(chunks, "fileBytes", reading), content, reading));
   } finally {
     await chunks.return(undefined);
   }
@@ -76,7 +77,7 @@ async function wholeLibsvm({ chunks }: Input, reading: Reading, options: LibsvmO
 
 export async function parseTable(content: Content, name: string, options?: ReadTableOptions): Promise<Table> {
   const reading = new Reading(name, parseOptions("readTable", v.strictObject(tableEntries()), options));
-  return readOnce(content, reading, (input) => wholeTable(input, reading));
+  return readOnce(content, reading, (input) => anyTable(input, reading));
 }
 
 export function parseBatches(
@@ -86,7 +87,7 @@ export function parseBatches(
 ): AsyncIterable<Table> {
   const settings = parseOptions("readBatches", v.strictObject({ ...tableEntries(), ...batchEntries() }), options);
   const reading = new Reading(name, settings);
-  return reads(content, reading, (input) => tableBatches(input, reading, settings.batchRows));
+  return reads(content, reading, (input) => anyBatches(input, reading, settings.batchRows));
 }
 
 export async function parseLibsvm(content: Content, name: string, options?: ReadLibsvmOptions): Promise<SparseData> {
@@ -114,7 +115,7 @@ export async function parseDataset(content: Content, name: string, options?: Rea
   const settings = parseOptions("readDataset", v.strictObject({ ...tableEntries(), ...libsvmEntries() }), options);
   const reading = new Reading(name, settings);
   return readOnce<Dataset>(content, reading, async (input) =>
-    input.format === "libsvm" ? wholeLibsvm(input, reading, settings) : { table: await wholeTable(input, reading) },
+    input.format === "libsvm" ? wholeLibsvm(input, reading, settings) : { table: await anyTable(input, reading) },
   );
 }
 
@@ -129,7 +130,7 @@ export function parseDatasetBatches(
   return reads<Dataset>(content, reading, (input) =>
     input.format === "libsvm"
       ? libsvmBatches(input.chunks, reading, settings, settings.batchRows ?? SPARSE_BATCH_ROWS)
-      : mapStream(tableBatches(input, reading, settings.batchRows), (table) => ({ table })),
+      : mapStream(anyBatches(input, reading, settings.batchRows), (table) => ({ table })),
   );
 }
 
@@ -142,10 +143,16 @@ export async function parseBaskets(content: Content, name: string, options?: Rea
 
 export async function parseGraph(content: Content, name: string, options?: ReadGraphOptions): Promise<Graph<string>> {
   const weight = v.optional(described(v.union([v.string(), v.literal(false)]), "a column's name or false"));
-  const own = { source: v.optional(text()), target: v.optional(text()), weight, directed: v.optional(flag()) };
+  const own = {
+    form: v.optional(choice(GRAPH_FORMS)),
+    source: v.optional(text()),
+    target: v.optional(text()),
+    weight,
+    directed: v.optional(flag()),
+  };
   const settings = parseOptions("readGraph", v.strictObject({ ...fileEntries(), ...own }), options);
   const reading = new Reading(name, settings);
-  return readOnce(content, reading, (input) => edgeList(input, reading, settings));
+  return readOnce(content, reading, (input) => wholeGraph(input, reading, settings));
 }
 
 export async function parseText(content: Content, name: string, options?: TextOptions): Promise<string> {

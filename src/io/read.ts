@@ -4,9 +4,9 @@ import type { Graph } from "../algorithms/pagerank/graph.js";
 import { ModelFileError } from "../data/errors.js";
 import type { Table } from "../data/table.js";
 import type { LoadedModel, LoadOptions } from "../workflow/load-model.js";
-import type { ReadBasketsOptions } from "./baskets/read.js";
+import type { ReadBasketsOptions } from "./baskets/form.js";
 import { openSource, replaceFile, type Source } from "./files.js";
-import type { ReadGraphOptions } from "./graph.js";
+import type { ReadGraphOptions } from "./graphs/edges.js";
 import type { SparseData } from "./libsvm.js";
 import type { BatchOptions, ReadTableOptions } from "./options.js";
 import {
@@ -24,15 +24,16 @@ import {
   type ReadLibsvmOptions,
   type TextOptions,
 } from "./parse.js";
+import { openSeekable } from "./seekable.js";
 
-/** Reads CSV, TSV, ARFF, JSON, JSON Lines or xlsx, gzipped or not. */
+/** Reads CSV, TSV, ARFF, JSON, JSON Lines, xlsx, Parquet or Arrow, gzipped or not. */
 export async function readTable(source: Source, options?: ReadTableOptions): Promise<Table> {
-  return parseTable(...openSource(source), options);
+  return parseTable(...openSeekable(source), options);
 }
 
 /** Reads a table of any length in constant memory. Every batch has the same columns and types. */
 export function readBatches(source: Source, options?: ReadTableOptions & BatchOptions): AsyncIterable<Table> {
-  return parseBatches(...openSource(source), options);
+  return parseBatches(...openSeekable(source), options);
 }
 
 export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): Promise<SparseData> {
@@ -49,24 +50,24 @@ export function readLibsvmBatches(
 
 /** `{ X, y }` for a LIBSVM file, and `{ table }` for any other. */
 export async function readDataset(source: Source, options?: ReadDatasetOptions): Promise<Dataset> {
-  return parseDataset(...openSource(source), options);
+  return parseDataset(...openSeekable(source), options);
 }
 
 export function readDatasetBatches(
   source: Source,
   options?: ReadDatasetOptions & BatchOptions,
 ): AsyncIterable<Dataset> {
-  return parseDatasetBatches(...openSource(source), options);
+  return parseDatasetBatches(...openSeekable(source), options);
 }
 
 /** By default a basket on each line, split on commas if there are any, else on white space. */
 export async function readBaskets(source: Source, options?: ReadBasketsOptions): Promise<string[][]> {
-  return parseBaskets(...openSource(source), options);
+  return parseBaskets(...openSeekable(source), options);
 }
 
-/** By default `from to [weight]` on each line, with # comments. Nodes are named by their text. */
+/** By default `from to [weight]` on each line, with # comments; also Matrix Market and Pajek. Nodes are named by their text. */
 export async function readGraph(source: Source, options?: ReadGraphOptions): Promise<Graph<string>> {
-  return parseGraph(...openSource(source), options);
+  return parseGraph(...openSeekable(source), options);
 }
 
 export async function readText(source: Source, options?: TextOptions): Promise<string> {

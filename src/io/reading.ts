@@ -1,6 +1,8 @@
+import type { ColumnRole } from "../data/column.js";
 import { FileError, LimitError } from "../data/errors.js";
 import { say, type Wording } from "../data/message.js";
 import type { ReadTableOptions } from "./options.js";
+import type { Finding } from "./sniff/finding.js";
 
 /** One reading of one file: its name and options, and the way to speak about it. */
 export class Reading {
@@ -8,6 +10,8 @@ export class Reading {
   readonly options: ReadTableOptions;
   /** Of delimited text, once it is known. */
   delimiter?: string;
+  /** Of the columns for which the file declares one. */
+  readonly roles = new Map<string, ColumnRole>();
   readonly #told = new Set<string>();
   #unit = "line";
 
@@ -31,6 +35,13 @@ export class Reading {
     const message = say`${this.name}: ${text}`;
     this.options.onNote?.(message.text);
     this.options.onMessage?.(message);
+  }
+
+  /** What was found, once its notes are told. A problem is thrown. */
+  accept<T>(finding: Finding<T>): T {
+    if ("problem" in finding) throw this.error(finding.problem, finding.line);
+    for (const note of finding.notes ?? []) this.note(note);
+    return finding.found;
   }
 
   /** For workbooks and JSON documents, whose rows do not lie on lines. */

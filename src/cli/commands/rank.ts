@@ -1,6 +1,7 @@
 import { pageRank } from "../../algorithms/pagerank/pagerank.js";
 import { Table } from "../../data/table.js";
 import { toCsv } from "../../io/csv-writer.js";
+import { GRAPH_FORMS, type GraphForm } from "../../io/graphs/edges.js";
 import { readGraph } from "../../io/read.js";
 import { counted } from "../../report/figures.js";
 import type { CommandSpec } from "../command.js";
@@ -23,6 +24,7 @@ interface RankFlags extends FileFlags, OutputFlags {
   readonly restart?: string[];
   readonly undirected?: boolean;
   readonly top: number;
+  readonly form?: GraphForm;
   readonly source?: string;
   readonly target?: string;
   readonly weight?: string | false;
@@ -32,12 +34,13 @@ export const rank: CommandSpec<RankFlags> = {
   usage: "rank <file>",
   summary: "rank the nodes of a list of edges by PageRank",
   flags: () => [
-    flag("--undirected", "each edge runs both ways"),
+    flag("--undirected", "each edge runs both ways, whatever the file says"),
     listFlag("--restart <node>", "rank as seen from this node"),
     listFlag("--set <option=value>", "an option of PageRank, such as damping=0.9"),
     countFlag("--top <n>", "how many to print").default(20),
     csvFlag("write every node's rank"),
     explainFlag(),
+    flag("--form <name>", "an edge on each line, or a node and its neighbours").choices(GRAPH_FORMS),
     flag("--source <column>", "where each edge starts"),
     flag("--target <column>", "where it ends"),
     flag("--weight <column>", "its weight"),
@@ -46,11 +49,10 @@ export const rank: CommandSpec<RankFlags> = {
     ...outputFlags(),
   ],
   async run([file], flags, session) {
-    const { source, target, weight, restart } = flags;
+    const { form, source, target, weight, restart } = flags;
     const graph = await readGraph(file, {
       ...fileOptions(flags, session),
-      ...defined({ source, target, weight }),
-      directed: !flags.undirected,
+      ...defined({ form, source, target, weight, directed: flags.undirected ? false : undefined }),
     });
     const personalization = restart && new Map(restart.map((node) => [node, 1]));
     const ranking = pageRank(graph, {

@@ -3,36 +3,25 @@
 import { quoteList } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
 import { count, type Reading } from "../reading.js";
+import type { Layout } from "../sniff/layout.js";
 import { EvenBlock } from "./even-block.js";
-import { addRow, type Block, type Cells, emptyBlock, filledCells, isBlank, type Row, trimmed } from "./sheet.js";
-
-export interface Shape {
-  readonly firstLine: number;
-  readonly width: number;
-  readonly fewestCells: number;
-  readonly header?: Cells;
-}
+import { addRow, type Block, emptyBlock, isBlank, isRemark, type Row, trimmed } from "./sheet.js";
 
 /** The block without comments and repeats of the header. A row of the wrong width is an error. */
-export function dataRows(block: Block, shape: Shape, reading: Reading): Block {
-  return isAllData(block, shape) ? block : siftedRows(block, shape, reading);
+export function dataRows(block: Block, layout: Layout, reading: Reading): Block {
+  return isAllData(block, layout) ? block : siftedRows(block, layout, reading);
 }
 
-/** A comment among the rows, or a Markdown fence. A full row that starts with #, such as a colour, is data. */
-export function isRemark(row: Row, width: number): boolean {
-  if (!row[0]?.startsWith("#")) return row.length === 1 && width > 1 && row[0]?.trim() === "```";
-  return row.length !== width || (row[0].startsWith("# ") && filledCells(row).length === 1);
-}
-
-function isAllData(block: Block, { firstLine, width, header }: Shape): boolean {
-  if (!(block instanceof EvenBlock) || block.width !== width || block.lines[0] < firstLine) return false;
+function isAllData(block: Block, { firstLine, columns, header }: Layout): boolean {
+  if (!(block instanceof EvenBlock) || block.width !== columns.length || block.lines[0] < firstLine) return false;
   const { text } = block;
   const mayRepeatHeader = header?.every((name) => text.includes(name));
   return !mayRepeatHeader && !(text.includes("#") && /^#/m.test(text));
 }
 
-function siftedRows({ rows, lines }: Block, shape: Shape, reading: Reading): Block {
-  const { firstLine, width, fewestCells, header } = shape;
+function siftedRows({ rows, lines }: Block, layout: Layout, reading: Reading): Block {
+  const { firstLine, fewestCells, header } = layout;
+  const width = layout.columns.length;
   const kept = emptyBlock();
   for (let at = 0; at < rows.length; at++) {
     const [row, line] = [rows[at], lines[at]];
@@ -42,13 +31,14 @@ function siftedRows({ rows, lines }: Block, shape: Shape, reading: Reading): Blo
     } else if (header && width > 1 && header.every((name, column) => name === row[column]?.trim())) {
       reading.note(`Skipped repeats of the header, as on line ${line}.`, "repeated header");
     } else if (row.length < fewestCells || (row.length > width && !row.slice(width).every(isBlank))) {
-      throw raggedRow(row, line, shape, reading);
+      throw raggedRow(row, line, layout, reading);
     } else addRow(kept, row, line);
   }
   return kept;
 }
 
-function raggedRow(row: Row, line: number, { width, header }: Shape, reading: Reading): Error {
+function raggedRow(row: Row, line: number, { columns, header }: Layout, reading: Reading): Error {
+  const width = columns.length;
   const found = `The row ${quoteList(trimmed(row).slice(0, 3))}${row.length > 3 ? ", ..." : ""}`;
   const problem = `${found} has ${count(row.length, "cell")}, but the ${header ? "header" : "first row"} has ${width}.`;
   const repair = row.length > width ? "Quote any cell that holds the delimiter" : "Complete or delete the row";

@@ -4,6 +4,7 @@ import { countLines, fromLine, type Passage } from "../input/text.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import { EvenBlock } from "./even-block.js";
+import { mayHaveGuards, unguarded } from "./guard.js";
 import { addRow, type Block, emptyBlock, isBlank } from "./sheet.js";
 
 /** As a delimiter, this stands for any run of spaces and tabs. */
@@ -35,6 +36,7 @@ export async function* delimitedBlocks(
   for await (const passage of passages) {
     const even =
       !open &&
+      !mayHaveGuards(passage.text) &&
       EvenBlock.of(delimiter === WHITE_SPACE ? { ...passage, text: singleSpaced(passage.text) } : passage, delimiter);
     if (even) {
       yield even;
@@ -77,12 +79,13 @@ function splitRows(passage: Passage, block: Block, splitting: Splitting): Passag
     const { data, errors } = parse(rest.text, delimiter);
     const [error] = errors;
     const spansLines = data.length !== countLines(rest.text) + 1 || error !== undefined;
+    const hasGuards = mayHaveGuards(rest.text);
     let line = rest.line;
     let row = 0;
     for (const end = error?.row ?? data.length; row < end; row++) {
       const breaks = spansLines ? countLines(data[row].join("")) : 0;
       if (breaks > 0 && delimiter === "\t" && swallowsRows(data[row], breaks, block)) break;
-      if (!data[row].every(isBlank)) addRow(block, data[row], line);
+      if (!data[row].every(isBlank)) addRow(block, hasGuards ? data[row].map(unguarded) : data[row], line);
       line += 1 + breaks;
     }
     if (row === data.length) return undefined;

@@ -1,15 +1,10 @@
 /** The rows that end a file without being data: as many as `skipFooter` says, or else the totals. */
 
-import { quote } from "../../data/errors.js";
-import { say, setting } from "../../data/message.js";
-import { isPlaceholder } from "../cells/gaps.js";
-import { isNumber, writtenNumber } from "../cells/numbers.js";
-import { count, type Reading } from "../reading.js";
+import type { Reading } from "../reading.js";
+import { sniffTotals } from "../sniff/totals.js";
 import { sliceBlock } from "./even-block.js";
-import { type Block, type Cells, filledCells, type Row, trimmed } from "./sheet.js";
+import type { Block } from "./sheet.js";
 
-const SUM = /^(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计)\s*:?$/i;
-const MEAN = /^(?:average|mean|平均)\s*:?$/i;
 /** A sum, a mean and so on may follow one another. */
 const MOST_SUMMARIES = 4;
 /** The rows are kept for adding up until they have this many cells, so that memory stays bounded. */
@@ -52,45 +47,5 @@ export async function* withoutTotals(blocks: AsyncIterable<Block>, width: number
     if (above.length === 0 || cells <= MOST_CHECKED_CELLS) above.push(block);
     yield block;
   }
-  const end = last.rows.findLastIndex((row) => !isSummary(trimmed(row))) + 1;
-  const areTotals = end < last.rows.length && checkTotals([...above, sliceBlock(last, 0, end)], last, end, reading);
-  yield areTotals ? sliceBlock(last, 0, end) : last;
-}
-
-/** A name such as "Total", and after it nothing but numbers. */
-function isSummary(row: Cells): boolean {
-  const [name = "", ...rest] = filledCells(row);
-  return (SUM.test(name) || MEAN.test(name)) && rest.every((cell) => isNumber(cell) || isPlaceholder(cell));
-}
-
-/** False if the rows of `last` from `start` on are data after all: their name is a category, or nothing is above. */
-function checkTotals(above: readonly Block[], last: Block, start: number, reading: Reading): boolean {
-  const rows = above.flatMap((block) => block.rows);
-  const summaries = last.rows.slice(start).map(trimmed);
-  const [name] = filledCells(summaries[0]);
-  const column = summaries[0].indexOf(name);
-  const recurs = [...rows, ...summaries.slice(1)].some((row) => row[column]?.trim() === name);
-  if (rows.length < 2 || recurs) return false;
-  const line = last.lines[start];
-  if (!summaries.every((summary) => sumsUp(summary, rows))) {
-    const remedy = say`Pass ${setting("skipFooter", summaries.length)} to leave it out, or ${setting("skipFooter", 0)} to keep it.`;
-    throw reading.error(say`The row ${quote(name)} may be data, or may sum up the others. ${remedy}`, line);
-  }
-  reading.note(`Skipped ${count(summaries.length, "row")} of totals, from ${quote(name)} on line ${line}.`);
-  return true;
-}
-
-/** Whether one of its numbers is the sum or the mean of its column, as far as its last written digit. */
-function sumsUp(summary: Cells, rows: readonly Row[]): boolean {
-  const isMean = MEAN.test(filledCells(summary)[0]);
-  return summary.some((cell, column) =>
-    ([".", ","] as const).some((mark) => {
-      const stated = writtenNumber(cell, mark);
-      if (!stated) return false;
-      const values = rows.map((row) => writtenNumber(row[column]?.trim() ?? "", mark)).filter(Number.isFinite);
-      const actual = values.reduce((total, value) => total + value, 0) / (isMean ? values.length : 1);
-      const decimals = (cell.split(mark)[1]?.replace(/\D/g, "").length ?? 0) + (cell.includes("%") ? 2 : 0);
-      return Math.abs(actual - stated) <= 0.5 * 10 ** -decimals + Math.abs(stated) * values.length * Number.EPSILON;
-    }),
-  );
+  yield sliceBlock(last, 0, last.rows.length - reading.accept(sniffTotals(above, last)));
 }

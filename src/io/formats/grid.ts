@@ -2,18 +2,29 @@
 import { peek } from "../input/streams.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
-import { type Block, type Cells, trimmed } from "./sheet.js";
+import { type Block, type Cells, type Sheet, trimmed } from "./sheet.js";
 
 const SAMPLE_ROWS = 200;
 const SAMPLE_CELLS = 200_000;
 const FEWEST_SAMPLE_ROWS = 5;
 
-export interface Grid {
+export interface Sample {
+  /** The file's. */
+  readonly name: string;
   /** The first rows, trimmed. */
   readonly sample: readonly Cells[];
   readonly sampleLines: readonly number[];
+}
+
+export interface Grid extends Sample {
   /** Every row, those of the sample included. */
   readonly blocks: AsyncIterable<Block>;
+}
+
+/** The first rows of a sheet, trimmed, and the sheet with all of them still to come. */
+export async function sampleSheet(sheet: Sheet, reading: Reading): Promise<[sample: readonly Cells[], sheet: Sheet]> {
+  const { sample, blocks } = await sampleGrid(sheet.blocks, reading);
+  return [sample, { ...sheet, blocks }];
 }
 
 export async function sampleGrid(blocks: AsyncIterable<Block>, reading: Reading): Promise<Grid> {
@@ -32,5 +43,5 @@ export async function sampleGrid(blocks: AsyncIterable<Block>, reading: Reading)
     }
     return isEnough();
   });
-  return { sample, sampleLines, blocks: all };
+  return { name: reading.name, sample, sampleLines, blocks: all };
 }

@@ -1,6 +1,6 @@
 /** The form that every format is brought to before its cells get types. */
 
-import type { ColumnType } from "../../data/column.js";
+import type { ColumnRole, ColumnType } from "../../data/column.js";
 import { isoDate } from "../../data/column.js";
 import type { DecimalMark } from "../options.js";
 
@@ -21,6 +21,7 @@ export interface SheetColumn {
   /** The type and the categories, where the file declares them. */
   readonly type?: ColumnType;
   readonly levels?: readonly string[];
+  readonly role?: ColumnRole;
   /** Has no name and may be the mere margin of a spreadsheet: it is dropped if it stays empty. */
   readonly spare?: boolean;
 }
@@ -56,6 +57,12 @@ export function trimmed(row: Row): string[] {
 
 export function filledCells(row: Row): string[] {
   return trimmed(row).filter((cell) => cell !== "");
+}
+
+/** A comment among the rows, or a Markdown fence. A full row that starts with #, such as a colour, is data. */
+export function isRemark(row: Row, width: number): boolean {
+  if (!row[0]?.startsWith("#")) return row.length === 1 && width > 1 && row[0]?.trim() === "```";
+  return row.length !== width || (row[0].startsWith("# ") && filledCells(row).length === 1);
 }
 
 /** Without padding, and with accents composed: macOS writes é as two characters, which look the same. */

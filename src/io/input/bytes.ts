@@ -3,8 +3,19 @@ import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 
 /** A file's content: whole, or as a stream of bytes. */
-export type Content = Uint8Array | AsyncIterable<Uint8Array>;
+export type Content = (Uint8Array | AsyncIterable<Uint8Array>) & Seekable;
 export type Chunks = AsyncIterable<Uint8Array>;
+
+/** Bytes that can be read in any order. */
+export interface Slices {
+  readonly byteLength: number;
+  slice(start: number, end?: number): ArrayBuffer | Promise<ArrayBuffer>;
+}
+
+export interface Seekable {
+  /** The same bytes in any order, where the source allows that. Parquet keeps its contents list at the end. */
+  readonly slices?: () => Promise<Slices | undefined>;
+}
 
 /** Small enough that the cells of a chunk die young, which keeps garbage collection cheap. */
 const CHUNK_BYTES = 2 ** 16;
@@ -36,7 +47,7 @@ export async function* limited(chunks: Chunks, limit: "fileBytes" | "documentByt
   for await (const chunk of chunks) {
     size += chunk.length;
     if (size > LIMITS[limit]) {
-      const remedy = "Larger tables can be read in batches from CSV, ARFF or JSON Lines.";
+      const remedy = "Larger tables can be read in batches from CSV, ARFF, JSON Lines or a Parquet file on disk.";
       throw reading.beyondLimit(`It holds over ${LIMITS[limit] / 2 ** 20} MiB, too much to read whole. ${remedy}`);
     }
     yield chunk;

@@ -2,8 +2,8 @@
 import { isDate } from "../cells/dates.js";
 import { gapMarkers, isPlaceholder } from "../cells/gaps.js";
 import { isNumber } from "../cells/numbers.js";
+import type { Cells } from "../formats/sheet.js";
 import type { Hints, ReadTableOptions } from "../options.js";
-import type { Cells } from "./sheet.js";
 
 /** A column holds numbers or dates if this share of it does: a stray word below must not hide the header. */
 const TYPED_SHARE = 0.7;

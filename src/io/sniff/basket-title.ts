@@ -2,7 +2,8 @@
 
 import { quote } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
-import { count, type Reading } from "../reading.js";
+import { count } from "../reading.js";
+import type { Finding } from "./finding.js";
 
 type Basket = readonly string[];
 
@@ -12,20 +13,19 @@ const USUAL_LONER_SHARE = 0.05;
 /** In a shorter file, so is a first basket of single words. */
 const FEWEST_TELLING_BASKETS = 10;
 
-/** How many of the first baskets are a title. `lines` are those of the first baskets. A doubt is an error. */
-export function titleLength(all: readonly Basket[], lines: readonly number[], reading: Reading): number {
+/** How many of the first baskets are a title. `lines` are those of the first baskets. */
+export function sniffBasketTitle(all: readonly Basket[], lines: readonly number[]): Finding<number> {
   const wordy = wordsAboveNumbers(all);
   const length = wordy || leadingLoners(all);
-  if (length === 0) return 0;
+  if (length === 0) return { found: 0 };
   const title = quote(all[0].join(" "));
   const followsBlank = (at: number) => lines[at] > lines[at - 1] + 1;
   if (wordy || (followsBlank(length) && !followsBlank(length + 1))) {
-    reading.note(`Skipped ${count(length, "line")} above the baskets, such as ${title}.`);
-    return length;
+    return { found: length, notes: [`Skipped ${count(length, "line")} above the baskets, such as ${title}.`] };
   }
-  if (all.length < FEWEST_TELLING_BASKETS && !all[0].some((item) => item.includes(" "))) return 0;
+  if (all.length < FEWEST_TELLING_BASKETS && !all[0].some((item) => item.includes(" "))) return { found: 0 };
   const remedy = say`Pass ${setting("skipRows", lines[length - 1])} to leave it out, or ${setting("header", false)} to keep it.`;
-  throw reading.error(say`${title} shares no item with any basket, so it may be a title. ${remedy}`, lines[0]);
+  return { problem: say`${title} shares no item with any basket, so it may be a title. ${remedy}`, line: lines[0] };
 }
 
 function wordsAboveNumbers(all: readonly Basket[]): number {

@@ -1,8 +1,9 @@
 /** Tells where the titles and comments above a table end. */
+
+import { type Cells, filledCells } from "../formats/sheet.js";
 import type { ReadTableOptions } from "../options.js";
 import { usualWidth } from "./delimiter.js";
 import { byTypes, isValue, looksLikeHeader } from "./header.js";
-import { type Cells, filledCells } from "./sheet.js";
 
 const COMMENT = /^(?:#|%|\/\/|\|)/;
 

@@ -1,0 +1,35 @@
+import { gapMarkers } from "../cells/gaps.js";
+import { WHITE_SPACE } from "../formats/delimited.js";
+import { tidy } from "../formats/sheet.js";
+import { detached } from "../input/text.js";
+import type { Reading } from "../reading.js";
+
+const BRACKETED = /^\s*(?:\[(.*)\]|\{(.*)\})\s*$/s;
+const QUOTED = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'/.source;
+
+/** Gives each cell's item, or undefined for a gap. All mentions of an item share one string. */
+export function itemReader(reading: Reading, verbatim = false): (cell: string | undefined) => string | undefined {
+  const gaps = verbatim ? new Set(reading.options.missing) : gapMarkers(reading.options);
+  const items = new Map<string, string>();
+  return (cell) => {
+    if (cell === undefined) return undefined;
+    let item = items.get(cell);
+    if (item !== undefined) return item;
+    item = detached(verbatim ? cell : tidy(cell));
+    if (gaps.has(item)) return undefined;
+    items.set(cell, item);
+    return item;
+  };
+}
+
+/** Splits a cell such as `tea, jam`, or a list as JSON, Python, R and SQL write it: `['tea', 'jam']`, `{tea,jam}`. */
+export function listSplitter(delimiter: string): (cell: string) => string[] {
+  const [plain, bracketed] = [delimiter === WHITE_SPACE ? "\\s" : delimiter, ","].map(
+    (mark) => new RegExp(`${QUOTED}|[^\\s${mark}][^${mark}]*`, "g"),
+  );
+  return (cell) => {
+    const list = BRACKETED.exec(cell);
+    const items = list ? (list[1] ?? list[2]).matchAll(bracketed) : cell.matchAll(plain);
+    return Array.from(items, ([bare, double, single]) => (double ?? single)?.replace(/\\(["'\\])/g, "$1") ?? bare);
+  };
+}

@@ -1,0 +1,117 @@
+/** Baskets in a table: a row for each order and item, a list in each cell of a column, or a column for each item. */
+import { quote, quoteList } from "../../data/errors.js";
+import { say, setting } from "../../data/message.js";
+import { isNumber, writtenNumber } from "../cells/numbers.js";
+import { type Cells, forEachRow, type Row, type Sheet } from "../formats/sheet.js";
+import { count, type Reading } from "../reading.js";
+import { listColumn, sniffIdColumns } from "../sniff/basket-form.js";
+import { basketDelimiter } from "../sniff/delimiter.js";
+import { findColumn } from "../table/plan.js";
+import { ABSENT, PRESENT, type ReadBasketsOptions } from "./form.js";
+import { itemReader, listSplitter } from "./items.js";
+
+/** A column with more different numbers than this is a measurement or an id, whose values make poor items. */
+const MOST_NUMBER_ITEMS = 20;
+
+export function fromSheet(
+  sheet: Sheet,
+  { names, sample }: { readonly names: Cells; readonly sample: readonly Cells[] },
+  reading: Reading,
+  options: ReadBasketsOptions,
+): Promise<string[][]> {
+  const { form } = options;
+  const order = (options.order ?? []).map((name) => findColumn(name, sheet.columns, reading));
+  if (form === "table") return fromColumns(sheet, false, order, reading);
+  if (form === "onehot") {
+    const ids = order.length > 0 ? order : reading.accept(sniffIdColumns(names, sample, options));
+    return fromColumns(sheet, true, ids, reading);
+  }
+  const item = options.item === undefined ? undefined : findColumn(options.item, sheet.columns, reading);
+  const others = [...names.keys()].filter((at) => at !== item && !order.includes(at) && names[at] !== "");
+  if (form === "lists") {
+    // Of two columns, the first is the order.
+    const list = item ?? (listColumn(names) >= 0 || others.length > 2 ? listColumn(names) : (others.at(-1) ?? -1));
+    if (list < 0) throw reading.error(say`Which of ${quoteList(names)} lists the items? Pass ${setting("item")}.`);
+    const delimiter = reading.accept(basketDelimiter(sample.map((row) => row[list]).join("\n")));
+    return fromOrders(sheet, order, list, reading, listSplitter(delimiter));
+  }
+  // What is not named must be the only column left.
+  if (
+    others.length === Number(order.length === 0) + Number(item === undefined) ||
+    (order.length > 0 && item !== undefined)
+  ) {
+    return fromOrders(sheet, order.length > 0 ? order : [others[0]], item ?? others[others.length - 1], reading);
+  }
+  const remedy = say`Pass ${setting("order")}, with each column of the order, and ${setting("item")}.`;
+  throw reading.error(say`Which of ${quoteList(names)} make an order, and which holds the item? ${remedy}`);
+}
+
+/** With no `order` columns, each row is an order. */
+async function fromOrders(
+  sheet: Sheet,
+  order: readonly number[],
+  item: number,
+  reading: Reading,
+  split?: (cell: string) => string[],
+): Promise<string[][]> {
+  const cellOf = itemReader(reading, sheet.verbatim && !split);
+  const byOrder = new Map<string | number, Set<string>>();
+  let skipped = 0;
+  await forEachRow(sheet.blocks, (row) => {
+    const parts = order.map((at) => cellOf(row[at]));
+    const bought = (split?.(row[item] ?? "") ?? [row[item]]).map(cellOf).filter((name) => name !== undefined);
+    if ((bought.length === 0 && !split) || parts.includes(undefined)) skipped++;
+    else {
+      const key = order.length > 0 ? parts.join("\0") : byOrder.size;
+      const basket = byOrder.get(key) ?? new Set<string>();
+      for (const name of bought) basket.add(name);
+      byOrder.set(key, basket);
+    }
+  });
+  if (skipped > 0) reading.note(`Skipped ${count(skipped, "row")} with no order or no item.`);
+  return Array.from(byOrder.values(), (basket) => [...basket]);
+}
+
+async function fromColumns(
+  sheet: Sheet,
+  isOneHot: boolean,
+  ignored: readonly number[],
+  reading: Reading,
+): Promise<string[][]> {
+  const cellOf = itemReader(reading, sheet.verbatim);
+  // For each column, the item of each value, or null for none.
+  const items: Map<string, string | null>[] = [];
+  const itemAt = (row: Row, at: number, line: number) => {
+    const value = cellOf(row[at]);
+    if (value === undefined || ignored.includes(at)) return null;
+    items[at] ??= new Map();
+    let item = items[at].get(value);
+    if (item === undefined) {
+      const { name } = sheet.columns[at];
+      item = isOneHot ? flaggedItem(name, value, line, reading) : `${name}=${value}`;
+      items[at].set(value, item);
+    }
+    return item;
+  };
+  const all: string[][] = [];
+  await forEachRow(sheet.blocks, (row, line) => {
+    all.push(row.map((_, at) => itemAt(row, at, line)).filter((item) => item !== null));
+  });
+  const numeric = sheet.columns.filter(
+    (_, at) => items[at]?.size > MOST_NUMBER_ITEMS && [...items[at].keys()].every(isNumber),
+  );
+  if (numeric.length > 0) {
+    const names = quoteList(numeric.map(({ name }) => name));
+    reading.note(say`Many different numbers are in ${names}. To leave a column out, pass ${setting("order")}.`);
+  }
+  return all;
+}
+
+/** A count above 0 is as good as a 1. */
+function flaggedItem(name: string, value: string, line: number, reading: Reading): string | null {
+  const amount = writtenNumber(value, ".");
+  if (amount === 0 || ABSENT.test(value)) return null;
+  if (amount > 0 || PRESENT.test(value)) return name;
+  const remedy = say`Leave the column out with ${setting("order", [name])}, or pass ${setting("form", "table")}.`;
+  throw reading.error(say`Column ${quote(name)} has ${quote(value)}, not 0, 1, true or false. ${remedy}`, line);
+}

@@ -1,0 +1,60 @@
+/** Arrow's IPC file and stream, and so Feather 2, through Flechette. */
+import {
+  CompressionType,
+  type DataType,
+  getCompressionCodec,
+  setCompressionCodec,
+  type Table,
+  Type,
+  tableFromIPC,
+} from "@uwdata/flechette";
+import { decompressZstd } from "hyparquet-compressors";
+import { LIMITS } from "../limits.js";
+import type { Reading } from "../reading.js";
+import { type ColumnarFile, type Field, member } from "./fields.js";
+
+const DECODERS = [
+  [CompressionType.ZSTD, (bytes: Uint8Array, length: number) => decompressZstd(bytes, new Uint8Array(length))],
+] as const;
+
+const NUMBERS: readonly number[] = [Type.Int, Type.Float, Type.Decimal, Type.Time, Type.Duration];
+
+export function openArrow(bytes: Uint8Array, reading: Reading): ColumnarFile {
+  const { schema, children } = decode(bytes, reading);
+  const fields = schema.fields.flatMap(({ name, type }, at) =>
+    leaves(type, { name, read: (group, start, end) => children[at].data[group].slice(start, end) }),
+  );
+  return { fields, groupRows: children[0]?.data.map(({ length }) => length) ?? [] };
+}
+
+/** Flechette's codecs are global, so those of the program around us are put back. */
+function decode(bytes: Uint8Array, reading: Reading): Table {
+  const before = DECODERS.map(([type]) => [type, getCompressionCodec(type)] as const);
+  let unpacked = 0;
+  for (const [type, decompress] of DECODERS) {
+    const decode = (packed: Uint8Array, length = 0) => {
+      unpacked += length;
+      if (unpacked > LIMITS.fileBytes) {
+        throw reading.beyondLimit(`It unpacks to over ${LIMITS.fileBytes / 2 ** 20} MiB. Save it as Parquet.`);
+      }
+      const buffer = decompress(packed, length);
+      if (buffer.length !== length) throw new Error("a compressed buffer has the wrong length");
+      return buffer;
+    };
+    setCompressionCodec(type, { decode, encode: (plain) => plain });
+  }
+  try {
+    return tableFromIPC(bytes, { useBigInt: true, useDecimalInt: true });
+  } finally {
+    for (const [type, codec] of before) setCompressionCodec(type, codec as NonNullable<typeof codec>);
+  }
+}
+
+function leaves(type: DataType, field: Field): Field[] {
+  if (type.typeId === Type.Dictionary) return leaves(type.dictionary, field);
+  if (type.typeId === Type.RunEndEncoded) return leaves(type.children[1].type, field);
+  if (type.typeId === Type.Struct) return type.children.flatMap(({ name, type }) => leaves(type, member(field, name)));
+  if (type.typeId === Type.Date || type.typeId === Type.Timestamp) return [{ ...field, type: "date" }];
+  if (type.typeId === Type.Decimal) return [{ ...field, type: "number", scale: type.scale }];
+  return [NUMBERS.includes(type.typeId) ? { ...field, type: "number" } : field];
+}

@@ -1,0 +1,65 @@
+/** The form that Parquet and Arrow are brought to: typed fields, stored in groups of rows. */
+import { quote } from "../../data/errors.js";
+import type { Reading } from "../reading.js";
+
+/** Numbers, bigints, strings, booleans, bytes or lists, and null for a gap. A date is its milliseconds. */
+export type Values = ArrayLike<unknown> & { slice(start: number, end: number): Values };
+
+export interface Field {
+  readonly name: string;
+  /** Undefined where the values tell it. */
+  readonly type?: "number" | "date";
+  /** Of a decimal, whose values are whole numbers: how many of their digits follow the point. */
+  readonly scale?: number;
+  /** Rows `start` to `end` of one group. */
+  read(group: number, start: number, end: number): Values | Promise<Values>;
+}
+
+export interface ColumnarFile {
+  readonly fields: readonly Field[];
+  readonly groupRows: readonly number[];
+}
+
+/** One member of a field of structs, called `address.city` as in JSON. */
+export function member(parent: Field, key: string): Field {
+  const pick = (struct: unknown) => Object(struct)[key] ?? null;
+  return { name: `${parent.name}.${key}`, read: async (...range) => Array.from(await parent.read(...range), pick) };
+}
+
+const UTF8 = new TextDecoder();
+
+/** Up to this power of ten is exact in a float64, so that one division rounds correctly. */
+const EXACT_SCALE = 22;
+
+/** The values of a field as cells: numbers, strings, booleans and null. Plain numbers pass untouched. */
+export function cellsOf(values: Values, { name, type, scale = 0 }: Field, reading: Reading): ArrayLike<unknown> {
+  if (ArrayBuffer.isView(values) && typeof values[0] === "number" && scale === 0) return values;
+  const divisor = 10 ** scale;
+  const cellOf = (value: unknown) => {
+    if (typeof value === "bigint" || (typeof value === "number" && scale !== 0)) {
+      const whole = Number(value);
+      if (Number.isSafeInteger(whole) && scale >= 0 && scale <= EXACT_SCALE) return whole / divisor;
+      // Beyond 2^53 a whole number is an id, whose digits all count.
+      return scale === 0 ? String(value) : Number(`${value}e${-scale}`);
+    }
+    // Times are kept to the millisecond, as a Date is.
+    if (typeof value === "number") return type === "date" ? Math.floor(value) : value;
+    if (typeof value !== "object" || value === null) return value === "" ? null : (value ?? null);
+    return value instanceof Uint8Array ? textOf(value, name, reading) : JSON.stringify(value, asJson);
+  };
+  const cells = new Array<unknown>(values.length);
+  for (let row = 0; row < cells.length; row++) cells[row] = cellOf(values[row]);
+  return cells;
+}
+
+/** Older writers do not mark their strings as text. */
+function textOf(bytes: Uint8Array, name: string, reading: Reading): string {
+  const text = UTF8.decode(bytes);
+  if (!text.includes("\0") && !text.includes("\ufffd")) return text;
+  throw reading.error(`Column ${quote(name)} holds binary data, which a table cannot. Save the file without it.`);
+}
+
+function asJson(_: string, value: unknown): unknown {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
+}

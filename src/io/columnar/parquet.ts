@@ -1,0 +1,40 @@
+/** Parquet, through hyparquet. A column of a row group is fetched and decoded only when it is asked for. */
+import { type ParquetParsers, parquetMetadataAsync, parquetScan, parquetSchema, type SchemaTree } from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import type { Slices } from "../input/bytes.js";
+import { type ColumnarFile, type Field, member } from "./fields.js";
+
+const DAY = 86_400_000;
+const floored = (time: bigint, unit: bigint) => Number(time / unit) - Number(time % unit < 0n);
+
+/** Times as plain milliseconds: a Date for each would take most of the time. */
+const parsers: Partial<ParquetParsers> = {
+  timestampFromMilliseconds: Number,
+  timestampFromMicroseconds: (time) => floored(time, 1000n),
+  timestampFromNanoseconds: (time) => floored(time, 1_000_000n),
+  dateFromDays: (days) => days * DAY,
+};
+
+export async function openParquet(file: Slices): Promise<ColumnarFile> {
+  const metadata = await parquetMetadataAsync(file);
+  const { ranges, readColumn } = await parquetScan({ file, metadata, compressors, parsers, utf8: false });
+  const fields = parquetSchema(metadata).children.flatMap((node) => {
+    const { name } = node.element;
+    // The scan keeps a column's latest group, so batches within it decode it once.
+    const read: Field["read"] = async (group, start, end) => {
+      const values = await readColumn({ column: name, ...ranges[group] });
+      return end - start === values.length ? values : values.slice(start, end);
+    };
+    return leaves(node, { name, read });
+  });
+  return { fields, groupRows: ranges.map(({ rowStart, rowEnd }) => rowEnd - rowStart) };
+}
+
+function leaves({ element, children }: SchemaTree, field: Field): Field[] {
+  const annotation = element.logical_type?.type ?? element.converted_type;
+  if (element.repetition_type === "REPEATED" || (children.length > 0 && annotation)) return [field];
+  if (children.length > 0) return children.flatMap((child) => leaves(child, member(field, child.element.name)));
+  if (element.type === "INT96" || /^(DATE|TIMESTAMP)/.test(annotation ?? "")) return [{ ...field, type: "date" }];
+  const isNumber = /^(INT|FLOAT|DOUBLE)/.test(element.type ?? "") || /^(DECIMAL|FLOAT16)/.test(annotation ?? "");
+  return [isNumber && annotation !== "NULL" ? { ...field, type: "number" } : field];
+}
