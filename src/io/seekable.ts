@@ -1,12 +1,13 @@
 /** Lets a reader jump about in a file on disk, so that Parquet is read a row group at a time. */
 import { open, stat } from "node:fs/promises";
+import { isA } from "../data/realms.js";
 import { openSource, type Source } from "./files.js";
 import type { Content, Slices } from "./input/bytes.js";
 
 /** As `openSource`. The content of a path also offers its slices. */
 export function openSeekable(source: Source): [Content, string] {
   const [content, name] = openSource(source);
-  const isPath = source instanceof URL || (typeof source === "string" && source !== "-");
+  const isPath = isA(source, URL) || (typeof source === "string" && source !== "-");
   return [isPath ? Object.assign(content, { slices: () => slicesOf(name) }) : content, name];
 }
 

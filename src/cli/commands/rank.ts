@@ -1,9 +1,9 @@
 import { pageRank } from "../../algorithms/pagerank/pagerank.js";
+import { counted } from "../../data/figures.js";
 import { Table } from "../../data/table.js";
 import { toCsv } from "../../io/csv-writer.js";
 import { GRAPH_FORMS, type GraphForm } from "../../io/graphs/edges.js";
 import { readGraph } from "../../io/read.js";
-import { counted } from "../../report/figures.js";
 import type { CommandSpec } from "../command.js";
 import {
   countFlag,

@@ -1,5 +1,6 @@
 /** The form that Parquet and Arrow are brought to: typed fields, stored in groups of rows. */
 import { quote } from "../../data/errors.js";
+import { isA } from "../../data/realms.js";
 import type { Reading } from "../reading.js";
 
 /** Numbers, bigints, strings, booleans, bytes or lists, and null for a gap. A date is its milliseconds. */
@@ -45,7 +46,7 @@ export function cellsOf(values: Values, { name, type, scale = 0 }: Field, readin
     // Times are kept to the millisecond, as a Date is.
     if (typeof value === "number") return type === "date" ? Math.floor(value) : value;
     if (typeof value !== "object" || value === null) return value === "" ? null : (value ?? null);
-    return value instanceof Uint8Array ? textOf(value, name, reading) : JSON.stringify(value, asJson);
+    return isA(value, Uint8Array) ? textOf(value, name, reading) : JSON.stringify(value, asJson);
   };
   const cells = new Array<unknown>(values.length);
   for (let row = 0; row < cells.length; row++) cells[row] = cellOf(values[row]);

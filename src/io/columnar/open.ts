@@ -1,5 +1,6 @@
 /** Opens a Parquet or Arrow file as columns that give any stretch of their rows. */
 import { OrebodyError, quote } from "../../data/errors.js";
+import { isA } from "../../data/realms.js";
 import { allBytes, type Slices } from "../input/bytes.js";
 import type { Input } from "../input/format.js";
 import { LIMITS } from "../limits.js";
@@ -18,7 +19,7 @@ export async function openColumns(input: Input, reading: Reading): Promise<{ col
     try {
       return await work();
     } catch (error) {
-      if (error instanceof OrebodyError || !(error instanceof Error)) throw error;
+      if (error instanceof OrebodyError || !isA(error, Error)) throw error;
       const kind = input.format === "parquet" ? "Parquet" : "Arrow";
       throw reading.error(`It is not a whole ${kind} file: it is cut short or damaged (${quote(error.message)}).`);
     }
