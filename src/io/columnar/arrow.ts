@@ -12,8 +12,10 @@ import { decompressZstd } from "hyparquet-compressors";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import { type ColumnarFile, type Field, member } from "./fields.js";
+import { decompressLz4Frame } from "./lz4.js";
 
 const DECODERS = [
+  [CompressionType.LZ4_FRAME, decompressLz4Frame],
   [CompressionType.ZSTD, (bytes: Uint8Array, length: number) => decompressZstd(bytes, new Uint8Array(length))],
 ] as const;
 
