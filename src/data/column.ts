@@ -1,25 +1,45 @@
-import { cellError, quote } from "./errors.js";
+import { type ArrowVector, arrowCells, isArrowVector } from "./arrow.js";
+import { bigintLabel, isPlainNumber, meansNoValue, parseIsoDate, USUAL_GAPS } from "./cells.js";
+import { cellError, DataError, quote } from "./errors.js";
 import { isLabel, isMissing, type Label, sortLevels } from "./labels.js";
+import { typeOfStrings } from "./string-type.js";
 import { gather } from "./vector.js";
 
+export { isoDate, parseIsoDate } from "./cells.js";
+
 export type ColumnType = "number" | "category" | "text" | "date";
-export type Cell = Label | Date | null | undefined;
+export type Cell = Label | bigint | Date | null | undefined;
+export type Cells = ArrayLike<Cell> | ArrowVector;
+export type DecimalMark = "." | ",";
+export type DateOrder = "dmy" | "mdy" | "ymd";
+
+/** How a file wrote a column, where its reader proved that or was told. */
+export interface Notation {
+  readonly decimal?: DecimalMark;
+  readonly dateOrder?: DateOrder;
+  /** The user's own gap markers. */
+  readonly missing?: readonly string[];
+}
 
 /** Gaps are NaN. Dates are milliseconds since 1970, in UTC. */
-export interface NumericColumn {
+export interface NumericColumn extends Notation {
   readonly name: string;
   readonly type: "number" | "date";
   readonly values: Float64Array;
+  /** A cell such as 2.500 whose point was taken for the decimal mark without proof. */
+  readonly doubtfulPoint?: string;
 }
 
 /** Each code is a position in `levels`, or -1 for a gap. */
-export interface CodedColumn {
+export interface CodedColumn extends Notation {
   readonly name: string;
   readonly type: "category" | "text";
   readonly codes: Int32Array;
   readonly levels: readonly Label[];
   /** The levels come from a header: they keep its order and count even where no row uses them. */
   readonly declared?: boolean;
+  /** A cell that was read as a gap but may be a value, as NA beside EMEA and APAC. */
+  readonly doubtfulGap?: string;
 }
 
 export type Column = NumericColumn | CodedColumn;
@@ -45,19 +65,61 @@ export function takeColumnRows(column: Column, rows: ArrayLike<number>): Column 
   return { ...column, values: gather(column.values, rows) };
 }
 
-/** A column of `type`, or else of the type of its first value: strings and booleans are categories. */
-export function buildColumn(name: string, cells: ArrayLike<unknown>, type?: ColumnType): Column {
-  const chosen = type ?? inferType(cells);
-  if (chosen === "category" || chosen === "text") return codedColumn(name, cells, chosen, type === undefined);
-  const values = new Float64Array(cells.length);
-  for (let row = 0; row < values.length; row++) values[row] = numericCell(cells[row], chosen, row, name);
-  return { name, type: chosen, values };
+/** What departs from the plain notation. A model keeps no more, so that it is the same from any plain source. */
+export function departures({ decimal, dateOrder, missing }: Notation): Notation {
+  return { ...(decimal === "," && { decimal }), ...(dateOrder && { dateOrder }), ...(missing?.length && { missing }) };
 }
 
-/** A cell of a number or date column. Numbers are never parsed from text, which would hide a caller's mistake. */
+export interface BuildOptions {
+  /** The source has a type for whole numbers, so any that it gives as strings are categories. */
+  readonly declaredStrings?: boolean;
+}
+
+/** A column of `type`, to which the cells are converted, or else of the type that they show. */
+export function buildColumn(
+  name: string,
+  cells: ArrayLike<unknown> | ArrowVector,
+  type?: ColumnType,
+  { declaredStrings }: BuildOptions = {},
+): Column {
+  if (typeof cells !== "object" || typeof cells?.length !== "number") {
+    throw new DataError(`Column ${quote(name)} is ${quote(cells)}, not an array of values.`, { column: name });
+  }
+  if (isArrowVector(cells)) return buildColumn(name, arrowCells(cells), type, { declaredStrings: true });
+  const chosen = type ?? typeOfValues(cells);
+  if (chosen === "number" || chosen === "date") return numericColumn(name, cells, chosen);
+  if (chosen) return codedColumn(name, chosen, distinctCells(name, cells));
+
+  const distinct = distinctCells(name, cells);
+  const { codes, values, firstMixed } = distinct;
+  if (firstMixed !== undefined) {
+    const problem = `is ${quote(cells[firstMixed])}, but an earlier cell is ${quote(cells[codes.indexOf(0)])}.`;
+    throw cellError(firstMixed, name, `${problem} Give the column one type, or declare it a category with \`types\`.`);
+  }
+  if (typeof values[0] !== "string") return codedColumn(name, "category", distinct);
+  const found = typeOfStrings(name, { codes, values: values as string[] }, declaredStrings);
+  if (found === "number" || found === "date") {
+    const numbers = numericColumn(name, values, found).values;
+    return { name, type: found, values: Float64Array.from(codes, (code) => (code < 0 ? Number.NaN : numbers[code])) };
+  }
+  if (found !== "codes") return codedColumn(name, found, distinct);
+  const isGap = (cell: unknown) => typeof cell === "string" && USUAL_GAPS.has(cell.trim());
+  if (!values.some(isGap)) return codedColumn(name, "category", distinct);
+  const known = Array.from(cells, (cell) => (isGap(cell) ? null : cell));
+  return buildColumn(name, known, "category");
+}
+
+/** A cell of a number or date column. */
 export function numericCell(cell: unknown, type: NumericColumn["type"], row: number, name: string): number {
   if (typeof cell === "number") return cell;
   if (isMissing(cell)) return Number.NaN;
+  if (typeof cell === "bigint") return Number(cell);
+  if (typeof cell === "string") {
+    const text = cell.trim();
+    if (type === "number" && isPlainNumber(text)) return Number(text);
+    const time = type === "date" ? parseIsoDate(text) : Number.NaN;
+    if (!Number.isNaN(time) || meansNoValue(text)) return time;
+  }
   if (type === "number") throw cellError(row, name, `is ${quote(cell)}, but the column holds numbers.`);
   const time = cell instanceof Date ? cell.getTime() : parseIsoDate(String(cell));
   if (!Number.isNaN(time)) return time;
@@ -67,52 +129,65 @@ export function numericCell(cell: unknown, type: NumericColumn["type"], row: num
 /** A cell of a category or text column that is not a gap. */
 export function labelCell(cell: unknown, row: number, name: string): Label {
   if (isLabel(cell)) return cell;
+  if (typeof cell === "bigint") return bigintLabel(cell);
   throw cellError(row, name, `is ${quote(cell)}. Use a number, string, boolean, Date or null.`);
 }
 
-/** ISO 8601, without the time if that is midnight. Empty beyond the range of dates. */
-export function isoDate(time: number): string {
-  return new Date(time).toJSON()?.replace("T00:00:00.000Z", "") ?? "";
-}
-
-const ISO_DATE = /^(\d{4}-\d\d-(\d\d))(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
-
-/** Milliseconds since 1970, or NaN. A time with no zone is UTC, so that a model means the same on every machine. */
-export function parseIsoDate(text: string): number {
-  const match = ISO_DATE.exec(text);
-  if (!match) return Number.NaN;
-  const [, date, day, time = "00:00", zone = "Z"] = match;
-  const dayExists = new Date(date).getUTCDate() === Number(day);
-  return dayExists ? Date.parse(`${date}T${time}${zone}`) : Number.NaN;
-}
-
-function inferType(cells: ArrayLike<unknown>): ColumnType {
+/** The type that a number or a Date settles. Undefined for a column of strings or booleans. */
+function typeOfValues(cells: ArrayLike<unknown>): ColumnType | undefined {
+  let type: ColumnType | undefined;
+  let hasStrings = false;
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row];
     if (isMissing(cell)) continue;
+    if (typeof cell === "number") return "number";
     if (cell instanceof Date) return "date";
-    return typeof cell === "number" ? "number" : "category";
+    if (typeof cell === "bigint") {
+      if (typeof bigintLabel(cell) === "string") return "category";
+      type = "number";
+    } else if (typeof cell === "string" && mayBeValue(cell.trim())) hasStrings ||= cell.trim() !== "";
+    else return type;
   }
-  return "number";
+  return type ?? (hasStrings ? undefined : "number");
 }
 
-function codedColumn(name: string, cells: ArrayLike<unknown>, type: CodedColumn["type"], inferred: boolean): Column {
+function mayBeValue(text: string): boolean {
+  return isPlainNumber(text) || meansNoValue(text) || /^\d{4}-\d\d-\d\d/.test(text);
+}
+
+function numericColumn(name: string, cells: ArrayLike<unknown>, type: NumericColumn["type"]): NumericColumn {
+  const values = new Float64Array(cells.length);
+  for (let row = 0; row < values.length; row++) values[row] = numericCell(cells[row], type, row, name);
+  return { name, type, values };
+}
+
+interface DistinctCells {
+  readonly codes: Int32Array;
+  readonly values: readonly Label[];
+  /** The first row whose type is not that of the rows before it. */
+  readonly firstMixed?: number;
+}
+
+function distinctCells(name: string, cells: ArrayLike<unknown>): DistinctCells {
   const codes = new Int32Array(cells.length).fill(-1);
   const codeOf = new Map<string, number>();
-  let seen: Label[] = [];
-  let mixed = false;
+  const values: Label[] = [];
+  let firstMixed: number | undefined;
   for (let row = 0; row < codes.length; row++) {
     if (isMissing(cells[row])) continue;
     const cell = labelCell(cells[row], row, name);
-    if (seen.length > 0 && typeof cell !== typeof seen[0]) mixed = true;
-    if (mixed && inferred) {
-      const remedy = "Give the column one type, or declare it a category with `types`.";
-      throw cellError(row, name, `is ${quote(cell)}, but an earlier cell is ${quote(seen[0])}. ${remedy}`);
-    }
     const key = String(cell);
-    codes[row] = codeOf.get(key) ?? seen.length;
-    if (codes[row] === seen.length) codeOf.set(key, seen.push(cell) - 1);
+    let code = codeOf.get(key);
+    if (code === undefined) {
+      code = key.trim() === "" ? -1 : values.push(cell) - 1;
+      codeOf.set(key, code);
+    }
+    if (code >= 0 && typeof cell !== typeof values[0]) firstMixed ??= row;
+    codes[row] = code;
   }
-  if (mixed) seen = seen.map(String);
-  return { name, type, codes, levels: sortLevels(seen, codes) };
+  return { codes, values, firstMixed };
+}
+
+function codedColumn(name: string, type: CodedColumn["type"], { codes, values, firstMixed }: DistinctCells): Column {
+  return { name, type, codes, levels: sortLevels(firstMixed === undefined ? values : values.map(String), codes) };
 }

@@ -1,6 +1,8 @@
 /** Brings new rows into the form that a model was fitted on: the same columns, order and category codes. */
-import { type Cell, type Column, cellOf, isCoded, numericCell } from "./column.js";
-import { cellError, DataError, quote, quoteList } from "./errors.js";
+import { isArrowTable } from "./arrow.js";
+import { type Cell, type Column, cellOf, isCoded } from "./column.js";
+import { encodeCell } from "./encode-cell.js";
+import { DataError, quote, quoteList } from "./errors.js";
 import {
   checkIsRows,
   type Features,
@@ -13,10 +15,9 @@ import {
   putColumn,
   toFrame,
   toTable,
-  UNSEEN,
 } from "./frame.js";
-import { isLabel, isMissing, type Label } from "./labels.js";
 import { type Matrix, matrix } from "./matrix.js";
+import { say, setting } from "./message.js";
 import {
   type ColumnSchema,
   columnNames,
@@ -26,12 +27,16 @@ import {
   matchName,
   type Schema,
   sameSchema,
+  schemaOf,
 } from "./schema.js";
-import { checkRecord, fieldOf, Table } from "./table.js";
+import { checkRecord, fieldOf, Table, tableOfArrow } from "./table.js";
+
+export { codeOfLevel } from "./encode-cell.js";
 
 export function conform(X: Features, schema: Schema): Frame {
   if (X instanceof Table) return conformTable(X, schema, schema.named);
   if (isFrame(X) && sameSchema(X.schema, schema)) return X;
+  if (isArrowTable(X)) return conform(tableOfArrow(X, schema), schema);
   if (!("cols" in Object(X))) {
     checkIsRows(X);
     const rows = X as readonly object[] | readonly string[];
@@ -45,11 +50,22 @@ export function conform(X: Features, schema: Schema): Frame {
   }
   const source = toFrame(X);
   const byName = schema.named && source.schema.named;
-  if (byName || !isAllNumeric(schema) || !isAllNumeric(source.schema)) {
-    return conformTable(toTable(source), schema, byName);
+  // A frame may be a step's output, in which -999 is a number like any other.
+  const read = isFrame(X) && hasMarkers(schema) ? withoutMarkers(schema) : schema;
+  if (byName || !isAllNumeric(schema) || !isAllNumeric(source.schema) || hasMarkers(read)) {
+    return { ...conformTable(toTable(source), read, byName), schema };
   }
   checkWidth(source.cols, schema);
   return frame(source, schema);
+}
+
+function hasMarkers({ columns }: Schema): boolean {
+  return columns?.some(({ missing }) => missing) ?? false;
+}
+
+function withoutMarkers(schema: Schema): Schema {
+  const columns = columnsOf(schema).map(({ missing: _, ...column }) => column);
+  return schemaOf(columns, schema.named);
 }
 
 export function checkWidth(width: number, schema: Schema): void {
@@ -60,7 +76,7 @@ export function checkWidth(width: number, schema: Schema): void {
 function conformArrays(rows: readonly ArrayLike<Cell>[], schema: Schema): Frame {
   checkWidth(rows[0].length, schema);
   const numbers = flattenNumbers(rows, schema.width);
-  if (numbers && isAllNumeric(schema)) return frame(numbers, schema);
+  if (numbers && isAllNumeric(schema) && !hasMarkers(schema)) return frame(numbers, schema);
   const target = matrix(rows.length, schema.width);
   const texts: string[] = [];
   for (const [at, column] of columnsOf(schema).entries()) {
@@ -78,7 +94,7 @@ function conformRecords(records: readonly object[], schema: Schema): Frame {
   const columns = columnsOf(schema);
   const target = matrix(records.length, schema.width);
   const texts: string[] = [];
-  let names: string[] | undefined;
+  const keyFor = keyFinder(schema);
   for (let row = 0, to = 0; row < records.length; row++) {
     const record = records[row];
     checkRecord(record, row);
@@ -86,8 +102,7 @@ function conformRecords(records: readonly object[], schema: Schema): Frame {
     for (const column of columns) {
       let cell = fieldOf(record, column.name);
       if (cell === undefined) {
-        names ??= columnNames(schema);
-        const key = matchName(column.name, Object.keys(record), names);
+        const key = keyFor(record, column.name);
         if (key === undefined) absent++;
         else cell = fieldOf(record, key);
       }
@@ -99,6 +114,22 @@ function conformRecords(records: readonly object[], schema: Schema): Frame {
     }
   }
   return frame(target, schema, texts);
+}
+
+/** Finds the key that stands for a column in a record. Matching is slow, so it is kept while the keys stay the same. */
+export function keyFinder(schema: Schema): (record: object, name: string) => string | undefined {
+  let last: { record: object; keys: string[]; found: Map<string, string | undefined> } | undefined;
+  let names: string[] | undefined;
+  return (record, name) => {
+    if (last?.record !== record) {
+      const [keys, before] = [Object.keys(record), last];
+      const areSame = before?.keys.length === keys.length && keys.every((key, at) => key === before.keys[at]);
+      last = { record, keys, found: areSame ? before.found : new Map() };
+    }
+    names ??= columnNames(schema);
+    if (!last.found.has(name)) last.found.set(name, matchName(name, last.keys, names));
+    return last.found.get(name);
+  };
 }
 
 function conformTable(table: Table, schema: Schema, byName: boolean): Frame {
@@ -119,7 +150,12 @@ function conformTable(table: Table, schema: Schema, byName: boolean): Frame {
 }
 
 function conformColumn(given: Column, wanted: ColumnSchema, target: Matrix, at: number, texts: string[]): void {
-  if (!isCoded(given) && isNumeric(wanted) && given.type === wanted.type) {
+  if (!isCoded(given) && given.doubtfulPoint && wanted.decimal === ",") {
+    const problem = `In column ${quote(given.name)}, ${quote(given.doubtfulPoint)} was read with a decimal point, but the model's file had decimal commas.`;
+    const remedy = say`Read the file with the model's ${setting("schema")}, or with ${setting("decimal", ".")}.`;
+    throw new DataError(say`${problem} ${remedy}`, { column: given.name });
+  }
+  if (!isCoded(given) && isNumeric(wanted) && given.type === wanted.type && !wanted.missing) {
     putColumn(target, at, given.values);
     return;
   }
@@ -130,53 +166,4 @@ function conformColumn(given: Column, wanted: ColumnSchema, target: Matrix, at: 
     if (code >= 0) encodedLevels[code] = value;
     target.data[row * target.cols + at] = value;
   }
-}
-
-function encodeCell(cell: unknown, column: ColumnSchema, row: number, texts: string[]): number {
-  const { name, type, levels = [] } = column;
-  if (type === "number" || type === "date") return numericCell(cell, type, row, name);
-  if (isMissing(cell)) return Number.NaN;
-  if (isLabel(cell)) {
-    if (type === "text") return texts.push(String(cell)) - 1;
-    const code = codeOfLevel(levels, cell);
-    if (code !== undefined) return code;
-    if (levels.length === 0 || indexOfLevels(levels).types.has(typeof cell)) return UNSEEN;
-  }
-  const held = type === "text" ? "text" : `categories such as ${quoteList(levels.slice(0, 3))}`;
-  throw cellError(row, name, `is ${quote(cell)}, but the column holds ${held}.`);
-}
-
-/** A category's position among the levels, if it is one of them. */
-export function codeOfLevel(levels: readonly Label[], cell: Label): number | undefined {
-  const { codeOf } = indexOfLevels(levels);
-  const text = String(cell);
-  return codeOf.get(text) ?? (TRUTH_VALUE.test(text) ? codeOf.get(text.toLowerCase()) : undefined);
-}
-
-/** Spreadsheets write TRUE, pandas True and JSON true. */
-const TRUTH_VALUE = /^(?:true|false)$/i;
-
-interface LevelIndex {
-  /** Keyed by text, since the code 2 is "2" in a CSV file and 2 in JSON. */
-  readonly codeOf: ReadonlyMap<string, number>;
-  /** The JavaScript types in which a new category of this column could arrive; any other is a mistake. */
-  readonly types: ReadonlySet<string>;
-}
-
-const levelIndexes = new WeakMap<readonly Label[], LevelIndex>();
-
-function indexOfLevels(levels: readonly Label[]): LevelIndex {
-  let index = levelIndexes.get(levels);
-  if (!index) {
-    const types = new Set<string>(levels.map((level) => typeof level));
-    if (levels.some((level) => String(Number(level)) === level)) types.add("number");
-    const codeOf = new Map(levels.map((level, code) => [String(level), code]));
-    for (const [text, code] of [...codeOf].filter(([text]) => TRUTH_VALUE.test(text))) {
-      types.add("boolean");
-      if (!codeOf.has(text.toLowerCase())) codeOf.set(text.toLowerCase(), code);
-    }
-    index = { codeOf, types };
-    levelIndexes.set(levels, index);
-  }
-  return index;
 }

@@ -1,14 +1,15 @@
-import { buildColumn, type Cell, type Column, isCoded, labelCell } from "./column.js";
+import { type ArrowTable, isArrowTable } from "./arrow.js";
+import { buildColumn, type Cell, type Column, departures, isCoded, labelCell } from "./column.js";
 import { DataError, quote } from "./errors.js";
 import { isMissing, type Label } from "./labels.js";
 import { columnOf, isMatrix, type Matrix, takeMatrixRows } from "./matrix.js";
 import { type ColumnSchema, columnsOf, numericSchema, positionalName, type Schema, schemaOf } from "./schema.js";
 import { isSparse, type SparseMatrix, takeSparseRows } from "./sparse.js";
-import { Table } from "./table.js";
+import { Table, tableOfArrow } from "./table.js";
 
 /** Everything that `fit`, `predict` and `transform` accept as X. An array of strings is one column of text. */
 export type Features =
-  Matrix | SparseMatrix | Table | readonly ArrayLike<Cell>[] | readonly object[] | readonly string[];
+  Matrix | SparseMatrix | Table | ArrowTable | readonly ArrayLike<Cell>[] | readonly object[] | readonly string[];
 
 /**
  * The one dense form that algorithms see: a matrix that knows what its columns mean. A gap is NaN, a category is
@@ -33,6 +34,7 @@ export function isFrame(value: unknown): value is Frame {
 /** Features as a frame, with the schema inferred. A Matrix's memory is shared, so the result is read-only. */
 export function toFrame(X: Features): Frame {
   if (X instanceof Table) return frameOfTable(X);
+  if (isArrowTable(X)) return frameOfTable(tableOfArrow(X));
   if (isSparse(X)) throw new DataError("This needs dense features, but X is a SparseMatrix. Convert it with toDense.");
   if (isMatrix(X)) return isFrame(X) ? X : frame(checkMatrix(X));
   checkIsRows(X);
@@ -51,25 +53,29 @@ export function toFrame(X: Features): Frame {
 export function toTable(X: Features): Table {
   if (X instanceof Table) return X;
   const source = toFrame(X);
-  const columns = columnsOf(source.schema).map(({ name, type, levels, declared }, at): Column => {
+  const columns = columnsOf(source.schema).map((column, at): Column => {
+    const { name, type, levels, declared } = column;
     const values = columnOf(source, at);
-    if (type === "number" || type === "date") return { name, type, values };
+    if (type === "number" || type === "date") return { name, type, values, ...departures(column) };
     const codes = Int32Array.from(values, (code) => (code >= 0 ? code : -1));
-    return { name, type, codes, levels: levels ?? source.texts ?? [], declared };
+    return { name, type, codes, levels: levels ?? source.texts ?? [], declared, ...departures(column) };
   });
   return new Table(columns, source.rows);
 }
 
 export function rowCount(X: Features): number {
   if (X instanceof Table || isMatrix(X) || isSparse(X)) return X.rows;
+  if (isArrowTable(X)) return X.numRows;
   checkIsRows(X);
   return X.length;
 }
 
-/** The rows at these positions, in the same form as X. */
+/** The rows at these positions, in the same form as X; those of an Arrow table come as a Table. */
+export function takeRows(X: ArrowTable, rows: ArrayLike<number>): Table;
 export function takeRows<F extends Features>(X: F, rows: ArrayLike<number>): F;
 export function takeRows(X: Features, rows: ArrayLike<number>): Features {
   if (X instanceof Table) return X.take(rows);
+  if (isArrowTable(X)) return tableOfArrow(X).take(rows);
   if (isSparse(X)) return takeSparseRows(X, rows);
   if (isFrame(X)) return frame(takeMatrixRows(X, rows), X.schema, X.texts);
   if (isMatrix(X)) return takeMatrixRows(X, rows);
@@ -174,13 +180,13 @@ export function frameOfTable({ rows, columns }: Table, named = true): Frame {
     const { name, type } = column;
     if (!isCoded(column)) {
       putColumn(target, at, column.values);
-      return { name, type };
+      return { name, type, ...departures(column) };
     }
     const { codes, levels, declared } = column;
     const valueOfCode = levels.map((level, code) => (type === "text" ? texts.push(String(level)) - 1 : code));
     putCodes(target, at, codes, valueOfCode);
-    if (type === "text") return { name, type };
-    return declared ? { name, type, levels, declared } : { name, type, levels };
+    if (type === "text") return { name, type, ...departures(column) };
+    return { name, type, levels, ...(declared && { declared }), ...departures(column) };
   });
   return frame(target, schemaOf(described, named), texts);
 }

@@ -1,9 +1,11 @@
+import { bigintLabel, isCode, isPlainNumber, isWholeNumber, meansNoValue } from "./cells.js";
 import { DataError, quote } from "./errors.js";
+import { MOST_STRING_CODES } from "./string-type.js";
 
 export type Label = string | number | boolean;
 
 /** A label per row. The type admits gaps, since a table's column may hold them; fitting refuses them. */
-export type Labels<L extends Label = Label> = ArrayLike<L | null | undefined>;
+export type Labels<L extends Label = Label> = ArrayLike<L | bigint | null | undefined>;
 
 export interface EncodedLabels<L extends Label = Label> {
   /** Sorted: numbers by value, text by code unit, false before true. */
@@ -38,6 +40,7 @@ const SMALL_LABELS = 256;
 
 export function encodeLabels<L extends Label>(labels: Labels<L>): EncodedLabels<L> {
   checkIsList(labels);
+  if (typeof labels[0] === "bigint") return encodeLabels(withoutBigints(labels) as Labels<L>);
   const codes = new Int32Array(labels.length);
   const codeOf = new Map<unknown, number>();
   const smallCodes = new Int32Array(SMALL_LABELS).fill(-1);
@@ -57,6 +60,22 @@ export function encodeLabels<L extends Label>(labels: Labels<L>): EncodedLabels<
   return { classes: sortLevels(seen, codes), codes };
 }
 
+/** JSON has no bigints, so they become numbers, or all become strings if one is beyond 2^53. */
+function withoutBigints(labels: Labels): Labels {
+  const all = Array.from(labels);
+  const areExact = all.every((label) => typeof label !== "bigint" || typeof bigintLabel(label) === "number");
+  return all.map((label) => (typeof label === "bigint" ? (areExact ? Number : String)(label) : label));
+}
+
+/** A bigint or a numeric string as a number, a string that means no value as NaN, and anything else as it is. */
+function asNumber(target: Labels[number]): Labels[number] {
+  if (typeof target === "bigint") return Number(target);
+  if (typeof target !== "string") return target;
+  const text = target.trim();
+  if (isPlainNumber(text)) return Number(text);
+  return meansNoValue(text) ? Number.NaN : target;
+}
+
 export function decodeLabels<L extends Label>(classes: readonly L[], codes: ArrayLike<number>): L[] {
   const labels = new Array<L>(codes.length);
   for (let row = 0; row < codes.length; row++) labels[row] = classes[codes[row]];
@@ -68,10 +87,11 @@ export function encodeTargets(targets: Labels): Float64Array {
   checkIsList(targets);
   const values = new Float64Array(targets.length);
   for (let row = 0; row < values.length; row++) {
-    const target = targets[row];
+    const given = targets[row];
+    const target = typeof given === "number" ? given : asNumber(given);
     if (typeof target !== "number" || !Number.isFinite(target)) {
       const remedy = isMissing(target) ? "Leave out rows that have no target" : "Regression needs finite numbers";
-      throw new DataError(`The target at row index ${row} is ${quote(target)}. ${remedy}.`, { row });
+      throw new DataError(`The target at row index ${row} is ${quote(given)}. ${remedy}.`, { row });
     }
     values[row] = target;
   }
@@ -87,14 +107,17 @@ const MIN_ROWS_PER_CODE = 10;
 export function guessTask(y: Labels): "classification" | "regression" {
   checkIsList(y);
   const counts = new Map<number, number>();
+  let areWholeStrings = true;
   for (let row = 0; row < y.length; row++) {
-    const value = y[row];
+    const given = y[row];
+    const value = asNumber(given);
     if (isMissing(value)) continue;
-    if (typeof value !== "number") return "classification";
+    if (typeof value !== "number" || (typeof given !== "number" && isCode(String(given)))) return "classification";
+    areWholeStrings &&= typeof given === "string" && isWholeNumber(given.trim());
     if (counts.set(value, (counts.get(value) ?? 0) + 1).size > MAX_CODES) return "regression";
   }
   const values = [...counts.keys()];
-  if (counts.size <= 2) return "classification";
+  if (counts.size <= (areWholeStrings ? MOST_STRING_CODES : 2)) return "classification";
   if (!values.every(Number.isInteger)) return "regression";
   const sizes = [...counts.values()];
   const rows = sizes.reduce((total, size) => total + size);

@@ -1,5 +1,5 @@
 /** Changes to a frame's columns, for steps and learners that need them. */
-import { buildColumn, type CodedColumn, isCoded } from "./column.js";
+import { buildColumn, type CodedColumn, departures, isCoded } from "./column.js";
 import { codeOfLevel, conform } from "./conform.js";
 import { DataError, quote, quoteList } from "./errors.js";
 import { type Features, type Frame, frame, frameOfTable, toFrame, toTable } from "./frame.js";
@@ -48,7 +48,8 @@ export function retype(X: Features, type: CodedColumn["type"], shouldChange: (co
   const table = toTable(source);
   const columns = table.columns.map((column, at) => {
     if (!changes[at]) return column;
-    return isCoded(column) ? { ...column, type } : buildColumn(column.name, column.values, type);
+    if (isCoded(column)) return { ...column, type };
+    return { ...buildColumn(column.name, column.values, type), ...departures(column) };
   });
   return frameOfTable(new Table(columns, table.rows), source.schema.named);
 }
@@ -60,17 +61,19 @@ export function retype(X: Features, type: CodedColumn["type"], shouldChange: (co
 export function growSchema(schema: Schema, batch: Features): Schema {
   if (isSparse(batch) || !schema.columns?.some(({ levels }) => levels)) return schema;
   const asText = schema.columns.map(
-    ({ name, type }): ColumnSchema => ({ name, type: type === "category" ? "text" : type }),
+    ({ levels, ...column }): ColumnSchema => (levels ? { ...column, type: "text" } : column),
   );
   const { rows, cols, data, texts = [] } = conform(batch, schemaOf(asText, schema.named));
   const columns = schema.columns.map((column, at) => {
     if (!column.levels) return column;
-    const added = new Set<string>();
+    const known = new Set(column.levels.map(String));
     const levels = [...column.levels];
     for (let row = 0; row < rows; row++) {
       const text = texts[data[row * cols + at]];
-      if (text === undefined || added.has(text) || codeOfLevel(column.levels, text) !== undefined) continue;
-      added.add(text);
+      if (text === undefined || known.has(text)) continue;
+      known.add(text);
+      // As in a whole fit, strings that differ at all are different levels. A number or a boolean has many spellings.
+      if (typeof levels[0] !== "string" && codeOfLevel(column.levels, text) !== undefined) continue;
       levels.push(typeof levels[0] === "number" && String(Number(text)) === text ? Number(text) : text);
     }
     return { ...column, levels, declared: true };

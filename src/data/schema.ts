@@ -1,8 +1,8 @@
-import type { ColumnType } from "./column.js";
+import type { ColumnType, Notation } from "./column.js";
 import { DataError, quote, quoteList } from "./errors.js";
 import type { Label } from "./labels.js";
 
-export interface ColumnSchema {
+export interface ColumnSchema extends Notation {
   readonly name: string;
   readonly type: ColumnType;
   /** A category's values; its codes are positions in this list. */
@@ -78,14 +78,29 @@ function sameColumn({ name, type, levels = [] }: ColumnSchema, other: ColumnSche
   return levels.every((level, code) => level === other.levels?.[code]);
 }
 
+const NAME_FOLDS = [
+  (name: string) => name.trim().toLowerCase(),
+  (name: string) => name.toLowerCase().replace(/[\s_-]/g, ""),
+];
+
 /**
- * The one of `given` that stands for `name`: itself, or else the only one that differs in letter case or padding
- * alone and is not another of the `wanted` columns.
+ * The one of `given` that stands for `name`: itself, or else the only one that differs in letter case alone, or
+ * failing that in spaces, _ and - too. It must not be, or as well stand for, another of the `wanted` columns.
  */
 export function matchName(name: string, given: readonly string[], wanted: readonly string[] = []): string | undefined {
   if (given.includes(name)) return name;
-  const folded = name.trim().toLowerCase();
-  const alike = given.filter((other) => other.trim().toLowerCase() === folded && !wanted.includes(other));
-  if (alike.length < 2) return alike[0];
-  throw new DataError(`Column ${quote(name)} could be any of ${quoteList(alike)}; rename one.`, { column: name });
+  for (const fold of NAME_FOLDS) {
+    const folded = fold(name);
+    const alike = given.filter((other) => fold(other) === folded && !wanted.includes(other));
+    if (alike.length === 0) continue;
+    if (alike.length > 1) {
+      throw new DataError(`Column ${quote(name)} could be any of ${quoteList(alike)}; rename one.`, { column: name });
+    }
+    const rival = wanted.find((other) => other !== name && fold(other) === folded && !given.includes(other));
+    if (rival === undefined) return alike[0];
+    if (fold !== NAME_FOLDS[0] && NAME_FOLDS[0](rival) === NAME_FOLDS[0](alike[0])) return undefined;
+    const problem = `Column ${quote(alike[0])} could be ${quote(name)} or ${quote(rival)}; rename it.`;
+    throw new DataError(problem, { column: name });
+  }
+  return undefined;
 }

@@ -1,6 +1,7 @@
+import { type ArrowTable, type ArrowVector, arrowCells } from "./arrow.js";
 import {
   buildColumn,
-  type Cell,
+  type Cells,
   type Column,
   type ColumnType,
   cellOf,
@@ -10,9 +11,10 @@ import {
 } from "./column.js";
 import { DataError, OptionError, quote, quoteList } from "./errors.js";
 import type { Label } from "./labels.js";
+import { columnNames, matchName, type Schema } from "./schema.js";
 
 export interface TableOptions {
-  /** Overrules the inferred type of these columns, such as `{ region: "category" }` for integer codes. */
+  /** Converts these columns to a type, such as `{ region: "category" }` for integer codes. */
   readonly types?: Readonly<Record<string, ColumnType>>;
 }
 
@@ -47,7 +49,7 @@ export class Table {
     return new Table(buildColumns(columns, options), records.length);
   }
 
-  static fromColumns(columns: Readonly<Record<string, ArrayLike<Cell>>>, options?: TableOptions): Table {
+  static fromColumns(columns: Readonly<Record<string, Cells>>, options?: TableOptions): Table {
     return new Table(buildColumns(Object.entries(columns), options));
   }
 
@@ -93,6 +95,21 @@ export class Table {
   }
 }
 
+/** For a model's `schema`, strings stay as they are and other columns are left out, so that nothing is guessed. */
+export function tableOfArrow(source: ArrowTable, schema?: Schema): Table {
+  const names = source.schema.fields.map(({ name }) => name);
+  const wanted = schema?.named ? columnNames(schema) : undefined;
+  const used = new Set(wanted?.map((name) => matchName(name, names, wanted)) ?? names);
+  const columns = names.flatMap((name, at) => {
+    const vector = source.getChildAt(at);
+    if (!vector || !(used.has(name) || used.has(undefined))) return [];
+    const cells = arrowCells(vector);
+    const type = schema && cells.some((cell) => typeof cell === "string") ? "category" : undefined;
+    return buildColumn(name, cells, type, { declaredStrings: true });
+  });
+  return new Table(columns, source.numRows);
+}
+
 /** A record's value, where names such as `constructor` are ordinary and getters on a class still work. */
 export function fieldOf(record: object, name: string): unknown {
   const value = (record as Record<string, unknown>)[name];
@@ -120,7 +137,10 @@ export function declaredTypes(names: readonly string[], { types = {} }: TableOpt
   return new Map(Object.entries(types));
 }
 
-function buildColumns(columns: readonly (readonly [string, ArrayLike<unknown>])[], options?: TableOptions): Column[] {
+function buildColumns(
+  columns: readonly (readonly [string, ArrayLike<unknown> | ArrowVector])[],
+  options?: TableOptions,
+): Column[] {
   const names = columns.map(([name]) => name);
   const types = declaredTypes(names, options);
   return columns.map(([name, cells]) => buildColumn(name, cells, types.get(name)));

@@ -1,19 +1,22 @@
 import * as v from "valibot";
-import type { ColumnType } from "../data/column.js";
+import type { ColumnType, DateOrder, DecimalMark } from "../data/column.js";
 import type { Message } from "../data/message.js";
 import { choice, described, either, flag, integer } from "../data/options.js";
+import { savedSchema } from "../data/saved-parts.js";
+import type { Schema } from "../data/schema.js";
 
 const FORMATS = ["csv", "tsv", "arff", "json", "jsonl", "xlsx", "libsvm"] as const;
 const COLUMN_TYPES = ["number", "category", "text", "date"] as const;
 
 export type FileFormat = (typeof FORMATS)[number];
-export type DecimalMark = "." | ",";
-export type DateOrder = "dmy" | "mdy" | "ymd";
+export type { DateOrder, DecimalMark };
 
 /** What a model expects of a file. Unlike `types`, a hint about a column that the file lacks is ignored. */
 export interface Hints {
   readonly names?: readonly string[];
   readonly types?: Readonly<Record<string, ColumnType>>;
+  /** The decimal mark, unless the file proves another. */
+  readonly decimal?: DecimalMark;
 }
 
 /** The options of every reader. What is left out is told from the file. */
@@ -45,6 +48,10 @@ export interface ReadTableOptions extends FileOptions {
   readonly types?: Readonly<Record<string, ColumnType>>;
   readonly dateOrder?: DateOrder;
   readonly hints?: Hints;
+  /** A model's `schema`: the file is read as its training file was, unless it proves another notation. */
+  readonly schema?: Schema;
+  /** With "note", a stray word among numbers or dates makes the column categories and is no error. */
+  readonly strays?: "error" | "note";
 }
 
 export interface BatchOptions {
@@ -89,13 +96,28 @@ export function tableEntries() {
   const types = v.custom<Record<string, ColumnType>>(
     (value) => typeof value === "object" && value !== null && Object.values(value).every(isType),
   );
-  const hints = v.strictObject({ names: v.optional(textList()), types: v.optional(types) });
+  const hints = v.strictObject({
+    names: v.optional(textList()),
+    types: v.optional(types),
+    decimal: fileEntries().decimal,
+  });
+  const schema = v.custom<Schema>((value) => v.is(savedSchema, value));
   return {
     ...fileEntries(),
     types: v.optional(described(types, `an object that gives columns one of the types ${COLUMN_TYPES.join(", ")}`)),
     dateOrder: v.optional(choice(["dmy", "mdy", "ymd"])),
-    hints: v.optional(described(hints, "an object with names, types or both")),
+    hints: v.optional(described(hints, "an object with names, types or decimal")),
+    schema: v.optional(described(schema, "a model's schema")),
+    strays: v.optional(choice(["error", "note"])),
   };
+}
+
+/** The options with the schema's names and types among the hints, which overrule it. */
+export function withSchemaHints(options: ReadTableOptions): ReadTableOptions {
+  const { schema, hints } = options;
+  if (!schema?.named || !schema.columns) return options;
+  const types = Object.fromEntries(schema.columns.map(({ name, type }) => [name, type]));
+  return { ...options, hints: { ...hints, types: { ...types, ...hints?.types } } };
 }
 
 export function batchEntries() {

@@ -1,6 +1,6 @@
 import { FileError, LimitError } from "../data/errors.js";
 import { say, type Wording } from "../data/message.js";
-import type { ReadTableOptions } from "./options.js";
+import { type ReadTableOptions, withSchemaHints } from "./options.js";
 
 /** One reading of one file: its name and options, and the way to speak about it. */
 export class Reading {
@@ -13,7 +13,7 @@ export class Reading {
 
   constructor(name: string, options: ReadTableOptions) {
     this.name = name;
-    this.options = options;
+    this.options = withSchemaHints(options);
   }
 
   error(problem: Wording, line?: number): FileError {
@@ -38,8 +38,12 @@ export class Reading {
     this.#unit = "row";
   }
 
+  lineName(line: number): string {
+    return `${this.#unit} ${line}`;
+  }
+
   #place(line?: number): string {
-    return line === undefined ? this.name : `${this.name}, ${this.#unit} ${line}`;
+    return line === undefined ? this.name : `${this.name}, ${this.lineName(line)}`;
   }
 }
 

@@ -1,15 +1,19 @@
+import { USUAL_GAPS } from "../../data/cells.js";
 import type { FileOptions } from "../options.js";
 
-const USUAL_GAPS = ["?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL", "\\N"];
-
-/** These are gaps among numbers and dates, but ordinary values among categories: a garage may be "None". */
-const PLACEHOLDER = /^(?:-{1,3}|[–—.]|None|n\.?a\.?|nan|null|#(?:DIV\/0|VALUE|NUM|REF)!)$/i;
+export { isPlaceholder } from "../../data/cells.js";
 
 /** The trimmed cells that mean a gap in any column. */
 export function gapMarkers({ missing = [], defaultMissing = true }: FileOptions): ReadonlySet<string> {
   return new Set(["", ...(defaultMissing ? USUAL_GAPS : []), ...missing.map((marker) => marker.trim())]);
 }
 
-export function isPlaceholder(cell: string): boolean {
-  return PLACEHOLDER.test(cell) && cell !== "none";
+/** Capitals that answer a question, beside which NA is no answer. */
+const ANSWER = /^(?:TRUE|FALSE|YES|NO|ON|OFF|OK|PASS|FAIL|MALE|FEMALE|LOW|MEDIUM|HIGH)$/;
+
+/** What NA is beside these values: North America or Namibia among EU and AS, and perhaps among EMEA and APAC. */
+export function meaningOfNA(others: readonly string[]): "value" | "doubtful" | "gap" {
+  if (others.every((value) => ANSWER.test(value))) return "gap";
+  if (others.every((value) => /^[A-Z]{2}$/.test(value))) return "value";
+  return others.every((value) => /^[A-Z]{2,5}$/.test(value)) ? "doubtful" : "gap";
 }

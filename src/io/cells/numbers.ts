@@ -1,6 +1,8 @@
 /** Numbers as people write them. `Number()` will not do: it takes "" for 0 and "0x1F" for 31. */
 import type { DecimalMark } from "../options.js";
 
+export { isCode } from "../../data/cells.js";
+
 const [CARRIAGE_RETURN, SPACE, PLUS, MINUS, ZERO, LOWER_E] = [13, 32, 43, 45, 48, 101];
 const LOWER_CASE_BIT = 32;
 
@@ -35,11 +37,6 @@ export function plainNumber(text: string, start: number, end: number, mark: numb
   if (markAt < 0 && digits > 1 && whole < POWERS_OF_TEN[digits - 1]) return Number.NaN;
   const size = markAt < 0 ? whole : whole / POWERS_OF_TEN[at - markAt - 1];
   return sign === MINUS ? -size : size;
-}
-
-/** Digits that would lose something as a number: the zeros of 007, or the end of an id beyond 2^53. */
-export function isCode(cell: string): boolean {
-  return /^0\d+$/.test(cell) || (/^[+-]?\d{16,}$/.test(cell) && !Number.isSafeInteger(Number(cell)));
 }
 
 const CURRENCY = /^([+-]?)(\p{Sc})\s?|\s?(\p{Sc})$/u;
@@ -87,6 +84,11 @@ export function provenMark(cells: readonly string[]): DecimalMark | undefined {
   for (const cell of cells) lead += Number(provesPoint(cell)) - Number(provesComma(cell));
   if (lead === 0) return undefined;
   return lead > 0 ? "." : ",";
+}
+
+/** Whether a cell is another number where points group thousands, as 2.500 is. */
+export function hasDoubtfulPoint(cell: string): boolean {
+  return /^\D*[1-9]\d{0,2}\.\d{3}\D*$/.test(cell) && !/^\D*[.,]/.test(cell);
 }
 
 const provesPoint = (cell: string) => /[.,]\d/.test(cell) && onlyReadsWith(cell.trim(), ".", ",");

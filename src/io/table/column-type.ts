@@ -4,44 +4,72 @@ import type { Column } from "../../data/column.js";
 import { quote, quoteList } from "../../data/errors.js";
 import { sortLevels } from "../../data/labels.js";
 import { say, setting } from "../../data/message.js";
+import { isProse } from "../../data/prose.js";
+import {
+  areCodes,
+  countValues,
+  type DistinctStrings,
+  FEWEST_VALUES,
+  fitsButForStrays,
+  type Tally,
+  tally,
+} from "../../data/strays.js";
+import { sum } from "../../data/vector.js";
 import { isDate, isDotted, writtenDate } from "../cells/dates.js";
-import { isPlaceholder } from "../cells/gaps.js";
+import { isPlaceholder, meaningOfNA } from "../cells/gaps.js";
 import { noteLookAlikes } from "../cells/look-alikes.js";
 import { isCode, isNumber, unitOf, writtenNumber } from "../cells/numbers.js";
 import type { DateOrder } from "../options.js";
 import type { Reading } from "../reading.js";
-import { categoricalSetting, misfitError } from "./messages.js";
+import { categoricalSetting, type Misfit, misfitError, reportStray } from "./messages.js";
 import type { ColumnPlan } from "./plan.js";
 
-export interface DistinctCells {
-  /** Each row's position in `values`, or -1 for a gap. */
-  readonly codes: Int32Array;
-  readonly values: readonly string[];
+export interface DistinctCells extends DistinctStrings {
   readonly firstLines: readonly number[];
 }
 
-/** Fewer numbers than this beside a word do not show that the column was meant to be numbers. */
-const FEWEST_VALUES = 4;
-/** Words in up to this share of the rows are mistakes. */
-const STRAY_ROW_SHARE = 0.02;
-/** So is one different word for this many different numbers, however often it occurs. "2, 3, 4, more" is not. */
-const VALUES_PER_STRAY = 10;
-/** Free text averages at least this many words, and seldom repeats. */
-const TEXT_WORDS = 3;
-const TEXT_SAMPLE = 200;
+const UNIT_SAMPLE = 200;
 
-/** The column, and a plan under which later batches are read the same way. */
-export function typedColumn(
-  cells: DistinctCells,
-  plan: ColumnPlan,
-  reading: Reading,
-): { column: Column; plan: ColumnPlan } {
+interface Typed {
+  readonly column: Column;
+  /** Under this plan, later batches are read the same way. */
+  readonly plan: ColumnPlan;
+}
+
+export function typedColumn(given: DistinctCells, plan: ColumnPlan, reading: Reading): Typed {
+  const { cells, settled, isDoubtful } = settleNA(given, plan, reading);
+  const typed = columnOf(cells, settled, reading);
+  const { missing } = plan;
+  const column = { ...typed.column, ...(missing && { missing }), ...(isDoubtful && { doubtfulGap: "NA" }) };
+  return { ...typed, column };
+}
+
+/** NA has been collected as a value, since only the others can tell whether it is one. */
+function settleNA(cells: DistinctCells, plan: ColumnPlan, reading: Reading) {
+  if (!plan.mayKeepNA) return { cells, settled: plan };
+  const at = cells.values.indexOf("NA");
+  const values = at < 0 ? cells.values : cells.values.toSpliced(at, 1);
+  const meaning = (plan.type ?? "category") === "category" ? meaningOfNA(values) : "gap";
+  if (meaning === "value") {
+    const kept = `Kept "NA" in column ${quote(plan.name)} as a value, since the others are two-letter codes too.`;
+    if (at >= 0) reading.note(say`${kept} If it is a gap, pass ${setting("missing", ["NA"])}.`);
+    const gaps = new Set([...plan.gaps].filter((gap) => gap !== "NA"));
+    return { cells, settled: { ...plan, gaps, mayKeepNA: false } };
+  }
+  const settled = { ...plan, mayKeepNA: false };
+  if (at < 0) return { cells, settled };
+  const codes = cells.codes.map((code) => (code === at ? -1 : code - Number(code > at)));
+  const firstLines = cells.firstLines.toSpliced(at, 1);
+  return { cells: { codes, values, firstLines }, settled, isDoubtful: meaning === "doubtful" };
+}
+
+function columnOf(cells: DistinctCells, plan: ColumnPlan, reading: Reading): Typed {
   const { name } = plan;
   const type = plan.type ?? inferType(cells, plan, reading);
   if (type === "date") {
-    const dateOrder = plan.dateOrder ?? provenOrder(cells, name, reading);
+    const dateOrder = plan.dateOrder ?? hintedOrder(cells, plan) ?? provenOrder(cells, name, reading);
     const values = dateValues(cells, name, dateOrder ?? "dmy", reading);
-    return { column: { name, type, values }, plan: { ...plan, type, dateOrder } };
+    return { column: { name, type, values, ...(dateOrder && { dateOrder }) }, plan: { ...plan, type, dateOrder } };
   }
   const { codes, values } = cells;
   if (plan.levels) return { column: declaredColumn(cells, name, plan.levels, reading), plan };
@@ -58,22 +86,28 @@ export function typedColumn(
 }
 
 function inferType(cells: DistinctCells, plan: ColumnPlan, reading: Reading): "date" | "text" | "category" {
-  const counts = new Int32Array(cells.values.length);
-  const { codes } = cells;
-  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row]]++;
-  const numbers = tally(cells, counts, isNumber);
+  const counts = countValues(cells);
+  const numbers = tally(cells, counts, isNumber, isPlaceholder);
   if (numbers.rows > 0) checkNumbers(cells, numbers, plan, reading);
-  const dates = tally(cells, counts, isDate);
-  if (dates.rows > 0 && (dates.otherRows === 0 || areStrays(dates))) return "date";
-  if (isFreeText(cells.values, counts)) return "text";
+  const dates = tally(cells, counts, isDate, isPlaceholder);
+  if (fitsButForStrays(dates)) {
+    if (dates.otherRows === 0) return "date";
+    reportStray(misfitAt(cells, dates.firstOther, plan), "dates", reading);
+    return "category";
+  }
+  if (isProse(cells.values, sum(counts))) return "text";
   noteLookAlikes(cells.values, `categories in column ${quote(plan.name)}`, reading);
   noteUnit(cells.values, plan.name, reading);
   return "category";
 }
 
+function misfitAt({ values, firstLines }: DistinctCells, code: number, { name }: ColumnPlan): Misfit {
+  return { name, cell: values[code], line: firstLines[code] };
+}
+
 function noteUnit(values: readonly string[], name: string, reading: Reading): void {
   const units = new Set(
-    values.slice(0, TEXT_SAMPLE).map((value) => /^-?\d[\d.,]* ?([^\d\s.,]{1,8})$/.exec(value)?.[1]),
+    values.slice(0, UNIT_SAMPLE).map((value) => /^-?\d[\d.,]* ?([^\d\s.,]{1,8})$/.exec(value)?.[1]),
   );
   const [unit] = units;
   if (units.size > 1 || unit === undefined || values.length < FEWEST_VALUES) return;
@@ -82,71 +116,39 @@ function noteUnit(values: readonly string[], name: string, reading: Reading): vo
   );
 }
 
-/** How many rows and different values fit a type, and how many do not. */
-interface Tally {
-  rows: number;
-  values: number;
-  otherRows: number;
-  otherValues: number;
-  firstOther: number;
-}
-
-/** All zeros once the misfits fill most of the column, which spares examining every name in a column of names. */
-function tally({ values, codes }: DistinctCells, counts: Int32Array, fits: (cell: string) => boolean): Tally {
-  const none = { rows: 0, values: 0, otherRows: 0, otherValues: 0, firstOther: -1 };
-  const found = { ...none };
-  for (const [code, value] of values.entries()) {
-    if (fits(value)) {
-      found.rows += counts[code];
-      found.values++;
-    } else if (!isPlaceholder(value)) {
-      found.otherRows += counts[code];
-      if (found.otherValues++ === 0) found.firstOther = code;
-      if (found.otherValues > TEXT_SAMPLE + codes.length * STRAY_ROW_SHARE + found.values) return none;
-    }
-  }
-  return found;
-}
-
-function areStrays({ rows, values, otherRows, otherValues }: Tally): boolean {
-  if (rows < FEWEST_VALUES) return false;
-  return otherRows <= Math.max(1, STRAY_ROW_SHARE * rows) || values >= VALUES_PER_STRAY * otherValues;
-}
-
 /** Numbers never turn into categories silently: a stray word is an error, and any other cause gets a note. */
-function checkNumbers({ values, firstLines }: DistinctCells, numbers: Tally, plan: ColumnPlan, reading: Reading): void {
+function checkNumbers(cells: DistinctCells, numbers: Tally, plan: ColumnPlan, reading: Reading): void {
   const { name, mark } = plan;
-  const misfit = (code: number) =>
-    misfitError({ name, cell: values[code], line: firstLines[code] }, "numbers", reading);
+  const { values, firstLines } = cells;
   const asCategories = (reason: string) => reading.note(`Read column ${quote(name)} as categories, since ${reason}.`);
-  const codes = values.filter(isCode);
-  const areCodes = codes.length > 0 && !values.some((value) => /\d[.,]\d/.test(value));
   if (numbers.otherRows > 0) {
-    if (!areCodes && areStrays(numbers)) throw misfit(numbers.firstOther);
-    if (numbers.rows >= numbers.otherRows)
-      asCategories(`it has ${quote(values[numbers.firstOther])} among its numbers`);
+    const other = misfitAt(cells, numbers.firstOther, plan);
+    if (fitsButForStrays(numbers) && !areCodes(values)) reportStray(other, "numbers", reading);
+    else if (numbers.rows >= numbers.otherRows)
+      asCategories(`it has ${quote(other.cell)} among its numbers, at ${reading.lineName(other.line)}`);
     return;
   }
+  const code = values.find(isCode);
   const units = [...new Set(values.map(unitOf))].filter((unit) => unit !== undefined);
   if (units.length > 1) asCategories(`it mixes ${quoteList(units)}`);
-  else if (areCodes) asCategories(`${quote(codes[0])} would lose digits as a number`);
-  else if (codes.length > 0) {
-    const remedy = say`Correct it, or pass ${categoricalSetting(name)}.`;
-    const line = firstLines[values.indexOf(codes[0])];
-    throw reading.error(say`Column ${quote(name)} has ${quote(codes[0])}, a code, among its decimals. ${remedy}`, line);
-  } else {
+  else if (code === undefined) {
     const inDoubt = (value: string) =>
       mark ? isNumber(value) && Number.isNaN(writtenNumber(value, mark)) : value.includes(",");
-    throw misfit(Math.max(values.findIndex(inDoubt), 0));
+    throw misfitError(misfitAt(cells, Math.max(values.findIndex(inDoubt), 0), plan), "numbers", reading);
+  } else if (areCodes(values)) asCategories(`${quote(code)} would lose digits as a number`);
+  else if (reading.options.strays === "note")
+    reportStray(misfitAt(cells, values.indexOf(code), plan), "numbers", reading);
+  else {
+    const remedy = say`Correct it, or pass ${categoricalSetting(name)}.`;
+    const line = firstLines[values.indexOf(code)];
+    throw reading.error(say`Column ${quote(name)} has ${quote(code)}, a code, among its decimals. ${remedy}`, line);
   }
 }
 
-function isFreeText(values: readonly string[], counts: Int32Array): boolean {
-  if (2 * values.length <= counts.reduce((rows, count) => rows + count, 0)) return false;
-  const sample = values.slice(0, TEXT_SAMPLE);
-  // Chinese and Japanese have no spaces; a word is about two characters.
-  const words = sample.join(" ").match(/[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g) ?? [];
-  return words.filter((word) => /[\p{L}\d]/u.test(word)).length >= TEXT_WORDS * sample.length;
+function hintedOrder({ values }: DistinctCells, { hintedOrder: order }: ColumnPlan): DateOrder | undefined {
+  return order && values.every((value) => !Number.isNaN(writtenDate(value, order)) || !isDate(value))
+    ? order
+    : undefined;
 }
 
 /** The order that some date proves, such as 31/01/2024. Undefined if no date depends on it. */

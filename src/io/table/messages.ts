@@ -13,6 +13,14 @@ export interface Misfit {
   readonly line: number;
 }
 
+/** A word among numbers or dates is an error, unless the user would rather have categories and a note. */
+export function reportStray(stray: Misfit, held: "numbers" | "dates", reading: Reading): void {
+  if (reading.options.strays !== "note") throw misfitError(stray, held, reading);
+  const { name, cell, line } = stray;
+  const found = `Read column ${quote(name)} as categories, since ${reading.lineName(line)} has ${quote(cell)} among its ${held}.`;
+  reading.note(say`${found} If that is a gap, pass ${setting("missing", [cell])}.`);
+}
+
 /** A cell that does not fit its column of numbers or dates. */
 export function misfitError({ name, cell, line }: Misfit, held: "numbers" | "dates", reading: Reading): Error {
   if (held === "numbers" && /[.,]/.test(cell) && isNumber(cell)) {

@@ -2,7 +2,7 @@ import { withRoom } from "../../compute/growing.js";
 import type { Column } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
 import { isPlaceholder } from "../cells/gaps.js";
-import { isCode, plainNumber, unitOf, writtenNumber } from "../cells/numbers.js";
+import { hasDoubtfulPoint, isCode, plainNumber, provenMark, unitOf, writtenNumber } from "../cells/numbers.js";
 import { cellAt, EvenBlock } from "../formats/even-block.js";
 import type { Block, Row } from "../formats/sheet.js";
 import type { Reading } from "../reading.js";
@@ -13,7 +13,7 @@ const REWRITTEN = "rewritten";
 
 /** Collects a column as numbers, for as long as its cells are numbers. */
 export class NumberCells {
-  readonly plan: ColumnPlan;
+  plan: ColumnPlan;
   readonly #reading: Reading;
   /** Gap markers such as -999, which the quick way would take for numbers. */
   readonly #gapValues: readonly number[];
@@ -22,11 +22,13 @@ export class NumberCells {
   #values = new Float64Array(0);
   #length = 0;
   #unit: string | undefined;
+  /** The first cell that was read on a mark that nothing had proved. */
+  #doubtful: string | undefined;
 
   constructor(plan: ColumnPlan, reading: Reading) {
     this.plan = plan;
     this.#reading = reading;
-    const markers = reading.options.missing ?? [];
+    const markers = plan.missing ?? [];
     this.#gapValues = markers
       .map((cell) => writtenNumber(cell, plan.mark ?? "."))
       .filter((value) => !Number.isNaN(value));
@@ -35,6 +37,7 @@ export class NumberCells {
   /** False if some cell is no number. Where the plan says that the column holds numbers, that is an error. */
   add(block: Block, column: number): boolean {
     const { lines } = block;
+    if (this.plan.mark === undefined || this.plan.isMarkHinted) this.#watchMarks(block, column);
     this.#values = withRoom(this.#values, this.#length + lines.length);
     const values = this.#values.subarray(this.#length, this.#length + lines.length);
     const mark = (this.plan.mark ?? ".").charCodeAt(0);
@@ -51,14 +54,36 @@ export class NumberCells {
   }
 
   finish(): { column: Column; plan: ColumnPlan } {
-    const { name, mark } = this.plan;
+    const { name, mark, missing } = this.plan;
     const values = this.#values.slice(0, this.#length);
     for (const gap of this.#gapValues) {
       for (let row = 0; row < values.length; row++) if (values[row] === gap) values[row] = Number.NaN;
     }
     for (const note of this.#notes.values()) this.#reading.note(note);
     if (mark === "," && !this.#reading.options.decimal) this.#reading.note("Read commas in numbers as decimal marks.");
-    return { column: { name, type: "number", values }, plan: { ...this.plan, type: "number" } };
+    const doubtfulPoint = mark === undefined && this.#doubtful;
+    const notation = {
+      ...(mark && { decimal: mark }),
+      ...(missing && { missing }),
+      ...(doubtfulPoint && { doubtfulPoint }),
+    };
+    return { column: { name, type: "number", values, ...notation }, plan: { ...this.plan, type: "number" } };
+  }
+
+  /** Rows beyond the sample may be the first with a mark. They can prove one until a cell has depended on it. */
+  #watchMarks(block: Block, column: number): void {
+    if (block instanceof EvenBlock && !hasMarks(block)) return;
+    const { mark, isMarkHinted } = this.plan;
+    const cells: string[] = [];
+    for (let row = 0; row < block.lines.length; row++) {
+      const cell = cellAt(block, row, column) ?? "";
+      if (/[.,]\d/.test(cell)) cells.push(cell.trim());
+    }
+    if (cells.length === 0) return;
+    const proven = provenMark(cells);
+    if (isMarkHinted) this.plan = { ...this.plan, mark: proven ?? mark, isMarkHinted: false };
+    else if (proven === ".") this.plan = { ...this.plan, mark: proven };
+    else this.#doubtful ??= cells.find(hasDoubtfulPoint);
   }
 
   /** NaN for a gap, and undefined for a cell that is no number. */
@@ -90,6 +115,20 @@ export class NumberCells {
     this.#unit ??= unit;
     return unit === undefined || unit === this.#unit;
   }
+}
+
+const markedBlocks = new WeakMap<EvenBlock, boolean>();
+
+/** One search of the text spares every column of a file of whole numbers a look at its cells. */
+function hasMarks(block: EvenBlock): boolean {
+  const { text, starts, width } = block;
+  let found = markedBlocks.get(block);
+  if (found === undefined) {
+    const commasDelimit = width > 1 && text[starts[1] - 1] === ",";
+    found = text.includes(".") || (!commasDelimit && text.includes(","));
+    markedBlocks.set(block, found);
+  }
+  return found;
 }
 
 /** Like `readCells`, this writes NaN for each cell that is no plain number, and tells whether there was none. */

@@ -1,22 +1,29 @@
 /** What is known about each column before its cells are read. */
 
-import type { ColumnType } from "../../data/column.js";
 import { quote, quoteList } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
-import { matchName } from "../../data/schema.js";
+import { type ColumnSchema, columnAt, columnsOf, matchName, type Schema } from "../../data/schema.js";
 import { gapMarkers } from "../cells/gaps.js";
-import { provenMark } from "../cells/numbers.js";
+import { hasDoubtfulPoint, provenMark } from "../cells/numbers.js";
 import type { Row, Sheet, SheetColumn } from "../formats/sheet.js";
-import type { DateOrder, DecimalMark } from "../options.js";
+import type { DateOrder, DecimalMark, ReadTableOptions } from "../options.js";
 import type { Reading } from "../reading.js";
 
 export interface ColumnPlan extends SheetColumn {
   /** Undefined when nothing in the file proves it: a point is assumed, and 1,234 is in doubt. */
   readonly mark?: DecimalMark;
+  /** The mark is only that of a model's file, so a later cell may prove another. */
+  readonly isMarkHinted?: boolean;
   /** The type was told from earlier rows, not declared. */
   readonly isGuessed?: boolean;
   readonly dateOrder?: DateOrder;
+  /** The order in a model's file, which holds unless some date contradicts it. */
+  readonly hintedOrder?: DateOrder;
   readonly gaps: ReadonlySet<string>;
+  /** The user's own among the `gaps`. */
+  readonly missing?: readonly string[];
+  /** NA is a gap only by default, so the column's other values may show it to be a value. */
+  readonly mayKeepNA?: boolean;
   readonly verbatim?: boolean;
   readonly hasBooleans?: boolean;
 }
@@ -26,46 +33,80 @@ export function planColumns(sheet: Sheet, sample: readonly Row[], reading: Readi
   const { options } = reading;
   const { columns, verbatim, hasBooleans } = sheet;
   const names = columns.map(({ name }) => name);
-  const [hinted, given] = [options.hints?.types, options.types].map((types) => byOwnName(types, names));
-  const gaps = verbatim ? new Set(options.missing) : gapMarkers(options);
+  const [hinted, given] = [options.hints?.types, options.types].map((types) =>
+    byOwnName(Object.entries(types ?? {}), names),
+  );
+  const trained = trainedColumns(options.schema, names);
   const fixedMark = sheet.decimal ?? options.decimal;
   const marks = columns.map((_, at) => fixedMark ?? provenMark(sample.map((row) => row[at] ?? "")));
   const proven = new Set(marks.filter((mark) => mark !== undefined));
   const [fileMark] = proven.size === 1 ? proven : [];
+  const hadBothMarks = mixesMarks(options.schema);
+  const usualGaps = gapsOf(options, verbatim);
   return columns.slice(start).map((column, at) => {
-    const type = given.get(column.name) ?? hinted.get(column.name) ?? column.type;
+    const known = trained.get(column.name);
+    const type = given.get(column.name) ?? hinted.get(column.name) ?? known?.type ?? column.type;
     const levels = type === "category" ? column.levels : undefined;
-    const mark = marks[start + at] ?? fileMark;
+    // Where the training file had both marks, one column proves nothing about another.
+    const provenHere = marks[start + at] ?? (known && hadBothMarks ? undefined : fileMark);
+    const mark = provenHere ?? known?.decimal ?? options.hints?.decimal;
     if (mark === undefined && (type ?? "number") === "number") checkPoints(sample, start + at, column.name, reading);
+    const { gaps, missing } = known?.missing || known?.levels ? gapsOf(options, verbatim, known) : usualGaps;
     return {
       ...column,
       type,
       isGuessed: type === undefined,
       levels,
       mark,
+      isMarkHinted: mark !== provenHere,
       dateOrder: options.dateOrder,
+      hintedOrder: known?.dateOrder,
       gaps,
+      missing,
+      mayKeepNA: !known && gaps.has("NA") && !missing?.includes("NA"),
       verbatim,
       hasBooleans,
     };
   });
 }
 
+function mixesMarks(schema: Schema | undefined): boolean {
+  return new Set(schema?.columns?.filter(({ type }) => type === "number").map(({ decimal }) => decimal)).size > 1;
+}
+
+/** A model's markers are gaps again, and its levels are not, unless the user now says so. */
+function gapsOf(options: ReadTableOptions, verbatim: boolean | undefined, known?: ColumnSchema) {
+  const own = [...(known?.missing ?? []), ...(options.missing ?? [])];
+  const missing = [...new Set(own.map((marker) => (verbatim ? marker : marker.trim())))];
+  const usual = verbatim ? [] : [...gapMarkers(options)].filter((gap) => gap === "" || !known?.levels?.includes(gap));
+  return { gaps: new Set([...usual, ...missing]), missing: missing.length > 0 ? missing : undefined };
+}
+
+/** The schema's column for each of the file's: by name, or by position if it has no names. */
+function trainedColumns(schema: Schema | undefined, names: readonly string[]): Map<string | undefined, ColumnSchema> {
+  if (!schema) return new Map();
+  if (!schema.named)
+    return new Map(names.length === schema.width ? names.map((name, at) => [name, columnAt(schema, at)]) : []);
+  return byOwnName(
+    columnsOf(schema).map((column) => [column.name, column]),
+    names,
+  );
+}
+
 /** Semicolons are how spreadsheets save where the decimal mark is a comma, and there 1.234 is above a thousand. */
 function checkPoints(sample: readonly Row[], column: number, name: string, reading: Reading): void {
   if (reading.delimiter !== ";") return;
-  const cell = sample.map((row) => row[column]?.trim()).find((cell = "") => /^-?[1-9]\d{0,2}\.\d{3}$/.test(cell));
+  const cell = sample.map((row) => row[column]?.trim() ?? "").find(hasDoubtfulPoint);
   if (cell === undefined) return;
   const problem = `In column ${quote(name)}, the point in ${quote(cell)} may mark decimals or thousands.`;
   throw reading.error(say`${problem} Pass ${setting("decimal", ".")} for decimals, or ${setting("decimal", ",")}.`);
 }
 
-/** The types of the columns that are present, under the file's own spelling of their names. */
-function byOwnName(types: Readonly<Record<string, ColumnType>> | undefined, names: readonly string[]) {
-  const wanted = Object.keys(types ?? {});
+/** What is said of the columns that are present, under the file's own spelling of their names. */
+function byOwnName<T>(entries: readonly (readonly [string, T])[], names: readonly string[]) {
+  const wanted = entries.map(([name]) => name);
   const exact = new Set(names);
-  const entries = Object.entries(types ?? {});
-  return new Map(entries.map(([name, type]) => [exact.has(name) ? name : matchName(name, names, wanted), type]));
+  return new Map(entries.map(([name, said]) => [exact.has(name) ? name : matchName(name, names, wanted), said]));
 }
 
 /** The position of the column that an option names, in any letter case. */

@@ -46,7 +46,7 @@ export class TextCells {
   }
 
   #learn(written: string, line: number): number {
-    const { name, verbatim, gaps } = this.plan;
+    const { name, verbatim, gaps, mayKeepNA } = this.plan;
     if (this.#codeOf.size >= LIMITS.distinctValues) {
       const problem = `Column ${quote(name)} has more than ${LIMITS.distinctValues} different values.`;
       throw this.#reading.beyondLimit(`${problem} Read the file in batches.`, line);
@@ -54,7 +54,7 @@ export class TextCells {
     const cell = detached(written);
     const value = verbatim ? cell : tidy(cell);
     let code = value === cell ? undefined : this.#codeOf.get(value);
-    if (gaps.has(value)) code = GAP;
+    if (gaps.has(value) && !(mayKeepNA && value === "NA")) code = GAP;
     if (code === undefined) {
       code = this.#values.push(value) - 1;
       this.#firstLines.push(line);

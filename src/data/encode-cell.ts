@@ -1,0 +1,100 @@
+/** One cell of new input as the number that a model knows it by. The schema decides; nothing is guessed again. */
+import { bigintLabel, isLongId, isPlainNumber, USUAL_GAPS } from "./cells.js";
+import { numericCell } from "./column.js";
+import { cellError, quote, quoteList } from "./errors.js";
+import { UNSEEN } from "./frame.js";
+import { isLabel, isMissing, type Label } from "./labels.js";
+import type { ColumnSchema } from "./schema.js";
+
+export function encodeCell(given: unknown, column: ColumnSchema, row: number, texts: string[]): number {
+  const { name, type, levels = [], missing } = column;
+  if (missing && isMarker(given, column)) return Number.NaN;
+  if (type === "number" || type === "date") return numericCell(given, type, row, name);
+  if (isMissing(given)) return Number.NaN;
+  const cell = typeof given === "bigint" ? bigintLabel(given) : given;
+  if (isLabel(cell)) {
+    const text = String(cell);
+    if (type === "text") return text.trim() === "" ? Number.NaN : texts.push(text) - 1;
+    const code = codeOfLevel(levels, cell);
+    if (code !== undefined) return code;
+    if (text.trim() === "" || USUAL_GAPS.has(text.trim())) return Number.NaN;
+    const { kinds } = foldedIndex(levels);
+    if (levels.length === 0 || kinds.has(typeof cell) || kinds.has(kindOf(fold(text)))) return UNSEEN;
+  }
+  const held = type === "text" ? "text" : `categories such as ${quoteList(levels.slice(0, 3))}`;
+  throw cellError(row, name, `is ${quote(given)}, but the column holds ${held}.`);
+}
+
+/** As in the training file, the marker -999 among numbers is also -999.0. */
+function isMarker(cell: unknown, { type, decimal, missing = [] }: ColumnSchema): boolean {
+  if (!isLabel(cell) && typeof cell !== "bigint") return false;
+  const text = String(cell).trim();
+  if (missing.includes(text)) return true;
+  if (type !== "number" || !isPlainNumber(text)) return false;
+  const plain = (marker: string) => (decimal === "," ? marker.replace(",", ".") : marker);
+  return missing.some((marker) => marker !== "" && Number(plain(marker)) === Number(text));
+}
+
+/** A category's position among the levels: its own, or else that of the only level that is the same once folded. */
+export function codeOfLevel(levels: readonly Label[], cell: Label): number | undefined {
+  const text = String(cell);
+  const exact = exactIndex(levels).get(text);
+  if (exact !== undefined) return exact;
+  const { codeOf } = foldedIndex(levels);
+  const folded = fold(text);
+  return codeOf.get(codeOf.has(folded) ? folded : (CHECKBOX.get(folded) ?? folded));
+}
+
+/** What a form posts for a ticked box, and some for an empty one. */
+const CHECKBOX = new Map([
+  ["on", "true"],
+  ["off", "false"],
+]);
+
+/** Without letter case, outer spaces, width or a number's spelling. */
+function fold(text: string): string {
+  const folded = text.normalize("NFKC").trim().toLowerCase();
+  // In a code such as 12E3 or 0e45 the letter is no exponent, and a long id would be rounded into its neighbour.
+  const isNumber = isPlainNumber(folded) && !/^\d+e\d/.test(folded) && !isLongId(folded.split(".")[0]);
+  return isNumber ? String(Number(folded)) : folded;
+}
+
+function kindOf(folded: string): string {
+  if (folded === "true" || folded === "false" || CHECKBOX.has(folded)) return "boolean";
+  return isPlainNumber(folded) ? "number" : "string";
+}
+
+const exactIndexes = new WeakMap<readonly Label[], ReadonlyMap<string, number>>();
+
+/** Keyed by text, since the code 2 is "2" in a CSV file and 2 in JSON. */
+function exactIndex(levels: readonly Label[]): ReadonlyMap<string, number> {
+  let index = exactIndexes.get(levels);
+  if (!index) {
+    index = new Map(levels.map((level, code) => [String(level), code]));
+    exactIndexes.set(levels, index);
+  }
+  return index;
+}
+
+interface FoldedIndex {
+  /** Undefined where two levels fold alike. */
+  readonly codeOf: ReadonlyMap<string, number | undefined>;
+  /** The JavaScript types in which a new category of this column could arrive; any other is a mistake. */
+  readonly kinds: ReadonlySet<string>;
+}
+
+const foldedIndexes = new WeakMap<readonly Label[], FoldedIndex>();
+
+function foldedIndex(levels: readonly Label[]): FoldedIndex {
+  const known = foldedIndexes.get(levels);
+  if (known) return known;
+  const [codeOf, kinds] = [new Map<string, number | undefined>(), new Set<string>()];
+  for (const [code, level] of levels.entries()) {
+    const folded = fold(String(level));
+    codeOf.set(folded, codeOf.has(folded) ? undefined : code);
+    kinds.add(typeof level);
+    if (!CHECKBOX.has(folded)) kinds.add(kindOf(folded));
+  }
+  foldedIndexes.set(levels, { codeOf, kinds });
+  return { codeOf, kinds };
+}
