@@ -1,7 +1,7 @@
 import type { ColumnRole } from "../data/column.js";
 import { FileError, LimitError } from "../data/errors.js";
 import { say, type Wording } from "../data/message.js";
-import type { ReadTableOptions } from "./options.js";
+import { type ReadTableOptions, withSchemaHints } from "./options.js";
 import type { Finding } from "./sniff/finding.js";
 
 /** One reading of one file: its name and options, and the way to speak about it. */
@@ -17,7 +17,7 @@ export class Reading {
 
   constructor(name: string, options: ReadTableOptions) {
     this.name = name;
-    this.options = options;
+    this.options = withSchemaHints(options);
   }
 
   error(problem: Wording, line?: number): FileError {
@@ -49,8 +49,12 @@ export class Reading {
     this.#unit = "row";
   }
 
+  lineName(line: number): string {
+    return `${this.#unit} ${line}`;
+  }
+
   #place(line?: number): string {
-    return line === undefined ? this.name : `${this.name}, ${this.#unit} ${line}`;
+    return line === undefined ? this.name : `${this.name}, ${this.lineName(line)}`;
   }
 }
 
