@@ -26,12 +26,17 @@ import {
   textList,
 } from "./options.js";
 import { Reading } from "./reading.js";
+import type { TableDataset } from "./table/builder.js";
 import { anyBatches, anyTable } from "./tables.js";
 
-export type Dataset = { readonly table: Table } | SparseData;
+export type Dataset = TableDataset | SparseData;
 export type TextOptions = Pick<FileOptions, "encoding">;
 export type ReadLibsvmOptions = LibsvmOptions & Pick<FileOptions, "encoding" | "skipRows" | "onNote" | "onMessage">;
-export type ReadDatasetOptions = ReadTableOptions & LibsvmOptions;
+export type ReadDatasetOptions = ReadTableOptions &
+  LibsvmOptions & {
+    /** Gives a table's cells as the file wrote them too, for copying them to another file. */
+    readonly keepWritten?: boolean;
+  };
 
 const SPARSE_BATCH_ROWS = 10_000;
 
@@ -45,6 +50,10 @@ function libsvmEntries() {
     cols: v.optional(integer({ min: 1 })),
     zeroBased: v.optional(flag()),
   };
+}
+
+function datasetEntries() {
+  return { ...tableEntries(), ...libsvmEntries(), keepWritten: v.optional(flag()) };
 }
 
 /** Tells the format and runs `read`. However that ends, the source is closed. */
@@ -77,7 +86,7 @@ async function wholeLibsvm({ chunks }: Input, reading: Reading, options: LibsvmO
 
 export async function parseTable(content: Content, name: string, options?: ReadTableOptions): Promise<Table> {
   const reading = new Reading(name, parseOptions("readTable", v.strictObject(tableEntries()), options));
-  return readOnce(content, reading, (input) => anyTable(input, reading));
+  return readOnce(content, reading, async (input) => (await anyTable(input, reading)).table);
 }
 
 export function parseBatches(
@@ -87,7 +96,7 @@ export function parseBatches(
 ): AsyncIterable<Table> {
   const settings = parseOptions("readBatches", v.strictObject({ ...tableEntries(), ...batchEntries() }), options);
   const reading = new Reading(name, settings);
-  return reads(content, reading, (input) => anyBatches(input, reading, settings.batchRows));
+  return reads(content, reading, (input) => mapStream(anyBatches(input, reading, settings), ({ table }) => table));
 }
 
 export async function parseLibsvm(content: Content, name: string, options?: ReadLibsvmOptions): Promise<SparseData> {
@@ -112,10 +121,10 @@ export function parseLibsvmBatches(
 }
 
 export async function parseDataset(content: Content, name: string, options?: ReadDatasetOptions): Promise<Dataset> {
-  const settings = parseOptions("readDataset", v.strictObject({ ...tableEntries(), ...libsvmEntries() }), options);
+  const settings = parseOptions("readDataset", v.strictObject(datasetEntries()), options);
   const reading = new Reading(name, settings);
   return readOnce<Dataset>(content, reading, async (input) =>
-    input.format === "libsvm" ? wholeLibsvm(input, reading, settings) : { table: await anyTable(input, reading) },
+    input.format === "libsvm" ? wholeLibsvm(input, reading, settings) : anyTable(input, reading, settings),
   );
 }
 
@@ -124,13 +133,13 @@ export function parseDatasetBatches(
   name: string,
   options?: ReadDatasetOptions & BatchOptions,
 ): AsyncIterable<Dataset> {
-  const schema = v.strictObject({ ...tableEntries(), ...libsvmEntries(), ...batchEntries() });
+  const schema = v.strictObject({ ...datasetEntries(), ...batchEntries() });
   const settings = parseOptions("readDatasetBatches", schema, options);
   const reading = new Reading(name, settings);
   return reads<Dataset>(content, reading, (input) =>
     input.format === "libsvm"
       ? libsvmBatches(input.chunks, reading, settings, settings.batchRows ?? SPARSE_BATCH_ROWS)
-      : mapStream(anyBatches(input, reading, settings.batchRows), (table) => ({ table })),
+      : anyBatches(input, reading, settings),
   );
 }
 

@@ -10,6 +10,8 @@ export class Reading {
   readonly options: ReadTableOptions;
   /** Of delimited text, once it is known. */
   delimiter?: string;
+  /** Whether tables come with the text of their cells. */
+  keepsText = false;
   /** Of the columns for which the file declares one. */
   readonly roles = new Map<string, ColumnRole>();
   readonly #told = new Set<string>();

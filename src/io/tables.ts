@@ -3,16 +3,43 @@ import { Table } from "../data/table.js";
 import { columnarBatches, columnarTable, isColumnar } from "./columnar/read.js";
 import type { Input } from "./input/format.js";
 import { mapStream } from "./input/streams.js";
+import type { BatchOptions, FileFormat } from "./options.js";
 import type { Reading } from "./reading.js";
+import type { TableDataset } from "./table/builder.js";
 import { tableBatches, wholeTable } from "./table/read.js";
 
-export async function anyTable(input: Input, reading: Reading): Promise<Table> {
-  return withRoles(await (isColumnar(input) ? columnarTable : wholeTable)(input, reading), reading);
+interface Wanted extends BatchOptions {
+  readonly keepWritten?: boolean;
 }
 
-export function anyBatches(input: Input, reading: Reading, batchRows?: number): AsyncIterable<Table> {
-  const batches = (isColumnar(input) ? columnarBatches : tableBatches)(input, reading, batchRows);
-  return mapStream(batches, (table) => withRoles(table, reading));
+/** The other formats store values, which have no spelling to keep. */
+const TEXT_FORMATS: readonly FileFormat[] = ["csv", "tsv", "arff"];
+
+export async function anyTable(
+  input: Input,
+  reading: Reading,
+  { keepWritten = false }: Wanted = {},
+): Promise<TableDataset> {
+  reading.keepsText = keepWritten && TEXT_FORMATS.includes(input.format);
+  const read = isColumnar(input) ? { table: await columnarTable(input, reading) } : await wholeTable(input, reading);
+  return completed(read, reading, keepWritten);
+}
+
+export function anyBatches(
+  input: Input,
+  reading: Reading,
+  { keepWritten = false, batchRows }: Wanted,
+): AsyncIterable<TableDataset> {
+  reading.keepsText = keepWritten && TEXT_FORMATS.includes(input.format);
+  const batches = isColumnar(input)
+    ? mapStream(columnarBatches(input, reading, batchRows), (table) => ({ table }))
+    : tableBatches(input, reading, batchRows);
+  return mapStream<TableDataset, TableDataset>(batches, (read) => completed(read, reading, keepWritten));
+}
+
+function completed(read: TableDataset, reading: Reading, keepWritten: boolean): TableDataset {
+  const table = withRoles(read.table, reading);
+  return keepWritten ? { table, written: read.written ?? table } : { table };
 }
 
 function withRoles(table: Table, { roles }: Reading): Table {

@@ -1,7 +1,8 @@
 /** Tables from Parquet and Arrow. Their values have types already, so none goes through text. */
-import { buildColumn, type Column, type ColumnType, isoDate, parseIsoDate } from "../../data/column.js";
+import { buildColumn, type Column, isoDate, parseIsoDate } from "../../data/column.js";
 import { DataError, messageOf, quote } from "../../data/errors.js";
 import { isMissing } from "../../data/labels.js";
+import { say, setting } from "../../data/message.js";
 import { Table } from "../../data/table.js";
 import { writtenNumber } from "../cells/numbers.js";
 import type { Block, Sheet } from "../formats/sheet.js";
@@ -9,7 +10,7 @@ import type { Input } from "../input/format.js";
 import { streamOf } from "../input/streams.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
-import { findColumn, planColumns } from "../table/plan.js";
+import { type ColumnPlan, findColumn, planColumns } from "../table/plan.js";
 import { openColumns, type StoredColumn } from "./open.js";
 
 /** As for text files: the types of batches are settled from this many cells, and by default a batch is as large. */
@@ -22,7 +23,7 @@ export function isColumnar({ format }: Input): boolean {
 export async function columnarTable(input: Input, reading: Reading): Promise<Table> {
   const { columns, rows } = await openColumns(input, reading);
   checkCells(rows * columns.length, reading);
-  return tableOf(columns, wantedTypes(columns, reading), 0, rows, reading);
+  return tableOf(columns, plansOf(columns, reading), 0, rows, reading);
 }
 
 export async function* columnarBatches(input: Input, reading: Reading, batchRows?: number): AsyncGenerator<Table> {
@@ -30,10 +31,11 @@ export async function* columnarBatches(input: Input, reading: Reading, batchRows
   const usualRows = Math.ceil(BATCH_CELLS / columns.length);
   const size = Math.min(batchRows ?? usualRows, rows);
   checkCells(size * columns.length, reading);
-  const head = await tableOf(columns, wantedTypes(columns, reading), 0, Math.min(usualRows, rows), reading);
-  const types = head.columns.map(({ type }) => type);
+  const plans = plansOf(columns, reading);
+  const head = await tableOf(columns, plans, 0, Math.min(usualRows, rows), reading);
+  const settled = plans.map((plan, at) => ({ ...plan, type: head.columns[at].type }));
   for (let start = 0; start < rows; start += size) {
-    yield await tableOf(columns, types, start, Math.min(start + size, rows), reading);
+    yield await tableOf(columns, settled, start, Math.min(start + size, rows), reading);
   }
 }
 
@@ -59,25 +61,26 @@ function checkCells(cells: number, reading: Reading): void {
   throw reading.beyondLimit(`It has more than the limit of ${LIMITS.cells} cells. Read it in batches.`);
 }
 
-/** What `types` and the hints ask for. */
-function wantedTypes(stored: readonly StoredColumn[], reading: Reading): (ColumnType | undefined)[] {
+/** What `types`, `missing`, the hints and the schema ask for. */
+function plansOf(stored: readonly StoredColumn[], reading: Reading): ColumnPlan[] {
   const columns = stored.map(({ name }) => ({ name }));
   for (const name of Object.keys(reading.options.types ?? {})) findColumn(name, columns, reading);
-  return planColumns({ columns, blocks: streamOf([]), decimal: "." }, [], reading).map(({ type }) => type);
+  return planColumns({ columns, blocks: streamOf([]), verbatim: true, decimal: "." }, [], reading);
 }
 
 async function tableOf(
   stored: readonly StoredColumn[],
-  types: readonly (ColumnType | undefined)[],
+  plans: readonly ColumnPlan[],
   start: number,
   end: number,
   reading: Reading,
 ): Promise<Table> {
   const columns: Column[] = [];
   for (const [at, column] of stored.entries()) {
-    const cells = withGaps(await column.cells(start, end), column, reading.options.missing);
+    const { missing } = plans[at];
+    const cells = withGaps(await column.cells(start, end), column, missing);
     try {
-      columns.push(typed(cells, column, types[at]));
+      columns.push({ ...typed(cells, column, plans[at]), ...(missing && { missing }) });
     } catch (error) {
       throw error instanceof DataError ? reading.error(messageOf(error)) : error;
     }
@@ -85,13 +88,20 @@ async function tableOf(
   return new Table(columns, end - start);
 }
 
-function typed(cells: ArrayLike<unknown>, column: StoredColumn, wanted?: ColumnType): Column {
+function typed(cells: ArrayLike<unknown>, column: StoredColumn, { type: wanted, isGuessed }: ColumnPlan): Column {
   const { name, type: stored } = column;
-  if (!stored) return buildColumn(name, cells, wanted);
+  if (!stored) return buildColumn(name, cells, wanted, { declaredStrings: true });
   const hasIds = Array.isArray(cells) && cells.some((cell) => typeof cell === "string");
   const type = wanted ?? (hasIds ? "category" : stored);
   if (type === "category" || type === "text") return buildColumn(name, asText(cells, column), type);
-  if (type !== stored) throw new DataError(`Column ${quote(name)} holds ${stored}s, not ${type}s.`);
+  if (hasIds && isGuessed) {
+    const remedy = say`Pass ${setting("types", { [name]: "category" })}.`;
+    throw new DataError(say`Column ${quote(name)} goes on with whole numbers that would lose digits. ${remedy}`);
+  }
+  // A writer has to give some type even to a column with no values.
+  if (type !== stored && !Array.from(cells).every(isMissing)) {
+    throw new DataError(`Column ${quote(name)} holds ${stored}s, not ${type}s.`);
+  }
   return buildColumn(name, cells, type);
 }
 

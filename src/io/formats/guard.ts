@@ -3,8 +3,8 @@
  * A value that has apostrophes of its own in that place gets one more, which makes the two steps exact inverses.
  */
 
-/** What needs the guard, even after padding. Text that is just a signed number is harmless. */
-export const FORMULA = /^'*(?![+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$)(?:\s*[=+\-@]|[\t\r])/;
+/** What needs the guard, even after padding. A signed number, amount or percentage is harmless. */
+export const FORMULA = /^'*(?![+-][$€£¥]?\.?\d[\d.,]*(?:[eE][+-]?\d+| ?[%€])? *$)(?:\s*[=+\-@]|[\t\r])/;
 
 /** A quick test of a whole passage, which spares nearly all of them a look at each cell. */
 export function mayHaveGuards(text: string): boolean {
@@ -12,5 +12,5 @@ export function mayHaveGuards(text: string): boolean {
 }
 
 export function unguarded(cell: string | undefined): string | undefined {
-  return cell?.[0] === "'" && FORMULA.test(cell.trimEnd()) ? cell.slice(1) : cell;
+  return cell?.[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell;
 }

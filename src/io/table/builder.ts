@@ -7,6 +7,8 @@ import { NumberCells } from "./number-cells.js";
 import type { ColumnPlan } from "./plan.js";
 import { TextCells } from "./text-cells.js";
 
+const BLANK: ReadonlySet<string> = new Set([""]);
+
 /**
  * Turns blocks of rows into columns. A column of unknown type is taken for numbers until a cell says otherwise.
  * The text of its earlier cells is gone by then, so it is set aside and collected on a second pass.
@@ -18,6 +20,8 @@ export class TableBuilder {
   /** Undefined for a column that waits for the second pass. */
   readonly #cells: (NumberCells | TextCells | undefined)[] = [];
   readonly #notNumbers = new Set<number>();
+  /** Empty unless the text of the cells is kept too. */
+  readonly #written: TextCells[] = [];
 
   constructor(plans: readonly ColumnPlan[], reading: Reading) {
     this.#reading = reading;
@@ -33,6 +37,7 @@ export class TableBuilder {
     for (const plan of plans) {
       const at = this.#plans.push(plan) - 1;
       this.#cells.push(this.rows === 0 ? this.#collector(at) : undefined);
+      if (this.#reading.keepsText) this.#written.push(new TextCells({ name: plan.name, gaps: BLANK }, this.#reading));
     }
   }
 
@@ -44,6 +49,7 @@ export class TableBuilder {
       this.#cells[at] = this.rows === 0 ? this.#collector(at) : undefined;
       this.#cells[at]?.add(block, at);
     }
+    for (const [at, cells] of this.#written.entries()) cells.add(block, at);
     this.rows += block.lines.length;
   }
 
@@ -60,7 +66,12 @@ export class TableBuilder {
       for (const at of waiting) cells[at] = new TextCells(this.#plans[at], this.#reading);
     }
     const finished = cells.map((collector) => collector.finish());
-    return { columns: finished.map(({ column }) => column), plans: finished.map(({ plan }) => plan), rows: this.rows };
+    return {
+      columns: finished.map(({ column }) => column),
+      plans: finished.map(({ plan }) => plan),
+      written: this.#reading.keepsText ? this.#written.map((text) => text.untyped()) : undefined,
+      rows: this.rows,
+    };
   }
 
   #collector(at: number): NumberCells | TextCells {
@@ -74,7 +85,14 @@ export class TableBuilder {
 export interface Built {
   readonly columns: readonly Column[];
   readonly plans: readonly ColumnPlan[];
+  readonly written?: readonly Column[];
   readonly rows: number;
+}
+
+export interface TableDataset {
+  readonly table: Table;
+  /** With `keepWritten`: the same names and rows, with each cell's text. */
+  readonly written?: Table;
 }
 
 /** Whether each column belongs in the table: all do but the spare ones that stayed empty. */
@@ -84,11 +102,13 @@ export function usedColumns({ columns, plans }: Built): boolean[] {
   return columns.map((column, at) => !(plans[at].spare && isEmpty(column)));
 }
 
-export function tableOf(built: Built, used = usedColumns(built)): Table {
-  return new Table(
-    built.columns.filter((_, at) => used[at]),
-    built.rows,
-  );
+export function tableOf(built: Built, used = usedColumns(built)): TableDataset {
+  const from = (columns: readonly Column[]) =>
+    new Table(
+      columns.filter((_, at) => used[at]),
+      built.rows,
+    );
+  return { table: from(built.columns), ...(built.written && { written: from(built.written) }) };
 }
 
 function checkSize(rows: number, width: number, reading: Reading): void {

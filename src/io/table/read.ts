@@ -1,12 +1,11 @@
 import { quote } from "../../data/errors.js";
-import type { Table } from "../../data/table.js";
 import { sliceBlock } from "../formats/even-block.js";
 import { asSheet, openRows } from "../formats/open.js";
 import type { Block, Row, Sheet } from "../formats/sheet.js";
 import type { Input } from "../input/format.js";
 import { mapStream, peek, streamOf } from "../input/streams.js";
 import type { Reading } from "../reading.js";
-import { type Built, TableBuilder, tableOf, usedColumns } from "./builder.js";
+import { type Built, TableBuilder, type TableDataset, tableOf, usedColumns } from "./builder.js";
 import { findColumn, planColumns } from "./plan.js";
 
 /** The decimal mark is told from this many rows. */
@@ -18,7 +17,7 @@ async function openSheet(input: Input, reading: Reading): Promise<Sheet> {
   return asSheet(await openRows(input, reading), reading);
 }
 
-export async function wholeTable({ format, chunks }: Input, reading: Reading): Promise<Table> {
+export async function wholeTable({ format, chunks }: Input, reading: Reading): Promise<TableDataset> {
   // Standard input cannot be read twice, so the bytes are kept for the builder's second pass.
   const kept: Uint8Array[] = [];
   const keeping = mapStream(chunks, (chunk) => kept[kept.push(chunk) - 1]);
@@ -42,7 +41,7 @@ async function build(sheet: Sheet, again: () => Promise<AsyncIterable<Block>>, r
 }
 
 /** Tables of `batchRows` rows, with the columns and types of the file's head. A file with no rows gives none. */
-export async function* tableBatches(input: Input, reading: Reading, batchRows?: number): AsyncGenerator<Table> {
+export async function* tableBatches(input: Input, reading: Reading, batchRows?: number): AsyncGenerator<TableDataset> {
   const sheet = await openSheet(input, reading);
   const { plans, used, blocks } = await settleTypes(sheet, reading);
   const size = batchRows ?? Math.ceil(BATCH_CELLS / Math.max(plans.length, 1));

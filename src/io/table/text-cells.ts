@@ -45,6 +45,12 @@ export class TextCells {
     return typedColumn({ codes, values: this.#values, firstLines: this.#firstLines }, this.plan, this.#reading);
   }
 
+  /** The cells as they came, with no type told and their values in order of appearance. */
+  untyped(): Column {
+    const codes = this.#codes.slice(0, this.#length);
+    return { name: this.plan.name, type: "text", codes, levels: this.#values, declared: true };
+  }
+
   #learn(written: string, line: number): number {
     const { name, verbatim, gaps, mayKeepNA } = this.plan;
     if (this.#codeOf.size >= LIMITS.distinctValues) {
