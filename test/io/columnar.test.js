@@ -1,0 +1,113 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { tableFromArrays, tableToIPC } from "@uwdata/flechette";
+import { parquetWriteBuffer } from "hyparquet-writer";
+import { FileError } from "orebody";
+import { readBaskets, readBatches, readDataset, readGraph, readTable } from "orebody/node";
+import { describe, expect, test } from "vitest";
+import { collect, contents, inPieces, read, scratch } from "./support.js";
+
+const { save } = scratch();
+/** Written by pyarrow, but for the one named after Polars. */
+const fixture = (name) => new URL(`columnar/${name}`, import.meta.url);
+
+function parquet(columns, rowGroupSize = 2) {
+  const columnData = Object.entries(columns).map(([name, data]) => ({ name, data }));
+  return new Uint8Array(parquetWriteBuffer({ columnData, rowGroupSize }));
+}
+const arrow = (columns) => tableToIPC(tableFromArrays(columns), { format: "file" });
+
+describe.each(["kinds.parquet", "kinds.feather", "kinds.arrows"])("%s", (name) => {
+  const KINDS = [
+    ["id", "category", "1152921504606846977", "1152921504606846978", null],
+    ["n", "number", 1, null, 3],
+    ["price", "number", 1.14, null, -0.07],
+    ["at", "date", "2023-11-14T22:13:20.123Z", null, "1969-12-31T23:59:59.999Z"],
+    ["day", "date", "2024-01-31", null, "1960-01-01"],
+    ["paid", "category", true, null, false],
+    ["home.floor", "number", 1, null, 2],
+    ["home.town.name", "category", "Ås", null, null],
+    ["items", "category", '["green tea","jam, red"]', "[]", '["jam, red"]'],
+    ["region", "category", "NA", "EU", null],
+    ["zip", "category", "75001", "10115", null],
+  ];
+  const whole = readFileSync(fixture(name));
+
+  test("every type is read, from a path, a stream and gzip", async () => {
+    for (const source of [fixture(name), inPieces(whole, 100), save(`${name}.gz`, gzipSync(whole))]) {
+      expect(contents(await readTable(source))).toEqual(KINDS);
+    }
+  });
+
+  test("batches keep the types of the whole", async () => {
+    const batches = await collect(readBatches(fixture(name), { batchRows: 1 }));
+    expect(batches.map(contents)).toEqual(
+      [0, 1, 2].map((row) => KINDS.map(([n, type, ...cells]) => [n, type, cells[row]])),
+    );
+  });
+
+  test("a column of lists holds baskets", async () => {
+    const baskets = await readBaskets(fixture(name), { form: "lists", item: "items" });
+    expect(baskets).toEqual([["green tea", "jam, red"], [], ["jam, red"]]);
+  });
+
+  test("a file cut short is a FileError", async () => {
+    for (const share of [0.1, 0.5, 0.9]) {
+      const cut = whole.subarray(0, Math.floor(whole.length * share));
+      await expect(readTable(cut)).rejects.toThrow(FileError);
+      await expect(readTable(save("cut", cut))).rejects.toThrow(/cut short or damaged/);
+    }
+  });
+});
+
+test.each(["lz4-pyarrow.feather", "lz4-polars.feather"])("%s, of several LZ4 blocks", async (name) => {
+  const [{ values }] = (await readTable(fixture(name))).columns;
+  expect(values).toEqual(Float64Array.from({ length: 20_000 }, (_, row) => row % 7));
+});
+
+describe.each([
+  ["Parquet", parquet],
+  ["Arrow", arrow],
+])("%s", (_, write) => {
+  const file = write({ size: [1.5, -99, 3], code: [1, 2, 1], kind: ["a", "none", "b"] });
+  const CSV = "size,code,kind\n1.5,1,a\n-99,2,none\n3,1,b\n";
+
+  test.each([
+    {},
+    { types: { CODE: "category" } },
+    { hints: { types: { code: "category", absent: "date" } } },
+    { missing: ["-99", "none"] },
+  ])("equals CSV under %j", async (options) => {
+    expect(await read(file, options)).toEqual(await read(CSV, options));
+  });
+
+  test("a type that cannot be, or for no column, is refused", async () => {
+    await expect(readTable(file, { types: { kind: "number" } })).rejects.toThrow(FileError);
+    await expect(readTable(file, { types: { sise: "number" } })).rejects.toThrow(/no column "sise"/);
+  });
+
+  test("pandas' row numbers are left out, but not an index of names", async () => {
+    expect((await readTable(write({ a: [1, 2], __index_level_0__: [4, 9] }))).names).toEqual(["a"]);
+    expect((await readTable(write({ a: [1, 2], __index_level_0__: ["x", "y"] }))).names).toHaveLength(2);
+  });
+
+  test("holds edges and orders", async () => {
+    const pairs = write({ source: [1, 1, 2], target: ["a", "b", "a"] });
+    expect([...(await readGraph(pairs)).edges()].map(String).sort()).toEqual(["1,a,1", "1,b,1", "2,a,1"]);
+    expect(await readBaskets(pairs, { item: "target" })).toEqual([["a", "b"], ["a"]]);
+  });
+
+  test("what is written is the table itself", async () => {
+    const { table, written } = await readDataset(file, { keepWritten: true });
+    expect(written).toBe(table);
+  });
+});
+
+test("binary data is refused by its column's name", async () => {
+  await expect(readTable(parquet({ photo: [Uint8Array.of(0, 255)] }))).rejects.toThrow(/"photo" holds binary/);
+});
+
+test("a late batch does not round long ids", async () => {
+  const id = Array.from({ length: 250_001 }, (_, row) => (row < 250_000 ? 1n : 2n ** 60n + 1n));
+  await expect(collect(readBatches(parquet({ id }, 100_000)))).rejects.toThrow(/"id".*lose digits/);
+});
