@@ -1,8 +1,8 @@
 /** Which column to predict, and whether it holds classes or a quantity. */
 import { DataError, OptionError, quote, quoteList } from "../data/errors.js";
+import { counted } from "../data/figures.js";
 import { guessTask, isMissing, type Label, type Labels } from "../data/labels.js";
 import type { Table } from "../data/table.js";
-import { counted } from "../report/figures.js";
 import type { ValidationFlags } from "./flags.js";
 import { findColumn, type Input } from "./input.js";
 import type { Session } from "./session.js";
@@ -65,8 +65,8 @@ function targetColumn(table: Table, { target, ignore = [], group }: ValidationFl
   return named;
 }
 
-function countValues(values: Labels): Map<Label, number> {
-  const sizes = new Map<Label, number>();
+function countValues(values: Labels): Map<Label | bigint, number> {
+  const sizes = new Map<Label | bigint, number>();
   for (const value of Array.from(values)) if (!isMissing(value)) sizes.set(value, (sizes.get(value) ?? 0) + 1);
   return sizes;
 }

@@ -2,6 +2,7 @@ import { type ArrowVector, arrowCells, isArrowVector } from "./arrow.js";
 import { bigintLabel, isPlainNumber, meansNoValue, parseIsoDate, USUAL_GAPS } from "./cells.js";
 import { cellError, DataError, quote } from "./errors.js";
 import { isLabel, isMissing, type Label, sortLevels } from "./labels.js";
+import { isA } from "./realms.js";
 import { typeOfStrings } from "./string-type.js";
 import { gather } from "./vector.js";
 
@@ -121,7 +122,7 @@ export function numericCell(cell: unknown, type: NumericColumn["type"], row: num
     if (!Number.isNaN(time) || meansNoValue(text)) return time;
   }
   if (type === "number") throw cellError(row, name, `is ${quote(cell)}, but the column holds numbers.`);
-  const time = cell instanceof Date ? cell.getTime() : parseIsoDate(String(cell));
+  const time = isA(cell, Date) ? cell.getTime() : parseIsoDate(String(cell));
   if (!Number.isNaN(time)) return time;
   throw cellError(row, name, `is ${quote(cell)}, but the column holds dates. Pass a Date or text like "2024-01-31".`);
 }
@@ -141,7 +142,7 @@ function typeOfValues(cells: ArrayLike<unknown>): ColumnType | undefined {
     const cell = cells[row];
     if (isMissing(cell)) continue;
     if (typeof cell === "number") return "number";
-    if (cell instanceof Date) return "date";
+    if (isA(cell, Date)) return "date";
     if (typeof cell === "bigint") {
       if (typeof bigintLabel(cell) === "string") return "category";
       type = "number";

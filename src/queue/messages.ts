@@ -6,6 +6,7 @@ import * as v from "valibot";
 import type { Frame } from "../data/frame.js";
 import type { Fitted } from "../data/learner.js";
 import { Model } from "../data/model.js";
+import { isA } from "../data/realms.js";
 import {
   allWithin,
   savedAnyFloats,
@@ -22,7 +23,8 @@ import { isSparse } from "../data/sparse.js";
 import type { Fold } from "../evaluation/splits.js";
 import type { Dataset } from "../workflow/validation/dataset.js";
 import { KEEPS, type Outcome } from "../workflow/validation/plan.js";
-import { QueueError } from "./server.js";
+import { QueueError } from "./failures.js";
+import type { Platform } from "./platform.js";
 
 const hash = () => v.pipe(v.string(), v.regex(/^[\da-f]{64}$/));
 
@@ -50,16 +52,28 @@ function taskForm() {
 export type QueueTask = v.InferOutput<ReturnType<typeof taskForm>>;
 
 export interface JobData {
-  readonly release: string;
+  /** The caller's. */
+  readonly platform: Platform;
   readonly run: string;
   /** The task's position in its run. */
   readonly index: number;
   readonly task: unknown;
 }
 
+const platformForm = () => v.object({ release: v.string(), runtime: v.string(), fingerprint: v.string() });
+
+export function checkPlatform(platform: unknown): Platform {
+  return checked("worker's entry", platformForm(), platform);
+}
+
+export function checkPiece(piece: unknown) {
+  const bytes = v.custom<Uint8Array>(ArrayBuffer.isView);
+  return checked("piece", v.strictObject({ id: v.string(), index: savedCount, count: savedCount, bytes }), piece);
+}
+
 export function checkJob(job: unknown): JobData {
   const run = v.pipe(v.string(), v.uuid());
-  return checked("job", v.object({ release: v.string(), run, index: savedCount, task: v.unknown() }), job);
+  return checked("job", v.object({ platform: platformForm(), run, index: savedCount, task: v.unknown() }), job);
 }
 
 export function checkTask(task: unknown): QueueTask {
@@ -130,7 +144,7 @@ function checked<S extends v.GenericSchema>(what: string, form: S, value: unknow
 }
 
 function addsUp({ X, y, classes, weights }: Dataset): boolean {
-  const targetsFit = classes.length === 0 || (y instanceof Int32Array && allWithin(y, 0, classes.length));
+  const targetsFit = classes.length === 0 || (isA(y, Int32Array) && allWithin(y, 0, classes.length));
   const lengthsFit = (y.length === X.rows || y.length === 0) && (weights?.length ?? X.rows) === X.rows;
   return targetsFit && lengthsFit && (X.schema?.width ?? X.cols) === X.cols && (isSparse(X) || codesFit(X));
 }
