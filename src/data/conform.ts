@@ -117,7 +117,7 @@ function conformRecords(records: readonly object[], schema: Schema): Frame {
 }
 
 /** Finds the key that stands for a column in a record. Matching is slow, so it is kept while the keys stay the same. */
-export function keyFinder(schema: Schema): (record: object, name: string) => string | undefined {
+function keyFinder(schema: Schema): (record: object, name: string) => string | undefined {
   let last: { record: object; keys: string[]; found: Map<string, string | undefined> } | undefined;
   let names: string[] | undefined;
   return (record, name) => {

@@ -32,8 +32,18 @@ export function isFrame(value: unknown): value is Frame {
   return isMatrix(value) && "schema" in value;
 }
 
+const knownFrames = new WeakMap<object, Frame>();
+
+/** Makes `toFrame(rows)` give `source`, so that rows already matched to a model's columns are not typed again. */
+export function standFor(source: Frame, rows: Features): Features {
+  knownFrames.set(rows, source);
+  return rows;
+}
+
 /** Features as a frame, with the schema inferred. A Matrix's memory is shared, so the result is read-only. */
 export function toFrame(X: Features): Frame {
+  const known = knownFrames.get(X);
+  if (known) return known;
   if (X instanceof Table) return frameOfTable(X);
   if (isArrowTable(X)) return frameOfTable(tableOfArrow(X));
   if (isSparse(X)) throw new DataError("This needs dense features, but X is a SparseMatrix. Convert it with toDense.");

@@ -31,11 +31,6 @@ export function isProse(values: readonly string[], rows: number): boolean {
   return !repeats || most(isSentence);
 }
 
-/** Whether a value has several words, as a sentence has and an identifier has not. */
-export function hasWords(text: string): boolean {
-  return wordsOf(text).length > 1;
-}
-
 interface Phrase {
   readonly text: string;
   readonly words: readonly string[];

@@ -60,10 +60,7 @@ export function retype(X: Features, type: CodedColumn["type"], shouldChange: (co
  */
 export function growSchema(schema: Schema, batch: Features): Schema {
   if (isSparse(batch) || !schema.columns?.some(({ levels }) => levels)) return schema;
-  const asText = schema.columns.map(
-    ({ levels, ...column }): ColumnSchema => (levels ? { ...column, type: "text" } : column),
-  );
-  const { rows, cols, data, texts = [] } = conform(batch, schemaOf(asText, schema.named));
+  const { rows, cols, data, texts = [] } = conform(batch, levelsAsText(schema));
   const columns = schema.columns.map((column, at) => {
     if (!column.levels) return column;
     const known = new Set(column.levels.map(String));
@@ -79,4 +76,10 @@ export function growSchema(schema: Schema, batch: Features): Schema {
     return { ...column, levels, declared: true };
   });
   return schemaOf(columns, schema.named);
+}
+
+/** Under this schema, `conform` keeps each category as it is written. */
+export function levelsAsText(schema: Schema): Schema {
+  const asText = ({ levels, ...column }: ColumnSchema): ColumnSchema => (levels ? { ...column, type: "text" } : column);
+  return schemaOf(columnsOf(schema).map(asText), schema.named);
 }

@@ -62,5 +62,8 @@ export async function fitForest(
 }
 
 function withFinal(shell: Fitted, final: Fitted): Fitted {
-  return shell instanceof PipelineModel ? assemblePipeline(shell.steps, withFinal(shell.final, final)) : final;
+  if (!(shell instanceof PipelineModel)) return final;
+  // With no step in front, the input was recorded only for the stand-in.
+  const input = shell.steps.length > 0 ? shell.state.input : undefined;
+  return assemblePipeline(shell.steps, withFinal(shell.final, final), input);
 }

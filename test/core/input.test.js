@@ -43,7 +43,7 @@ describe("a model's input", () => {
   test.each([
     ["an absent column", table.drop("job"), /needs a column "job"/],
     ["a record with no known key", [{ other: 1 }], /none of the model's columns/],
-    ["text for a number", [{ age: "20" }], /"age" at row index 0 is "20", but the column holds numbers/],
+    ["text for a number", [{ age: "old" }], /"age" at row index 0 is "old", but the column holds numbers/],
     ["a number for a category", [{ job: 3 }], /"job" at row index 0 is 3, but the column holds categories/],
     ["a day that does not exist", [{ since: "2021-02-30" }], /holds dates/],
     ["two keys for one column", [{ AGE: 1, Age: 2 }], /could be any of "AGE", "Age"/],
@@ -75,7 +75,7 @@ test.each([
 });
 
 test("a stray word in a numeric column is an error", () => {
-  expect(() => Table.fromRecords([{ size: 1 }, { size: "n/a" }])).toThrow(/"size" at row index 1 is "n\/a"/);
+  expect(() => Table.fromRecords([{ size: 1 }, { size: "big" }])).toThrow(/"size" at row index 1 is "n\/a"/);
 });
 
 test("option errors name what is valid", () => {

@@ -19,12 +19,12 @@ test.each(SPELLINGS)("a model fitted on %j and %j knows every other spelling", (
   }
 });
 
-test("an exact spelling wins, and other categories keep their case", () => {
+test("an exact spelling wins, and another case matches only where one level fits", () => {
   const encoder = oneHotEncoder().fit(recordsOf(["TRUE", "Yes", "true"]));
   expect(toRows(encoder.transform(recordsOf(["TRUE", true, "yes", false])))).toEqual([
     [1, 0, 0],
     [0, 0, 1],
-    [0, 0, 0],
+    [0, 1, 0],
     [0, 0, 0],
   ]);
 });

@@ -3,8 +3,9 @@ import * as v from "valibot";
 import { OptionError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, isLearner, type Learner, learner, type Transformer } from "../../data/learner.js";
+import { type FitOptions, isBuiltIn, isLearner, type Learner, learner, type Transformer } from "../../data/learner.js";
 import { described, type OptionsOf, parseOptions } from "../../data/options.js";
+import type { OwnInput } from "../../data/own-input.js";
 import { columnPositions } from "../../data/reshape.js";
 import { columnNames } from "../../data/schema.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
@@ -38,6 +39,7 @@ export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<Opti
     let isScaled = false;
     let addsDateParts = !chain.some(makesDateParts);
     let listed: string[] = [];
+    let input: OwnInput | undefined;
     for (const [at, step] of chain.entries()) {
       const source = isSparse(features) ? features : toFrame(features);
       const traits = { ...step.traits, needsScaling: step.traits?.needsScaling && !isScaled };
@@ -49,21 +51,27 @@ export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<Opti
       const text = at === 0 ? listed : textColumnsOf(source).filter((name) => listed.includes(name));
       const added = passesThrough ? readAsText(source, text) : stepsFor(source, traits, text, target, addsDateParts);
       checkStartsKeepTheirUnits(step, added);
+      if (at === 0 && added.length === 0 && !isBuiltIn(step) && !isSparse(source))
+        input = { schema: source.schema, form: "frame" };
       features = fitSteps(at < chain.length - 1 ? [...added, step] : added, source, y, fitOptions, fitted);
       // What PCA gives, for one, is in the units that it was given.
       isScaled ||= Boolean(step.traits?.needsScaling) || isScaler(step);
       addsDateParts &&= Boolean(passesThrough);
     }
-    return { fitted, features };
+    return { fitted, features, input };
   };
   const fit = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
-    const { fitted, features } = prepare(X, y, fitOptions);
-    return assemblePipeline(fitted, (final.forAnyScale?.() ?? final).fit(features, y, fitOptions) as ModelOf<Last>);
+    const { fitted, features, input } = prepare(X, y, fitOptions);
+    return assemblePipeline(
+      fitted,
+      (final.forAnyScale?.() ?? final).fit(features, y, fitOptions) as ModelOf<Last>,
+      input,
+    );
   };
   const fitTransform = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
-    const { fitted, features } = prepare(X, y, fitOptions);
+    const { fitted, features, input } = prepare(X, y, fitOptions);
     const { model, output } = fitTransformStep(final, features, y, fitOptions?.sampleWeight);
-    return { model: assemblePipeline(fitted, model as ModelOf<Last>), output };
+    return { model: assemblePipeline(fitted, model as ModelOf<Last>, input), output };
   };
   const traits = { ...ANY_COLUMNS, sparse: last.traits?.sparse, weights: last.traits?.weights };
   return learner({

@@ -16,6 +16,7 @@ import {
   type Transformer,
 } from "../../data/learner.js";
 import { Model, modelFormat } from "../../data/model.js";
+import { asOwnInput, type OwnInput, ownInputOf, savedOwnInput } from "../../data/own-input.js";
 import type { Schema } from "../../data/schema.js";
 
 const KIND = "pipeline";
@@ -51,8 +52,10 @@ export function pipeline<Last extends Learner>(...steps: [...Learner[], Last]) {
   }
   const fit = (X: Features, y?: Labels, options?: FitOptions) => {
     const fitted: Transformer[] = [];
-    const features = fitSteps(steps.slice(0, -1), X, y, options, fitted);
-    return assemblePipeline(fitted, last.fit(features, y, options) as ModelOf<Last>);
+    const first = stepsOfPipeline(steps[0])?.[0] ?? steps[0];
+    const input = isBuiltIn(first) ? undefined : ownInputOf(X);
+    const features = fitSteps(steps.slice(0, -1), asOwnInput(X, input), y, options, fitted);
+    return assemblePipeline(fitted, last.fit(features, y, options) as ModelOf<Last>, input);
   };
   const traits = { ...steps[0].traits, weights: last.traits?.weights, needsScaling: false };
   return learner({ kind: KIND, task: last.task, options: { steps: Object.freeze(steps) }, traits, fit });
@@ -94,8 +97,12 @@ export function fitTransformStep(step: Learner, X: Features, y?: Labels, sampleW
   return { model, output: model.transform(X) };
 }
 
-export function assemblePipeline<M extends Fitted>(steps: readonly Transformer[], final: M): Pipeline<M> {
-  return new PipelineModel({ steps, final }) as Pipeline<M>;
+export function assemblePipeline<M extends Fitted>(
+  steps: readonly Transformer[],
+  final: M,
+  input?: OwnInput,
+): Pipeline<M> {
+  return new PipelineModel({ steps, final, ...(input && { input }) }) as Pipeline<M>;
 }
 
 /** Weights go to the steps that take them. */
@@ -105,7 +112,14 @@ export function fitStep(step: Learner, X: Features, y?: Labels, sampleWeight?: A
   throw new OptionError(`${step.kind} has no transform, so it can only be a pipeline's last step.`);
 }
 
-export class PipelineModel<M = Fitted> extends Model<{ readonly steps: readonly Transformer[]; readonly final: M }> {
+interface PipelineState<M> {
+  readonly steps: readonly Transformer[];
+  readonly final: M;
+  /** Only where the first step is the user's own; a built-in one matches rows to its columns itself. */
+  readonly input?: OwnInput;
+}
+
+export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
   readonly kind = KIND;
 
   constructor(state: PipelineModel<M>["state"]) {
@@ -133,12 +147,12 @@ export class PipelineModel<M = Fitted> extends Model<{ readonly steps: readonly 
   }
 
   get schema(): Schema | undefined {
-    return (this.steps[0] ?? this.final).schema;
+    return this.state.input?.schema ?? (this.steps[0] ?? this.final).schema;
   }
 
   /** X as the last model sees it. */
   prepare(X: Features): Features {
-    return this.steps.reduce<Features>((features, step) => step.transform(features), X);
+    return this.steps.reduce<Features>((features, step) => step.transform(features), asOwnInput(X, this.state.input));
   }
 }
 
@@ -159,5 +173,6 @@ export function savedStep() {
 
 export function pipelineFormat() {
   const final = v.custom<Fitted>((model) => model instanceof Model, "expected a model");
-  return modelFormat(KIND, v.strictObject({ steps: v.array(savedStep()), final }), (state) => new PipelineModel(state));
+  const state = v.strictObject({ steps: v.array(savedStep()), final, input: v.optional(savedOwnInput()) });
+  return modelFormat(KIND, state, (checked) => new PipelineModel(checked));
 }
