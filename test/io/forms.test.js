@@ -16,6 +16,7 @@ describe("graphs", () => {
     ["Gephi, mixed", "Source,Target,Type,Weight\na,b,Undirected,2\nb,c,Directed,3\n", "a>b:2 b>a:2 b>c:3"],
     ["a Type that is no direction", "Source,Target,Type\na,b,friend\nb,c,foe\n", "a>b:1 b>c:1"],
     ["Matrix Market, symmetric", `${MTX} pattern symmetric\n% c\n3 3 2\n2 1\n3 2\n`, "1-2:1 2-3:1"],
+    ["Matrix Market, copied from a page", `${MTX} pattern symmetric\n3 3 1\n2 1\n`.replaceAll(" ", "\u00a0"), "1-2:1"],
     ["Matrix Market, general", `${MTX} real general\n3 3 2\n2 1 0.5\n3 2 4e0\n`, "2>1:0.5 3>2:4"],
     ["NetworkX", "a b {'since': 1999, 'weight': 2.5}\nb c {}\n", "a>b:2.5 b>c:1"],
     ["Pajek arcs", '*Vertices 3\n1 "New York"\n2 "b"\n*Arcs\n1 2 3\n2 3\n', "New York>b:3 b>3:1"],

@@ -81,7 +81,10 @@ function textFormat(text: string, extension: string | undefined, options: FileOp
 
 /** The marks that tell formats apart are ASCII. Dropping all other bytes shows them in any encoding, even UTF-16. */
 function asciiOf(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes).replace(/[^\t-~]+/g, "");
+  return new TextDecoder()
+    .decode(bytes)
+    .replaceAll("\u00a0", " ")
+    .replace(/[^\t-~]+/g, "");
 }
 
 function looksLikeLibsvm(lines: readonly string[]): boolean {
