@@ -65,8 +65,8 @@ function targetColumn(table: Table, { target, ignore = [], group }: ValidationFl
   return named;
 }
 
-function countValues(values: Labels): Map<Label, number> {
-  const sizes = new Map<Label, number>();
+function countValues(values: Labels): Map<Label | bigint, number> {
+  const sizes = new Map<Label | bigint, number>();
   for (const value of Array.from(values)) if (!isMissing(value)) sizes.set(value, (sizes.get(value) ?? 0) + 1);
   return sizes;
 }
