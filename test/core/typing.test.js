@@ -1,5 +1,5 @@
 import { tableFromArrays } from "@uwdata/flechette";
-import { autoPipeline, cart, linearRegression, oneHotEncoder, Table, toRows } from "orebody";
+import { cart, cartRegressor, oneHotEncoder, simpleImputer, Table, toRows } from "orebody";
 import { describe, expect, test } from "vitest";
 import { contents } from "../io/support.js";
 
@@ -47,8 +47,8 @@ describe("values in code", () => {
   });
 
   test.each([[["2.0", "4.0", "6.0"]], [[2n, 4n, 6n]]])("a regressor's y may be %s", (y) => {
-    const model = linearRegression().fit([[1], [2], [3]], y);
-    expect(model.predict([[5]])[0]).toBeCloseTo(10);
+    const model = cartRegressor({ minSamplesLeaf: 1 }).fit([[1], [2], [3]], y);
+    expect([...model.predict([[1], [3]])]).toEqual([2, 6]);
   });
 });
 
@@ -70,8 +70,8 @@ describe("at prediction", () => {
 
   test("a form's strings, blanks and names are read by the schema", () => {
     const X = range(6, (row) => ({ unit_price: 10 * row }));
-    const model = autoPipeline(linearRegression()).fit(X, [0, 1, 2, 3, 4, 5]);
-    const predicted = model.predict([{ "Unit Price": "44" }, { unitPrice: 44n }, { "unit-price": "" }]);
-    expect(Array.from(predicted, (value) => value.toFixed(6))).toEqual(["4.400000", "4.400000", "2.500000"]);
+    const model = simpleImputer({ strategy: "mean" }).fit(X);
+    const filled = model.transform([{ "Unit Price": "44" }, { unitPrice: 44n }, { "unit-price": "" }]);
+    expect([...filled.data]).toEqual([44, 44, 25]);
   });
 });

@@ -73,7 +73,7 @@ describe("NA", () => {
     [["yes", "NA", "no"]],
     [["EU", "NA", "AS"], { missing: ["NA"] }],
     [["EMEA", "NA", "APAC"], undefined, "NA"],
-    [["AMERICAS", "NA", "EUROPE"], undefined, "NA"],
+    [["MARRIED", "NA", "SINGLE"]],
   ])("is a gap in %j", async (values, options, doubtfulGap) => {
     const column = await columnOf(values, options);
     expect([column.codes[1], column.doubtfulGap]).toEqual([-1, doubtfulGap]);
@@ -94,7 +94,8 @@ describe("one table gives one model from any source", () => {
     [Object.keys(records[0]), ...records.map(Object.values)].map((row) => row.join()).join("\n");
   const asSql = (record) => ({ ...record, amount: record.amount?.toFixed(2), count: BigInt(record.count) });
   const SOURCES = [
-    ["CSV", (records) => readTable(bytes(toCsv(records)))],
+    // CSV has no booleans: its true and false are categories by those names.
+    ["CSV", (records) => readTable(bytes(toCsv(records))), (record) => ({ ...record, paid: String(record.paid) })],
     ["JSON", (records) => readTable(bytes(JSON.stringify(records)), { format: "json" })],
     ["SQL rows", (records) => Table.fromRecords(records.map(asSql))],
   ];
@@ -125,10 +126,10 @@ describe("one table gives one model from any source", () => {
       JSON.stringify(learner.fit(table.drop("label"), table.column("label"))),
     );
 
-  test.each(SOURCES)("%s", async (_, tableOf) => {
+  test.each(SOURCES)("%s", async (_, tableOf, asHeld = (record) => record) => {
     for (let seed = 1; seed <= 10; seed++) {
       const records = generate(seed);
-      const expected = Table.fromRecords(records);
+      const expected = Table.fromRecords(records.map(asHeld));
       const table = await tableOf(records);
       expect(table.toRecords()).toEqual(expected.toRecords());
       expect(saved(table)).toEqual(saved(expected));

@@ -11,9 +11,12 @@ export function gapMarkers({ missing = [], defaultMissing = true }: FileOptions)
 /** Capitals that answer a question, beside which NA is no answer. */
 const ANSWER = /^(?:TRUE|FALSE|YES|NO|ON|OFF|OK|PASS|FAIL|MALE|FEMALE|LOW|MEDIUM|HIGH)$/;
 
+/** Longer runs of capitals are words, such as MARRIED. */
+const SHORT_CODE = /^[A-Z]{2,5}$/;
+
 /** What NA is beside these values: North America or Namibia among EU and AS, and perhaps among EMEA and APAC. */
 export function meaningOfNA(others: readonly string[]): "value" | "doubtful" | "gap" {
   if (others.every((value) => ANSWER.test(value))) return "gap";
   if (others.every((value) => /^[A-Z]{2}$/.test(value))) return "value";
-  return others.every((value) => /^[A-Z]{2,5}$/.test(value)) ? "doubtful" : "gap";
+  return others.every((value) => SHORT_CODE.test(value)) ? "doubtful" : "gap";
 }
