@@ -61,7 +61,7 @@ describe("findLeaks", () => {
     const rows = range(30_000);
     const X = Table.fromColumns({
       id: rows,
-      name: rows.map(String),
+      name: rows.map((row) => `n${row}`),
       constant: rows.map(() => 1),
       noise: rows.map(uniform),
     });
