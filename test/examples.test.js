@@ -24,8 +24,10 @@ test("the service scores records, and says what is wrong with a bad one", async 
   const flower = { sepal_length: 5, sepal_width: 3.4, petal_length: 1.5, petal_width: 0.2 };
   expect(await post(JSON.stringify(flower))).toEqual([
     200,
-    expect.objectContaining({ predictions: ["setosa"], probabilities: [[1, 0, 0]] }),
+    expect.objectContaining({ predictions: ["setosa"], probabilities: [[1, 0, 0]], findings: [] }),
   ]);
+  const [, { findings }] = await post(JSON.stringify({ ...flower, sepal_length: "50" }));
+  expect(findings).toMatchObject([{ column: "sepal_length", kind: "outOfRange", share: 1 }]);
   expect(await post(JSON.stringify([{ ...flower, petal_width: "thin" }]))).toEqual([
     400,
     { error: expect.stringContaining('"petal_width"') },

@@ -14,8 +14,10 @@ const model = await readModel(modelPath);
 
 function score(records) {
   const predictions = Array.from(model.predict(records));
-  if (!model.predictProba) return { predictions };
-  return { predictions, classes: model.classes, probabilities: toRows(model.predictProba(records)) };
+  // What is missing, unseen or out of range, so that the caller knows how far to trust the answer.
+  const findings = model.check(records);
+  if (!model.predictProba) return { predictions, findings };
+  return { predictions, findings, classes: model.classes, probabilities: toRows(model.predictProba(records)) };
 }
 
 async function answer(request) {

@@ -13,6 +13,7 @@ import {
   FORMAT_VERSION,
   pack,
   type Saveable,
+  wholeState,
 } from "./saving.js";
 
 /** CRC-32, continued from `crc`. Node has a quicker one than a page. */
@@ -36,7 +37,8 @@ export function modelToBytes(model: Saveable): Uint8Array {
 }
 
 /** `remarks` go into the header, beside the model. */
-export function binaryForm({ kind, state }: Saveable, crc: Crc, remarks?: object): Uint8Array[] {
+export function binaryForm(model: Saveable, crc: Crc, remarks?: object): Uint8Array[] {
+  const { kind } = model;
   const found: [string, ArrayBufferView][] = [];
   const add = (key: string, array: ArrayBufferView) => found[found.push([`${key}.${found.length}`, array]) - 1][0];
   const encode = (value: unknown): Uint8Array =>
@@ -48,7 +50,7 @@ export function binaryForm({ kind, state }: Saveable, crc: Crc, remarks?: object
         return { $list: Array.from({ length: Math.ceil(item.length / LIST_PIECE) }, (_, at) => pieceAt(at)).join() };
       }),
     );
-  const json = encode(pack(state, "thread"));
+  const json = encode(pack(wholeState(model), "thread"));
   // The widest elements first, so that every array is aligned for a reader that maps the file.
   const width = ([, array]: (typeof found)[number]) => ARRAY_TYPES[arrayTypeOf(array)].BYTES_PER_ELEMENT;
   const arrays = new Map([...found.sort((a, b) => width(b) - width(a)), [STATE, json]]);

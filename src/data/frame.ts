@@ -42,6 +42,24 @@ export function standFor(source: Frame, rows: Features): Features {
 
 /** Features as a frame, with the schema inferred. A Matrix's memory is shared, so the result is read-only. */
 export function toFrame(X: Features): Frame {
+  const converted = convert(X);
+  if (watched?.X === X) watched.frame ??= converted;
+  return converted;
+}
+
+let watched: { readonly X: Features; frame?: Frame } | undefined;
+
+/** Runs `work`, and gives the frame that it made of X, if it did, so that X need not be converted again. */
+export function watchConversion<Result>(X: Features, work: () => Result): [Result, Frame | undefined] {
+  watched = { X };
+  try {
+    return [work(), watched.frame];
+  } finally {
+    watched = undefined;
+  }
+}
+
+function convert(X: Features): Frame {
   const known = knownFrames.get(X);
   if (known) return known;
   if (X instanceof Table) return frameOfTable(X);

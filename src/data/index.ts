@@ -1,4 +1,5 @@
 export { modelToBytes } from "./binary-form.js";
+export type { Finding } from "./check.js";
 export type { Cell, Column, ColumnType } from "./column.js";
 export {
   DataError,

@@ -1,7 +1,9 @@
+import type { Finding } from "./check.js";
 import { fitError } from "./exhaustion.js";
 import type { Features } from "./frame.js";
 import type { Label, Labels } from "./labels.js";
 import type { Matrix } from "./matrix.js";
+import { profiled } from "./profiling.js";
 import type { Schema } from "./schema.js";
 import type { SparseMatrix } from "./sparse.js";
 import type { Explanation, Step } from "./working.js";
@@ -53,6 +55,7 @@ export interface Fitted {
   predictProba?(X: Features): Matrix;
   decisionFunction?(X: Features): Float64Array | Matrix;
   transform?(X: Features): Matrix | SparseMatrix;
+  check?(X: Features): Finding[];
   explain?(X: Features): Explanation[];
   partialFit?(X: Features, y?: Labels, options?: FitOptions): Fitted;
 }
@@ -82,14 +85,14 @@ export function isBuiltIn(value: object): boolean {
   return builtIn.has(value);
 }
 
-/** Freezes a learner, keeping the exact type of its `fit`, and makes it report running out of room as a LimitError. */
+/** Freezes a learner, keeping the exact type of its `fit`, and makes it profile its rows and report running out of room. */
 export function learner<const L extends Learner<unknown>>(definition: L): L {
   const { kind, options, fit, partialFit } = definition;
   const guarded =
     (method: typeof fit): typeof fit =>
     (...given) => {
       try {
-        return method.apply(definition, given);
+        return profiled(given[0], () => method.apply(definition, given));
       } catch (error) {
         throw fitError(error, kind, options);
       }

@@ -1,4 +1,5 @@
 import type * as v from "valibot";
+import { type Finding, InputCheck } from "./check.js";
 import type { Features } from "./frame.js";
 import type { Label } from "./labels.js";
 import type { Classifier } from "./learner.js";
@@ -32,6 +33,11 @@ export abstract class Model<State extends object = object> {
 export abstract class FeatureModel<State extends { readonly schema: Schema }> extends Model<State> {
   get schema(): Schema {
     return inputSchema(this.state.schema);
+  }
+
+  /** What is missing, unseen, out of range or drifting in these rows, compared with the training rows. */
+  check(X: Features): Finding[] {
+    return new InputCheck(this).add(X).findings;
   }
 }
 

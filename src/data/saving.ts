@@ -2,10 +2,12 @@
  * The saved form of models and learners. Plain JSON turns Infinity into null and typed arrays into objects, so
  * those are wrapped in objects with a `$` key. The keys of a state are therefore ours, never a user's.
  */
+
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import CRC32 from "crc-32";
 import { LimitError, ModelFileError, OrebodyError, quote } from "./errors.js";
 import { isLearner } from "./learner.js";
+import { profileOf } from "./profiling.js";
 import { isA } from "./realms.js";
 
 export const FORMAT_VERSION = 2;
@@ -45,8 +47,14 @@ export interface Saveable {
 const MAX_JSON_BYTES = 490 * 2 ** 20;
 export const CHECKSUM_FAULT = "The saved model was edited or damaged: its checksum does not match. Save it again.";
 
-export function saveModel({ kind, state }: Saveable): SavedModel {
-  const whole = pack(state, "thread");
+/** The state, with the profile of the training rows if it has one. */
+export function wholeState(model: Saveable): object {
+  const profile = profileOf(model);
+  return profile ? { ...model.state, $profile: profile } : model.state;
+}
+
+export function saveModel(model: Saveable): SavedModel {
+  const [kind, whole] = [model.kind, pack(wholeState(model), "thread")];
   const size = mostJsonBytes(whole);
   if (size > MAX_JSON_BYTES) {
     const problem = `As JSON the model would take about ${Math.round(size / 1e6)} MB, more than can be read back`;
@@ -136,7 +144,7 @@ export function pack(value: unknown, medium: "json" | "thread" = "json", path = 
   if (Array.isArray(value)) return value.map((item) => pack(item, medium, path) ?? null);
   if (isLearner(value)) return { $learner: value.kind, options: pack(value.options, medium, path) };
   if (PACK_AS_MODEL in value) {
-    return { $model: Reflect.get(value, "kind"), state: pack(Reflect.get(value, "state"), medium, path) };
+    return { $model: Reflect.get(value, "kind"), state: pack(wholeState(value as never), medium, path) };
   }
   if (Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) !== null) {
     throw new OrebodyError(`${quote(path)} is a ${value.constructor.name}, which cannot be saved. Extend Model.`);

@@ -1,10 +1,12 @@
 /** A forest's trees grown on many machines. Each tree has its own seed, so it does not matter which one grows it. */
+
 import * as v from "valibot";
 import { assembleForest } from "../algorithms/random-forest/batches.js";
 import { OptionError } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
 import type { Fitted, Learner } from "../data/learner.js";
 import { parseOptions } from "../data/options.js";
+import { setProfile, surveyOf } from "../data/profiling.js";
 import { pack } from "../data/saving.js";
 import { revivePacked } from "../workflow/load-model.js";
 import { assemblePipeline, PipelineModel } from "../workflow/preprocessing/pipeline.js";
@@ -58,7 +60,8 @@ export async function fitForest(
     });
   const dataset = datasetOf(forest.task, prepared, y, fitOptions.sampleWeight);
   const batches = await dispatcher.run([dataset], tasksOf, controls);
-  return withFinal(shell, assembleForest(forest, dataset.X, targetsAt(dataset), fitOptions, revivePacked(batches)));
+  const grown = assembleForest(forest, dataset.X, targetsAt(dataset), fitOptions, revivePacked(batches));
+  return setProfile(withFinal(shell, grown), surveyOf(X));
 }
 
 function withFinal(shell: Fitted, final: Fitted): Fitted {

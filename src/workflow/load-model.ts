@@ -5,6 +5,8 @@ import type { Features } from "../data/frame.js";
 import type { Label } from "../data/labels.js";
 import type { Fitted } from "../data/learner.js";
 import type { Model, ModelFormat } from "../data/model.js";
+import { savedProfile } from "../data/profile.js";
+import { setProfile } from "../data/profiling.js";
 import { isA } from "../data/realms.js";
 import { isSafetensors, piecesOf, sourceOf } from "../data/safetensors.js";
 import { type Revivers, readJsonForm, unpack } from "../data/saving.js";
@@ -57,8 +59,14 @@ function buildModel(formats: readonly ModelFormat[], kind: string, state: unknow
     const remedy = "Upgrade orebody or, if the kind is your own, pass its format to loadModel.";
     throw new ModelFileError(`The saved model is of an unknown kind, ${quote(kind)}. ${remedy}`);
   }
-  const result = v.safeParse(format.state, state, { abortEarly: true });
-  if (result.success) return format.build(result.output);
+  const { $profile: profile, ...own } = Object(state);
+  const model = format.build(checked(kind, format.state, profile === undefined ? state : own));
+  return profile === undefined ? model : setProfile(model, checked(kind, savedProfile(), profile));
+}
+
+function checked<Value>(kind: string, schema: v.GenericSchema<unknown, Value>, value: unknown): Value {
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return result.output;
   const [issue] = result.issues;
   throw new ModelFileError(
     `The saved ${kind} model is not valid at ${v.getDotPath(issue) ?? "its top"}: ${issue.message}.`,

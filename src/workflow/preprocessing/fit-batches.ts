@@ -5,6 +5,8 @@ import { DataError, OptionError } from "../../data/errors.js";
 import { type Features, rowCount, toFrame } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import type { FitOptions, Fitted, Learner, Transformer } from "../../data/learner.js";
+import { Survey } from "../../data/profile.js";
+import { setProfile, withoutProfiles } from "../../data/profiling.js";
 import { growSchema } from "../../data/reshape.js";
 import { isSparse } from "../../data/sparse.js";
 import { type autoPipeline, checkStartsKeepTheirUnits, stepsFor } from "./auto-pipeline.js";
@@ -35,19 +37,25 @@ export async function fitBatches<L extends Learner>(learner: L, open: Batches): 
   }
   const fitted: Transformer[] = [];
   const prepare = (X: Features) => fitted.reduce<Features>((features, step) => step.transform(features), X);
+  const survey = new Survey();
   const fitOne = async (step: Learner) => {
-    if (!step.partialFit)
-      return fitStep(step, fitted.length > 0 ? prepare(first.X) : await withAllCategories(first.X, batches));
+    if (!step.partialFit) {
+      const rows = fitted.length > 0 ? prepare(first.X) : await withAllCategories(first.X, batches);
+      return withoutProfiles(() => fitStep(step, rows));
+    }
     let model: Pick<Learner, "partialFit"> | undefined = step;
-    const takesWeights = step.traits?.weights || fitted.length === (steps?.length ?? 1) - 1;
+    const isLast = fitted.length === (steps?.length ?? 1) - 1;
+    const takesWeights = step.traits?.weights || isLast;
     for await (const { X, y, sampleWeight } of batches()) {
-      model = model?.partialFit?.(prepare(X), y, takesWeights ? { sampleWeight } : undefined);
+      model = withoutProfiles(() => model?.partialFit?.(prepare(X), y, takesWeights ? { sampleWeight } : undefined));
+      const schema = (fitted[0] ?? model)?.schema;
+      if (isLast && schema && !isSparse(X)) survey.add(conform(X, schema));
     }
     return model as Fitted;
   };
-  if (!steps) return (await fitOne(learner)) as ModelOf<L>;
+  if (!steps) return setProfile(await fitOne(learner), survey) as ModelOf<L>;
   for (const step of steps.slice(0, -1)) fitted.push((await fitOne(step)) as Transformer);
-  return assemblePipeline(fitted, await fitOne(steps[steps.length - 1])) as ModelOf<L>;
+  return setProfile(assemblePipeline(fitted, await fitOne(steps[steps.length - 1])), survey) as ModelOf<L>;
 }
 
 /** Refuses a source that does not start again, which would otherwise lose rows without a sign. */
@@ -83,8 +91,12 @@ async function withAllCategories(first: Features, batches: Batches): Promise<Fea
 
 function stepsOf(given: Learner, X: Features): readonly Learner[] | undefined {
   if (given.kind !== "autoPipeline") return stepsOfPipeline(given);
-  const { learner, text } = given.options as ReturnType<typeof autoPipeline>["options"];
-  const added = stepsFor(isSparse(X) ? X : toFrame(X), learner.traits, text);
+  const { learner, text, scale } = given.options as ReturnType<typeof autoPipeline>["options"];
+  const added = stepsFor(
+    isSparse(X) ? X : toFrame(X),
+    { ...learner.traits, needsScaling: learner.traits.needsScaling && scale },
+    text,
+  );
   checkStartsKeepTheirUnits(learner, added);
   return [...added, learner];
 }

@@ -2,7 +2,9 @@
  * Steps and a last learner, fitted and saved as one. Cross-validation refits the whole in each fold, so no step can
  * learn from test rows, and a saved model cannot lose its scaler.
  */
+
 import * as v from "valibot";
+import { type Finding, InputCheck } from "../../data/check.js";
 import { OptionError, quote } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
@@ -148,6 +150,11 @@ export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
 
   get schema(): Schema | undefined {
     return this.state.input?.schema ?? (this.steps[0] ?? this.final).schema;
+  }
+
+  /** What is missing, unseen, out of range or drifting in these rows, compared with the training rows. */
+  check(X: Features): Finding[] {
+    return new InputCheck(this).add(X).findings;
   }
 
   /** X as the last model sees it. */

@@ -1,9 +1,11 @@
 /** One trial: fit on a fold's training rows, every step included, and answer for its test rows. */
+
 import { DataError, OrebodyError } from "../../data/errors.js";
 import { type Features, takeRows } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted, Learner } from "../../data/learner.js";
 import { Message } from "../../data/message.js";
+import { withoutProfiles } from "../../data/profiling.js";
 import { isA } from "../../data/realms.js";
 import { gather } from "../../data/vector.js";
 import { Answers } from "../../evaluation/answers.js";
@@ -46,7 +48,8 @@ export function trialRunner({ data, givenX, folds }: Omit<Plan, "trials">): Tria
     let reading = train;
     try {
       const y = train.y.length > 0 ? train.y : undefined;
-      const model = trial.learner.fit(train.X, y, train.sampleWeight && { sampleWeight: train.sampleWeight });
+      const fitted = () => trial.learner.fit(train.X, y, train.sampleWeight && { sampleWeight: train.sampleWeight });
+      const model = trial.keep === "model" ? fitted() : withoutProfiles(fitted);
       reading = test;
       return { ...examine(model, trial, test, data.classes), seconds: seconds() };
     } catch (thrown) {
