@@ -1,11 +1,17 @@
 /** What the page and its worker say to each other. A request is complete in itself, so any worker can answer it. */
-import type { Explanation, Step } from "../src/index.js";
+import type { Explanation, MessagePart, Step } from "../src/index.js";
 import type { Position } from "../src/report/charts/ellipse.js";
 import type { Lattice } from "../src/report/charts/lattice.js";
 import type { Network } from "../src/report/charts/network.js";
 import type { Plane } from "../src/report/charts/plane.js";
 import type { Chart } from "../src/report/document.js";
 import type { Task, Values } from "./controls.js";
+
+/** A note or an error, with its remedies as data. */
+export type Said = readonly MessagePart[];
+
+/** Options as the library takes them. */
+export type Options = Readonly<Record<string, unknown>>;
 
 export interface ColumnChoices {
   /** The column to predict, or to leave out if nothing is predicted. */
@@ -18,6 +24,9 @@ export interface ColumnChoices {
   readonly prepare: boolean;
 }
 
+/** `wishes` are further options of `poseProblem`, from the remedies that the user took. */
+export type Choices = Partial<ColumnChoices> & { readonly wishes?: Options };
+
 export interface Setup {
   readonly algorithm: string;
   readonly values: Values;
@@ -27,9 +36,9 @@ export interface Setup {
   /** The file holds points on the drawing board. */
   readonly onBoard: boolean;
   /** The reader's options. */
-  readonly reading: Values;
+  readonly reading: Options;
   /** The worker chooses the rest. */
-  readonly choices: Partial<ColumnChoices>;
+  readonly choices: Choices;
 }
 
 export interface Request {
@@ -81,9 +90,9 @@ export interface Outcome {
 
 /** After an error, it still holds whatever had been worked out. */
 export interface Reply {
-  readonly notes: readonly string[];
+  readonly notes: readonly Said[];
   readonly columns?: Columns;
   readonly view?: View;
   readonly outcome?: Outcome;
-  readonly error?: string;
+  readonly error?: Said;
 }

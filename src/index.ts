@@ -15,6 +15,7 @@ export { threadStats } from "./compute/threads/pool.js";
 export { type Configuration, configure } from "./compute/threads/settings.js";
 export * from "./data/index.js";
 export * from "./evaluation/index.js";
+export * from "./workflow/auto/index.js";
 export * from "./workflow/baseline/index.js";
 export { buildLearner, learnerKinds } from "./workflow/catalogue.js";
 export {

@@ -35,3 +35,18 @@ export const READING_OPTIONS: readonly ReadingOption[] = [
   { name: "dateOrder", label: "Dates", stops: ["dmy", "mdy", "ymd"], input: "table" },
   { name: "form", label: "Form", stops: BASKET_FORMS, input: "baskets" },
 ];
+
+/** Those that have no menu, and are set by taking a message's remedy. */
+const UNLISTED: readonly Pick<ReadingOption, "name" | "input">[] = [
+  ...["format", "missing", "defaultMissing", "skipRows", "skipFooter", "sheet"].map((name) => ({ name })),
+  { name: "types", input: "table" },
+  { name: "order", input: "baskets" },
+  { name: "weight", input: "graph" },
+];
+
+const ALL = [...READING_OPTIONS, ...UNLISTED];
+
+export const isReadingOption = (option: string) => ALL.some(({ name }) => name === option);
+
+/** The one reader that takes an option, unless all do. */
+export const inputTaking = (option: string) => ALL.find(({ name }) => name === option)?.input;

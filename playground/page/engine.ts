@@ -35,7 +35,7 @@ export class Engine {
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#finish(data);
     worker.onerror = ({ message = "its script could not be loaded" }) => {
       this.#stop();
-      this.#finish({ notes: [], error: `The worker stopped: ${message}.` });
+      this.#finish({ notes: [], error: [`The worker stopped: ${message}.`] });
     };
     return worker;
   }

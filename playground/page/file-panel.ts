@@ -1,4 +1,5 @@
 /** Opening the user's file, and saying how to read it. */
+import type { Value } from "../controls.js";
 import { READING_OPTIONS, type ReadingOption } from "../data/reading.js";
 import { OWN_FILE } from "../data/sources.js";
 import { create, find } from "./dom.js";
@@ -17,7 +18,7 @@ export function filePanel(state: State): Panel {
       holder.hidden = state.source.id !== OWN_FILE;
       for (const [at, { name, stops, input = state.algorithm.input }] of READING_OPTIONS.entries()) {
         rows[at].hidden = input !== state.algorithm.input;
-        menus[at].selectedIndex = stops.indexOf(state.reading[name]) + 1;
+        menus[at].selectedIndex = stops.indexOf(state.reading[name] as Value) + 1;
       }
     },
     show({ error, columns, outcome }) {

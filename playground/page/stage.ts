@@ -1,10 +1,12 @@
 /** The main picture, and pointing at it by mouse, touch or keyboard. */
+
 import type { Position } from "../../src/report/charts/ellipse.js";
 import type { Picture } from "../protocol.js";
 import { find } from "./dom.js";
 import type { Panel } from "./panel.js";
 import { draw, onNewWidth, stageWidth } from "./pictures.js";
 import { PlaneSurface } from "./plane-surface.js";
+import { messageNodes } from "./remedies.js";
 import type { State } from "./state.js";
 import { Tools } from "./tools.js";
 
@@ -21,6 +23,7 @@ export function stagePanel(state: State): Panel {
   const stage = find("stage", HTMLElement);
   const tools = new Tools(state, stage);
   let picture: Picture | undefined;
+  let alerted: string | undefined;
   let surface: PlaneSurface | undefined;
   /** As shares of the plane's width and height. */
   let cursor: Position = [0.5, 0.5];
@@ -63,11 +66,13 @@ export function stagePanel(state: State): Panel {
 
   return {
     follow: () => tools.follow(),
-    show({ view, error }) {
+    show({ view, error, columns }) {
       const isBlank = state.source.points?.length === 0;
       const alert = find("error", HTMLElement);
       alert.hidden = !error || isBlank;
-      if (alert.textContent !== (error ?? "")) alert.textContent = error ?? "";
+      // An alert is read aloud whenever it is filled.
+      if (alerted !== JSON.stringify(error)) alert.replaceChildren(...messageNodes(error ?? [], state, columns?.names));
+      alerted = JSON.stringify(error);
       picture = view?.main && isBlank ? { ...view.main, title: "The board is empty. Add some points." } : view?.main;
       redraw();
     },

@@ -2,9 +2,9 @@ import type { Position } from "../../src/report/charts/ellipse.js";
 import { type Algorithm, algorithmOf, type Input } from "../algorithms.js";
 import { initialValues, type Value, type Values } from "../controls.js";
 import type { BoardPoint } from "../data/board.js";
-import { READING_OPTIONS } from "../data/reading.js";
+import { inputTaking } from "../data/reading.js";
 import { builtInSources, OWN_FILE, ownFile, type Source, withPoints } from "../data/sources.js";
-import type { ColumnChoices, Request } from "../protocol.js";
+import type { Choices, Options, Request } from "../protocol.js";
 
 /** Everything that the user has chosen. Each change calls `onChange`. */
 export class State {
@@ -14,8 +14,8 @@ export class State {
   readonly #values = new Map<Algorithm, Values>();
   #algorithm = algorithmOf("kMeans");
   #source = this.#sources[0];
-  #reading: Values = {};
-  #choices: Partial<ColumnChoices> = {};
+  #reading: Options = {};
+  #choices: Choices = {};
   #place: Pick<Request, "step" | "probe"> = {};
   #revision = 0;
   #edition = 0;
@@ -42,10 +42,10 @@ export class State {
   }
 
   /** The options that are set for the user's file, and that the algorithm's reader takes. */
-  get reading(): Values {
-    const taken = READING_OPTIONS.filter(({ input = this.#algorithm.input }) => input === this.#algorithm.input);
-    const entries = taken.map(({ name }) => [name, this.#reading[name] ?? null] as const);
-    return this.#source.id === OWN_FILE ? Object.fromEntries(entries.filter(([, value]) => value !== null)) : {};
+  get reading(): Options {
+    const isTaken = (option: string) => (inputTaking(option) ?? this.#algorithm.input) === this.#algorithm.input;
+    const entries = Object.entries(this.#reading).filter(([option, value]) => value !== null && isTaken(option));
+    return this.#source.id === OWN_FILE ? Object.fromEntries(entries) : {};
   }
 
   get request(): Request {
@@ -84,9 +84,13 @@ export class State {
     this.#open(source);
   }
 
-  setReading(name: string, value: Value): void {
-    this.#reading = { ...this.#reading, [name]: value };
+  setReading(name: string, value: unknown): void {
+    this.#reading = withOption(this.#reading, name, value);
     this.#revise();
+  }
+
+  wish(name: string, value: unknown): void {
+    this.chooseColumns({ wishes: withOption(this.#choices.wishes ?? {}, name, value) });
   }
 
   setValue(name: string, value: Value): void {
@@ -94,8 +98,9 @@ export class State {
     this.#revise();
   }
 
-  chooseColumns(changes: Partial<ColumnChoices>): void {
-    this.#choices = { ...this.#choices, ...changes };
+  chooseColumns(changes: Choices): void {
+    // What was wished for one target need not suit another.
+    this.#choices = { ...this.#choices, ...("target" in changes && { wishes: undefined }), ...changes };
     this.#place = {};
     this.#revise();
   }
@@ -137,4 +142,11 @@ export class State {
     this.#revision++;
     this.#onChange();
   }
+}
+
+/** A list or a map adds to the one before it. */
+function withOption(options: Options, name: string, value: unknown): Options {
+  const before = options[name];
+  if (typeof before !== "object" || before === null) return { ...options, [name]: value };
+  return { ...options, [name]: Array.isArray(before) ? before.concat(value) : { ...before, ...Object(value) } };
 }

@@ -6,19 +6,21 @@ import { stepElement } from "../../src/report/elements.js";
 import type { Answer } from "../protocol.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";
+import { messageNodes } from "./remedies.js";
+import type { State } from "./state.js";
 
 const MOST_FIGURES = 4;
 
-export function workingPanel(): Panel {
+export function workingPanel(state: State): Panel {
   const fill = (id: string, children: readonly Element[]) => find(id, HTMLElement).replaceChildren(...children);
   return {
-    show({ outcome, view, notes }) {
+    show({ outcome, view, notes, columns }) {
       fill("answers", outcome?.answers.map(answerElement) ?? []);
       fill("working", outcome ? [unindented(outcome.step)] : []);
       fill("why", view?.explanation ? explanationElements(view.explanation) : []);
       fill(
         "notes",
-        notes.map((note) => create("li", {}, note)),
+        notes.map((note) => create("li", {}, ...messageNodes(note, state, columns?.names))),
       );
     },
   };

@@ -17,7 +17,9 @@ export const literal = (value: unknown): string => JSON.stringify(value);
 
 /** A call whose last argument, the options, is left out if there are none. */
 export function call(name: string, leading: readonly string[], options: object = {}): string {
-  const entries = Object.entries(options).map(([option, value]) => `${option}: ${literal(value)}`);
+  const entries = Object.entries(options)
+    .filter(([, value]) => value !== undefined)
+    .map(([option, value]) => `${option}: ${literal(value)}`);
   return `${name}(${[...leading, ...(entries.length > 0 ? [`{ ${entries.join(", ")} }`] : [])].join(", ")})`;
 }
 

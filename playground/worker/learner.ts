@@ -21,7 +21,7 @@ import type { Setup } from "../protocol.js";
 import { type CodedAnswer, call, literal, program } from "./code.js";
 import { modelPictures } from "./model-pictures.js";
 import { barePicture, PlaneView } from "./plane-view.js";
-import { type Problem, poseProblem } from "./problem.js";
+import { type Posed, pose } from "./problem.js";
 import { rememberingReader } from "./reader.js";
 import { type Findings, type Run, snapshotAt, tracePictures } from "./run.js";
 import { emptyBoard, Sheet } from "./sheet.js";
@@ -33,7 +33,7 @@ const read = rememberingReader(parseTable);
 
 export async function runLearner(algorithm: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
   if (setup.onBoard) findings.view = { main: barePicture(emptyBoard()), others: [] };
-  const problem = poseProblem(await read(setup, findings), algorithm, setup, findings.notes);
+  const problem = pose(await read(setup, findings), algorithm, setup, findings);
   const { X, y, columns } = problem;
   const sheet = columns.plottable.length > 0 ? new Sheet(problem, setup.onBoard) : undefined;
   findings.columns = columns;
@@ -48,7 +48,7 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const pipeline = model instanceof PipelineModel ? model : undefined;
   const final: Fitted = pipeline?.final ?? model;
   if (pipeline && bare.traits.needsScaling)
-    findings.notes.push("Numbers are standardised first, and the working is in those units.");
+    findings.notes.push(["Numbers are standardised first, and the working is in those units."]);
 
   const answers = [
     ...scores(learner, model, problem, findings),
@@ -67,7 +67,7 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   return { steps, answers, code, view };
 }
 
-function codeFor(kind: string, options: object, problem: Problem, answers: readonly CodedAnswer[]): string {
+function codeFor(kind: string, options: object, problem: Posed, answers: readonly CodedAnswer[]): string {
   const bare = call(kind, [], options);
   const lines = [
     ...problem.lines,
@@ -75,18 +75,23 @@ function codeFor(kind: string, options: object, problem: Problem, answers: reado
     `const model = learner.fit(${problem.y ? "X, y" : "X"});`,
   ];
   const scorers = SCORERS.filter((name) => answers.some(({ expression }) => expression.startsWith(name)));
-  const imports = [kind, ...(problem.columns.prepare ? ["autoPipeline"] : []), ...scorers];
+  const imports = [kind, problem.poser, ...(problem.columns.prepare ? ["autoPipeline"] : []), ...scorers];
   return program({ imports, reader: "readTable", lines, answers });
 }
 
-function kindFor({ id, title, regressor }: Algorithm, { columns }: Problem): string {
+function kindFor({ id, title, regressor }: Algorithm, { columns }: Posed): string {
   if (columns.task !== "regression") return id;
   if (regressor) return regressor;
   const remedy = "Choose another target, or CART, a random forest, SVM or k-nearest neighbours.";
   throw new DataError(`${title} predicts classes, but ${literal(columns.target)} holds amounts. ${remedy}`);
 }
 
-function scores(learner: Learner, model: Fitted, { X, y, columns }: Problem, { notes }: Findings): CodedAnswer[] {
+function scores(
+  learner: Learner,
+  model: Fitted,
+  { X, y, columns, validation }: Posed,
+  { notes }: Findings,
+): CodedAnswer[] {
   if (!y || !model.predict) return [];
   const [measure, name, score] =
     columns.task === "regression" ? ["R²", "r2Score", r2Score] : ["accuracy", "accuracyScore", accuracyScore];
@@ -97,14 +102,18 @@ function scores(learner: Learner, model: Fitted, { X, y, columns }: Problem, { n
   };
   if (X.rows < VALIDATED_ROWS.least || X.rows > VALIDATED_ROWS.most) return [training];
   try {
-    const { mean } = crossValidate(learner, X, y);
+    const { mean } = crossValidate(learner, X, y, validation);
     return [
       training,
-      { label: `Cross-validated ${measure}`, value: mean, expression: "crossValidate(learner, X, y).mean" },
+      {
+        label: `Cross-validated ${measure}`,
+        value: mean,
+        expression: "crossValidate(learner, X, y, problem.validation()).mean",
+      },
     ];
   } catch (error) {
     if (!(error instanceof OrebodyError)) throw error;
-    notes.push(`Not cross-validated: ${error.message}`);
+    notes.push(["Not cross-validated: ", ...error.parts]);
     return [training];
   }
 }

@@ -1,7 +1,7 @@
 /** The worker. It keeps its last run, so that moving between steps fits nothing again. */
 import { OrebodyError } from "../../src/index.js";
 import { algorithmOf } from "../algorithms.js";
-import type { Reply, Request, Setup } from "../protocol.js";
+import type { Reply, Request, Said, Setup } from "../protocol.js";
 import { runApriori } from "./apriori.js";
 import { runLearner } from "./learner.js";
 import { runPageRank } from "./pagerank.js";
@@ -39,6 +39,6 @@ async function attempt(setup: Setup): Promise<{ findings: Findings; run?: Run }>
   }
 }
 
-function messageOf(error: unknown): string {
-  return error instanceof OrebodyError ? error.message : String(error);
+function messageOf(error: unknown): Said {
+  return error instanceof OrebodyError ? error.parts : [String(error)];
 }

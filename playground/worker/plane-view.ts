@@ -14,13 +14,13 @@ import type { Algorithm } from "../algorithms.js";
 import { nearestOnScreen } from "../data/board.js";
 import type { Picture, View } from "../protocol.js";
 import { arrowsOf, centresOf, type Units, unitsOf } from "./geometry.js";
-import type { Problem } from "./problem.js";
+import type { Posed } from "./problem.js";
 import { snapshotAt } from "./run.js";
 import { GRID, type Sheet } from "./sheet.js";
 
 interface Subject {
   readonly algorithm: Algorithm;
-  readonly problem: Problem;
+  readonly problem: Posed;
   readonly sheet: Sheet;
   readonly steps: readonly Step[];
   readonly final: Fitted;

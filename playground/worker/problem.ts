@@ -1,67 +1,76 @@
-/** From a table and the user's choices to what a learner is given. */
-import { cellOf, isCoded } from "../../src/data/column.js";
-import { counted } from "../../src/data/figures.js";
-import { chooseFeatures, DataError, guessTask, type Labels, type Table } from "../../src/index.js";
+/** From a table and the user's choices to what a learner is given. The library decides; the page adds its two plotted columns. */
+import { isCoded } from "../../src/data/column.js";
+import {
+  explore,
+  type Labels,
+  type Message,
+  poseProblem,
+  type Table,
+  type ValidationOptions,
+} from "../../src/index.js";
 import type { Algorithm } from "../algorithms.js";
 import type { Columns, Setup } from "../protocol.js";
 import { call, literal } from "./code.js";
+import type { Findings } from "./run.js";
 
-export interface Problem {
+export interface Posed {
   readonly columns: Columns;
   /** The rows in use, with every column. */
   readonly table: Table;
   readonly X: Table;
   /** Absent if nothing is predicted. */
   readonly y?: Labels;
-  /** The code that makes X and y. */
+  readonly validation?: ValidationOptions;
+  /** The library's function that decided, and the code that makes X and y with it. */
+  readonly poser: string;
   readonly lines: readonly string[];
 }
 
-export function poseProblem(file: Table, algorithm: Algorithm, setup: Setup, notes: string[]): Problem {
+export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: Findings): Posed {
   const { choices, onBoard } = setup;
   const predicts = algorithm.family === "Predict";
-  const target = targetOf(file, choices.target, predicts);
-  const lines = [`const file = await ${call("readTable", [literal(setup.file.name)], setup.reading)};`];
-  const table = predicts && target !== null ? rowsWithTarget(file, target, lines, notes) : file;
-  const name = table === file ? "file" : "table";
-  const y = predicts && target !== null ? table.column(target) : undefined;
+  const chosen = typeof choices.target === "string" && file.names.includes(choices.target) ? choices.target : undefined;
+  // If the library refuses the target, the page must still offer the others.
+  const undecided = { x: "", y: "", plottable: [], allColumns: true, prepare: true };
+  const task = predicts ? "classification" : undefined;
+  findings.columns = { ...undecided, names: file.names, target: chosen ?? file.names.at(-1) ?? null, task };
 
-  const candidates = target === null ? table : table.drop(target);
-  const { features, leftOut } = chooseFeatures(candidates, { keep: onBoard ? ["x", "y"] : [] });
-  if (features.names.length === 0) throw new DataError("The file has no columns to learn from, besides its target.");
-  for (const { name, reason } of leftOut) notes.push(`Left out ${literal(name)}, which is ${reason}.`);
+  // A drawing is never finished, so it may have one class so far; and its columns need no remarks.
+  const wishes = onBoard ? { keep: ["x", "y"], firstRows: true } : { ...choices.wishes };
+  const onMessage = ({ parts }: Message) => void (onBoard || findings.notes.push(parts));
+  const { target, features, poser, options, ...posed } = predicts
+    ? supervised(file, { ...wishes, target: chosen }, onMessage)
+    : unsupervised(file, { keep: wishes.keep, target: choices.target === null ? false : chosen }, onMessage);
 
   const plotted = plottedColumns(features, choices);
   const isMixed = features.columns.some(isCoded);
   const allColumns = plotted.plottable.length === 0 || (choices.allColumns ?? (isMixed || algorithm.id === "pca"));
   const X = allColumns ? features : features.select(...new Set([plotted.x, plotted.y]));
-  lines.push(`const X = ${call(`${name}.select`, X.names.map(literal))};`);
-  if (y) lines.push(`const y = ${name}.column(${literal(target)});`);
-
+  const lines = [
+    `const file = await ${call("readTable", [literal(setup.file.name)], setup.reading)};`,
+    `const problem = ${call(poser, ["file"], options)};`,
+    `const X = ${allColumns ? "problem.X" : call("problem.X.select", X.names.map(literal))};`,
+    ...(predicts ? ["const y = problem.y;"] : []),
+  ];
   // The board's two columns share a scale already, and unscaled they let the working match the picture.
   const prepare = choices.prepare ?? !onBoard;
-  const columns = { ...plotted, names: file.names, target, allColumns, prepare, task: y && guessTask(y) };
-  return { columns, table, X, y, lines };
+  const columns = { ...plotted, names: file.names, target, allColumns, prepare, task: posed.task };
+  return { ...posed, columns, X, poser, lines };
 }
 
-/** By default the last column; but if nothing is predicted, it is left out only when it looks like a class. */
-function targetOf({ names, columns }: Table, chosen: string | null | undefined, predicts: boolean): string | null {
-  if (typeof chosen === "string" && names.includes(chosen)) return chosen;
-  const last = columns[columns.length - 1];
-  if (columns.length === 1) return predicts ? last.name : null;
-  return predicts || (chosen !== null && last.type === "category") ? last.name : null;
+type Listener = (message: Message) => void;
+
+function supervised(file: Table, wishes: object, onMessage: Listener) {
+  const problem = poseProblem(file, { ...wishes, onMessage });
+  const { target, task, y } = problem;
+  const [table, features, validation] = [file.take(problem.rows), problem.X as Table, problem.validation()];
+  return { poser: "poseProblem", options: { ...wishes, target }, target, task, table, features, y, validation };
 }
 
-function rowsWithTarget(file: Table, target: string, lines: string[], notes: string[]): Table {
-  const column = file.stored(target);
-  const known = [...Array(file.rows).keys()].filter((row) => cellOf(column, row) !== null);
-  if (known.length === file.rows) return file;
-  notes.push(`Left out ${counted(file.rows - known.length, "row")} with no ${literal(target)}.`);
-  lines.push(
-    `const known = file.toRecords().flatMap((record, row) => (record[${literal(target)}] === null ? [] : [row]));`,
-    "const table = file.take(known);",
-  );
-  return file.take(known);
+function unsupervised(file: Table, wishes: object, onMessage: Listener) {
+  const { X, known = null } = explore(file, { ...wishes, onMessage });
+  const options = { ...wishes, target: known ?? false };
+  return { poser: "explore", options, target: known, task: undefined, table: file, features: X as Table };
 }
 
 /** Numbers are preferred to categories. */

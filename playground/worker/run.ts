@@ -2,7 +2,7 @@
 import type { Snapshot, Step } from "../../src/index.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
 import type { Algorithm } from "../algorithms.js";
-import type { Answer, Columns, Picture, View } from "../protocol.js";
+import type { Answer, Columns, Picture, Said, View } from "../protocol.js";
 
 export interface Run {
   readonly steps: readonly Step[];
@@ -13,10 +13,10 @@ export interface Run {
 
 /** Filled in as a run goes, so that the page has something to show if it fails. */
 export interface Findings {
-  readonly notes: string[];
+  readonly notes: Said[];
   columns?: Columns;
   view?: View;
-  error?: string;
+  error?: Said;
 }
 
 /** The latest of everything that the steps up to `index` have shown. */

@@ -7,7 +7,7 @@ import { type Label, Table } from "../../src/index.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
 import type { Plane, PlaneAxis } from "../../src/report/charts/plane.js";
 import { BOARD, PENS } from "../data/board.js";
-import type { Problem } from "./problem.js";
+import type { Posed } from "./problem.js";
 
 const MOST_POINTS = 1500;
 const PADDING = 0.07;
@@ -33,7 +33,7 @@ export class Sheet {
   readonly #places: readonly Float64Array[];
   readonly #shades?: string;
 
-  constructor({ table, X, columns: { x, y, target, task } }: Problem, onBoard: boolean) {
+  constructor({ table, X, columns: { x, y, target, task } }: Posed, onBoard: boolean) {
     const random = Random.seeded(0, "playground");
     this.#columns = [table.stored(x), table.stored(y)];
     this.#places = this.#columns.map((column) => placesOf(column, random));

@@ -1,7 +1,7 @@
 /** The flags that several commands share. */
 import { InvalidArgumentError, Option } from "commander";
 import { quote, type Remedy } from "../data/message.js";
-import type { FileOptions, ReadTableOptions } from "../io/options.js";
+import { type FileOptions, FORMATS, type ReadTableOptions } from "../io/options.js";
 import { isOtherThanCsv } from "./outputs.js";
 
 export interface OutputFlags {
@@ -40,7 +40,9 @@ export interface ValidationFlags extends ColumnFlags, LearnerFlags, OutputFlags 
   readonly scoring?: string;
   readonly cv: number;
   readonly group?: string;
+  readonly positive?: string;
   readonly timeOrdered?: boolean;
+  readonly time?: string | false;
   readonly queue?: string;
 }
 
@@ -82,7 +84,7 @@ export const outputFlags = () =>
 
 export const fileFlags = () =>
   grouped("Reading the file:", [
-    flag("--format <name>", "csv, tsv, arff, json, jsonl, xlsx or libsvm, if the file does not tell"),
+    flag("--format <name>", `if the file does not tell: ${FORMATS.join(", ")}`),
     flag("--encoding <name>", "such as gbk or windows-1252; the default is UTF-8"),
     flag("--delimiter <text>", 'what separates cells, such as ";", tab or space'),
     flag("--header", "the first row names the columns"),
@@ -107,7 +109,7 @@ export const tableFlags = () => [
 export const columnFlags = (targetHelp: string) => [
   flag("--target <column>", targetHelp),
   listFlag("--ignore <column>", "leave this column out"),
-  listFlag("--keep <column>", "use this column, though it looks like an identifier or is free text"),
+  listFlag("--keep <column>", "use this column, though it would be left out"),
   ...tableFlags(),
 ];
 
@@ -125,9 +127,12 @@ export const validationFlags = () => [
   ...learnerFlags(),
   flag("--task <kind>", "if the target's values mislead").choices(["classification", "regression"]),
   flag("--scoring <name>", "such as f1_macro or roc_auc; the default is accuracy or r2"),
+  flag("--positive <label>", "the class that precision, recall and F1 are about"),
   countFlag("--cv <folds>", "the number of folds", 0).default(5),
   flag("--group <column>", "keep rows with the same value in the same fold"),
-  flag("--time-ordered", "test only on rows that come after the training rows").conflicts("group"),
+  flag("--time-ordered", "test only on rows that come after the training rows"),
+  flag("--time <column>", "the same, and this column says which come after"),
+  flag("--no-time", "the same, in the order of the file whatever its dates say"),
   flag("--queue <url>", "send the fits to workers, through redis://..."),
   ...columnFlags("the column to predict; the default is the last"),
 ];
@@ -142,7 +147,7 @@ const FLAG_NAMES = new Map([
 export function asFlag({ option, value }: Remedy, flags: readonly Option[]): string {
   const name = FLAG_NAMES.get(option) ?? option;
   const own = flags.find((known) => known.attributeName() === name && known.negate === (value === false));
-  if (!own) return `--set ${option}=${value === undefined ? "VALUE" : shellWord(value)}`;
+  if (!own) return `--set ${option}=${value === undefined ? "NUMBER" : shellWord(value)}`;
   if (!own.required) return `${own.long}`;
   if (value === undefined) return own.flags.replace(/<(.*)>/, (_, placeholder) => placeholder.toUpperCase());
   const values = option === "types" ? Object.keys(Object(value)) : [value].flat();

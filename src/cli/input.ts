@@ -1,25 +1,22 @@
 /** The file, whole or in batches. */
+
 import { statSync } from "node:fs";
-import { buildColumn, type Column } from "../data/column.js";
-import { DataError, LimitError, OptionError, quote, quoteList } from "../data/errors.js";
-import { columnOf } from "../data/matrix.js";
+import type { Column } from "../data/column.js";
+import { DataError, OptionError } from "../data/errors.js";
 import { distinctNames, matchName } from "../data/schema.js";
-import { type SparseMatrix, toDense } from "../data/sparse.js";
 import { Table } from "../data/table.js";
-import { openSource } from "../io/files.js";
+import type { Scoring } from "../evaluation/scorers.js";
 import type { Content } from "../io/input/bytes.js";
 import type { FileOptions, ReadTableOptions } from "../io/options.js";
-import { type Dataset, parseDatasetBatches, type ReadDatasetOptions } from "../io/parse.js";
+import { parseDatasetBatches, type ReadDatasetOptions } from "../io/parse.js";
 import { readDataset } from "../io/read.js";
-import type { BatchFlags, ColumnFlags, FileFlags } from "./flags.js";
+import { openSeekable } from "../io/seekable.js";
+import { type Part, partOf } from "../workflow/auto/part.js";
+import { type Problem, poseProblem } from "../workflow/auto/problem.js";
+import type { TimeOptions } from "../workflow/auto/time-order.js";
+import type { BatchFlags, ColumnFlags, FileFlags, ValidationFlags } from "./flags.js";
 import type { Session } from "./session.js";
 import { defined } from "./settings.js";
-
-/** Rows of a file. For LIBSVM, `table` holds only the label and `sparse` the features. */
-export interface Part {
-  readonly table: Table;
-  readonly sparse?: SparseMatrix;
-}
 
 export interface Input {
   /** All of the file, or if it is streamed, the first rows, from which choices are made. */
@@ -29,10 +26,7 @@ export interface Input {
   parts(): AsyncIterable<Part> | Iterable<Part>;
 }
 
-export const SPARSE_LABEL = "label";
 const STREAMED_FROM_BYTES = 500e6;
-/** 1 GB of numbers. */
-const MAX_DENSE_CELLS = 2 ** 27;
 
 export function fileOptions(flags: FileFlags, session: Session): FileOptions {
   const { format, encoding, delimiter, header, decimal, missing, defaultMissing, sheet, skipRows, skipFooter } = flags;
@@ -51,14 +45,38 @@ export function fileOptions(flags: FileFlags, session: Session): FileOptions {
   });
 }
 
-/** An ignored column is read as text, so that none of its cells can be refused. */
-export function tableOptions(flags: ColumnFlags, session: Session): ReadTableOptions {
-  const { ignore = [], categorical = [], dateOrder, zeroBased } = flags;
+/** An ignored column is read as text, so that none of its cells can be refused, unless it may order the rows. */
+export function tableOptions(flags: ColumnFlags & TimeOptions, session: Session): ReadTableOptions {
+  const { ignore = [], categorical = [], dateOrder, zeroBased, timeOrdered, time } = flags;
+  const mayOrderRows = (name: string) => (time === undefined ? timeOrdered : time && matchName(time, [name]));
   const types = Object.fromEntries([
-    ...ignore.map((name) => [name, "text"]),
+    ...ignore.filter((name) => !mayOrderRows(name)).map((name) => [name, "text"]),
     ...categorical.map((name) => [name, "category"]),
   ]);
   return { ...fileOptions(flags, session), ...defined({ types, dateOrder, zeroBased }) };
+}
+
+/** The flags that say which columns to use, as the library's options. */
+export function columnOptions(
+  { target, ignore, keep = [], categorical = [] }: ColumnFlags,
+  input: Input,
+  session: Session,
+) {
+  return { target, ignore, keep: [...keep, ...categorical], firstRows: input.streamed, onMessage: session.note };
+}
+
+export function problemOf(input: Input, flags: ValidationFlags, session: Session): Problem {
+  const { task, positive, group, timeOrdered, time, cv, scoring, seed } = flags;
+  if (cv === 1) throw new OptionError("--cv must be at least 2.", "cv");
+  const scored = { cv: cv || undefined, scoring: scoring as Scoring, posLabel: positive, seed };
+  return poseProblem(input.first, {
+    ...columnOptions(flags, input, session),
+    task,
+    group,
+    timeOrdered,
+    time,
+    ...scored,
+  });
 }
 
 export function isLarge(file: string): boolean {
@@ -69,9 +87,9 @@ export async function openInput(
   file: string,
   flags: ColumnFlags & BatchFlags,
   session: Session,
-  streamed = false,
+  { streamed = false, ...asked }: { streamed?: boolean } & Pick<ReadDatasetOptions, "keepWritten" | "strays"> = {},
 ): Promise<Input> {
-  const options = tableOptions(flags, session);
+  const options = { ...tableOptions(flags, session), ...asked };
   if (!streamed) {
     const first = partOf(await readDataset(file, options));
     return { first, streamed, parts: () => [first] };
@@ -80,7 +98,7 @@ export async function openInput(
     throw new OptionError("Learning in batches reads the data more than once, so it needs a file, not a pipe.");
   }
   if (session.flags.explain) throw new OptionError("--explain needs all rows at once, so it does not work in batches.");
-  const read = (more?: ReadDatasetOptions & BatchFlags) => readParts(openSource(file), { ...options, ...more });
+  const read = (more?: ReadDatasetOptions & BatchFlags) => readParts(openSeekable(file), { ...options, ...more });
   // However small --batch-rows is, choices are made from a batch of the usual size.
   const first = await firstOf(read(), file);
   const { batchRows } = flags;
@@ -101,32 +119,6 @@ export async function* readParts(
 export async function firstOf(parts: AsyncIterable<Part>, file: string): Promise<Part> {
   for await (const part of parts) return part;
   throw new DataError(`${file} has no rows.`);
-}
-
-function partOf(dataset: Dataset): Part {
-  return "table" in dataset ? dataset : { table: new Table([buildColumn(SPARSE_LABEL, dataset.y)]), sparse: dataset.X };
-}
-
-/** A column that a flag names, in any letter case. */
-export function findColumn({ names }: Table, given: string, flag: string): string {
-  const name = matchName(given, names);
-  if (name !== undefined) return name;
-  throw new OptionError(`${flag}: there is no column ${quote(given)}. The columns are ${quoteList(names)}.`);
-}
-
-/** A LIBSVM file's features as columns named by their indices, for a learner that takes no sparse rows. */
-export function densify(X: SparseMatrix): Table {
-  if (X.rows * X.cols > MAX_DENSE_CELLS) {
-    throw new LimitError(
-      `This algorithm needs dense rows, and ${X.rows} x ${X.cols} is too many cells. Use linear-svm, svm, knn or naive-bayes.`,
-    );
-  }
-  const dense = toDense(X);
-  const columnFor = (at: number): Column => ({ name: String(at + 1), type: "number", values: columnOf(dense, at) });
-  return new Table(
-    Array.from({ length: X.cols }, (_, at) => columnFor(at)),
-    X.rows,
-  );
 }
 
 /** The rows with more columns on their right. A name that is taken gets a number. */

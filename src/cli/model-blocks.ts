@@ -1,4 +1,5 @@
 /** What a fitted model has to show of itself. */
+
 import { extname } from "node:path";
 import type { LabelledTree } from "../compute/trees/describe.js";
 import { TreeModel } from "../compute/trees/tree-model.js";
@@ -6,7 +7,8 @@ import { OptionError } from "../data/errors.js";
 import { counted, figureText } from "../data/figures.js";
 import type { Fitted } from "../data/learner.js";
 import { isMatrix, matrix, rowOf } from "../data/matrix.js";
-import { columnNames } from "../data/schema.js";
+import { keptColumns } from "../data/narrowing.js";
+import { columnAt, columnNames } from "../data/schema.js";
 import { indices } from "../data/vector.js";
 import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
@@ -82,9 +84,12 @@ export function vectorBlocks(model: Fitted): Block[] {
   const vectors = title && final[title];
   if (!vectors || !final.schema) return [];
   const shown = matrix(Math.min(vectors.rows, MOST_COLUMNS_SHOWN), vectors.cols, vectors.data);
-  const rows = columnNames(final.schema)
-    .slice(0, MAX_TREE_LINES)
-    .map((name, column) => [name, ...Array.from(indices(shown.rows), (row) => rowOf(shown, row)[column])]);
+  const { schema } = final;
+  const columns = keptColumns(Reflect.get(final, "state").schema).subarray(0, MAX_TREE_LINES);
+  const rows = Array.from(columns, (column) => [
+    columnAt(schema, column).name,
+    ...Array.from(indices(shown.rows), (row) => rowOf(shown, row)[column]),
+  ]);
   return [
     {
       type: "table",
@@ -107,7 +112,9 @@ export async function writeTree(model: Fitted, { tree: path }: TreeFlags, sessio
   const final = finalOf(model);
   if (path === undefined || !(final instanceof TreeModel)) return;
   const { treeToDot, treeToSvg } = await import("../report/tree-export.js");
-  await session.write(path, "the tree", extname(path).toLowerCase() === ".svg" ? treeToSvg(final) : treeToDot(final));
+  await session.save(path, "the tree", () =>
+    extname(path).toLowerCase() === ".svg" ? treeToSvg(final) : treeToDot(final),
+  );
 }
 
 function treeBlock(tree: TreeModel<LabelledTree>, { rules }: TreeFlags, whole: boolean): Block {

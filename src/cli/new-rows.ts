@@ -1,22 +1,24 @@
 /** Reads a file for a saved model, a batch at a time, with the column types that the model expects. */
+
 import type { ColumnType } from "../data/column.js";
 import { DataError } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
-import { columnsOf, matchName, type Schema } from "../data/schema.js";
-import { type SparseMatrix, takeSparseColumns } from "../data/sparse.js";
+import { columnsOf, matchName, type Schema, schemaOf } from "../data/schema.js";
+import { type SparseMatrix, withWidth } from "../data/sparse.js";
 import { Table } from "../data/table.js";
-import { indices } from "../data/vector.js";
-import { openSource } from "../io/files.js";
 import type { Content } from "../io/input/bytes.js";
 import type { Hints, ReadTableOptions } from "../io/options.js";
-import type { BatchFlags, TableFlags } from "./flags.js";
-import { densify, firstOf, readParts, tableOptions } from "./input.js";
+import { openSeekable } from "../io/seekable.js";
+import { densify } from "../workflow/auto/part.js";
+import type { BatchFlags, OutputFlags, TableFlags } from "./flags.js";
+import { firstOf, readParts, tableOptions } from "./input.js";
 import type { ModelFile, TrainedOn } from "./model-file.js";
 import { readableTwice } from "./readable-twice.js";
 import type { Session } from "./session.js";
 
 export interface NewRows {
   readonly table: Table;
+  readonly written?: Table;
   readonly X: Features;
   /** The target, if the file has it. */
   readonly truth?: ReturnType<Table["column"]>;
@@ -25,7 +27,7 @@ export interface NewRows {
 export async function* readNewRows(
   file: string,
   { model: { schema, classes }, trainedOn }: ModelFile,
-  flags: TableFlags & BatchFlags,
+  flags: TableFlags & BatchFlags & OutputFlags,
   session: Session,
 ): AsyncGenerator<NewRows> {
   if (!schema) throw new DataError("This saved model takes no rows.");
@@ -38,7 +40,7 @@ export async function* readNewRows(
   if (target !== undefined && classes && typeof classes[0] !== "number") types.set(target, "category");
 
   const options = tableOptions(withTrainingGaps(flags, training), session);
-  const [content, name] = openSource(file);
+  const [content, name] = openSeekable(file);
   const { first: start, second: whole, close } = readableTwice(content);
   try {
     const header = schema.named ? await readHeader([start, name], columns, options) : undefined;
@@ -48,11 +50,17 @@ export async function* readNewRows(
     }
     const hints = layout ? hintsByPosition(layout, types, target) : hintsByName(header ?? [], types, training);
 
-    for await (const { table, sparse } of readParts([whole, name], { ...options, batchRows: flags.batchRows, hints })) {
+    const asTrained = {
+      schema: layout ? byPosition(schema, layout) : schema,
+      hints: { ...hints, decimal: trainedOn?.decimal },
+    };
+    const reading = { ...options, ...asTrained, batchRows: flags.batchRows, keepWritten: flags.out !== undefined };
+
+    for await (const { table, written, sparse } of readParts([whole, name], reading)) {
       const named = layout && isUnnamed(table.names) ? rename(table, layout) : table;
       const truthName = target === undefined ? undefined : matchName(target, named.names, features);
       const X = sparse ? sparseFeatures(sparse, schema) : named;
-      yield { table, X, truth: truthName === undefined ? undefined : named.column(truthName) };
+      yield { table, written, X, truth: truthName === undefined ? undefined : named.column(truthName) };
     }
   } finally {
     await close();
@@ -92,6 +100,11 @@ function hintsByPosition(layout: readonly string[], types: ReadonlyMap<string, C
   return { names, types: Object.fromEntries(hinted) };
 }
 
+/** The schema under the names that a file with no header gives its columns. */
+function byPosition(schema: Schema, layout: readonly string[]): Schema {
+  return schemaOf(columnsOf(schema).map((column) => ({ ...column, name: String(layout.indexOf(column.name) + 1) })));
+}
+
 function positionsOf(names: readonly string[]): string[] {
   return names.map((_, at) => String(at + 1));
 }
@@ -121,6 +134,6 @@ function rename(table: Table, layout: readonly string[]): Table {
 
 /** A LIBSVM file does not state its width, and an index that training never had is skipped as an unseen word is. */
 function sparseFeatures(X: SparseMatrix, { width, named: wasDensified }: Schema): Features {
-  const sized = X.cols > width ? takeSparseColumns(X, indices(width)) : { ...X, cols: width };
+  const sized = withWidth(X, width);
   return wasDensified ? densify(sized) : sized;
 }

@@ -2,6 +2,8 @@ import { createRequire } from "node:module";
 import { Command, type Option } from "commander";
 import { configure } from "../compute/threads/settings.js";
 import { messageOf, OrebodyError } from "../data/errors.js";
+import { asLimitError } from "../data/exhaustion.js";
+import { explained } from "../io/files.js";
 import { printable } from "../report/text.js";
 import type { CommandSpec } from "./command.js";
 import { cluster } from "./commands/cluster.js";
@@ -17,6 +19,7 @@ import { tune } from "./commands/tune.js";
 import { worker } from "./commands/worker.js";
 import { asFlag } from "./flags.js";
 import { checkOutputs } from "./outputs.js";
+import { watchStandardStreams } from "./print.js";
 import { Session } from "./session.js";
 
 const COMMANDS: readonly CommandSpec<never>[] = [
@@ -37,8 +40,7 @@ const COMMANDS: readonly CommandSpec<never>[] = [
 const OUTPUTS = ["out", "report", "model", "tree", "note"];
 
 export async function main(argv: readonly string[]): Promise<void> {
-  // A reader such as `head` may close the pipe as soon as it has enough.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
+  watchStandardStreams((error) => fail(explained(error, "write to standard output")));
   const { version, description } = createRequire(import.meta.url)("orebody/package.json");
   const program = new Command("orebody").description(description).version(version);
   program.configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });
@@ -53,23 +55,24 @@ function add(command: Command, options: readonly Option[], run: CommandSpec<neve
     const session = new Session(command.args, flags, (remedy) => asFlag(remedy, options));
     try {
       if (flags.threads) configure({ threads: flags.threads });
-      checkOutputs(
+      await checkOutputs(
         [...command.args, flags.repeat ?? []].flat(),
         OUTPUTS.flatMap((name) => flags[name] ?? []),
       );
       await run(command.args, flags as never, session);
     } catch (error) {
-      session.endProgress();
-      fail(error, session);
+      session.failures.push(error);
     }
+    session.endProgress();
+    for (const error of session.failures) fail(asLimitError(error), session);
   });
 }
 
 function fail(error: unknown, session?: Session): void {
   if (process.env.OREBODY_DEBUG) throw error;
   complain(
-    error instanceof OrebodyError && session
-      ? session.worded(messageOf(error))
+    error instanceof OrebodyError
+      ? (session?.worded(messageOf(error)) ?? error.message)
       : `${error}. Set OREBODY_DEBUG=1 to see where.`,
   );
   process.exitCode = 1;

@@ -5,7 +5,8 @@ export function readableTwice(content: Content): { first: Content; second: Conte
   if (content instanceof Uint8Array) return { first: content, second: content, close: () => undefined };
   const source = content[Symbol.asyncIterator]();
   const taken: Promise<IteratorResult<Uint8Array>>[] = [];
-  const chunksFrom = (next: typeof source.next): Chunks => ({ [Symbol.asyncIterator]: () => ({ next }) });
+  const chunksFrom = (next: typeof source.next): Chunks =>
+    Object.assign({ [Symbol.asyncIterator]: () => ({ next }) }, "slices" in content && { slices: content.slices });
   return {
     first: chunksFrom(() => taken[taken.push(source.next()) - 1]),
     second: chunksFrom(() => taken.shift() ?? source.next()),

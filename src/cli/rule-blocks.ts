@@ -44,7 +44,16 @@ export function ruleCharts(found: readonly Rule<string>[], frequent: readonly It
   ];
 }
 
-export function rulesTable(found: readonly Rule<string>[]): Table {
+const BATCH_RULES = 10_000;
+
+/** In batches, since the text of all the rules takes more memory than they do. With no rules, one empty table. */
+export function* rulesTables(found: readonly Rule<string>[]): Generator<Table> {
+  for (let start = 0; start === 0 || start < found.length; start += BATCH_RULES) {
+    yield rulesTable(found.slice(start, start + BATCH_RULES));
+  }
+}
+
+function rulesTable(found: readonly Rule<string>[]): Table {
   const sides = (["antecedent", "consequent"] as const).map((side) => [
     side,
     found.map((rule) => rule[side].join(", ")),
@@ -53,5 +62,7 @@ export function rulesTable(found: readonly Rule<string>[]): Table {
     name,
     found.map((rule) => rule[name]),
   ]);
-  return Table.fromColumns(Object.fromEntries([...sides, ...measures]));
+  return Table.fromColumns(Object.fromEntries([...sides, ...measures]), {
+    types: { antecedent: "category", consequent: "category" },
+  });
 }

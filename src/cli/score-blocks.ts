@@ -1,6 +1,7 @@
 /** How well a learner did, in words and pictures. */
 
-import { figureText } from "../data/figures.js";
+import { quote } from "../data/errors.js";
+import { counted, figureText } from "../data/figures.js";
 import type { Label, Labels } from "../data/labels.js";
 import type { Learner } from "../data/learner.js";
 import { columnOf } from "../data/matrix.js";
@@ -9,11 +10,12 @@ import { classificationReport, confusionMatrix } from "../evaluation/classificat
 import { rocAucScore, rocCurve } from "../evaluation/ranking.js";
 import { trainTestSplit } from "../evaluation/train-test-split.js";
 import type { Block, Series } from "../report/document.js";
+import type { Examples } from "../workflow/auto/problem.js";
 import type { FoldScores } from "../workflow/validation/fold-scores.js";
 import type { OutOfFold } from "../workflow/validation/out-of-fold.js";
 import { permutationImportance } from "../workflow/validation/permutation-importance.js";
 import { importanceChart, rankColumnsBy } from "./model-blocks.js";
-import type { Examples } from "./problem.js";
+import type { Session } from "./session.js";
 
 const MOST_CURVES = 10;
 /** Shuffling costs a prediction of these rows for each column and repeat. */
@@ -27,6 +29,22 @@ export function scoresJson({ mean, std, scores, seconds }: FoldScores) {
 
 export function scoreText(scoring: string, { mean, std, scores }: FoldScores): string {
   return `${scoring} ${mean.toFixed(3)} ± ${std.toFixed(3)} over ${scores.length} folds`;
+}
+
+/** The score's name, with the class that it is about. */
+export function scoringText({ scoring, posLabel }: { scoring: string; posLabel?: Label }): string {
+  return posLabel === undefined ? scoring : `${scoring} for ${quote(posLabel)}`;
+}
+
+export function noteFolds(
+  { warnings = [], copies }: { warnings?: readonly string[]; copies?: number },
+  session: Session,
+): void {
+  if (copies)
+    session.note(
+      `Kept each row in one fold with its copies: ${counted(copies, "row repeats", "rows repeat")} an earlier one.`,
+    );
+  for (const warning of warnings) session.note(warning);
 }
 
 export function leaderboard(scoring: string, labels: readonly string[], results: readonly FoldScores[]): Block {

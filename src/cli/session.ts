@@ -1,15 +1,17 @@
 /** One run of a command: its notes and progress on standard error, and its result on standard output. */
-import { once } from "node:events";
+
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import type { SingleBar } from "cli-progress";
 import type { FitOptions } from "../data/learner.js";
 import { type Remedy, say, type Wording } from "../data/message.js";
 import type { Step } from "../data/working.js";
-import { replaceFile } from "../io/replace-file.js";
+import { type FileContent, piecesOf, replaceFile } from "../io/replace-file.js";
 import type { Block } from "../report/document.js";
 import { formatBlocks, printable } from "../report/text.js";
 import type { FileFlags, OutputFlags } from "./flags.js";
+import { isStandardOutput } from "./outputs.js";
+import { print, printJson } from "./print.js";
 
 export interface Outcome {
   readonly title: string;
@@ -24,6 +26,8 @@ const PROGRESS_DELAY_MS = 300;
 
 export class Session {
   readonly flags: OutputFlags & FileFlags;
+  /** They are told last, once everything else is printed and saved. */
+  readonly failures: unknown[] = [];
   readonly #inputs: readonly string[];
   readonly #notes: string[] = [];
   readonly #steps: Step[] = [];
@@ -81,26 +85,37 @@ export class Session {
       blocks.filter(({ type }) => (type === "text") === wanted),
     );
     await this.writeReport(title, () => [...findings, ...(extras?.() ?? []), ...details, ...working]);
-    const text = this.flags.json
-      ? jsonText({ ...json, ...(steps.length > 0 && { steps }) })
-      : formatBlocks([...working, ...blocks]);
-    await print(`${text}\n`);
+    if (this.flags.json) await printJson({ ...json, ...(steps.length > 0 && { steps }) });
+    else await print(`${formatBlocks([...working, ...blocks])}\n`);
   }
 
   async writeReport(title: string, blocks: () => readonly Block[]): Promise<void> {
-    if (!this.flags.report) return;
+    if (this.flags.report === undefined) return;
     // A report gets passed around, so it names files without their folders.
     const short = (text: string) => this.#inputs.reduce((so, path) => so.replaceAll(path, () => basename(path)), text);
     const { reportHtml } = await import("../report/html.js");
-    await this.write(
-      this.flags.report,
-      "the report",
-      reportHtml({ title: short(title), blocks: blocks(), notes: this.#notes.map(short) }),
-    );
+    const page = () => reportHtml({ title: short(title), blocks: blocks(), notes: this.#notes.map(short) });
+    await this.save(this.flags.report, "the report", page);
   }
 
-  async write(path: string, what: string, text: Parameters<typeof replaceFile>[1]): Promise<void> {
-    await replaceFile(path, text);
+  /** Writes a file, if one was asked for, without letting its failure lose the results. True if it was written. */
+  async save(path: string | undefined, what: string, content: () => FileContent): Promise<boolean> {
+    return path !== undefined && this.despiteFailure(() => this.write(path, what, content()));
+  }
+
+  async despiteFailure(work: () => Promise<void>): Promise<boolean> {
+    try {
+      await work();
+      return true;
+    } catch (error) {
+      this.failures.push(error);
+      return false;
+    }
+  }
+
+  async write(path: string, what: string, content: FileContent): Promise<void> {
+    if (!isStandardOutput(path)) await replaceFile(path, content);
+    else for await (const piece of piecesOf(content)) await print(piece);
     this.endProgress();
     process.stderr.write(`${printable(`Wrote ${what} to ${path}.`)}\n`);
   }
@@ -117,15 +132,4 @@ function startBar(label: string): SingleBar {
   });
   bar.start(1, 0);
   return bar;
-}
-
-export async function print(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, "drain");
-}
-
-/** Typed arrays become arrays. JSON has no infinity, so that is null, as a gap is. */
-export function jsonText(value: unknown): string {
-  return printable(
-    JSON.stringify(value, (_, item) => (ArrayBuffer.isView(item) ? Array.from(item as Float64Array) : item)),
-  );
 }

@@ -1,7 +1,7 @@
 /** `--set option=value`, as the options of a learner or a function. */
-import { OptionError, quote } from "../data/errors.js";
 
-export type Settings = Record<string, unknown>;
+import { OptionError, quote } from "../data/errors.js";
+import type { Settings } from "../workflow/auto/algorithms.js";
 
 export function parseSettings(assignments: readonly string[] = []): Settings {
   const pairs = assignments.map((assignment) => splitAssignment(assignment, "--set maxDepth=4"));
@@ -25,7 +25,4 @@ export function parseValue(text: string): unknown {
   }
 }
 
-/** The entries that are set. */
-export function defined(settings: object): Settings {
-  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-}
+export { defined } from "../workflow/auto/algorithms.js";

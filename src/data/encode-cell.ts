@@ -19,7 +19,7 @@ export function encodeCell(given: unknown, column: ColumnSchema, row: number, te
     if (code !== undefined) return code;
     if (text.trim() === "" || USUAL_GAPS.has(text.trim())) return Number.NaN;
     const { kinds } = foldedIndex(levels);
-    if (levels.length === 0 || kinds.has(typeof cell) || kinds.has(kindOf(fold(text)))) return UNSEEN;
+    if (levels.length === 0 || kinds.has(typeof cell) || kinds.has(kindOf(plainSpelling(text)))) return UNSEEN;
   }
   const held = type === "text" ? "text" : `categories such as ${quoteList(levels.slice(0, 3))}`;
   throw cellError(row, name, `is ${quote(given)}, but the column holds ${held}.`);
@@ -41,7 +41,7 @@ export function codeOfLevel(levels: readonly Label[], cell: Label): number | und
   const exact = exactIndex(levels).get(text);
   if (exact !== undefined) return exact;
   const { codeOf } = foldedIndex(levels);
-  const folded = fold(text);
+  const folded = plainSpelling(text);
   return codeOf.get(codeOf.has(folded) ? folded : (CHECKBOX.get(folded) ?? folded));
 }
 
@@ -52,8 +52,8 @@ const CHECKBOX = new Map([
 ]);
 
 /** Without letter case, outer spaces, width or a number's spelling. */
-function fold(text: string): string {
-  const folded = text.normalize("NFKC").trim().toLowerCase();
+export function plainSpelling(label: Label): string {
+  const folded = String(label).normalize("NFKC").trim().toLowerCase();
   // In a code such as 12E3 or 0e45 the letter is no exponent, and a long id would be rounded into its neighbour.
   const isNumber = isPlainNumber(folded) && !/^\d+e\d/.test(folded) && !isLongId(folded.split(".")[0]);
   return isNumber ? String(Number(folded)) : folded;
@@ -90,7 +90,7 @@ function foldedIndex(levels: readonly Label[]): FoldedIndex {
   if (known) return known;
   const [codeOf, kinds] = [new Map<string, number | undefined>(), new Set<string>()];
   for (const [code, level] of levels.entries()) {
-    const folded = fold(String(level));
+    const folded = plainSpelling(String(level));
     codeOf.set(folded, codeOf.has(folded) ? undefined : code);
     kinds.add(typeof level);
     if (!CHECKBOX.has(folded)) kinds.add(kindOf(folded));

@@ -1,4 +1,5 @@
 /** Which class precision, recall and their kin are about. The wrong one gives a fine score for a useless model. */
+import { plainSpelling } from "../data/encode-cell.js";
 import { OptionError, quote, quoteList } from "../data/errors.js";
 import type { EncodedLabels, Label } from "../data/labels.js";
 import { say, setting } from "../data/message.js";
@@ -73,10 +74,4 @@ function classNamed<L extends Label>(classes: readonly L[], name: Label): L {
   const problem = alike.length > 1 ? `could be any of ${quoteList(alike)}` : "no row has that label";
   const message = say`${setting("posLabel")} is ${quote(name)}, but ${problem}. The classes are ${quoteList(classes)}.`;
   throw new OptionError(message, "posLabel");
-}
-
-/** Without letter case, outer spaces, width or the spelling of a number. */
-function plainSpelling(label: Label): string {
-  const text = String(label).normalize("NFKC").trim().toLowerCase();
-  return /^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(text) ? String(Number(text)) : text;
 }

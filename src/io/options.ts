@@ -5,7 +5,19 @@ import { choice, described, either, flag, integer } from "../data/options.js";
 import { savedSchema } from "../data/saved-parts.js";
 import type { Schema } from "../data/schema.js";
 
-const FORMATS = ["csv", "tsv", "arff", "json", "jsonl", "xlsx", "parquet", "arrow", "libsvm", "mtx", "pajek"] as const;
+export const FORMATS = [
+  "csv",
+  "tsv",
+  "arff",
+  "json",
+  "jsonl",
+  "xlsx",
+  "parquet",
+  "arrow",
+  "libsvm",
+  "mtx",
+  "pajek",
+] as const;
 const COLUMN_TYPES = ["number", "category", "text", "date"] as const;
 
 export type FileFormat = (typeof FORMATS)[number];

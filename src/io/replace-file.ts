@@ -42,6 +42,8 @@ export async function checkWritable(given: string): Promise<void> {
   try {
     const { path, existing } = await destination(given);
     if (existing?.isDirectory()) throw new FileError(`Cannot write ${given}: it is a folder.`);
+    if (!existing && !(await stat(dirname(path)).catch(() => undefined)))
+      throw new FileError(`Cannot write ${given}: there is no such folder.`);
     if (!existing || existing.isFile()) await (await nameless(path)).close();
   } catch (error) {
     throw explained(error, `write ${given}`);
@@ -119,9 +121,13 @@ async function install(path: string, content: FileContent, existing?: Stats): Pr
   });
 }
 
+export function piecesOf(content: FileContent): Iterable<Piece> | AsyncIterable<Piece> {
+  return typeof content === "string" || ArrayBuffer.isView(content) ? [content] : content;
+}
+
 /** `writeFile` would wait for a system call at every half megabyte. */
 async function write(file: FileHandle, content: FileContent): Promise<void> {
-  for await (const piece of typeof content === "string" || ArrayBuffer.isView(content) ? [content] : content) {
+  for await (const piece of piecesOf(content)) {
     const bytes = typeof piece === "string" ? Buffer.from(piece) : piece;
     for (let done = 0; done < bytes.length; ) done += (await file.write(bytes, done)).bytesWritten;
   }

@@ -218,7 +218,7 @@ describe("the user's file", () => {
     for (const part of ["#stage", "#why", "#outline", "#x"])
       expect(await playground.text(part), part).toContain("<img src=");
     expect(await playground.count("main img, main script")).toBe(0);
-    expect(await playground.text("#notes")).toMatch(/1 row with no "kind".*"id", which is a row number/);
+    expect(await playground.text("#notes")).toMatch(/"id" \(a row number\).*1 row with no "kind"/);
     await expectSameAsCopiedCode(playground);
     expect(playground.requests.filter((url) => !url.startsWith(server.url) && !url.startsWith("blob:"))).toEqual([]);
     for (const request of server.requests.slice(before)) expect(request).toMatch(/^GET [\w/]+\/assets\/[\w-]+\.js$/);
@@ -236,6 +236,22 @@ describe("the user's file", () => {
     await shared.choose("reading-header", "true");
     await shared.choose("target", "café");
     expect(await shared.text("#outline")).toContain("météo = été: predict glacé");
+    await expectSameAsCopiedCode(shared);
+  });
+
+  test("has its remedies offered as controls", async () => {
+    await shared.choose("algorithm", "cart");
+    const rows = Array.from(
+      { length: 20 },
+      (_, row) => `${row + 1},${row === 7 ? "lost" : (row * 7) % 20}.5,${"ab"[row % 2]}`,
+    );
+    await shared.openFile("sizes.csv", ["n,size,kind", ...rows].join("\n"));
+    expect(await shared.error()).toContain('"lost.5"');
+    await shared.click('#error button:has-text("missing")');
+    expect(await shared.error()).toBe("");
+    await shared.page.selectOption('#notes select[aria-label="keep"]', "n");
+    await shared.settled();
+    expect(await shared.text("#code")).toMatch(/missing: \["lost.5"\].*keep: \["n"\]/s);
     await expectSameAsCopiedCode(shared);
   });
 

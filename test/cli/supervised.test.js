@@ -232,7 +232,7 @@ describe.concurrent("bad input is one clear line", () => {
     [["train", IRIS, "--algorithm", "svm", "--batch-rows", "50"], /needs all rows/],
     [["train", IRIS, "--out", "nowhere/model.json"], /no such folder/],
     [["predict", IRIS, IRIS], /not complete JSON/],
-    [["compare", IRIS, "--set", "nonsense=1"], /takes "nonsense=1"/],
+    [["compare", IRIS, "--set", "nonsense=1"], /takes "nonsense"/],
   ])("%j", expectRefusal);
 
   test("and an output never replaces the input, nor a good file with half of one", async () => {

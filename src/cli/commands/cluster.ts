@@ -1,22 +1,24 @@
 import { buildColumn } from "../../data/column.js";
 import { counted, figureText } from "../../data/figures.js";
 import type { Features } from "../../data/frame.js";
-import type { Fitted, Learner } from "../../data/learner.js";
+import type { Fitted } from "../../data/learner.js";
 import { Table } from "../../data/table.js";
 import { adjustedRandScore } from "../../evaluation/adjusted-rand.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
-import { algorithmName, algorithmNames, learnerFor } from "../algorithms.js";
+import { algorithmName, algorithmNames } from "../../workflow/auto/algorithms.js";
+import { ClusterProfile } from "../../workflow/auto/cluster-profile.js";
+import type { Part } from "../../workflow/auto/part.js";
+import { lastLearner } from "../../workflow/validation/with-params.js";
+import { profileTable, scanChart, scanTable } from "../cluster-blocks.js";
 import { clusterCharts, sampledSilhouette } from "../cluster-charts.js";
-import { type Scan, scanCentres, scanChart, scanMixtures, scanTable } from "../cluster-count.js";
-import { ClusterProfile } from "../cluster-profile.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf } from "../final-model.js";
 import { csvFlag, flag } from "../flags.js";
-import { isLarge, withColumns } from "../input.js";
+import { type Input, isLarge, withColumns } from "../input.js";
 import { modelFacts } from "../model-blocks.js";
 import type { Session } from "../session.js";
-import { defined, parseSettings, type Settings } from "../settings.js";
-import { Exploration, type UnsupervisedFlags, unsupervisedFlags } from "../unsupervised.js";
+import { parseSettings } from "../settings.js";
+import { openExploration, type UnsupervisedFlags, unsupervisedFlags } from "../unsupervised.js";
 
 export const cluster: CommandSpec<UnsupervisedFlags> = {
   usage: "cluster <file>",
@@ -30,9 +32,10 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     const named = algorithmName(flags.algorithm, "clustering");
     const streamed = flags.batchRows !== undefined || (named.endsWith("k-means") && isLarge(file));
     const algorithm = streamed && named === "k-means" ? "mini-batch-k-means" : named;
-    const data = await Exploration.open(file, flags, session, streamed);
-    const { learner, scan } = chooseLearner(algorithm, data, flags, session);
-    const model = await data.fit(learner);
+    const { input, data, fitAndSave } = await openExploration(file, flags, session, streamed);
+    const onProgress = session.progress("Choosing k");
+    const { learner: prepared, scan } = data.clusterer(algorithm, parseSettings(flags.set), { onProgress });
+    const [model, learner, X] = [await fitAndSave(prepared), lastLearner(prepared), data.featuresFor(prepared)];
     const facts = modelFacts(model);
     if ("eps" in learner.options && learner.options.eps === "auto") {
       session.note(
@@ -41,11 +44,11 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     }
     if (facts.converged === false && !streamed) session.note("It has not converged. Raise maxIter with --set.");
 
-    const { profile, labels } = await assign(model, data, flags, session);
+    const { profile, labels } = await assign(model, input, (part) => data.featuresFor(prepared, part), session);
     const { clusters } = profile;
-    const silhouette = sampledSilhouette(model, learner, data.features(), labels);
+    const silhouette = sampledSilhouette(model, learner, X, labels);
     const known =
-      data.known === undefined ? undefined : Array.from<unknown>(data.input.first.table.column(data.known)).map(String);
+      data.known === undefined ? undefined : Array.from<unknown>(input.first.table.column(data.known)).map(String);
     const adjustedRand = known && adjustedRandScore(known, labels);
     const found = clusters.filter(({ cluster, size }) => cluster >= 0 && size > 0).length;
     const verdict = [`${algorithm}: ${counted(found, "cluster")}`];
@@ -61,60 +64,39 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
         nClusters: found,
         silhouette: silhouette?.mean,
         adjustedRand,
+        leftOut: data.leftOut,
         scan: scan?.results,
         clusters,
         labels: streamed ? undefined : labels,
       },
-      blocks: [{ type: "text", text: verdict.join(", ") }, profile.toBlock(), ...(scan ? [scanTable(scan)] : [])],
-      extras: () => [
-        ...clusterCharts(model, learner, data.features(), labels, silhouette),
-        ...(scan ? [scanChart(scan)] : []),
+      blocks: [
+        { type: "text", text: verdict.join(", ") },
+        profileTable(clusters, profile.names),
+        ...(scan ? [scanTable(scan)] : []),
       ],
+      extras: () => [...clusterCharts(model, learner, X, labels, silhouette), ...(scan ? [scanChart(scan)] : [])],
     });
   },
 };
 
-/** Chooses eps or the number of clusters, unless --set has. */
-function chooseLearner(
-  algorithm: string,
-  data: Exploration,
-  flags: UnsupervisedFlags,
-  session: Session,
-): { learner: Learner; scan?: Scan } {
-  const withDefaults = (defaults: Settings) => learnerFor(algorithm, "clustering", flags, defaults);
-  if (algorithm === "dbscan") return { learner: withDefaults({ eps: "auto" }) };
-  const given = parseSettings(flags.set);
-  const count = algorithm === "em" ? "nComponents" : "nClusters";
-  if (given[count] !== undefined || given.meansInit || Array.isArray(given.init)) return { learner: withDefaults({}) };
-
-  const rows = data.preparedRows(withDefaults({}));
-  const settings = { ...defined({ seed: flags.seed }), ...given };
-  const scan = (algorithm === "em" ? scanMixtures : scanCentres)(rows, settings, {
-    onProgress: session.progress("Choosing k"),
-  });
-  const how = algorithm === "em" ? "the lowest sound BIC" : "the highest silhouette";
-  session.note(
-    `Chose ${counted(scan.bestK, "cluster")}, which has ${how} of those tried. To choose, add --set ${count}=NUMBER.`,
-  );
-  return { learner: withDefaults({ [count]: scan.bestK }), scan };
-}
-
 /** Goes through the rows for their profile and --out. The labels are those of the first rows. */
-async function assign(model: Fitted, data: Exploration, { out }: UnsupervisedFlags, session: Session) {
+async function assign(model: Fitted, input: Input, featuresOf: (part: Part) => Features, session: Session) {
+  const { out } = session.flags;
   const final = finalOf(model);
   const labelsOf = (X: Features): Int32Array =>
-    (!data.input.streamed && final.labels) || Int32Array.from(model.predict?.(X) ?? [], Number);
-  const labels = labelsOf(data.features());
-  const profile = new ClusterProfile(final.sizes?.length ?? final.nClusters ?? 0);
+    (!input.streamed && final.labels) || Int32Array.from(model.predict?.(X) ?? [], Number);
+  const labels = labelsOf(featuresOf(input.first));
+  let profile = new ClusterProfile(0);
   async function* labelled() {
-    for await (const part of data.input.parts()) {
-      const X = data.features(part);
+    profile = new ClusterProfile(final.sizes?.length ?? final.nClusters ?? 0);
+    for await (const part of input.parts()) {
+      const X = featuresOf(part);
       const clusters = labelsOf(X);
       profile.add(clusters, X instanceof Table ? X : undefined);
-      yield withColumns(part.table, [buildColumn("cluster", clusters)]);
+      yield withColumns(part.written ?? part.table, [buildColumn("cluster", clusters)]);
     }
   }
-  if (out) await session.write(out, "the rows with their cluster", toCsvBatches(labelled()));
-  else for await (const _ of labelled());
+  const isWritten = await session.save(out, "the rows with their cluster", () => toCsvBatches(labelled()));
+  if (!isWritten) for await (const _ of labelled());
   return { profile, labels };
 }

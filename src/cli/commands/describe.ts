@@ -1,6 +1,7 @@
 import { counted, figureText } from "../../data/figures.js";
-import { chooseFeatures } from "../../workflow/preprocessing/choose-features.js";
-import { type ColumnSummary, columnChart, dateText, summarise } from "../column-summary.js";
+import { chooseFeatures } from "../../workflow/auto/choose-features.js";
+import { type ColumnSummary, dateText, describeColumns } from "../../workflow/auto/column-summary.js";
+import { columnChart } from "../column-chart.js";
 import type { CommandSpec } from "../command.js";
 import { outputFlags, type TableFlags, tableFlags } from "../flags.js";
 import { openInput } from "../input.js";
@@ -14,8 +15,8 @@ export const describe: CommandSpec<TableFlags> = {
   summary: "show each column's type, gaps and values",
   flags: () => [...tableFlags(), ...outputFlags()],
   async run([file], flags, session) {
-    const { table, sparse } = (await openInput(file, flags, session)).first;
-    const columns = table.columns.map(summarise);
+    const { table, sparse } = (await openInput(file, flags, session, { strays: "note" })).first;
+    const columns = describeColumns(table);
     const reasons = new Map(chooseFeatures(table).leftOut.map(({ name, reason }) => [name, reason]));
     const rows = columns
       .slice(0, MOST_COLUMNS_SHOWN)

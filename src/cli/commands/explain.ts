@@ -4,6 +4,7 @@ import { counted, figureText } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";
 import { columnsOf } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
+import { LIMITS } from "../../io/limits.js";
 import type { Block } from "../../report/document.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf, kindsOf } from "../final-model.js";
@@ -45,7 +46,8 @@ export const explain: CommandSpec<ExplainFlags> = {
     await writeTree(model, flags, session);
     const extras = () => modelCharts(model);
     if (file === undefined) {
-      const columns = model.schema && columnsOf(model.schema);
+      // Sparse rows may have millions of unnamed columns.
+      const columns = model.schema && model.schema.width <= LIMITS.columns ? columnsOf(model.schema) : undefined;
       const tree = final instanceof TreeModel && { nodes: final.nodes(), rules: final.toRules() };
       const json = {
         kind: final.kind,

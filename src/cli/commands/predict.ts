@@ -1,3 +1,4 @@
+import { InputCheck } from "../../data/check.js";
 import { buildColumn, type Column } from "../../data/column.js";
 import { codeOfLevel } from "../../data/conform.js";
 import { DataError, OptionError } from "../../data/errors.js";
@@ -6,12 +7,14 @@ import { type Features, toTable } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted } from "../../data/learner.js";
 import { columnOf, toRows } from "../../data/matrix.js";
+import { say, setting } from "../../data/message.js";
 import { Table } from "../../data/table.js";
 import { indices } from "../../data/vector.js";
 import { toCsv } from "../../io/csv-writer.js";
 import type { Block } from "../../report/document.js";
 import { printable } from "../../report/text.js";
-import { columnChart, summarise } from "../column-summary.js";
+import { summarise } from "../../workflow/auto/column-summary.js";
+import { columnChart } from "../column-chart.js";
 import type { CommandSpec } from "../command.js";
 import {
   type BatchFlags,
@@ -25,10 +28,10 @@ import {
 } from "../flags.js";
 import { withColumns } from "../input.js";
 import { readModelFile } from "../model-file.js";
-import { readNewRows } from "../new-rows.js";
+import { type NewRows, readNewRows } from "../new-rows.js";
+import { hasReader, jsonText, print } from "../print.js";
 import { RunningScore } from "../running-score.js";
 import { predictionBlocks } from "../score-blocks.js";
-import { jsonText, print } from "../session.js";
 
 interface PredictFlags extends TableFlags, BatchFlags, OutputFlags {
   readonly probabilities?: boolean;
@@ -40,6 +43,9 @@ interface Answers {
   readonly probabilities?: number[][];
   readonly columns: readonly Column[];
 }
+
+const MOST_FINDINGS_SHOWN = 20;
+const MOST_ROWS_HELD = 10_000;
 
 export const predict: CommandSpec<PredictFlags> = {
   usage: "predict <model> <file>",
@@ -57,12 +63,14 @@ export const predict: CommandSpec<PredictFlags> = {
     if (flags.probabilities && !model.predictProba)
       throw new OptionError("This model gives no probabilities. Leave out --probabilities.");
     const score = new RunningScore(model.classes);
+    const check = new InputCheck(model);
     const probabilities: number[][] = [];
     let [rows, charts]: [number, Block[]] = [0, []];
 
     /** Prints each batch as it goes, and yields it for --out. */
     async function* answerBatches(): AsyncGenerator<string> {
-      for await (const { table, X, truth } of readNewRows(file, saved, flags, session)) {
+      for await (const { table, written, X, truth } of checked(readNewRows(file, saved, flags, session), check)) {
+        if (!hasReader() && !flags.out && !flags.report) return;
         if (table.rows === 0) continue;
         const answers = answer(model, X, flags);
         const header = rows === 0;
@@ -75,19 +83,23 @@ export const predict: CommandSpec<PredictFlags> = {
           await print(printable(toCsv(new Table(answers.columns), { header }), "\n"));
         }
         rows += table.rows;
-        yield flags.out ? toCsv(withColumns(table, answers.columns), { header }) : "";
+        yield flags.out ? toCsv(withColumns(written ?? table, answers.columns), { header }) : "";
       }
       if (rows === 0) throw new DataError(`${file} has no rows.`);
     }
 
     if (flags.out) await session.write(flags.out, "the predictions", answerBatches());
     else for await (const _ of answerBatches());
+    const { findings } = check;
+    for (const { message } of findings.slice(0, MOST_FINDINGS_SHOWN)) session.note(`Warning: ${message}`);
+    if (findings.length > MOST_FINDINGS_SHOWN) session.note(`--json has all ${findings.length} warnings.`);
     if (score.summary) session.note(score.summary);
     const rest = {
       rows,
       classes: model.classes,
       probabilities: flags.probabilities ? probabilities : undefined,
       score: score.result,
+      findings,
     };
     if (flags.json) await print(`],${jsonText(rest).slice(1)}\n`);
     await session.writeReport(`Predictions for ${file}`, () => [
@@ -96,6 +108,24 @@ export const predict: CommandSpec<PredictFlags> = {
     ]);
   },
 };
+
+/** Batches wait while some category has had no known value, since that is the wrong column or the wrong codes. */
+async function* checked(batches: AsyncIterable<NewRows>, check: InputCheck): AsyncGenerator<NewRows> {
+  const held: NewRows[] = [];
+  let rows = 0;
+  for await (const batch of batches) {
+    held.push(batch);
+    rows += batch.table.rows;
+    if (check.add(batch.X).whollyUnseen.length === 0) {
+      yield* held.splice(0);
+      rows = 0;
+    } else if (rows > MOST_ROWS_HELD) break;
+  }
+  const [finding] = check.whollyUnseen;
+  if (!finding) return;
+  const remedy = say`Use the training file's values, or read these as gaps with ${setting("missing")}.`;
+  throw new DataError(say`${finding.message} None of its values is known. ${remedy}`, finding);
+}
 
 function answer(model: Fitted, X: Features, flags: PredictFlags): Answers {
   if (!model.predict) {

@@ -61,7 +61,9 @@ export const rank: CommandSpec<RankFlags> = {
     });
     const { nodes, nIter, converged } = ranking;
     if (!converged) session.note("The ranks have not converged. Raise maxIter with --set.");
-    if (flags.out) await session.write(flags.out, "the ranks", toCsv(Table.fromRecords(ranking.top(nodes.length))));
+    await session.save(flags.out, "the ranks", () =>
+      toCsv(Table.fromRecords(ranking.top(nodes.length), { types: { node: "category" } })),
+    );
     const top = ranking.top(flags.top);
     const title = `${counted(nodes.length, "node")} and ${counted(graph.edgeCount, "edge")}, ranked in ${counted(nIter, "round")}`;
     const chart = {

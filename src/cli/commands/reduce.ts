@@ -7,19 +7,17 @@ import { Table } from "../../data/table.js";
 import { indices } from "../../data/vector.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import type { Block } from "../../report/document.js";
+import { algorithmName, algorithmNames } from "../../workflow/auto/algorithms.js";
+import type { Part } from "../../workflow/auto/part.js";
 import type { Scaler } from "../../workflow/preprocessing/scaler-model.js";
-import { algorithmName, algorithmNames, learnerFor } from "../algorithms.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf } from "../final-model.js";
 import { csvFlag, flag } from "../flags.js";
-import { isLarge, type Part, withColumns } from "../input.js";
+import { isLarge, withColumns } from "../input.js";
 import type { Outcome } from "../session.js";
 import { parseSettings } from "../settings.js";
-import { Exploration, type UnsupervisedFlags, unsupervisedFlags } from "../unsupervised.js";
+import { openExploration, type UnsupervisedFlags, unsupervisedFlags } from "../unsupervised.js";
 
-const DEFAULT_VARIANCE = 0.95;
-/** Of sparse rows, a share of the variance could take thousands of components. */
-const DEFAULT_SPARSE_COMPONENTS = 10;
 const MOST_COMPONENTS_SHOWN = 30;
 const MOST_COMPONENTS_ACROSS = 6;
 const MOST_LOADINGS_SHOWN = 30;
@@ -36,30 +34,21 @@ export const reduce: CommandSpec<UnsupervisedFlags> = {
     const named = algorithmName(flags.algorithm, "transform");
     const streamed = flags.batchRows !== undefined || isLarge(file);
     const algorithm = streamed && named === "pca" ? "incremental-pca" : named;
-    const data = await Exploration.open(file, flags, session, streamed);
-    const X = data.features();
-    const isWide = !(X instanceof Table)
-      ? X.cols > DEFAULT_SPARSE_COMPONENTS ** 2
-      : X.columns.some(({ type }) => type === "text");
-    const chooses = algorithm.endsWith("pca") && parseSettings(flags.set).nComponents === undefined;
-    const nComponents = isWide ? Math.min(DEFAULT_SPARSE_COMPONENTS, X.rows - 1) : DEFAULT_VARIANCE;
-    if (chooses)
-      session.note(
-        `Keeping ${isWide ? `${nComponents} components` : "95% of the variance"}. To choose, add --set nComponents=NUMBER.`,
-      );
-    const model = await data.fit(learnerFor(algorithm, "transform", flags, chooses ? { nComponents } : {}));
+    const { input, data, fitAndSave } = await openExploration(file, flags, session, streamed);
+    const learner = data.reducer(algorithm, parseSettings(flags.set));
+    const [model, X] = [await fitAndSave(learner), data.X];
 
-    const outputOf = (part: Part) => toFrame(model.transform?.(data.features(part)) ?? []);
+    const outputOf = (part: Part) => toFrame(model.transform?.(data.featuresFor(learner, part)) ?? []);
     async function* reduced() {
-      for await (const part of data.input.parts())
+      for await (const part of input.parts())
         yield withColumns(
-          part.table.drop(...(X instanceof Table && !part.sparse ? X.names : [])),
+          (part.written ?? part.table).drop(...(X instanceof Table && !part.sparse ? X.names : [])),
           toTable(outputOf(part)).columns,
         );
     }
-    if (flags.out) await session.write(flags.out, "the new columns", toCsvBatches(reduced()));
+    await session.save(flags.out, "the new columns", () => toCsvBatches(reduced()));
     const final = finalOf(model);
-    const { first } = data.input;
+    const { first } = input;
     const known = data.known === undefined ? undefined : first.table.column(data.known);
     const outcome =
       final instanceof Projection ? components(final, () => outputOf(first), known) : scaling(final as Scaler);

@@ -1,13 +1,15 @@
-import { OptionError } from "../../data/errors.js";
+import { OptionError, quote } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";
 import type { Fitted, Learner } from "../../data/learner.js";
 import { indices } from "../../data/vector.js";
 import { takeValues } from "../../evaluation/train-test-split.js";
 import type { Block } from "../../report/document.js";
+import { algorithmName, algorithmNames, forSaving } from "../../workflow/auto/algorithms.js";
+import { type Assessment, assessmentInput, inContext } from "../../workflow/auto/assessment.js";
+import type { Problem } from "../../workflow/auto/problem.js";
 import { type Batch, fitBatches } from "../../workflow/preprocessing/fit-batches.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
-import { algorithmName, algorithmNames, forSaving } from "../algorithms.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf } from "../final-model.js";
 import {
@@ -20,34 +22,44 @@ import {
   type ValidationFlags,
   validationFlags,
 } from "../flags.js";
-import { type Input, isLarge, openInput } from "../input.js";
+import { type Input, isLarge, openInput, problemOf } from "../input.js";
 import { checkTreeFlags, modelBlocks, modelCharts, modelFacts, type TreeFlags, writeTree } from "../model-blocks.js";
 import { saveModelFile } from "../model-file.js";
-import { Problem } from "../problem.js";
 import { withRunner } from "../runner.js";
 import { RunningScore } from "../running-score.js";
-import { outOfFoldBlocks, scoresJson, scoreText, shuffledImportances } from "../score-blocks.js";
+import {
+  noteFolds,
+  outOfFoldBlocks,
+  scoresJson,
+  scoreText,
+  scoringText,
+  shuffledImportances,
+} from "../score-blocks.js";
 import type { Session } from "../session.js";
+import { parseSettings } from "../settings.js";
 
 interface TrainFlags extends ValidationFlags, BatchFlags, TreeFlags {
-  readonly algorithm: string;
+  readonly algorithm?: string;
 }
 
 interface Trained {
   readonly model: Fitted;
   readonly verdict: string;
+  /** What to read the score against. */
+  readonly context?: readonly Block[];
   readonly json: object;
   readonly extras?: () => Block[];
 }
 
 /** In batches there are no folds: one row in this many is held out instead. */
 const HOLD_OUT_EVERY = 10;
+const MOST_RARE_CLASSES_SHOWN = 5;
 
 export const train: CommandSpec<TrainFlags> = {
   usage: "train <file>",
   summary: "cross-validate an algorithm, then fit it on all rows",
   flags: () => [
-    flag("--algorithm <name>", algorithmNames("classification").join(", ")).default("cart"),
+    flag("--algorithm <name>", `${algorithmNames("classification").join(", ")}; the default is cart`),
     flag("--out <file>", "save the model with its preprocessing"),
     explainFlag(),
     ...treeFlags(),
@@ -56,24 +68,29 @@ export const train: CommandSpec<TrainFlags> = {
     ...outputFlags(),
   ],
   async run([file], flags, session) {
-    const named = algorithmName(flags.algorithm, "classification");
+    const named = algorithmName(flags.algorithm ?? "cart", "classification");
     checkTreeFlags(flags, named === "cart" || named === "c45");
     const streamed = flags.batchRows !== undefined || (/bayes|-nb$/.test(named) && isLarge(file));
-    const input = await openInput(file, flags, session, streamed);
-    const problem = new Problem(input, flags, session);
-    const algorithm = algorithmName(named, problem.task);
-    const learner = problem.learner(algorithm);
-    const leaks = streamed ? [] : problem.warnOfLeaks();
+    const input = await openInput(file, flags, session, { streamed });
+    const problem = problemOf(input, flags, session);
+    const algorithm = algorithmName(flags.algorithm ?? problem.defaultAlgorithm, problem.task);
+    const learner = problem.learner(algorithm, parseSettings(flags.set));
     const { ccpAlpha }: { ccpAlpha?: unknown } = lastLearner(learner).options;
     if (ccpAlpha === "cv" && !streamed)
       session.note("Pruning by inner cross-validation. For the whole tree, add --set ccpAlpha=0.");
 
-    const { model, verdict, json, extras } = await (streamed
+    const {
+      model,
+      verdict,
+      context = [],
+      json,
+      extras,
+    } = await (streamed
       ? trainInBatches(learner, problem, input, flags)
       : trainWhole(learner, problem, flags, session));
-    await saveModelFile(flags.out, model, problem, session);
+    await saveModelFile(flags.out, model, input.first, problem.target, session);
     await writeTree(model, flags, session);
-    const { target, task, plan } = problem;
+    const { target, task, leftOut, leaks } = problem;
     await session.finish({
       title: `${algorithm} on ${file}`,
       json: {
@@ -81,42 +98,67 @@ export const train: CommandSpec<TrainFlags> = {
         task,
         target,
         classes: model.classes,
-        leftOut: plan.leftOut,
+        leftOut,
         leaks,
         ...json,
         model: modelFacts(model),
       },
-      blocks: [{ type: "text", text: `${algorithm}: ${verdict}` }, ...modelBlocks(model, flags)],
+      blocks: [{ type: "text", text: `${algorithm}: ${verdict}` }, ...context, ...modelBlocks(model, flags)],
       extras: () => [...modelCharts(model), ...(extras?.() ?? [])],
     });
   },
 };
 
 function trainWhole(learner: Learner, problem: Problem, flags: TrainFlags, session: Session): Promise<Trained> {
-  const X = problem.featuresFor([learner]);
-  const { y } = problem.examples;
+  const { y } = problem;
   return withRunner(flags.queue, async (runner) => {
-    const predictions = flags.report !== undefined;
-    const cv =
-      flags.cv === 0
-        ? undefined
-        : await runner.crossValidate(learner, X, y, { ...problem.validation("Cross-validating"), predictions });
-    for (const warning of cv?.warnings ?? []) session.note(warning);
-    const model = await runner.fit(forSaving(learner, flags), X, y, session.watch("Fitting"));
-    const importances = () =>
-      "featureImportances" in finalOf(model) ? [] : shuffledImportances(learner, problem.examples);
+    const watching = { predictions: flags.report !== undefined, onProgress: session.progress("Cross-validating") };
+    const validate = () => runner.crossValidate(learner, ...assessmentInput(problem, learner, watching));
+    const cv = flags.cv === 0 ? undefined : inContext(problem, await validate());
+    if (cv) noteFolds(cv, session);
+    const toFit = flags.out ? forSaving(learner, parseSettings(flags.set)) : learner;
+    const model = await runner.fit(toFit, problem.featuresFor([learner]), y, session.watch("Fitting"));
+    const importances = () => ("featureImportances" in finalOf(model) ? [] : shuffledImportances(learner, problem));
     return {
       model,
-      verdict: `${cv ? `${scoreText(cv.scoring, cv)}, then ` : ""}fitted on ${counted(y.length, "row")}`,
-      json: { rows: y.length, cv: cv && { scoring: cv.scoring, ...scoresJson(cv) } },
+      verdict: `${cv ? `${scoreText(scoringText(cv), cv)}, then ` : ""}fitted on ${counted(y.length, "row")}`,
+      context: cv && contextBlocks(cv, problem),
+      json: {
+        rows: y.length,
+        posLabel: problem.posLabel,
+        copies: cv?.copies,
+        cv: cv && { scoring: cv.scoring, ...scoresJson(cv) },
+        baseline: cv && scoresJson(cv.baseline),
+        rareClasses: cv?.rareClasses,
+      },
       extras: () => [...importances(), ...outOfFoldBlocks(y, cv?.outOfFold)],
     };
   });
 }
 
+function contextBlocks(cv: Assessment, { task }: Problem): Block[] {
+  const guess = task === "regression" ? "the mean" : "the commonest class";
+  const lines = cv.rareClasses
+    .slice(0, MOST_RARE_CLASSES_SHOWN)
+    .map(
+      ({ label, support, precision, recall }) =>
+        `rare class ${quote(label)} (${counted(support, "row")}): precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}`,
+    );
+  const unshown = cv.rareClasses.length - lines.length;
+  if (unshown > 0) lines.push(`--json has ${counted(unshown, "more rare class", "more rare classes")}.`);
+  const baseline = `baseline: ${scoringText(cv)} ${cv.baseline.mean.toFixed(3)}, by always predicting ${guess}`;
+  return [baseline, ...lines].map((text) => ({ type: "text", text }));
+}
+
 /** A first pass fits nine rows in ten. The second scores that model on the tenth while it fits them all. */
 async function trainInBatches(learner: Learner, problem: Problem, input: Input, flags: TrainFlags): Promise<Trained> {
-  if (flags.group || flags.timeOrdered || flags.queue || (flags.scoring ?? "accuracy") !== "accuracy") {
+  if (
+    flags.group ||
+    flags.timeOrdered ||
+    flags.time !== undefined ||
+    flags.queue ||
+    (flags.scoring ?? "accuracy") !== "accuracy"
+  ) {
     throw new OptionError(
       "Training in batches scores accuracy on every tenth row, so it takes no --group, --time-ordered, --queue or --scoring.",
     );

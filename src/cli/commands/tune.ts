@@ -1,27 +1,29 @@
-import { DataError, OptionError } from "../../data/errors.js";
+import { DataError, messageOf, OptionError } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import type { Features } from "../../data/frame.js";
 import { isLearner } from "../../data/learner.js";
+import { say } from "../../data/message.js";
 import { isSparse } from "../../data/sparse.js";
 import { readText } from "../../io/read.js";
 import type { Block } from "../../report/document.js";
+import { estimatorFor, forSaving } from "../../workflow/auto/algorithms.js";
+import { densify } from "../../workflow/auto/part.js";
+import type { Problem } from "../../workflow/auto/problem.js";
 import { experimentNote, type RepeatedSearch, repeatExperiment } from "../../workflow/validation/experiment.js";
 import type { SearchResult } from "../../workflow/validation/search.js";
 import type { Grid, NumberRange, Params, SearchSpace } from "../../workflow/validation/search-space.js";
-import { ALGORITHMS, algorithmName, estimatorFor, forSaving } from "../algorithms.js";
 import type { CommandSpec } from "../command.js";
 import { countFlag, flag, listFlag, numberFlag, outputFlags, type ValidationFlags, validationFlags } from "../flags.js";
-import { densify, openInput } from "../input.js";
+import { openInput, problemOf } from "../input.js";
 import { modelCharts } from "../model-blocks.js";
 import { saveModelFile } from "../model-file.js";
-import { Problem } from "../problem.js";
 import { withRunner } from "../runner.js";
-import { leaderboard, scoresJson } from "../score-blocks.js";
+import { leaderboard, noteFolds, scoresJson, scoringText } from "../score-blocks.js";
 import type { Session } from "../session.js";
-import { defined, parseSettings, parseValue, splitAssignment } from "../settings.js";
+import { parseSettings, parseValue, splitAssignment } from "../settings.js";
 
 interface TuneFlags extends ValidationFlags {
-  readonly algorithm: string;
+  readonly algorithm?: string;
   readonly grid?: string[];
   readonly trials?: number;
   readonly testSize?: number;
@@ -37,7 +39,7 @@ export const tune: CommandSpec<TuneFlags> = {
   usage: "tune <file>",
   summary: "search an algorithm's options, and score the winner on rows that the search never saw",
   flags: () => [
-    flag("--algorithm <name>", "as for train").default("cart"),
+    flag("--algorithm <name>", "as for train"),
     listFlag("--grid <option=values>", "values to try, such as maxDepth=2,4,8, or a range, such as C=0.01..100"),
     countFlag("--trials <n>", "try only this many random combinations; 10 if there is a range"),
     numberFlag("--test-size <share>", "the rows kept from the search; the default is 0.2"),
@@ -52,23 +54,27 @@ export const tune: CommandSpec<TuneFlags> = {
       "cv",
       "scoring",
       "testSize",
-      "timeOrdered",
+      "positive",
       "queue",
     ]),
     ...validationFlags(),
     ...outputFlags(),
   ],
   async run([file], flags, session) {
-    const problem = new Problem(await openInput(file, flags, session), flags, session);
-    const leaks = problem.warnOfLeaks();
-    const found = await (flags.repeat === undefined ? search(problem, flags) : repeat(flags.repeat, problem, session));
-    const { scoring, results, bestParams, bestScore, testScore, testRows, model } = found;
-    for (const { params, error } of found.failures) session.note(`${paramsText(params)} failed: ${error.message}`);
-    for (const warning of found.warnings) session.note(warning);
-    const toSave = forSaving(found.bestLearner, flags);
-    const saved = toSave === found.bestLearner ? model : toSave.fit(problem.featuresFor([toSave]), problem.examples.y);
-    await saveModelFile(flags.out, saved, problem, session);
-    if (flags.note) await session.write(flags.note, "the note", experimentNote(found));
+    const input = await openInput(file, flags, session);
+    const problem = problemOf(input, flags, session);
+    const found = await (flags.repeat === undefined
+      ? search(problem, flags, session)
+      : repeat(flags.repeat, problem, session));
+    const { results, bestParams, bestScore, testScore, testRows, model, posLabel, copies } = found;
+    const scoring = scoringText(found);
+    for (const { params, error } of found.failures)
+      session.note(say`${paramsText(params)} failed: ${messageOf(error)}`);
+    noteFolds(found, session);
+    const toSave = flags.out ? forSaving(found.bestLearner, parseSettings(flags.set)) : found.bestLearner;
+    const saved = toSave === found.bestLearner ? model : toSave.fit(problem.featuresFor([toSave]), problem.y);
+    await saveModelFile(flags.out, saved, input.first, problem.target, session);
+    await session.save(flags.note, "the note", () => experimentNote(found));
 
     const shown = results.slice(0, MOST_SHOWN);
     const title = `${scoring} of ${shown.length < results.length ? `the best ${shown.length} of ` : ""}${counted(results.length, "candidate")}`;
@@ -90,13 +96,16 @@ export const tune: CommandSpec<TuneFlags> = {
       title: `Tuning on ${file}`,
       json: {
         target: problem.target,
-        scoring,
+        scoring: found.scoring,
+        posLabel,
+        copies,
         bestParams,
         bestScore,
         testScore,
         testRows: testRows.length,
         results: candidates,
-        leaks,
+        leftOut: problem.leftOut,
+        leaks: problem.leaks,
         reproduced: "reproduced" in found ? found.reproduced : undefined,
       },
       blocks,
@@ -112,12 +121,13 @@ export const tune: CommandSpec<TuneFlags> = {
   },
 };
 
-function search(problem: Problem, flags: TuneFlags): Promise<SearchResult> {
-  const name = algorithmName(flags.algorithm, problem.task);
-  const space = flags.grid ? parseSpace(flags.grid, flags.seed) : defaultGrid(name, flags);
-  const learner = problem.learner(name, flags, { prunes: false });
-  const [X, y] = [problem.featuresFor([learner]), problem.examples.y];
-  const options = { ...problem.validation("Searching"), ...defined({ testSize: flags.testSize }) };
+function search(problem: Problem, flags: TuneFlags, session: Session): Promise<SearchResult> {
+  const { learner, grid } = problem.search(flags.algorithm, parseSettings(flags.set));
+  const space = flags.grid ? parseSpace(flags.grid, flags.seed) : grid;
+  if (Object.keys(space).length === 0)
+    throw new OptionError(`There is nothing to search. Say what to try with --grid option=a,b,c.`);
+  const [X, y] = [problem.featuresFor([learner]), problem.y];
+  const options = { ...problem.selection(), testSize: flags.testSize, onProgress: session.progress("Searching") };
   return withRunner(flags.queue, async (runner) => {
     if (flags.trials === undefined && isGrid(space)) return runner.gridSearch(learner, space, X, y, options);
     return runner.randomSearch(learner, space, X, y, { ...options, nIter: flags.trials });
@@ -125,7 +135,7 @@ function search(problem: Problem, flags: TuneFlags): Promise<SearchResult> {
 }
 
 async function repeat(path: string, problem: Problem, session: Session): Promise<RepeatedSearch> {
-  const { X, y, groups } = problem.examples;
+  const { X, y, groups } = problem;
   const note = await readText(path);
   const run = (rows: Features) =>
     repeatExperiment(note, rows, y, { groups, onProgress: session.progress("Repeating") });
@@ -143,17 +153,6 @@ async function repeat(path: string, problem: Problem, session: Session): Promise
       : "The scores differ from those in the note.",
   );
   return found;
-}
-
-/** Without the options that --set has fixed. */
-function defaultGrid(name: string, { set }: TuneFlags): Grid {
-  const fixed = Object.keys(parseSettings(set));
-  const open = Object.entries(ALGORITHMS.get(name)?.grid ?? {}).filter(
-    ([option]) => !fixed.includes(option.split(".")[0]) && !fixed.includes(option),
-  );
-  if (open.length === 0)
-    throw new OptionError(`There is nothing to search for ${name}. Say what to try with --grid option=a,b,c.`);
-  return Object.fromEntries(open);
 }
 
 function parseSpace(assignments: readonly string[], seed?: number): SearchSpace {

@@ -1,10 +1,12 @@
 /** Puts in front of a learner the steps that it needs for this data, and no others. */
+
 import * as v from "valibot";
 import { OptionError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import { type FitOptions, isBuiltIn, isLearner, type Learner, learner, type Transformer } from "../../data/learner.js";
-import { described, type OptionsOf, parseOptions } from "../../data/options.js";
+import { say, setting } from "../../data/message.js";
+import { described, flag, type OptionsOf, parseOptions } from "../../data/options.js";
 import type { OwnInput } from "../../data/own-input.js";
 import { columnPositions } from "../../data/reshape.js";
 import { columnNames } from "../../data/schema.js";
@@ -23,6 +25,7 @@ const autoOptions = () =>
   v.strictObject({
     learner: described(v.custom<Learner>(isLearner), "a learner, such as knn()"),
     text: v.optional(columnKeys(), []),
+    scale: v.optional(flag(), true),
   });
 
 /** Each step of a pipeline gets what it needs in turn. The columns in `text` are read as words, whatever they hold. */
@@ -36,7 +39,7 @@ export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<Opti
     const target = y && (task === "classification" || task === "regression") ? { y, task } : undefined;
     const fitted: Transformer[] = [];
     let features = X;
-    let isScaled = false;
+    let isScaled = !options.scale;
     let addsDateParts = !chain.some(makesDateParts);
     let listed: string[] = [];
     let input: OwnInput | undefined;
@@ -108,9 +111,9 @@ export function checkStartsKeepTheirUnits({ kind, options }: Learner, added: rea
     (name) => typeof Reflect.get(options ?? {}, name) === "object",
   );
   if (option === undefined || !added.some(isScaler)) return;
-  const remedy = "Leave it out, or fit without scaling (no autoPipeline, or --no-scale).";
+  const remedy = say`Leave it out, or fit without scaling: ${setting("scale", false)}.`;
   throw new OptionError(
-    `${kind}'s ${option} is in the columns' own units, but they are about to be scaled. ${remedy}`,
+    say`${kind}'s ${option} is in the columns' own units, but they are about to be scaled. ${remedy}`,
     option,
   );
 }

@@ -1,5 +1,4 @@
 export { autoPipeline } from "./auto-pipeline.js";
-export { chooseFeatures, type FeatureChoice, type LeftOutColumn } from "./choose-features.js";
 export { type ColumnSelection, selectColumns } from "./column-selection.js";
 export { type ColumnGroup, type ColumnTransformer, columnTransformer } from "./column-transformer.js";
 export { type DateParts, dateParts } from "./date-parts.js";

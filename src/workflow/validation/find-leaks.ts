@@ -19,8 +19,9 @@ import { choice, type OptionsOf, parseOptions } from "../../data/options.js";
 import { Random } from "../../data/random.js";
 import { columnsOf, isNumeric } from "../../data/schema.js";
 import { gather, indices } from "../../data/vector.js";
+import { findCopies } from "../../evaluation/copies.js";
 import { withTextsMerged } from "../../evaluation/row-hashes.js";
-import { datasetOf, labelsOf } from "./dataset.js";
+import { type Dataset, datasetOf, labelsOf } from "./dataset.js";
 import { MIN_SHARE_TIED, rareClassJudge } from "./rare-leaks.js";
 import { isCopy, isRecoding } from "./same-column.js";
 
@@ -56,7 +57,7 @@ export function findLeaks(X: Features, y: Labels, options?: OptionsOf<typeof lea
   const whole = withTextsMerged(toFrame(X));
   const data = datasetOf(task, whole, y);
   // In random order, so that the order of the file cannot break ties.
-  const shuffled = Random.seeded(0, "leaks").shuffle(indices(whole.rows));
+  const shuffled = Random.seeded(0, "leaks").shuffle(uncopiedRows(data));
   const rows = shuffled.subarray(0, MAX_ROWS);
   const sorter = new FloatOrder(rows.length);
   const values = Float64Array.from(gather(data.y, rows));
@@ -90,6 +91,12 @@ export function findLeaks(X: Features, y: Labels, options?: OptionsOf<typeof lea
     return rare > 0 ? leak("predictor", rare, "alone picks out most rows of a rare class, and hardly any others") : [];
   });
   return leaks.sort((a, b) => b.strength - a.strength);
+}
+
+/** A row and its copy are neighbours in every column, and agree, so they would speak for all columns. */
+function uncopiedRows({ X, y }: Dataset): Int32Array {
+  const firsts = findCopies(X)?.groups;
+  return indices(X.rows).filter((row) => !firsts || firsts[row] === row || y[firsts[row]] !== y[row]);
 }
 
 interface Target {

@@ -74,9 +74,12 @@ export function permutationImportance<M extends Fitted>(
   return { scoring: scoringName(scoring), ...positive, score, features, importancesMean, importancesStd, importances };
 }
 
+/** An order of the rows is held for each repeat, and this many already cut the noise of one to 3%. */
+const MAX_REPEATS = 1000;
+
 function importanceOptions(given?: object) {
   const { scoring, posLabel, sampleWeight, onProgress } = validationEntries();
-  const nRepeats = v.optional(integer({ min: 1 }), 5);
+  const nRepeats = v.optional(integer({ min: 1, max: MAX_REPEATS }), 5);
   const schema = v.strictObject({ scoring, posLabel, nRepeats, seed: seedOption(), sampleWeight, onProgress });
   return parseOptions("permutationImportance", schema, given);
 }

@@ -1,7 +1,9 @@
 /** The other side of a `BackgroundThread`. */
+
 import type { MessagePort } from "node:worker_threads";
 import { type Configuration, configure } from "../../../compute/threads/settings.js";
 import { recordError } from "../../../data/errors.js";
+import { asLimitError } from "../../../data/exhaustion.js";
 import { receiveParcel, sendParcel } from "./parcel.js";
 import type { Notice } from "./thread.js";
 
@@ -27,7 +29,7 @@ export function serveCalls<Request>(
     try {
       result = answer(request, onProgress);
     } catch (error) {
-      return notify({ error: recordError(error) });
+      return notify({ error: recordError(asLimitError(error)) });
     }
     onProgress(1);
     await sendParcel(parcels, result);

@@ -1,11 +1,18 @@
-/** The algorithms by their names on the command line. */
-import { OptionError, quote } from "../data/errors.js";
-import type { Learner, LearnerTask } from "../data/learner.js";
-import { buildLearner } from "../workflow/catalogue.js";
-import type { Grid } from "../workflow/validation/search-space.js";
-import { lastLearner, withParams } from "../workflow/validation/with-params.js";
-import type { LearnerFlags, OutputFlags } from "./flags.js";
-import { parseSettings, type Settings } from "./settings.js";
+/** The algorithms by the names that people call them, whatever the task. */
+import { OptionError, quote } from "../../data/errors.js";
+import type { Learner, LearnerTask } from "../../data/learner.js";
+import { say, setting } from "../../data/message.js";
+import { buildLearner } from "../catalogue.js";
+import type { Grid } from "../validation/search-space.js";
+import { lastLearner, withParams } from "../validation/with-params.js";
+
+/** An algorithm's options. */
+export type Settings = Readonly<Record<string, unknown>>;
+
+/** The entries that are set. */
+export function defined(settings: object): Settings {
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
 
 /** The kind of learner for each task that it can do. */
 interface Algorithm extends Partial<Record<LearnerTask, string>> {
@@ -105,22 +112,18 @@ export function algorithmName(given: string, task: LearnerTask): string {
   if (name && algorithm?.[task]) return name;
   const hint =
     algorithm?.classification && task === "regression"
-      ? " If the target holds classes, add --task classification."
+      ? say` If the target holds classes, add ${setting("task", "classification")}.`
       : "";
   const problem = name
     ? `${name} does not do ${task === "transform" ? "reduction" : task}`
     : `There is no algorithm ${quote(given)}`;
-  throw new OptionError(`${problem}. Choose from ${algorithmNames(task).join(", ")}.${hint}`, "algorithm");
-}
-
-/** `defaults` are the command's own, and --set overrules them. */
-export function learnerFor(name: string, task: LearnerTask, flags: LearnerFlags, defaults: Settings = {}): Learner {
-  return build(name, task, { ...defaults, ...parseSettings(flags.set) }, flags.seed);
+  throw new OptionError(say`${problem}. Choose from ${algorithmNames(task).join(", ")}.${hint}`, "algorithm");
 }
 
 const INNER = "estimator.";
 
-function build(name: string, task: LearnerTask, settings: Settings, seed?: number): Learner {
+/** An option that is undefined has its default. For AdaBoost, `estimator` is a name and `estimator.x` its option. */
+export function learnerNamed(name: string, task: LearnerTask, settings: Settings = {}, seed?: number): Learner {
   const kind = ALGORITHMS.get(name)?.[task] ?? name;
   const own = Object.fromEntries(
     Object.entries(settings).filter(([key]) => name !== "adaboost" || !key.startsWith(INNER)),
@@ -128,23 +131,36 @@ function build(name: string, task: LearnerTask, settings: Settings, seed?: numbe
   const inner = Object.entries(settings).flatMap(([key, value]) =>
     Object.hasOwn(own, key) ? [] : [[key.slice(INNER.length), value]],
   );
-  if (name === "adaboost" && (own.estimator !== undefined || inner.length > 0)) {
+  if (name === "adaboost" && (typeof own.estimator === "string" || inner.length > 0)) {
     own.estimator = estimatorFor(own.estimator, Object.fromEntries(inner), seed);
   }
   const takesSeed = seed !== undefined && "seed" in buildLearner(kind, own).options;
   return buildLearner(kind, takesSeed ? { seed, ...own } : own);
 }
 
-/** AdaBoost's member, by its name on the command line. CART is a stump unless it is told otherwise. */
+/** AdaBoost's member, by its name. CART is a stump unless it is told otherwise. */
 export function estimatorFor(given: unknown, settings: Settings, seed?: number): Learner {
   const name = algorithmName(String(given ?? "cart"), "classification");
-  return build(name, "classification", { ...(name === "cart" && { maxDepth: 1 }), ...settings }, seed);
+  return learnerNamed(name, "classification", { ...(name === "cart" && { maxDepth: 1 }), ...settings }, seed);
+}
+
+export function takesOption(name: string, task: LearnerTask, option: string, value: unknown): boolean {
+  try {
+    return Boolean(learnerNamed(name, task, { [option]: value }));
+  } catch (error) {
+    if (error instanceof OptionError && error.message.includes("has no option")) return false;
+    throw error;
+  }
+}
+
+/** Without the options that are fixed. */
+export function defaultGrid(name: string, fixed: Settings): Grid {
+  const entries = Object.entries(ALGORITHMS.get(name)?.grid ?? {});
+  return Object.fromEntries(entries.filter(([option]) => !(option in fixed || option.split(".")[0] in fixed)));
 }
 
 /** An SVM that is to be saved also learns probabilities, which would only slow its cross-validation. */
-export function forSaving(learner: Learner, { set, out }: LearnerFlags & OutputFlags): Learner {
+export function forSaving(learner: Learner, given: Settings): Learner {
   const isSvm = ["svm", "linearSvm"].includes(lastLearner(learner).kind);
-  return isSvm && out !== undefined && !("probability" in parseSettings(set))
-    ? withParams(learner, { probability: true })
-    : learner;
+  return isSvm && !("probability" in given) ? withParams(learner, { probability: true }) : learner;
 }

@@ -1,17 +1,32 @@
 /** Each cluster's size and typical row, in the file's own units, gathered batch by batch. */
-import { addMoments, type Moments, noMoments } from "../compute/moments.js";
-import { isCoded } from "../data/column.js";
-import type { Label } from "../data/labels.js";
-import { matrix } from "../data/matrix.js";
-import type { Table } from "../data/table.js";
-import { indices } from "../data/vector.js";
-import type { Figure } from "../data/working.js";
-import type { Block } from "../report/document.js";
+import { addMoments, type Moments, noMoments } from "../../compute/moments.js";
+import { isCoded } from "../../data/column.js";
+import { type Features, rowCount, toTable } from "../../data/frame.js";
+import { checkLength } from "../../data/input.js";
+import type { Label } from "../../data/labels.js";
+import { matrix } from "../../data/matrix.js";
+import { isSparse } from "../../data/sparse.js";
+import type { Table } from "../../data/table.js";
+import { indices } from "../../data/vector.js";
+import type { Figure } from "../../data/working.js";
 import { dateText } from "./column-summary.js";
 
-/** Beyond these, a table is too wide or long to read; --json has it all. */
-const MOST_ACROSS = 8;
-const MOST_DOWN = 60;
+export interface ClusterSummary {
+  /** -1 for noise. */
+  readonly cluster: number;
+  readonly size: number;
+  /** The mean of each number and the commonest value of each category. */
+  readonly profile: Readonly<Record<string, Figure>>;
+}
+
+/** The size and typical row of each cluster, given each row's. Noise, if there is any, comes last. */
+export function clusterProfiles(X: Features, labels: ArrayLike<number>): ClusterSummary[] {
+  checkLength("labels", labels.length, rowCount(X));
+  const clusters = Int32Array.from(labels);
+  const profile = new ClusterProfile(clusters.reduce((count, label) => Math.max(count, label + 1), 0));
+  profile.add(clusters, isSparse(X) ? undefined : toTable(X));
+  return profile.clusters;
+}
 
 export class ClusterProfile {
   /** Noise comes first, so a cluster's place is its label + 1. */
@@ -42,40 +57,16 @@ export class ClusterProfile {
     }
   }
 
-  /** The mean of each number and the commonest of each category. Noise, if there is any, is cluster -1 and comes last. */
-  get clusters(): { cluster: number; size: number; profile: Record<string, Figure> }[] {
-    const places = [...indices(this.#sizes.length).subarray(1), ...(this.#sizes[0] > 0 ? [0] : [])];
-    return places.map((place) => {
-      const profile = [...this.#columns.keys()].map((name) => [name, this.#typical(name, place)]);
-      return { cluster: place - 1, size: this.#sizes[place], profile: Object.fromEntries(profile) };
-    });
+  get names(): string[] {
+    return [...this.#columns.keys()];
   }
 
-  /** With clusters across if they are few, and otherwise down. */
-  toBlock(): Block {
-    const { clusters } = this;
-    const names = [...this.#columns.keys()];
-    const lines = clusters.map(({ cluster, size, profile }) => [
-      cluster < 0 ? "noise" : String(cluster),
-      size,
-      ...names.map((name) => profile[name]),
-    ]);
-    const heads = ["cluster", "size", ...names];
-    const title = "Clusters: the mean or commonest value of each column";
-    if (clusters.length <= MOST_ACROSS && names.length > MOST_ACROSS) {
-      const rows = heads.map((head, at) => [head, ...lines.map((line) => (at === 1 ? String(line[at]) : line[at]))]);
-      return { type: "table", title, columns: rows[0].map(String), rows: rows.slice(1, MOST_DOWN) };
-    }
-    const width = 2 + 2 * MOST_ACROSS;
-    const cut = lines.length > MOST_DOWN || heads.length > width ? " (in part; --json has it all)" : "";
-    const shown =
-      lines.length > MOST_DOWN ? lines.sort((a, b) => Number(b[1]) - Number(a[1])).slice(0, MOST_DOWN) : lines;
-    return {
-      type: "table",
-      title: title + cut,
-      columns: heads.slice(0, width),
-      rows: shown.map((line) => line.slice(0, width)),
-    };
+  get clusters(): ClusterSummary[] {
+    const places = [...indices(this.#sizes.length).subarray(1), ...(this.#sizes[0] > 0 ? [0] : [])];
+    return places.map((place) => {
+      const profile = this.names.map((name) => [name, this.#typical(name, place)]);
+      return { cluster: place - 1, size: this.#sizes[place], profile: Object.fromEntries(profile) };
+    });
   }
 
   #typical(name: string, place: number): Figure {

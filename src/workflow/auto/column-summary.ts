@@ -1,10 +1,10 @@
-import { columnMoments } from "../compute/moments.js";
-import { quantile, sortedKnown } from "../compute/quantiles.js";
-import { type CodedColumn, type Column, isCoded } from "../data/column.js";
-import type { Label } from "../data/labels.js";
-import { matrix } from "../data/matrix.js";
-import { indices, sum } from "../data/vector.js";
-import type { Block } from "../report/document.js";
+import { columnMoments } from "../../compute/moments.js";
+import { quantile, sortedKnown } from "../../compute/quantiles.js";
+import { type CodedColumn, type Column, isCoded } from "../../data/column.js";
+import { type Features, toTable } from "../../data/frame.js";
+import type { Label } from "../../data/labels.js";
+import { matrix } from "../../data/matrix.js";
+import { indices, sum } from "../../data/vector.js";
 
 export type ColumnSummary = Pick<Column, "name" | "type"> & { readonly missing: number; readonly distinct: number } & (
     | {
@@ -18,6 +18,11 @@ export type ColumnSummary = Pick<Column, "name" | "type"> & { readonly missing: 
   );
 
 const COMMONEST_KEPT = 12;
+
+/** Each column's type, gaps and values. */
+export function describeColumns(X: Features): ColumnSummary[] {
+  return toTable(X).columns.map(summarise);
+}
 
 export function summarise(column: Column): ColumnSummary {
   const { name, type } = column;
@@ -56,17 +61,4 @@ function countLevels({ codes, levels }: CodedColumn) {
 
 export function dateText(time: number): string {
   return new Date(time).toJSON()?.slice(0, 10) ?? "";
-}
-
-export function columnChart(column: Column, summary: ColumnSummary): Block {
-  const title = column.name;
-  if (!isCoded(column))
-    return {
-      type: "chart",
-      title,
-      chart: { kind: "histogram", xLabel: title, values: column.values, dates: column.type === "date" },
-    };
-  const commonest = "commonest" in summary ? summary.commonest : [];
-  const [labels, values] = [commonest.map(({ value }) => String(value)), commonest.map(({ count }) => count)];
-  return { type: "chart", title, chart: { kind: "bars", valueLabel: "rows", labels, values } };
 }

@@ -1,0 +1,61 @@
+/** Clusters, and how their number was chosen, as tables and charts. */
+import type { Block } from "../report/document.js";
+import type { Scan } from "../workflow/auto/cluster-count.js";
+import type { ClusterSummary } from "../workflow/auto/cluster-profile.js";
+
+/** Beyond these, a table is too wide or long to read; --json has it all. */
+const MOST_ACROSS = 8;
+const MOST_DOWN = 60;
+
+const COLLAPSED = "collapsed onto too few values, so its BIC means little";
+
+/** With clusters across if they are few, and otherwise down. */
+export function profileTable(clusters: readonly ClusterSummary[], names: readonly string[]): Block {
+  const lines = clusters.map(({ cluster, size, profile }) => [
+    cluster < 0 ? "noise" : String(cluster),
+    size,
+    ...names.map((name) => profile[name]),
+  ]);
+  const heads = ["cluster", "size", ...names];
+  const title = "Clusters: the mean or commonest value of each column";
+  if (clusters.length <= MOST_ACROSS && names.length > MOST_ACROSS) {
+    const rows = heads.map((head, at) => [head, ...lines.map((line) => (at === 1 ? String(line[at]) : line[at]))]);
+    return { type: "table", title, columns: rows[0].map(String), rows: rows.slice(1, MOST_DOWN) };
+  }
+  const width = 2 + 2 * MOST_ACROSS;
+  const cut = lines.length > MOST_DOWN || heads.length > width ? " (in part; --json has it all)" : "";
+  const shown =
+    lines.length > MOST_DOWN ? lines.sort((a, b) => Number(b[1]) - Number(a[1])).slice(0, MOST_DOWN) : lines;
+  return {
+    type: "table",
+    title: title + cut,
+    columns: heads.slice(0, width),
+    rows: shown.map((line) => line.slice(0, width)),
+  };
+}
+
+export function scanTable({ measure, results, bestK }: Scan): Block {
+  return {
+    type: "table",
+    title: "Numbers of clusters tried",
+    columns: ["k", measure, ""],
+    rows: results.map(({ k, value, collapsed }) => [
+      k,
+      value,
+      [k === bestK && "chosen", collapsed && COLLAPSED].filter(Boolean).join(", "),
+    ]),
+  };
+}
+
+export function scanChart({ measure, results, bestK }: Scan): Block {
+  const scored = results.filter(({ k, value, collapsed }) => value !== null && (!collapsed || k === bestK));
+  const series = [{ name: measure, x: scored.map(({ k }) => k), y: scored.map(({ value }) => Number(value)) }];
+  const chart = {
+    kind: "lines",
+    xLabel: "clusters",
+    yLabel: measure,
+    series,
+    mark: { label: "chosen", x: bestK },
+  } as const;
+  return { type: "chart", title: "Choosing the number of clusters", chart };
+}

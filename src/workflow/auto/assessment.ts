@@ -1,0 +1,67 @@
+/** A learner's score, beside what makes it readable: the baseline's, and how it does on the classes that are rare. */
+import type { Features } from "../../data/frame.js";
+import type { Label, Labels } from "../../data/labels.js";
+import type { Learner } from "../../data/learner.js";
+import { classificationReport } from "../../evaluation/classification.js";
+import { type CrossValidateOptions, type CrossValidation, crossValidation } from "../validation/cross-validate.js";
+import type { FoldScores } from "../validation/fold-scores.js";
+import { runHere } from "../validation/run-here.js";
+import { learnerNamed } from "./algorithms.js";
+import type { Problem } from "./problem.js";
+
+export interface RareClass {
+  readonly label: Label;
+  readonly precision: number;
+  readonly recall: number;
+  /** Its rows. */
+  readonly support: number;
+}
+
+export interface Assessment extends CrossValidation {
+  /** The scores, on the same folds, of always predicting the commonest class or the mean. */
+  readonly baseline: FoldScores;
+  /** Pooled over the folds, rarest first. */
+  readonly rareClasses: readonly RareClass[];
+}
+
+export type AssessOptions = Pick<CrossValidateOptions, "predictions" | "onProgress">;
+
+/** A class is rare if it has less than this part of an equal share. */
+const RARE = 0.5;
+
+/** Cross-validates a learner as the problem says. */
+export function assess(problem: Problem, learner: Learner, options?: AssessOptions): Assessment {
+  const result = runHere(crossValidation(learner, ...assessmentInput(problem, learner, options)));
+  return inContext(problem, result);
+}
+
+/** The arguments of `crossValidate` after the learner. */
+export function assessmentInput(
+  problem: Problem,
+  learner: Learner,
+  { predictions, onProgress }: AssessOptions = {},
+): [Features, Labels, CrossValidateOptions] {
+  const options = { ...problem.validation(), onProgress, predictions: predictions || rareLabels(problem).length > 0 };
+  return [problem.featuresFor([learner]), problem.y, options];
+}
+
+export function inContext(problem: Problem, result: CrossValidation): Assessment {
+  const { X, y, task } = problem;
+  const baseline = runHere(crossValidation(learnerNamed("baseline", task), X, y, problem.validation()));
+  const rare = rareLabels(problem);
+  if (rare.length === 0 || !result.outOfFold) return { ...result, baseline, rareClasses: [] };
+  const { rows, predictions } = result.outOfFold;
+  const { classes } = classificationReport(
+    Array.from(rows, (row) => y[row]),
+    predictions,
+  );
+  const rareClasses = classes
+    .filter(({ label, support }) => rare.includes(label) && support > 0)
+    .map(({ label, precision, recall, support }) => ({ label, precision, recall, support }))
+    .sort((a, b) => a.support - b.support);
+  return { ...result, baseline, rareClasses };
+}
+
+function rareLabels({ classSizes, y }: Problem): Label[] {
+  return [...classSizes].flatMap(([label, size]) => (size < (RARE * y.length) / classSizes.size ? [label] : []));
+}

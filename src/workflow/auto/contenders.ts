@@ -1,0 +1,51 @@
+/** The learners to compare on a problem. */
+
+import { OptionError, quote } from "../../data/errors.js";
+import type { Learner } from "../../data/learner.js";
+import { say, setting } from "../../data/message.js";
+import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+import type { Table } from "../../data/table.js";
+import { ALGORITHMS, algorithmName, algorithmNames, type Settings, takesOption } from "./algorithms.js";
+import type { Note } from "./notes.js";
+import { canBeDense } from "./part.js";
+
+interface Field {
+  readonly task: "classification" | "regression";
+  readonly X: Table | SparseMatrix;
+  learner(algorithm: string, options?: Settings): Learner;
+}
+
+/** Sparse rows with more cells than this are compared only on the algorithms that keep them sparse. */
+const MOST_CELLS_TO_DENSIFY = 5e6;
+
+export function contenders(
+  problem: Field,
+  algorithms: readonly string[] | undefined,
+  options: Settings,
+  note: Note,
+): Record<string, Learner> {
+  const chosen = algorithms?.map((name) => algorithmName(name, problem.task));
+  const names = chosen ? [...new Set([...chosen, "baseline"])] : suitable(problem, note);
+  const takes = (name: string, option: string) => takesOption(name, problem.task, option, options[option]);
+  const unused = Object.keys(options).find((option) => !names.some((name) => takes(name, option)));
+  if (unused !== undefined) throw new OptionError(`None of ${names.join(", ")} takes ${quote(unused)}.`, unused);
+  const optionsOf = (name: string) =>
+    Object.fromEntries(Object.entries(options).filter(([option]) => takes(name, option)));
+  return Object.fromEntries(names.map((name) => [name, problem.learner(name, optionsOf(name))]));
+}
+
+function suitable(problem: Field, note: Note): string[] {
+  const { X } = problem;
+  const mustStaySparse = isSparse(X) && !canBeDense(X, MOST_CELLS_TO_DENSIFY);
+  const obstacle = (name: string, limit: number) => {
+    if (mustStaySparse && !problem.learner(name).traits.sparse) return "needs dense rows";
+    return X.rows > limit ? `is slow beyond ${limit.toLocaleString("en")} rows` : undefined;
+  };
+  return algorithmNames(problem.task).filter((name) => {
+    const limit = ALGORITHMS.get(name)?.comparedUpTo;
+    if (limit === undefined) return false;
+    const reason = obstacle(name, limit);
+    if (reason) note(say`Skipped ${name}, which ${reason}. To try it, add ${setting("algorithm", name)}.`);
+    return !reason;
+  });
+}

@@ -1,0 +1,99 @@
+/** Association rules, with a support and a confidence chosen to suit the baskets unless they are given. */
+import { apriori } from "../../algorithms/itemsets/apriori.js";
+import { fpGrowth } from "../../algorithms/itemsets/fp-growth.js";
+import type { Itemsets } from "../../algorithms/itemsets/itemsets.js";
+import { associationRules, type Rule } from "../../algorithms/itemsets/rules.js";
+import { OptionError, quote } from "../../data/errors.js";
+import { counted, figureText } from "../../data/figures.js";
+import { type Message, say, setting } from "../../data/message.js";
+import { isSameName, type Settings } from "./algorithms.js";
+import { type Note, type NoteOptions, noteTaker } from "./notes.js";
+
+type Item = string | number;
+type MiningOptions = NonNullable<Parameters<typeof apriori>[1]>;
+type RuleOptions = NonNullable<Parameters<typeof associationRules>[1]>;
+
+export type FindRulesOptions = MiningOptions & RuleOptions & NoteOptions & { readonly algorithm?: string };
+
+export interface FoundRules<I extends Item = string> {
+  readonly itemsets: Itemsets<I>;
+  readonly rules: readonly Rule<I>[];
+  readonly notes: readonly Message[];
+}
+
+const RULE_OPTIONS = [
+  "minConfidence",
+  "minLift",
+  "antecedent",
+  "consequent",
+  "maxConsequentLength",
+  "dropRedundant",
+  "maxRules",
+];
+/** With no support given, it is set to find about this many itemsets of two or more items. */
+const ITEMSETS_WANTED = 500;
+/** But an itemset needs this share of the baskets, or MIN_EVIDENCE of them if that is fewer, and at least two. */
+const SMALL_FILE_SUPPORT = 0.1;
+const MIN_EVIDENCE = 10;
+/** With no confidence given, the first of these that finds enough rules. */
+const CONFIDENCES = [0.8, 0.5, 0.25, 0.1];
+const RULES_WANTED = 20;
+
+/** It takes the options of `apriori` and of `associationRules`. */
+export function findRules<I extends Item>(
+  baskets: readonly (readonly I[])[],
+  options: FindRulesOptions = {},
+): FoundRules<I> {
+  const { algorithm = "apriori", onMessage, ...given } = options;
+  const [notes, note] = noteTaker({ onMessage });
+  const mine = minerNamed(algorithm);
+  const [forRules, forItemsets] = [true, false].map((wanted) =>
+    Object.fromEntries(Object.entries(given).filter(([name]) => RULE_OPTIONS.includes(name) === wanted)),
+  );
+  checkItems(baskets, [given.antecedent ?? [], given.consequent ?? []].flat());
+  if (given.maximal) note("Maximal itemsets give no rules, since their subsets are not counted.");
+  const itemsets = mine<I>(baskets, withSupport(baskets, forItemsets, note));
+  return { itemsets, rules: given.maximal ? [] : withConfidence(itemsets, forRules, note), notes };
+}
+
+function minerNamed(name: string): typeof apriori {
+  if (isSameName("apriori", name)) return apriori;
+  if (isSameName("fp-growth", name)) return fpGrowth;
+  throw new OptionError(`There is no algorithm ${quote(name)}. Choose from apriori, fp-growth.`, "algorithm");
+}
+
+/** A misspelt item would look like one that has no rules. */
+function checkItems(baskets: readonly (readonly Item[])[], items: readonly unknown[]): void {
+  const absent = items
+    .map(String)
+    .find((wanted) => !baskets.some((basket) => basket.some((item) => String(item) === wanted)));
+  if (absent === undefined) return;
+  const all = baskets.flat();
+  const example = all.find((item) => String(item).toLowerCase().includes(absent.toLowerCase())) ?? all[0];
+  throw new OptionError(`No basket holds ${quote(absent)}. Items are spelt like ${quote(example)}.`);
+}
+
+function withSupport(baskets: readonly (readonly Item[])[], options: Settings, note: Note): Settings {
+  if (["minSupport", "minCount", "topK"].some((name) => options[name] !== undefined) || baskets.length === 0)
+    return options;
+  const floor = Math.max(2, Math.min(MIN_EVIDENCE, Math.ceil(SMALL_FILE_SUPPORT * baskets.length)));
+  const maxLength = options.maxLength as number | undefined;
+  const probe = { topK: ITEMSETS_WANTED, minCount: floor, minLength: Math.min(2, maxLength ?? 2), maxLength };
+  const counts = Array.from(fpGrowth(baskets, probe), ({ count }) => count);
+  // Just above the last one found, since any number of itemsets could tie with it.
+  const minCount = counts.length < ITEMSETS_WANTED ? floor : Math.min(counts[counts.length - 1] + 1, counts[0]);
+  const support = `${figureText(minCount / baskets.length)} (${counted(minCount, "basket")})`;
+  note(say`Chose a support of ${support}. To choose, add ${setting("minSupport")}.`);
+  return { ...options, minCount };
+}
+
+function withConfidence<I extends Item>(itemsets: Itemsets<I>, options: Settings, note: Note): Rule<I>[] {
+  if (options.minConfidence !== undefined) return associationRules(itemsets, options);
+  let [found, minConfidence]: [Rule<I>[], number] = [[], 0];
+  for (minConfidence of CONFIDENCES) {
+    found = associationRules(itemsets, { ...options, minConfidence });
+    if (found.length >= RULES_WANTED) break;
+  }
+  note(say`Chose a confidence of ${minConfidence}. To choose, add ${setting("minConfidence")}.`);
+  return found;
+}

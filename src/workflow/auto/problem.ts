@@ -1,0 +1,240 @@
+/**
+ * A table as a prediction problem: its target, task, features and folds, and the learners that suit it. Every
+ * choice that the command and the playground make for their users is made here, and noted with the option that
+ * overrules it.
+ */
+import * as v from "valibot";
+import { DataError, OptionError, quote, quoteList } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
+import { isMissing, type Label, type Labels } from "../../data/labels.js";
+import type { Learner } from "../../data/learner.js";
+import { type Message, say, setting } from "../../data/message.js";
+import { choice, either, flag, integer, parseOptions, seedOption } from "../../data/options.js";
+import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+import type { Table } from "../../data/table.js";
+import { indices, sum } from "../../data/vector.js";
+import { labelOption } from "../../evaluation/score-input.js";
+import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
+import { DEFAULT_FOLDS, timeSeriesSplit } from "../../evaluation/splits.js";
+import { autoPipeline } from "../preprocessing/auto-pipeline.js";
+import { findLeaks, type Leak } from "../validation/find-leaks.js";
+import type { Grid } from "../validation/search-space.js";
+import type { ValidationOptions } from "../validation/settings.js";
+import { algorithmName, defaultGrid, learnerNamed, type Settings } from "./algorithms.js";
+import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
+import { contenders } from "./contenders.js";
+import { columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
+import { type Note, noteTaker } from "./notes.js";
+import { canBeDense, type Data, densify, findColumn, type Part, partOf, takePart } from "./part.js";
+import { chooseTarget, type Target, type TargetOptions } from "./target.js";
+import { chooseTime, type TimeOptions } from "./time-order.js";
+
+export interface ProblemOptions extends TargetOptions, TimeOptions {
+  /** A column whose equal values, such as a patient's, stay in one fold. */
+  readonly group?: string;
+  /** The number of folds, 5 by default. */
+  readonly cv?: number;
+  readonly scoring?: Scoring;
+  /** Seeds the folds and the learners. */
+  readonly seed?: number;
+}
+
+export interface Examples {
+  readonly X: Table | SparseMatrix;
+  readonly y: Labels;
+  readonly groups?: Labels;
+  /** Where each example is in the data. */
+  readonly rows: Int32Array;
+}
+
+const problemOptions = () =>
+  v.strictObject({
+    ...columnEntries(),
+    target: v.optional(columnName()),
+    task: v.optional(choice(["classification", "regression"])),
+    posLabel: v.optional(labelOption()),
+    group: v.optional(columnName()),
+    timeOrdered: v.optional(flag()),
+    time: v.optional(either(columnName(), v.literal(false))),
+    cv: v.optional(integer({ min: 2 })),
+    scoring: scoringOption(),
+    seed: seedOption(),
+  });
+
+/** In a table that a textbook could print, a column that decides the target is the lesson and not a leak. */
+const TEXTBOOK_ROWS = 30;
+/** Where one class has this share of the rows, every learner's accuracy is about the baseline's. */
+const OVERWHELMING_SHARE = 0.95;
+const TREE_SIZE_OPTIONS = [
+  "maxDepth",
+  "minSamplesSplit",
+  "minSamplesLeaf",
+  "minWeightFractionLeaf",
+  "maxLeafNodes",
+  "minImpurityDecrease",
+  "ccpAlpha",
+];
+const SCORES_OF_PROBABILITIES: readonly unknown[] = ["neg_log_loss", "neg_brier_score"];
+
+/** Decides what to predict, from which columns and rows, and how to score it. */
+export function poseProblem(data: Data, options?: ProblemOptions): Problem {
+  return new Problem(partOf(data), parseOptions("poseProblem", problemOptions(), options) as ProblemOptions);
+}
+
+export class Problem implements Examples, Target {
+  readonly target: string;
+  readonly task: Target["task"];
+  /** The class that precision, recall and F1 are about, if anything decides it. */
+  readonly posLabel?: Label;
+  readonly classSizes: Target["classSizes"];
+  /** The column by which the rows were put in order. */
+  readonly time?: string;
+  /** The data's columns, in order. */
+  readonly columns: readonly string[];
+  readonly X: Table | SparseMatrix;
+  readonly y: Labels;
+  readonly groups?: Labels;
+  readonly rows: Int32Array;
+  /** The columns that give the target away, whether or not they were left out. */
+  readonly leaks: readonly Leak[];
+  readonly notes: readonly Message[];
+  readonly #note: Note;
+  readonly #options: ProblemOptions;
+  readonly #group?: string;
+  readonly #kept: readonly string[];
+  readonly #isTimeOrdered: boolean;
+  #plan: FeaturePlan;
+
+  constructor(part: Part, options: ProblemOptions) {
+    const { table } = part;
+    if (table.rows === 0) throw new DataError("There are no rows.");
+    [this.notes, this.#note] = noteTaker(options);
+    this.#options = options;
+    this.columns = table.names;
+    this.#isTimeOrdered = options.timeOrdered ?? options.time !== undefined;
+    if (this.#isTimeOrdered && options.group !== undefined) {
+      throw new OptionError(
+        say`Folds follow ${setting("group")} or ${setting("timeOrdered", true)}, not both.`,
+        "group",
+      );
+    }
+
+    this.#group = options.group === undefined ? undefined : findColumn(table, options.group, "group");
+    this.time = this.#isTimeOrdered ? chooseTime(table, options, this.#note) : undefined;
+    const chosen = chooseTarget(table, options, [this.#group ?? [], this.time ?? []].flat(), this.#note);
+    ({ target: this.target, task: this.task, posLabel: this.posLabel, classSizes: this.classSizes } = chosen);
+    this.#plan = FeaturePlan.of(part, options, this.#group === undefined ? [] : [this.#group], this.target);
+
+    const examples = this.examplesOf(part);
+    ({ y: this.y, groups: this.groups, rows: this.rows } = examples);
+    this.#kept = namedColumns(table, options, "keep");
+    const leaks = isSparse(examples.X) ? [] : findLeaks(examples.X, this.y, { task: this.task });
+    // Any other rising column that is still here has been judged a measurement.
+    this.leaks = leaks.filter(({ column, kind }) => kind !== "rowNumber" || this.#kept.includes(column));
+    const copies = this.#copiesOfTarget();
+    this.#plan = this.#plan.without(copies);
+    this.X = isSparse(examples.X) ? examples.X : examples.X.drop(...copies.map(({ name }) => name));
+    this.#plan.tell(this.#note);
+    this.#warn(table.rows);
+  }
+
+  get leftOut(): readonly LeftOutColumn[] {
+    return this.#plan.leftOut;
+  }
+
+  /** CART, unless the rows are too wide to be made dense for it. */
+  get defaultAlgorithm(): string {
+    if (!isSparse(this.X) || canBeDense(this.X)) return "cart";
+    return this.task === "classification" ? "linear-svm" : "svm";
+  }
+
+  /** More data, such as the next batch, with the same decisions. Rows with no target or time are left out. */
+  examplesOf(data: Data): Examples {
+    const all = partOf(data);
+    const targets = all.table.column(this.target);
+    const times = this.time === undefined ? undefined : (all.table.column(this.time) as Float64Array);
+    const rows = indices(targets.length).filter((row) => !isMissing(targets[row]) && !Number.isNaN(times?.[row]));
+    if (times) rows.sort((a, b) => times[a] - times[b] || a - b);
+    const part = rows.length === targets.length && !times ? all : takePart(all, rows);
+    const y = part === all ? targets : part.table.column(this.target);
+    const groups = this.#group === undefined ? undefined : part.table.column(this.#group);
+    return { X: this.#plan.select(part), y, groups, rows };
+  }
+
+  /** The named algorithm, behind the preprocessing that it needs. CART is pruned unless `options` limit its size. */
+  learner(algorithm = this.defaultAlgorithm, options: Settings = {}): Learner {
+    const name = algorithmName(algorithm, this.task);
+    const prunes = name === "cart" && !TREE_SIZE_OPTIONS.some((option) => option in options);
+    const needsProbabilities = name.endsWith("svm") && SCORES_OF_PROBABILITIES.includes(this.#options.scoring);
+    const defaults = { ...(prunes && { ccpAlpha: "cv" }), ...(needsProbabilities && { probability: true }) };
+    const { X } = this;
+    const isCounts = name === "naive-bayes" && isSparse(X) && X.values.every((value) => value >= 0);
+    const bare = learnerNamed(
+      isCounts ? "multinomial-nb" : name,
+      this.task,
+      { ...defaults, ...options },
+      this.#options.seed,
+    );
+    return autoPipeline(bare, { text: this.#plan.text.filter((name) => this.#kept.includes(name)) });
+  }
+
+  /** For `compareLearners`: the baseline, and these algorithms or all that suit. Each gets the `options` that it has. */
+  contenders(algorithms?: readonly string[], options: Settings = {}): Record<string, Learner> {
+    return contenders(this, algorithms, options, this.#note);
+  }
+
+  /** For `gridSearch`: the learner, not pruned, and a small grid of the options that `options` leaves open. */
+  search(algorithm = this.defaultAlgorithm, options: Settings = {}): { learner: Learner; grid: Grid } {
+    const name = algorithmName(algorithm, this.task);
+    const learner = this.learner(name, { ...(name === "cart" && { ccpAlpha: undefined }), ...options });
+    return { learner, grid: defaultGrid(name, options) };
+  }
+
+  /** The features in a form that these learners all take: sparse ones are made dense if they must be. */
+  featuresFor(learners: readonly Learner[], { X }: Examples = this): Table | SparseMatrix {
+    return isSparse(X) && !learners.every(({ traits }) => traits.sparse) ? densify(X) : X;
+  }
+
+  /** The options for `crossValidate`. */
+  validation(): ValidationOptions {
+    const { cv = DEFAULT_FOLDS, seed, scoring } = this.#options;
+    const folds = this.#isTimeOrdered ? timeSeriesSplit({ nSplits: cv }) : Math.min(cv, Math.max(2, this.y.length));
+    return { cv: folds, seed, scoring, groups: this.groups, posLabel: this.posLabel };
+  }
+
+  /** The options for choosing among learners. Accuracy would choose one that ignores a rare class, so it gives way. */
+  selection(): ValidationOptions {
+    const sizes = [...this.classSizes.values()];
+    const isOverwhelmed = sizes.some((size) => size >= OVERWHELMING_SHARE * sum(sizes));
+    if (!isOverwhelmed || this.#options.scoring !== undefined) return this.validation();
+    this.#note(
+      say`One class has nearly all the rows, so the score is balanced accuracy. For another, add ${setting("scoring")}.`,
+    );
+    return { ...this.validation(), scoring: "balanced_accuracy" };
+  }
+
+  #copiesOfTarget(): LeftOutColumn[] {
+    const copies = this.leaks.filter(
+      ({ column, kind }) => (kind === "copy" || kind === "recoding") && !this.#kept.includes(column),
+    );
+    if (this.y.length <= TEXTBOOK_ROWS || copies.length === this.#plan.names.length) return [];
+    return copies.map(({ column }) => ({ name: column, reason: "the target under another name" }));
+  }
+
+  #warn(rowsGiven: number): void {
+    const { firstRows } = this.#options;
+    const lacking = [this.target, this.time ?? []].flat().map(quote).join(" or no ");
+    const dropped = rowsGiven - this.y.length;
+    if (dropped > 0) this.#note(`Left out ${firstRows ? "the rows" : counted(dropped, "row")} with no ${lacking}.`);
+    const lone = [...this.classSizes].flatMap(([label, size]) => (size === 1 ? [label] : []));
+    if (lone.length > 0 && !firstRows)
+      this.#note(`Warning: A class with one row is never right in cross-validation: ${quoteList(lone)}. Is it a typo?`);
+    for (const { column, message } of this.leaks.filter(({ column }) => this.#plan.names.includes(column)))
+      this.#note(say`Warning: ${message} To do so, add ${setting("ignore", [column])}.`);
+    const mayBeMemorised = !isSparse(this.X) && this.#group === undefined && !this.#isTimeOrdered;
+    for (const name of mayBeMemorised ? repeatedIdentifiers(this.X) : []) {
+      const danger = `${quote(name)} looks like an identifier that several rows share, and a model could memorise it`;
+      this.#note(say`Warning: ${danger}. To score on new ones, add ${setting("group", name)}.`);
+    }
+  }
+}
