@@ -1,20 +1,15 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { tableFromArrays, tableToIPC } from "@uwdata/flechette";
-import { parquetWriteBuffer } from "hyparquet-writer";
 import { FileError } from "orebody";
 import { readBaskets, readBatches, readDataset, readGraph, readTable } from "orebody/node";
 import { describe, expect, test } from "vitest";
-import { collect, contents, inPieces, read, scratch } from "./support.js";
+import { collect, contents, inPieces, parquet, read, scratch } from "./support.js";
 
 const { save } = scratch();
 /** Written by pyarrow, but for the one named after Polars. */
 const fixture = (name) => new URL(`columnar/${name}`, import.meta.url);
 
-function parquet(columns, rowGroupSize = 2) {
-  const columnData = Object.entries(columns).map(([name, data]) => ({ name, data }));
-  return new Uint8Array(parquetWriteBuffer({ columnData, rowGroupSize }));
-}
 const arrow = (columns) => tableToIPC(tableFromArrays(columns), { format: "file" });
 
 describe.each(["kinds.parquet", "kinds.feather", "kinds.arrows"])("%s", (name) => {
@@ -101,6 +96,13 @@ describe.each([
     const { table, written } = await readDataset(file, { keepWritten: true });
     expect(written).toBe(table);
   });
+});
+
+test("an Arrow file that overstates its rows is refused", async () => {
+  const file = Buffer.from(arrow({ n: new Float64Array(777) }));
+  const stated = Buffer.from(BigInt64Array.of(777n).buffer);
+  for (let at = file.indexOf(stated); at >= 0; at = file.indexOf(stated)) file.writeInt32LE(400_000_000, at);
+  await expect(readTable(file)).rejects.toThrow(/lengths do not match/);
 });
 
 test("binary data is refused by its column's name", async () => {

@@ -12,7 +12,7 @@ import {
 } from "orebody";
 import { readTable } from "orebody/node";
 import { describe, expect, test } from "vitest";
-import { bytes, lines, notesOf, read } from "./support.js";
+import { bytes, lines, notesOf, parquet, read } from "./support.js";
 
 describe("a model remembers how its file was written", async () => {
   const rowAt = (row) => `${row * 200},5;${13 + (row % 9)}/01/2024;${"ab"[row % 2]};${row < 10 ? "small" : "big"}`;
@@ -93,10 +93,13 @@ describe("one table gives one model from any source", () => {
   const toCsv = (records) =>
     [Object.keys(records[0]), ...records.map(Object.values)].map((row) => row.join()).join("\n");
   const asSql = (record) => ({ ...record, amount: record.amount?.toFixed(2), count: BigInt(record.count) });
+  const asColumns = (records) =>
+    Object.fromEntries(Object.keys(records[0]).map((name) => [name, records.map((record) => record[name])]));
   const SOURCES = [
     // CSV has no booleans: its true and false are categories by those names.
     ["CSV", (records) => readTable(bytes(toCsv(records))), (record) => ({ ...record, paid: String(record.paid) })],
     ["JSON", (records) => readTable(bytes(JSON.stringify(records)), { format: "json" })],
+    ["Parquet", (records) => readTable(parquet(asColumns(records), 25))],
     ["SQL rows", (records) => Table.fromRecords(records.map(asSql))],
   ];
 

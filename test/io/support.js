@@ -1,10 +1,16 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { readTable } from "orebody/node";
 import { afterAll } from "vitest";
 
 export const bytes = (text) => new TextEncoder().encode(text);
+
+export function parquet(columns, rowGroupSize = 2) {
+  const columnData = Object.entries(columns).map(([name, data]) => ({ name, data }));
+  return new Uint8Array(parquetWriteBuffer({ columnData, rowGroupSize }));
+}
 
 export async function* inPieces(content, size) {
   for (let at = 0; at < content.length; at += size) yield content.subarray(at, at + size);

@@ -1,5 +1,6 @@
 /** Arrow's IPC file and stream, and so Feather 2, through Flechette. */
 import {
+  type Batch,
   CompressionType,
   type DataType,
   getCompressionCodec,
@@ -26,7 +27,23 @@ export function openArrow(bytes: Uint8Array, reading: Reading): ColumnarFile {
   const fields = schema.fields.flatMap(({ name, type }, at) =>
     leaves(type, { name, read: (group, start, end) => children[at].data[group].slice(start, end) }),
   );
-  return { fields, groupRows: children[0]?.data.map(({ length }) => length) ?? [] };
+  const groupRows = children[0]?.data.map(({ length }) => length) ?? [];
+  const isSound = children.every(({ data }) =>
+    data.every((batch, at) => batch.length === groupRows[at] && fits(batch)),
+  );
+  if (!isSound) throw new Error("its lengths do not match its data");
+  return { fields, groupRows };
+}
+
+/** Flechette trusts the lengths that a file states, and a damaged one would fill the memory with rows of nothing. */
+function fits({ type, length, values, offsets, sizes, children = [] }: Batch<unknown>): boolean {
+  if (length < 0 || !children.every(fits)) return false;
+  if (length === 0) return true;
+  if (!offsets || sizes || type.typeId === Type.Union) {
+    return !values || length <= values.length * (type.typeId === Type.Bool ? 8 : 1);
+  }
+  for (let row = 0; row < length; row++) if (!(offsets[row] <= offsets[row + 1])) return false;
+  return offsets[0] >= 0 && offsets[length] <= (values ?? children[0]).length;
 }
 
 /** Flechette's codecs are global, so those of the program around us are put back. */
