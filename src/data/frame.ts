@@ -87,9 +87,17 @@ export function toTable(X: Features): Table {
     const values = columnOf(source, at);
     if (type === "number" || type === "date") return { name, type, values, ...departures(column) };
     const codes = Int32Array.from(values, (code) => (code >= 0 ? code : -1));
-    return { name, type, codes, levels: levels ?? source.texts ?? [], declared, ...departures(column) };
+    const coded = levels ? { codes, levels } : ownTexts(codes, source.texts ?? []);
+    return { name, type, ...coded, declared, ...departures(column) };
   });
   return new Table(columns, source.rows);
+}
+
+/** A frame keeps the texts of all its columns in one list. */
+function ownTexts(codes: Int32Array, texts: readonly string[]): { codes: Int32Array; levels: string[] } {
+  const used = [...new Set(codes)].filter((code) => code >= 0).sort((a, b) => a - b);
+  const places = new Map(used.map((code, place) => [code, place]));
+  return { codes: codes.map((code) => places.get(code) ?? -1), levels: used.map((code) => texts[code]) };
 }
 
 export function rowCount(X: Features): number {

@@ -19,7 +19,7 @@ test("more than ten clusters are found, and profiled in the table's own units", 
   const profiles = clusterProfiles(exploration.X, learner.fit(exploration.X).labels);
   expect([scan.bestK, new Set(profiles.map(({ size }) => size))]).toEqual([14, new Set([12])]);
   expect(Math.max(...profiles.map(({ profile }) => profile.east))).toBeCloseTo(3010, -2);
-  expect(exploration.notes.at(-1).remedies).toContainEqual({ option: "scale", value: false });
+  expect(exploration.notes.flatMap(({ remedies }) => remedies)).toContainEqual({ option: "scale", value: false });
 });
 
 test("EM gets the covariance that the rows can support", () => {

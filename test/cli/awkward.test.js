@@ -126,7 +126,7 @@ describe.concurrent("options", () => {
 
   test.each([
     [["describe", file("dates.csv", ["seen", "01/02/2024"])], /Pass --date-order dmy or --date-order mdy\.$/],
-    [["describe", file("stray.csv", ["size (cm)", 1, 2, "big", 4, 5])], /--missing big to .*"size \(cm\)" to read/],
+    [["cluster", file("stray.csv", ["size (cm)", 1, 2, "big", 4, 5])], /--missing big to .*"size \(cm\)" to read/],
     [["cluster", file("alike.csv", ["a,b", ...lines(9, () => "1,1")])], /too few or too alike/],
     [["cluster", IRIS, "--out", file("clusters.xlsx")], /written as CSV/],
     [["cluster", IRIS, "--batch-rows", "50", "--explain"], /not work in batches/],

@@ -137,7 +137,7 @@ describe.concurrent("predict", () => {
     await json("train", IRIS, "--out", file("iris.json"));
     const input = "PETAL_WIDTH;Petal_Length;note;sepal_width;sepal_length\n2,3;6,1;=1+1;3,0;7,7\n";
     await orebody(["predict", file("iris.json"), "-", "--out", file("out.csv")], { input });
-    expect(linesOf(file("out.csv"))[1]).toMatch(/^2.3,6.1,"?'=1\+1"?,3,7.7,virginica$/);
+    expect(linesOf(file("out.csv"))[1]).toBe(`"2,3","6,1","'=1+1","3,0","7,7",virginica`);
     const dotted = await json(
       "predict",
       file("iris.json"),

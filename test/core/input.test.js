@@ -75,7 +75,7 @@ test.each([
 });
 
 test("a stray word in a numeric column is an error", () => {
-  expect(() => Table.fromRecords([{ size: 1 }, { size: "big" }])).toThrow(/"size" at row index 1 is "n\/a"/);
+  expect(() => Table.fromRecords([{ size: 1 }, { size: "big" }])).toThrow(/"size" at row index 1 is "big"/);
 });
 
 test("option errors name what is valid", () => {

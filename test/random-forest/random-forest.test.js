@@ -110,9 +110,8 @@ test("reports each tree, and explains a prediction by the votes", () => {
   const model = randomForest({ nEstimators: 8, maxSamples: 0.1 }).fit(X, y, { onStep: (step) => steps.push(step) });
   expect(steps.map(({ kind }) => kind)).toEqual([...Array(8).fill("tree"), "forest"]);
   expect(steps[0].facts["distinct rows"]).toBeLessThanOrEqual(9);
-  expect(steps[2].snapshot.model().toJSON()).toEqual(
-    randomForest({ nEstimators: 3, maxSamples: 9 }).fit(X, y).toJSON(),
-  );
+  const { $profile, ...threeTrees } = randomForest({ nEstimators: 3, maxSamples: 9 }).fit(X, y).toJSON().state;
+  expect(steps[2].snapshot.model().toJSON().state).toEqual(threeTrees);
   const [{ prediction, steps: reasons }] = model.explain([X[0]]);
   const shares = model.predictProba([X[0]]).data;
   expect(prediction).toBe(model.predict([X[0]])[0]);

@@ -4,6 +4,7 @@ import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import { trainingLabels, trainingTargets, trainingWeights } from "../../data/input.js";
 import { decodeLabels, type EncodedLabels, type Label, type Labels } from "../../data/labels.js";
 import type { LearnerTask } from "../../data/learner.js";
+import { isA } from "../../data/realms.js";
 import { checkSparse, isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { gather } from "../../data/vector.js";
 
@@ -36,7 +37,7 @@ export function datasetOf(
 
 /** With no rows where the targets are not classes. */
 export function labelsOf({ y, classes }: Dataset): EncodedLabels {
-  return { classes, codes: y instanceof Int32Array ? y : new Int32Array(0) };
+  return { classes, codes: isA(y, Int32Array) ? y : new Int32Array(0) };
 }
 
 /** The targets of these rows, or of all, as the user wrote them. */
