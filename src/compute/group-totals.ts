@@ -3,7 +3,7 @@ import type { Rows } from "../data/input.js";
 import { type Matrix, rowOf } from "../data/matrix.js";
 import { columnAt } from "../data/schema.js";
 import { isSparse, rowHolding } from "../data/sparse.js";
-import type { Points } from "./points.js";
+import type { Points } from "./geometry/points.js";
 
 /**
  * Adds each row of X, times its weight, to the row of `totals` for its group. Gaps add nothing. Returns whether it met

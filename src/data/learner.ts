@@ -1,8 +1,10 @@
+import type { Finding } from "./check.js";
 import type { LearnerFunction } from "./define-learner.js";
 import { fitError } from "./exhaustion.js";
 import type { Features } from "./frame.js";
 import type { Label, Labels } from "./labels.js";
 import type { Matrix } from "./matrix.js";
+import { profiled } from "./profiling.js";
 import type { Schema } from "./schema.js";
 import type { SparseMatrix } from "./sparse.js";
 import type { Explanation, Step } from "./working.js";
@@ -63,7 +65,7 @@ export interface LearnerOf<Task extends LearnerTask, M, Options = object> {
 
 interface Fit<M> {
   classification: <L extends Label>(X: Features, y: Labels<L>, options?: FitOptions) => Labelled<M, L>;
-  regression: <Y extends ArrayLike<unknown>>(X: Features, y: Y & Quantities<Y>, options?: FitOptions) => M;
+  regression: <Y extends Labels>(X: Features, y: Y & Quantities<Y>, options?: FitOptions) => M;
   clustering: (X: Features, y?: Labels, options?: FitOptions) => M;
   transform: (X: Features, y?: Labels, options?: FitOptions) => M;
 }
@@ -91,6 +93,7 @@ export interface Fitted {
   predictProba?(X: Features): Matrix;
   decisionFunction?(X: Features): Float64Array | Matrix;
   transform?(X: Features): Matrix | SparseMatrix;
+  check?(X: Features): Finding[];
   explain?(X: Features): Explanation[];
   partialFit?(X: Features, y?: Labels, options?: FitOptions): Fitted;
 }
@@ -131,14 +134,14 @@ export function makerOf(value: object): LearnerFunction | undefined {
   return origins.get(value)?.make;
 }
 
-/** Freezes a learner, keeping the exact type of its `fit`, and makes it report running out of room as a LimitError. */
+/** Freezes a learner, keeping the exact type of its `fit`, and makes it profile its rows and report running out of room. */
 export function learner<const L extends Learner<unknown>>(definition: L, origin: Origin = { isBuiltIn: true }): L {
   const { kind, options, fit, partialFit } = definition;
   const guarded =
     (method: typeof fit): typeof fit =>
     (...given) => {
       try {
-        return method.apply(definition, given);
+        return profiled(given[0], () => method.apply(definition, given));
       } catch (error) {
         throw fitError(error, kind, options);
       }

@@ -1,6 +1,8 @@
+import type { ColumnRole } from "../data/column.js";
 import { FileError, LimitError } from "../data/errors.js";
 import { say, type Wording } from "../data/message.js";
-import type { ReadTableOptions } from "./options.js";
+import { type ReadTableOptions, withSchemaHints } from "./options.js";
+import type { Finding } from "./sniff/finding.js";
 
 /** One reading of one file: its name and options, and the way to speak about it. */
 export class Reading {
@@ -8,12 +10,16 @@ export class Reading {
   readonly options: ReadTableOptions;
   /** Of delimited text, once it is known. */
   delimiter?: string;
+  /** Whether tables come with the text of their cells. */
+  keepsText = false;
+  /** Of the columns for which the file declares one. */
+  readonly roles = new Map<string, ColumnRole>();
   readonly #told = new Set<string>();
   #unit = "line";
 
   constructor(name: string, options: ReadTableOptions) {
     this.name = name;
-    this.options = options;
+    this.options = withSchemaHints(options);
   }
 
   error(problem: Wording, line?: number): FileError {
@@ -33,13 +39,24 @@ export class Reading {
     this.options.onMessage?.(message);
   }
 
+  /** What was found, once its notes are told. A problem is thrown. */
+  accept<T>(finding: Finding<T>): T {
+    if ("problem" in finding) throw this.error(finding.problem, finding.line);
+    for (const note of finding.notes ?? []) this.note(note);
+    return finding.found;
+  }
+
   /** For workbooks and JSON documents, whose rows do not lie on lines. */
   speakOfRows(): void {
     this.#unit = "row";
   }
 
+  lineName(line: number): string {
+    return `${this.#unit} ${line}`;
+  }
+
   #place(line?: number): string {
-    return line === undefined ? this.name : `${this.name}, ${this.#unit} ${line}`;
+    return line === undefined ? this.name : `${this.name}, ${this.lineName(line)}`;
   }
 }
 

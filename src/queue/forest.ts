@@ -1,10 +1,12 @@
 /** A forest's trees grown on many machines. Each tree has its own seed, so it does not matter which one grows it. */
+
 import * as v from "valibot";
 import { type FitInParts, partsOf } from "../algorithms/random-forest/in-parts.js";
 import { OptionError } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
 import type { Fitted, Learner } from "../data/learner.js";
 import { parseOptions } from "../data/options.js";
+import { setProfile, surveyOf } from "../data/profiling.js";
 import { pack } from "../data/saving.js";
 import { revivePacked } from "../workflow/load-model.js";
 import { assemblePipeline, PipelineModel } from "../workflow/preprocessing/pipeline.js";
@@ -61,9 +63,13 @@ export async function fitForest(
     });
   const dataset = datasetOf(forest.task, prepared, y, fitOptions.sampleWeight);
   const batches = await dispatcher.run([dataset], tasksOf, controls);
-  return withFinal(shell, assemble(revivePacked(batches), dataset.X, targetsAt(dataset), fitOptions));
+  const grown = assemble(revivePacked(batches), dataset.X, targetsAt(dataset), fitOptions);
+  return setProfile(withFinal(shell, grown), surveyOf(X));
 }
 
 function withFinal(shell: Fitted, final: Fitted): Fitted {
-  return shell instanceof PipelineModel ? assemblePipeline(shell.steps, withFinal(shell.final, final)) : final;
+  if (!(shell instanceof PipelineModel)) return final;
+  // With no step in front, the input was recorded only for the stand-in.
+  const input = shell.steps.length > 0 ? shell.state.input : undefined;
+  return assemblePipeline(shell.steps, withFinal(shell.final, final), input);
 }

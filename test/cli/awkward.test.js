@@ -27,7 +27,7 @@ describe.concurrent("the target and the columns", () => {
 
   test("a shared identifier suggests --group, and noise does not beat the baseline", async () => {
     const path = file("visits.csv", ["patient_id,ill", ...lines(120, (row) => `${row % 30},${row % 30 < 20}`)]);
-    expect((await json("train", path)).stderr).toContain('--group "patient_id"');
+    expect((await json("train", path)).stderr).toContain("--group patient_id");
     const flat = file("flat.csv", ["x,y", ...lines(20, (row) => `1,${"ab"[row % 2]}`)]);
     expect((await json("compare", flat, "--algorithm", "cart")).stderr).toContain("No algorithm beats the baseline");
   });
@@ -126,7 +126,7 @@ describe.concurrent("options", () => {
 
   test.each([
     [["describe", file("dates.csv", ["seen", "01/02/2024"])], /Pass --date-order dmy or --date-order mdy\.$/],
-    [["describe", file("stray.csv", ["size (cm)", 1, 2, "big", 4, 5])], /--missing big to .*"size \(cm\)" to read/],
+    [["cluster", file("stray.csv", ["size (cm)", 1, 2, "big", 4, 5])], /--missing big to .*"size \(cm\)" to read/],
     [["cluster", file("alike.csv", ["a,b", ...lines(9, () => "1,1")])], /too few or too alike/],
     [["cluster", IRIS, "--out", file("clusters.xlsx")], /written as CSV/],
     [["cluster", IRIS, "--batch-rows", "50", "--explain"], /not work in batches/],

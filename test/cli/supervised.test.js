@@ -137,7 +137,7 @@ describe.concurrent("predict", () => {
     await json("train", IRIS, "--out", file("iris.json"));
     const input = "PETAL_WIDTH;Petal_Length;note;sepal_width;sepal_length\n2,3;6,1;=1+1;3,0;7,7\n";
     await orebody(["predict", file("iris.json"), "-", "--out", file("out.csv")], { input });
-    expect(linesOf(file("out.csv"))[1]).toMatch(/^2.3,6.1,"?'=1\+1"?,3,7.7,virginica$/);
+    expect(linesOf(file("out.csv"))[1]).toBe(`"2,3","6,1","'=1+1","3,0","7,7",virginica`);
     const dotted = await json(
       "predict",
       file("iris.json"),
@@ -232,7 +232,7 @@ describe.concurrent("bad input is one clear line", () => {
     [["train", IRIS, "--algorithm", "svm", "--batch-rows", "50"], /needs all rows/],
     [["train", IRIS, "--out", "nowhere/model.json"], /no such folder/],
     [["predict", IRIS, IRIS], /not complete JSON/],
-    [["compare", IRIS, "--set", "nonsense=1"], /takes "nonsense=1"/],
+    [["compare", IRIS, "--set", "nonsense=1"], /takes "nonsense"/],
   ])("%j", expectRefusal);
 
   test("and an output never replaces the input, nor a good file with half of one", async () => {

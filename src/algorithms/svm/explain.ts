@@ -1,6 +1,7 @@
 /** A score is a sum, so its explanation is its largest terms. */
+
+import { cellsOf, type Floats, type Points } from "../../compute/geometry/points.js";
 import { largest } from "../../compute/largest.js";
-import { cellsOf, type Floats, type Points } from "../../compute/points.js";
 import type { Label } from "../../data/labels.js";
 import { rowOf } from "../../data/matrix.js";
 import { columnAt, type Schema } from "../../data/schema.js";

@@ -1,6 +1,7 @@
 /** The steps that `svm` and `svmRegressor` share: settle the kernel, solve, and keep only the support vectors. */
+
+import { barePoints, type Points, takePoints } from "../../compute/geometry/points.js";
 import { dot } from "../../compute/linalg/rows.js";
-import { barePoints, type Points, takePoints } from "../../compute/points.js";
 import type { Training } from "../../data/define-learner.js";
 import type { Fitted } from "../../data/learner.js";
 import { inputSchema, KEEP_LENGTH } from "../../data/narrowing.js";

@@ -1,4 +1,4 @@
-import { barePoints, type Points } from "../../compute/points.js";
+import { barePoints, type Points } from "../../compute/geometry/points.js";
 import type { Features } from "../../data/frame.js";
 import { predictionRows } from "../../data/input.js";
 import { type Matrix, matrix } from "../../data/matrix.js";

@@ -1,5 +1,5 @@
+import { barePoints } from "../../compute/geometry/points.js";
 import { dot } from "../../compute/linalg/rows.js";
-import { barePoints } from "../../compute/points.js";
 import type { Features } from "../../data/frame.js";
 import { checkCells, predictionRows, type Rows } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";

@@ -9,8 +9,9 @@
  *
  * Fan, Chang, Hsieh, Wang and Lin, "LIBLINEAR: a library for large linear classification" (JMLR 2008).
  */
+
+import { barePoints } from "../../compute/geometry/points.js";
 import { dot } from "../../compute/linalg/rows.js";
-import { barePoints } from "../../compute/points.js";
 import { defineLearner } from "../../data/define-learner.js";
 import { matrix } from "../../data/matrix.js";
 import { weighClasses } from "./classes.js";

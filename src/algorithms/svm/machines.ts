@@ -1,5 +1,5 @@
 /** Fitted two-sided machines over shared support vectors. */
-import { addRow, type Points } from "../../compute/points.js";
+import { addRow, type Points } from "../../compute/geometry/points.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import type { SvmKernel } from "./kernels.js";
 import { distantOrigin, momentsOf, shifted } from "./origin.js";

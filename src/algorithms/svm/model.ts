@@ -1,4 +1,4 @@
-import { takePoints } from "../../compute/points.js";
+import { takePoints } from "../../compute/geometry/points.js";
 import type { Features } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Classifier, Regressor } from "../../data/learner.js";

@@ -1,8 +1,8 @@
 /** Moving the origin into columns that lie far from 0, where products would cancel their digits. */
 
+import type { Points } from "../../compute/geometry/points.js";
 import { weightedSums } from "../../compute/linalg/sparse-scatter.js";
 import { columnMoments } from "../../compute/moments.js";
-import type { Points } from "../../compute/points.js";
 import { matrix } from "../../data/matrix.js";
 import { emptySparse, isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { sum } from "../../data/vector.js";

@@ -1,9 +1,9 @@
 /** Multiplies by AᵀA without forming it: one pass over A, on all threads, for each panel of four vectors. */
 import type { Matrix } from "../../data/matrix.js";
 import { isSparse } from "../../data/sparse.js";
+import type { Points } from "../geometry/points.js";
 import { productsKernel } from "../kernels/generated/products.js";
 import { scratch } from "../kernels/workspace.js";
-import type { Points } from "../points.js";
 import { COST } from "../threads/costs.js";
 import type { Task, Team } from "../threads/team.js";
 import { PANEL, roundUpToFour, tileRows } from "./multiply.js";

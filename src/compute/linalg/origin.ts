@@ -1,7 +1,7 @@
 /** Centring outright, in a copy. `Shifted` does it on the fly. */
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { emptySparse, isSparse, type SparseMatrix } from "../../data/sparse.js";
-import type { Points } from "../points.js";
+import type { Points } from "../geometry/points.js";
 
 /** The points as seen from `origin`, or themselves if it is 0. Sparse rows fill in only the columns where it is not. */
 export function moveOrigin(points: SparseMatrix, origin?: Float64Array): SparseMatrix;

@@ -1,7 +1,7 @@
 /** A matrix with its column means taken away on the fly, so that centring neither copies it nor fills in its zeros. */
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { isSparse } from "../../data/sparse.js";
-import type { Points } from "../points.js";
+import type { Points } from "../geometry/points.js";
 import { dot, rowRange } from "./rows.js";
 import { addScatter, totalsLength, unpackTotals } from "./scatter.js";
 import { sparseProjector } from "./sparse-multiply.js";

@@ -1,7 +1,7 @@
 /** The two halves of `scatter` for sparse rows, which cost only as much as the rows hold. */
 import { type Matrix, matrix } from "../../data/matrix.js";
 import type { SparseMatrix } from "../../data/sparse.js";
-import { addRow } from "../points.js";
+import { addRow } from "../geometry/points.js";
 
 /** The lower triangle of Σ w x xᵀ. */
 export function lowerProducts({ rows, cols, indptr, indices, values }: SparseMatrix, weights?: Float64Array): Matrix {

@@ -8,7 +8,7 @@ import { LimitError } from "../../data/errors.js";
 import { type Matrix, matrix, transpose } from "../../data/matrix.js";
 import { Random } from "../../data/random.js";
 import { isSparse } from "../../data/sparse.js";
-import type { Points } from "../points.js";
+import type { Points } from "../geometry/points.js";
 import { COST } from "../threads/costs.js";
 import { withTeam } from "../threads/team.js";
 import { symmetricEigen } from "./eigen.js";

@@ -45,8 +45,14 @@ export class TextCells {
     return typedColumn({ codes, values: this.#values, firstLines: this.#firstLines }, this.plan, this.#reading);
   }
 
+  /** The cells as they came, with no type told and their values in order of appearance. */
+  untyped(): Column {
+    const codes = this.#codes.slice(0, this.#length);
+    return { name: this.plan.name, type: "text", codes, levels: this.#values, declared: true };
+  }
+
   #learn(written: string, line: number): number {
-    const { name, verbatim, gaps } = this.plan;
+    const { name, verbatim, gaps, mayKeepNA } = this.plan;
     if (this.#codeOf.size >= LIMITS.distinctValues) {
       const problem = `Column ${quote(name)} has more than ${LIMITS.distinctValues} different values.`;
       throw this.#reading.beyondLimit(`${problem} Read the file in batches.`, line);
@@ -54,7 +60,7 @@ export class TextCells {
     const cell = detached(written);
     const value = verbatim ? cell : tidy(cell);
     let code = value === cell ? undefined : this.#codeOf.get(value);
-    if (gaps.has(value)) code = GAP;
+    if (gaps.has(value) && !(mayKeepNA && value === "NA")) code = GAP;
     if (code === undefined) {
       code = this.#values.push(value) - 1;
       this.#firstLines.push(line);

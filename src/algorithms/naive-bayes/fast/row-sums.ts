@@ -1,9 +1,10 @@
 /** The two sums that scoring spends its time in, run through SIMD. Tables have a row per class. */
+
+import { cellsOf, type Points } from "../../../compute/geometry/points.js";
 import { rowSumsKernel } from "../../../compute/kernels/generated/row-sums.js";
 import { kept } from "../../../compute/kernels/kept.js";
 import { interleave, rowProducts } from "../../../compute/linalg/multiply.js";
 import { sparseProjector } from "../../../compute/linalg/sparse-multiply.js";
-import { cellsOf, type Points } from "../../../compute/points.js";
 import { type Matrix, rowOf } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
 

@@ -1,11 +1,12 @@
 /** Finds the column means and the total spread about them, in the way that suits the form of the rows. */
+
+import { barePoints } from "../../../compute/geometry/points.js";
 import { moveOrigin } from "../../../compute/linalg/origin.js";
 import { addMultiple, dot, squaredGap, trace } from "../../../compute/linalg/rows.js";
 import { weightedSums } from "../../../compute/linalg/sparse-scatter.js";
 import type { Measured } from "../../../compute/linalg/svd.js";
 import { threadedScatter } from "../../../compute/linalg/threaded.js";
 import { addMoments, columnMoments, noMoments } from "../../../compute/moments.js";
-import { barePoints } from "../../../compute/points.js";
 import { DataError } from "../../../data/errors.js";
 import { checkCells, type Rows } from "../../../data/input.js";
 import { type Matrix, matrix, rowOf, takeMatrixRows } from "../../../data/matrix.js";

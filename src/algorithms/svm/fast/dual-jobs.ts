@@ -1,6 +1,7 @@
 /** The dual problems of `svm` and `svmRegressor`, and the memory in which they are solved. */
+
+import { cellCount, type Points, squaredRowNorm } from "../../../compute/geometry/points.js";
 import { resident, scratch } from "../../../compute/kernels/workspace.js";
-import { cellCount, type Points, squaredRowNorm } from "../../../compute/points.js";
 import { COST } from "../../../compute/threads/costs.js";
 import type { Trace } from "../../../data/trace.js";
 import { gather, sum } from "../../../data/vector.js";

@@ -1,11 +1,11 @@
 /** The kernel between one row and many points: the whole cost of predicting, and most of the cost of fitting. */
 
-import { SQUARED, sparseKey } from "../../../compute/distances/norms.js";
+import { SQUARED, sparseKey } from "../../../compute/geometry/norms.js";
+import { addRow, type Floats, type Points, squaredRowNorm } from "../../../compute/geometry/points.js";
 import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
 import { type Functions, similarityKernel } from "../../../compute/kernels/generated/similarity.js";
 import type { resident } from "../../../compute/kernels/workspace.js";
 import { transposeSparse } from "../../../compute/linalg/transpose-sparse.js";
-import { addRow, type Floats, type Points, squaredRowNorm } from "../../../compute/points.js";
 import { OptionError, quote } from "../../../data/errors.js";
 import { type Matrix, rowOf } from "../../../data/matrix.js";
 import { isSparse, type SparseMatrix, takeSparseRows } from "../../../data/sparse.js";

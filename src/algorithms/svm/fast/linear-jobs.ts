@@ -1,5 +1,5 @@
 /** The problems of `linearSvm`: each class against the rest. */
-import { cellCount } from "../../../compute/points.js";
+import { cellCount } from "../../../compute/geometry/points.js";
 import { COST } from "../../../compute/threads/costs.js";
 import type { Trace } from "../../../data/trace.js";
 import { gather, indices } from "../../../data/vector.js";

@@ -1,7 +1,8 @@
 /** The scores f(x) = Σ β K(z, x) + b of all of a model's machines, in memory that does not grow with the rows. */
+
+import { cellCount, type Floats, type Points } from "../../../compute/geometry/points.js";
 import { kept } from "../../../compute/kernels/kept.js";
 import { rowRange } from "../../../compute/linalg/rows.js";
-import { cellCount, type Floats, type Points } from "../../../compute/points.js";
 import { COST } from "../../../compute/threads/costs.js";
 import { byRows } from "../../../compute/threads/share.js";
 import { rowTask } from "../../../compute/threads/team.js";

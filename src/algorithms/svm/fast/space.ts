@@ -1,5 +1,5 @@
+import type { Points } from "../../../compute/geometry/points.js";
 import { smoKernel } from "../../../compute/kernels/generated/smo.js";
-import type { Points } from "../../../compute/points.js";
 import type { SvmKernel } from "../kernels.js";
 import { kernelValues, type Room } from "./kernel-values.js";
 

@@ -5,7 +5,7 @@
  * Hsieh, Chang, Lin, Keerthi and Sundararajan, "A dual coordinate descent method for large-scale linear SVM" (2008).
  */
 
-import { squaredRowNorm } from "../../../compute/points.js";
+import { squaredRowNorm } from "../../../compute/geometry/points.js";
 import type { Random } from "../../../data/random.js";
 import { indices } from "../../../data/vector.js";
 import {

@@ -1,5 +1,5 @@
+import { addRow, dotRow, type Points } from "../../../compute/geometry/points.js";
 import { dot } from "../../../compute/linalg/rows.js";
-import { addRow, dotRow, type Points } from "../../../compute/points.js";
 import { DataError } from "../../../data/errors.js";
 import type { ResidentRows } from "./fast/resident-rows.js";
 

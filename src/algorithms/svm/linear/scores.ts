@@ -1,5 +1,5 @@
+import { dotRow, type Points } from "../../../compute/geometry/points.js";
 import { rowProducts } from "../../../compute/linalg/multiply.js";
-import { dotRow, type Points } from "../../../compute/points.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
 

@@ -1,5 +1,5 @@
 /** Picks a solver by the shape of the data. Nothing in this folder knows of classes or models. */
-import { cellCount, type Points } from "../../../compute/points.js";
+import { cellCount, type Points } from "../../../compute/geometry/points.js";
 import { Random } from "../../../data/random.js";
 import { dualDescent } from "./dual-descent.js";
 import { factoredHessian, implicitHessian } from "./fast/hessian.js";
