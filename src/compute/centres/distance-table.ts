@@ -9,7 +9,7 @@ import { SQUARED, sparseKey } from "../geometry/norms.js";
 import type { Points } from "../geometry/points.js";
 import { distanceTableKernel } from "../kernels/generated/distance-table.js";
 import { scratch } from "../kernels/workspace.js";
-import { roundUpToFour } from "../linalg/multiply.js";
+import { roundUpToFour, toPanels } from "../linalg/multiply.js";
 import { squaredGap, squaredNorm } from "../linalg/rows.js";
 import { transposeSparse } from "../linalg/transpose-sparse.js";
 import { CANCELLATION } from "./exact-distances.js";
@@ -122,7 +122,7 @@ class DenseTable extends DistanceTable {
     else origin.set(pointSet(targets).origin);
     source.set(targets.data);
     kernel.recentre(source.byteOffset, targets.rows, X.cols, origin.byteOffset, norms.byteOffset);
-    kernel.pack(source.byteOffset, targets.rows, X.cols, panels.byteOffset);
+    toPanels({ rows: targets.rows, cols: X.cols, data: source }, panels);
   }
 
   protected multiply(start: number, rows: number): void {

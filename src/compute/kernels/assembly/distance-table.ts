@@ -1,5 +1,5 @@
 // Distances between rows in float64, from their dot products.
-import { packPanels, products } from "./products";
+import { products } from "./products";
 
 /** Subtracts `origin` from each row in place, and writes the rows' squared norms. */
 export function recentre(source: usize, rows: i32, cols: i32, origin: usize, norms: usize): void {
@@ -19,10 +19,6 @@ export function recentre(source: usize, rows: i32, cols: i32, origin: usize, nor
     }
     store<f64>(norms + row * 8, sum);
   }
-}
-
-export function pack(source: usize, rows: i32, cols: i32, panels: usize): void {
-  packPanels(source, rows, cols, panels);
 }
 
 export function multiply(left: usize, rows: i32, panels: usize, width: i32, cols: i32, table: usize): void {
