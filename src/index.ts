@@ -13,7 +13,7 @@ export {
   type TreeRule,
 } from "./algorithms/cart/index.js";
 export {
-  DbscanModel,
+  type DbscanModel,
   type DbscanOptions,
   dbscan,
   kDistances,
@@ -43,11 +43,11 @@ export {
   type RuleOptions,
 } from "./algorithms/itemsets/index.js";
 export {
-  KMeansModel,
+  type KMeansModel,
   type KMeansOptions,
   type KMeansScan,
   kMeans,
-  MiniBatchKMeansModel,
+  type MiniBatchKMeansModel,
   type MiniBatchKMeansOptions,
   miniBatchKMeans,
   type ScanOptions,
@@ -61,13 +61,13 @@ export {
 export {
   type DistanceFunction,
   type KNeighbors,
-  KnnModel,
+  type KnnModel,
   type KnnOptions,
-  KnnRegressorModel,
+  type KnnRegressorModel,
   knn,
   knnRegressor,
   type Metric,
-  NearestNeighborsModel,
+  type NearestNeighborsModel,
   type NearestNeighborsOptions,
   nearestNeighbors,
   type RadiusNeighbors,
@@ -93,10 +93,10 @@ export {
   type Ranking,
 } from "./algorithms/pagerank/index.js";
 export {
-  IncrementalPcaModel,
+  type IncrementalPcaModel,
   type IncrementalPcaOptions,
   incrementalPca,
-  PcaModel,
+  type PcaModel,
   type PcaOptions,
   pca,
 } from "./algorithms/pca/index.js";
@@ -128,7 +128,6 @@ export * from "./data/index.js";
 export * from "./evaluation/index.js";
 export * from "./workflow/auto/index.js";
 export * from "./workflow/baseline/index.js";
-export { buildLearner, learnerKinds } from "./workflow/catalogue.js";
 export {
   type LoadedModel,
   type LoadOptions,

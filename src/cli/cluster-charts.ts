@@ -1,3 +1,4 @@
+import { DbscanModel } from "../algorithms/dbscan/model.js";
 import { kDistances } from "../algorithms/dbscan/eps.js";
 import { pca } from "../algorithms/pca/pca.js";
 import { type Features, rowCount, takeRows, toFrame } from "../data/frame.js";
@@ -55,7 +56,7 @@ export function clusterCharts(
   const charts: Block[] = [
     { type: "chart", title: "The clusters", chart: { kind: "scatter", ...plane(model, X), groups } },
   ];
-  if (learner.kind === "dbscan") {
+  if (finalOf(model) instanceof DbscanModel) {
     const y = kDistances(prepared(model, X), learner.options);
     const series = [{ name: "k-distance", x: indices(y.length), y }];
     const mark = { label: "eps", y: finalOf(model).eps };

@@ -1,4 +1,5 @@
 /** Where the fits run: on this machine's threads, or with --queue on others. */
+import { partsOf } from "../algorithms/random-forest/in-parts.js";
 import type { Features } from "../data/frame.js";
 import type { Labels } from "../data/labels.js";
 import type { FitOptions, Fitted, Learner } from "../data/learner.js";
@@ -34,7 +35,7 @@ export async function withRunner<Result>(
       randomSearch: (...args) => queue.randomSearch(...args),
       // Only a forest's one fit can be shared out, and its working cannot come back.
       fit: (learner, X, y, { onProgress, onStep }) =>
-        lastLearner(learner).kind.startsWith("randomForest") && !onStep
+        partsOf(lastLearner(learner)) && !onStep
           ? queue.fit(learner, X, y, { onProgress })
           : learner.fit(X, y, { onProgress, onStep }),
     });

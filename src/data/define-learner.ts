@@ -124,7 +124,7 @@ function learnerFunction(definition: AnyDefinition, isBuiltIn: boolean): Learner
     };
     return learner({ kind, task, options, traits: consumer.traits, fit, ...abilities }, { make: made, isBuiltIn });
   };
-  const made: LearnerFunction = Object.assign(make, { definition });
+  const made: LearnerFunction = Object.defineProperty(Object.assign(make, { definition }), "name", { value: kind });
   return made;
 }
 

@@ -30,8 +30,10 @@ export type {
   Transformer,
 } from "./learner.js";
 export { columnOf, type Matrix, matrix, rowOf, toRows } from "./matrix.js";
-export { Message, type MessagePart, type Remedy } from "./message.js";
+export type { Message, MessagePart, Remedy } from "./message.js";
 export { Model, type ModelFormat, modelFormat } from "./model.js";
+export type { Trace } from "./trace.js";
+export type { Definition, LearnerFunction, Training } from "./define-learner.js";
 export { choice, flag, integer, option, real } from "./options.js";
 export type { SavedModel } from "./saving.js";
 export type { ColumnSchema, Schema } from "./schema.js";

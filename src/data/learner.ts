@@ -50,8 +50,6 @@ export interface Learner<M = Fitted> {
   partialFit?(X: Features, y?: Labels, options?: FitOptions): M;
   /** For a step whose training rows must not come out as `transform` gives them. Pipelines train the next on `output`. */
   fitTransform?(X: Features, y?: Labels, options?: FitOptions): { model: M; output: Matrix | SparseMatrix };
-  /** The learner that `autoPipeline` fits instead, where the default options assume a target of unit scale. */
-  forAnyScale?(): Learner<M>;
 }
 
 /** A learner whose `fit` asks for the targets that its task needs, and whose model gives labels back with their type. */
@@ -62,6 +60,14 @@ export interface LearnerOf<Task extends LearnerTask, M, Options = object> {
   readonly traits: Traits;
   readonly fit: Fit<M>[Task];
 }
+
+/** A model with its labels typed, if it is a classifier. */
+export type ModelFor<M, L extends Label> = M extends Classifier ? Labelled<M, L> : M;
+
+/** What wraps `Last`, as a pipeline does, and gives models of type M. */
+export type Wrapping<Last extends Learner, M, Options> = LearnerTask extends Last["task"]
+  ? Learner<M> & { readonly options: Options }
+  : LearnerOf<Last["task"], M, Options>;
 
 interface Fit<M> {
   classification: <L extends Label>(X: Features, y: Labels<L>, options?: FitOptions) => Labelled<M, L>;

@@ -1,11 +1,14 @@
-import { buildLearner, DataError, learnerKinds, loadModel, OptionError, toFrame, toSparse } from "orebody";
+import * as orebody from "orebody";
+import { DataError, fitAsync, loadModel, OptionError, toFrame, toSparse, withParams } from "orebody";
 import { describe, expect, test } from "vitest";
 import { expectClose } from "../support/expect.js";
 import { onThreads } from "../support/threads.js";
 import { CASES, dataFor, outputsOf } from "./harness.js";
 
-test("every built-in learner has a case", () => {
-  expect(new Set(CASES.map(({ learner }) => learner.kind))).toEqual(new Set(learnerKinds()));
+test("every exported learner has a case", () => {
+  const exported = Object.values(orebody).flatMap((value) => value.definition?.kind ?? []);
+  expect(exported).toContain("cart");
+  expect(exported.filter((kind) => !CASES.some(({ learner }) => learner.kind === kind))).toEqual([]);
 });
 
 function expectAlike(actual, expected, tolerance) {
@@ -54,10 +57,9 @@ describe.each(CASES)("$name", (subject) => {
     expect(loaded.toJSON()).toEqual(model.toJSON());
   });
 
-  test("is rebuilt from its kind and options, and refuses unknown ones", () => {
-    const rebuilt = buildLearner(learner.kind, learner.options);
-    expect(JSON.stringify(rebuilt.fit(X, y))).toBe(JSON.stringify(learner.fit(X, y)));
-    expect(() => buildLearner(learner.kind, { ...learner.options, nonsense: 1 })).toThrow(OptionError);
+  test("is rebuilt on another thread from its kind and options, and refuses unknown ones", async () => {
+    expect(JSON.stringify(await fitAsync(learner, X, y))).toBe(JSON.stringify(learner.fit(X, y)));
+    expect(() => withParams(learner, { nonsense: 1 })).toThrow(OptionError);
   });
 
   test("fits alike when its working and progress are watched", () => {

@@ -1,10 +1,11 @@
 // A model saved by any release must open in every later one. The files in fixtures/models/ are never edited: for a
 // new kind or format version, `SAVE_FIXTURES=1 npm test` adds those that are missing.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import * as orebody from "orebody";
 import { apriori, associationRules, graph, loadModel, pageRank } from "orebody";
 import { expect, test } from "vitest";
 import { FORMAT_VERSION } from "../../src/data/saving.js";
-import { allFormats } from "../../src/workflow/catalogue.js";
+import { allFormats, allLearners } from "../../src/workflow/catalogue.js";
 import { expectClose } from "../support/expect.js";
 import { CASES, dataFor, outputsOf } from "./harness.js";
 
@@ -52,7 +53,10 @@ const fixtures = names.map((name) => ({ name, ...JSON.parse(readFileSync(`${FOLD
 
 test("every kind of model has a fixture in the current format", () => {
   const saved = fixtures.filter(({ model }) => model.version === FORMAT_VERSION).map(({ model }) => model.kind);
-  expect(new Set(saved)).toEqual(new Set(allFormats().map(({ kind }) => kind)));
+  // A learner that is still being tried out is in the catalogue, but is not yet exported.
+  const onTrial = allLearners().flatMap(({ definition: { kind } }) => (kind in orebody ? [] : kind));
+  const promised = allFormats().flatMap(({ kind }) => (onTrial.includes(kind) ? [] : kind));
+  expect(new Set(saved)).toEqual(new Set(promised));
 });
 
 test.each(fixtures)("$name opens, and answers as it did", (fixture) => {

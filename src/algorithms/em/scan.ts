@@ -58,10 +58,10 @@ export function bicCount(
     option: "nComponents",
     measure: "bic",
     merit: "the lowest sound BIC",
-    scan(X, { nComponents, meansInit, ...others }, trace) {
+    scan(prepared, { nComponents, meansInit, ...others }, trace) {
       if (nComponents !== undefined || meansInit) return undefined;
-      const { bestK, results } = scanMixtures(X, others, watchersOf(trace));
-      const doubt = { doubt: "collapsed" };
+      const { bestK, results } = scanMixtures(prepared(), others, watchersOf(trace));
+      const doubt = { doubt: "collapsed onto too few values, so its BIC means little" };
       return {
         bestK,
         results: results.map((result) => ({ ...result, value: result.bic, ...(result.collapsed && doubt) })),

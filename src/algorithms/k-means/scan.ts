@@ -61,8 +61,9 @@ export function silhouetteCount(
     option: "nClusters",
     measure: "silhouette",
     merit: "the highest silhouette",
-    scan(X, { nClusters, init, metric, seed }, trace) {
+    scan(prepared, { nClusters, init, metric, seed }, trace) {
       if (nClusters !== undefined || typeof init === "object") return undefined;
+      const X = prepared();
       const scan =
         rowCount(X) < FEWEST_ROWS ? undefined : scanKMeans(X, { metric, seed } as ScanOptions, watchersOf(trace));
       if (scan?.results.some(({ silhouette }) => silhouette !== null)) {

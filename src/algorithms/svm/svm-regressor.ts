@@ -6,7 +6,6 @@
  */
 import { columnMoments } from "../../compute/moments.js";
 import { defineLearner } from "../../data/define-learner.js";
-import { learner } from "../../data/learner.js";
 import { matrix } from "../../data/matrix.js";
 import { indices } from "../../data/vector.js";
 import { rowCosts } from "./classes.js";
@@ -17,7 +16,8 @@ import { type SvmRegressorOptions, svmRegressorOptions, traitsFor } from "./opti
 /** No solver can resolve less than about this share of the targets' spread. */
 const FINEST_TOLERANCE = 1e-13;
 
-const defined = defineLearner({
+/** Predicts a number by the flattest function that passes within `epsilon` of the targets. */
+export const svmRegressor = defineLearner({
   ...KERNEL_LEARNER,
   kind: "svmRegressor",
   task: "regression",
@@ -51,17 +51,4 @@ const defined = defineLearner({
   },
 });
 
-export type SvmRegressorLearner = ReturnType<typeof defined>;
-
-/** Predicts a number by the flattest function that passes within `epsilon` of the targets. */
-export const svmRegressor: typeof defined = /* @__PURE__ */ withForAnyScale();
-
-/** `autoPipeline` asks the learner for `forAnyScale`, and not its definition. */
-function withForAnyScale(): typeof defined {
-  const make = (given?: SvmRegressorOptions): SvmRegressorLearner => {
-    const made = defined(given);
-    const forAnyScale = () => make({ ...made.options, ...defined.definition.forAnyScale?.(made.options) });
-    return learner({ ...made, forAnyScale } as never, { make: svmRegressor as never, isBuiltIn: true });
-  };
-  return Object.assign(make, defined);
-}
+export type SvmRegressorLearner = ReturnType<typeof svmRegressor>;

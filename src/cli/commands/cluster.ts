@@ -5,7 +5,7 @@ import type { Fitted } from "../../data/learner.js";
 import { Table } from "../../data/table.js";
 import { adjustedRandScore } from "../../evaluation/adjusted-rand.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
-import { algorithmName, algorithmNames } from "../../workflow/auto/algorithms.js";
+import { algorithmNames, algorithmOf, findAlgorithm, learnsInBatches } from "../../workflow/auto/algorithms.js";
 import { ClusterProfile } from "../../workflow/auto/cluster-profile.js";
 import type { Part } from "../../workflow/auto/part.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
@@ -29,12 +29,12 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     ...unsupervisedFlags(),
   ],
   async run([file], flags, session) {
-    const named = algorithmName(flags.algorithm, "clustering");
-    const streamed = flags.batchRows !== undefined || (named.endsWith("k-means") && isLarge(file));
-    const algorithm = streamed && named === "k-means" ? "mini-batch-k-means" : named;
+    const named = findAlgorithm(flags.algorithm, "clustering");
+    const streamed = flags.batchRows !== undefined || (learnsInBatches(named) && isLarge(file));
     const { input, data, fitAndSave } = await openExploration(file, flags, session, streamed);
     const onProgress = session.progress("Choosing k");
-    const { learner: prepared, scan } = data.clusterer(algorithm, parseSettings(flags.set), { onProgress });
+    const { learner: prepared, scan } = data.clusterer(named.name, parseSettings(flags.set), { onProgress });
+    const algorithm = algorithmOf(prepared)?.name;
     const [model, learner, X] = [await fitAndSave(prepared), lastLearner(prepared), data.featuresFor(prepared)];
     const facts = modelFacts(model);
     if ("eps" in learner.options && learner.options.eps === "auto") {

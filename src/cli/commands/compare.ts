@@ -1,7 +1,6 @@
 import { messageOf } from "../../data/errors.js";
 import { say } from "../../data/message.js";
 import type { Block } from "../../report/document.js";
-import { forSaving } from "../../workflow/auto/algorithms.js";
 import type { CommandSpec } from "../command.js";
 import { flag, listFlag, outputFlags, type ValidationFlags, validationFlags } from "../flags.js";
 import { openInput, problemOf } from "../input.js";
@@ -56,7 +55,7 @@ export const compare: CommandSpec<CompareFlags> = {
         await saveModelFile(
           flags.out,
           await runner.fit(
-            forSaving(winner, settings),
+            problem.forSaving(winner, settings),
             problem.featuresFor([winner]),
             y,
             session.watch(`Fitting ${best}`),

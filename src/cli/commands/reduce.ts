@@ -7,7 +7,7 @@ import { Table } from "../../data/table.js";
 import { indices } from "../../data/vector.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import type { Block } from "../../report/document.js";
-import { algorithmName, algorithmNames } from "../../workflow/auto/algorithms.js";
+import { algorithmNames, algorithmOf, findAlgorithm, learnsInBatches } from "../../workflow/auto/algorithms.js";
 import type { Part } from "../../workflow/auto/part.js";
 import type { Scaler } from "../../workflow/preprocessing/scaler-model.js";
 import type { CommandSpec } from "../command.js";
@@ -31,11 +31,11 @@ export const reduce: CommandSpec<UnsupervisedFlags> = {
     ...unsupervisedFlags(),
   ],
   async run([file], flags, session) {
-    const named = algorithmName(flags.algorithm, "transform");
-    const streamed = flags.batchRows !== undefined || isLarge(file);
-    const algorithm = streamed && named === "pca" ? "incremental-pca" : named;
+    const named = findAlgorithm(flags.algorithm, "transform");
+    const streamed = flags.batchRows !== undefined || (learnsInBatches(named) && isLarge(file));
     const { input, data, fitAndSave } = await openExploration(file, flags, session, streamed);
-    const learner = data.reducer(algorithm, parseSettings(flags.set));
+    const learner = data.reducer(named.name, parseSettings(flags.set));
+    const algorithm = algorithmOf(learner)?.name;
     const [model, X] = [await fitAndSave(learner), data.X];
 
     const outputOf = (part: Part) => toFrame(model.transform?.(data.featuresFor(learner, part)) ?? []);

@@ -5,7 +5,7 @@ import type { Fitted, Learner } from "../../data/learner.js";
 import { indices } from "../../data/vector.js";
 import { takeValues } from "../../evaluation/train-test-split.js";
 import type { Block } from "../../report/document.js";
-import { algorithmName, algorithmNames, forSaving } from "../../workflow/auto/algorithms.js";
+import { algorithmNames, findAlgorithm, learnsInBatches } from "../../workflow/auto/algorithms.js";
 import { type Assessment, assessmentInput, inContext } from "../../workflow/auto/assessment.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { type Batch, fitBatches } from "../../workflow/preprocessing/fit-batches.js";
@@ -59,7 +59,7 @@ export const train: CommandSpec<TrainFlags> = {
   usage: "train <file>",
   summary: "cross-validate an algorithm, then fit it on all rows",
   flags: () => [
-    flag("--algorithm <name>", `${algorithmNames("classification").join(", ")}; the default is cart`),
+    flag("--algorithm <name>", `${algorithmNames("classification", "regression").join(", ")}; the default is cart`),
     flag("--out <file>", "save the model with its preprocessing"),
     explainFlag(),
     ...treeFlags(),
@@ -68,12 +68,12 @@ export const train: CommandSpec<TrainFlags> = {
     ...outputFlags(),
   ],
   async run([file], flags, session) {
-    const named = algorithmName(flags.algorithm ?? "cart", "classification");
-    checkTreeFlags(flags, named === "cart" || named === "c45");
-    const streamed = flags.batchRows !== undefined || (/bayes|-nb$/.test(named) && isLarge(file));
+    const named = findAlgorithm(flags.algorithm ?? "cart", "classification", "regression");
+    checkTreeFlags(flags, named.isTree ?? false);
+    const streamed = flags.batchRows !== undefined || (learnsInBatches(named) && isLarge(file));
     const input = await openInput(file, flags, session, { streamed });
     const problem = problemOf(input, flags, session);
-    const algorithm = algorithmName(flags.algorithm ?? problem.defaultAlgorithm, problem.task);
+    const algorithm = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task).name;
     const learner = problem.learner(algorithm, parseSettings(flags.set));
     const { ccpAlpha }: { ccpAlpha?: unknown } = lastLearner(learner).options;
     if (ccpAlpha === "cv" && !streamed)
@@ -116,7 +116,7 @@ function trainWhole(learner: Learner, problem: Problem, flags: TrainFlags, sessi
     const validate = () => runner.crossValidate(learner, ...assessmentInput(problem, learner, watching));
     const cv = flags.cv === 0 ? undefined : inContext(problem, await validate());
     if (cv) noteFolds(cv, session);
-    const toFit = flags.out ? forSaving(learner, parseSettings(flags.set)) : learner;
+    const toFit = flags.out ? problem.forSaving(learner, parseSettings(flags.set)) : learner;
     const model = await runner.fit(toFit, problem.featuresFor([learner]), y, session.watch("Fitting"));
     const importances = () => ("featureImportances" in finalOf(model) ? [] : shuffledImportances(learner, problem));
     return {

@@ -6,7 +6,7 @@ import { say } from "../../data/message.js";
 import { isSparse } from "../../data/sparse.js";
 import { readText } from "../../io/read.js";
 import type { Block } from "../../report/document.js";
-import { estimatorFor, forSaving } from "../../workflow/auto/algorithms.js";
+import { type Algorithm, findAlgorithm, optionValue } from "../../workflow/auto/algorithms.js";
 import { densify } from "../../workflow/auto/part.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { experimentNote, type RepeatedSearch, repeatExperiment } from "../../workflow/validation/experiment.js";
@@ -71,7 +71,7 @@ export const tune: CommandSpec<TuneFlags> = {
     for (const { params, error } of found.failures)
       session.note(say`${paramsText(params)} failed: ${messageOf(error)}`);
     noteFolds(found, session);
-    const toSave = flags.out ? forSaving(found.bestLearner, parseSettings(flags.set)) : found.bestLearner;
+    const toSave = flags.out ? problem.forSaving(found.bestLearner, parseSettings(flags.set)) : found.bestLearner;
     const saved = toSave === found.bestLearner ? model : toSave.fit(problem.featuresFor([toSave]), problem.y);
     await saveModelFile(flags.out, saved, input.first, problem.target, session);
     await session.save(flags.note, "the note", () => experimentNote(found));
@@ -123,7 +123,8 @@ export const tune: CommandSpec<TuneFlags> = {
 
 function search(problem: Problem, flags: TuneFlags, session: Session): Promise<SearchResult> {
   const { learner, grid } = problem.search(flags.algorithm, parseSettings(flags.set));
-  const space = flags.grid ? parseSpace(flags.grid, flags.seed) : grid;
+  const algorithm = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task);
+  const space = flags.grid ? parseSpace(flags.grid, algorithm, flags.seed) : grid;
   if (Object.keys(space).length === 0)
     throw new OptionError(`There is nothing to search. Say what to try with --grid option=a,b,c.`);
   const [X, y] = [problem.featuresFor([learner]), problem.y];
@@ -155,13 +156,10 @@ async function repeat(path: string, problem: Problem, session: Session): Promise
   return found;
 }
 
-function parseSpace(assignments: readonly string[], seed?: number): SearchSpace {
+function parseSpace(assignments: readonly string[], algorithm: Algorithm, seed?: number): SearchSpace {
   const pairs = assignments.map((assignment) => splitAssignment(assignment, "--grid maxDepth=2,4,8"));
   const valuesOf = (name: string, text: string) =>
-    text
-      .split(",")
-      .map((value) => parseValue(value.trim()))
-      .map((value) => (name === "estimator" ? estimatorFor(value, {}, seed) : value));
+    text.split(",").map((value) => optionValue(algorithm, name, parseValue(value.trim()), {}, seed));
   return Object.fromEntries(pairs.map(([name, text]) => [name, parseRange(text) ?? valuesOf(name, text)]));
 }
 

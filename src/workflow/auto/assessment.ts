@@ -6,7 +6,7 @@ import { classificationReport } from "../../evaluation/classification.js";
 import { type CrossValidateOptions, type CrossValidation, crossValidation } from "../validation/cross-validate.js";
 import type { FoldScores } from "../validation/fold-scores.js";
 import { runHere } from "../validation/run-here.js";
-import { learnerNamed } from "./algorithms.js";
+import { findAlgorithm, learnerOf } from "./algorithms.js";
 import type { Problem } from "./problem.js";
 
 export interface RareClass {
@@ -47,7 +47,7 @@ export function assessmentInput(
 
 export function inContext(problem: Problem, result: CrossValidation): Assessment {
   const { X, y, task } = problem;
-  const baseline = runHere(crossValidation(learnerNamed("baseline", task), X, y, problem.validation()));
+  const baseline = runHere(crossValidation(learnerOf(findAlgorithm("baseline", task)), X, y, problem.validation()));
   const rare = rareLabels(problem);
   if (rare.length === 0 || !result.outOfFold) return { ...result, baseline, rareClasses: [] };
   const { rows, predictions } = result.outOfFold;

@@ -1,17 +1,19 @@
 /** The learners to compare on a problem. */
 
+import type { Settings } from "../../data/abilities.js";
+import { type Algorithm, algorithmNames, findAlgorithm, takesOption } from "./algorithms.js";
 import { OptionError, quote } from "../../data/errors.js";
 import type { Learner } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
-import { ALGORITHMS, algorithmName, algorithmNames, type Settings, takesOption } from "./algorithms.js";
 import type { Note } from "./notes.js";
 import { canBeDense } from "./part.js";
 
 interface Field {
   readonly task: "classification" | "regression";
   readonly X: Table | SparseMatrix;
+  readonly defaultAlgorithm: string;
   learner(algorithm: string, options?: Settings): Learner;
 }
 
@@ -24,9 +26,9 @@ export function contenders(
   options: Settings,
   note: Note,
 ): Record<string, Learner> {
-  const chosen = algorithms?.map((name) => algorithmName(name, problem.task));
+  const chosen = algorithms?.map((name) => findAlgorithm(name, problem.task).name);
   const names = chosen ? [...new Set([...chosen, "baseline"])] : suitable(problem, note);
-  const takes = (name: string, option: string) => takesOption(name, problem.task, option, options[option]);
+  const takes = (name: string, option: string) => takesOption(findAlgorithm(name, problem.task), option);
   const unused = Object.keys(options).find((option) => !names.some((name) => takes(name, option)));
   if (unused !== undefined) throw new OptionError(`None of ${names.join(", ")} takes ${quote(unused)}.`, unused);
   const optionsOf = (name: string) =>
@@ -41,11 +43,15 @@ function suitable(problem: Field, note: Note): string[] {
     if (mustStaySparse && !problem.learner(name).traits.sparse) return "needs dense rows";
     return X.rows > limit ? `is slow beyond ${limit.toLocaleString("en")} rows` : undefined;
   };
-  return algorithmNames(problem.task).filter((name) => {
-    const limit = ALGORITHMS.get(name)?.comparedUpTo;
-    if (limit === undefined) return false;
-    const reason = obstacle(name, limit);
-    if (reason) note(say`Skipped ${name}, which ${reason}. To try it, add ${setting("algorithm", name)}.`);
-    return !reason;
-  });
+  const algorithms = algorithmNames(problem.task).map((name) => findAlgorithm(name, problem.task));
+  // The first of equals wins, so the models that are easiest to read come first.
+  const ease = ({ name, isTree }: Algorithm) => Number(name === problem.defaultAlgorithm) + Number(isTree ?? 0);
+  return algorithms
+    .sort((a, b) => ease(b) - ease(a))
+    .flatMap(({ name, comparedUpTo }) => {
+      if (comparedUpTo === undefined) return [];
+      const reason = obstacle(name, comparedUpTo);
+      if (reason) note(say`Skipped ${name}, which ${reason}. To try it, add ${setting("algorithm", name)}.`);
+      return reason ? [] : [name];
+    });
 }

@@ -1,22 +1,20 @@
 /** A table with nothing to predict, made ready for clustering or reduction: its columns, its scale, k and the like. */
 
+import type { ScanResult, Settings } from "../../data/abilities.js";
+import { counted } from "../../data/figures.js";
+import { Trace } from "../../data/trace.js";
+import { defined, findAlgorithm, learnerOf } from "./algorithms.js";
+import { advise } from "./situation.js";
 import * as v from "valibot";
-import { supportedCovariance } from "../../algorithms/em/covariance-size.js";
 import { isCoded } from "../../data/column.js";
 import { DataError, quote } from "../../data/errors.js";
-import { counted } from "../../data/figures.js";
-import { type Features, toFrame } from "../../data/frame.js";
-import type { FitOptions, Learner } from "../../data/learner.js";
-import type { Matrix } from "../../data/matrix.js";
+import type { FitOptions, Learner, LearnerTask } from "../../data/learner.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { either, flag, parseOptions, seedOption } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
-import { autoPipeline, stepsFor } from "../preprocessing/auto-pipeline.js";
-import { fitSteps } from "../preprocessing/pipeline.js";
-import { algorithmName, defined, learnerNamed, type Settings } from "./algorithms.js";
+import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { chooseFeatures, type LeftOutColumn } from "./choose-features.js";
-import { type Scan, scanCentres, scanMixtures } from "./cluster-count.js";
 import { type ColumnOptions, columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { type Note, noteTaker } from "./notes.js";
 import { type Data, densify, findColumn, type Part, partOf } from "./part.js";
@@ -37,9 +35,12 @@ const explorationOptions = () =>
     seed: seedOption(),
   });
 
-const DEFAULT_VARIANCE = 0.95;
-/** Of sparse rows, a share of the variance could take thousands of components. */
-const DEFAULT_SPARSE_COMPONENTS = 10;
+export interface Scan {
+  readonly bestK: number;
+  /** What each result's `value` is, such as "silhouette". */
+  readonly measure: string;
+  readonly results: readonly ScanResult[];
+}
 
 /** Decides which columns to look for structure in. */
 export function explore(data: Data, options?: ExplorationOptions): Exploration {
@@ -81,63 +82,37 @@ export class Exploration {
     options: Settings = {},
     { onProgress }: Pick<FitOptions, "onProgress"> = {},
   ): { learner: Learner; scan?: Scan } {
-    const name = algorithmName(algorithm, "clustering");
     const { seed } = this.#options;
-    const bare = (chosen: Settings) => learnerNamed(name, "clustering", { ...chosen, ...defined(options) }, seed);
-    if (name === "dbscan") return { learner: this.#prepared(bare({ eps: "auto" })) };
-    let prepared: Features | undefined;
-    const rows = () => (prepared ??= this.#rowsSeenBy(bare({})));
-    const choosesShape = name === "em" && options.covarianceType === undefined && !options.covariancesInit;
-    const shape = choosesShape ? { covarianceType: this.#covarianceFor(toFrame(rows())) } : {};
-    const count = name === "em" ? "nComponents" : "nClusters";
-    if (options[count] !== undefined || options.meansInit || Array.isArray(options.init))
-      return { learner: this.#prepared(bare(shape)) };
-
-    const scan = (name === "em" ? scanMixtures : scanCentres)(
-      rows(),
-      { seed, ...shape, ...defined(options) },
-      { onProgress },
-    );
-    const how = name === "em" ? "the lowest sound BIC" : "the highest silhouette";
-    this.#note(
-      say`Chose ${counted(scan.bestK, "cluster")}, which has ${how} of those tried. To choose, add ${setting(count)}.`,
-    );
-    return { learner: this.#prepared(bare({ ...shape, [count]: scan.bestK })), scan };
+    const advice = this.#advice(algorithm, "clustering", options);
+    const learnerWith = (count?: Settings) =>
+      this.#prepared(learnerOf(advice.algorithm, { ...advice.options, ...count }, seed));
+    const { clusterCount } = advice.algorithm;
+    const found = clusterCount?.scan(advice.prepared, defined({ seed, ...advice.options }), new Trace({ onProgress }));
+    if (!clusterCount || !found) return { learner: learnerWith() };
+    const { option, measure, merit } = clusterCount;
+    const chosen = `Chose ${counted(found.bestK, "cluster")}, which has ${merit} of those tried`;
+    this.#note(say`${chosen}. To choose, add ${setting(option)}.`);
+    return { learner: learnerWith({ [option]: found.bestK }), scan: { ...found, measure } };
   }
 
   /** The named algorithm behind its preprocessing, with the number of components chosen unless it is given. */
   reducer(algorithm = "pca", options: Settings = {}): Learner {
-    const name = algorithmName(algorithm, "transform");
-    const { X } = this;
-    const isWide = isSparse(X) ? X.cols > DEFAULT_SPARSE_COMPONENTS ** 2 : this.#plan.text.length > 0;
-    const nComponents = isWide ? Math.min(DEFAULT_SPARSE_COMPONENTS, X.rows - 1) : DEFAULT_VARIANCE;
-    const chooses = name.endsWith("pca") && options.nComponents === undefined;
-    const kept = isWide ? `${nComponents} components` : "95% of the variance";
-    if (chooses) this.#note(say`Keeping ${kept}. To choose, add ${setting("nComponents")}.`);
-    return this.#prepared(
-      learnerNamed(name, "transform", chooses ? { ...options, nComponents } : options, this.#options.seed),
-    );
+    const advice = this.#advice(algorithm, "transform", options);
+    return this.#prepared(learnerOf(advice.algorithm, advice.options, this.#options.seed));
   }
 
-  #covarianceFor({ rows, cols }: Matrix): string {
-    const type = supportedCovariance(rows, cols);
-    const reason = `${counted(rows, "row")} are too few to estimate how ${cols} columns vary together`;
-    if (type !== "full")
-      this.#note(
-        say`Chose diagonal covariances, since ${reason}. To choose, add ${setting("covarianceType", "full")}.`,
-      );
-    return type;
+  #advice(name: string, task: LearnerTask, options: Settings) {
+    return advise(findAlgorithm(name, task), options, {
+      X: this.X,
+      text: this.#plan.text,
+      inBatches: this.#options.firstRows,
+      note: this.#note,
+      scales: (learner) => this.#scales(learner),
+    });
   }
 
   #prepared(learner: Learner): Learner {
     return autoPipeline(learner, { text: [...this.#plan.text], scale: this.#scales(learner) });
-  }
-
-  #rowsSeenBy(learner: Learner): Features {
-    const X = this.featuresFor(learner);
-    const source = isSparse(X) ? X : toFrame(X);
-    const steps = stepsFor(source, { ...learner.traits, needsScaling: this.#scales(learner) }, this.#plan.text);
-    return fitSteps(steps, source, undefined, undefined, []);
   }
 
   #scales({ traits }: Learner): boolean {

@@ -6,7 +6,8 @@ import { associationRules } from "../../algorithms/itemsets/rules.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import { type Message, say, setting } from "../../data/message.js";
-import { isSameName, type Settings } from "./algorithms.js";
+import type { Settings } from "../../data/abilities.js";
+import { isSameName } from "./algorithms.js";
 import { type Note, type NoteOptions, noteTaker } from "./notes.js";
 
 type Item = string | number;

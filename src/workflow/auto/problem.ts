@@ -3,6 +3,10 @@
  * choice that the command and the playground make for their users is made here, and noted with the option that
  * overrules it.
  */
+import type { Settings, Situation } from "../../data/abilities.js";
+import { withParams } from "../validation/with-params.js";
+import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorithms.js";
+import { advise } from "./situation.js";
 import * as v from "valibot";
 import { DataError, OptionError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
@@ -20,7 +24,6 @@ import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { findLeaks, type Leak } from "../validation/find-leaks.js";
 import type { Grid } from "../validation/search-space.js";
 import type { ValidationOptions } from "../validation/settings.js";
-import { algorithmName, defaultGrid, learnerNamed, type Settings } from "./algorithms.js";
 import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
 import { columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
@@ -65,15 +68,6 @@ const problemOptions = () =>
 const TEXTBOOK_ROWS = 30;
 /** Where one class has this share of the rows, every learner's accuracy is about the baseline's. */
 const OVERWHELMING_SHARE = 0.95;
-const TREE_SIZE_OPTIONS = [
-  "maxDepth",
-  "minSamplesSplit",
-  "minSamplesLeaf",
-  "minWeightFractionLeaf",
-  "maxLeafNodes",
-  "minImpurityDecrease",
-  "ccpAlpha",
-];
 const SCORES_OF_PROBABILITIES: readonly unknown[] = ["neg_log_loss", "neg_brier_score"];
 
 /** Decides what to predict, from which columns and rows, and how to score it. */
@@ -163,19 +157,15 @@ export class Problem implements Examples, Target {
 
   /** The named algorithm, behind the preprocessing that it needs. CART is pruned unless `options` limit its size. */
   learner(algorithm = this.defaultAlgorithm, options: Settings = {}): Learner {
-    const name = algorithmName(algorithm, this.task);
-    const prunes = name === "cart" && !TREE_SIZE_OPTIONS.some((option) => option in options);
-    const needsProbabilities = name.endsWith("svm") && SCORES_OF_PROBABILITIES.includes(this.#options.scoring);
-    const defaults = { ...(prunes && { ccpAlpha: "cv" }), ...(needsProbabilities && { probability: true }) };
-    const { X } = this;
-    const isCounts = name === "naive-bayes" && isSparse(X) && X.values.every((value) => value >= 0);
-    const bare = learnerNamed(
-      isCounts ? "multinomial-nb" : name,
-      this.task,
-      { ...defaults, ...options },
-      this.#options.seed,
-    );
-    return autoPipeline(bare, { text: this.#plan.text.filter((name) => this.#kept.includes(name)) });
+    return this.#learnerFor("score", findAlgorithm(algorithm, this.task), options);
+  }
+
+  /** The learner with what a model that is kept should have: an SVM's probabilities would only slow its validation. */
+  forSaving(learner: Learner, options: Settings = {}): Learner {
+    const algorithm = algorithmOf(learner) as Algorithm | undefined;
+    if (algorithm?.name === undefined) return learner;
+    const [scored, saved] = (["score", "save"] as const).map((use) => this.#advice(use, algorithm, options).options);
+    return withParams(learner, Object.fromEntries(Object.entries(saved).filter(([option]) => !(option in scored))));
   }
 
   /** For `compareLearners`: the baseline, and these algorithms or all that suit. Each gets the `options` that it has. */
@@ -185,9 +175,10 @@ export class Problem implements Examples, Target {
 
   /** For `gridSearch`: the learner, not pruned, and a small grid of the options that `options` leaves open. */
   search(algorithm = this.defaultAlgorithm, options: Settings = {}): { learner: Learner; grid: Grid } {
-    const name = algorithmName(algorithm, this.task);
-    const learner = this.learner(name, { ...(name === "cart" && { ccpAlpha: undefined }), ...options });
-    return { learner, grid: defaultGrid(name, options) };
+    const found = findAlgorithm(algorithm, this.task);
+    const isOpen = ([option]: [string, unknown]) => !(option in options || option.split(".")[0] in options);
+    const grid = Object.fromEntries(Object.entries(found.grid ?? {}).filter(isOpen));
+    return { learner: this.#learnerFor("search", found, options), grid };
   }
 
   /** The features in a form that these learners all take: sparse ones are made dense if they must be. */
@@ -211,6 +202,19 @@ export class Problem implements Examples, Target {
       say`One class has nearly all the rows, so the score is balanced accuracy. For another, add ${setting("scoring")}.`,
     );
     return { ...this.validation(), scoring: "balanced_accuracy" };
+  }
+
+  #learnerFor(purpose: Situation["purpose"], asked: Algorithm, given: Settings): Learner {
+    const { algorithm, options } = this.#advice(purpose, asked, given);
+    const text = this.#plan.text.filter((name) => this.#kept.includes(name));
+    return autoPipeline(learnerOf(algorithm, options, this.#options.seed), { text });
+  }
+
+  #advice(purpose: Situation["purpose"], algorithm: Algorithm, given: Settings) {
+    const { scoring, firstRows: inBatches } = this.#options;
+    const needsProbabilities = SCORES_OF_PROBABILITIES.includes(scoring);
+    const data = { X: this.X, text: this.#plan.text, inBatches };
+    return advise(algorithm, given, { ...data, purpose, needsProbabilities, note: this.#note });
   }
 
   #copiesOfTarget(): LeftOutColumn[] {

@@ -4,9 +4,9 @@ import * as v from "valibot";
 import { OptionError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, isBuiltIn, isLearner, type Learner, learner, type Transformer } from "../../data/learner.js";
+import { type FitOptions, isBuiltIn, isLearner, type Learner, learner, makerOf, type Transformer, type Wrapping } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
-import { described, flag, type OptionsOf, parseOptions } from "../../data/options.js";
+import { described, flag, type OptionsOf, option, parseOptions } from "../../data/options.js";
 import type { OwnInput } from "../../data/own-input.js";
 import { columnPositions } from "../../data/reshape.js";
 import { columnNames } from "../../data/schema.js";
@@ -14,22 +14,22 @@ import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { stepsFor } from "./auto-steps.js";
 import { columnKeys, selectColumns } from "./column-selection.js";
 import type { ColumnGroup } from "./column-transformer.js";
-import { assemblePipeline, fitSteps, fitTransformStep, type ModelOf, stepsOfPipeline } from "./pipeline.js";
+import { assemblePipeline, fitSteps, fitTransformStep, type ModelOf, type Pipeline, stepsOfPipeline } from "./pipeline.js";
 import { ANY_COLUMNS } from "./step.js";
-
-export { stepsFor };
 
 const KIND = "autoPipeline";
 
 const autoOptions = () =>
   v.strictObject({
     learner: described(v.custom<Learner>(isLearner), "a learner, such as knn()"),
-    text: v.optional(columnKeys(), []),
-    scale: v.optional(flag(), true),
+    text: option("Columns to read as words, whatever they hold.", columnKeys(), []),
+    scale: option("False leaves the columns in their own units.", flag(), true),
   });
 
+export type AutoOptions = v.InferOutput<ReturnType<typeof autoOptions>>;
+
 /** Each step of a pipeline gets what it needs in turn. The columns in `text` are read as words, whatever they hold. */
-export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<OptionsOf<typeof autoOptions>, "learner">) {
+export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<OptionsOf<typeof autoOptions>, "learner">): Wrapping<Last, Pipeline<ModelOf<Last>>, AutoOptions & { readonly learner: Last }> {
   const options = parseOptions(KIND, autoOptions(), { ...given, learner: last });
   const chain = stepsOfPipeline(last) ?? [last];
   const final = chain[chain.length - 1];
@@ -58,7 +58,7 @@ export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<Opti
         input = { schema: source.schema, form: "frame" };
       features = fitSteps(at < chain.length - 1 ? [...added, step] : added, source, y, fitOptions, fitted);
       // What PCA gives, for one, is in the units that it was given.
-      isScaled ||= Boolean(step.traits?.needsScaling) || isScaler(step);
+      isScaled ||= Boolean(step.traits?.needsScaling || step.traits?.scales);
       addsDateParts &&= Boolean(passesThrough);
     }
     return { fitted, features, input };
@@ -67,7 +67,7 @@ export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<Opti
     const { fitted, features, input } = prepare(X, y, fitOptions);
     return assemblePipeline(
       fitted,
-      (final.forAnyScale?.() ?? final).fit(features, y, fitOptions) as ModelOf<Last>,
+      forAnyScale(final).fit(features, y, fitOptions) as ModelOf<Last>,
       input,
     );
   };
@@ -84,11 +84,13 @@ export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<Opti
     traits,
     fit,
     ...(last.task === "transform" && { fitTransform }),
-  });
+  }) as never;
 }
 
-function isScaler({ kind }: Learner): boolean {
-  return kind.endsWith("Scaler");
+function forAnyScale(given: Learner): Learner {
+  const make = makerOf(given);
+  const changes = make?.definition.forAnyScale?.(given.options);
+  return make && changes ? make({ ...given.options, ...changes }) : given;
 }
 
 function makesDateParts(step: Learner): boolean {
@@ -106,14 +108,12 @@ function readAsText(X: Frame | SparseMatrix, text: readonly string[]): Learner[]
   return text.every((name) => already.includes(name)) ? [] : [selectColumns({ text: [...text] })];
 }
 
-export function checkStartsKeepTheirUnits({ kind, options }: Learner, added: readonly Learner[]): void {
-  const option = ["init", "meansInit", "covariancesInit"].find(
-    (name) => typeof Reflect.get(options ?? {}, name) === "object",
-  );
-  if (option === undefined || !added.some(isScaler)) return;
+export function checkStartsKeepTheirUnits({ kind, traits }: Learner, added: readonly Learner[]): void {
+  const name = traits?.inOwnUnits;
+  if (name === undefined || !added.some((step) => step.traits.scales)) return;
   const remedy = say`Leave it out, or fit without scaling: ${setting("scale", false)}.`;
   throw new OptionError(
-    say`${kind}'s ${option} is in the columns' own units, but they are about to be scaled. ${remedy}`,
-    option,
+    say`${kind}'s ${name} is in the columns' own units, but they are about to be scaled. ${remedy}`,
+    name,
   );
 }

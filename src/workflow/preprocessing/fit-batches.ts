@@ -9,7 +9,8 @@ import { Survey } from "../../data/profile.js";
 import { setProfile, withoutProfiles } from "../../data/profiling.js";
 import { growSchema } from "../../data/reshape.js";
 import { isSparse } from "../../data/sparse.js";
-import { type autoPipeline, checkStartsKeepTheirUnits, stepsFor } from "./auto-pipeline.js";
+import { type AutoOptions, checkStartsKeepTheirUnits } from "./auto-pipeline.js";
+import { stepsFor } from "./auto-steps.js";
 import { assemblePipeline, fitStep, type ModelOf, stepsOfPipeline } from "./pipeline.js";
 
 export interface Batch {
@@ -30,7 +31,7 @@ export async function fitBatches<L extends Learner>(learner: L, open: Batches): 
   const batches = samePasses(open);
   const first = await firstOf(batches);
   const steps = stepsOf(learner, first.X);
-  const refused = (steps ?? [learner]).find((step) => !step.partialFit && !needsOnlyColumns(step));
+  const refused = (steps ?? [learner]).find((step) => !step.partialFit && !step.traits?.needsOnlyColumns);
   if (refused) {
     const able = "the scalers, naive Bayes, incrementalPca and miniBatchKMeans";
     throw new OptionError(`${refused.kind} needs all rows at once. Those that learn in batches are ${able}.`);
@@ -91,7 +92,7 @@ async function withAllCategories(first: Features, batches: Batches): Promise<Fea
 
 function stepsOf(given: Learner, X: Features): readonly Learner[] | undefined {
   if (given.kind !== "autoPipeline") return stepsOfPipeline(given);
-  const { learner, text, scale } = given.options as ReturnType<typeof autoPipeline>["options"];
+  const { learner, text, scale } = given.options as AutoOptions;
   const added = stepsFor(
     isSparse(X) ? X : toFrame(X),
     { ...learner.traits, needsScaling: learner.traits.needsScaling && scale },
@@ -99,10 +100,4 @@ function stepsOf(given: Learner, X: Features): readonly Learner[] | undefined {
   );
   checkStartsKeepTheirUnits(learner, added);
   return [...added, learner];
-}
-
-/** Such a step is fitted on the first batch, once every category is known. */
-function needsOnlyColumns({ kind, options }: Learner): boolean {
-  if (kind === "selectColumns" || kind === "oneHotEncoder") return true;
-  return kind === "simpleImputer" && Reflect.get(options, "strategy") === "constant";
 }

@@ -7,7 +7,7 @@ export { selectKBest, varianceThreshold } from "./feature-selection.js";
 export { type Batch, type Batches, fitBatches } from "./fit-batches.js";
 export { type OneHotEncoder, oneHotEncoder } from "./one-hot-encoder.js";
 export { type OrdinalEncoder, ordinalEncoder } from "./ordinal-encoder.js";
-export { type Pipeline, PipelineModel, pipeline } from "./pipeline.js";
+export { type Pipeline, pipeline } from "./pipeline.js";
 export type { Scaler } from "./scaler-model.js";
 export { maxAbsScaler, minMaxScaler, robustScaler, standardScaler } from "./scalers.js";
 export { type Imputer, simpleImputer } from "./simple-imputer.js";

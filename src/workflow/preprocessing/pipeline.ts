@@ -16,6 +16,7 @@ import {
   type Learner,
   learner,
   type Transformer,
+  type Wrapping,
 } from "../../data/learner.js";
 import { Model, modelFormat } from "../../data/model.js";
 import { asOwnInput, type OwnInput, ownInputOf, savedOwnInput } from "../../data/own-input.js";
@@ -43,7 +44,7 @@ type Forwarded = (typeof FORWARDED_METHODS)[number] | (typeof FORWARDED_FIELDS)[
 export type Pipeline<M = Fitted> = PipelineModel<M> & Pick<M, keyof M & Forwarded>;
 export type ModelOf<L extends Learner> = ReturnType<L["fit"]>;
 
-export function pipeline<Last extends Learner>(...steps: [...Learner[], Last]) {
+export function pipeline<Last extends Learner>(...steps: [...Learner[], Last]): Wrapping<Last, Pipeline<ModelOf<Last>>, { readonly steps: readonly [...Learner[], Last] }> {
   const last = steps.at(-1);
   if (!isLearner(last))
     throw new OptionError("pipeline takes steps and then a learner: pipeline(standardScaler(), knn()).");
@@ -59,8 +60,9 @@ export function pipeline<Last extends Learner>(...steps: [...Learner[], Last]) {
     const features = fitSteps(steps.slice(0, -1), asOwnInput(X, input), y, options, fitted);
     return assemblePipeline(fitted, last.fit(features, y, options) as ModelOf<Last>, input);
   };
-  const traits = { ...steps[0].traits, weights: last.traits?.weights, needsScaling: false };
-  return learner({ kind: KIND, task: last.task, options: { steps: Object.freeze(steps) }, traits, fit });
+  const { categories, gaps, text, sparse, needsCounts } = steps[0].traits ?? {};
+  const traits = { categories, gaps, text, sparse, needsCounts, weights: last.traits?.weights, needsScaling: false };
+  return learner({ kind: KIND, task: last.task, options: { steps: Object.freeze(steps) }, traits, fit }) as never;
 }
 
 /** All of a pipeline's learners, with those of nested ones in their place; undefined for any other learner. */

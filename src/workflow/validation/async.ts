@@ -5,6 +5,8 @@
  * A function cannot cross threads, and a browser has none of Node's. There the work stays on the calling thread,
  * which it gives up between fits, so that progress is drawn and an abort is heard.
  */
+import type { KnownOptions, SearchedModel } from "./search-types.js";
+import type { ModelFor } from "../../data/learner.js";
 import * as v from "valibot";
 import { OptionError, quote } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
@@ -32,9 +34,6 @@ import { checkLearner, progressOption, type ValidationOptions } from "./settings
 import { trialRunner } from "./trial.js";
 
 export type AsyncOptions<Options> = Options & Controls;
-
-/** The learner's model, with the labels typed as y's. */
-export type ModelFor<M, L extends Label> = M extends Classifier ? Classifier<L> & M : M;
 
 export async function fitAsync<M extends Fitted, L extends Label = Label>(
   learner: Learner<M>,
@@ -73,23 +72,23 @@ export async function compareLearnersAsync<Name extends string>(
   return inBackground("comparison", [namedLearners(learners)], X, y, options);
 }
 
-export function gridSearchAsync<M extends Fitted>(
-  learner: Searchable<M>,
-  grid: Grid | readonly Grid[],
+export function gridSearchAsync<S extends Searchable, Space extends Grid | readonly Grid[], L extends Label = Label>(
+  learner: S,
+  grid: Space & KnownOptions<S, Space>,
   X: Features,
-  y?: Labels,
-  options?: AsyncOptions<SearchOptions<M>>,
-): Promise<SearchResult<M>> {
+  y?: Labels<L>,
+  options?: AsyncOptions<SearchOptions<SearchedModel<S>>>,
+): Promise<SearchResult<ModelFor<SearchedModel<S>, L>>> {
   return inBackground("searching", ["gridSearch", learner, grid], X, y, options);
 }
 
-export function randomSearchAsync<M extends Fitted>(
-  learner: Searchable<M>,
-  space: SearchSpace,
+export function randomSearchAsync<S extends Searchable, Space extends SearchSpace, L extends Label = Label>(
+  learner: S,
+  space: Space & KnownOptions<S, Space>,
   X: Features,
-  y?: Labels,
-  options?: AsyncOptions<RandomSearchOptions<M>>,
-): Promise<SearchResult<M>> {
+  y?: Labels<L>,
+  options?: AsyncOptions<RandomSearchOptions<SearchedModel<S>>>,
+): Promise<SearchResult<ModelFor<SearchedModel<S>, L>>> {
   return inBackground("searching", ["randomSearch", learner, space], X, y, options);
 }
 

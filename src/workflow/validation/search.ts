@@ -5,10 +5,11 @@
  * and `testScore` is the winner's score on them. Random search (Bergstra and Bengio, 2012) usually beats a grid of the
  * same cost, because it tries more values of the few options that matter.
  */
+import type { KnownOptions, SearchedModel } from "./search-types.js";
 import * as v from "valibot";
 import type { Features } from "../../data/frame.js";
-import type { Labels } from "../../data/labels.js";
-import type { Fitted, Learner } from "../../data/learner.js";
+import type { Label, Labels } from "../../data/labels.js";
+import type { Fitted, Learner, ModelFor } from "../../data/learner.js";
 import { described, integer, parseOptions } from "../../data/options.js";
 import { indices } from "../../data/vector.js";
 import { chooseScoring, positiveFor, scoringName } from "../../evaluation/scorers.js";
@@ -74,24 +75,24 @@ export interface SearchResult<M = Fitted> extends Ranking<{ readonly params: Par
   readonly experiment: Experiment;
 }
 
-export function gridSearch<M extends Fitted>(
-  learner: Searchable<M>,
-  grid: Grid | readonly Grid[],
+export function gridSearch<S extends Searchable, Space extends Grid | readonly Grid[], L extends Label = Label>(
+  learner: S,
+  grid: Space & KnownOptions<S, Space>,
   X: Features,
-  y?: Labels,
-  options?: SearchOptions<M>,
-): SearchResult<M> {
-  return runHere(searching("gridSearch", learner, grid, X, y, options));
+  y?: Labels<L>,
+  options?: SearchOptions<SearchedModel<S>>,
+): SearchResult<ModelFor<SearchedModel<S>, L>> {
+  return runHere(searching("gridSearch", learner, grid, X, y, options)) as never;
 }
 
-export function randomSearch<M extends Fitted>(
-  learner: Searchable<M>,
-  space: SearchSpace,
+export function randomSearch<S extends Searchable, Space extends SearchSpace, L extends Label = Label>(
+  learner: S,
+  space: Space & KnownOptions<S, Space>,
   X: Features,
-  y?: Labels,
-  options?: RandomSearchOptions<M>,
-): SearchResult<M> {
-  return runHere(searching("randomSearch", learner, space, X, y, options));
+  y?: Labels<L>,
+  options?: RandomSearchOptions<SearchedModel<S>>,
+): SearchResult<ModelFor<SearchedModel<S>, L>> {
+  return runHere(searching("randomSearch", learner, space, X, y, options)) as never;
 }
 
 export function* searching<M extends Fitted>(

@@ -4,7 +4,7 @@
  * the option `estimator` holds. A value of null brings back the default.
  */
 import { OptionError, quote, quoteList } from "../../data/errors.js";
-import { isBuiltIn, isLearner, type Learner } from "../../data/learner.js";
+import { isBuiltIn, isLearner, type Learner, makerOf } from "../../data/learner.js";
 import { buildLearner } from "../catalogue.js";
 import { isPlainObject } from "./portable.js";
 import type { Params } from "./search-space.js";
@@ -71,9 +71,10 @@ function rebuilt(value: unknown, changes: ReadonlyMap<Learner, [string, unknown]
   const entriesOf = (fields: unknown) =>
     Object.entries(Object(fields)).map(([key, item]) => [key, rebuilt(item, changes)]);
   if (!isLearner(value)) return Object.fromEntries(entriesOf(value));
-  if (!isBuiltIn(value)) {
-    const remedy = "Give the search a function from the options to a learner instead.";
-    throw new OptionError(`${quote(value.kind)} is your own learner, so its options cannot be changed. ${remedy}`);
-  }
-  return buildLearner(value.kind, Object.fromEntries([...entriesOf(value.options), ...(changes.get(value) ?? [])]));
+  const options = Object.fromEntries([...entriesOf(value.options), ...(changes.get(value) ?? [])]);
+  if (isBuiltIn(value)) return buildLearner(value.kind, options);
+  const make = makerOf(value);
+  if (make) return make(options);
+  const remedy = "Make it with defineLearner, or give the search a function from the options to a learner.";
+  throw new OptionError(`${quote(value.kind)} is your own learner, so its options cannot be changed. ${remedy}`);
 }
