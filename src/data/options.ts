@@ -9,17 +9,27 @@ export interface Range {
   readonly below?: number;
 }
 
+export interface NumberRange extends Range {
+  readonly isWhole: boolean;
+}
+
+export function isInRange(value: unknown, range: NumberRange): value is number {
+  const { isWhole, min = -Infinity, above = -Infinity, max = Infinity, below = Infinity } = range;
+  if (typeof value !== "number" || (isWhole && !Number.isSafeInteger(value))) return false;
+  return value >= min && value > above && value <= max && value < below;
+}
+
 /** Gives a schema the words that finish "must be ...". */
 export function described<S extends v.GenericSchema>(schema: S, expected: string): S {
   return { ...schema, expects: expected };
 }
 
 export function real(range: Range = {}) {
-  return bounded("a number", Number.isFinite, range);
+  return bounded(range, false);
 }
 
 export function integer(range: Range = {}) {
-  return bounded("a whole number", Number.isSafeInteger, range);
+  return bounded(range, true);
 }
 
 export function interval(range: Range = {}) {
@@ -103,11 +113,13 @@ export function parseOptions<S extends OptionsSchema>(owner: string, schema: S, 
   throw new OptionError(`${owner}: ${name} must be ${expects}, not ${quote(Reflect.get(given, name))}.`, name);
 }
 
-function bounded(noun: string, isValid: (value: unknown) => boolean, range: Range) {
-  const { min = -Infinity, above = -Infinity, max = Infinity, below = Infinity } = range;
+/** The schema keeps its `range` for option-facts.ts. */
+function bounded(ends: Range, isWhole: boolean) {
+  const range = { ...ends, isWhole };
+  const noun = isWhole ? "a whole number" : "a number";
   const words = { min: "at least", above: "above", max: "at most", below: "below" };
-  const limits = Object.entries(range).map(([end, limit]) => ` ${words[end as keyof Range]} ${limit}`);
-  const inRange = (value: number) => value >= min && value > above && value <= max && value < below;
-  const schema = v.custom<number>((value) => isValid(value) && inRange(value as number));
+  const limits = Object.entries(ends).map(([end, limit]) => ` ${words[end as keyof Range]} ${limit}`);
+  const schema = v.custom<number>((value) => isInRange(value, range));
+  Object.assign(schema, { range });
   return described(schema, limits.length > 0 ? `${noun},${limits.join(" and")}` : noun);
 }
