@@ -1,5 +1,6 @@
 import { receiveMessageOnPort, workerData } from "node:worker_threads";
 import { serveChunks } from "./compute/threads/serve.js";
-import { allTasks } from "./workflow/catalogue.js";
+import { algorithmTasks } from "./workflow/catalogue.js";
+import { tasks as validationTasks } from "./workflow/validation/tasks.js";
 
-serveChunks(workerData, allTasks(), receiveMessageOnPort);
+serveChunks(workerData, [...algorithmTasks(), ...validationTasks], receiveMessageOnPort);

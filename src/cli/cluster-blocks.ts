@@ -1,13 +1,11 @@
 /** Clusters, and how their number was chosen, as tables and charts. */
 import type { Block } from "../report/document.js";
-import type { Scan } from "../workflow/auto/exploration.js";
 import type { ClusterSummary } from "../workflow/auto/cluster-profile.js";
+import type { Scan } from "../workflow/auto/exploration.js";
 
 /** Beyond these, a table is too wide or long to read; --json has it all. */
 const MOST_ACROSS = 8;
 const MOST_DOWN = 60;
-
-
 
 /** With clusters across if they are few, and otherwise down. */
 export function profileTable(clusters: readonly ClusterSummary[], names: readonly string[]): Block {
@@ -39,16 +37,12 @@ export function scanTable({ measure, results, bestK }: Scan): Block {
     type: "table",
     title: "Numbers of clusters tried",
     columns: ["k", measure, ""],
-    rows: results.map(({ k, value, doubt }) => [
-      k,
-      value,
-      [k === bestK && "chosen", doubt].filter(Boolean).join(", "),
-    ]),
+    rows: results.map(({ k, value, doubt }) => [k, value, [k === bestK && "chosen", doubt].filter(Boolean).join(", ")]),
   };
 }
 
 export function scanChart({ measure, results, bestK }: Scan): Block {
-  const scored = results.filter(({ k, value, doubt }) => value !== null && (!collapsed || k === bestK));
+  const scored = results.filter(({ k, value, doubt }) => value !== null && (!doubt || k === bestK));
   const series = [{ name: measure, x: scored.map(({ k }) => k), y: scored.map(({ value }) => Number(value)) }];
   const chart = {
     kind: "lines",

@@ -1,5 +1,5 @@
-import { DbscanModel } from "../algorithms/dbscan/model.js";
 import { kDistances } from "../algorithms/dbscan/eps.js";
+import { DbscanModel } from "../algorithms/dbscan/model.js";
 import { pca } from "../algorithms/pca/pca.js";
 import { type Features, rowCount, takeRows, toFrame } from "../data/frame.js";
 import type { Fitted, Learner } from "../data/learner.js";

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { Command, type Option } from "commander";
+import { Command } from "commander";
 import { configure } from "../compute/threads/settings.js";
 import { messageOf, OrebodyError } from "../data/errors.js";
 import { asLimitError } from "../data/exhaustion.js";
@@ -18,6 +18,7 @@ import { train } from "./commands/train.js";
 import { tune } from "./commands/tune.js";
 import { worker } from "./commands/worker.js";
 import { asFlag } from "./flags.js";
+import { optionHelp } from "./option-help.js";
 import { checkOutputs } from "./outputs.js";
 import { watchStandardStreams } from "./print.js";
 import { Session } from "./session.js";
@@ -44,11 +45,19 @@ export async function main(argv: readonly string[]): Promise<void> {
   const { version, description } = createRequire(import.meta.url)("orebody/package.json");
   const program = new Command("orebody").description(description).version(version);
   program.configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });
-  for (const spec of COMMANDS) add(program.command(spec.usage).description(spec.summary), spec.flags(), spec.run);
+  for (const spec of COMMANDS) add(program.command(spec.usage).description(spec.summary), spec);
   await program.parseAsync(argv);
 }
 
-function add(command: Command, options: readonly Option[], run: CommandSpec<never>["run"]): void {
+function add(command: Command, { flags: flagsOf, algorithm, run }: CommandSpec<never>): void {
+  const options = flagsOf();
+  command.addHelpText("after", () => {
+    try {
+      return algorithm ? optionHelp(algorithm(command.opts().algorithm)) : "";
+    } catch (error) {
+      return `\n${printable((error as Error).message)}`;
+    }
+  });
   for (const option of options) command.addOption(option);
   command.action(async () => {
     const flags = command.opts();

@@ -1,7 +1,7 @@
 /** `--set option=value`, as the options of a learner or a function. */
 
-import { OptionError, quote } from "../data/errors.js";
 import type { Settings } from "../data/abilities.js";
+import { OptionError, quote } from "../data/errors.js";
 
 export function parseSettings(assignments: readonly string[] = []): Settings {
   const pairs = assignments.map((assignment) => splitAssignment(assignment, "--set maxDepth=4"));

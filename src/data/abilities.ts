@@ -42,7 +42,11 @@ export interface ClusterCount {
   /** Ends "Chose 3 clusters, which has ...". */
   readonly merit: string;
   /** Undefined if the options settle the number already. */
-  scan(prepared: () => Features, given: Settings, trace: Trace): { bestK: number; results: readonly ScanResult[] } | undefined;
+  scan(
+    prepared: () => Features,
+    given: Settings,
+    trace: Trace,
+  ): { bestK: number; results: readonly ScanResult[] } | undefined;
 }
 
 export interface Abilities {

@@ -51,13 +51,16 @@ export interface Definition<
   readonly options?: () => E;
   /** Checks the options against each other, and fills in those that depend on others. */
   settle?(options: Parsed<E>): Options;
-  readonly traits?: PerOptions<Options, T>;
-  readonly door?: PerOptions<Options, Door>;
-  fit(training: Training<Task, RowsFor<T>>, options: Options): Learnt;
+  readonly traits?: PerOptions<NoInfer<Options>, T>;
+  readonly door?: PerOptions<NoInfer<Options>, Door>;
+  fit(training: Training<Task, RowsFor<T>>, options: NoInfer<Options>): Learnt;
   /** Starts a model from a first batch; the model's own `partialFit` goes on. True if `fit` does that. */
-  readonly partialFit?: true | ((training: Training<Task, RowsFor<T>>, options: Options) => Learnt);
+  readonly partialFit?: true | ((training: Training<Task, RowsFor<T>>, options: NoInfer<Options>) => Learnt);
   /** For a step whose training rows must not come out as `transform` gives them. */
-  fitTransform?(training: Training<Task, RowsFor<T>>, options: Options): ReturnType<Required<Learner>["fitTransform"]>;
+  fitTransform?(
+    training: Training<Task, RowsFor<T>>,
+    options: NoInfer<Options>,
+  ): ReturnType<Required<Learner>["fitTransform"]>;
 }
 
 /** A definition whose `fit` returns plain data, from which `model` answers. The model and its saving come free. */
@@ -82,14 +85,14 @@ export function defineLearner<
   Options = Parsed<E>,
   T extends Traits = Record<never, never>,
   Learnt extends object = object,
-  Methods = undefined,
+  Methods = unknown,
   InBatches = unknown,
 >(
   definition: Definition<Task, E, Options, T, Learnt> &
     Partial<WithMethods<NoInfer<Learnt>, RowsFor<T>, Methods>> & { readonly partialFit?: InBatches },
 ): LearnerFunction<
   E,
-  Defined<Task, Options, [Methods] extends [undefined] ? Learnt : ModelOfMethods<Task, Learnt, Methods>, InBatches>
+  Defined<Task, Options, unknown extends Methods ? Learnt : ModelOfMethods<Task, Learnt, Methods>, InBatches>
 >;
 export function defineLearner(given: object): LearnerFunction {
   return learnerFunction(given as AnyDefinition, true);

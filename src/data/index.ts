@@ -1,6 +1,7 @@
 export { modelToBytes } from "./binary-form.js";
 export type { Finding } from "./check.js";
 export type { Cell, Column, ColumnType } from "./column.js";
+export type { Definition, LearnerFunction, Training } from "./define-learner.js";
 export { defineOwnLearner as defineLearner } from "./define-learner.js";
 export {
   DataError,
@@ -32,13 +33,12 @@ export type {
 export { columnOf, type Matrix, matrix, rowOf, toRows } from "./matrix.js";
 export type { Message, MessagePart, Remedy } from "./message.js";
 export { Model, type ModelFormat, modelFormat } from "./model.js";
-export type { Trace } from "./trace.js";
-export type { Definition, LearnerFunction, Training } from "./define-learner.js";
 export { choice, flag, integer, option, real } from "./options.js";
 export type { SavedModel } from "./saving.js";
 export type { ColumnSchema, Schema } from "./schema.js";
 export { type SparseMatrix, toDense } from "./sparse.js";
 export { Table, type TableOptions } from "./table.js";
+export type { Trace } from "./trace.js";
 export type {
   Explanation,
   Figure,

@@ -12,7 +12,6 @@ import { savedClasses, savedSchema } from "../data/saved-parts.js";
 import { parts as baseline } from "./baseline/parts.js";
 import { parts as preprocessing } from "./preprocessing/parts.js";
 import { parts as text } from "./text/parts.js";
-import { parts as validation } from "./validation/parts.js";
 
 /** What a folder's index.ts exports: any number of learners, and these. */
 interface Folder {
@@ -22,7 +21,7 @@ interface Folder {
 }
 
 function folders(): Folder[] {
-  const steps = [baseline, preprocessing, text, validation].map((parts) => ({ parts }));
+  const steps = [baseline, preprocessing, text].map((parts) => ({ parts }));
   return [...(Object.values(algorithms) as Folder[]), ...steps];
 }
 
@@ -32,7 +31,7 @@ export function allLearners(): LearnerFunction[] {
   );
 }
 
-export function allTasks(): Task[] {
+export function algorithmTasks(): Task[] {
   return folders().flatMap(({ tasks, parts }) => tasks ?? parts?.tasks ?? []);
 }
 

@@ -54,14 +54,13 @@ describe("scalers", () => {
     expect(orebody.toTable(scaler.inverseTransform(scaled)).toRecords()).toEqual(records);
   });
 
-  test.each(["standardScaler", "minMaxScaler", "maxAbsScaler"])("%s learns in batches", (name) => {
-    const batched = orebody
-      .buildLearner(name)
-      .partialFit(X.slice(0, 1))
-      .partialFit(X.slice(1, 4))
-      .partialFit(X.slice(4));
-    expectClose(batched.transform(X), applied(orebody.buildLearner(name), X), 1e-12, 1);
-  });
+  test.each([orebody.standardScaler, orebody.minMaxScaler, orebody.maxAbsScaler])(
+    "$name learns in batches",
+    (scaler) => {
+      const batched = scaler().partialFit(X.slice(0, 1)).partialFit(X.slice(1, 4)).partialFit(X.slice(4));
+      expectClose(batched.transform(X), applied(scaler(), X), 1e-12, 1);
+    },
+  );
 
   test("take 300,000 frozen rows", () => {
     const rows = Object.freeze(Array.from({ length: 300_000 }, (_, row) => Object.freeze([row])));

@@ -5,7 +5,13 @@ import type { Fitted } from "../../data/learner.js";
 import { Table } from "../../data/table.js";
 import { adjustedRandScore } from "../../evaluation/adjusted-rand.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
-import { algorithmNames, algorithmOf, findAlgorithm, learnsInBatches } from "../../workflow/auto/algorithms.js";
+import {
+  algorithmNames,
+  algorithmOf,
+  findAlgorithm,
+  learnsInBatches,
+  namesakes,
+} from "../../workflow/auto/algorithms.js";
 import { ClusterProfile } from "../../workflow/auto/cluster-profile.js";
 import type { Part } from "../../workflow/auto/part.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
@@ -28,6 +34,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     csvFlag("write the rows with their cluster"),
     ...unsupervisedFlags(),
   ],
+  algorithm: (name = "k-means") => namesakes(name, "clustering"),
   async run([file], flags, session) {
     const named = findAlgorithm(flags.algorithm, "clustering");
     const streamed = flags.batchRows !== undefined || (learnsInBatches(named) && isLarge(file));

@@ -1,3 +1,4 @@
+import { PAGE_RANK } from "../../algorithms/pagerank/index.js";
 import { pageRank } from "../../algorithms/pagerank/pagerank.js";
 import { counted } from "../../data/figures.js";
 import { Table } from "../../data/table.js";
@@ -48,6 +49,7 @@ export const rank: CommandSpec<RankFlags> = {
     ...fileFlags(),
     ...outputFlags(),
   ],
+  algorithm: () => [PAGE_RANK],
   async run([file], flags, session) {
     const { form, source, target, weight, restart } = flags;
     const graph = await readGraph(file, {

@@ -7,7 +7,13 @@ import { Table } from "../../data/table.js";
 import { indices } from "../../data/vector.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import type { Block } from "../../report/document.js";
-import { algorithmNames, algorithmOf, findAlgorithm, learnsInBatches } from "../../workflow/auto/algorithms.js";
+import {
+  algorithmNames,
+  algorithmOf,
+  findAlgorithm,
+  learnsInBatches,
+  namesakes,
+} from "../../workflow/auto/algorithms.js";
 import type { Part } from "../../workflow/auto/part.js";
 import type { Scaler } from "../../workflow/preprocessing/scaler-model.js";
 import type { CommandSpec } from "../command.js";
@@ -30,6 +36,7 @@ export const reduce: CommandSpec<UnsupervisedFlags> = {
     csvFlag("write the new columns, after any that were left out"),
     ...unsupervisedFlags(),
   ],
+  algorithm: (name = "pca") => namesakes(name, "transform"),
   async run([file], flags, session) {
     const named = findAlgorithm(flags.algorithm, "transform");
     const streamed = flags.batchRows !== undefined || (learnsInBatches(named) && isLarge(file));

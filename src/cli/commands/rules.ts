@@ -1,7 +1,9 @@
+import { APRIORI, ASSOCIATION_RULES, FP_GROWTH } from "../../algorithms/itemsets/index.js";
 import { counted } from "../../data/figures.js";
 import { BASKET_FORMS, type BasketForm } from "../../io/baskets/form.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import { readBaskets } from "../../io/read.js";
+import { isSameName } from "../../workflow/auto/algorithms.js";
 import { findRules } from "../../workflow/auto/find-rules.js";
 import type { CommandSpec } from "../command.js";
 import {
@@ -61,6 +63,7 @@ export const rules: CommandSpec<RulesFlags> = {
     ...fileFlags(),
     ...outputFlags(),
   ],
+  algorithm: (name) => [name && isSameName("apriori", name) ? APRIORI : FP_GROWTH, ASSOCIATION_RULES],
   async run([file], flags, session) {
     const { form, order, item, minSupport, minConfidence, minLift, maxLength, antecedent, consequent, sort, top } =
       flags;

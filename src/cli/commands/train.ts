@@ -5,7 +5,7 @@ import type { Fitted, Learner } from "../../data/learner.js";
 import { indices } from "../../data/vector.js";
 import { takeValues } from "../../evaluation/train-test-split.js";
 import type { Block } from "../../report/document.js";
-import { algorithmNames, findAlgorithm, learnsInBatches } from "../../workflow/auto/algorithms.js";
+import { algorithmNames, findAlgorithm, learnsInBatches, namesakes } from "../../workflow/auto/algorithms.js";
 import { type Assessment, assessmentInput, inContext } from "../../workflow/auto/assessment.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { type Batch, fitBatches } from "../../workflow/preprocessing/fit-batches.js";
@@ -67,6 +67,7 @@ export const train: CommandSpec<TrainFlags> = {
     ...validationFlags(),
     ...outputFlags(),
   ],
+  algorithm: (name = "cart") => namesakes(name, "classification", "regression"),
   async run([file], flags, session) {
     const named = findAlgorithm(flags.algorithm ?? "cart", "classification", "regression");
     checkTreeFlags(flags, named.isTree ?? false);

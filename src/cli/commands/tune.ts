@@ -6,7 +6,7 @@ import { say } from "../../data/message.js";
 import { isSparse } from "../../data/sparse.js";
 import { readText } from "../../io/read.js";
 import type { Block } from "../../report/document.js";
-import { type Algorithm, findAlgorithm, optionValue } from "../../workflow/auto/algorithms.js";
+import { type Algorithm, findAlgorithm, namesakes, optionValue } from "../../workflow/auto/algorithms.js";
 import { densify } from "../../workflow/auto/part.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { experimentNote, type RepeatedSearch, repeatExperiment } from "../../workflow/validation/experiment.js";
@@ -60,6 +60,7 @@ export const tune: CommandSpec<TuneFlags> = {
     ...validationFlags(),
     ...outputFlags(),
   ],
+  algorithm: (name = "cart") => namesakes(name, "classification", "regression"),
   async run([file], flags, session) {
     const input = await openInput(file, flags, session);
     const problem = problemOf(input, flags, session);

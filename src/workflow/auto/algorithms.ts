@@ -31,6 +31,12 @@ export function findAlgorithm(given: string, ...tasks: LearnerTask[]): Algorithm
   return makerNamed(given, tasks).definition as Algorithm;
 }
 
+/** Such as a classifier and its regressor. */
+export function namesakes(given: string, ...tasks: LearnerTask[]): Algorithm[] {
+  const { name } = findAlgorithm(given, ...tasks);
+  return tasks.flatMap((task) => (algorithmNames(task).includes(name) ? findAlgorithm(name, task) : []));
+}
+
 /** The algorithm that makes a pipeline's predictions. */
 export function algorithmOf(learner: Learner): AnyDefinition | undefined {
   return makerOf(lastLearner(learner))?.definition;
@@ -50,7 +56,7 @@ export function takesOption({ options }: Algorithm, option: string): boolean {
  */
 export function learnerOf(algorithm: Algorithm, settings: Settings = {}, seed?: number): Learner {
   const own = { ...(seed !== undefined && takesOption(algorithm, "seed") && { seed }), ...settings };
-  const options = new Map(Object.entries(own));
+  const options = new Map<string, unknown>(Object.entries(own));
   for (const option of Object.keys(algorithm.options?.() ?? {})) {
     if (!defaultMember(algorithm, option)) continue;
     const inner = [...options].filter(([key]) => key.startsWith(`${option}.`));
@@ -77,10 +83,10 @@ function defaultMember({ options }: Algorithm, option: string): Learner | undefi
 }
 
 function makerNamed(given: string, tasks: readonly LearnerTask[]): LearnerFunction {
-  const namesakes = allLearners().filter(({ definition: { name } }) => name !== undefined && isSameName(name, given));
-  const [make] = tasks.flatMap((task) => namesakes.filter(({ definition }) => definition.task === task));
+  const named = allLearners().filter(({ definition: { name } }) => name !== undefined && isSameName(name, given));
+  const [make] = tasks.flatMap((task) => named.filter(({ definition }) => definition.task === task));
   if (make) return make;
-  const other = namesakes.at(0)?.definition;
+  const other = named.at(0)?.definition;
   const problem = other
     ? `${other.name} does not do ${tasks[0] === "transform" ? "reduction" : tasks.join(" or ")}`
     : `There is no algorithm ${quote(given)}`;

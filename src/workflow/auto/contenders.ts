@@ -1,12 +1,12 @@
 /** The learners to compare on a problem. */
 
 import type { Settings } from "../../data/abilities.js";
-import { type Algorithm, algorithmNames, findAlgorithm, takesOption } from "./algorithms.js";
 import { OptionError, quote } from "../../data/errors.js";
 import type { Learner } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
+import { type Algorithm, algorithmNames, findAlgorithm, takesOption } from "./algorithms.js";
 import type { Note } from "./notes.js";
 import { canBeDense } from "./part.js";
 

@@ -1,23 +1,23 @@
 /** A table with nothing to predict, made ready for clustering or reduction: its columns, its scale, k and the like. */
 
-import type { ScanResult, Settings } from "../../data/abilities.js";
-import { counted } from "../../data/figures.js";
-import { Trace } from "../../data/trace.js";
-import { defined, findAlgorithm, learnerOf } from "./algorithms.js";
-import { advise } from "./situation.js";
 import * as v from "valibot";
+import type { ScanResult, Settings } from "../../data/abilities.js";
 import { isCoded } from "../../data/column.js";
 import { DataError, quote } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import type { FitOptions, Learner, LearnerTask } from "../../data/learner.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { either, flag, parseOptions, seedOption } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
+import { Trace } from "../../data/trace.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
+import { defined, findAlgorithm, learnerOf } from "./algorithms.js";
 import { chooseFeatures, type LeftOutColumn } from "./choose-features.js";
 import { type ColumnOptions, columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { type Note, noteTaker } from "./notes.js";
 import { type Data, densify, findColumn, type Part, partOf } from "./part.js";
+import { advise } from "./situation.js";
 
 export interface ExplorationOptions extends ColumnOptions {
   /** A column of known labels, to leave out and compare with; false if there is none. By default it is told. */

@@ -1,12 +1,14 @@
 /** Association rules, with a support and a confidence chosen to suit the baskets unless they are given. */
+
 import { apriori } from "../../algorithms/itemsets/apriori.js";
 import { fpGrowth } from "../../algorithms/itemsets/fp-growth.js";
+import { ASSOCIATION_RULES } from "../../algorithms/itemsets/index.js";
 import type { Itemsets, Rule } from "../../algorithms/itemsets/model.js";
 import { associationRules } from "../../algorithms/itemsets/rules.js";
+import type { Settings } from "../../data/abilities.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import { type Message, say, setting } from "../../data/message.js";
-import type { Settings } from "../../data/abilities.js";
 import { isSameName } from "./algorithms.js";
 import { type Note, type NoteOptions, noteTaker } from "./notes.js";
 
@@ -22,15 +24,6 @@ export interface FoundRules<I extends Item = string> {
   readonly notes: readonly Message[];
 }
 
-const RULE_OPTIONS = [
-  "minConfidence",
-  "minLift",
-  "antecedent",
-  "consequent",
-  "maxConsequentLength",
-  "dropRedundant",
-  "maxRules",
-];
 /** With no support given, it is set to find about this many itemsets of two or more items. */
 const ITEMSETS_WANTED = 500;
 /** But an itemset needs this share of the baskets, or MIN_EVIDENCE of them if that is fewer, and at least two. */
@@ -49,7 +42,7 @@ export function findRules<I extends Item>(
   const [notes, note] = noteTaker({ onMessage });
   const mine = minerNamed(algorithm);
   const [forRules, forItemsets] = [true, false].map((wanted) =>
-    Object.fromEntries(Object.entries(given).filter(([name]) => RULE_OPTIONS.includes(name) === wanted)),
+    Object.fromEntries(Object.entries(given).filter(([name]) => name in ASSOCIATION_RULES.options() === wanted)),
   );
   checkItems(baskets, [given.antecedent ?? [], given.consequent ?? []].flat());
   if (given.maximal) note("Maximal itemsets give no rules, since their subsets are not counted.");

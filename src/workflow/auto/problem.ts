@@ -3,11 +3,9 @@
  * choice that the command and the playground make for their users is made here, and noted with the option that
  * overrules it.
  */
-import type { Settings, Situation } from "../../data/abilities.js";
-import { withParams } from "../validation/with-params.js";
-import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorithms.js";
-import { advise } from "./situation.js";
+
 import * as v from "valibot";
+import type { Settings, Situation } from "../../data/abilities.js";
 import { DataError, OptionError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { isMissing, type Label, type Labels } from "../../data/labels.js";
@@ -24,11 +22,14 @@ import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { findLeaks, type Leak } from "../validation/find-leaks.js";
 import type { Grid } from "../validation/search-space.js";
 import type { ValidationOptions } from "../validation/settings.js";
+import { withParams } from "../validation/with-params.js";
+import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorithms.js";
 import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
 import { columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { type Note, noteTaker } from "./notes.js";
 import { canBeDense, type Data, densify, findColumn, type Part, partOf, takePart } from "./part.js";
+import { advise } from "./situation.js";
 import { chooseTarget, type Target, type TargetOptions } from "./target.js";
 import { chooseTime, type TimeOptions } from "./time-order.js";
 

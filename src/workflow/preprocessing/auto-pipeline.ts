@@ -4,7 +4,16 @@ import * as v from "valibot";
 import { OptionError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, isBuiltIn, isLearner, type Learner, learner, makerOf, type Transformer, type Wrapping } from "../../data/learner.js";
+import {
+  type FitOptions,
+  isBuiltIn,
+  isLearner,
+  type Learner,
+  learner,
+  makerOf,
+  type Transformer,
+  type Wrapping,
+} from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
 import { described, flag, type OptionsOf, option, parseOptions } from "../../data/options.js";
 import type { OwnInput } from "../../data/own-input.js";
@@ -14,7 +23,14 @@ import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { stepsFor } from "./auto-steps.js";
 import { columnKeys, selectColumns } from "./column-selection.js";
 import type { ColumnGroup } from "./column-transformer.js";
-import { assemblePipeline, fitSteps, fitTransformStep, type ModelOf, type Pipeline, stepsOfPipeline } from "./pipeline.js";
+import {
+  assemblePipeline,
+  fitSteps,
+  fitTransformStep,
+  type ModelOf,
+  type Pipeline,
+  stepsOfPipeline,
+} from "./pipeline.js";
 import { ANY_COLUMNS } from "./step.js";
 
 const KIND = "autoPipeline";
@@ -29,7 +45,10 @@ const autoOptions = () =>
 export type AutoOptions = v.InferOutput<ReturnType<typeof autoOptions>>;
 
 /** Each step of a pipeline gets what it needs in turn. The columns in `text` are read as words, whatever they hold. */
-export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<OptionsOf<typeof autoOptions>, "learner">): Wrapping<Last, Pipeline<ModelOf<Last>>, AutoOptions & { readonly learner: Last }> {
+export function autoPipeline<Last extends Learner>(
+  last: Last,
+  given?: Omit<OptionsOf<typeof autoOptions>, "learner">,
+): Wrapping<Last, Pipeline<ModelOf<Last>>, AutoOptions & { readonly learner: Last }> {
   const options = parseOptions(KIND, autoOptions(), { ...given, learner: last });
   const chain = stepsOfPipeline(last) ?? [last];
   const final = chain[chain.length - 1];
@@ -65,11 +84,7 @@ export function autoPipeline<Last extends Learner>(last: Last, given?: Omit<Opti
   };
   const fit = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
     const { fitted, features, input } = prepare(X, y, fitOptions);
-    return assemblePipeline(
-      fitted,
-      forAnyScale(final).fit(features, y, fitOptions) as ModelOf<Last>,
-      input,
-    );
+    return assemblePipeline(fitted, forAnyScale(final).fit(features, y, fitOptions) as ModelOf<Last>, input);
   };
   const fitTransform = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
     const { fitted, features, input } = prepare(X, y, fitOptions);

@@ -44,7 +44,9 @@ type Forwarded = (typeof FORWARDED_METHODS)[number] | (typeof FORWARDED_FIELDS)[
 export type Pipeline<M = Fitted> = PipelineModel<M> & Pick<M, keyof M & Forwarded>;
 export type ModelOf<L extends Learner> = ReturnType<L["fit"]>;
 
-export function pipeline<Last extends Learner>(...steps: [...Learner[], Last]): Wrapping<Last, Pipeline<ModelOf<Last>>, { readonly steps: readonly [...Learner[], Last] }> {
+export function pipeline<Last extends Learner>(
+  ...steps: [...Learner[], Last]
+): Wrapping<Last, Pipeline<ModelOf<Last>>, { readonly steps: readonly [...Learner[], Last] }> {
   const last = steps.at(-1);
   if (!isLearner(last))
     throw new OptionError("pipeline takes steps and then a learner: pipeline(standardScaler(), knn()).");

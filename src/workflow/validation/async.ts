@@ -5,13 +5,12 @@
  * A function cannot cross threads, and a browser has none of Node's. There the work stays on the calling thread,
  * which it gives up between fits, so that progress is drawn and an abort is heard.
  */
-import type { KnownOptions, SearchedModel } from "./search-types.js";
-import type { ModelFor } from "../../data/learner.js";
+
 import * as v from "valibot";
 import { OptionError, quote } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
 import type { Label, Labels } from "../../data/labels.js";
-import type { Classifier, FitOptions, Fitted, Learner } from "../../data/learner.js";
+import type { FitOptions, Fitted, Learner, ModelFor } from "../../data/learner.js";
 import { described, parseOptions } from "../../data/options.js";
 import { type Call, fitOf, packCall, procedureOf, reviveResult } from "./background/calls.js";
 import { withBackgroundThread } from "./background/lend-thread.js";
@@ -30,6 +29,7 @@ import { conduct, type Outcome, type Plan } from "./plan.js";
 import { isPortable } from "./portable.js";
 import type { RandomSearchOptions, Searchable, SearchOptions, SearchResult } from "./search.js";
 import type { Grid, SearchSpace } from "./search-space.js";
+import type { KnownOptions, SearchedModel } from "./search-types.js";
 import { checkLearner, progressOption, type ValidationOptions } from "./settings.js";
 import { trialRunner } from "./trial.js";
 
@@ -72,7 +72,11 @@ export async function compareLearnersAsync<Name extends string>(
   return inBackground("comparison", [namedLearners(learners)], X, y, options);
 }
 
-export function gridSearchAsync<S extends Searchable, Space extends Grid | readonly Grid[], L extends Label = Label>(
+export function gridSearchAsync<
+  S extends Searchable,
+  const Space extends Grid | readonly Grid[],
+  L extends Label = Label,
+>(
   learner: S,
   grid: Space & KnownOptions<S, Space>,
   X: Features,
@@ -82,7 +86,7 @@ export function gridSearchAsync<S extends Searchable, Space extends Grid | reado
   return inBackground("searching", ["gridSearch", learner, grid], X, y, options);
 }
 
-export function randomSearchAsync<S extends Searchable, Space extends SearchSpace, L extends Label = Label>(
+export function randomSearchAsync<S extends Searchable, const Space extends SearchSpace, L extends Label = Label>(
   learner: S,
   space: Space & KnownOptions<S, Space>,
   X: Features,

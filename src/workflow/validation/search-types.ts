@@ -1,9 +1,8 @@
 /** Types that let the compiler check a search against its learner. */
 import type { Fitted, Learner } from "../../data/learner.js";
 
-export type SearchedModel<S> = (S extends (params: never) => infer Made ? Made : S) extends Learner<infer M extends Fitted>
-  ? M
-  : Fitted;
+export type SearchedModel<S> =
+  (S extends (params: never) => infer Made ? Made : S) extends Learner<infer M extends Fitted> ? M : Fitted;
 
 /** The options of the learner that predicts. Any name passes where they are not known. */
 type OptionName<S> = S extends { readonly options: infer Options }

@@ -5,7 +5,7 @@
  * and `testScore` is the winner's score on them. Random search (Bergstra and Bengio, 2012) usually beats a grid of the
  * same cost, because it tries more values of the few options that matter.
  */
-import type { KnownOptions, SearchedModel } from "./search-types.js";
+
 import * as v from "valibot";
 import type { Features } from "../../data/frame.js";
 import type { Label, Labels } from "../../data/labels.js";
@@ -29,6 +29,7 @@ import {
   randomCandidates,
   type SearchSpace,
 } from "./search-space.js";
+import type { KnownOptions, SearchedModel } from "./search-types.js";
 import { checkLearner, type Decisions, type ValidationOptions, validationEntries } from "./settings.js";
 import { withParams } from "./with-params.js";
 
@@ -75,7 +76,7 @@ export interface SearchResult<M = Fitted> extends Ranking<{ readonly params: Par
   readonly experiment: Experiment;
 }
 
-export function gridSearch<S extends Searchable, Space extends Grid | readonly Grid[], L extends Label = Label>(
+export function gridSearch<S extends Searchable, const Space extends Grid | readonly Grid[], L extends Label = Label>(
   learner: S,
   grid: Space & KnownOptions<S, Space>,
   X: Features,
@@ -85,7 +86,7 @@ export function gridSearch<S extends Searchable, Space extends Grid | readonly G
   return runHere(searching("gridSearch", learner, grid, X, y, options)) as never;
 }
 
-export function randomSearch<S extends Searchable, Space extends SearchSpace, L extends Label = Label>(
+export function randomSearch<S extends Searchable, const Space extends SearchSpace, L extends Label = Label>(
   learner: S,
   space: Space & KnownOptions<S, Space>,
   X: Features,

@@ -1,4 +1,3 @@
-import type { Parts } from "../../compute/parts.js";
 import type { Task } from "../../compute/threads/team.js";
 import { ModelFileError, recordError } from "../../data/errors.js";
 import type { Learner } from "../../data/learner.js";
@@ -33,4 +32,4 @@ const shufflesTask: ShufflesTask = {
   },
 };
 
-export const parts: Parts = { tasks: [trialsTask, shufflesTask] };
+export const tasks: readonly Task[] = [trialsTask, shufflesTask];
