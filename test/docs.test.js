@@ -15,6 +15,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, describe, expect, test } from "vitest";
+import { expectPrinted } from "./support/expect.js";
 
 const run = promisify(execFile);
 const inDocs = readdirSync("docs", { recursive: true }).map((name) => join("docs", name));
@@ -26,11 +27,6 @@ mkdirSync(join(root, "node_modules/.bin"), { recursive: true });
 symlinkSync(resolve("."), join(root, "node_modules/orebody"));
 symlinkSync(resolve("dist/cli.js"), join(root, "node_modules/.bin/orebody"));
 const env = { ...process.env, PATH: join(root, "node_modules/.bin") + delimiter + process.env.PATH };
-
-/** A line that holds "…" has been shortened there, or varies from run to run. */
-function expectPrinted(output, shown) {
-  for (const piece of shown.split(/\n|…/)) expect(output).toContain(piece.trim());
-}
 
 async function runBlocks(blocks, cwd) {
   let output = "";

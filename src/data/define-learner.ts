@@ -55,7 +55,7 @@ export interface Definition<
   readonly door?: PerOptions<NoInfer<Options>, Door>;
   fit(training: Training<Task, RowsFor<T>>, options: NoInfer<Options>): Learnt;
   /** Starts a model from a first batch; the model's own `partialFit` goes on. True if `fit` does that. */
-  readonly partialFit?: true | ((training: Training<Task, RowsFor<T>>, options: NoInfer<Options>) => Learnt);
+  readonly partialFit?: true | ((training: Training<Task, RowsFor<T>>, options: Options) => Learnt);
   /** For a step whose training rows must not come out as `transform` gives them. */
   fitTransform?(
     training: Training<Task, RowsFor<T>>,

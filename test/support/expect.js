@@ -15,3 +15,8 @@ export function expectClose(actual, expected, tolerance = 1e-6, floor = 1e-6) {
   const at = wanted.findIndex((value, position) => !isClose(value, position));
   expect(at, `value ${at} is ${got[at]}, expected ${wanted[at]}`).toBe(-1);
 }
+
+/** A line that holds "…" has been shortened there, or varies from run to run. */
+export function expectPrinted(output, shown) {
+  for (const piece of shown.split(/\n|…/)) expect(output).toContain(piece.trim());
+}
