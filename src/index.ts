@@ -135,5 +135,5 @@ export {
   loadModel,
 } from "./workflow/load-model.js";
 export * from "./workflow/preprocessing/index.js";
-export * from "./workflow/text/index.js";
+export { countVectorizer, tfidfVectorizer, type Vectorizer } from "./workflow/text/index.js";
 export * from "./workflow/validation/index.js";

@@ -9,9 +9,10 @@ import { OptionError, quote } from "../data/errors.js";
 import type { Learner } from "../data/learner.js";
 import { type ModelFormat, modelFormat } from "../data/model.js";
 import { savedClasses, savedSchema } from "../data/saved-parts.js";
-import { parts as baseline } from "./baseline/parts.js";
+import * as baseline from "./baseline/index.js";
+import * as leafSteps from "./preprocessing/leaf-steps.js";
 import { parts as preprocessing } from "./preprocessing/parts.js";
-import { parts as text } from "./text/parts.js";
+import * as text from "./text/index.js";
 import { parts as validation } from "./validation/parts.js";
 
 /** What a folder's index.ts exports: any number of learners, and these. */
@@ -22,8 +23,8 @@ interface Folder {
 }
 
 function folders(): Folder[] {
-  const steps = [baseline, preprocessing, text, validation].map((parts) => ({ parts }));
-  return [...(Object.values(algorithms) as Folder[]), ...steps];
+  const steps = [preprocessing, validation].map((parts) => ({ parts }));
+  return [...([...Object.values(algorithms), baseline, leafSteps, text] as Folder[]), ...steps];
 }
 
 export function allLearners(): LearnerFunction[] {

@@ -1,96 +1,76 @@
 /** Learners that ignore the features. A model that cannot beat one has learnt nothing, whatever its accuracy. */
 import * as v from "valibot";
-import type { Features } from "../../data/frame.js";
-import { predictionRows, trainingLabels, trainingRows, trainingTargets, trainingWeights } from "../../data/input.js";
-import type { Label, Labels } from "../../data/labels.js";
-import { type FitOptions, learner, type Regressor } from "../../data/learner.js";
-import { type Matrix, matrix } from "../../data/matrix.js";
-import { type ClassifierState, FeatureModel, modelFormat, ProbabilisticClassifier } from "../../data/model.js";
-import { parseOptions } from "../../data/options.js";
-import { savedClasses, savedFloats, savedNumber, savedSchema } from "../../data/saved-parts.js";
-import type { Schema } from "../../data/schema.js";
-import { sum } from "../../data/vector.js";
-import type { Explanation } from "../../data/working.js";
+import { defineLearner, type Training } from "../../data/define-learner.js";
+import type { Rows } from "../../data/input.js";
+import type { Label } from "../../data/labels.js";
+import type { Labelled } from "../../data/learner.js";
+import { matrix } from "../../data/matrix.js";
+import { savedFloats, savedNumber } from "../../data/saved-parts.js";
+import { argMax, sum } from "../../data/vector.js";
 import { weightedMean } from "../../evaluation/regression.js";
 
-const traits = { categories: true, gaps: true, text: true, sparse: true, weights: true };
-const CLASSIFIER = { kind: "baselineClassifier", traits } as const;
-const REGRESSOR = { kind: "baselineRegressor", traits } as const;
+const TRAITS = { categories: true, gaps: true, text: true, sparse: true, weights: true };
+
+type Shares = { readonly classes: readonly Label[]; readonly shares: Float64Array };
+type Mean = { readonly mean: number };
 
 /** Always predicts the most common class, with the classes' shares as probabilities. */
-export function baselineClassifier(given?: Record<string, never>) {
-  const options = parseOptions(CLASSIFIER.kind, v.strictObject({}), given);
-  const fit = <L extends Label>(X: Features, y: Labels<L>, fitOptions?: FitOptions) => {
-    const { rows, schema } = trainingRows(X, CLASSIFIER);
-    const { classes, codes } = trainingLabels(y, rows);
-    const weights = trainingWeights(fitOptions, rows, CLASSIFIER);
+export const baselineClassifier = /* @__PURE__ */ defineLearner({
+  kind: "baselineClassifier",
+  name: "baseline",
+  task: "classification",
+  summary: "Ignores the features, and always predicts the most common class.",
+  traits: TRAITS,
+  comparedUpTo: Infinity,
+  fit({ X, classes, codes, weights }: Training<"classification">) {
     const totals = new Float64Array(classes.length);
-    for (let row = 0; row < rows; row++) totals[codes[row]] += weights ? weights[row] : 1;
+    for (let row = 0; row < X.rows; row++) totals[codes[row]] += weights ? weights[row] : 1;
     const total = sum(totals);
-    return new BaselineClassifier({ schema, classes, shares: totals.map((weight) => weight / total) });
-  };
-  return learner({ ...CLASSIFIER, task: "classification", options, fit });
-}
+    return { schema: X.schema, classes, shares: totals.map((weight) => weight / total) };
+  },
+  model: {
+    predictProba({ shares }: Shares, { rows }: Rows) {
+      const probabilities = matrix(rows, shares.length);
+      for (let at = 0; at < probabilities.data.length; at++) probabilities.data[at] = shares[at % shares.length];
+      return probabilities;
+    },
+    explain({ classes, shares }: Shares, { rows }: Rows) {
+      const table = { columns: ["class", "share"], rows: classes.map((label, code) => [label, shares[code]]) };
+      const steps = [{ kind: "baseline", title: "The most common class of the training rows", table }];
+      return Array.from({ length: rows }, () => ({ prediction: classes[argMax(shares)], steps }));
+    },
+    saved: () =>
+      v.pipe(
+        v.object({ classes: v.array(v.unknown()), shares: savedFloats }),
+        v.check(({ classes, shares }) => shares.length === classes.length),
+        v.check(({ shares }) => shares.every((share) => share >= 0 && share <= 1)),
+      ),
+  },
+});
 
 /** Always predicts the mean. */
-export function baselineRegressor(given?: Record<string, never>) {
-  const options = parseOptions(REGRESSOR.kind, v.strictObject({}), given);
-  const fit = (X: Features, y: Labels, fitOptions?: FitOptions) => {
-    const { rows, schema } = trainingRows(X, REGRESSOR);
-    const weights = trainingWeights(fitOptions, rows, REGRESSOR) ?? new Float64Array(rows).fill(1);
-    return new BaselineRegressor({ schema, mean: weightedMean(trainingTargets(y, rows), weights) });
-  };
-  return learner({ ...REGRESSOR, task: "regression", options, fit });
-}
+export const baselineRegressor = /* @__PURE__ */ defineLearner({
+  kind: "baselineRegressor",
+  name: "baseline",
+  task: "regression",
+  summary: "Ignores the features, and always predicts the mean.",
+  traits: TRAITS,
+  comparedUpTo: Infinity,
+  fit: ({ X, targets, weights }: Training<"regression">) => ({
+    schema: X.schema,
+    mean: weightedMean(targets, weights ?? new Float64Array(X.rows).fill(1)),
+  }),
+  model: {
+    predict: ({ mean }: Mean, { rows }: Rows) => new Float64Array(rows).fill(mean),
+    explain({ mean }: Mean, { rows }: Rows) {
+      const steps = [{ kind: "baseline", title: "The mean of the training rows", facts: { mean } }];
+      return Array.from({ length: rows }, () => ({ prediction: mean, steps }));
+    },
+    saved: () => v.object({ mean: savedNumber }),
+  },
+});
 
-export class BaselineClassifier<L extends Label = Label> extends ProbabilisticClassifier<
-  L,
-  ClassifierState<L> & { readonly shares: Float64Array }
-> {
-  readonly kind = CLASSIFIER.kind;
+type ModelOf<Make extends () => { fit(...given: never): unknown }> = ReturnType<ReturnType<Make>["fit"]>;
 
-  predictProba(X: Features): Matrix {
-    const { schema, shares } = this.state;
-    const probabilities = matrix(predictionRows(X, schema, CLASSIFIER).rows, shares.length);
-    for (let at = 0; at < probabilities.data.length; at++) probabilities.data[at] = shares[at % shares.length];
-    return probabilities;
-  }
-
-  explain(X: Features): Explanation[] {
-    const rows = this.classes.map((label, code) => [label, this.state.shares[code]]);
-    const table = { columns: ["class", "share"], rows };
-    const steps = [{ kind: "baseline", title: "The most common class of the training rows", table }];
-    return this.predict(X).map((prediction) => ({ prediction, steps }));
-  }
-}
-
-export class BaselineRegressor
-  extends FeatureModel<{ readonly schema: Schema; readonly mean: number }>
-  implements Regressor
-{
-  readonly kind = REGRESSOR.kind;
-
-  predict(X: Features): Float64Array {
-    return new Float64Array(predictionRows(X, this.schema, REGRESSOR).rows).fill(this.state.mean);
-  }
-
-  explain(X: Features): Explanation[] {
-    const steps = [{ kind: "baseline", title: "The mean of the training rows", facts: { mean: this.state.mean } }];
-    return Array.from(this.predict(X), (prediction) => ({ prediction, steps }));
-  }
-}
-
-export function baselineFormats() {
-  const classifier = v.pipe(
-    v.strictObject({ schema: savedSchema, classes: savedClasses, shares: savedFloats }),
-    v.check(
-      ({ classes, shares }) => shares.length === classes.length && shares.every((share) => share >= 0 && share <= 1),
-      "each class needs a share from 0 to 1",
-    ),
-  );
-  const regressor = v.strictObject({ schema: savedSchema, mean: savedNumber });
-  return [
-    modelFormat(CLASSIFIER.kind, classifier, (state) => new BaselineClassifier(state)),
-    modelFormat(REGRESSOR.kind, regressor, (state) => new BaselineRegressor(state)),
-  ];
-}
+export type BaselineClassifier<L extends Label = Label> = Labelled<ModelOf<typeof baselineClassifier>, L>;
+export type BaselineRegressor = ModelOf<typeof baselineRegressor>;

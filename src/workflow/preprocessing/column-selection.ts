@@ -1,12 +1,11 @@
 import * as v from "valibot";
+import { defineLearner } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
-import { predictionRows, trainingFrame, trainingWeights } from "../../data/input.js";
-import type { Labels } from "../../data/labels.js";
-import { type FitOptions, learner } from "../../data/learner.js";
+import { predictionRows } from "../../data/input.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { widenVector } from "../../data/narrowing.js";
-import { described, type OptionsOf, parseOptions } from "../../data/options.js";
+import { described, option } from "../../data/options.js";
 import { columnPositions, retype, subSchema, takeColumns } from "../../data/reshape.js";
 import { savedNarrowable } from "../../data/saved-narrowing.js";
 import { allWithin, savedAnyFloats, savedInts } from "../../data/saved-parts.js";
@@ -19,36 +18,34 @@ const KIND = "columnSelection";
 
 export const columnKeys = () => described(v.array(v.union([v.string(), v.number()])), "a list of names or positions");
 
-const selectOptions = () =>
-  v.strictObject({
-    keep: v.optional(columnKeys()),
-    drop: v.optional(columnKeys(), []),
-    text: v.optional(columnKeys(), []),
-  });
-
 /** Keeps the columns in `keep` (by default all) that are not in `drop`, and reads those in `text` as free text. */
-export function selectColumns(given?: OptionsOf<typeof selectOptions>) {
-  const options = parseOptions("selectColumns", selectOptions(), given);
-  const consumer = { kind: "selectColumns", traits: ANY_COLUMNS };
-  const fit = (X: Features, _y?: Labels, fitOptions?: FitOptions): ColumnSelection => {
-    const all = toFrame(X);
-    const names = columnNames(all.schema);
-    const text = columnPositions(all.schema, options.text).map((at) => names[at]);
-    const { schema, rows } = trainingFrame(
-      retype(all, "text", ({ name }) => text.includes(name)),
-      consumer,
-    );
-    trainingWeights(fitOptions, rows, consumer);
-    const dropped = new Set(columnPositions(schema, options.drop));
-    const wanted = options.keep ? new Set(columnPositions(schema, options.keep)) : indices(schema.width);
+export const selectColumns = /* @__PURE__ */ defineLearner({
+  kind: "selectColumns",
+  task: "transform",
+  summary: "Picks columns by name or position.",
+  options: () => ({
+    keep: option("The columns to keep. By default, all.", columnKeys()),
+    drop: option("The columns to leave out.", columnKeys(), []),
+    text: option("The columns to read as free text.", columnKeys(), []),
+  }),
+  traits: () => ({ ...ANY_COLUMNS, needsOnlyColumns: true }),
+  door: ({ text }) => ({ read: (X) => withText(toFrame(X), text) }),
+  fit({ X: { schema } }, { keep, drop }) {
+    const dropped = new Set(columnPositions(schema, drop));
+    const wanted = keep ? new Set(columnPositions(schema, keep)) : indices(schema.width);
     const kept = Int32Array.from(wanted)
       .filter((at) => !dropped.has(at))
       .sort();
     // Named rows need not carry the dropped columns later.
     if (schema.named) return new ColumnSelection({ schema: subSchema(schema, kept), kept: indices(kept.length) });
     return new ColumnSelection({ schema, kept });
-  };
-  return learner({ kind: consumer.kind, task: "transform", options, traits: ANY_COLUMNS, fit });
+  },
+});
+
+function withText(X: Frame, keys: readonly (string | number)[]): Frame {
+  const names = columnNames(X.schema);
+  const text = columnPositions(X.schema, keys).map((at) => names[at]);
+  return retype(X, "text", ({ name }) => text.includes(name));
 }
 
 interface SelectionState {

@@ -1,19 +1,22 @@
 /** As one number, a date can only say "before" or "after". Its parts say what repeats: weekends, paydays, summers. */
+
 import * as v from "valibot";
+import { defineLearner } from "../../data/define-learner.js";
 import { DataError, quote } from "../../data/errors.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
 import { predictionFrame } from "../../data/input.js";
 import { columnOf, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
-import { choice, described, type OptionsOf, parseOptions } from "../../data/options.js";
+import { choice, described, option } from "../../data/options.js";
 import { columnPositions } from "../../data/reshape.js";
 import { savedCount, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnAt, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
 import { indices } from "../../data/vector.js";
 import { columnKeys } from "./column-selection.js";
-import { ANY_COLUMNS, unsupervisedStep } from "./step.js";
+import { ANY_COLUMNS } from "./step.js";
 
-const CONSUMER = { kind: "dateParts", traits: ANY_COLUMNS };
+const KIND = "dateParts";
+const CONSUMER = { kind: KIND, traits: ANY_COLUMNS };
 const MS_PER_DAY = 86_400_000;
 const PART_NAMES = ["weekday", "month", "day", "hour"] as const;
 
@@ -40,16 +43,20 @@ const PARTS = {
   hour: { minDays: 1.9, levels: () => numbered(0, 24), codeOf: (date: Date) => date.getUTCHours() },
 };
 
-const partsOptions = () =>
-  v.strictObject({
-    columns: v.optional(columnKeys()),
-    parts: v.optional(described(v.array(choice(PART_NAMES)), 'a list of "weekday", "month", "day" or "hour"')),
-  });
-
 /** Adds parts of each date column, in UTC, as categories. By default, those that vary and that come round twice. */
-export function dateParts(given?: OptionsOf<typeof partsOptions>) {
-  const options = parseOptions(CONSUMER.kind, partsOptions(), given);
-  return unsupervisedStep(CONSUMER, options, (X) => {
+export const dateParts = /* @__PURE__ */ defineLearner({
+  kind: KIND,
+  task: "transform",
+  summary: "Adds each date's weekday, month, day or hour as a category.",
+  options: () => ({
+    columns: option("The date columns to take apart. By default, all.", columnKeys()),
+    parts: option(
+      "The parts to add. By default, those that vary and that come round twice.",
+      described(v.array(choice(PART_NAMES)), 'a list of "weekday", "month", "day" or "hour"'),
+    ),
+  }),
+  traits: ANY_COLUMNS,
+  fit({ X }, options) {
     const { schema } = X;
     const columns = options.columns ? columnPositions(schema, options.columns) : dateColumnsOf(schema);
     const added = columns.flatMap((column) => {
@@ -58,8 +65,8 @@ export function dateParts(given?: OptionsOf<typeof partsOptions>) {
       return (options.parts ?? supportedParts(columnOf(X, column))).map((part) => ({ column, part }));
     });
     return new DateParts({ schema, added });
-  });
-}
+  },
+});
 
 export function dateColumnsOf(schema: Schema): number[] {
   return Array.from(indices(schema.width)).filter((at) => columnAt(schema, at).type === "date");

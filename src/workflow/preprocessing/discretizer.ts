@@ -1,28 +1,34 @@
 import * as v from "valibot";
 import { quantile, sortedKnown } from "../../compute/quantiles.js";
+import { defineLearner } from "../../data/define-learner.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
 import { predictionFrame } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
-import { choice, integer, type OptionsOf, parseOptions } from "../../data/options.js";
+import { choice, integer, option } from "../../data/options.js";
 import { savedFloats, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, isNumeric, type Schema, schemaOf } from "../../data/schema.js";
-import { ANY_COLUMNS, unsupervisedStep } from "./step.js";
+import { ANY_COLUMNS } from "./step.js";
 
-const CONSUMER = { kind: "kBinsDiscretizer", traits: ANY_COLUMNS };
+const KIND = "kBinsDiscretizer";
+const CONSUMER = { kind: KIND, traits: ANY_COLUMNS };
 const MAX_BINS = 10_000;
 
-const discretizerOptions = () =>
-  v.strictObject({
-    nBins: v.optional(integer({ min: 2, max: MAX_BINS }), 5),
-    strategy: v.optional(choice(["quantile", "uniform"]), "quantile"),
-  });
-
 /** Turns each numeric column into categories: ranges that hold equally many rows, or are equally wide. */
-export function kBinsDiscretizer(given?: OptionsOf<typeof discretizerOptions>) {
-  const options = parseOptions(CONSUMER.kind, discretizerOptions(), given);
-  const { nBins, strategy } = options;
-  return unsupervisedStep(CONSUMER, options, (X) => {
+export const kBinsDiscretizer = /* @__PURE__ */ defineLearner({
+  kind: KIND,
+  task: "transform",
+  summary: "Cuts each numeric column into ranges, which become its categories.",
+  options: () => ({
+    nBins: option("The most ranges for a column.", integer({ min: 2, max: MAX_BINS }), 5),
+    strategy: option(
+      "Whether the ranges hold equally many rows or are equally wide.",
+      choice(["quantile", "uniform"]),
+      "quantile",
+    ),
+  }),
+  traits: ANY_COLUMNS,
+  fit({ X }, { nBins, strategy }) {
     const cuts = columnsOf(X.schema).map((column, at) => {
       const sorted = isNumeric(column) ? sortedKnown(X, at) : new Float64Array();
       const known = strategy === "uniform" ? Float64Array.of(sorted[0], sorted[sorted.length - 1]) : sorted;
@@ -30,8 +36,8 @@ export function kBinsDiscretizer(given?: OptionsOf<typeof discretizerOptions>) {
       return Float64Array.from(new Set(all.filter((cut) => cut > sorted[0])));
     });
     return new Discretizer({ schema: X.schema, cuts });
-  });
-}
+  },
+});
 
 export class Discretizer extends FeatureModel<{ readonly schema: Schema; readonly cuts: readonly Float64Array[] }> {
   readonly kind = CONSUMER.kind;

@@ -1,56 +1,65 @@
 /** Steps that choose columns. In a pipeline they choose again in each fold, so the test rows have no say. */
-import * as v from "valibot";
+
 import { addGroupTotals, checkCounts } from "../../compute/group-totals.js";
 import { addMoments, columnMoments, noMoments, poolMoments } from "../../compute/moments.js";
-import type { Features, Frame } from "../../data/frame.js";
-import { type Rows, trainingLabels, trainingRows, trainingTargets, trainingWeights } from "../../data/input.js";
+import { defineLearner } from "../../data/define-learner.js";
+import type { Frame } from "../../data/frame.js";
+import { type Rows, trainingLabels, trainingTargets } from "../../data/input.js";
 import { type EncodedLabels, guessTask, type Labels } from "../../data/labels.js";
-import { type FitOptions, learner } from "../../data/learner.js";
 import { matrix } from "../../data/matrix.js";
-import { choice, integer, type OptionsOf, parseOptions, real } from "../../data/options.js";
+import { choice, integer, option, type Parsed, real } from "../../data/options.js";
 import { columnAt, isNumeric } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
 import { ColumnSelection } from "./column-selection.js";
-import { ANY_COLUMNS, unsupervisedStep } from "./step.js";
+import { ANY_COLUMNS, type SupervisedStep } from "./step.js";
 
-const bestOptions = () =>
-  v.strictObject({
-    k: v.optional(integer({ min: 1 }), 10),
-    scoreFunc: v.optional(choice(["auto", "f_classif", "f_regression", "chi2"]), "auto"),
-  });
+const bestOptions = () => ({
+  k: option("How many columns to keep.", integer({ min: 1 }), 10),
+  scoreFunc: option(
+    'What ranks the columns. "auto" follows the target, and is "chi2" for sparse rows.',
+    choice(["auto", "f_classif", "f_regression", "chi2"]),
+    "auto",
+  ),
+});
 
 /** Keeps the `k` columns that say most about the target on their own. The earlier column wins a tie. */
-export function selectKBest(given?: OptionsOf<typeof bestOptions>) {
-  const options = parseOptions("selectKBest", bestOptions(), given);
-  const { k, scoreFunc } = options;
-  const consumer = { kind: "selectKBest", traits: { sparse: scoreFunc === "auto" || scoreFunc === "chi2" } };
-  const score = (X: Rows, y: Labels) => {
-    if (scoreFunc === "chi2" || isSparse(X)) return chiSquared(X, trainingLabels(y, X.rows));
-    const isRegression = scoreFunc === "f_regression" || (scoreFunc === "auto" && guessTask(y) === "regression");
-    return isRegression ? correlationF(X, trainingTargets(y, X.rows)) : anovaF(X, trainingLabels(y, X.rows));
-  };
-  const fit = (X: Features, y: Labels, fitOptions?: FitOptions): ColumnSelection => {
-    const source = trainingRows(X, { ...consumer, narrowing: { extra: k } });
-    trainingWeights(fitOptions, source.rows, consumer);
-    const scores = score(source, y).map((value) => value || 0);
-    const ranked = indices(source.cols).sort((a, b) => scores[b] - scores[a] || a - b);
-    return new ColumnSelection({ schema: source.schema, kept: ranked.slice(0, k).sort(), scores });
-  };
-  return learner({ ...consumer, task: "transform", options, fit });
-}
-
-const varianceOptions = () => v.strictObject({ threshold: v.optional(real({ min: 0 }), 0) });
+export const selectKBest: SupervisedStep<
+  ReturnType<typeof bestOptions>,
+  ColumnSelection
+> = /* @__PURE__ */ defineLearner({
+  kind: "selectKBest",
+  task: "transform",
+  summary: "Scores each column against the target on its own, and keeps the best.",
+  options: bestOptions,
+  traits: ({ scoreFunc }) => ({ sparse: scoreFunc === "auto" || scoreFunc === "chi2" }),
+  door: ({ k }) => ({ narrowing: { extra: k } }),
+  fit({ X, y }, { k, scoreFunc }) {
+    const scores = scoresOf(X, y as Labels, scoreFunc).map((value) => value || 0);
+    const ranked = indices(X.cols).sort((a, b) => scores[b] - scores[a] || a - b);
+    return new ColumnSelection({ schema: X.schema, kept: ranked.slice(0, k).sort(), scores });
+  },
+});
 
 /** Drops the numeric columns whose variance is not above `threshold`. */
-export function varianceThreshold(given?: OptionsOf<typeof varianceOptions>) {
-  const options = parseOptions("varianceThreshold", varianceOptions(), given);
-  return unsupervisedStep({ kind: "varianceThreshold", traits: ANY_COLUMNS }, options, (X) => {
+export const varianceThreshold = /* @__PURE__ */ defineLearner({
+  kind: "varianceThreshold",
+  task: "transform",
+  summary: "Drops the numeric columns that barely vary.",
+  options: () => ({ threshold: option("A column is kept if its variance is above this.", real({ min: 0 }), 0) }),
+  traits: ANY_COLUMNS,
+  fit({ X }, { threshold }) {
     const { schema } = X;
     const scores = columnMoments(X).variances;
-    const kept = indices(X.cols).filter((at) => scores[at] > options.threshold || !isNumeric(columnAt(schema, at)));
+    const kept = indices(X.cols).filter((at) => scores[at] > threshold || !isNumeric(columnAt(schema, at)));
     return new ColumnSelection({ schema, kept, scores });
-  });
+  },
+});
+
+function scoresOf(X: Rows, y: Labels, scoreFunc: Parsed<ReturnType<typeof bestOptions>>["scoreFunc"]): Float64Array {
+  if (scoreFunc === "chi2" || isSparse(X)) return chiSquared(X, trainingLabels(y, X.rows));
+  const isRegression = scoreFunc === "f_regression" || (scoreFunc === "auto" && guessTask(y) === "regression");
+  return isRegression ? correlationF(X, trainingTargets(y, X.rows)) : anovaF(X, trainingLabels(y, X.rows));
 }
 
 /** The variance between classes over the variance within them. */

@@ -1,32 +1,35 @@
 import * as v from "valibot";
+import { defineLearner } from "../../data/define-learner.js";
 import { LimitError, quote } from "../../data/errors.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
 import { predictionFrame } from "../../data/input.js";
 import { columnOf, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
-import { integer, type OptionsOf, parseOptions } from "../../data/options.js";
+import { integer, option } from "../../data/options.js";
 import { allWithin, savedInts, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
 import { indices, sum } from "../../data/vector.js";
-import { ANY_COLUMNS, levelWeights, unsupervisedStep } from "./step.js";
+import { ANY_COLUMNS, levelWeights } from "./step.js";
 
-const CONSUMER = { kind: "oneHotEncoder", traits: ANY_COLUMNS };
+const KIND = "oneHotEncoder";
+const CONSUMER = { kind: KIND, traits: ANY_COLUMNS };
 /** 4 GB of cells. A result this large nearly always means that an identifier was taken for a category. */
 const MAX_CELLS = 2 ** 29;
-
-const encoderOptions = () =>
-  v.strictObject({
-    maxCategories: v.optional(integer({ min: 1 })),
-    minFrequency: v.optional(integer({ min: 0 }), 0),
-  });
 
 /**
  * Turns each category column into a 0/1 column per category, and one for gaps if training had any. A category that
  * is unseen, rarer than `minFrequency` or not among the `maxCategories` commonest is all zeros.
  */
-export function oneHotEncoder(given?: OptionsOf<typeof encoderOptions>) {
-  const options = parseOptions(CONSUMER.kind, encoderOptions(), given);
-  return unsupervisedStep(CONSUMER, options, (X) => {
+export const oneHotEncoder = /* @__PURE__ */ defineLearner({
+  kind: KIND,
+  task: "transform",
+  summary: "Gives each category a 0/1 column of its own.",
+  options: () => ({
+    maxCategories: option("Only this many of a column's commonest categories get a column.", integer({ min: 1 })),
+    minFrequency: option("A category needs this many rows to get a column.", integer({ min: 0 }), 0),
+  }),
+  traits: () => ({ ...ANY_COLUMNS, needsOnlyColumns: true }),
+  fit({ X }, options) {
     const kept = columnsOf(X.schema).map(({ levels }, at) => {
       if (!levels) return new Int32Array();
       const counts = levelWeights(X, at);
@@ -40,8 +43,8 @@ export function oneHotEncoder(given?: OptionsOf<typeof encoderOptions>) {
         : codes;
     });
     return new OneHotEncoder({ schema: X.schema, kept });
-  });
-}
+  },
+});
 
 interface EncoderState {
   readonly schema: Schema;

@@ -1,29 +1,36 @@
 import * as v from "valibot";
+import { defineLearner } from "../../data/define-learner.js";
 import { DataError, quote, quoteList } from "../../data/errors.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
 import { predictionFrame } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
-import { described, type OptionsOf, parseOptions } from "../../data/options.js";
+import { described, option } from "../../data/options.js";
 import { columnPositions } from "../../data/reshape.js";
 import { savedLabel, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, type Schema, schemaOf } from "../../data/schema.js";
-import { ANY_COLUMNS, unsupervisedStep } from "./step.js";
+import { ANY_COLUMNS } from "./step.js";
 
-const CONSUMER = { kind: "ordinalEncoder", traits: ANY_COLUMNS };
+const KIND = "ordinalEncoder";
+const CONSUMER = { kind: KIND, traits: ANY_COLUMNS };
 
 const encoderOptions = () => {
   const order = v.strictObject({ column: v.union([v.string(), v.number()]), order: v.array(savedLabel) });
-  return v.strictObject({ categories: v.optional(described(v.array(order), "a list of { column, order }"), []) });
+  const orders = described(v.array(order), "a list of { column, order }");
+  return { categories: option("The order of some columns' categories. The others are sorted.", orders, []) };
 };
 
 /**
  * Replaces each category by its position, in the `order` given for its column or else in sorted order. An unseen
  * category becomes a gap. The numbers mean something to a distance only if the categories really have that order.
  */
-export function ordinalEncoder(given?: OptionsOf<typeof encoderOptions>) {
-  const options = parseOptions(CONSUMER.kind, encoderOptions(), given);
-  return unsupervisedStep(CONSUMER, options, ({ schema }) => {
+export const ordinalEncoder = /* @__PURE__ */ defineLearner({
+  kind: KIND,
+  task: "transform",
+  summary: "Replaces each category by its position in an order.",
+  options: encoderOptions,
+  traits: ANY_COLUMNS,
+  fit({ X: { schema } }, options) {
     const columns = [...columnsOf(schema)];
     for (const { column, order } of options.categories) {
       const [at] = columnPositions(schema, [column]);
@@ -37,8 +44,8 @@ export function ordinalEncoder(given?: OptionsOf<typeof encoderOptions>) {
       columns[at] = { name, type: "category", levels: order, declared: true };
     }
     return new OrdinalEncoder({ schema: schemaOf(columns, schema.named) });
-  });
-}
+  },
+});
 
 export class OrdinalEncoder extends FeatureModel<{ readonly schema: Schema }> {
   readonly kind = CONSUMER.kind;

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { rescale } from "../../compute/scaling.js";
 import { DataError } from "../../data/errors.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
-import { type Consumer, checkCells, predictionFrame, predictionRows, trainingWeights } from "../../data/input.js";
+import { checkCells, predictionFrame, predictionRows, trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
 import type { FitOptions } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
@@ -16,6 +16,7 @@ import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { placesAmong } from "../../data/used-columns.js";
 import { allFinite } from "../../data/vector.js";
 import { addSummary, type Rule, type Summary, savedRule, scalingOf } from "./scaling-rules.js";
+import { ANY_COLUMNS } from "./step.js";
 
 interface ScalerState {
   readonly schema: Schema;
@@ -23,13 +24,9 @@ interface ScalerState {
   readonly summary: Summary;
 }
 
-export function scalerConsumer(rule: Rule): Consumer {
-  const sparse = rule.kind === "maxAbsScaler";
-  return {
-    kind: rule.kind,
-    traits: { categories: true, gaps: true, text: true, sparse, weights: rule.kind === "standardScaler" },
-    narrowing: {},
-  };
+export function scalerConsumer({ kind }: Pick<Rule, "kind">) {
+  const traits = { ...ANY_COLUMNS, scales: true, sparse: kind === "maxAbsScaler", weights: kind === "standardScaler" };
+  return { kind, traits, narrowing: {} };
 }
 
 /** Maps each number x to (x - center) / scale. Gaps, categories and text pass through. */

@@ -1,34 +1,42 @@
 import * as v from "valibot";
 import { columnMoments } from "../../compute/moments.js";
 import { columnQuantiles, sortedKnown } from "../../compute/quantiles.js";
+import { defineLearner } from "../../data/define-learner.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
 import { checkCells, predictionFrame } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
-import { choice, flag, type OptionsOf, parseOptions, real } from "../../data/options.js";
+import { choice, flag, option, real } from "../../data/options.js";
 import { savedAnyFloats, savedSchema } from "../../data/saved-parts.js";
 import { columnsOf, isNumeric, type Schema } from "../../data/schema.js";
 import { argMax } from "../../data/vector.js";
-import { ANY_COLUMNS, levelWeights, unsupervisedStep } from "./step.js";
+import { ANY_COLUMNS, levelWeights } from "./step.js";
 
 const KIND = "simpleImputer";
-
-const imputerOptions = () =>
-  v.strictObject({
-    strategy: v.optional(choice(["mean", "median", "most_frequent", "constant"]), "mean"),
-    fillValue: v.optional(real(), 0),
-    fillCategories: v.optional(flag(), true),
-  });
 
 /**
  * Fills gaps: in numbers by `strategy`, and in categories with the commonest one unless `fillCategories` is off.
  * A column with no value at all is filled with 0, so the width never changes.
  */
-export function simpleImputer(given?: OptionsOf<typeof imputerOptions>) {
-  const options = parseOptions(KIND, imputerOptions(), given);
-  const { strategy, fillValue, fillCategories } = options;
-  const traits = { ...ANY_COLUMNS, weights: strategy === "mean" || strategy === "constant" };
-  return unsupervisedStep({ kind: KIND, traits }, options, (X, weights) => {
+export const simpleImputer = /* @__PURE__ */ defineLearner({
+  kind: KIND,
+  task: "transform",
+  summary: "Fills each column's gaps with one typical value.",
+  options: () => ({
+    strategy: option(
+      "What fills a gap among numbers.",
+      choice(["mean", "median", "most_frequent", "constant"]),
+      "mean",
+    ),
+    fillValue: option('The number that the "constant" strategy fills in.', real(), 0),
+    fillCategories: option("Fills a gap among categories with the commonest one.", flag(), true),
+  }),
+  traits: ({ strategy }) => ({
+    ...ANY_COLUMNS,
+    weights: strategy === "mean" || strategy === "constant",
+    needsOnlyColumns: strategy === "constant",
+  }),
+  fit({ X, weights }, { strategy, fillValue, fillCategories }) {
     const means = strategy === "mean" ? columnMoments(X, weights).means : undefined;
     const medians = strategy === "median" ? columnQuantiles(X, [0.5]) : undefined;
     const fills = Float64Array.from(columnsOf(X.schema), (column, at) => {
@@ -38,8 +46,8 @@ export function simpleImputer(given?: OptionsOf<typeof imputerOptions>) {
       return (medians ? medians[at][0] : commonest(sortedKnown(X, at))) || 0;
     });
     return new Imputer({ schema: X.schema, fills });
-  });
-}
+  },
+});
 
 export class Imputer extends FeatureModel<{ readonly schema: Schema; readonly fills: Float64Array }> {
   readonly kind = KIND;

@@ -1,23 +1,19 @@
+import type { LearnerFunction } from "../../data/define-learner.js";
 import type { Features, Frame } from "../../data/frame.js";
-import { type Consumer, trainingFrame, trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, learner, type Traits } from "../../data/learner.js";
+import type { FitOptions, LearnerOf } from "../../data/learner.js";
+import type { Entries, Parsed } from "../../data/options.js";
 
 /** The traits of a step that lets the columns it does not change pass through. */
-export const ANY_COLUMNS: Traits = { categories: true, gaps: true, text: true };
+export const ANY_COLUMNS = { categories: true, gaps: true, text: true };
 
-/** A step that learns from the dense features alone. */
-export function unsupervisedStep<Options extends object, M>(
-  consumer: Consumer,
-  options: Options,
-  fitFrame: (X: Frame, weights: Float64Array | undefined) => M,
-) {
-  const fit = (X: Features, _y?: Labels, fitOptions?: FitOptions): M => {
-    const source = trainingFrame(X, consumer);
-    return fitFrame(source, trainingWeights(fitOptions, source.rows, consumer));
-  };
-  return learner({ kind: consumer.kind, task: "transform", options, traits: consumer.traits, fit });
-}
+export type FitWithTargets<Result> = (X: Features, y: Labels, options?: FitOptions) => Result;
+
+/** The function of a step whose `fit` does not compile without the targets. */
+export type SupervisedStep<E extends Entries, M, More = unknown> = LearnerFunction<
+  E,
+  Omit<LearnerOf<"transform", M, Parsed<E>>, "fit"> & { readonly fit: FitWithTargets<M> } & More
+>;
 
 /** The total weight of each of a category column's levels. */
 export function levelWeights(

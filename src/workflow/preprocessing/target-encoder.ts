@@ -8,56 +8,63 @@
  * step is trained on encodings that each come from the other folds.
  */
 import * as v from "valibot";
+import { defineLearner, type Training } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
-import { predictionFrame, trainingFrame, trainingLabels, trainingTargets, trainingWeights } from "../../data/input.js";
+import { predictionFrame, trainingLabels, trainingTargets } from "../../data/input.js";
 import { guessTask, type Label, type Labels } from "../../data/labels.js";
-import { type FitOptions, learner } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
-import { choice, either, integer, type OptionsOf, parseOptions, real, seedOption } from "../../data/options.js";
+import { choice, either, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
 import { savedFloats, savedLabel, savedMatrix, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
 import { indices } from "../../data/vector.js";
 import { DEFAULT_FOLDS, type Fold, kFold, stratifiedKFold } from "../../evaluation/splits.js";
-import { ANY_COLUMNS } from "./step.js";
+import { ANY_COLUMNS, type FitWithTargets, type SupervisedStep } from "./step.js";
 
-const CONSUMER = { kind: "targetEncoder", traits: { ...ANY_COLUMNS, weights: true } };
+const KIND = "targetEncoder";
+const CONSUMER = { kind: KIND, traits: ANY_COLUMNS };
 
-const encoderOptions = () =>
-  v.strictObject({
-    targetType: v.optional(choice(["auto", "binary", "multiclass", "continuous"]), "auto"),
-    smooth: v.optional(either(choice(["auto"]), real({ min: 0 })), "auto"),
-    cv: v.optional(integer({ min: 2 }), DEFAULT_FOLDS),
-    seed: seedOption(),
-  });
+const encoderOptions = () => ({
+  targetType: option(
+    "Whether the targets are classes or numbers.",
+    choice(["auto", "binary", "multiclass", "continuous"]),
+    "auto",
+  ),
+  smooth: option(
+    "How many rows' weight the overall mean has in each category.",
+    either(choice(["auto"]), real({ min: 0 })),
+    "auto",
+  ),
+  cv: option("The number of folds that encode the training rows.", integer({ min: 2 }), DEFAULT_FOLDS),
+  seed: seedOption(),
+});
 
-type Settings = v.InferOutput<ReturnType<typeof encoderOptions>>;
+type Options = ReturnType<typeof encoderOptions>;
+type Settings = Parsed<Options>;
+type CrossFitting = { readonly fitTransform: FitWithTargets<{ model: TargetEncoder; output: Frame }> };
 
 /** Turns each category column into its categories' mean targets: one column, or one for each of three or more classes. */
-export function targetEncoder(given?: OptionsOf<typeof encoderOptions>) {
-  const options = parseOptions(CONSUMER.kind, encoderOptions(), given);
-  const read = (X: Features, y: Labels, fitOptions?: FitOptions): Examples => {
-    const source = trainingFrame(X, CONSUMER);
-    const weights = trainingWeights(fitOptions, source.rows, CONSUMER) ?? new Float64Array(source.rows).fill(1);
-    return { source, weights, ...targetsOf(y, source.rows, options.targetType) };
-  };
-  const fit = (X: Features, y: Labels, fitOptions?: FitOptions): TargetEncoder => {
-    const examples = read(X, y, fitOptions);
-    return new TargetEncoder(learn(examples, indices(examples.source.rows), options.smooth));
-  };
-  const fitTransform = (X: Features, y: Labels, fitOptions?: FitOptions) => {
-    const examples = read(X, y, fitOptions);
-    const { source, classes } = examples;
-    const model = new TargetEncoder(learn(examples, indices(source.rows), options.smooth));
-    const output = model.transform(source);
-    for (const { train, test } of foldsOf(source.rows, classes && y, options)) {
-      encode(learn(examples, train, options.smooth), source, test, output);
+export const targetEncoder = /* @__PURE__ */ defineLearner({
+  kind: KIND,
+  task: "transform",
+  summary: "Replaces each category by the mean target of its rows, drawn towards the mean of all rows.",
+  options: encoderOptions,
+  traits: () => ({ ...ANY_COLUMNS, weights: true }),
+  fit(training, { targetType, smooth }) {
+    return new TargetEncoder(learn(examplesOf(training, targetType), indices(training.X.rows), smooth));
+  },
+  fitTransform(training, options) {
+    const { X, y } = training;
+    const examples = examplesOf(training, options.targetType);
+    const model = new TargetEncoder(learn(examples, indices(X.rows), options.smooth));
+    const output = model.transform(X);
+    for (const { train, test } of foldsOf(X.rows, examples.classes && y, options)) {
+      encode(learn(examples, train, options.smooth), X, test, output);
     }
     return { model, output };
-  };
-  return learner({ ...CONSUMER, task: "transform", options, fit, fitTransform });
-}
+  },
+}) as unknown as SupervisedStep<Options, TargetEncoder, CrossFitting>;
 
 interface Examples {
   readonly source: Frame;
@@ -66,6 +73,10 @@ interface Examples {
   readonly classes?: readonly Label[];
   /** The number itself, or whether the row has the class at this place in `classes`. */
   targetAt(row: number, output: number): number;
+}
+
+function examplesOf({ X, y, weights }: Training<"transform", Frame>, type: Settings["targetType"]): Examples {
+  return { source: X, weights: weights ?? new Float64Array(X.rows).fill(1), ...targetsOf(y as Labels, X.rows, type) };
 }
 
 function targetsOf(y: Labels, rows: number, type: Settings["targetType"]): Pick<Examples, "classes" | "targetAt"> {

@@ -1,1 +1,1 @@
-export { countVectorizer, tfidfVectorizer, type Vectorizer } from "./vectorizers.js";
+export { countVectorizer, formats, tfidfVectorizer, type Vectorizer } from "./vectorizers.js";

@@ -1,14 +1,14 @@
 /** Text as a sparse matrix with a column for each term. */
+
 import * as v from "valibot";
 import { transposeSparse } from "../../compute/linalg/transpose-sparse.js";
 import { termSplitter, textsOf, Vocabulary } from "../../compute/words.js";
+import { defineLearner } from "../../data/define-learner.js";
 import { DataError, quote } from "../../data/errors.js";
 import type { Features, Frame } from "../../data/frame.js";
-import { predictionFrame, trainingFrame, trainingWeights } from "../../data/input.js";
-import type { Labels } from "../../data/labels.js";
-import { type FitOptions, learner } from "../../data/learner.js";
-import { FeatureModel, modelFormat } from "../../data/model.js";
-import { choice, described, flag, integer, type OptionsOf, parseOptions, real } from "../../data/options.js";
+import { predictionFrame } from "../../data/input.js";
+import { FeatureModel, type ModelFormat, modelFormat } from "../../data/model.js";
+import { choice, described, flag, integer, option, type Parsed, real } from "../../data/options.js";
 import { retype } from "../../data/reshape.js";
 import { savedFloats, savedSchema } from "../../data/saved-parts.js";
 import { columnsOf, type Schema, schemaOf } from "../../data/schema.js";
@@ -16,6 +16,7 @@ import { type SparseMatrix, takeSparseRows } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
 
 const TRAITS = { text: true, categories: true, gaps: true };
+const DOOR = { read: (X: Features) => retype(X, "text", ({ type }) => type === "category") };
 const LONGEST_NGRAM = 10;
 
 const countOptions = () => {
@@ -24,57 +25,66 @@ const countOptions = () => {
     v.strictTuple([length, length]),
     v.check(([shortest, longest]) => shortest <= longest),
   );
-  return v.strictObject({
-    lowercase: v.optional(flag(), true),
-    stopWords: v.optional(described(v.array(v.string()), "a list of words"), []),
-    vocabulary: v.optional(described(v.array(v.string()), "a list of terms")),
-    ngramRange: v.optional(described(range, `[shortest, longest], from 1 to ${LONGEST_NGRAM}`), [1, 1]),
-    minDf: v.optional(integer({ min: 1 }), 1),
-    maxDf: v.optional(real({ above: 0, max: 1 }), 1),
-    maxFeatures: v.optional(integer({ min: 1 })),
-    binary: v.optional(flag(), false),
-  });
+  return {
+    lowercase: option("Reads capitals as small letters.", flag(), true),
+    stopWords: option("Words to leave out.", described(v.array(v.string()), "a list of words"), []),
+    vocabulary: option("Only these terms may get a column.", described(v.array(v.string()), "a list of terms")),
+    ngramRange: option(
+      "The fewest and the most neighbouring words in a term.",
+      described(range, `[shortest, longest], from 1 to ${LONGEST_NGRAM}`),
+      [1, 1],
+    ),
+    minDf: option("A term must be in at least this many rows.", integer({ min: 1 }), 1),
+    maxDf: option("A term may be in at most this share of the rows.", real({ above: 0, max: 1 }), 1),
+    maxFeatures: option("Keeps only this many of the commonest terms.", integer({ min: 1 })),
+    binary: option("Counts a term at most once in a row.", flag(), false),
+  };
 };
 
-const tfidfOptions = () =>
-  v.strictObject({
-    ...countOptions().entries,
-    sublinearTf: v.optional(flag(), false),
-    norm: v.optional(choice(["l2", "none"]), "l2"),
-  });
+const tfidfOptions = () => ({
+  ...countOptions(),
+  sublinearTf: option("Takes 1 + ln(count) for the count, so that repeats add less.", flag(), false),
+  norm: option("Whether each row is scaled to length 1.", choice(["l2", "none"]), "l2"),
+});
 
-type Settings = v.InferOutput<ReturnType<typeof countOptions>> &
-  Partial<v.InferOutput<ReturnType<typeof tfidfOptions>>>;
+type Settings = Parsed<ReturnType<typeof countOptions>> & Partial<Parsed<ReturnType<typeof tfidfOptions>>>;
 
 /** How often each term occurs in each row's text. Several text columns are read as one. */
-export function countVectorizer(options?: OptionsOf<typeof countOptions>) {
-  return vectorizer("countVectorizer", parseOptions("countVectorizer", countOptions(), options));
-}
+export const countVectorizer = /* @__PURE__ */ defineLearner({
+  kind: "countVectorizer",
+  task: "transform",
+  summary: "Counts each term in each row's text.",
+  options: countOptions,
+  traits: TRAITS,
+  door: DOOR,
+  fit({ X }, options) {
+    const { terms, counted } = countTerms(X, options, "countVectorizer");
+    return new Vectorizer({ schema: X.schema, options, terms, idf: undefined }, counted);
+  },
+});
 
 /** Counts times idf = 1 + ln((1 + rows) / (1 + rows with the term)), with each row scaled to length 1. */
-export function tfidfVectorizer(options?: OptionsOf<typeof tfidfOptions>) {
-  return vectorizer("tfidfVectorizer", parseOptions("tfidfVectorizer", tfidfOptions(), options));
-}
+export const tfidfVectorizer = /* @__PURE__ */ defineLearner({
+  kind: "tfidfVectorizer",
+  task: "transform",
+  summary: "Counts each term in each row's text, and weighs rare terms more.",
+  options: tfidfOptions,
+  traits: TRAITS,
+  door: DOOR,
+  fit({ X }, options) {
+    const { terms, rowsWith, counted } = countTerms(X, options, "tfidfVectorizer");
+    const idf = Float64Array.from(counted.kept, (term) => 1 + Math.log((1 + X.rows) / (1 + rowsWith[term])));
+    return new Vectorizer({ schema: X.schema, options, terms, idf }, counted);
+  },
+});
 
-function vectorizer(kind: string, options: Settings) {
-  const consumer = { kind, traits: TRAITS };
-  const fit = (X: Features, _y?: Labels, fitOptions?: FitOptions): Vectorizer => {
-    const source = trainingFrame(
-      retype(X, "text", ({ type }) => type === "category"),
-      consumer,
-    );
-    trainingWeights(fitOptions, source.rows, consumer);
-    checkAllText(source.schema, kind);
-    const vocabulary = new Vocabulary();
-    const documents = documentsOf(source);
-    const counts = vocabulary.count(documents, termSplitter(options), "add");
-    const { kept, rowsWith } = chooseTerms(counts, vocabulary.terms, options);
-    const terms = Array.from(kept, (term) => vocabulary.terms[term]);
-    const idfOf = (term: number) => 1 + Math.log((1 + source.rows) / (1 + rowsWith[term]));
-    const idf = kind === "tfidfVectorizer" ? Float64Array.from(kept, idfOf) : undefined;
-    return new Vectorizer({ schema: source.schema, options, terms, idf }, { documents, counts, kept });
-  };
-  return learner({ ...consumer, task: "transform", options, fit });
+function countTerms(X: Frame, options: Settings, kind: string) {
+  checkAllText(X.schema, kind);
+  const vocabulary = new Vocabulary();
+  const documents = documentsOf(X);
+  const counts = vocabulary.count(documents, termSplitter(options), "add");
+  const { kept, rowsWith } = chooseTerms(counts, vocabulary.terms, options);
+  return { terms: kept.map((term) => vocabulary.terms[term]), rowsWith, counted: { documents, counts, kept } };
 }
 
 interface VectorizerState {
@@ -143,8 +153,8 @@ export class Vectorizer extends FeatureModel<VectorizerState> {
   }
 }
 
-export function vectorizerFormat() {
-  const options = v.union([countOptions(), tfidfOptions()]);
+export function formats(): ModelFormat[] {
+  const options = v.union([v.strictObject(countOptions()), v.strictObject(tfidfOptions())]);
   const state = v.pipe(
     v.strictObject({ schema: savedSchema, options, terms: v.array(v.string()), idf: v.optional(savedFloats) }),
     v.check(
@@ -152,7 +162,7 @@ export function vectorizerFormat() {
       "the idf does not suit the terms",
     ),
   );
-  return modelFormat("vectorizer", state, (checked) => new Vectorizer(checked));
+  return [modelFormat("vectorizer", state, (checked) => new Vectorizer(checked))];
 }
 
 function documentsOf(X: Frame): string[] {
