@@ -1,6 +1,7 @@
 /** The steps that `svm` and `svmRegressor` share: settle the kernel, solve, and keep only the support vectors. */
 
 import { barePoints, type Points, takePoints } from "../../compute/geometry/points.js";
+import { moveOrigin } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
 import type { Training } from "../../data/define-learner.js";
 import type { Fitted } from "../../data/learner.js";
@@ -9,7 +10,7 @@ import { type DualJobs, solveDuals } from "./fast/dual-jobs.js";
 import { ignoresOrigin, resolveGamma, type SvmKernel } from "./kernels.js";
 import { type Machine, type MachineSet, weightsOf } from "./machines.js";
 import type { SmoSettings } from "./options.js";
-import { distantOrigin, momentsOf, shifted } from "./origin.js";
+import { distantOrigin, momentsOf } from "./origin.js";
 import type { Sigmoid } from "./probability.js";
 import { followSmo } from "./working.js";
 
@@ -45,7 +46,7 @@ export function fitMachines<Model extends Fitted>(
   const kernel = { type: settings.kernel, gamma, degree, coef0 };
   const origin = ignoresOrigin(kernel) ? distantOrigin(moments, DISTANT) : undefined;
   const [stop, cacheBytes] = [{ tol, maxIter, shrinking }, settings.cacheSize * MEGABYTE];
-  const jobs = { ...problems, points: shifted(points, origin), kernel, stop, cacheBytes };
+  const jobs = { ...problems, points: moveOrigin(points, origin), kernel, stop, cacheBytes };
   const setOf = (machines: readonly Machine[]) => fromOrigin(machineSet(points, jobs.groups, kernel, machines), origin);
   const follow = followSmo(jobs, trace, titleOf, (machines) => modelOf(setOf(machines)));
   const { solutions, sigmoids } = solveDuals({ ...jobs, follow }, trace);

@@ -11,6 +11,7 @@
  */
 
 import { barePoints } from "../../compute/geometry/points.js";
+import { moveOrigin } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
 import { defineLearner } from "../../data/define-learner.js";
 import { matrix } from "../../data/matrix.js";
@@ -19,7 +20,7 @@ import { solveHyperplanes } from "./fast/linear-jobs.js";
 import type { LinearSolution } from "./linear/problem.js";
 import { LINEAR_SVM, LinearSvmModel, planeClasses, planeTitle } from "./linear-model.js";
 import { linearSvmOptions, suggestProbability } from "./options.js";
-import { distantOrigin, momentsOf, shifted } from "./origin.js";
+import { distantOrigin, momentsOf } from "./origin.js";
 import type { Sigmoid } from "./probability.js";
 import { followRounds } from "./working.js";
 
@@ -72,7 +73,7 @@ export const linearSvm = defineLearner({
     // As in LIBLINEAR, a class's weight counts only in its own contest against the rest.
     const unweighted = (cost: number, row: number) => (cost > 0 ? C * (weights?.[row] ?? 1) : 0);
     const jobs = {
-      points: shifted(points, origin),
+      points: moveOrigin(points, origin),
       constant,
       costs,
       restCosts: classWeight && classes.length > 2 ? costs.map(unweighted) : undefined,

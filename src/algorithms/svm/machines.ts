@@ -1,8 +1,9 @@
 /** Fitted two-sided machines over shared support vectors. */
 import { addRow, type Points } from "../../compute/geometry/points.js";
+import { moveOrigin } from "../../compute/linalg/origin.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import type { SvmKernel } from "./kernels.js";
-import { distantOrigin, momentsOf, shifted } from "./origin.js";
+import { distantOrigin, momentsOf } from "./origin.js";
 
 export interface Machine {
   /** Rows of the support vectors, and β for each. */
@@ -28,7 +29,7 @@ const DISTANT = 100;
 
 /** Each machine's w = Σ β z, for the linear kernel. Since Σ β = 0, z may be measured from anywhere. */
 export function weightsOf({ supportVectors, machines }: MachineSet): Matrix {
-  const vectors = shifted(supportVectors, distantOrigin(momentsOf(supportVectors), DISTANT));
+  const vectors = moveOrigin(supportVectors, distantOrigin(momentsOf(supportVectors), DISTANT));
   const weights = matrix(machines.length, vectors.cols);
   for (const [row, { support, dualCoef }] of machines.entries()) {
     const total = rowOf(weights, row);

@@ -1,10 +1,9 @@
-/** Moving the origin into columns that lie far from 0, where products would cancel their digits. */
+/** Finding an origin within the columns that lie far from 0, where products would cancel their digits. */
 
 import type { Points } from "../../compute/geometry/points.js";
 import { weightedSums } from "../../compute/linalg/sparse-scatter.js";
 import { columnMoments } from "../../compute/moments.js";
-import { matrix } from "../../data/matrix.js";
-import { emptySparse, isSparse, type SparseMatrix } from "../../data/sparse.js";
+import { isSparse } from "../../data/sparse.js";
 import { sum } from "../../data/vector.js";
 
 export type Moments = ReturnType<typeof columnMoments>;
@@ -38,33 +37,4 @@ export function momentsOf(points: Points, weights?: Float64Array): Moments {
 export function distantOrigin({ means, variances }: Moments, deviations: number): Float64Array | undefined {
   const origin = means.map((mean, column) => (Math.abs(mean) > deviations * Math.sqrt(variances[column]) ? mean : 0));
   return origin.some((value) => value !== 0) ? origin : undefined;
-}
-
-/** The points as seen from `origin`. Sparse rows fill in only the columns where it is not 0. */
-export function shifted(points: Points, origin: Float64Array | undefined): Points {
-  if (!origin) return points;
-  if (isSparse(points)) return shiftedSparse(points, origin);
-  const { rows, cols, data } = points;
-  const moved = new Float64Array(data.length);
-  for (let at = 0; at < data.length; ) {
-    for (let column = 0; column < cols; column++, at++) moved[at] = data[at] - origin[column];
-  }
-  return matrix(rows, cols, moved);
-}
-
-function shiftedSparse({ rows, cols, indptr, indices, values }: SparseMatrix, origin: Float64Array): SparseMatrix {
-  const filled = [...origin.keys()].filter((column) => origin[column] !== 0);
-  const untouched = indices.reduce((count, column) => count + Number(origin[column] === 0), 0);
-  const moved = emptySparse(rows, cols, untouched + rows * filled.length);
-  for (let row = 0, to = 0; row < rows; row++) {
-    for (let at = indptr[row], next = 0; at < indptr[row + 1] || next < filled.length; to++) {
-      const stored = at < indptr[row + 1] ? indices[at] : cols;
-      const column = Math.min(stored, next < filled.length ? filled[next] : cols);
-      moved.indices[to] = column;
-      moved.values[to] = (column === stored ? values[at++] : 0) - origin[column];
-      if (origin[column] !== 0) next++;
-    }
-    moved.indptr[row + 1] = to;
-  }
-  return moved;
 }

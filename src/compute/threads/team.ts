@@ -144,11 +144,6 @@ export function withTeam<Result>(estimatedMs: number, body: (team: Team) => Resu
   }
 }
 
-/** The bounds of a chunk when `count` items are cut into chunks of `size`. */
-export function chunkBounds(chunk: number, size: number, count: number): [start: number, end: number] {
-  return [chunk * size, Math.min((chunk + 1) * size, count)];
-}
-
 function poolFor(estimatedMs: number): Pool | undefined {
   const { forceThreads } = configuration();
   if (poolInUse || estimatedMs === 0 || (estimatedMs < WORTH_WAKING_MS && !forceThreads)) return undefined;
