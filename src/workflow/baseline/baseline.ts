@@ -1,7 +1,6 @@
 /** Learners that ignore the features. A model that cannot beat one has learnt nothing, whatever its accuracy. */
 import * as v from "valibot";
-import { defineLearner, type Training } from "../../data/define-learner.js";
-import type { Rows } from "../../data/input.js";
+import { defineLearner } from "../../data/define-learner.js";
 import type { Label } from "../../data/labels.js";
 import type { Labelled } from "../../data/learner.js";
 import { matrix } from "../../data/matrix.js";
@@ -11,9 +10,6 @@ import { weightedMean } from "../../evaluation/regression.js";
 
 const TRAITS = { categories: true, gaps: true, text: true, sparse: true, weights: true };
 
-type Shares = { readonly classes: readonly Label[]; readonly shares: Float64Array };
-type Mean = { readonly mean: number };
-
 /** Always predicts the most common class, with the classes' shares as probabilities. */
 export const baselineClassifier = /* @__PURE__ */ defineLearner({
   kind: "baselineClassifier",
@@ -22,19 +18,19 @@ export const baselineClassifier = /* @__PURE__ */ defineLearner({
   summary: "Ignores the features, and always predicts the most common class.",
   traits: TRAITS,
   comparedUpTo: Infinity,
-  fit({ X, classes, codes, weights }: Training<"classification">) {
+  fit({ X, classes, codes, weights }) {
     const totals = new Float64Array(classes.length);
     for (let row = 0; row < X.rows; row++) totals[codes[row]] += weights ? weights[row] : 1;
     const total = sum(totals);
     return { schema: X.schema, classes, shares: totals.map((weight) => weight / total) };
   },
   model: {
-    predictProba({ shares }: Shares, { rows }: Rows) {
+    predictProba({ shares }, { rows }) {
       const probabilities = matrix(rows, shares.length);
       for (let at = 0; at < probabilities.data.length; at++) probabilities.data[at] = shares[at % shares.length];
       return probabilities;
     },
-    explain({ classes, shares }: Shares, { rows }: Rows) {
+    explain({ classes, shares }, { rows }) {
       const table = { columns: ["class", "share"], rows: classes.map((label, code) => [label, shares[code]]) };
       const steps = [{ kind: "baseline", title: "The most common class of the training rows", table }];
       return Array.from({ length: rows }, () => ({ prediction: classes[argMax(shares)], steps }));
@@ -56,13 +52,13 @@ export const baselineRegressor = /* @__PURE__ */ defineLearner({
   summary: "Ignores the features, and always predicts the mean.",
   traits: TRAITS,
   comparedUpTo: Infinity,
-  fit: ({ X, targets, weights }: Training<"regression">) => ({
+  fit: ({ X, targets, weights }) => ({
     schema: X.schema,
     mean: weightedMean(targets, weights ?? new Float64Array(X.rows).fill(1)),
   }),
   model: {
-    predict: ({ mean }: Mean, { rows }: Rows) => new Float64Array(rows).fill(mean),
-    explain({ mean }: Mean, { rows }: Rows) {
+    predict: ({ mean }, { rows }) => new Float64Array(rows).fill(mean),
+    explain({ mean }, { rows }) {
       const steps = [{ kind: "baseline", title: "The mean of the training rows", facts: { mean } }];
       return Array.from({ length: rows }, () => ({ prediction: mean, steps }));
     },
