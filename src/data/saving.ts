@@ -152,6 +152,12 @@ export function pack(value: unknown, medium: "json" | "thread" = "json", path = 
   if (Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) !== null) {
     throw new OrebodyError(`${quote(path)} is a ${value.constructor.name}, which cannot be saved. Extend Model.`);
   }
+  // A plain object's method may close over what was learnt, which its name would not bring back.
+  if (["transform", "predict"].some((method) => typeof Reflect.get(value, method) === "function")) {
+    throw new OrebodyError(
+      `${quote(path)} holds a plain object with methods, which cannot be saved. Use defineLearner.`,
+    );
+  }
   const present = Object.entries(value).filter(([, item]) => item !== undefined);
   return Object.fromEntries(present.map(([key, item]) => [key, pack(item, medium, key)]));
 }

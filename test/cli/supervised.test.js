@@ -222,7 +222,7 @@ describe.concurrent("bad input is one clear line", () => {
   test.each([
     [["train", "absent.csv"], /no such file/],
     [["train", IRIS, "--target", "colour"], /no column "colour".*"species"/],
-    [["train", IRIS, "--algorithm", "xgboost"], /no algorithm "xgboost". Choose from cart/],
+    [["train", IRIS, "--algorithm", "xgboost"], /no algorithm "xgboost". Choose from .*cart/],
     [["train", RENTS, "--algorithm", "c45"], /c45 does not do regression/],
     [["train", IRIS, "--set", "depth=2"], /no option "depth".*maxDepth/],
     [["train", IRIS, "--set", "maxDepth"], /has no value/],

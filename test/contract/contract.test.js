@@ -58,7 +58,7 @@ describe.each(CASES)("$name", (subject) => {
   });
 
   test("is rebuilt on another thread from its kind and options, and refuses unknown ones", async () => {
-    expect(JSON.stringify(await fitAsync(learner, X, y))).toBe(JSON.stringify(learner.fit(X, y)));
+    expect((await fitAsync(learner, X, y)).toJSON()).toEqual(learner.fit(X, y).toJSON());
     expect(() => withParams(learner, { nonsense: 1 })).toThrow(OptionError);
   });
 

@@ -78,7 +78,7 @@ describe.each([
   const X = around([[0], [30], [60]], 30, 1);
 
   test("chooses its number of clusters, with the scan's own figures", () => {
-    const { bestK, results } = clusterCount.scan(X, { seed: 4 }, new Trace());
+    const { bestK, results } = clusterCount.scan(() => X, { seed: 4 }, new Trace());
     expect(bestK).toBe(3);
     expect(results).toMatchObject(
       scan(X, { seed: 4 }).results.map((own) => ({ ...own, value: own[clusterCount.measure] })),
@@ -86,8 +86,8 @@ describe.each([
   });
 
   test("leaves a number that the options settle", () => {
-    expect(clusterCount.scan(X, { [clusterCount.option]: 2 }, new Trace())).toBeUndefined();
-    expect(clusterCount.scan(X, { [centres]: [[0], [1]] }, new Trace())).toBeUndefined();
+    expect(clusterCount.scan(() => X, { [clusterCount.option]: 2 }, new Trace())).toBeUndefined();
+    expect(clusterCount.scan(() => X, { [centres]: [[0], [1]] }, new Trace())).toBeUndefined();
   });
 
   test("says that given centres are in the columns' own units", () => {
@@ -96,7 +96,7 @@ describe.each([
 });
 
 test("k-means cannot choose among rows that are all alike", () => {
-  const choose = () => kMeans.definition.clusterCount.scan(column([1, 1, 1, 1]), {}, new Trace());
+  const choose = () => kMeans.definition.clusterCount.scan(() => column([1, 1, 1, 1]), {}, new Trace());
   expect(choose).toThrow(/too few or too alike/);
 });
 

@@ -1,5 +1,6 @@
 /** A model's scores with each column shuffled in turn, a column to a thread where that pays. */
-import { type Task, withTeam } from "../../compute/threads/team.js";
+import { byJobs } from "../../compute/threads/share.js";
+import type { Task } from "../../compute/threads/team.js";
 import { OrebodyError } from "../../data/errors.js";
 import { type Features, type Frame, putColumn } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
@@ -78,8 +79,10 @@ export function shuffledScores(
   const estimatedMs = (performance.now() - start) * cols * shuffles.orders.length;
   const packed = typeof shuffles.scoring === "string" ? packIfPossible(model) : undefined;
   const task: ShufflesTask = { name: SHUFFLES_TASK, start: () => (column) => scorer.shuffled(column) };
-  const byColumn = withTeam(packed ? estimatedMs : 0, (team) =>
-    team.prepare(task, { ...shuffles, model: packed })(cols, { onProgress }),
+  const byColumn = byJobs(
+    task,
+    { ...shuffles, model: packed },
+    { jobs: cols, ms: packed ? estimatedMs : 0, onProgress },
   );
   // A worker answers nothing for a kind of model that it does not know.
   return { score, byColumn: Array.from(byColumn, (scores, column) => scores ?? scorer.shuffled(column)) };
@@ -89,7 +92,7 @@ function packIfPossible(model: Fitted): unknown {
   try {
     return model instanceof Model ? pack(model, "thread") : undefined;
   } catch (error) {
-    if (error instanceof OrebodyError) return undefined; // It holds a user's function.
+    if (error instanceof OrebodyError) return undefined; // It holds something that cannot be saved.
     throw error;
   }
 }
