@@ -8,10 +8,12 @@
  * 2. Columns that go together. These crowd the rows into a few places, so that a row which repeats also has near
  *    misses: rows that differ from it only in a column or two. A copy has no more of those than any other row.
  */
-import type { Features } from "../data/frame.js";
+
+import { type Features, standFor, toFrame } from "../data/frame.js";
 import type { Labels } from "../data/labels.js";
 import { columnAt, columnsOf } from "../data/schema.js";
 import { isSparse } from "../data/sparse.js";
+import type { Table } from "../data/table.js";
 import { indices, mean } from "../data/vector.js";
 import { encodeGroups, joinGroups } from "./groups.js";
 import { type Cells, cellsOf, firstEqualRows, forEachCell, hashRows } from "./row-hashes.js";
@@ -38,8 +40,19 @@ const MAX_CATEGORY_ROWS = 64;
 /** A text counts as a column for each word, and a word as this many characters in any script. */
 const WORD_LENGTH = 6;
 
+const settled = new WeakMap<object, Copies | undefined>();
+
+/** For rows that will be validated many times and never changed: they are converted, and searched for copies, once. */
+export function settle(X: Table): Table {
+  const converted = toFrame(X);
+  standFor(converted, X);
+  settled.set(converted, findCopies(converted));
+  return X;
+}
+
 /** Undefined if no rows repeat, or if they repeat naturally. */
 export function findCopies(X: Features): Copies | undefined {
+  if (settled.has(X)) return settled.get(X);
   const cells = cellsOf(X);
   const hashes = hashRows(cells);
   const groups = firstEqualRows(cells, hashes);

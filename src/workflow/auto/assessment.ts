@@ -1,10 +1,14 @@
 /** A learner's score, beside what makes it readable: the baseline's, and how it does on the classes that are rare. */
-import type { Features } from "../../data/frame.js";
+
+import { type Features, toFrame } from "../../data/frame.js";
 import type { Label, Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
+import { matrix } from "../../data/matrix.js";
+import { isSparse } from "../../data/sparse.js";
 import { classificationReport } from "../../evaluation/classification.js";
 import { type CrossValidateOptions, type CrossValidation, crossValidation } from "../validation/cross-validate.js";
 import type { FoldScores } from "../validation/fold-scores.js";
+import { copiesToKeep, keepingTogether } from "../validation/folds.js";
 import { runHere } from "../validation/run-here.js";
 import { findAlgorithm, learnerOf } from "./algorithms.js";
 import type { Problem } from "./problem.js";
@@ -47,7 +51,12 @@ export function assessmentInput(
 
 export function inContext(problem: Problem, result: CrossValidation): Assessment {
   const { X, y, task } = problem;
-  const baseline = runHere(crossValidation(learnerOf(findAlgorithm("baseline", task)), X, y, problem.validation()));
+  // The features decide the folds, but the baseline need not be handed them in each.
+  const options = problem.validation();
+  const sameFolds = keepingTogether(options, copiesToKeep(isSparse(X) ? X : toFrame(X), options)?.groups);
+  const baseline = runHere(
+    crossValidation(learnerOf(findAlgorithm("baseline", task)), matrix(X.rows, 1), y, sameFolds),
+  );
   const rare = rareLabels(problem);
   if (rare.length === 0 || !result.outOfFold) return { ...result, baseline, rareClasses: [] };
   const { rows, predictions } = result.outOfFold;

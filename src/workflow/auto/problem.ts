@@ -15,6 +15,7 @@ import { choice, either, flag, integer, parseOptions, seedOption } from "../../d
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
 import { indices, sum } from "../../data/vector.js";
+import { settle } from "../../evaluation/copies.js";
 import { labelOption } from "../../evaluation/score-input.js";
 import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
 import { DEFAULT_FOLDS, timeSeriesSplit } from "../../evaluation/splits.js";
@@ -123,12 +124,13 @@ export class Problem implements Examples, Target {
     const examples = this.examplesOf(part);
     ({ y: this.y, groups: this.groups, rows: this.rows } = examples);
     this.#kept = namedColumns(table, options, "keep");
-    const leaks = isSparse(examples.X) ? [] : findLeaks(examples.X, this.y, { task: this.task });
+    const leaks = isSparse(examples.X) ? [] : findLeaks(settle(examples.X), this.y, { task: this.task });
     // Any other rising column that is still here has been judged a measurement.
     this.leaks = leaks.filter(({ column, kind }) => kind !== "rowNumber" || this.#kept.includes(column));
     const copies = this.#copiesOfTarget();
     this.#plan = this.#plan.without(copies);
-    this.X = isSparse(examples.X) ? examples.X : examples.X.drop(...copies.map(({ name }) => name));
+    const { X } = examples;
+    this.X = isSparse(X) || copies.length === 0 ? X : settle(X.drop(...copies.map(({ name }) => name)));
     this.#plan.tell(this.#note);
     this.#warn(table.rows);
   }
