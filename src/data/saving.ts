@@ -39,6 +39,8 @@ export type ArrayType = keyof typeof ARRAY_TYPES;
 
 /** A model, or anything else that `loadModel` can rebuild. */
 export interface Saveable {
+  /** The models in its state, where a user may have supplied them. */
+  readonly held?: readonly object[];
   readonly kind: string;
   readonly state: object;
 }
@@ -49,6 +51,11 @@ export const CHECKSUM_FAULT = "The saved model was edited or damaged: its checks
 
 /** The state, with the profile of the training rows if it has one. */
 export function wholeState(model: Saveable): object {
+  if (model.held?.some((part) => !(PACK_AS_MODEL in part))) {
+    throw new OrebodyError(
+      `The ${model.kind} holds a plain object, which cannot be saved. Give defineLearner a \`model\`.`,
+    );
+  }
   const profile = profileOf(model);
   return profile ? { ...model.state, $profile: profile } : model.state;
 }

@@ -135,6 +135,8 @@ describe("pipeline", () => {
       gaussianNB(),
     ).fit(numbers, y);
     expect(() => JSON.stringify(unsavable)).toThrow(/cannot be saved/);
+    const bare = { kind: "bare", task: "clustering", options: {}, traits: {}, fit: () => ({ labels: [0] }) };
+    expect(() => JSON.stringify(pipeline(standardScaler(), bare).fit(numbers))).toThrow(/cannot be saved/);
   });
 });
 

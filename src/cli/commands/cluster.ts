@@ -12,7 +12,7 @@ import {
   learnsInBatches,
   namesakes,
 } from "../../workflow/auto/algorithms.js";
-import { ClusterProfile } from "../../workflow/auto/cluster-profile.js";
+import { ClusterProfile, clustersAmong } from "../../workflow/auto/cluster-profile.js";
 import type { Part } from "../../workflow/auto/part.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
 import { profileTable, scanChart, scanTable } from "../cluster-blocks.js";
@@ -95,7 +95,7 @@ async function assign(model: Fitted, input: Input, featuresOf: (part: Part) => F
   const labels = labelsOf(featuresOf(input.first));
   let profile = new ClusterProfile(0);
   async function* labelled() {
-    profile = new ClusterProfile(final.sizes?.length ?? final.nClusters ?? 0);
+    profile = new ClusterProfile(final.sizes?.length ?? final.nClusters ?? clustersAmong(labels));
     for await (const part of input.parts()) {
       const X = featuresOf(part);
       const clusters = labelsOf(X);

@@ -1,4 +1,6 @@
 import { Projection } from "../../algorithms/pca/model.js";
+import { quoteList } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { type Frame, toFrame, toTable } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import { columnOf, matrix } from "../../data/matrix.js";
@@ -15,7 +17,7 @@ import {
   namesakes,
 } from "../../workflow/auto/algorithms.js";
 import type { Part } from "../../workflow/auto/part.js";
-import type { Scaler } from "../../workflow/preprocessing/scaler-model.js";
+import { Scaler } from "../../workflow/preprocessing/scaler-model.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf } from "../final-model.js";
 import { csvFlag, flag } from "../flags.js";
@@ -58,7 +60,11 @@ export const reduce: CommandSpec<UnsupervisedFlags> = {
     const { first } = input;
     const known = data.known === undefined ? undefined : first.table.column(data.known);
     const outcome =
-      final instanceof Projection ? components(final, () => outputOf(first), known) : scaling(final as Scaler);
+      final instanceof Projection
+        ? components(final, () => outputOf(first), known)
+        : final instanceof Scaler
+          ? scaling(final)
+          : newColumns(outputOf(first));
     await session.finish({ ...outcome, title: `${algorithm} of ${file}`, json: { algorithm, ...outcome.json } });
   },
 };
@@ -149,5 +155,13 @@ function scaling({ schema, center, scale }: Scaler): Omit<Outcome, "title"> {
   return {
     blocks: [{ type: "table", title, columns: ["column", "center", "scale"], rows }],
     json: { columns, center, scale },
+  };
+}
+
+function newColumns({ schema }: Frame): Omit<Outcome, "title"> {
+  const columns = columnNames(schema);
+  return {
+    blocks: [{ type: "text", text: `${counted(columns.length, "new column")}: ${quoteList(columns)}` }],
+    json: { columns },
   };
 }

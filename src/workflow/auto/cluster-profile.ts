@@ -23,9 +23,13 @@ export interface ClusterSummary {
 export function clusterProfiles(X: Features, labels: ArrayLike<number>): ClusterSummary[] {
   checkLength("labels", labels.length, rowCount(X));
   const clusters = Int32Array.from(labels);
-  const profile = new ClusterProfile(clusters.reduce((count, label) => Math.max(count, label + 1), 0));
+  const profile = new ClusterProfile(clustersAmong(clusters));
   profile.add(clusters, isSparse(X) ? undefined : toTable(X));
   return profile.clusters;
+}
+
+export function clustersAmong(labels: Int32Array): number {
+  return labels.reduce((count, label) => Math.max(count, label + 1), 0);
 }
 
 export class ClusterProfile {

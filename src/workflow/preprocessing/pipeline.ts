@@ -152,6 +152,10 @@ export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
     return this.state.final;
   }
 
+  get held(): readonly object[] {
+    return [...this.steps, Object(this.final)];
+  }
+
   get schema(): Schema | undefined {
     return this.state.input?.schema ?? (this.steps[0] ?? this.final).schema;
   }
