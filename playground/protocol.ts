@@ -5,6 +5,7 @@ import type { Lattice } from "../src/report/charts/lattice.js";
 import type { Network } from "../src/report/charts/network.js";
 import type { Plane } from "../src/report/charts/plane.js";
 import type { Chart } from "../src/report/document.js";
+import type { Algorithm } from "./algorithms.js";
 import type { Task, Values } from "./controls.js";
 
 /** A note or an error, with its remedies as data. */
@@ -29,6 +30,7 @@ export type Choices = Partial<ColumnChoices> & { readonly wishes?: Options };
 
 export interface Setup {
   readonly algorithm: string;
+  /** The options that the user has set. */
   readonly values: Values;
   readonly file: File;
   /** Changes whenever the file does. */
@@ -88,10 +90,17 @@ export interface Outcome {
   readonly code: string;
 }
 
+/** The first thing that a worker says. */
+export interface Greeting {
+  readonly algorithms: readonly Algorithm[];
+}
+
 /** After an error, it still holds whatever had been worked out. */
 export interface Reply {
   readonly notes: readonly Said[];
   readonly columns?: Columns;
+  /** The options that the learner picked for this data. */
+  readonly suggested?: Values;
   readonly view?: View;
   readonly outcome?: Outcome;
   readonly error?: Said;

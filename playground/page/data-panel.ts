@@ -1,5 +1,4 @@
 /** Choosing the algorithm, the data and its columns. */
-import { ALGORITHMS } from "../algorithms.js";
 import type { Columns } from "../protocol.js";
 import { fillGroups, find } from "./dom.js";
 import type { Panel } from "./panel.js";
@@ -7,7 +6,6 @@ import type { State } from "./state.js";
 
 export function dataPanel(state: State): Panel {
   const [algorithm, source] = ["algorithm", "source"].map((id) => find(id, HTMLSelectElement));
-  fillGroups(algorithm, ALGORITHMS, ({ family }) => family);
   algorithm.onchange = () => state.chooseAlgorithm(algorithm.value);
   source.onchange = () => state.chooseSource(source.value);
   const showColumns = columnMenus(state);
@@ -15,12 +13,13 @@ export function dataPanel(state: State): Panel {
 
   return {
     follow() {
+      const named = state.algorithms.map(({ name, family }) => ({ id: name, title: name, family }));
+      if (algorithm.length === 0) fillGroups(algorithm, named, ({ family }) => family);
       const titles = state.sources.map(({ title }) => title).join();
       // Filling a menu again would disturb it if it were open while the steps play.
       if (titles !== listed) fillGroups(source, state.sources, ({ group }) => group);
       listed = titles;
-      [algorithm.value, source.value] = [state.algorithm.id, state.source.id];
-      find("idea", HTMLElement).textContent = state.algorithm.idea;
+      [algorithm.value, source.value] = [state.algorithm?.name ?? "", state.source.id];
     },
     show({ columns }, isNewest) {
       if (!isNewest) return;

@@ -1,4 +1,4 @@
-import type { Reply, Request } from "../protocol.js";
+import type { Greeting, Reply, Request } from "../protocol.js";
 
 /** Most fits end within this time, which is about what starting a new worker costs. */
 const GRACE_MS = 400;
@@ -6,12 +6,14 @@ const GRACE_MS = 400;
 /** Gets the newest request answered. Those that it overtakes are dropped, and a long outdated fit is stopped. */
 export class Engine {
   readonly #onReply: (reply: Reply, isNewest: boolean) => void;
+  readonly #onGreeting: (greeting: Greeting) => void;
   #worker?: Worker;
   #running?: Request;
   #waiting?: Request;
   #deadline?: number;
 
-  constructor(onReply: (reply: Reply, isNewest: boolean) => void) {
+  constructor(onGreeting: (greeting: Greeting) => void, onReply: (reply: Reply, isNewest: boolean) => void) {
+    this.#onGreeting = onGreeting;
     this.#onReply = onReply;
   }
 
@@ -32,7 +34,8 @@ export class Engine {
 
   #start(): Worker {
     const worker = new Worker(new URL("../worker/main.ts", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#finish(data);
+    worker.onmessage = ({ data }: MessageEvent<Greeting | Reply>) =>
+      "algorithms" in data ? this.#onGreeting(data) : this.#finish(data);
     worker.onerror = ({ message = "its script could not be loaded" }) => {
       this.#stop();
       this.#finish({ notes: [], error: [`The worker stopped: ${message}.`] });

@@ -16,8 +16,8 @@ export function filePanel(state: State): Panel {
   return {
     follow() {
       holder.hidden = state.source.id !== OWN_FILE;
-      for (const [at, { name, stops, input = state.algorithm.input }] of READING_OPTIONS.entries()) {
-        rows[at].hidden = input !== state.algorithm.input;
+      for (const [at, { name, stops, input = state.input }] of READING_OPTIONS.entries()) {
+        rows[at].hidden = input !== state.input;
         menus[at].selectedIndex = stops.indexOf(state.reading[name] as Value) + 1;
       }
     },

@@ -1,70 +1,88 @@
-/** A control for each of the algorithm's options. */
-import type { Algorithm } from "../algorithms.js";
-import { applies, type Control, type Task, type Value } from "../controls.js";
+/** The algorithm's summary, and a control for each of its options. */
+import { givenTo, type Variant, variantFor } from "../algorithms.js";
+import type { Control, Task, Value, Values } from "../controls.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";
 import type { State } from "./state.js";
 
-type Widget = (control: Control, value: Value, set: (value: Value) => void) => { input: HTMLElement; output?: Element };
+interface Widget {
+  readonly input: HTMLElement;
+  readonly output?: Element;
+  display(value: Value): void;
+}
 
 export function optionsPanel(state: State): Panel {
-  let algorithm: Algorithm | undefined;
+  let variant: Variant | undefined;
   let task: Task | undefined;
-  let rows: HTMLElement[] = [];
+  let suggested: Values = {};
+  let widgets: Widget[] = [];
+
+  function build({ summary, controls }: Variant): void {
+    widgets = controls.map((control) =>
+      WIDGETS[control.widget](control, (value) => state.setValue(control.name, value)),
+    );
+    const rows = controls.map((control, at) => optionRow(control, widgets[at]));
+    const folded = rows.filter((_, at) => controls[at].isFolded);
+    find("idea", HTMLElement).textContent = summary;
+    find("options", HTMLElement).replaceChildren(...rows.filter((row) => !folded.includes(row)));
+    find("folded", HTMLElement).replaceChildren(...folded);
+    find("more", HTMLElement).hidden = folded.length === 0;
+    suggested = {};
+  }
 
   function follow(): void {
-    if (algorithm !== state.algorithm) {
-      algorithm = state.algorithm;
-      rows = algorithm.controls.map((control) => optionRow(control, state));
-      find("options", HTMLElement).replaceChildren(...rows);
-    }
-    for (const [at, control] of algorithm.controls.entries()) rows[at].hidden = !applies(control, state.values, task);
+    if (!state.algorithm) return;
+    const wanted = variantFor(state.algorithm, task);
+    if (variant !== wanted) build(wanted);
+    variant = wanted;
+    const values = { ...suggested, ...givenTo(variant, state.values) };
+    for (const [at, control] of variant.controls.entries())
+      widgets[at].display(control.name in values ? values[control.name] : control.default);
   }
 
   return {
     follow,
-    show({ columns }) {
-      task = columns?.task;
+    show(reply) {
+      task = reply.columns?.task;
+      follow();
+      suggested = reply.suggested ?? {};
       follow();
     },
   };
 }
 
-function optionRow(control: Control, state: State): HTMLElement {
-  const { name, hint, widget } = control;
-  const { input, output = "" } = WIDGETS[widget](control, state.values[name], (value) => state.setValue(name, value));
+function optionRow({ name, hint, widget }: Control, { input, output }: Widget): HTMLElement {
   input.id = `option-${name}`;
   input.setAttribute("aria-describedby", `hint-${name}`);
   const [label, small] = [create("label", { htmlFor: input.id }, name), create("small", { id: `hint-${name}` }, hint)];
-  return create(
-    "div",
-    { className: "option" },
-    label,
-    ...(widget === "switch" ? [input, small] : [output, small, input]),
-  );
+  const parts = widget === "switch" ? [input, small] : [output ?? "", small, input];
+  return create("div", { className: "option" }, label, ...parts);
 }
 
-const WIDGETS: Record<Control["widget"], Widget> = {
-  slider({ stops }, value, set) {
-    const input = create("input", { type: "range", max: `${stops.length - 1}`, value: `${stops.indexOf(value)}` });
+const textOf = (value: Value) => String(value ?? "not set");
+
+const WIDGETS: Record<Control["widget"], (control: Control, set: (value: Value) => void) => Widget> = {
+  slider({ stops }, set) {
+    const input = create("input", { type: "range", max: `${stops.length - 1}` });
     const output = create("output", { ariaHidden: "true" });
-    const describe = () => {
-      output.value = String(stops[input.valueAsNumber] ?? "no limit");
+    input.oninput = () => set(stops[input.valueAsNumber]);
+    const display = (value: Value) => {
+      // A suggested number may lie between two stops.
+      const isReached = (stop: Value) => typeof stop === "number" && typeof value === "number" && stop > value;
+      input.valueAsNumber = stops.findIndex((stop) => stop === value || isReached(stop));
+      output.value = textOf(value);
       input.ariaValueText = output.value;
     };
-    input.addEventListener("input", describe);
-    input.addEventListener("input", () => set(stops[input.valueAsNumber]));
-    describe();
-    return { input, output };
+    return { input, output, display };
   },
-  menu({ stops }, value, set) {
-    const input = create("select", {}, ...stops.map((stop) => new Option(`${stop}`, `${stop}`, false, stop === value)));
+  menu({ stops }, set) {
+    const input = create("select", {}, ...stops.map((stop) => new Option(textOf(stop))));
     input.onchange = () => set(stops[input.selectedIndex]);
-    return { input };
+    return { input, display: (value) => Object.assign(input, { selectedIndex: stops.indexOf(value) }) };
   },
-  switch(_, value, set) {
-    const input = create("input", { type: "checkbox", checked: value === true });
+  switch(_, set) {
+    const input = create("input", { type: "checkbox" });
     input.onchange = () => set(input.checked);
-    return { input };
+    return { input, display: (value) => Object.assign(input, { checked: value === true }) };
   },
 };

@@ -1,18 +1,21 @@
 import type { Position } from "../../src/report/charts/ellipse.js";
-import { type Algorithm, algorithmOf, type Input } from "../algorithms.js";
-import { initialValues, type Value, type Values } from "../controls.js";
+import type { Algorithm, Input } from "../algorithms.js";
+import type { Value, Values } from "../controls.js";
 import type { BoardPoint } from "../data/board.js";
 import { inputTaking } from "../data/reading.js";
 import { builtInSources, OWN_FILE, ownFile, type Source, withPoints } from "../data/sources.js";
 import type { Choices, Options, Request } from "../protocol.js";
+
+const FIRST_ALGORITHM = "k-means";
 
 /** Everything that the user has chosen. Each change calls `onChange`. */
 export class State {
   readonly #onChange: () => void;
   readonly #sources = builtInSources();
   readonly #lastSource = new Map<Input, Source>();
-  readonly #values = new Map<Algorithm, Values>();
-  #algorithm = algorithmOf("kMeans");
+  readonly #values = new Map<string, Values>();
+  #algorithms: readonly Algorithm[] = [];
+  #name = FIRST_ALGORITHM;
   #source = this.#sources[0];
   #reading: Options = {};
   #choices: Choices = {};
@@ -24,8 +27,17 @@ export class State {
     this.#onChange = onChange;
   }
 
-  get algorithm(): Algorithm {
-    return this.#algorithm;
+  /** Empty until the worker has started. */
+  get algorithms(): readonly Algorithm[] {
+    return this.#algorithms;
+  }
+
+  get algorithm(): Algorithm | undefined {
+    return this.#algorithms.find(({ name }) => name === this.#name);
+  }
+
+  get input(): Input {
+    return this.algorithm?.input ?? "table";
   }
 
   get source(): Source {
@@ -34,16 +46,16 @@ export class State {
 
   /** Those that the algorithm can read. */
   get sources(): Source[] {
-    return this.#sources.filter(({ input = this.#algorithm.input }) => input === this.#algorithm.input);
+    return this.#sources.filter(({ input = this.input }) => input === this.input);
   }
 
   get values(): Values {
-    return this.#values.get(this.#algorithm) ?? initialValues(this.#algorithm.controls);
+    return this.#values.get(this.#name) ?? {};
   }
 
   /** The options that are set for the user's file, and that the algorithm's reader takes. */
   get reading(): Options {
-    const isTaken = (option: string) => (inputTaking(option) ?? this.#algorithm.input) === this.#algorithm.input;
+    const isTaken = (option: string) => (inputTaking(option) ?? this.input) === this.input;
     const entries = Object.entries(this.#reading).filter(([option, value]) => value !== null && isTaken(option));
     return this.#source.id === OWN_FILE ? Object.fromEntries(entries) : {};
   }
@@ -60,14 +72,19 @@ export class State {
     return {
       ...this.#place,
       revision: this.#revision,
-      setup: { algorithm: this.#algorithm.id, values: this.values, ...data },
+      setup: { algorithm: this.#name, values: this.values, ...data },
     };
   }
 
-  chooseAlgorithm(id: string): void {
-    this.#lastSource.set(this.#algorithm.input, this.#source);
-    this.#algorithm = algorithmOf(id);
-    const last = this.#lastSource.get(this.#algorithm.input);
+  /** Each new worker sends the same list, and taking it again would rebuild a slider that is being dragged. */
+  offer(algorithms: readonly Algorithm[]): void {
+    if (this.#algorithms.length === 0) this.#algorithms = algorithms;
+  }
+
+  chooseAlgorithm(name: string): void {
+    this.#lastSource.set(this.input, this.#source);
+    this.#name = name;
+    const last = this.#lastSource.get(this.input);
     if (this.sources.some((source) => source.id === this.#source.id)) this.#revise();
     else this.#open(last ?? this.sources[0]);
   }
@@ -94,7 +111,7 @@ export class State {
   }
 
   setValue(name: string, value: Value): void {
-    this.#values.set(this.#algorithm, { ...this.values, [name]: value });
+    this.#values.set(this.#name, { ...this.values, [name]: value });
     this.#revise();
   }
 

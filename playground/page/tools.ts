@@ -45,7 +45,7 @@ export class Tools {
     this.#holder.hidden = !plane || !this.#state.source.points;
     this.#stage.classList.toggle("drawing", tool !== ASK);
     const action = tool === ASK ? "ask about a place" : `${tool === ERASE ? "erase" : "add"} points`;
-    const isIdle = !plane || (tool === ASK && this.#state.algorithm.id === "pca");
+    const isIdle = !plane || (tool === ASK && this.#state.algorithm?.family === "Find structure");
     find("help", HTMLElement).textContent = isIdle ? "" : `Click the plot (or use arrows and Enter) to ${action}.`;
   }
 

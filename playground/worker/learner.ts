@@ -15,9 +15,10 @@ import {
 } from "../../src/index.js";
 import { parseTable } from "../../src/io/parse.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
-import type { Algorithm } from "../algorithms.js";
+import { type Algorithm, givenTo, type Variant, variantFor } from "../algorithms.js";
 import { optionsOf } from "../controls.js";
 import type { Setup } from "../protocol.js";
+import { ALGORITHMS } from "./catalogue.js";
 import { type CodedAnswer, call, literal, program } from "./code.js";
 import { modelPictures } from "./model-pictures.js";
 import { barePicture, PlaneView } from "./plane-view.js";
@@ -25,10 +26,23 @@ import { type Posed, pose } from "./problem.js";
 import { rememberingReader } from "./reader.js";
 import { type Findings, type Run, snapshotAt, tracePictures } from "./run.js";
 import { emptyBoard, Sheet } from "./sheet.js";
+import { suggestions } from "./suggestions.js";
 
 /** Cross-validation fits five more times: with fewer rows it says little, and with more it holds up the picture. */
 const VALIDATED_ROWS = { least: 15, most: 5000 };
 const SCORERS = ["accuracyScore", "r2Score", "crossValidate"];
+/** The fields to report of a model that has them, and their names for people. */
+const FIELDS = {
+  nLeaves: "Leaves",
+  nNodes: "Nodes",
+  nClusters: "Clusters",
+  eps: "eps",
+  inertia: "Inertia",
+  weights: "Weights",
+  explainedVarianceRatio: "Shares of variance",
+  nIter: "Iterations",
+};
+const NO_WORKING: Step = { kind: "result", title: "Fitted, with no working to show" };
 const read = rememberingReader(parseTable);
 
 export async function runLearner(algorithm: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
@@ -39,12 +53,16 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   findings.columns = columns;
   findings.view = { main: sheet && barePicture(sheet.plane()), others: [] };
 
-  const kind = kindFor(algorithm, problem);
-  const options = { ...optionsOf(algorithm.controls, setup.values, columns.task), ...algorithm.fixed };
+  const variant = suitedVariant(algorithm, problem);
+  const { kind } = variant;
+  const given = givenTo(variant, setup.values);
+  findings.suggested = suggestions(kind, given, problem, findings);
+  const options = optionsOf({ ...findings.suggested, ...given });
   const bare = buildLearner(kind, options);
   const learner: Learner = columns.prepare ? autoPipeline(bare) : bare;
   const steps: Step[] = [];
   const model = learner.fit(X, y, { onStep: (step) => steps.push(step) });
+  if (steps.length === 0) steps.push(NO_WORKING);
   const pipeline = model instanceof PipelineModel ? model : undefined;
   const final: Fitted = pipeline?.final ?? model;
   if (pipeline && bare.traits.needsScaling)
@@ -52,7 +70,7 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
 
   const answers = [
     ...scores(learner, model, problem, findings),
-    ...fieldsOf(algorithm, final, pipeline ? "model.final" : "model"),
+    ...fieldsOf(final, pipeline ? "model.final" : "model"),
   ];
   const code = codeFor(kind, options, problem, answers);
 
@@ -62,7 +80,7 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const picturesOf = modelPictures({ final, options, sheet, prepared: prepare(X), prepare });
   const view = (index: number, probe?: Position) => {
     const now = index === steps.length - 1 ? final : snapshotAt(steps, index).model?.();
-    return { ...plane?.at(index, now, probe), others: [...picturesOf(now), ...tracePictures(algorithm, steps, index)] };
+    return { ...plane?.at(index, now, probe), others: [...picturesOf(now), ...tracePictures(steps, index)] };
   };
   return { steps, answers, code, view };
 }
@@ -79,11 +97,13 @@ function codeFor(kind: string, options: object, problem: Posed, answers: readonl
   return program({ imports, reader: "readTable", lines, answers });
 }
 
-function kindFor({ id, title, regressor }: Algorithm, { columns }: Posed): string {
-  if (columns.task !== "regression") return id;
-  if (regressor) return regressor;
-  const remedy = "Choose another target, or CART, a random forest, SVM or k-nearest neighbours.";
-  throw new DataError(`${title} predicts classes, but ${literal(columns.target)} holds amounts. ${remedy}`);
+function suitedVariant(algorithm: Algorithm, { columns: { task, target } }: Posed): Variant {
+  const suits = (candidate: Algorithm) => variantFor(candidate, task).task === task;
+  if (!task || suits(algorithm)) return variantFor(algorithm, task);
+  const [held, predicted] = task === "regression" ? ["amounts", "classes"] : ["classes", "amounts"];
+  const others = ALGORITHMS.filter(suits).map(({ name }) => name);
+  const remedy = `Choose another target, or one of ${others.join(", ")}.`;
+  throw new DataError(`${algorithm.name} predicts ${predicted}, but ${literal(target)} holds ${held}. ${remedy}`);
 }
 
 function scores(
@@ -118,10 +138,10 @@ function scores(
   }
 }
 
-function fieldsOf({ fields = {} }: Algorithm, model: Fitted, name: string): CodedAnswer[] {
-  return Object.entries(fields).map(([label, field]) => {
+function fieldsOf(model: Fitted, name: string): CodedAnswer[] {
+  return Object.entries(FIELDS).flatMap(([field, label]): CodedAnswer[] => {
     const value: unknown = Reflect.get(model, field);
-    if (value instanceof Float64Array) return { label, value: [...value], expression: `...${name}.${field}` };
-    return { label, value: Number(value), expression: `${name}.${field}` };
+    if (value instanceof Float64Array) return [{ label, value: [...value], expression: `...${name}.${field}` }];
+    return typeof value === "number" ? [{ label, value, expression: `${name}.${field}` }] : [];
   });
 }

@@ -1,16 +1,17 @@
 /** The worker. It keeps its last run, so that moving between steps fits nothing again. */
 import { OrebodyError } from "../../src/index.js";
-import { algorithmOf } from "../algorithms.js";
-import type { Reply, Request, Said, Setup } from "../protocol.js";
-import { runApriori } from "./apriori.js";
+import type { Greeting, Reply, Request, Said, Setup } from "../protocol.js";
+import { ALGORITHMS } from "./catalogue.js";
+import { runMiner } from "./itemsets.js";
 import { runLearner } from "./learner.js";
 import { runPageRank } from "./pagerank.js";
 import type { Findings, Run } from "./run.js";
 
-const RUNNERS = { table: runLearner, baskets: runApriori, graph: runPageRank };
+const RUNNERS = { table: runLearner, baskets: runMiner, graph: runPageRank };
 
 let kept: { revision: number; findings: Findings; run?: Run } | undefined;
 
+self.postMessage({ algorithms: ALGORITHMS } satisfies Greeting);
 self.addEventListener("message", async ({ data }: MessageEvent<Request>) => self.postMessage(await answer(data)));
 
 async function answer({ revision, setup, step, probe }: Request): Promise<Reply> {
@@ -30,7 +31,7 @@ async function answer({ revision, setup, step, probe }: Request): Promise<Reply>
 }
 
 async function attempt(setup: Setup): Promise<{ findings: Findings; run?: Run }> {
-  const algorithm = algorithmOf(setup.algorithm);
+  const algorithm = ALGORITHMS.find(({ name }) => name === setup.algorithm) ?? ALGORITHMS[0];
   const findings: Findings = { notes: [] };
   try {
     return { findings, run: await RUNNERS[algorithm.input](algorithm, setup, findings) };

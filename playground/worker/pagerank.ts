@@ -1,6 +1,6 @@
 import { type Graph, pageRank, type Ranking, type Step } from "../../src/index.js";
 import { parseGraph } from "../../src/io/parse.js";
-import type { Algorithm } from "../algorithms.js";
+import { type Algorithm, givenTo } from "../algorithms.js";
 import { optionsOf } from "../controls.js";
 import type { Picture, Setup } from "../protocol.js";
 import { call, literal, program } from "./code.js";
@@ -10,8 +10,8 @@ import { type Findings, type Run, snapshotAt, tracePictures } from "./run.js";
 const MOST_NODES = 20;
 const read = rememberingReader(parseGraph);
 
-export async function runPageRank(algorithm: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
-  const { directed, ...options } = optionsOf(algorithm.controls, setup.values);
+export async function runPageRank({ variants }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
+  const { directed = true, ...options } = optionsOf(givenTo(variants[0], setup.values));
   const reading = { ...setup.reading, ...(!directed && { directed: false }) };
   const graph = await read({ ...setup, reading }, findings);
   const steps: Step[] = [];
@@ -38,7 +38,7 @@ export async function runPageRank(algorithm: Algorithm, setup: Setup, findings: 
     const network = { kind: "network", names, edges, values, largest } as const;
     const bars: Picture = { title: "Ranks", drawing: { kind: "bars", valueLabel: "rank", labels: names, values } };
     const main = { title: `${part}A node's area is its rank.`, drawing: network };
-    return { main, others: [bars, ...tracePictures(algorithm, steps, index)] };
+    return { main, others: [bars, ...tracePictures(steps, index)] };
   };
   return { steps, answers, code, view };
 }

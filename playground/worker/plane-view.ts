@@ -1,5 +1,9 @@
 /** The main picture of a run on a table, at any of its steps. */
+import { AdaBoostModel } from "../../src/algorithms/adaboost/model.js";
+import { KernelModel } from "../../src/algorithms/svm/kernel-model.js";
+import { LinearSvmModel } from "../../src/algorithms/svm/linear-model.js";
 import {
+  DbscanModel,
   type Features,
   type Fitted,
   KnnModel,
@@ -36,6 +40,15 @@ const ROW_VALUE_CAPTIONS = {
 };
 const NOT_CORE_AREA = 0.45;
 
+type RowValues = keyof typeof ROW_VALUE_CAPTIONS;
+
+/** What a snapshot's `values` say about each row. Those of any other model are not drawn. */
+function rowValuesOf(model: Fitted): RowValues | undefined {
+  if (model instanceof AdaBoostModel) return "weights";
+  if (model instanceof KernelModel || model instanceof LinearSvmModel) return "support";
+  return model instanceof DbscanModel ? "cores" : undefined;
+}
+
 export function barePicture(plane: Plane): Picture {
   return { title: "", drawing: { kind: "plane", ...plane } };
 }
@@ -44,6 +57,7 @@ export class PlaneView {
   readonly #subject: Subject;
   readonly #bare: Plane;
   readonly #units?: Units;
+  readonly #rowValues?: RowValues;
   /** Absent if the model reads other columns too, since a place on the plane then settles no prediction. */
   readonly #grid?: Features;
 
@@ -52,6 +66,7 @@ export class PlaneView {
     this.#subject = subject;
     this.#bare = sheet.plane();
     this.#units = unitsOf(sheet, final, preparation);
+    this.#rowValues = rowValuesOf(final);
     const isFlat = problem.X.names.every((name) => name === sheet.x.label || name === sheet.y.label);
     this.#grid = isFlat ? prepare(sheet.grid()) : undefined;
   }
@@ -67,7 +82,7 @@ export class PlaneView {
       ...this.#background(model),
       points: this.#points(snapshot, model),
       centres: this.#units && centresOf(steps.slice(0, index + 1), snapshot, this.#units),
-      arrows: this.#units && algorithm.id === "pca" ? arrowsOf(snapshot, this.#units) : undefined,
+      arrows: this.#units && snapshotAt(steps, steps.length).axes ? arrowsOf(snapshot, this.#units) : undefined,
       probe,
     };
     return { main: { title: this.#caption(plane), drawing: { kind: "plane", ...plane } }, explanation };
@@ -79,29 +94,33 @@ export class PlaneView {
     const onGrid = (data: Float64Array): Matrix => ({ ...GRID, data });
     const labels = model.predict(this.#grid);
     const values = algorithm.family === "Cluster" ? Float64Array.from(labels, Number) : sheet.valuesOf(labels);
-    const decisions = algorithm.id === "svm" && model.classes?.length === 2 && model.decisionFunction?.(this.#grid);
+    const decisions =
+      this.#rowValues === "support" && model.classes?.length === 2 && model.decisionFunction?.(this.#grid);
     return { regions: onGrid(values), margins: decisions instanceof Float64Array ? onGrid(decisions) : undefined };
   }
 
   #points({ labels, values }: Snapshot, model?: Fitted): PlanePoint[] {
     const { algorithm, sheet, prepare } = this.#subject;
-    const predicted = this.#ringsMistakes() ? model?.predict?.(prepare(sheet.features)) : undefined;
+    const predict = () => model?.predict?.(prepare(sheet.features));
+    const predicted = this.#ringsMistakes() ? predict() : undefined;
+    // A clusterer that learns from batches has no labels in its steps.
+    const assigned = algorithm.family === "Cluster" && !labels ? predict() : undefined;
     return this.#bare.points.map((point, at) => {
       const row = sheet.rows[at];
       return {
         ...point,
-        ...(algorithm.family === "Cluster" && { value: labels?.[row] ?? -1 }),
+        ...(algorithm.family === "Cluster" && { value: labels?.[row] ?? Number(assigned?.[at] ?? -1) }),
         ringed: predicted && predicted[at] !== sheet.labels?.[at],
-        ...(values && algorithm.rowValues === "weights" && { area: values[row] * values.length }),
-        ...(values && algorithm.rowValues === "support" && { ringed: values[row] > 0 }),
-        ...(values && algorithm.rowValues === "cores" && { area: values[row] || NOT_CORE_AREA }),
+        ...(values && this.#rowValues === "weights" && { area: values[row] * values.length }),
+        ...(values && this.#rowValues === "support" && { ringed: values[row] > 0 }),
+        ...(values && this.#rowValues === "cores" && { area: values[row] || NOT_CORE_AREA }),
       };
     });
   }
 
   #ringsMistakes(): boolean {
-    const { algorithm, problem } = this.#subject;
-    return !this.#grid && problem.columns.task === "classification" && algorithm.rowValues !== "support";
+    const { problem } = this.#subject;
+    return !this.#grid && problem.columns.task === "classification" && this.#rowValues !== "support";
   }
 
   /** Explains the place itself if it settles a prediction, and otherwise the row nearest to it. */
@@ -119,14 +138,14 @@ export class PlaneView {
   }
 
   #caption({ regions, margins, centres = [], arrows, points }: Plane): string {
-    const { algorithm, problem } = this.#subject;
+    const { problem } = this.#subject;
     const { rows, names } = problem.X;
     const sentences = [
       points.length < rows && `${points.length} of the ${rows} rows are shown.`,
       !this.#grid && `The model reads ${names.length} columns, of which these are two.`,
       regions && "The background is the model's answer at each place.",
       this.#ringsMistakes() && "Rings mark its mistakes.",
-      algorithm.rowValues && ROW_VALUE_CAPTIONS[algorithm.rowValues],
+      this.#rowValues && ROW_VALUE_CAPTIONS[this.#rowValues],
       margins && "The margin lies between the dashes.",
       centres.length > 0 && (arrows ? "The diamond is the mean." : "Diamonds are centres, with the paths they took."),
       arrows?.length && "Arrows are the leading components.",

@@ -44,7 +44,8 @@ export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: 
 
   const plotted = plottedColumns(features, choices);
   const isMixed = features.columns.some(isCoded);
-  const allColumns = plotted.plottable.length === 0 || (choices.allColumns ?? (isMixed || algorithm.id === "pca"));
+  const allColumns =
+    plotted.plottable.length === 0 || (choices.allColumns ?? (isMixed || algorithm.family === "Find structure"));
   const X = allColumns ? features : features.select(...new Set([plotted.x, plotted.y]));
   const lines = [
     `const file = await ${call("readTable", [literal(setup.file.name)], setup.reading)};`,

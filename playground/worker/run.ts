@@ -1,7 +1,7 @@
 /** A finished run of any algorithm, and what can be read from its steps. */
 import type { Snapshot, Step } from "../../src/index.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
-import type { Algorithm } from "../algorithms.js";
+import type { Values } from "../controls.js";
 import type { Answer, Columns, Picture, Said, View } from "../protocol.js";
 
 export interface Run {
@@ -15,6 +15,7 @@ export interface Run {
 export interface Findings {
   readonly notes: Said[];
   columns?: Columns;
+  suggested?: Values;
   view?: View;
   error?: Said;
 }
@@ -24,8 +25,14 @@ export function snapshotAt(steps: readonly Step[], index: number): Snapshot {
   return steps.slice(0, index + 1).reduce<Snapshot>((all, { snapshot }) => Object.assign(all, snapshot), {});
 }
 
-/** The algorithm's chosen fact over all the steps, with a mark at the present one. */
-export function tracePictures({ trace }: Algorithm, steps: readonly Step[], index: number): Picture[] {
+/** Facts that measure how a run is getting on. */
+const PROGRESS = ["error", "violation", "objective", "inertia", "mean log-likelihood", "change"];
+
+/** The run's progress over all the steps, with a mark at the present one. */
+export function tracePictures(steps: readonly Step[], index: number): Picture[] {
+  const trace = PROGRESS.find((fact) =>
+    steps.some(({ kind, facts }) => kind === "round" && facts?.[fact] !== undefined),
+  );
   if (!trace) return [];
   const x = [...steps.keys()].filter((at) => typeof steps[at].facts?.[trace] === "number");
   if (x.length < 2) return [];

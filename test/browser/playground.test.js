@@ -1,3 +1,4 @@
+import * as orebody from "orebody";
 import { build } from "vite";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { generator } from "../support/data.js";
@@ -45,28 +46,73 @@ const BARS = '#others [aria-label="bar"] rect';
 const THIRTEEN = [
   ["c45", "picnic.csv", "split on sky", { "#stage .points circle": 16, '[aria-label="A decision tree"]': 1 }],
   ["cart", "iris.csv", "petal_length ≤ 2.45", { "#stage .region": 3, '[aria-label="A decision tree"]': 1 }],
-  ["randomForest", "wine.csv", "Tree 1 of 30", { "#stage .region": 3, [BARS]: 2 }],
-  ["adaBoost", "circles", "Round 1", { "#stage .region": 2 }],
+  ["random-forest", "wine.csv", "Tree 1 of 30", { "#stage .region": 3, [BARS]: 2 }],
+  ["adaboost", "circles", "Round 1", { "#stage .region": 2 }],
   ["svm", "moons", "rbf", { "#stage .region": 2, "#stage .margins path": 2 }],
-  ["knn", "spirals", "Remember all", { "#stage .region": 2, "#stage .spokes path": 7 }],
-  ["naiveBayes", "iris.csv", "Priors", { "#stage .region": 3 }],
-  ["kMeans", "blobs", "Starting centres", { "#stage .region": 3, "#stage .centre": 3 }],
-  ["gaussianMixture", "streaks", "Start from k-means", { "#stage .centre": 3, "#stage .ellipse": 6 }],
+  ["knn", "spirals", "Remember all", { "#stage .region": 2, "#stage .spokes path": 5 }],
+  ["naive-bayes", "iris.csv", "Priors", { "#stage .region": 3 }],
+  ["k-means", "blobs", "Starting centres", { "#stage .region": 3, "#stage .centre": 3 }],
+  ["em", "streaks", "Start from k-means", { "#stage .centre": 3, "#stage .ellipse": 6 }],
   ["dbscan", "moons", "put eps at the bend", { "#stage .region": 2 }],
-  ["pca", "iris.csv", "Subtract each column's mean", { '#stage [aria-label="arrow"] path': 2, [BARS]: 4 }],
+  ["pca", "iris.csv", "Subtract each column's mean", { '#stage [aria-label="arrow"] path': 2, [BARS]: 2 }],
   [
     "apriori",
     "baskets.csv",
     "at least 45 of 300 baskets",
     { '#stage .itemset:has-text("butter, eggs"):has-text("flour, milk")': 1 },
   ],
-  ["pageRank", "links.txt", "Starting ranks", { "#stage .nodes circle": 9, '#stage [aria-label="arrow"] path': 17 }],
+  ["pagerank", "links.txt", "Starting ranks", { "#stage .nodes circle": 9, '#stage [aria-label="arrow"] path': 17 }],
 ];
 
 describe("the algorithms", () => {
-  test("are these thirteen", async () => {
+  const definitions = Object.values(orebody).flatMap((exported) =>
+    exported.definition?.name ? exported.definition : [],
+  );
+  const names = [...new Set(definitions.map(({ name }) => name))];
+
+  test("are the library's named learners, the miners and PageRank", async () => {
     const offered = await shared.page.$$eval("#algorithm option", (options) => options.map(({ value }) => value));
-    expect(offered).toEqual(THIRTEEN.map(([id]) => id));
+    expect(offered.toSorted()).toEqual([...names, "apriori", "fp-growth", "pagerank"].sort());
+  });
+
+  test.each(definitions)("$kind has its own summary and help, and agrees with its code", async (definition) => {
+    await shared.choose("algorithm", definition.name);
+    await shared.choose("source", definition.task === "regression" ? "rents.csv" : "iris.csv");
+    expect(await shared.text("#idea")).toBe(definition.summary);
+    const hints = await shared.page.$$eval(".option small", (all) => all.map((hint) => [hint.id, hint.textContent]));
+    for (const [id, hint] of hints) expect(hint).toBe(definition.options()[id.replace("hint-", "")].description);
+    expect(await shared.text("#code")).toContain(`${definition.kind}(`);
+    await expectSameAsCopiedCode(shared);
+  });
+
+  test("have controls that show what was suggested, keep to the range, and suit the task", async () => {
+    const playground = await fresh();
+    const shown = (option) => playground.page.getAttribute(`#option-${option}`, "aria-valuetext");
+    await playground.choose("algorithm", "cart");
+    expect([await shown("ccpAlpha"), await shown("maxDepth")]).toEqual(["cv", "not set"]);
+    await playground.page.focus("#option-maxDepth");
+    await playground.press("Home");
+    expect([await shown("ccpAlpha"), await shown("maxDepth")]).toEqual(["0", "1"]);
+    await playground.choose("option-criterion", "entropy");
+    expect(await playground.text("#code")).toContain('cart({ criterion: "entropy", maxDepth: 1 })');
+    await playground.choose("source", "rents.csv");
+    expect(await playground.text("#code")).toContain("cartRegressor({ maxDepth: 1 })");
+    expect(await playground.count("#option-criterion")).toBe(0);
+
+    await playground.choose("algorithm", "pca");
+    await playground.choose("source", "iris.csv");
+    expect(await shown("nComponents")).toBe("0.95");
+    await playground.page.focus("#option-nComponents");
+    await playground.press("End");
+    expect(await playground.count(BARS)).toBe(4);
+  });
+
+  test("fp-growth finds what apriori does", async () => {
+    await shared.choose("algorithm", "apriori");
+    const expected = [await shared.answers(), await shared.count("#stage .itemset")];
+    await shared.choose("algorithm", "fp-growth");
+    expect([await shared.answers(), await shared.count("#stage .itemset")]).toEqual(expected);
+    await expectSameAsCopiedCode(shared);
   });
 
   test.each(THIRTEEN)("%s on %s is drawn, steps, and agrees with its code", async (id, source, firstStep, marks) => {
@@ -82,17 +128,17 @@ describe("the algorithms", () => {
     expect(await shared.text("#working")).toContain(firstStep);
   });
 
-  test.each(["cart", "randomForest", "svm", "knn"])("%s predicts amounts too", async (id) => {
+  test.each(["cart", "random-forest", "svm", "knn"])("%s predicts amounts too", async (id) => {
     await shared.choose("algorithm", id);
     await shared.choose("source", "rents.csv");
-    expect(await shared.text("#code")).toContain(`${id}Regressor(`);
+    expect(await shared.text("#code")).toMatch(/learner = .*Regressor\(/);
     await expectSameAsCopiedCode(shared);
     await shared.click("#all-columns");
     expect(await shared.count("#stage .shading path")).toBeGreaterThan(5);
   });
 
   test("centres of scaled columns are drawn in the file's units", async () => {
-    await shared.choose("algorithm", "kMeans");
+    await shared.choose("algorithm", "k-means");
     await shared.openFile(
       "places.csv",
       "kind,a,b\nu,1000,0.1\nu,1000,0.1\nv,5000,0.2\nv,5000,0.2\nu,9000,0.9\nu,9000,0.9\n",
@@ -173,12 +219,12 @@ describe("drawing", () => {
       throw new Error(`${key} never reaches ${selector}.`);
     };
     await tabTo("#algorithm");
-    await playground.press("Home", "ArrowDown");
+    await playground.press("Home", "ArrowDown", "ArrowDown");
     await tabTo("#source");
     await playground.press("End");
     await tabTo("#file");
     await tabTo("#option-maxDepth");
-    await playground.press("ArrowLeft", "ArrowLeft");
+    await playground.press("Home", "ArrowRight");
 
     await tabTo("#stage");
     await playground.press("Shift+ArrowLeft", "Enter", "ArrowUp", "Enter");
@@ -259,20 +305,20 @@ describe("the user's file", () => {
     await shared.choose("algorithm", "apriori");
     await shared.dropFile("pairs.txt", "a b\nc b\nd b\n");
     expect(await shared.answers()).toEqual(["Frequent itemsets: 7", "Rules: 3"]);
-    await shared.choose("algorithm", "pageRank");
+    await shared.choose("algorithm", "pagerank");
     await shared.click("#option-directed");
     expect(await shared.answers()).toContain("Top node: b");
     await expectSameAsCopiedCode(shared);
   });
 
   test.each([
-    ["one column", "kMeans", "size\n1.5\n2.5\n7.5\n8.5\n20.5\n"],
-    ["a constant column", "gaussianMixture", "a,b\n1.5,3\n2.5,3\n7.5,3\n8.5,3\n20.5,3\n21,3\n"],
+    ["one column", "k-means", "size\n1.5\n2.5\n7.5\n8.5\n20.5\n"],
+    ["a constant column", "em", "a,b\n1.5,3\n2.5,3\n7.5,3\n8.5,3\n20.5,3\n21,3\n"],
     ["dates", "cart", "day,sales,kind\n2020-01-05,1.5,a\n2020-03-01,2.5,a\n2021-07-09,1.5,b\n2021-09-09,4,b\n"],
     ["no row with both plotted values", "cart", "a,b,kind\n1.5,,u\n2.5,,u\n,3.5,v\n,4.5,v\n"],
     [
       "only text",
-      "naiveBayes",
+      "naive-bayes",
       `text,kind\n${Array.from({ length: 60 }, (_, row) => `${row % 2 ? "win a big cash prize today" : "see you at the lunch table"} number ${row},${row % 2 ? "spam" : "ham"}`).join("\n")}`,
     ],
   ])("may have %s", async (_, id, text) => {
@@ -317,7 +363,7 @@ test("every algorithm fits a narrow screen, where a tap draws", async () => {
     expect(await playground.page.evaluate(() => document.documentElement.scrollWidth), id).toBe(340);
     expect((await playground.page.locator("#stage > *").boundingBox()).width, id).toBeGreaterThan(260);
   }
-  await playground.choose("algorithm", "kMeans");
+  await playground.choose("algorithm", "k-means");
   await playground.choose("source", "drawing");
   await playground.page.tap("#stage");
   await playground.settled();

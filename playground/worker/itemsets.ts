@@ -1,6 +1,14 @@
-import { type AssociationRule, apriori, associationRules, type Itemsets, type Step } from "../../src/index.js";
+import { ASSOCIATION_RULES } from "../../src/algorithms/itemsets/index.js";
+import {
+  type AssociationRule,
+  apriori,
+  associationRules,
+  fpGrowth,
+  type Itemsets,
+  type Step,
+} from "../../src/index.js";
 import { parseBaskets } from "../../src/io/parse.js";
-import type { Algorithm } from "../algorithms.js";
+import { type Algorithm, givenTo } from "../algorithms.js";
 import { optionsOf } from "../controls.js";
 import type { Picture, Setup } from "../protocol.js";
 import { call, literal, program } from "./code.js";
@@ -8,15 +16,18 @@ import { rememberingReader } from "./reader.js";
 import type { Findings, Run } from "./run.js";
 
 const MOST_IN_LEVEL = 14;
+const MINERS = { apriori, fpGrowth };
 const read = rememberingReader(parseBaskets);
 
-export async function runApriori({ controls }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
+export async function runMiner({ variants: [variant] }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
   const baskets = await read(setup, findings);
-  const { minConfidence, minLift, ...mining } = optionsOf(controls, setup.values);
-  const ruling = { minConfidence: Number(minConfidence), minLift: Number(minLift) };
+  const options = Object.entries(optionsOf(givenTo(variant, setup.values)));
+  const forRules = ASSOCIATION_RULES.options();
+  const mining = Object.fromEntries(options.filter(([name]) => !(name in forRules)));
+  const ruling = Object.fromEntries(options.filter(([name]) => name in forRules));
   const steps: Step[] = [];
   const onStep = (step: Step) => steps.push(step);
-  const itemsets = apriori(baskets, { ...mining, onStep });
+  const itemsets = MINERS[variant.kind as keyof typeof MINERS](baskets, { ...mining, onStep });
   const rules = associationRules(itemsets, { ...ruling, onStep });
 
   const answers = [
@@ -25,15 +36,16 @@ export async function runApriori({ controls }: Algorithm, setup: Setup, findings
   ];
   const lines = [
     `const baskets = await ${call("readBaskets", [literal(setup.file.name)], setup.reading)};`,
-    `const itemsets = ${call("apriori", ["baskets"], mining)};`,
+    `const itemsets = ${call(variant.kind, ["baskets"], mining)};`,
     `const rules = ${call("associationRules", ["itemsets"], ruling)};`,
   ];
-  const code = program({ imports: ["apriori", "associationRules"], reader: "readBaskets", lines, answers });
+  const code = program({ imports: [variant.kind, "associationRules"], reader: "readBaskets", lines, answers });
   const levels = leadersByLength(itemsets);
   const view = (index: number) => {
-    const reached = steps.slice(0, index + 1).filter(({ kind }) => kind === "level").length;
-    const title =
-      reached > 0 ? "Frequent itemsets with their support, linked to their subsets" : "Nothing is counted yet";
+    const kinds = steps.slice(0, index + 1).map(({ kind }) => kind);
+    // A miner that does not go level by level has nothing to show until it has all.
+    const reached = kinds.includes("itemsets") ? Infinity : kinds.filter((kind) => kind === "level").length;
+    const title = reached > 0 ? "Frequent itemsets with their support, linked to their subsets" : "No itemsets yet";
     const main: Picture = { title, drawing: { kind: "lattice", levels: levels.slice(0, reached) } };
     const hasRules = steps[index].kind === "rules" && rules.length > 0;
     return { main, others: [...levelsPictures(itemsets, reached), ...(hasRules ? [rulesPicture(rules)] : [])] };
@@ -43,10 +55,11 @@ export async function runApriori({ controls }: Algorithm, setup: Setup, findings
 
 function leadersByLength(itemsets: Itemsets<string>) {
   const all = itemsets.top(Math.max(itemsets.size, 1));
-  return itemsets.levels.map(({ length, kept }) => ({
-    shown: all.filter(({ items }) => items.length === length).slice(0, MOST_IN_LEVEL),
-    total: kept,
-  }));
+  const longest = all.reduce((most, { items }) => Math.max(most, items.length), itemsets.levels.length);
+  return Array.from({ length: longest }, (_, at) => {
+    const level = all.filter(({ items }) => items.length === at + 1);
+    return { shown: level.slice(0, MOST_IN_LEVEL), total: level.length };
+  });
 }
 
 function levelsPictures(itemsets: Itemsets<string>, reached: number): Picture[] {
