@@ -62,6 +62,6 @@ export function inContext(problem: Problem, result: CrossValidation): Assessment
   return { ...result, baseline, rareClasses };
 }
 
-function rareLabels({ classSizes, y }: Problem): Label[] {
+export function rareLabels({ classSizes, y }: Problem): Label[] {
   return [...classSizes].flatMap(([label, size]) => (size < (RARE * y.length) / classSizes.size ? [label] : []));
 }
