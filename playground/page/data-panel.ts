@@ -49,6 +49,7 @@ function columnMenus(state: State): (columns: Columns) => void {
     targets = columns.task ? [...columns.names] : [null, ...columns.names];
     find("target-name", HTMLElement).textContent = columns.task ? "Predict" : "Leave out";
     fill(target, targets, columns.target);
+    for (const input of [x, y, allColumns]) input.disabled = columns.plottable.length === 0;
     fill(x, columns.plottable, columns.x);
     fill(y, columns.plottable, columns.y);
   };

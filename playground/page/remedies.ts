@@ -1,5 +1,6 @@
 /** A note or an error, with each of its remedies as a control that applies it. */
 import { asOption, type MessagePart, type Remedy } from "../../src/data/message.js";
+import type { Value } from "../controls.js";
 import { isReadingOption } from "../data/reading.js";
 import { create } from "./dom.js";
 import type { State } from "./state.js";
@@ -37,5 +38,7 @@ function control(remedy: Remedy, state: State, columns: readonly string[]): Node
 function applier(option: string, state: State): ((value: unknown) => void) | undefined {
   if (option === "target") return (target) => state.chooseColumns({ target: String(target) });
   if (COLUMN_OPTIONS.has(option) || option === "task") return (value) => state.wish(option, value);
+  const controls = state.algorithm?.variants.flatMap((variant) => variant.controls);
+  if (controls?.some(({ name }) => name === option)) return (value) => state.setValue(option, value as Value);
   return isReadingOption(option) ? (value) => state.setReading(option, value) : undefined;
 }

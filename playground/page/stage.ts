@@ -23,6 +23,7 @@ export function stagePanel(state: State): Panel {
   const stage = find("stage", HTMLElement);
   const tools = new Tools(state, stage);
   let picture: Picture | undefined;
+  let blankCaption = "";
   let alerted: string | undefined;
   let surface: PlaneSurface | undefined;
   /** As shares of the plane's width and height. */
@@ -34,7 +35,7 @@ export function stagePanel(state: State): Panel {
     surface?.showCursor(cursor);
     stage.replaceChildren(surface?.element ?? (drawing ? draw(drawing, stageWidth()) : ""));
     stage.classList.toggle("plane", surface !== undefined);
-    find("caption", HTMLElement).textContent = picture?.title ?? "";
+    find("caption", HTMLElement).textContent = picture?.title ?? blankCaption;
     tools.offer(surface?.plane);
   }
 
@@ -73,6 +74,8 @@ export function stagePanel(state: State): Panel {
       // An alert is read aloud whenever it is filled.
       if (alerted !== JSON.stringify(error)) alert.replaceChildren(...messageNodes(error ?? [], state, columns?.names));
       alerted = JSON.stringify(error);
+      blankCaption =
+        !error && columns?.plottable.length === 0 ? "There is no plot, since every column holds text." : "";
       picture = view?.main && isBlank ? { ...view.main, title: "The board is empty. Add some points." } : view?.main;
       redraw();
     },

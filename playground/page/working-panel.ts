@@ -20,10 +20,16 @@ export function workingPanel(state: State): Panel {
       fill("why", view?.explanation ? explanationElements(view.explanation) : []);
       fill(
         "notes",
-        notes.map((note) => create("li", {}, ...messageNodes(note, state, columns?.names))),
+        notes.map((note) => noteElement(messageNodes(note, state, columns?.names))),
       );
     },
   };
+}
+
+function noteElement(nodes: readonly (Node | string)[]): Element {
+  const item = create("li", {}, ...nodes);
+  item.classList.toggle("warning", item.textContent.startsWith("Warning"));
+  return item;
 }
 
 function answerElement({ label, value }: Answer): Element {

@@ -28,7 +28,8 @@ const AMOUNTS = [0, ...inDecades([1, 3], [-3, -2]), ...inDecades([1, 1.5, 2, 3, 
 const AROUND_DEFAULT = [0.01, 0.1, 0.5, 1, 2];
 
 export function controlsOf(entries?: Entries): Control[] {
-  return optionFacts(entries).flatMap((facts) => {
+  const seedLast = optionFacts(entries).sort((a, b) => Number(a.name === "seed") - Number(b.name === "seed"));
+  return seedLast.flatMap((facts) => {
     const { name, description, choices, ranges } = facts;
     const fallback = (facts.default ?? null) as Value;
     if (typeof fallback === "object" && fallback !== null) return [];

@@ -1,16 +1,12 @@
 /** Runs any of the algorithms that learn from a table. */
 import {
-  accuracyScore,
   autoPipeline,
   buildLearner,
-  crossValidate,
   DataError,
   type Features,
   type Fitted,
   type Learner,
-  OrebodyError,
   PipelineModel,
-  r2Score,
   type Step,
 } from "../../src/index.js";
 import { parseTable } from "../../src/io/parse.js";
@@ -25,12 +21,10 @@ import { barePicture, PlaneView } from "./plane-view.js";
 import { type Posed, pose } from "./problem.js";
 import { rememberingReader } from "./reader.js";
 import { type Findings, type Run, snapshotAt, tracePictures } from "./run.js";
+import { SCORERS, scores } from "./scores.js";
 import { emptyBoard, Sheet } from "./sheet.js";
 import { suggestions } from "./suggestions.js";
 
-/** Cross-validation fits five more times: with fewer rows it says little, and with more it holds up the picture. */
-const VALIDATED_ROWS = { least: 15, most: 5000 };
-const SCORERS = ["accuracyScore", "r2Score", "crossValidate"];
 /** The fields to report of a model that has them, and their names for people. */
 const FIELDS = {
   nLeaves: "Leaves",
@@ -49,7 +43,8 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   if (setup.onBoard) findings.view = { main: barePicture(emptyBoard()), others: [] };
   const problem = pose(await read(setup, findings), algorithm, setup, findings);
   const { X, y, columns } = problem;
-  const sheet = columns.plottable.length > 0 ? new Sheet(problem, setup.onBoard) : undefined;
+  const { needsCounts = false } = buildLearner(variantFor(algorithm, columns.task).kind).traits;
+  const sheet = columns.plottable.length > 0 ? new Sheet(problem, setup.onBoard, needsCounts) : undefined;
   findings.columns = columns;
   findings.view = { main: sheet && barePicture(sheet.plane()), others: [] };
 
@@ -92,7 +87,7 @@ function codeFor(kind: string, options: object, problem: Posed, answers: readonl
     `const learner = ${problem.columns.prepare ? call("autoPipeline", [bare]) : bare};`,
     `const model = learner.fit(${problem.y ? "X, y" : "X"});`,
   ];
-  const scorers = SCORERS.filter((name) => answers.some(({ expression }) => expression.startsWith(name)));
+  const scorers = SCORERS.filter((name) => answers.some(({ expression }) => expression.includes(`${name}(`)));
   const imports = [kind, problem.poser, ...(problem.columns.prepare ? ["autoPipeline"] : []), ...scorers];
   return program({ imports, reader: "readTable", lines, answers });
 }
@@ -104,38 +99,6 @@ function suitedVariant(algorithm: Algorithm, { columns: { task, target } }: Pose
   const others = ALGORITHMS.filter(suits).map(({ name }) => name);
   const remedy = `Choose another target, or one of ${others.join(", ")}.`;
   throw new DataError(`${algorithm.name} predicts ${predicted}, but ${literal(target)} holds ${held}. ${remedy}`);
-}
-
-function scores(
-  learner: Learner,
-  model: Fitted,
-  { X, y, columns, validation }: Posed,
-  { notes }: Findings,
-): CodedAnswer[] {
-  if (!y || !model.predict) return [];
-  const [measure, name, score] =
-    columns.task === "regression" ? ["R²", "r2Score", r2Score] : ["accuracy", "accuracyScore", accuracyScore];
-  const training = {
-    label: `Training ${measure}`,
-    value: score(y, model.predict(X)),
-    expression: `${name}(y, model.predict(X))`,
-  };
-  if (X.rows < VALIDATED_ROWS.least || X.rows > VALIDATED_ROWS.most) return [training];
-  try {
-    const { mean } = crossValidate(learner, X, y, validation);
-    return [
-      training,
-      {
-        label: `Cross-validated ${measure}`,
-        value: mean,
-        expression: "crossValidate(learner, X, y, problem.validation()).mean",
-      },
-    ];
-  } catch (error) {
-    if (!(error instanceof OrebodyError)) throw error;
-    notes.push(["Not cross-validated: ", ...error.parts]);
-    return [training];
-  }
 }
 
 function fieldsOf(model: Fitted, name: string): CodedAnswer[] {

@@ -8,6 +8,7 @@ import {
   type Table,
   type ValidationOptions,
 } from "../../src/index.js";
+import { rareLabels } from "../../src/workflow/auto/assessment.js";
 import type { Algorithm } from "../algorithms.js";
 import type { Columns, Setup } from "../protocol.js";
 import { call, literal } from "./code.js";
@@ -20,6 +21,7 @@ export interface Posed {
   readonly X: Table;
   /** Absent if nothing is predicted. */
   readonly y?: Labels;
+  readonly hasRareClass?: boolean;
   readonly validation?: ValidationOptions;
   /** The library's function that decided, and the code that makes X and y with it. */
   readonly poser: string;
@@ -65,7 +67,8 @@ function supervised(file: Table, wishes: object, onMessage: Listener) {
   const problem = poseProblem(file, { ...wishes, onMessage });
   const { target, task, y } = problem;
   const [table, features, validation] = [file.take(problem.rows), problem.X as Table, problem.validation()];
-  return { poser: "poseProblem", options: { ...wishes, target }, target, task, table, features, y, validation };
+  const scoring = { y, validation, hasRareClass: rareLabels(problem).length > 0 };
+  return { poser: "poseProblem", options: { ...wishes, target }, target, task, table, features, ...scoring };
 }
 
 function unsupervised(file: Table, wishes: object, onMessage: Listener) {

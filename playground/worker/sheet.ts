@@ -33,18 +33,19 @@ export class Sheet {
   readonly #places: readonly Float64Array[];
   readonly #shades?: string;
 
-  constructor({ table, X, columns: { x, y, target, task } }: Posed, onBoard: boolean) {
+  constructor({ table, X, columns: { x, y, target, task } }: Posed, onBoard: boolean, ofCounts: boolean) {
     const random = Random.seeded(0, "playground");
     this.#columns = [table.stored(x), table.stored(y)];
     this.#places = this.#columns.map((column) => placesOf(column, random));
-    [this.x, this.y] = this.#columns.map((column) => axisOf(column, onBoard));
+    [this.x, this.y] = this.#columns.map((column) => axisOf(column, onBoard, ofCounts));
     const drawable = indices(table.rows).filter((row) => this.placeOf(row).every(Number.isFinite));
-    this.rows = [...random.shuffle(drawable, MOST_POINTS).subarray(0, MOST_POINTS).sort()];
-    this.features = X.take(this.rows);
+    const sample = [...random.shuffle(drawable, MOST_POINTS).subarray(0, MOST_POINTS).sort()];
 
     const hasClasses = target !== null && (task ? task === "classification" : isCoded(table.stored(target)));
     const all = target !== null && (task || hasClasses) ? [...table.column(target)] : undefined;
     const found = [...new Set(hasClasses ? all : [])].filter((label) => label !== null).sort(compareLabels);
+    this.rows = all && hasClasses ? rarestLast(sample, all) : sample;
+    this.features = X.take(this.rows);
     this.labels = all && this.rows.map((row) => all[row]);
     // A pen keeps its colour whichever others have been used.
     this.classes = onBoard ? PENS.slice(0, PENS.findLastIndex((pen) => found.includes(pen)) + 1) : found;
@@ -89,17 +90,27 @@ export class Sheet {
   }
 }
 
+/** Later points are drawn on top, so a rare class is not buried. */
+function rarestLast(rows: readonly number[], labels: readonly (Label | null)[]): number[] {
+  const sizes = new Map<Label | null, number>();
+  for (const label of labels) sizes.set(label, (sizes.get(label) ?? 0) + 1);
+  const sizeAt = (row: number) => sizes.get(labels[row]) ?? 0;
+  return rows.toSorted((a, b) => sizeAt(b) - sizeAt(a));
+}
+
 function placesOf(column: Column, random: Random): Float64Array {
   if (!isCoded(column)) return column.values;
   return Float64Array.from(column.codes, (code) => (code < 0 ? Number.NaN : code + JITTER * (random.uniform() - 0.5)));
 }
 
-function axisOf(column: Column, onBoard: boolean): PlaneAxis {
+function axisOf(column: Column, onBoard: boolean, ofCounts: boolean): PlaneAxis {
   const label = column.name;
   if (isCoded(column)) return { label, domain: [-0.5, column.levels.length - 0.5], levels: column.levels.map(String) };
   if (onBoard) return { label, domain: label === "x" ? BOARD.x : BOARD.y };
   const known = column.values.filter(Number.isFinite).sort();
   const [low, high] = [known[0], known[known.length - 1]];
   const padding = (high - low || Math.abs(high) || 1) * PADDING;
-  return { label, domain: [low - padding, high + padding], dates: column.type === "date" };
+  // A learner of counts has no answer below zero. Rows at zero then lie on the frame.
+  const start = ofCounts && low >= 0 ? Math.max(low - padding, 0) : low - padding;
+  return { label, domain: [start, high + padding], dates: column.type === "date" };
 }

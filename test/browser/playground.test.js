@@ -301,6 +301,17 @@ describe("the user's file", () => {
     await expectSameAsCopiedCode(shared);
   });
 
+  test("may have a rare class, which accuracy alone would hide", async () => {
+    await shared.choose("algorithm", "knn");
+    const rows = Array.from({ length: 100 }, (_, row) => `${row}.5,${row}.25,${row % 10 ? "ok" : "fraud"}`);
+    await shared.openFile("cards.csv", ["a,b,kind", ...rows].join("\n"));
+    const expected = ["Training accuracy: 0.9", "Training balanced accuracy: 0.5", "Baseline accuracy: 0.9"];
+    expect(await shared.answers()).toEqual(expect.arrayContaining(expected));
+    await expectSameAsCopiedCode(shared);
+    await shared.choose("source", "iris.csv");
+    expect(await shared.text("#answers")).not.toContain("balanced");
+  });
+
   test("may hold baskets or links", async () => {
     await shared.choose("algorithm", "apriori");
     await shared.dropFile("pairs.txt", "a b\nc b\nd b\n");
