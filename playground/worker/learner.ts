@@ -34,6 +34,8 @@ const FIELDS = {
   inertia: "Inertia",
   weights: "Weights",
   explainedVarianceRatio: "Shares of variance",
+  center: "Subtracts",
+  scale: "Divides by",
   nIter: "Iterations",
 };
 const NO_WORKING: Step = { kind: "result", title: "Fitted, with no working to show" };
@@ -44,7 +46,7 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const problem = pose(await read(setup, findings), algorithm, setup, findings);
   const { X, y, columns } = problem;
   const { needsCounts = false } = buildLearner(variantFor(algorithm, columns.task).kind).traits;
-  const sheet = columns.plottable.length > 0 ? new Sheet(problem, setup.onBoard, needsCounts) : undefined;
+  const sheet = columns.plottable.length > 0 ? new Sheet(problem, needsCounts) : undefined;
   findings.columns = columns;
   findings.view = { main: sheet && barePicture(sheet.plane()), others: [] };
 

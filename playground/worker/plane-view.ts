@@ -76,11 +76,12 @@ export class PlaneView {
     const { algorithm, steps } = this.#subject;
     const snapshot = snapshotAt(steps, index);
     const { probe, explanation } = this.#explain(model, asked);
+    const points = this.#points(snapshot, model);
     const plane: Plane = {
       ...this.#bare,
-      ...(algorithm.family === "Cluster" && { groups: clusterNames(snapshotAt(steps, steps.length)) }),
+      ...(algorithm.family === "Cluster" && { groups: clusterNames(snapshotAt(steps, steps.length), points) }),
       ...this.#background(model),
-      points: this.#points(snapshot, model),
+      points,
       centres: this.#units && centresOf(steps.slice(0, index + 1), snapshot, this.#units),
       arrows: this.#units && snapshotAt(steps, steps.length).axes ? arrowsOf(snapshot, this.#units) : undefined,
       probe,
@@ -103,7 +104,7 @@ export class PlaneView {
     const { algorithm, sheet, prepare } = this.#subject;
     const predict = () => model?.predict?.(prepare(sheet.features));
     const predicted = this.#ringsMistakes() ? predict() : undefined;
-    // A clusterer that learns from batches has no labels in its steps.
+    // Not every clusterer has labels in its steps.
     const assigned = algorithm.family === "Cluster" && !labels ? predict() : undefined;
     return this.#bare.points.map((point, at) => {
       const row = sheet.rows[at];
@@ -155,8 +156,9 @@ export class PlaneView {
   }
 }
 
-function clusterNames({ centers, labels = new Int32Array() }: Snapshot): string[] {
-  const count = centers?.rows ?? labels.reduce((most, label) => Math.max(most, label), -1) + 1;
+function clusterNames({ centers, labels }: Snapshot, points: readonly PlanePoint[]): string[] {
+  const found = labels ?? Int32Array.from(points, ({ value }) => value);
+  const count = centers?.rows ?? found.reduce((most, label) => Math.max(most, label), -1) + 1;
   return Array.from({ length: count }, (_, cluster) => `cluster ${cluster}`);
 }
 

@@ -16,6 +16,7 @@ import type { Findings } from "./run.js";
 
 export interface Posed {
   readonly columns: Columns;
+  readonly onBoard: boolean;
   /** The rows in use, with every column. */
   readonly table: Table;
   readonly X: Table;
@@ -58,7 +59,7 @@ export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: 
   // The board's two columns share a scale already, and unscaled they let the working match the picture.
   const prepare = choices.prepare ?? !onBoard;
   const columns = { ...plotted, names: file.names, target, allColumns, prepare, task: posed.task };
-  return { ...posed, columns, X, poser, lines };
+  return { ...posed, columns, onBoard, X, poser, lines };
 }
 
 type Listener = (message: Message) => void;

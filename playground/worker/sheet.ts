@@ -33,7 +33,7 @@ export class Sheet {
   readonly #places: readonly Float64Array[];
   readonly #shades?: string;
 
-  constructor({ table, X, columns: { x, y, target, task } }: Posed, onBoard: boolean, ofCounts: boolean) {
+  constructor({ table, X, onBoard, columns: { x, y, target, task } }: Posed, ofCounts: boolean) {
     const random = Random.seeded(0, "playground");
     this.#columns = [table.stored(x), table.stored(y)];
     this.#places = this.#columns.map((column) => placesOf(column, random));

@@ -10,10 +10,16 @@ import { DEFINITIONS } from "./catalogue.js";
 import type { Posed } from "./problem.js";
 import type { Findings } from "./run.js";
 
-export function suggestions(kind: string, given: Values, { X, y, columns }: Posed, { notes }: Findings): Values {
+export function suggestions(
+  kind: string,
+  given: Values,
+  { X, y, columns, onBoard }: Posed,
+  { notes }: Findings,
+): Values {
   const target = y && columns.task && { y, task: columns.task };
   const situation: Situation = {
-    purpose: "score",
+    // The board is for trying options by hand, and a tree pruned by cross-validation would ignore the first points drawn.
+    purpose: onBoard ? "search" : "score",
     needsProbabilities: false,
     inBatches: false,
     areCounts: false,

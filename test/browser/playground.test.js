@@ -89,6 +89,8 @@ describe("the algorithms", () => {
     const playground = await fresh();
     const shown = (option) => playground.page.getAttribute(`#option-${option}`, "aria-valuetext");
     await playground.choose("algorithm", "cart");
+    expect(await shown("ccpAlpha")).toBe("0");
+    await playground.choose("source", "iris.csv");
     expect([await shown("ccpAlpha"), await shown("maxDepth")]).toEqual(["cv", "not set"]);
     await playground.page.focus("#option-maxDepth");
     await playground.press("Home");
