@@ -1,7 +1,7 @@
 /** Every built-in learner, saved-model format and thread task. Only loading, workers and the automatic paths need them all. */
+
 import * as v from "valibot";
 import * as algorithms from "../algorithms/catalogue.js";
-import type { Parts } from "../compute/parts.js";
 import type { Task } from "../compute/threads/team.js";
 import type { LearnerFunction } from "../data/define-learner.js";
 import { DefinedModel } from "../data/defined-model.js";
@@ -9,21 +9,21 @@ import { OptionError, quote } from "../data/errors.js";
 import type { Learner } from "../data/learner.js";
 import { type ModelFormat, modelFormat } from "../data/model.js";
 import { savedClasses, savedSchema } from "../data/saved-parts.js";
-import { parts as baseline } from "./baseline/parts.js";
-import { parts as preprocessing } from "./preprocessing/parts.js";
-import { parts as text } from "./text/parts.js";
-import { parts as validation } from "./validation/parts.js";
+import * as baseline from "./baseline/index.js";
+import { type AutoOptions, autoPipeline } from "./preprocessing/auto-pipeline.js";
+import { type ColumnGroup, columnTransformer, columnTransformerFormat } from "./preprocessing/column-transformer.js";
+import * as leafSteps from "./preprocessing/leaf-steps.js";
+import { pipeline, pipelineFormat } from "./preprocessing/pipeline.js";
+import * as text from "./text/index.js";
 
 /** What a folder's index.ts exports: any number of learners, and these. */
 interface Folder {
   formats?(): readonly ModelFormat[];
   readonly tasks?: readonly Task[];
-  readonly parts?: Parts;
 }
 
 function folders(): Folder[] {
-  const steps = [baseline, preprocessing, text, validation].map((parts) => ({ parts }));
-  return [...(Object.values(algorithms) as Folder[]), ...steps];
+  return [...Object.values(algorithms), baseline, leafSteps, text] as Folder[];
 }
 
 export function allLearners(): LearnerFunction[] {
@@ -32,13 +32,15 @@ export function allLearners(): LearnerFunction[] {
   );
 }
 
-export function allTasks(): Task[] {
-  return folders().flatMap(({ tasks, parts }) => tasks ?? parts?.tasks ?? []);
+export function algorithmTasks(): Task[] {
+  return folders().flatMap(({ tasks }) => tasks ?? []);
 }
 
 export function allFormats(): ModelFormat[] {
   return [
-    ...folders().flatMap(({ formats, parts }) => formats?.() ?? parts?.formats ?? []),
+    ...folders().flatMap(({ formats }) => formats?.() ?? []),
+    pipelineFormat(),
+    columnTransformerFormat(),
     ...definedFormats(allLearners()),
   ];
 }
@@ -59,22 +61,27 @@ export function definedFormats(learners: readonly Pick<LearnerFunction, "definit
   });
 }
 
-let byKind: Map<string, (options: never) => Learner> | undefined;
+type Maker = (options: never) => Learner;
 
-function makers(): Map<string, (options: never) => Learner> {
-  if (byKind) return byKind;
-  const listed = folders().flatMap(({ parts }) => Object.entries(parts?.learners ?? {}));
-  byKind = new Map([...listed, ...allLearners().map((make) => [make.definition.kind, make] as const)]);
-  return byKind;
-}
+/** The learners that hold others take them as arguments, but keep them among their options. */
+const HOLDERS: Readonly<Record<string, Maker>> = {
+  autoPipeline: ({ learner, ...options }: AutoOptions) => autoPipeline(learner, options),
+  columnTransformer: ({ groups, ...options }: { groups: ColumnGroup[] }) => columnTransformer(groups, options),
+  pipeline({ steps, ...others }: { steps: [...Learner[], Learner] }) {
+    if (Array.isArray(steps) && Object.keys(others).length === 0) return pipeline(...steps);
+    throw new OptionError("A pipeline's only option is its list of steps.");
+  },
+};
 
-export function learnerKinds(): string[] {
-  return [...makers().keys()];
-}
+let makers: Map<string, Maker> | undefined;
 
 /** The built-in learner with this `kind` and these `options`. */
 export function buildLearner(kind: string, options: unknown = {}): Learner {
-  const make = makers().get(kind);
+  makers ??= new Map([
+    ...Object.entries(HOLDERS),
+    ...allLearners().map((make) => [make.definition.kind, make] as const),
+  ]);
+  const make = makers.get(kind);
   if (make) return make(options as never);
-  throw new OptionError(`There is no built-in learner ${quote(kind)}. Choose from ${learnerKinds().join(", ")}.`);
+  throw new OptionError(`There is no built-in learner ${quote(kind)}. Choose from ${[...makers.keys()].join(", ")}.`);
 }
