@@ -29,7 +29,7 @@ const FAMILIES = {
   transform: "Find structure",
 } as const;
 
-export const DEFINITIONS: readonly AnyDefinition[] = allLearners().map(({ definition }) => definition);
+const DEFINITIONS: readonly AnyDefinition[] = allLearners().map(({ definition }) => definition);
 
 export const ALGORITHMS: readonly Algorithm[] = [
   ...[...new Set(DEFINITIONS.flatMap(({ name }) => name ?? []))].map(learnersCalled),

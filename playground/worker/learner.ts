@@ -1,16 +1,9 @@
 /** Runs any of the algorithms that learn from a table. */
-import {
-  autoPipeline,
-  buildLearner,
-  DataError,
-  type Features,
-  type Fitted,
-  type Learner,
-  PipelineModel,
-  type Step,
-} from "../../src/index.js";
+import { autoPipeline, DataError, type Features, type Fitted, type Learner, type Step } from "../../src/index.js";
 import { parseTable } from "../../src/io/parse.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
+import { buildLearner } from "../../src/workflow/catalogue.js";
+import { PipelineModel } from "../../src/workflow/preprocessing/pipeline.js";
 import { type Algorithm, givenTo, type Variant, variantFor } from "../algorithms.js";
 import { optionsOf } from "../controls.js";
 import type { Setup } from "../protocol.js";
@@ -23,7 +16,7 @@ import { rememberingReader } from "./reader.js";
 import { type Findings, type Run, snapshotAt, tracePictures } from "./run.js";
 import { SCORERS, scores } from "./scores.js";
 import { emptyBoard, Sheet } from "./sheet.js";
-import { suggestions } from "./suggestions.js";
+import { advisedOptions } from "./suggestions.js";
 
 /** The fields to report of a model that has them, and their names for people. */
 const FIELDS = {
@@ -52,9 +45,9 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
 
   const variant = suitedVariant(algorithm, problem);
   const { kind } = variant;
-  const given = givenTo(variant, setup.values);
-  findings.suggested = suggestions(kind, given, problem, findings);
-  const options = optionsOf({ ...findings.suggested, ...given });
+  const given = optionsOf(givenTo(variant, setup.values));
+  const options = advisedOptions(algorithm.name, variant, given, problem, findings);
+  findings.suggested = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in given)));
   const bare = buildLearner(kind, options);
   const learner: Learner = columns.prepare ? autoPipeline(bare) : bare;
   const steps: Step[] = [];

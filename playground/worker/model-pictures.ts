@@ -1,9 +1,11 @@
 /** The pictures that a model has besides the plane. */
 
+import { DbscanModel } from "../../src/algorithms/dbscan/model.js";
+import { PcaModel } from "../../src/algorithms/pca/model.js";
 import { TreeModel } from "../../src/algorithms/trees/model.js";
 import { largest } from "../../src/compute/largest.js";
 import { columnNames } from "../../src/data/schema.js";
-import { columnOf, DbscanModel, type Features, type Fitted, kDistances, PcaModel } from "../../src/index.js";
+import { columnOf, type Features, type Fitted, kDistances } from "../../src/index.js";
 import type { Values } from "../controls.js";
 import type { Picture } from "../protocol.js";
 import type { Sheet } from "./sheet.js";

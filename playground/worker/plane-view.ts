@@ -1,17 +1,10 @@
 /** The main picture of a run on a table, at any of its steps. */
 import { AdaBoostModel } from "../../src/algorithms/adaboost/model.js";
+import { DbscanModel } from "../../src/algorithms/dbscan/model.js";
+import { KnnModel, KnnRegressorModel } from "../../src/algorithms/knn/knn.js";
 import { KernelModel } from "../../src/algorithms/svm/kernel-model.js";
 import { LinearSvmModel } from "../../src/algorithms/svm/linear-model.js";
-import {
-  DbscanModel,
-  type Features,
-  type Fitted,
-  KnnModel,
-  KnnRegressorModel,
-  type Matrix,
-  type Snapshot,
-  type Step,
-} from "../../src/index.js";
+import type { Features, Fitted, Matrix, Snapshot, Step } from "../../src/index.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
 import type { Plane, PlanePoint } from "../../src/report/charts/plane.js";
 import type { Algorithm } from "../algorithms.js";

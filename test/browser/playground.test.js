@@ -105,7 +105,7 @@ describe("the algorithms", () => {
     await playground.choose("source", "iris.csv");
     expect(await shown("nComponents")).toBe("0.95");
     await playground.page.focus("#option-nComponents");
-    await playground.press("End");
+    await playground.press("ArrowRight", "ArrowRight", "ArrowRight");
     expect(await playground.count(BARS)).toBe(4);
   });
 
