@@ -25,7 +25,7 @@ export function call(name: string, leading: readonly string[], options: object =
 
 export function program({ imports, reader, lines, answers }: Program): string {
   return [
-    `import { ${imports.toSorted().join(", ")} } from "orebody";`,
+    `import { ${[...new Set(imports)].sort().join(", ")} } from "orebody";`,
     `import { ${reader} } from "orebody/node";`,
     "",
     ...lines,
