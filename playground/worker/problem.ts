@@ -8,6 +8,7 @@ import {
   type Table,
   type ValidationOptions,
 } from "../../src/index.js";
+import { rareLabels } from "../../src/workflow/auto/assessment.js";
 import type { Algorithm } from "../algorithms.js";
 import type { Columns, Setup } from "../protocol.js";
 import { call, literal } from "./code.js";
@@ -15,11 +16,13 @@ import type { Findings } from "./run.js";
 
 export interface Posed {
   readonly columns: Columns;
+  readonly onBoard: boolean;
   /** The rows in use, with every column. */
   readonly table: Table;
   readonly X: Table;
   /** Absent if nothing is predicted. */
   readonly y?: Labels;
+  readonly hasRareClass?: boolean;
   readonly validation?: ValidationOptions;
   /** The library's function that decided, and the code that makes X and y with it. */
   readonly poser: string;
@@ -44,7 +47,8 @@ export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: 
 
   const plotted = plottedColumns(features, choices);
   const isMixed = features.columns.some(isCoded);
-  const allColumns = plotted.plottable.length === 0 || (choices.allColumns ?? (isMixed || algorithm.id === "pca"));
+  const allColumns =
+    plotted.plottable.length === 0 || (choices.allColumns ?? (isMixed || algorithm.family === "Find structure"));
   const X = allColumns ? features : features.select(...new Set([plotted.x, plotted.y]));
   const lines = [
     `const file = await ${call("readTable", [literal(setup.file.name)], setup.reading)};`,
@@ -55,7 +59,7 @@ export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: 
   // The board's two columns share a scale already, and unscaled they let the working match the picture.
   const prepare = choices.prepare ?? !onBoard;
   const columns = { ...plotted, names: file.names, target, allColumns, prepare, task: posed.task };
-  return { ...posed, columns, X, poser, lines };
+  return { ...posed, columns, onBoard, X, poser, lines };
 }
 
 type Listener = (message: Message) => void;
@@ -64,7 +68,8 @@ function supervised(file: Table, wishes: object, onMessage: Listener) {
   const problem = poseProblem(file, { ...wishes, onMessage });
   const { target, task, y } = problem;
   const [table, features, validation] = [file.take(problem.rows), problem.X as Table, problem.validation()];
-  return { poser: "poseProblem", options: { ...wishes, target }, target, task, table, features, y, validation };
+  const scoring = { y, validation, hasRareClass: rareLabels(problem).length > 0 };
+  return { poser: "poseProblem", options: { ...wishes, target }, target, task, table, features, ...scoring };
 }
 
 function unsupervised(file: Table, wishes: object, onMessage: Listener) {
