@@ -1,9 +1,10 @@
-/** The rows that are set aside to say when boosting should stop. */
+/** The rows that are set aside to say when boosting should stop. A row takes its copies with it. */
 import type { Training } from "../../data/define-learner.js";
 import { takeRows } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import { matrix } from "../../data/matrix.js";
 import { argMax, gather, sum } from "../../data/vector.js";
+import { findCopies } from "../../evaluation/copies.js";
 import { holdOutRows } from "../../evaluation/train-test-split.js";
 import { addVotes, type Member, votesOf, type WeightedRows, weightOfMistakes } from "./members.js";
 import type { Settings } from "./options.js";
@@ -20,7 +21,7 @@ export function holdOut(all: Training<"classification">, settings: Settings): Di
   const { X, y, classes, codes, weights = new Float64Array(X.rows).fill(1) } = all;
   if (!settings.nIterNoChange) return { training: { X, classes, codes, weights } };
   const options = { testSize: settings.validationFraction, seed: settings.seed, stratify: true };
-  const { train, test } = holdOutRows(X.rows, y as Labels, options);
+  const { train, test } = holdOutRows(X.rows, y as Labels, options, findCopies(X)?.groups);
   const [training, heldOut] = [train, test].map((rows) => ({
     X: takeRows(X, rows),
     classes,

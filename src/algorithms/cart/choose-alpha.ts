@@ -3,9 +3,10 @@
  * forms are nested, one walk of the held-out rows scores them all.
  */
 
-import type { Matrix } from "../../data/matrix.js";
+import type { Frame } from "../../data/frame.js";
 import type { Trace } from "../../data/trace.js";
 import { argMax, gather, indices, sum } from "../../data/vector.js";
+import { findCopies } from "../../evaluation/copies.js";
 import { DEFAULT_FOLDS, kFold, stratifiedKFold } from "../../evaluation/splits.js";
 import { branchOf } from "../trees/descend.js";
 import type { Targets } from "../trees/growth.js";
@@ -26,7 +27,7 @@ export interface AlphaSearch {
 }
 
 interface Scored {
-  readonly X: Matrix;
+  readonly X: Frame;
   readonly targets: Targets;
   readonly weights: Float64Array;
 }
@@ -68,9 +69,23 @@ function candidates(tree: Tree): Pick<AlphaSearch, "alphas" | "nLeaves"> {
   };
 }
 
-/** Folds of the rows that have weight. */
-function heldOutRows({ targets, weights }: Scored, seed: number): Int32Array[] {
+/** Folds of the rows that have weight. Copies share a fold, or the tree that remembers most would win. */
+function heldOutRows({ X, targets, weights }: Scored, seed: number): Int32Array[] {
   const rows = indices(weights.length).filter((row) => weights[row] > 0);
+  const originals = findCopies(X)?.groups;
+  if (!originals) return dealt(rows, targets, seed);
+  const leaders = new Int32Array(X.rows).fill(-1);
+  for (const row of rows) if (leaders[originals[row]] < 0) leaders[originals[row]] = row;
+  const leaderOf = (row: number) => leaders[originals[row]];
+  const distinct = rows.filter((row) => leaderOf(row) === row);
+  return dealt(distinct, targets, seed).map((fold) => {
+    const isHeldOut = new Uint8Array(X.rows);
+    for (const row of fold) isHeldOut[row] = 1;
+    return rows.filter((row) => isHeldOut[leaderOf(row)]);
+  });
+}
+
+function dealt(rows: Int32Array, targets: Targets, seed: number): Int32Array[] {
   const options = { nSplits: Math.min(DEFAULT_FOLDS, rows.length), seed };
   const folds =
     targets.classCount > 0
