@@ -17,18 +17,20 @@ const parity = flags.map(([a, b, c]) => a ^ b ^ c);
 
 describe.each([cart, cartRegressor].map((make) => make({ ccpAlpha: "cv" })))("$kind's pruning", (learner) => {
   const { X, y } = noise(300, 4);
+  const shareRemembered = (model) =>
+    model.predict(X).filter((value, row) => Math.round(value) === y[row]).length / y.length;
 
   test("cuts copied noise away", () => {
-    expect(learner.fit(X, y).score(X, y)).toBeLessThan(learner.kind === "cart" ? 0.7 : 0.2);
+    expect(shareRemembered(learner.fit(X, y))).toBeLessThan(0.7);
   });
 
   test("holds copies out together when the first of them has no weight", () => {
     const sampleWeight = y.map((_, row) => Number(row >= 300));
-    expect(learner.fit(X, y, { sampleWeight }).score(X, y)).toBeLessThan(learner.kind === "cart" ? 0.7 : 0.2);
+    expect(shareRemembered(learner.fit(X, y, { sampleWeight }))).toBeLessThan(0.7);
   });
 
   test("keeps a rule whose rows repeat naturally", () => {
-    expect(learner.fit(flags, parity).score(flags, parity)).toBe(1);
+    expect([...learner.fit(flags, parity).predict(flags)]).toEqual(parity);
   });
 });
 
