@@ -12,6 +12,8 @@ export class Reading {
   delimiter?: string;
   /** Whether tables come with the text of their cells. */
   keepsText = false;
+  /** With `keepsText`, by row and column: the numbers of a typed format whose cells spell them otherwise. */
+  readonly plainNumbers = new WeakMap<object, string[]>();
   /** Of the columns for which the file declares one. */
   readonly roles = new Map<string, ColumnRole>();
   readonly #told = new Set<string>();

@@ -94,3 +94,36 @@ describe.concurrent("an output", () => {
     expect(linesOf(reduced)[2]).toMatch(/^2\.0,\$1\.50,/);
   });
 });
+
+describe("--out, from JSON", () => {
+  const records = Array.from({ length: 12 }, (_, row) => ({
+    price: `$${row % 4}.50`,
+    code: `00${row % 3}`,
+    rate: `1.${100 + row}0`,
+    size: (1231 + 10 * row) / 1000,
+  }));
+  const rows = records.map((record) => Object.values(record).join(","));
+  const copied = (path) =>
+    linesOf(path)
+      .slice(1)
+      .map((line) => line.slice(0, -2));
+
+  test.each([
+    ["records.json", [JSON.stringify(records)]],
+    ["arrays.json", [JSON.stringify([Object.keys(records[0]), ...records.map(Object.values)])]],
+    ["records.jsonl", records.map((record) => JSON.stringify(record))],
+  ])("copies the strings of %s as they are written, and its numbers plainly", async (name, lines) => {
+    const [clusters, reduced, model, predicted] = ["c.csv", "r.csv", "m.json", "p.csv"].map((end) => file(name + end));
+    await json("cluster", file(name, lines), "--set", "nClusters=2", "--out", clusters, "--model", model);
+    await json("predict", model, file(name), "--out", predicted, "--batch-rows", "5");
+    expect([copied(clusters), copied(predicted)]).toEqual([rows, rows]);
+    await json("reduce", file(name), "--target", "price", "--out", reduced);
+    expect(linesOf(reduced)[2]).toMatch(/^\$1\.50,/);
+  });
+
+  test("keeps a key that first appears late in its own row", async () => {
+    const many = Array.from({ length: 3000 }, (_, row) => ({ x: row % 7, ...(row === 2500 && { fee: "$0.50" }) }));
+    await json("cluster", file("late.json", [JSON.stringify(many)]), "--set", "nClusters=2", "--out", file("late.csv"));
+    expect(copied(file("late.csv"))).toEqual(many.map(({ x, fee = "" }) => `${x},${fee}`));
+  });
+});

@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { LimitError } from "orebody";
-import { readTable } from "orebody/node";
+import { readDataset, readTable } from "orebody/node";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { read } from "./support.js";
 
@@ -211,4 +211,20 @@ describe("cells", () => {
     const cells = [['t="inlineStr"', `<is>${rich}</is>`], ...[0, 1, 2].map((at) => ['t="s"', `<v>${at}</v>`])];
     expect(await column(cells, { strings })).toEqual(["category", "R&D lab", "R&D lab", "東京", "aBc"]);
   });
+});
+
+test("cells are kept as written: text with its spelling, and numbers plainly", async () => {
+  const rows = [
+    ["price", "code", "size"],
+    ["$0.50", "007", 1.234],
+    ["$1.50", "008", 1e21],
+    ["$2.00", 12, null],
+  ];
+  const { table, written } = await readDataset(workbook([{ rows }]), { keepWritten: true });
+  expect([...table.column("price")]).toEqual([0.5, 1.5, 2]);
+  expect(written.toRecords().map(Object.values)).toEqual([
+    ["$0.50", "007", "1.234"],
+    ["$1.50", "008", "1e+21"],
+    ["$2.00", "12", null],
+  ]);
 });

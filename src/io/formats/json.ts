@@ -9,7 +9,7 @@ import { mapStream, peek, streamOf } from "../input/streams.js";
 import { countLines, forEachLine, passages, wholeText } from "../input/text.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
-import { type Block, cellText, type Row, type Sheet, type SheetColumn } from "./sheet.js";
+import { type Block, type Row, rowOf, type Sheet, type SheetColumn, setCell } from "./sheet.js";
 
 type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -28,7 +28,7 @@ export async function openJson({ format, chunks }: Input, reading: Reading): Pro
   const { head, all } = await peek(groups, ({ items }) => items.length > 0);
   if (isObject(head.at(-1)?.items[0])) return recordSheet(all, reading);
   const toRow = (item: unknown, line: number) => {
-    if (Array.isArray(item)) return item.map((value) => cellText(value, reading.options.decimal));
+    if (Array.isArray(item)) return rowOf(item, reading);
     throw reading.error(`A row is an object or an array, and all are alike, but this is ${quote(item)}.`, line);
   };
   return mapStream(all, ({ items, lines }) => ({ rows: items.map((item, at) => toRow(item, lines[at])), lines }));
@@ -134,7 +134,7 @@ async function recordSheet(groups: AsyncIterable<Items>, reading: Reading): Prom
     for (const key of Object.keys(record)) {
       const [name, value] = [prefix + key, record[key]];
       if (isObject(value)) spread(value, `${name}.`, row);
-      else row[positions.get(name) ?? addColumn(name)] = cellText(value, reading.options.decimal);
+      else setCell(row, positions.get(name) ?? addColumn(name), value, reading);
     }
     return row;
   };

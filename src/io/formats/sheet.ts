@@ -4,6 +4,7 @@ import type { ColumnRole, ColumnType } from "../../data/column.js";
 import { isoDate } from "../../data/column.js";
 import { isA } from "../../data/realms.js";
 import type { DecimalMark } from "../options.js";
+import type { Reading } from "../reading.js";
 
 /** Cells as written. One that is undefined, or beyond the end of its row, is a gap. */
 export type Row = readonly (string | undefined)[];
@@ -71,8 +72,29 @@ export function tidy(cell: string): string {
   return /[^ -~]/.test(cell) ? cell.trim().normalize() : cell.trim();
 }
 
+/** Stores a value from a typed format. A number that is respelled for the reader's sake is still copied plainly. */
+export function setCell(row: (string | undefined)[], column: number, value: unknown, reading: Reading): void {
+  row[column] = cellText(value, reading.options.decimal);
+  if (!reading.keepsText || typeof value !== "number" || row[column] === String(value)) return;
+  const plain = reading.plainNumbers.get(row) ?? [];
+  plain[column] = String(value);
+  reading.plainNumbers.set(row, plain);
+}
+
+export function rowOf(values: readonly unknown[], reading: Reading): (string | undefined)[] {
+  const row: (string | undefined)[] = [];
+  for (let column = 0; column < values.length; column++) setCell(row, column, values[column], reading);
+  return row;
+}
+
+/** The row as its file has it, undoing what `setCell` respelled. */
+export function asWritten(row: Row, { plainNumbers }: Reading): Row {
+  const plain = plainNumbers.get(row);
+  return plain ? row.map((cell, column) => plain[column] ?? cell) : row;
+}
+
 /** A value from a typed format as a cell that reads back to the same value. */
-export function cellText(value: unknown, mark: DecimalMark = "."): string | undefined {
+function cellText(value: unknown, mark: DecimalMark = "."): string | undefined {
   if (value === null || value === undefined) return undefined;
   if (isA(value, Date)) return isoDate(value.getTime()) || undefined;
   if (typeof value !== "number") return typeof value === "object" ? JSON.stringify(value) : String(value);

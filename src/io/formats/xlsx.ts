@@ -4,7 +4,7 @@ import { say, setting } from "../../data/message.js";
 import { allBytes, type Chunks } from "../input/bytes.js";
 import { streamOf } from "../input/streams.js";
 import type { Reading } from "../reading.js";
-import { addRow, type Block, cellText, emptyBlock, isBlank } from "./sheet.js";
+import { addRow, type Block, emptyBlock, isBlank, rowOf } from "./sheet.js";
 import { dateOrNumber, hasFalseDates, isoTimeOrText } from "./xlsx-dates.js";
 import { fillMerges } from "./xlsx-merges.js";
 import { surveyWorkbook } from "./xlsx-survey.js";
@@ -86,9 +86,8 @@ function lastValue(row: readonly CellValue[]): number {
 /** The cells as text, as far as the last column that holds a value. */
 function textsOf({ rows, cells }: Worksheet, countsFrom1904: boolean, reading: Reading): (string | undefined)[][] {
   const width = rows.reduce((widest, row) => Math.max(widest, lastValue(row) + 1), 0);
-  const textOf = (value: CellValue, row: number, column: number) => {
-    const { decimal } = reading.options;
-    if (value === null || typeof value === "number") return cellText(value, decimal);
+  const valueAt = (value: CellValue, row: number, column: number) => {
+    if (value === null || typeof value === "number") return value;
     if (typeof value === "boolean") return String(value).toUpperCase();
     const cell = cells?.get(`${row},${column}`);
     if (cell?.type === "error") {
@@ -96,16 +95,17 @@ function textsOf({ rows, cells }: Worksheet, countsFrom1904: boolean, reading: R
       return undefined;
     }
     const format = cell?.style?.numFmt;
-    if (typeof value === "string") return cellText(isoTimeOrText(value, format), decimal);
-    if (!Number.isNaN(value.getTime())) return cellText(dateOrNumber(value, format, countsFrom1904), decimal);
+    if (typeof value === "string") return isoTimeOrText(value, format);
+    if (!Number.isNaN(value.getTime())) return dateOrNumber(value, format, countsFrom1904);
     throw reading.error(
       `The number in column ${column + 1} is too large for its format. Format it as General.`,
       row + 1,
     );
   };
-  return rows.map((values, row) =>
-    (values.length > width ? values.slice(0, width) : values).map((value, column) => textOf(value, row, column)),
-  );
+  return rows.map((cells, row) => {
+    const values = cells.slice(0, width).map((value, column) => valueAt(value, row, column));
+    return rowOf(values, reading);
+  });
 }
 
 /** The row and the column, from 1, of each formula that has no value. */

@@ -1,6 +1,7 @@
 import { type Column, isCoded } from "../../data/column.js";
 import { Table } from "../../data/table.js";
-import type { Block } from "../formats/sheet.js";
+import { EvenBlock } from "../formats/even-block.js";
+import { asWritten, type Block } from "../formats/sheet.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import { NumberCells } from "./number-cells.js";
@@ -37,7 +38,8 @@ export class TableBuilder {
     for (const plan of plans) {
       const at = this.#plans.push(plan) - 1;
       this.#cells.push(this.rows === 0 ? this.#collector(at) : undefined);
-      if (this.#reading.keepsText) this.#written.push(new TextCells({ name: plan.name, gaps: BLANK }, this.#reading));
+      if (this.#reading.keepsText)
+        this.#written.push(new TextCells({ name: plan.name, gaps: BLANK }, this.#reading, this.rows));
     }
   }
 
@@ -49,7 +51,7 @@ export class TableBuilder {
       this.#cells[at] = this.rows === 0 ? this.#collector(at) : undefined;
       this.#cells[at]?.add(block, at);
     }
-    for (const [at, cells] of this.#written.entries()) cells.add(block, at);
+    if (this.#reading.keepsText) this.#keepText(block);
     this.rows += block.lines.length;
   }
 
@@ -72,6 +74,12 @@ export class TableBuilder {
       written: this.#reading.keepsText ? this.#written.map((text) => text.untyped()) : undefined,
       rows: this.rows,
     };
+  }
+
+  #keepText(block: Block): void {
+    const written =
+      block instanceof EvenBlock ? block : { ...block, rows: block.rows.map((row) => asWritten(row, this.#reading)) };
+    for (const [at, cells] of this.#written.entries()) cells.add(written, at);
   }
 
   #collector(at: number): NumberCells | TextCells {

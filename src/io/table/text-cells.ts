@@ -19,10 +19,13 @@ export class TextCells {
   readonly #codeOf = new Map<string, number>();
   readonly #values: string[] = [];
   readonly #firstLines: number[] = [];
-  #codes = new Int32Array(0);
-  #length = 0;
+  #codes: Int32Array<ArrayBuffer>;
+  #length: number;
 
-  constructor(plan: ColumnPlan, reading: Reading) {
+  /** A column that first appears in a later record starts with gaps. */
+  constructor(plan: ColumnPlan, reading: Reading, leadingGaps = 0) {
+    this.#codes = new Int32Array(leadingGaps).fill(GAP);
+    this.#length = leadingGaps;
     this.plan = plan;
     this.#reading = reading;
   }
