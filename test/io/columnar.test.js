@@ -113,3 +113,26 @@ test("a late batch does not round long ids", async () => {
   const id = Array.from({ length: 250_001 }, (_, row) => (row < 250_000 ? 1n : 2n ** 60n + 1n));
   await expect(collect(readBatches(parquet({ id }, 100_000)))).rejects.toThrow(/"id".*lose digits/);
 });
+
+test.each(["ids.parquet", "ids-as-integers.parquet", "ids.feather"])(
+  "%s keeps every digit of a long id",
+  async (name) => {
+    const long = [10n ** 37n + 1n, 10n ** 37n + 2n, null, -(10n ** 37n) - 1n].map((id) => id && String(id));
+    const justOver = ["9007199254740992", "9007199254740993", null, "-9007199254740993"];
+    expect(contents(await readTable(fixture(name)))).toEqual([
+      ["decimal38", "category", ...long],
+      ["decimal18", "category", ...justOver],
+      // DECIMAL(38,10)
+      ["padded", "category", ...justOver],
+      ["signed", "category", ...justOver],
+      ["unsigned", "category", "18446744073709551615", "18446744073709551614", null, "1"],
+      // DECIMAL(38,0), (38,18) and (9,2), of values that a float64 holds
+      ["count", "number", 1, -200, null, 2 ** 53 - 1],
+      ["price", "number", 1.14, -0.07, null, 3],
+      ["cents", "number", 1.14, -0.07, null, 3],
+      ["order.id", "category", ...long],
+      ["items", "category", JSON.stringify(long.slice(0, 2)), "[7]", null, "[]"],
+      ["fees", "category", "[1.14]", "[-0.07,null]", null, "[]"],
+    ]);
+  },
+);

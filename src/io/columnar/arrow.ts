@@ -75,5 +75,11 @@ function leaves(type: DataType, field: Field): Field[] {
   if (type.typeId === Type.Struct) return type.children.flatMap(({ name, type }) => leaves(type, member(field, name)));
   if (type.typeId === Type.Date || type.typeId === Type.Timestamp) return [{ ...field, type: "date" }];
   if (type.typeId === Type.Decimal) return [{ ...field, type: "number", scale: type.scale }];
-  return [NUMBERS.includes(type.typeId) ? { ...field, type: "number" } : field];
+  return [NUMBERS.includes(type.typeId) ? { ...field, type: "number" } : { ...field, scale: scaleOfItems(type) }];
+}
+
+/** Undefined unless it is a list of decimals. */
+function scaleOfItems(type: DataType): number | undefined {
+  if (type.typeId === Type.Decimal) return type.scale;
+  return "children" in type && type.children.length === 1 ? scaleOfItems(type.children[0].type) : undefined;
 }

@@ -10,7 +10,7 @@ export interface Field {
   readonly name: string;
   /** Undefined where the values tell it. */
   readonly type?: "number" | "date";
-  /** Of a decimal, whose values are whole numbers: how many of their digits follow the point. */
+  /** Of a decimal or a list of them, whose values are whole numbers: how many of their digits follow the point. */
   readonly scale?: number;
   /** Rows `start` to `end` of one group. */
   read(group: number, start: number, end: number): Values | Promise<Values>;
@@ -35,14 +35,15 @@ const EXACT_SCALE = 22;
 /** The values of a field as cells: numbers, strings, booleans and null. Plain numbers pass untouched. */
 export function cellsOf(values: Values, { name, type, scale = 0 }: Field, reading: Reading): ArrayLike<unknown> {
   if (ArrayBuffer.isView(values) && typeof values[0] === "number" && scale === 0) return values;
-  const divisor = 10 ** scale;
+  const unscaled = unscaling(scale);
+  const isScaled = (value: unknown): value is bigint | number =>
+    typeof value === "bigint" || (typeof value === "number" && scale !== 0);
+  const asJson = (_: string, value: unknown) => {
+    if (isScaled(value)) return unscaled(value);
+    return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
+  };
   const cellOf = (value: unknown) => {
-    if (typeof value === "bigint" || (typeof value === "number" && scale !== 0)) {
-      const whole = Number(value);
-      if (Number.isSafeInteger(whole) && scale >= 0 && scale <= EXACT_SCALE) return whole / divisor;
-      // Beyond 2^53 a whole number is an id, whose digits all count.
-      return scale === 0 ? String(value) : Number(`${value}e${-scale}`);
-    }
+    if (isScaled(value)) return unscaled(value);
     // Times are kept to the millisecond, as a Date is.
     if (typeof value === "number") return type === "date" ? Math.floor(value) : value;
     if (typeof value !== "object" || value === null) return value === "" ? null : (value ?? null);
@@ -53,14 +54,23 @@ export function cellsOf(values: Values, { name, type, scale = 0 }: Field, readin
   return cells;
 }
 
+/** Beyond 2^53 a whole number is an id, whose digits all count. Some databases give even ids decimal places. */
+function unscaling(scale: number): (stored: bigint | number) => number | string {
+  const divisor = 10 ** scale;
+  return (stored) => {
+    const whole = Number(stored);
+    if (Number.isSafeInteger(whole) && scale >= 0 && scale <= EXACT_SCALE) return whole / divisor;
+    const digits = String(stored);
+    const value = Number(`${digits}e${-scale}`);
+    const isId =
+      Math.abs(value) > Number.MAX_SAFE_INTEGER && scale >= 0 && !/[^0]/.test(digits.slice(digits.length - scale));
+    return isId ? digits.slice(0, digits.length - scale) : value;
+  };
+}
+
 /** Older writers do not mark their strings as text. */
 function textOf(bytes: Uint8Array, name: string, reading: Reading): string {
   const text = UTF8.decode(bytes);
   if (!text.includes("\0") && !text.includes("\ufffd")) return text;
   throw reading.error(`Column ${quote(name)} holds binary data, which a table cannot. Save the file without it.`);
-}
-
-function asJson(_: string, value: unknown): unknown {
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
 }

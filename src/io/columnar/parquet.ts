@@ -3,6 +3,7 @@ import { type ParquetParsers, parquetMetadataAsync, parquetScan, parquetSchema, 
 import { compressors } from "hyparquet-compressors";
 import type { Slices } from "../input/bytes.js";
 import { type ColumnarFile, type Field, member } from "./fields.js";
+import { exactDecimals } from "./parquet-decimals.js";
 
 const DAY = 86_400_000;
 const floored = (time: bigint, unit: bigint) => Number(time / unit) - Number(time % unit < 0n);
@@ -30,11 +31,13 @@ export async function openParquet(file: Slices): Promise<ColumnarFile> {
   return { fields, groupRows: ranges.map(({ rowStart, rowEnd }) => rowEnd - rowStart) };
 }
 
-function leaves({ element, children }: SchemaTree, field: Field): Field[] {
+function leaves(node: SchemaTree, field: Field): Field[] {
+  const { element, children } = node;
   const annotation = element.logical_type?.type ?? element.converted_type;
-  if (element.repetition_type === "REPEATED" || (children.length > 0 && annotation)) return [field];
+  if (element.repetition_type === "REPEATED" || (children.length > 0 && annotation))
+    return [exactDecimals(node, field)];
   if (children.length > 0) return children.flatMap((child) => leaves(child, member(field, child.element.name)));
   if (element.type === "INT96" || /^(DATE|TIMESTAMP)/.test(annotation ?? "")) return [{ ...field, type: "date" }];
   const isNumber = /^(INT|FLOAT|DOUBLE)/.test(element.type ?? "") || /^(DECIMAL|FLOAT16)/.test(annotation ?? "");
-  return [isNumber && annotation !== "NULL" ? { ...field, type: "number" } : field];
+  return [isNumber && annotation !== "NULL" ? exactDecimals(node, { ...field, type: "number" }) : field];
 }
