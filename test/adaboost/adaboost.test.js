@@ -108,3 +108,13 @@ test("refuses an estimator that is not a classifier, and a saved model with a me
   const model = adaBoost({ nEstimators: 3 }).fit(X, y);
   expect(() => loadModel(resaved(model, { members: model.state.members.slice(1) }))).toThrow(/do not fit together/);
 });
+
+test("refuses more rounds than memory holds, unless it stops early", () => {
+  expect(() => adaBoost({ nEstimators: 1e9 })).toThrow(/over the limit of 100000. Lower `nEstimators`/);
+  expect(() => adaBoost({ nEstimators: 1e9, nIterNoChange: 1e9 })).toThrow(/over the limit/);
+  const data = blobs({ rows: 200, spread: 1 });
+  const [vast, ample] = [1e9, 1000].map((nEstimators) =>
+    adaBoost({ nEstimators, nIterNoChange: 5 }).fit(data.X, data.y),
+  );
+  expect(vast.estimatorWeights).toEqual(ample.estimatorWeights);
+});

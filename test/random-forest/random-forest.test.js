@@ -156,3 +156,14 @@ test("refuses a maxSamples of 1, which is one row and not all of them", () => {
   expect(() => randomForest({ maxSamples: 1 })).toThrow(/each tree one row.*leave `maxSamples` out/);
   expect([2, 0.99].map((maxSamples) => randomForest({ maxSamples }).options.maxSamples)).toEqual([2, 0.99]);
 });
+
+test("refuses a sample that would take hours to draw, but not one that is merely larger than the data", () => {
+  const [rows, labels] = [
+    [[0], [1], [2], [3]],
+    [0, 0, 1, 1],
+  ];
+  for (const make of [randomForest, randomForestRegressor]) {
+    expect(() => make({ maxSamples: 1e9 }).fit(rows, labels)).toThrow(/1000000000 draws from 4 rows is over the limit/);
+    expect([...make({ maxSamples: 5000, nEstimators: 3 }).fit(rows, labels).predict(rows)]).toEqual(labels);
+  }
+});

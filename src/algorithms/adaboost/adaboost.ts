@@ -25,7 +25,7 @@ import {
   weightOfMistakes,
 } from "./members.js";
 import { AdaBoostModel } from "./model.js";
-import { adaBoostOptions, type Settings } from "./options.js";
+import { adaBoostOptions, checkRounds, type Settings } from "./options.js";
 import { roundStep } from "./working.js";
 
 /** Reweighting leaves the last classifier exactly at chance, which rounding must not make look better. */
@@ -61,6 +61,7 @@ export const adaBoost = defineLearner({
   task: "classification",
   summary: "Adds one-question trees in turn, each trained with more weight on the rows that the last got wrong.",
   options: adaBoostOptions,
+  settle: checkRounds,
   traits: ({ estimator }: Settings): Traits => ({ ...estimator.traits }),
   comparedUpTo: Infinity,
   grid: { nEstimators: [50, 200], learningRate: [0.3, 1], "estimator.maxDepth": [1, 3] },

@@ -1,7 +1,12 @@
 import * as v from "valibot";
+import { OptionError } from "../../data/errors.js";
 import { isLearner, type Learner } from "../../data/learner.js";
+import { say, setting } from "../../data/message.js";
 import { described, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
 import { cart } from "../cart/cart.js";
+
+/** Far beyond any gain. Even a stump takes 3 KB, and a full heap ends the process without an error. */
+const MAX_ROUNDS = 100_000;
 
 const takesWeights = (value: unknown) =>
   isLearner(value) && value.task === "classification" && value.traits?.weights === true;
@@ -23,3 +28,14 @@ export const adaBoostOptions = () => ({
 });
 
 export type Settings = Parsed<ReturnType<typeof adaBoostOptions>>;
+
+/** With early stopping, a vast `nEstimators` only means "until it stops". */
+export function checkRounds(settings: Settings): Settings {
+  const { nEstimators, nIterNoChange = Infinity } = settings;
+  if (Math.min(nEstimators, nIterNoChange) <= MAX_ROUNDS) return settings;
+  const remedy = say`Lower ${setting("nEstimators")}, or stop early with ${setting("nIterNoChange", 50)}.`;
+  throw new OptionError(
+    say`adaBoost: ${nEstimators} rounds are over the limit of ${MAX_ROUNDS}. ${remedy}`,
+    "nEstimators",
+  );
+}
