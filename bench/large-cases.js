@@ -1,7 +1,9 @@
 /**
  * The cases whose memory matters, each in a process of its own: `node bench/large-cases.js [WORD]`.
  * Each file in large/ exports a list of `{ name, run }`. `run(folder)` gets an empty folder, throws if the outcome is
- * wrong, and may return a remark. To measure the command instead, it returns `{ command: [...arguments] }`.
+ * wrong, and may return a remark. To measure the command instead, it returns `{ command: [...arguments] }`; the
+ * case's `check(folder, stderr)`, if any, then judges the outcome and gives the remark. A case that measures a process
+ * of its own returns `{ seconds, megabytes, remark }`.
  */
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -25,18 +27,22 @@ function measure(program, output) {
   return { ...child, seconds: (performance.now() - start) / 1000, megabytes: Number(child.output[3]) / 1024 };
 }
 
-function report({ name }) {
+function report({ name, check }) {
   const folder = mkdtempSync(join(tmpdir(), "orebody-"));
   let result = measure([pathOf("large-cases.js"), "--case", name, folder], "pipe");
   const outcome = result.status === 0 ? JSON.parse(result.stdout) : "";
   if (outcome.command) result = measure([pathOf("../dist/cli.js"), ...outcome.command], "ignore");
-  rmSync(folder, { recursive: true });
-  if (result.status !== 0) {
+  let remark = "FAILED";
+  try {
+    if (result.status !== 0) throw new Error(result.stderr);
+    remark = check?.(folder, result.stderr) ?? (typeof outcome === "string" ? outcome : (outcome.remark ?? ""));
+  } catch (error) {
     process.exitCode = 1;
-    console.error(result.stderr);
+    console.error(error.message);
   }
-  const remark = result.status !== 0 ? "FAILED" : outcome.command ? "" : outcome;
-  console.log(`| ${name} | ${result.seconds.toFixed(1)} s | ${result.megabytes.toFixed(0)} MB | ${remark} |`);
+  rmSync(folder, { recursive: true });
+  const { seconds, megabytes } = outcome.megabytes ? outcome : result;
+  console.log(`| ${name} | ${seconds.toFixed(1)} s | ${megabytes.toFixed(0)} MB | ${remark} |`);
 }
 
 const [word = "", wanted, folder] = process.argv.slice(2);
