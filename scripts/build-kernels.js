@@ -15,7 +15,10 @@ export async function buildKernels() {
   const shared = typeScriptFiles(`${SOURCES}/shared`).map((name) => readFileSync(`${SOURCES}/shared/${name}`));
   for (const file of files) {
     const source = readFileSync(`${SOURCES}/${file}`, "utf8");
-    const stamp = `// Generated from ${createHash("sha1").update([FLAGS, moduleText, shared, source].join()).digest("hex")}\n`;
+    const siblings = [...source.matchAll(/from "\.\/([\w-]+)"/g)].map(([, name]) =>
+      readFileSync(`${SOURCES}/${name}.ts`),
+    );
+    const stamp = `// Generated from ${createHash("sha1").update([FLAGS, moduleText, shared, siblings, source].join()).digest("hex")}\n`;
     const target = `${OUTPUT}/${file}`;
     if (existsSync(target) && readFileSync(target, "utf8").startsWith(stamp)) continue;
     writeFileSync(target, stamp + moduleText(file, source, await compile(file)));

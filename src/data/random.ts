@@ -39,6 +39,16 @@ export class Random {
     return uniformInt(this.#generator, 0, count - 1);
   }
 
+  /** The first position whose running total of weights passes a uniform point, which one of weight 0 never is. */
+  byWeight(cumulative: Float64Array): number {
+    const point = this.uniform() * cumulative[cumulative.length - 1];
+    let low = 0;
+    for (let span = cumulative.length; span > 1; span -= span >> 1) {
+      low += (span >> 1) * +(cumulative[low + (span >> 1) - 1] <= point);
+    }
+    return low;
+  }
+
   /** Standard normal, by the Box-Muller transform. */
   normal(): number {
     return Math.sqrt(-2 * Math.log(1 - this.uniform())) * Math.cos(2 * Math.PI * this.uniform());

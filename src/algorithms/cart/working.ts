@@ -92,7 +92,7 @@ export function pruningStep(full: Tree, tree: Tree, alpha: number, model: () => 
   const columns = ["weakest link's alpha", "leaves without it", "impurity without it", "decision"];
   return {
     kind: "prune",
-    title: `Pruning leaves ${leaves} of ${leafCount(full)}`,
+    title: `Pruning keeps ${leaves} of ${leafCount(full)}`,
     facts: { alpha },
     table: excerpt(columns, rows, ccpAlphas.length - 1),
     snapshot: { model },

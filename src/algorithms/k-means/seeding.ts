@@ -45,16 +45,6 @@ function randomRows({ X, weights }: MetricRows, count: number, random: Random): 
 export function rowSampler({ X: { rows }, weights }: MetricRows, random: Random): (count: number) => Int32Array {
   const running = weights?.slice();
   for (let row = 1; running && row < rows; row++) running[row] += running[row - 1];
-  const drawOne = () => {
-    if (!running) return Math.floor(random.uniform() * rows);
-    const target = random.uniform() * running[rows - 1];
-    let low = 0;
-    for (let high = rows - 1; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (running[middle] > target) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
+  const drawOne = () => (running ? random.byWeight(running) : Math.floor(random.uniform() * rows));
   return (count) => new Int32Array(count).map(drawOne);
 }

@@ -51,17 +51,7 @@ export function drawBag({ draws, weights, cumulative, balanced }: Bag, random: R
   into.fill(draws === undefined ? 1 : 0);
   if (draws === undefined && weights) into.set(weights);
   for (let draw = 0; draw < (draws ?? 0); draw++) {
-    into[cumulative ? drawByWeight(cumulative, random) : random.below(into.length)]++;
+    into[cumulative ? random.byWeight(cumulative) : random.below(into.length)]++;
   }
   if (balanced) into.set(withClassWeights("balanced", balanced, into) ?? into);
-}
-
-/** The first row whose running total passes a uniform point, which a row of weight 0 never is. */
-function drawByWeight(cumulative: Float64Array, random: Random): number {
-  const point = random.uniform() * cumulative[cumulative.length - 1];
-  let low = 0;
-  for (let span = cumulative.length; span > 1; span -= span >> 1) {
-    low += (span >> 1) * +(cumulative[low + (span >> 1) - 1] <= point);
-  }
-  return low;
 }
