@@ -7,14 +7,17 @@
  * 1. Chance. If two rows agree in column j with probability cⱼ, they agree in all with probability c₁ · c₂ · …
  * 2. Columns that go together. These crowd the rows into a few places, so that a row which repeats also has near
  *    misses: rows that differ from it only in a column or two. A copy has no more of those than any other row.
+ *
+ * A row that was loaded twice has two timestamps, so rows are first compared without those.
  */
-import type { Features } from "../data/frame.js";
+import { type Features, frame } from "../data/frame.js";
 import type { Labels } from "../data/labels.js";
+import { columnOf, matrix } from "../data/matrix.js";
 import { columnAt, columnsOf } from "../data/schema.js";
 import { isSparse } from "../data/sparse.js";
 import { indices, mean } from "../data/vector.js";
 import { encodeGroups, joinGroups } from "./groups.js";
-import { type Cells, cellsOf, firstEqualRows, forEachCell, hashRows } from "./row-hashes.js";
+import { type Cells, cellsOf, firstEqualRows, forEachCell, hashRows, withGapsIn } from "./row-hashes.js";
 
 export interface Copies {
   /** For each row, a number that it shares with its copies: the position of the first of them. */
@@ -37,10 +40,34 @@ const SAMPLE_ROWS = 1000;
 const MAX_CATEGORY_ROWS = 64;
 /** A text counts as a column for each word, and a word as this many characters in any script. */
 const WORD_LENGTH = 6;
+/** A date column is a timestamp if it has this many values for each different row. */
+const TIMESTAMP_SHARE = 0.9;
+/** A few rows that each come back at more times than this are things that are followed over time, such as shops. */
+const MAX_RELOADS = 10;
 
 /** Undefined if no rows repeat, or if they repeat naturally. */
 export function findCopies(X: Features): Copies | undefined {
   const cells = cellsOf(X);
+  const timestamps = timestampColumns(cells);
+  const reloaded = timestamps.length > 0 ? equalRows(withGapsIn(cells, timestamps)) : undefined;
+  if (!reloaded) return equalRows(cells);
+  const distinct = cells.rows - reloaded.count;
+  return distinct <= MAX_CATEGORY_ROWS && cells.rows > MAX_RELOADS * distinct ? equalRows(cells) : reloaded;
+}
+
+/** The date columns whose values are nearly all different. */
+export function timestampColumns(X: Cells): number[] {
+  if (isSparse(X)) return [];
+  const dates = X.schema.columns?.flatMap(({ type }, column) => (type === "date" ? column : [])) ?? [];
+  const least = dates.length > 0 ? TIMESTAMP_SHARE * countDistinct(X) : 0;
+  return dates.filter((column) => countDistinct(frame(matrix(X.rows, 1, columnOf(X, column)))) >= least);
+}
+
+function countDistinct(X: Cells): number {
+  return firstEqualRows(X, hashRows(X)).reduce((count, first, row) => count + Number(first === row), 0);
+}
+
+function equalRows(cells: Cells): Copies | undefined {
   const hashes = hashRows(cells);
   const groups = firstEqualRows(cells, hashes);
   const distinct = indices(cells.rows).filter((row) => groups[row] === row);

@@ -1,5 +1,6 @@
 /** Dense, text and sparse rows in one form, and equal ones found by hashing, in time linear in the cells. */
 import { type Features, type Frame, toFrame } from "../data/frame.js";
+import type { Label } from "../data/labels.js";
 import { columnsOf } from "../data/schema.js";
 import { checkSparse, isSparse, type SparseMatrix } from "../data/sparse.js";
 
@@ -23,6 +24,26 @@ export function withTextsMerged(source: Frame): Frame {
     for (let at = column; at < data.length; at += cols) if (data[at] >= 0) data[at] = merged[data[at]];
   }
   return { ...source, data };
+}
+
+/** Categories and texts as hashes of their spelling, since each batch of a file has codes of its own. */
+export function withLevelsHashed(X: Cells): Cells {
+  if (isSparse(X)) return X;
+  const data = X.data.slice();
+  const texts = X.texts?.map(hashLabel);
+  for (const [column, { type, levels }] of columnsOf(X.schema).entries()) {
+    const hashes = type === "text" ? texts : levels?.map(hashLabel);
+    if (hashes) for (let at = column; at < data.length; at += X.cols) data[at] = hashes[data[at]] ?? Number.NaN;
+  }
+  return { ...X, data };
+}
+
+/** Rows that are equal apart from these columns become equal. Sparse rows have no columns to set aside. */
+export function withGapsIn(X: Cells, columns: readonly number[]): Cells {
+  if (isSparse(X) || columns.length === 0) return X;
+  const data = X.data.slice();
+  for (const column of columns) for (let at = column; at < data.length; at += X.cols) data[at] = Number.NaN;
+  return { ...X, data };
 }
 
 /** Visits the cells of a row that are not 0. */
@@ -92,8 +113,15 @@ function areEqual(X: Cells, row: number, other: number): boolean {
   return true;
 }
 
+function hashLabel(label: Label): number {
+  const text = String(label);
+  let hash = text.length;
+  for (let at = 0; at < text.length; at++) hash = scramble(hash + text.charCodeAt(at));
+  return hash;
+}
+
 /** Multiplying carries low bits up and shifting brings high bits down, so that every bit depends on all. */
-function scramble(word: number): number {
+export function scramble(word: number): number {
   const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
   return twice ^ (twice >>> 16);
