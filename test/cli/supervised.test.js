@@ -85,7 +85,9 @@ describe.concurrent("train", () => {
   test("in batches gives the model of the whole file", async () => {
     const train = (name, ...more) => json("train", LOANS, "--algorithm", "naive-bayes", "--out", file(name), ...more);
     const [{ holdOut, rows }] = await Promise.all([train("batched.json", "--batch-rows", "70"), train("whole.json")]);
-    expect([rows, holdOut.rows]).toEqual([600, 60]);
+    expect(rows).toBe(600);
+    // Three deviations of 600 draws at one in ten.
+    expect(Math.abs(holdOut.rows - 60)).toBeLessThan(22);
     const [batched, whole] = await Promise.all(
       ["batched.json", "whole.json"].map((name) => json("predict", file(name), LOANS, "--batch-rows", "250")),
     );

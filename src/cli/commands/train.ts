@@ -1,8 +1,10 @@
 import { OptionError, quote } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";
+import type { Label } from "../../data/labels.js";
 import type { Fitted, Learner } from "../../data/learner.js";
-import { indices } from "../../data/vector.js";
+import { argMax, indices } from "../../data/vector.js";
+import { batchHoldOut } from "../../evaluation/batch-hold-out.js";
 import { takeValues } from "../../evaluation/train-test-split.js";
 import type { Block } from "../../report/document.js";
 import { algorithmNames, findAlgorithm, learnsInBatches, namesakes } from "../../workflow/auto/algorithms.js";
@@ -51,7 +53,7 @@ interface Trained {
   readonly extras?: () => Block[];
 }
 
-/** In batches there are no folds: one row in this many is held out instead. */
+/** In batches there are no folds: about one row in this many is held out instead. */
 const HOLD_OUT_EVERY = 10;
 const MOST_RARE_CLASSES_SHOWN = 5;
 
@@ -137,8 +139,12 @@ function trainWhole(learner: Learner, problem: Problem, flags: TrainFlags, sessi
   });
 }
 
-function contextBlocks(cv: Assessment, { task }: Problem): Block[] {
+function baselineText(scoring: string, score: number, { task }: Problem): string {
   const guess = task === "regression" ? "the mean" : "the commonest class";
+  return `baseline: ${scoring} ${score.toFixed(3)}, by always predicting ${guess}`;
+}
+
+function contextBlocks(cv: Assessment, problem: Problem): Block[] {
   const lines = cv.rareClasses
     .slice(0, MOST_RARE_CLASSES_SHOWN)
     .map(
@@ -147,8 +153,7 @@ function contextBlocks(cv: Assessment, { task }: Problem): Block[] {
     );
   const unshown = cv.rareClasses.length - lines.length;
   if (unshown > 0) lines.push(`--json has ${counted(unshown, "more rare class", "more rare classes")}.`);
-  const baseline = `baseline: ${scoringText(cv)} ${cv.baseline.mean.toFixed(3)}, by always predicting ${guess}`;
-  return [baseline, ...lines].map((text) => ({ type: "text", text }));
+  return [baselineText(scoringText(cv), cv.baseline.mean, problem), ...lines].map((text) => ({ type: "text", text }));
 }
 
 /** A first pass fits nine rows in ten. The second scores that model on the tenth while it fits them all. */
@@ -161,17 +166,19 @@ async function trainInBatches(learner: Learner, problem: Problem, input: Input, 
     (flags.scoring ?? "accuracy") !== "accuracy"
   ) {
     throw new OptionError(
-      "Training in batches scores accuracy on every tenth row, so it takes no --group, --time-ordered, --queue or --scoring.",
+      "Training in batches scores accuracy on a tenth of the rows, so it takes no --group, --time-ordered, --queue or --scoring.",
     );
   }
+  const holdOut = flags.cv === 0 ? undefined : batchHoldOut(problem.featuresFor([learner]), HOLD_OUT_EVERY);
   let rows = 0;
   async function* batches(visit: (all: Required<Batch>, some: (heldOut: boolean) => Required<Batch>) => Batch) {
     rows = 0;
     for await (const part of input.parts()) {
       const examples = problem.examplesOf(part);
-      const [X, y, first] = [problem.featuresFor([learner], examples), examples.y, rows];
+      const [X, y] = [problem.featuresFor([learner], examples), examples.y];
+      const isHeldOut = holdOut?.(X, rows);
       const some = (heldOut: boolean) => {
-        const chosen = indices(y.length).filter((row) => ((first + row + 1) % HOLD_OUT_EVERY === 0) === heldOut);
+        const chosen = indices(y.length).filter((row) => isHeldOut?.[row] === heldOut);
         return { X: takeRows(X, chosen), y: takeValues(y, chosen) };
       };
       rows += y.length;
@@ -179,17 +186,30 @@ async function trainInBatches(learner: Learner, problem: Problem, input: Input, 
       if (batch.y?.length) yield batch;
     }
   }
-  const trial = flags.cv === 0 ? undefined : await fitBatches(learner, () => batches((_, some) => some(false)));
-  let score = new RunningScore();
+  // Every pass adds to these, which leaves the commonest the same.
+  const classSizes = new Map<Label, number>();
+  const counting = (batch: Required<Batch>) => {
+    for (const label of Array.from(batch.y) as Label[]) classSizes.set(label, (classSizes.get(label) ?? 0) + 1);
+    return batch;
+  };
+  const trial = holdOut && (await fitBatches(learner, () => batches((_, some) => counting(some(false)))));
+  const commonest = [...classSizes.keys()][argMax([...classSizes.values()])];
+  let [score, guessed] = [new RunningScore(), new RunningScore()];
   const model = await fitBatches(learner, () => {
-    score = new RunningScore(trial?.classes);
+    [score, guessed] = [new RunningScore(trial?.classes), new RunningScore(trial?.classes)];
     return batches((all, some) => {
       const tested = trial?.predict && some(true);
       if (tested) score.add(tested.y, trial.predict?.(tested.X) ?? []);
+      if (tested) guessed.add(tested.y, new Array(tested.y.length).fill(commonest));
       return all;
     });
   });
-  const { result } = score;
+  const [result, baseline] = [score.result, guessed.result];
   const tested = result ? `accuracy ${result.score.toFixed(3)} on ${counted(result.rows, "held-out row")}, then ` : "";
-  return { model, verdict: `${tested}fitted on ${counted(rows, "row")} in batches`, json: { rows, holdOut: result } };
+  return {
+    model,
+    verdict: `${tested}fitted on ${counted(rows, "row")} in batches`,
+    context: baseline && [{ type: "text", text: baselineText(baseline.scoring, baseline.score, problem) }],
+    json: { rows, holdOut: result && { ...result, baseline: baseline?.score } },
+  };
 }
