@@ -13,7 +13,7 @@ import { choosePositive, requirePositive } from "./positive-class.js";
 import { brierScoreLoss, logLoss } from "./probability.js";
 import { averagePrecisionScore, type RocAucOptions, rocAucScore } from "./ranking.js";
 import * as numbers from "./regression.js";
-import type { ScoreOptions } from "./score-input.js";
+import { type ScoreOptions, UndefinedScoreError } from "./score-input.js";
 
 type Scorer = (answers: Answers, y: Labels, options: ScoreOptions, posLabel?: Label) => number;
 type Metric<Options = ScoreOptions> = (yTrue: Labels, yPred: Labels, options: Options) => number;
@@ -34,10 +34,27 @@ function loss(metric: Metric): Scorer {
   return (answers, y, options) => 0 - metric(y, answers.predictions(), options);
 }
 
+/** On rows of one class, no model can do better than chance. */
+function beyondChance(metric: Metric): Scorer {
+  return (answers, y, options) => {
+    if (labelsThatCount(y, options).size > 1) return gain(metric)(answers, y, options);
+    throw new UndefinedScoreError("The rows are all of one class, and this score needs two.");
+  };
+}
+
+function labelsThatCount(y: Labels, { sampleWeight }: ScoreOptions): Set<unknown> {
+  const found = new Set<unknown>();
+  for (let row = 0; row < y.length; row++) if (sampleWeight?.[row] !== 0) found.add(y[row]);
+  return found;
+}
+
 function averages<const Name extends string>(name: Name, metric: Metric<labels.AverageOptions>) {
   const over = (average: labels.AverageOptions["average"]) =>
     gain((yTrue, yPred, options) => metric(yTrue, yPred, { ...options, average }));
   const binary: Scorer = (answers, y, options, posLabel) => {
+    // The rows decide this and not the predictions, so that all learners are scored on the same folds.
+    if (!labelsThatCount(y, options).has(posLabel))
+      throw new UndefinedScoreError(`No row is ${quote(posLabel)}, the class that ${name} is about.`);
     // As true and false, since a fold may lack the positive class and still hold several others.
     const isPositive = (values: Labels) => Array.from(values, (label) => label === posLabel);
     return metric(isPositive(y), isPositive(answers.predictions()), options);
@@ -74,8 +91,8 @@ const classificationScorers = () => ({
   ...averages("f1", labels.f1Score),
   ...averages("precision", labels.precisionScore),
   ...averages("recall", labels.recallScore),
-  matthews_corrcoef: gain(labels.matthewsCorrcoef),
-  cohen_kappa: gain(labels.cohenKappaScore),
+  matthews_corrcoef: beyondChance(labels.matthewsCorrcoef),
+  cohen_kappa: beyondChance(labels.cohenKappaScore),
   roc_auc: rocAuc,
   roc_auc_ovr: area({}),
   roc_auc_ovo: area({ multiClass: "ovo" }),
