@@ -72,11 +72,14 @@ export function stratifiedGroupKFold(options?: FoldOptions): Splitter {
   );
 }
 
-/** For rows in time order: each fold tests on a block, and trains on what came at least `gap` rows before it. */
+/**
+ * For rows in time order: each fold tests on a block, and trains on what came at least `gap` rows before it. With
+ * `groups`, such as the rows' dates, each cut moves to the nearest change of group, so there may be fewer folds.
+ */
 export function timeSeriesSplit(given?: TimeSeriesOptions): Splitter {
   const options = Object.freeze(parseOptions("timeSeriesSplit", timeSeriesOptions(), given));
   const { nSplits, gap, maxTrainSize = Infinity } = options;
-  const split = (X: Features | number) => {
+  const split = (X: Features | number, _?: Labels, groups?: Labels) => {
     const rows = countRows(X);
     const testSize = options.testSize ?? Math.max(1, Math.floor(rows / (nSplits + 1)));
     const firstTest = rows - nSplits * testSize;
@@ -85,13 +88,30 @@ export function timeSeriesSplit(given?: TimeSeriesOptions): Splitter {
       throw new DataError(`${need}. Ask for fewer or smaller folds.`);
     }
     const all = indices(rows);
-    return Array.from({ length: nSplits }, (_, fold) => {
-      const start = firstTest + fold * testSize;
+    const even = Array.from({ length: nSplits }, (_, fold) => firstTest + fold * testSize);
+    const starts = groups ? cutsBetweenGroups(even, encodeGroups(groups, rows), gap) : even;
+    return starts.map((start, fold) => {
       const train = all.slice(Math.max(0, start - gap - maxTrainSize), start - gap);
-      return { train, test: all.slice(start, start + testSize) };
+      return { train, test: all.slice(start, starts[fold + 1]) };
     });
   };
   return splitter({ kind: "timeSeriesSplit", options, split });
+}
+
+function cutsBetweenGroups(wanted: readonly number[], { classes, codes }: EncodedLabels, gap: number): number[] {
+  const changes = indices(codes.length).filter((row) => row > 0 && codes[row] !== codes[row - 1]);
+  if (changes.length >= classes.length) {
+    throw new OptionError("Time folds would ignore groups whose rows are not next to each other.", "groups");
+  }
+  const cuts = changes.filter((row) => row > gap);
+  if (cuts.length === 0)
+    throw new DataError("The rows have too few different times to train on one and test on a later.");
+  let at = 0;
+  const nearest = wanted.map((row) => {
+    while (at + 1 < cuts.length && cuts[at + 1] - row < row - cuts[at]) at++;
+    return cuts[at];
+  });
+  return [...new Set(nearest)];
 }
 
 const builtIn = new WeakSet<object>();

@@ -105,7 +105,7 @@ describe("time order", () => {
     expect(() => score(withBirth(shuffled))).toThrow(/Which column.*"born", "sold"/);
     expect(poseProblem(withBirth(shuffled), { time: "Sold" }).y).toEqual(poseProblem(sales).y);
     const paid = sales.map((record, row) => ({ paid: day(row + 3), ...record }));
-    expect(poseProblem(paid, { timeOrdered: true }).time).toBeUndefined();
+    expect([...poseProblem(paid, { timeOrdered: true }).rows]).toEqual(paid.map((_, row) => row));
   });
 
   test("is asked for if a year is out of order, and a row with no date is left out", () => {

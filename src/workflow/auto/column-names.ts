@@ -9,7 +9,12 @@ const IDENTIFIERS = [
 const UNITS_OF_TIME = /\b(year|quarter|month|week|day|hour|age)s?\b|年|月/;
 const QUANTITIES =
   /\b(amount|area|cost|distance|dose|height|income|length|mileage|population|price|salary|size|temperature|volume|weight)\b|面积|价格/;
-const MOMENTS = /^(year|time|period)$|\b(date|timestamp|epoch)\b|^年份?$|日期/;
+const MOMENTS = [
+  /^(year|yr|time|period|ts|dt|when|created|updated)$|^年份?$|日期|^时间戳?$/,
+  /\b(date|datetime|timestamp|epoch|unix|unixtime)\b|(ed (at|on|utc)| ts)$|^(event|fiscal) (time|year)$/,
+];
+const PARTS_OF_THE_YEAR = /^(year ?)?(quarter|month|week|day|hour)( (no|nr|num|number|id|index))?$|^(季度|月份?|周)$/;
+const BIRTHS = /\b(birth|birthday|birthdate|born|dob)\b|出生|生日/;
 
 export function namesAnIdentifier(name: string): boolean {
   return IDENTIFIERS.some((pattern) => pattern.test(wordsOf(name)));
@@ -22,7 +27,17 @@ export function namesAMeasurement(name: string): boolean {
 
 /** Such a column of numbers may say when its row happened. */
 export function namesAMoment(name: string): boolean {
-  return MOMENTS.test(wordsOf(name));
+  return MOMENTS.some((pattern) => pattern.test(wordsOf(name)));
+}
+
+/** Such a column may count on from the first row, or start again each year. */
+export function namesAPartOfTheYear(name: string): boolean {
+  return PARTS_OF_THE_YEAR.test(wordsOf(name));
+}
+
+/** Such a date is seldom when its row happened. */
+export function namesABirth(name: string): boolean {
+  return BIRTHS.test(wordsOf(name));
 }
 
 /** "customerId", "CUSTOMER_ID" and "Customer id." are all "customer id". */

@@ -14,7 +14,7 @@ import { type Message, say, setting } from "../../data/message.js";
 import { choice, either, flag, integer, parseOptions, seedOption } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
-import { indices, sum } from "../../data/vector.js";
+import { gather, indices, sum } from "../../data/vector.js";
 import { labelOption } from "../../evaluation/score-input.js";
 import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
 import { DEFAULT_FOLDS, timeSeriesSplit } from "../../evaluation/splits.js";
@@ -31,7 +31,7 @@ import { type Note, noteTaker } from "./notes.js";
 import { canBeDense, type Data, densify, findColumn, type Part, partOf, takePart } from "./part.js";
 import { advise } from "./situation.js";
 import { chooseTarget, type Target, type TargetOptions } from "./target.js";
-import { chooseTime, type TimeOptions } from "./time-order.js";
+import { chooseTime, rowsInOrder, sharedTimes, type TimeOptions, timesIn } from "./time-order.js";
 
 export interface ProblemOptions extends TargetOptions, TimeOptions {
   /** A column whose equal values, such as a patient's, stay in one fold. */
@@ -46,6 +46,7 @@ export interface ProblemOptions extends TargetOptions, TimeOptions {
 export interface Examples {
   readonly X: Table | SparseMatrix;
   readonly y: Labels;
+  /** The rows that stay in one fold: those of one `group`, or of one time. */
   readonly groups?: Labels;
   /** Where each example is in the data. */
   readonly rows: Int32Array;
@@ -147,12 +148,13 @@ export class Problem implements Examples, Target {
   examplesOf(data: Data): Examples {
     const all = partOf(data);
     const targets = all.table.column(this.target);
-    const times = this.time === undefined ? undefined : (all.table.column(this.time) as Float64Array);
-    const rows = indices(targets.length).filter((row) => !isMissing(targets[row]) && !Number.isNaN(times?.[row]));
-    if (times) rows.sort((a, b) => times[a] - times[b] || a - b);
+    const times = this.time === undefined ? undefined : timesIn(all.table, this.time);
+    const known = indices(targets.length).filter((row) => !isMissing(targets[row]));
+    const rows = times ? rowsInOrder(times, known) : known;
     const part = rows.length === targets.length && !times ? all : takePart(all, rows);
     const y = part === all ? targets : part.table.column(this.target);
-    const groups = this.#group === undefined ? undefined : part.table.column(this.#group);
+    const groups =
+      this.#group === undefined ? times && sharedTimes(gather(times, rows)) : part.table.column(this.#group);
     return { X: this.#plan.select(part), y, groups, rows };
   }
 

@@ -75,7 +75,7 @@ export function chooseSplitter(task: LearnerTask, rows: number, settings: FoldSe
   }
   if (shuffle !== undefined) throw new OptionError("shuffle goes with a number of folds. Leave it out.", "shuffle");
   const splitter = "length" in cv ? listed(cv) : withMethod(cv);
-  if (groups && ["kFold", "stratifiedKFold", "timeSeriesSplit", "list"].includes(splitter.kind)) {
+  if (groups && ["kFold", "stratifiedKFold", "list"].includes(splitter.kind)) {
     const remedy = "Pass a number of folds or groupKFold() as cv, or leave groups out.";
     throw new OptionError(`These folds would ignore groups. ${remedy}`, "groups");
   }
