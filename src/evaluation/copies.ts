@@ -10,11 +10,13 @@
  *
  * A row that was loaded twice has two timestamps, so rows are first compared without those.
  */
-import { type Features, frame } from "../data/frame.js";
+
+import { type Features, frame, standFor, toFrame } from "../data/frame.js";
 import type { Labels } from "../data/labels.js";
 import { columnOf, matrix } from "../data/matrix.js";
 import { columnAt, columnsOf } from "../data/schema.js";
 import { isSparse } from "../data/sparse.js";
+import type { Table } from "../data/table.js";
 import { indices, mean } from "../data/vector.js";
 import { encodeGroups, joinGroups } from "./groups.js";
 import { type Cells, cellsOf, firstEqualRows, forEachCell, hashRows, withGapsIn } from "./row-hashes.js";
@@ -45,8 +47,19 @@ const TIMESTAMP_SHARE = 0.9;
 /** A few rows that each come back at more times than this are things that are followed over time, such as shops. */
 const MAX_RELOADS = 10;
 
+const settled = new WeakMap<object, Copies | undefined>();
+
+/** For rows that will be validated many times and never changed: they are converted, and searched for copies, once. */
+export function settle(X: Table): Table {
+  const converted = toFrame(X);
+  standFor(converted, X);
+  settled.set(converted, findCopies(converted));
+  return X;
+}
+
 /** Undefined if no rows repeat, or if they repeat naturally. */
 export function findCopies(X: Features): Copies | undefined {
+  if (settled.has(X)) return settled.get(X);
   const cells = cellsOf(X);
   const timestamps = timestampColumns(cells);
   const reloaded = timestamps.length > 0 ? equalRows(withGapsIn(cells, timestamps)) : undefined;
