@@ -11,6 +11,8 @@ const [STANDARD_INPUT, STANDARD_OUTPUT] = [0, 1];
 /** Refuses an output that could not be written, or that would replace an input. */
 export async function checkOutputs(inputs: readonly string[], outputs: readonly string[]): Promise<void> {
   for (const [at, path] of outputs.entries()) {
+    if (path.trim() === "") throw new FileError("The name of an output file is empty. Give it a name.");
+    if (path === "-") throw new FileError('"-" stands for standard input, and cannot be an output. Name a file.');
     if (inputs.some((input) => isSameFile(path, input === "-" ? fstatSync(STANDARD_INPUT) : find(input)))) {
       throw new FileError(`${path} is an input, and writing to it would lose it. Choose another name.`);
     }
