@@ -26,7 +26,7 @@ function siftedRows({ rows, lines }: Block, layout: Layout, reading: Reading): B
   for (let at = 0; at < rows.length; at++) {
     const [row, line] = [rows[at], lines[at]];
     if (line < firstLine) continue;
-    if (isRemark(row, width)) {
+    if (isRemark(row, width, layout.startsWithWords)) {
       reading.note(`Skipped comments among the rows, as on line ${line}.`, "comments");
     } else if (header && width > 1 && header.every((name, column) => name === row[column]?.trim())) {
       reading.note(`Skipped repeats of the header, as on line ${line}.`, "repeated header");

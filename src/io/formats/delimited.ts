@@ -3,6 +3,7 @@ import Papa from "papaparse";
 import { countLines, fromLine, type Passage } from "../input/text.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
+import type { EmptyRows } from "./empty-rows.js";
 import { EvenBlock } from "./even-block.js";
 import { mayHaveGuards, unguarded } from "./guard.js";
 import { addRow, type Block, emptyBlock, isBlank } from "./sheet.js";
@@ -23,12 +24,15 @@ interface Splitting {
   readonly isLast: boolean;
   /** Told of a line whose quotes do not pair up. Unless it throws, they are taken as ordinary characters. */
   readonly onStrayQuote: (line: number) => void;
+  /** Collects the rows that are left out for being blank. */
+  readonly empty?: EmptyRows[];
 }
 
 export async function* delimitedBlocks(
   passages: AsyncIterable<Passage>,
   delimiter: string,
   reading: Reading,
+  empty?: EmptyRows[],
 ): AsyncGenerator<Block> {
   const onStrayQuote = (line: number) => reportStrayQuote(line, delimiter, reading);
   let open: Passage | undefined;
@@ -46,13 +50,13 @@ export async function* delimitedBlocks(
     // Waiting for an open row to double keeps the work linear.
     if (open.text.length < retryLength) continue;
     const block = emptyBlock();
-    open = splitRows(open, block, { delimiter, isLast: open.text.length > LIMITS.rowLength, onStrayQuote });
+    open = splitRows(open, block, { delimiter, isLast: open.text.length > LIMITS.rowLength, onStrayQuote, empty });
     retryLength = 2 * (open?.text.length ?? 0);
     yield block;
   }
   if (!open) return;
   const block = emptyBlock();
-  splitRows(open, block, { delimiter, isLast: true, onStrayQuote });
+  splitRows(open, block, { delimiter, isLast: true, onStrayQuote, empty });
   yield block;
 }
 
@@ -74,18 +78,23 @@ function reportStrayQuote(line: number, delimiter: string, reading: Reading): vo
 
 /** Adds the rows that are not blank to `block`. Returns the text of a last row whose quote is still open. */
 function splitRows(passage: Passage, block: Block, splitting: Splitting): Passage | undefined {
-  const { delimiter, isLast, onStrayQuote } = splitting;
+  const { delimiter, isLast, onStrayQuote, empty } = splitting;
   for (let rest = passage; rest.text; rest = fromLine(rest, rest.line + 1)) {
     const { data, errors } = parse(rest.text, delimiter);
     const [error] = errors;
     const spansLines = data.length !== countLines(rest.text) + 1 || error !== undefined;
     const hasGuards = mayHaveGuards(rest.text);
+    const texts = rest.text.includes('"#') ? rest.text.split("\n") : undefined;
     let line = rest.line;
     let row = 0;
     for (const end = error?.row ?? data.length; row < end; row++) {
       const breaks = spansLines ? countLines(data[row].join("")) : 0;
       if (breaks > 0 && delimiter === "\t" && swallowsRows(data[row], breaks, block)) break;
+      // A quoted cell is no comment. Padding says so to `isRemark`, and is gone from the value.
+      if (texts?.[line - rest.line].startsWith('"#')) data[row][0] = ` ${data[row][0]}`;
       if (!data[row].every(isBlank)) addRow(block, hasGuards ? data[row].map(unguarded) : data[row], line);
+      // The parser makes one more row of the nothing after the last line end.
+      else if (row < data.length - 1) empty?.push({ first: line, last: line, bare: data[row].length === 1 });
       line += 1 + breaks;
     }
     if (row === data.length) return undefined;

@@ -2,6 +2,7 @@
 import { peek } from "../input/streams.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
+import type { EmptyRows } from "./empty-rows.js";
 import { type Block, type Cells, type Sheet, trimmed } from "./sheet.js";
 
 const SAMPLE_ROWS = 200;
@@ -19,6 +20,8 @@ export interface Sample {
 export interface Grid extends Sample {
   /** Every row, those of the sample included. */
   readonly blocks: AsyncIterable<Block>;
+  /** Those that the blocks have left out so far, if the file is read for a model. */
+  readonly empty?: EmptyRows[];
 }
 
 /** The first rows of a sheet, trimmed, and the sheet with all of them still to come. */

@@ -12,6 +12,7 @@ import { type LayoutRules, sniffLayout } from "../sniff/layout.js";
 import { openArff } from "./arff.js";
 import { dataRows } from "./data-rows.js";
 import { delimitedBlocks } from "./delimited.js";
+import { type EmptyRows, notingSkips, withEmptyRows } from "./empty-rows.js";
 import { withoutFooter, withoutTotals } from "./footer.js";
 import { type Grid, sampleGrid } from "./grid.js";
 import { openJson } from "./json.js";
@@ -31,25 +32,35 @@ export async function openRows(input: Input, reading: Reading, guess?: Delimiter
     throw reading.error(say`It is ${kind}, not a table. Read it with ${readers}, or pass ${setting("format", "csv")}.`);
   }
   if (isColumnar(input)) return columnarSheet(input, reading);
-  const opened = await openFormat(input, reading, guess);
+  const { format, chunks } = input;
+  const { schema, hints, skipRows = 0 } = reading.options;
+  const empty = schema || hints ? [] : undefined;
+  const isDelimited = format === "csv" || format === "tsv";
+  const opened = await (isDelimited ? openDelimited(chunks, reading, guess, empty) : openFormat(input, reading));
   if ("columns" in opened) return { ...opened, blocks: withoutFooter(opened.blocks, reading) };
-  return sampleGrid(withoutFooter(opened, reading), reading);
+  const blocks = empty && format === "xlsx" ? notingSkips(opened, skipRows, empty) : opened;
+  return { ...(await sampleGrid(withoutFooter(blocks, reading), reading)), empty };
 }
 
-function openFormat(input: Input, reading: Reading, guess?: DelimiterGuess): Promise<Sheet | AsyncIterable<Block>> {
+function openFormat(input: Input, reading: Reading): Promise<Sheet | AsyncIterable<Block>> {
   const { format, chunks } = input;
   if (format === "arff") return openArff(chunks, reading);
   if (format === "xlsx") return openXlsx(chunks, reading);
-  return format === "csv" || format === "tsv" ? openDelimited(chunks, reading, guess) : openJson(input, reading);
+  return openJson(input, reading);
 }
 
-async function openDelimited(chunks: Chunks, reading: Reading, guess?: DelimiterGuess): Promise<AsyncIterable<Block>> {
+async function openDelimited(
+  chunks: Chunks,
+  reading: Reading,
+  guess?: DelimiterGuess,
+  empty?: EmptyRows[],
+): Promise<AsyncIterable<Block>> {
   const isEnough = sampleMeter();
   const { head, all } = await peek(passages(chunks, reading), ({ text }) => isEnough(text));
   const start = head.map(({ text }) => text).join("");
   reading.delimiter = reading.accept(sniffDelimiter(start, reading.name, reading.options, guess));
   const body = declaredDelimiter(start) ? mapStream(all, (passage) => fromLine(passage, head[0].line + 1)) : all;
-  return delimitedBlocks(body, reading.delimiter, reading);
+  return delimitedBlocks(body, reading.delimiter, reading, empty);
 }
 
 export function asSheet(opened: Sheet | Grid, reading: Reading, rules?: LayoutRules): Sheet {
@@ -58,5 +69,9 @@ export function asSheet(opened: Sheet | Grid, reading: Reading, rules?: LayoutRu
   const { columns } = layout;
   for (const { name, role } of columns) if (role) reading.roles.set(name, role);
   const rows = mapStream(opened.blocks, (block) => dataRows(block, layout, reading));
-  return { columns, blocks: withoutTotals(rows, columns.length, reading) };
+  const blocks = withoutTotals(rows, columns.length, reading);
+  const { empty, sampleLines } = opened;
+  // With no header or title above them, empty rows at the very top are rows too.
+  const firstLine = layout.firstLine === sampleLines[0] ? 0 : layout.firstLine;
+  return { columns, blocks: empty ? withEmptyRows(blocks, empty, firstLine, columns.length) : blocks };
 }

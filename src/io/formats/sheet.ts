@@ -60,10 +60,13 @@ export function filledCells(row: Row): string[] {
   return trimmed(row).filter((cell) => cell !== "");
 }
 
-/** A comment among the rows, or a Markdown fence. A full row that starts with #, such as a colour, is data. */
-export function isRemark(row: Row, width: number): boolean {
+/**
+ * A comment among the rows, or a Markdown fence. A full row that starts with #, such as a colour, is data. So is a
+ * lone "# 1 in town" if the first column is known to hold words.
+ */
+export function isRemark(row: Row, width: number, startsWithWords = false): boolean {
   if (!row[0]?.startsWith("#")) return row.length === 1 && width > 1 && row[0]?.trim() === "```";
-  return row.length !== width || (row[0].startsWith("# ") && filledCells(row).length === 1);
+  return row.length !== width || (!startsWithWords && row[0].startsWith("# ") && filledCells(row).length === 1);
 }
 
 /** Without padding, and with accents composed: macOS writes é as two characters, which look the same. */

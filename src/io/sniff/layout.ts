@@ -2,6 +2,7 @@
 
 import { quote, quoteList } from "../../data/errors.js";
 import { say, setting, type Wording } from "../../data/message.js";
+import { matchName } from "../../data/schema.js";
 import type { Sample } from "../formats/grid.js";
 import { type Cells, filledCells, isRemark, type SheetColumn } from "../formats/sheet.js";
 import type { ReadTableOptions } from "../options.js";
@@ -20,6 +21,8 @@ export interface Layout {
   readonly fewestCells: number;
   /** As written, to know it again among the rows. */
   readonly header?: Cells;
+  /** A model expects text or categories in the first column. */
+  readonly startsWithWords: boolean;
 }
 
 /** How a kind of file differs from an ordinary table. */
@@ -53,13 +56,23 @@ export function sniffLayout(grid: Sample, options: ReadTableOptions, rules: Layo
     renamed >= 0 ? `A second column ${quote(first[renamed])} is called ${quote(columns[renamed].name)}.` : undefined,
     hasRule ? "Skipped the row of dashes below the header." : undefined,
   ];
+  const startsWithWords = expectsWords(columns[0].name, options);
+  // With no header to end them, what looked like comments at the top may be the first texts.
+  const isData = (row: Cells) => row[0].startsWith("#") && !isRemark(row, columns.length, true);
+  const start = startsWithWords && !hasHeader ? sample.slice(0, top).findLastIndex((row) => !isData(row)) + 1 : top;
   const found = {
     columns,
-    firstLine: orange?.firstLine ?? sampleLines[top + Number(hasRule)] + Number(hasHeader),
+    firstLine: orange?.firstLine ?? sampleLines[start + Number(hasRule)] + Number(hasHeader),
     fewestCells: Math.min(rules.fewestCells ?? Infinity, columns.findLastIndex(({ spare }) => !spare) + 1),
     header: hasHeader ? sample[top] : undefined,
+    startsWithWords,
   };
   return { found, notes: notes.filter((note) => note !== undefined) };
+}
+
+function expectsWords(name: string, { hints: { types = {} } = {} }: ReadTableOptions): boolean {
+  const hinted = matchName(name, Object.keys(types));
+  return hinted !== undefined && (types[hinted] === "text" || types[hinted] === "category");
 }
 
 /** A line under the header, or a row of units that are all "-". */
