@@ -49,3 +49,26 @@ describe("a model's new rows keep their places", () => {
     expect(await firstColumn("# exported\npost\nfine\n", { hints })).toEqual(["fine"]);
   });
 });
+
+describe("a date against the order of the model's file", () => {
+  const schema = { width: 1, named: true, columns: [{ name: "due", type: "date", dateOrder: "mdy" }] };
+
+  test.each([
+    ["03/04/2021", "25/04/2021"],
+    ["25/04/2021", "03/04/2021"],
+  ])("does not decide for others: %s, %s", async (...dates) => {
+    await expect(read(`due\n${dates.join("\n")}\n`, { schema })).rejects.toThrow(/"25\/04\/2021".*dateOrder: "dmy"/);
+  });
+
+  test("nor for those of a later batch", async () => {
+    const text = `due\n${"25/04/2021\n".repeat(300_000)}03/04/2021\n`;
+    const batches = readBatches(inPieces(bytes(text), 2 ** 16), { schema });
+    await expect(collect(batches)).rejects.toThrow(/line 2:.*"03\/04\/2021" is in doubt/);
+  });
+
+  test("is read where nothing is in doubt, or on request", async () => {
+    expect(await firstColumn("due\n25/04/2021\n04/04/2021\n", { schema })).toEqual(["2021-04-25", "2021-04-04"]);
+    const asked = await firstColumn("due\n25/04/2021\n03/04/2021\n", { schema, dateOrder: "dmy" });
+    expect(asked).toEqual(["2021-04-25", "2021-04-03"]);
+  });
+});

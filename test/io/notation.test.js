@@ -36,9 +36,9 @@ describe("a model remembers how its file was written", async () => {
       ["cost", "number", 2500, null],
       ["day", "date", "2024-03-02", null],
     ]);
-    expect(await read("cost,day\n2.500,02/03/2024\n1.25,02/28/2024\n", { schema })).toEqual([
+    expect(await read("cost,day\n2.500,02/02/2024\n1.25,02/28/2024\n", { schema })).toEqual([
       ["cost", "number", 2.5, 1.25],
-      ["day", "date", "2024-02-03", "2024-02-28"],
+      ["day", "date", "2024-02-02", "2024-02-28"],
     ]);
     expect(await read("cost\n2.500\n", { hints: { decimal: "," } })).toEqual([["cost", "number", 2500]]);
   });

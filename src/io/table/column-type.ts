@@ -67,9 +67,14 @@ function columnOf(cells: DistinctCells, plan: ColumnPlan, reading: Reading): Typ
   const { name } = plan;
   const type = plan.type ?? inferType(cells, plan, reading);
   if (type === "date") {
-    const dateOrder = plan.dateOrder ?? hintedOrder(cells, plan) ?? provenOrder(cells, name, reading);
+    const { hintedOrder, contraryDate = findContrary(cells, plan) } = plan;
+    const dateOrder =
+      contraryDate && hintedOrder
+        ? contraryOrder(cells, contraryDate, hintedOrder, reading)
+        : (plan.dateOrder ?? hintedOrder ?? provenOrder(cells, name, reading));
     const values = dateValues(cells, name, dateOrder ?? "dmy", reading);
-    return { column: { name, type, values, ...(dateOrder && { dateOrder }) }, plan: { ...plan, type, dateOrder } };
+    const column = { name, type, values, ...(dateOrder && { dateOrder }) };
+    return { column, plan: { ...plan, type, dateOrder, contraryDate } };
   }
   const { codes, values } = cells;
   if (plan.levels) return { column: declaredColumn(cells, name, plan.levels, reading), plan };
@@ -145,10 +150,23 @@ function checkNumbers(cells: DistinctCells, numbers: Tally, plan: ColumnPlan, re
   }
 }
 
-function hintedOrder({ values }: DistinctCells, { hintedOrder: order }: ColumnPlan): DateOrder | undefined {
-  return order && values.every((value) => !Number.isNaN(writtenDate(value, order)) || !isDate(value))
-    ? order
-    : undefined;
+/** A date that only reads in another order than that of the model's file. */
+function findContrary(cells: DistinctCells, plan: ColumnPlan): Misfit | undefined {
+  const { hintedOrder: order, dateOrder } = plan;
+  if (!order || dateOrder) return undefined;
+  const code = cells.values.findIndex((value) => Number.isNaN(writtenDate(value, order)) && isDate(value));
+  return code < 0 ? undefined : misfitAt(cells, code, plan);
+}
+
+/** The order of the contrary date. It may be a slip, so it cannot decide for dates that read both ways. */
+function contraryOrder({ values }: DistinctCells, contrary: Misfit, trained: DateOrder, reading: Reading): DateOrder {
+  const { name, cell, line } = contrary;
+  const order = Number.isNaN(writtenDate(cell, "dmy")) ? "mdy" : "dmy";
+  const open = values.find((value) => Math.abs(writtenDate(value, order) - writtenDate(value, trained)) > 0);
+  if (open === undefined) return order;
+  const problem = `In column ${quote(name)}, ${quote(cell)} is not in ${trained} order, as the model's file was, so ${quote(open)} is in doubt.`;
+  const remedy = say`Correct it, or pass ${setting("dateOrder", order)} if all the dates are in that order.`;
+  throw reading.error(say`${problem} ${remedy}`, line);
 }
 
 /** The order that some date proves, such as 31/01/2024. Undefined if no date depends on it. */

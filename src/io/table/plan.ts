@@ -8,6 +8,7 @@ import { hasDoubtfulPoint, provenMark } from "../cells/numbers.js";
 import type { Row, Sheet, SheetColumn } from "../formats/sheet.js";
 import type { DateOrder, DecimalMark, ReadTableOptions } from "../options.js";
 import type { Reading } from "../reading.js";
+import type { Misfit } from "./messages.js";
 
 export interface ColumnPlan extends SheetColumn {
   /** Undefined when nothing in the file proves it: a point is assumed, and 1,234 is in doubt. */
@@ -19,6 +20,8 @@ export interface ColumnPlan extends SheetColumn {
   readonly dateOrder?: DateOrder;
   /** The order in a model's file, which holds unless some date contradicts it. */
   readonly hintedOrder?: DateOrder;
+  /** The date that did, in an earlier batch. */
+  readonly contraryDate?: Misfit;
   readonly gaps: ReadonlySet<string>;
   /** The user's own among the `gaps`. */
   readonly missing?: readonly string[];
