@@ -51,12 +51,15 @@ export async function wholeText(chunks: Chunks, reading: Reading): Promise<strin
   return whole;
 }
 
-/** The text after `skipRows`, cut at line ends. A lone CR becomes LF; CRLF stays, since a quoted cell may hold it. */
+/**
+ * The text after `skipRows`, cut at line ends. A lone CR becomes LF, as does the CRCRLF of a file that was converted
+ * twice. CRLF stays, since a quoted cell may hold it.
+ */
 export async function* passages(chunks: Chunks, reading: Reading): AsyncGenerator<Passage> {
   const firstLine = (reading.options.skipRows ?? 0) + 1;
   let line = 1;
   for await (const lines of wholeLines(decode(chunks, reading), () => longRow(reading, line))) {
-    const text = lines.includes("\r") ? lines.replace(/\r(?!\n)/g, "\n") : lines;
+    const text = lines.includes("\r") ? lines.replace(/\r\r\n|\r(?!\n)/g, "\n") : lines;
     const passage = fromLine({ text, line }, firstLine);
     if (passage.text) yield passage;
     line += countLines(text);
