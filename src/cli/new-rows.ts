@@ -1,11 +1,12 @@
 /** Reads a file for a saved model, a batch at a time, with the column types that the model expects. */
 
-import type { ColumnType } from "../data/column.js";
+import { buildColumn, type Column, type ColumnType, isCoded } from "../data/column.js";
 import { DataError } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
 import { columnsOf, matchName, type Schema, schemaOf } from "../data/schema.js";
 import { type SparseMatrix, withWidth } from "../data/sparse.js";
 import { Table } from "../data/table.js";
+import { cellText } from "../io/formats/sheet.js";
 import type { Content } from "../io/input/bytes.js";
 import type { Hints, ReadTableOptions } from "../io/options.js";
 import { openSeekable } from "../io/seekable.js";
@@ -40,6 +41,7 @@ export async function* readNewRows(
   if (target !== undefined && classes && typeof classes[0] !== "number") types.set(target, "category");
 
   const options = tableOptions(withTrainingGaps(flags, training), session);
+  const hadCommas = schema.columns?.some(({ decimal }) => decimal === ",");
   const [content, name] = openSeekable(file);
   const { first: start, second: whole, close } = readableTwice(content);
   try {
@@ -60,11 +62,19 @@ export async function* readNewRows(
       const named = layout && isUnnamed(table.names) ? rename(table, layout) : table;
       const truthName = target === undefined ? undefined : matchName(target, named.names, features);
       const X = sparse ? sparseFeatures(sparse, schema) : named;
-      yield { table, written, X, truth: truthName === undefined ? undefined : named.column(truthName) };
+      const copy = written && hadCommas ? new Table(written.columns.map(withProvenPoint), written.rows) : written;
+      yield { table, written: copy, X, truth: truthName === undefined ? undefined : named.column(truthName) };
     }
   } finally {
     await close();
   }
+}
+
+/** Writes a workbook's 1.125 as 1.1250, which a model that had decimal commas cannot take for thousands. */
+function withProvenPoint(column: Column): Column {
+  if (isCoded(column) || column.type !== "number") return column;
+  const cells = Array.from(column.values, (value) => (Number.isNaN(value) ? null : cellText(value)));
+  return buildColumn(column.name, cells, "text");
 }
 
 /** What meant a gap in the training file, such as -999, still does. */

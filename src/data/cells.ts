@@ -21,6 +21,11 @@ export function isPlainNumber(cell: string): boolean {
   return PLAIN_NUMBER.test(cell);
 }
 
+/** Whether a cell is another number where points group thousands, as 2.500 is. */
+export function hasDoubtfulPoint(cell: string): boolean {
+  return /^\D*[1-9]\d{0,2}\.\d{3}\D*$/.test(cell) && !/^\D*[.,]/.test(cell);
+}
+
 export function isWholeNumber(cell: string): boolean {
   return /^[+-]?\d+$/.test(cell);
 }

@@ -1,5 +1,5 @@
 import { type ArrowVector, arrowCells, isArrowVector } from "./arrow.js";
-import { bigintLabel, isPlainNumber, meansNoValue, parseIsoDate, USUAL_GAPS } from "./cells.js";
+import { bigintLabel, hasDoubtfulPoint, isPlainNumber, meansNoValue, parseIsoDate, USUAL_GAPS } from "./cells.js";
 import { cellError, DataError, quote } from "./errors.js";
 import { isLabel, isMissing, type Label, sortLevels } from "./labels.js";
 import { isA } from "./realms.js";
@@ -104,8 +104,8 @@ export function buildColumn(
   if (typeof values[0] !== "string") return codedColumn(name, "category", distinct);
   const found = typeOfStrings(name, { codes, values: values as string[] }, declaredStrings);
   if (found === "number" || found === "date") {
-    const numbers = numericColumn(name, values, found).values;
-    return { name, type: found, values: Float64Array.from(codes, (code) => (code < 0 ? Number.NaN : numbers[code])) };
+    const each = numericColumn(name, values, found);
+    return { ...each, values: Float64Array.from(codes, (code) => (code < 0 ? Number.NaN : each.values[code])) };
   }
   if (found !== "codes") return codedColumn(name, found, distinct);
   const isGap = (cell: unknown) => typeof cell === "string" && USUAL_GAPS.has(cell.trim());
@@ -162,8 +162,16 @@ function mayBeValue(text: string): boolean {
 
 function numericColumn(name: string, cells: ArrayLike<unknown>, type: NumericColumn["type"]): NumericColumn {
   const values = new Float64Array(cells.length);
-  for (let row = 0; row < values.length; row++) values[row] = numericCell(cells[row], type, row, name);
-  return { name, type, values };
+  let doubtfulPoint: string | undefined;
+  let isPointProved = false;
+  for (let row = 0; row < values.length; row++) {
+    const cell = cells[row];
+    values[row] = numericCell(cell, type, row, name);
+    if (typeof cell !== "string" || isPointProved) continue;
+    if (hasDoubtfulPoint(cell)) doubtfulPoint ??= cell;
+    else isPointProved = /\.\d/.test(cell);
+  }
+  return { name, type, values, ...(doubtfulPoint && !isPointProved && { doubtfulPoint }) };
 }
 
 interface DistinctCells {

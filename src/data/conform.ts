@@ -1,7 +1,7 @@
 /** Brings new rows into the form that a model was fitted on: the same columns, order and category codes. */
 import { isArrowTable } from "./arrow.js";
 import { type Cell, type Column, cellOf, isCoded } from "./column.js";
-import { encodeCell } from "./encode-cell.js";
+import { checkPoint, encodeCell } from "./encode-cell.js";
 import { DataError, quote, quoteList } from "./errors.js";
 import {
   checkIsRows,
@@ -17,7 +17,6 @@ import {
   toTable,
 } from "./frame.js";
 import { type Matrix, matrix } from "./matrix.js";
-import { say, setting } from "./message.js";
 import {
   type ColumnSchema,
   columnNames,
@@ -150,11 +149,7 @@ function conformTable(table: Table, schema: Schema, byName: boolean): Frame {
 }
 
 function conformColumn(given: Column, wanted: ColumnSchema, target: Matrix, at: number, texts: string[]): void {
-  if (!isCoded(given) && given.doubtfulPoint && wanted.decimal === ",") {
-    const problem = `In column ${quote(given.name)}, ${quote(given.doubtfulPoint)} was read with a decimal point, but the model's file had decimal commas.`;
-    const remedy = say`Read the file with the model's ${setting("schema")}, or with ${setting("decimal", ".")}.`;
-    throw new DataError(say`${problem} ${remedy}`, { column: given.name });
-  }
+  if (!isCoded(given)) checkPoint(given.doubtfulPoint, wanted);
   if (!isCoded(given) && isNumeric(wanted) && given.type === wanted.type && !wanted.missing) {
     putColumn(target, at, given.values);
     return;

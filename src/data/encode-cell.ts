@@ -1,14 +1,16 @@
 /** One cell of new input as the number that a model knows it by. The schema decides; nothing is guessed again. */
-import { bigintLabel, isLongId, isPlainNumber, USUAL_GAPS } from "./cells.js";
+import { bigintLabel, hasDoubtfulPoint, isLongId, isPlainNumber, USUAL_GAPS } from "./cells.js";
 import { numericCell } from "./column.js";
-import { cellError, quote, quoteList } from "./errors.js";
+import { cellError, DataError, quote, quoteList } from "./errors.js";
 import { UNSEEN } from "./frame.js";
 import { isLabel, isMissing, type Label } from "./labels.js";
+import { say, setting } from "./message.js";
 import type { ColumnSchema } from "./schema.js";
 
 export function encodeCell(given: unknown, column: ColumnSchema, row: number, texts: string[]): number {
   const { name, type, levels = [], missing } = column;
   if (missing && isMarker(given, column)) return Number.NaN;
+  if (typeof given === "string") checkPoint(given, column, row);
   if (type === "number" || type === "date") return numericCell(given, type, row, name);
   if (isMissing(given)) return Number.NaN;
   const cell = typeof given === "bigint" ? bigintLabel(given) : given;
@@ -23,6 +25,14 @@ export function encodeCell(given: unknown, column: ColumnSchema, row: number, te
   }
   const held = type === "text" ? "text" : `categories such as ${quoteList(levels.slice(0, 3))}`;
   throw cellError(row, name, `is ${quote(given)}, but the column holds ${held}.`);
+}
+
+/** Where the training file had decimal commas, 2.500 was 2500. A program that writes it means 2.5. */
+export function checkPoint(cell: string | undefined, { name, decimal }: ColumnSchema, row?: number): void {
+  if (decimal !== "," || cell === undefined || !hasDoubtfulPoint(cell)) return;
+  const problem = `In column ${quote(name)}, the point in ${quote(cell)} may mark decimals or thousands, since the model's file had decimal commas.`;
+  const remedy = say`Pass a number, or read a file with the model's ${setting("schema")} or with ${setting("decimal", ".")}.`;
+  throw new DataError(say`${problem} ${remedy}`, { column: name, row });
 }
 
 /** As in the training file, the marker -999 among numbers is also -999.0. */

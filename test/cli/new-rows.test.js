@@ -23,6 +23,18 @@ describe("predict", () => {
     await orebody(["predict", model, file("holes.csv", ["kg,crates", "1,1", ",", "39,1", ",", ","]), "--out", out]);
     expect(linesOf(out).slice(1)).toEqual(["1,1,light", expect.stringMatching(/^,,\w+$/), "39,1,heavy"]);
   });
+
+  test.each([
+    ["typed.json", ['[{"kg": 3.125, "crates": 1}]'], "light"],
+    ["grouped.csv", ["kg;crates", "3.125;1,5"], "heavy"],
+  ])("reads its own output for %s as it read the input", async (name, lines, answer) => {
+    const out = file(`${name}.out.csv`);
+    expect((await json("predict", model, file(name, lines), "--out", out)).predictions).toEqual([answer]);
+    expect((await json("predict", model, out)).predictions).toEqual([answer]);
+  });
+
+  test("takes no proof of a decimal point from an earlier prediction", () =>
+    expectRefusal(["predict", model, file("again.csv", ["kg,crates,prediction", "3.125,1,0.75"])], /--decimal/));
 });
 
 test.each([

@@ -32,7 +32,7 @@ describe("a model remembers how its file was written", async () => {
   });
 
   test("a new file is read the same way, unless it proves another", async () => {
-    expect(await read("cost,day\n2.500,02/03/2024\n-999,\n", { schema })).toEqual([
+    expect(await read("cost;day\n2.500;02/03/2024\n-999;\n", { schema })).toEqual([
       ["cost", "number", 2500, null],
       ["day", "date", "2024-03-02", null],
     ]);
@@ -48,6 +48,36 @@ describe("a model remembers how its file was written", async () => {
     const [assumed, proved] = await Promise.all(["cost\n2.500\n", "cost\n2.5\n"].map((text) => readTable(bytes(text))));
     expect(() => model.predict(assumed)).toThrow(/schema/);
     expect(model.predict(proved)).toEqual(["small"]);
+  });
+
+  test("so is one in a form post, by the same rule", () => {
+    for (const learner of [cart(), autoPipeline(knn())]) {
+      const model = learner.fit(X.select("cost"), y);
+      const post = [{ cost: "3.200" }];
+      for (const rows of [post, [["3.200"]], Table.fromRecords(post)]) {
+        expect(() => model.predict(rows)).toThrow(/"3.200" may mark decimals or thousands/);
+      }
+      expect(model.predict([{ cost: "3.20" }, { cost: 3.125 }, { cost: "3200" }])).toEqual(["small", "small", "big"]);
+      expect(model.predict(Table.fromRecords([...post, { cost: "0.125" }]))).toEqual(["small", "small"]);
+    }
+    expect(
+      cart()
+        .fit([{ cost: 3 }, { cost: 3000 }], ["small", "big"])
+        .predict([{ cost: "3.200" }]),
+    ).toEqual(["small"]);
+  });
+
+  test("a point between commas is in doubt, wherever it first comes", async () => {
+    for (const above of [0, 500]) {
+      const text = `cost,shop\n${lines(above, () => "7,a")}3.200,b\n`;
+      await expect(read(text, { schema })).rejects.toThrow(/"3.200" may mark decimals or thousands. Pass decimal/);
+      expect((await read(text, { schema, decimal: "," }))[0].at(-1)).toBe(3200);
+    }
+    expect((await read('cost,shop\n3.200,a\n"1,5",b\n', { schema }))[0]).toEqual(["cost", "number", 3200, 1.5]);
+  });
+
+  test("a target has the features' mark", async () => {
+    expect((await read("cost;price\n3.200;4.100\n", { schema }))[1]).toEqual(["price", "number", 4100]);
   });
 
   test("the markers are gaps in records too", () => {

@@ -1,7 +1,7 @@
 /** Numbers as people write them. `Number()` will not do: it takes "" for 0 and "0x1F" for 31. */
 import type { DecimalMark } from "../options.js";
 
-export { isCode } from "../../data/cells.js";
+export { hasDoubtfulPoint, isCode } from "../../data/cells.js";
 
 const [CARRIAGE_RETURN, SPACE, PLUS, MINUS, ZERO, LOWER_E] = [13, 32, 43, 45, 48, 101];
 const LOWER_CASE_BIT = 32;
@@ -84,11 +84,6 @@ export function provenMark(cells: readonly string[]): DecimalMark | undefined {
   for (const cell of cells) lead += Number(provesPoint(cell)) - Number(provesComma(cell));
   if (lead === 0) return undefined;
   return lead > 0 ? "." : ",";
-}
-
-/** Whether a cell is another number where points group thousands, as 2.500 is. */
-export function hasDoubtfulPoint(cell: string): boolean {
-  return /^\D*[1-9]\d{0,2}\.\d{3}\D*$/.test(cell) && !/^\D*[.,]/.test(cell);
 }
 
 const provesPoint = (cell: string) => /[.,]\d/.test(cell) && onlyReadsWith(cell.trim(), ".", ",");

@@ -21,6 +21,12 @@ export function reportStray(stray: Misfit, held: "numbers" | "dates", reading: R
   reading.note(say`${found} If that is a gap, pass ${setting("missing", [cell])}.`);
 }
 
+/** A cell such as 2.500, where nothing settles what its point is. */
+export function doubtfulPointError(name: string, cell: string, reading: Reading): Error {
+  const problem = `In column ${quote(name)}, the point in ${quote(cell)} may mark decimals or thousands.`;
+  return reading.error(say`${problem} Pass ${setting("decimal", ".")} for decimals, or ${setting("decimal", ",")}.`);
+}
+
 /** A cell that does not fit its column of numbers or dates. */
 export function misfitError({ name, cell, line }: Misfit, held: "numbers" | "dates", reading: Reading): Error {
   if (held === "numbers" && /[.,]/.test(cell) && isNumber(cell)) {

@@ -6,7 +6,7 @@ import { hasDoubtfulPoint, isCode, plainNumber, provenMark, unitOf, writtenNumbe
 import { cellAt, EvenBlock } from "../formats/even-block.js";
 import type { Block, Row } from "../formats/sheet.js";
 import type { Reading } from "../reading.js";
-import { misfitError } from "./messages.js";
+import { doubtfulPointError, misfitError } from "./messages.js";
 import type { ColumnPlan } from "./plan.js";
 
 const REWRITTEN = "rewritten";
@@ -73,7 +73,7 @@ export class NumberCells {
   /** Rows beyond the sample may be the first with a mark. They can prove one until a cell has depended on it. */
   #watchMarks(block: Block, column: number): void {
     if (block instanceof EvenBlock && !hasMarks(block)) return;
-    const { mark, isMarkHinted } = this.plan;
+    const { name, mark, isMarkHinted } = this.plan;
     const cells: string[] = [];
     for (let row = 0; row < block.lines.length; row++) {
       const cell = cellAt(block, row, column) ?? "";
@@ -81,6 +81,10 @@ export class NumberCells {
     }
     if (cells.length === 0) return;
     const proven = provenMark(cells);
+    // Files with commas between cells mostly have decimal points, whatever the model's file had.
+    const isContested = isMarkHinted && !proven && mark === "," && this.#reading.delimiter === ",";
+    const doubtful = isContested && cells.find(hasDoubtfulPoint);
+    if (doubtful) throw doubtfulPointError(name, doubtful, this.#reading);
     if (isMarkHinted) this.plan = { ...this.plan, mark: proven ?? mark, isMarkHinted: false };
     else if (proven === ".") this.plan = { ...this.plan, mark: proven };
     else this.#doubtful ??= cells.find(hasDoubtfulPoint);

@@ -1,14 +1,13 @@
 /** What is known about each column before its cells are read. */
 
 import { quote, quoteList } from "../../data/errors.js";
-import { say, setting } from "../../data/message.js";
 import { type ColumnSchema, columnAt, columnsOf, matchName, type Schema } from "../../data/schema.js";
 import { gapMarkers } from "../cells/gaps.js";
 import { hasDoubtfulPoint, provenMark } from "../cells/numbers.js";
 import type { Row, Sheet, SheetColumn } from "../formats/sheet.js";
 import type { DateOrder, DecimalMark, ReadTableOptions } from "../options.js";
 import type { Reading } from "../reading.js";
-import type { Misfit } from "./messages.js";
+import { doubtfulPointError, type Misfit } from "./messages.js";
 
 export interface ColumnPlan extends SheetColumn {
   /** Undefined when nothing in the file proves it: a point is assumed, and 1,234 is in doubt. */
@@ -42,9 +41,15 @@ export function planColumns(sheet: Sheet, sample: readonly Row[], reading: Readi
   const trained = trainedColumns(options.schema, names);
   const fixedMark = sheet.decimal ?? options.decimal;
   const marks = columns.map((_, at) => fixedMark ?? provenMark(sample.map((row) => row[at] ?? "")));
-  const proven = new Set(marks.filter((mark) => mark !== undefined));
+  const trainedMarks = marksOf(options.schema);
+  const hadCommas = trainedMarks.has(",");
+  // The points of a column that the model has no use for, such as its own predictions, do not undo its commas.
+  const isUnused = (at: number) => hadCommas && marks[at] === "." && hinted.get(names[at]) === "text";
+  const proven = new Set(marks.filter((mark, at) => mark !== undefined && !isUnused(at)));
   const [fileMark] = proven.size === 1 ? proven : [];
-  const hadBothMarks = mixesMarks(options.schema);
+  const hadBothMarks = trainedMarks.size > 1;
+  // A column outside the schema, such as the target, was written as the others were.
+  const [sharedMark] = hadBothMarks ? [] : trainedMarks;
   const usualGaps = gapsOf(options, verbatim);
   return columns.slice(start).map((column, at) => {
     const known = trained.get(column.name);
@@ -52,7 +57,7 @@ export function planColumns(sheet: Sheet, sample: readonly Row[], reading: Readi
     const levels = type === "category" ? column.levels : undefined;
     // Where the training file had both marks, one column proves nothing about another.
     const provenHere = marks[start + at] ?? (known && hadBothMarks ? undefined : fileMark);
-    const mark = provenHere ?? known?.decimal ?? options.hints?.decimal;
+    const mark = provenHere ?? known?.decimal ?? options.hints?.decimal ?? sharedMark;
     if (mark === undefined && (type ?? "number") === "number") checkPoints(sample, start + at, column.name, reading);
     const { gaps, missing } = known?.missing || known?.levels ? gapsOf(options, verbatim, known) : usualGaps;
     return {
@@ -73,8 +78,8 @@ export function planColumns(sheet: Sheet, sample: readonly Row[], reading: Readi
   });
 }
 
-function mixesMarks(schema: Schema | undefined): boolean {
-  return new Set(schema?.columns?.filter(({ type }) => type === "number").map(({ decimal }) => decimal)).size > 1;
+function marksOf(schema: Schema | undefined): Set<DecimalMark | undefined> {
+  return new Set(schema?.columns?.filter(({ type }) => type === "number").map(({ decimal }) => decimal));
 }
 
 /** A model's markers are gaps again, and its levels are not, unless the user now says so. */
@@ -100,9 +105,7 @@ function trainedColumns(schema: Schema | undefined, names: readonly string[]): M
 function checkPoints(sample: readonly Row[], column: number, name: string, reading: Reading): void {
   if (reading.delimiter !== ";") return;
   const cell = sample.map((row) => row[column]?.trim() ?? "").find(hasDoubtfulPoint);
-  if (cell === undefined) return;
-  const problem = `In column ${quote(name)}, the point in ${quote(cell)} may mark decimals or thousands.`;
-  throw reading.error(say`${problem} Pass ${setting("decimal", ".")} for decimals, or ${setting("decimal", ",")}.`);
+  if (cell !== undefined) throw doubtfulPointError(name, cell, reading);
 }
 
 /** What is said of the columns that are present, under the file's own spelling of their names. */
