@@ -62,7 +62,7 @@ async function fromOrders(
     const bought = (split?.(row[item] ?? "") ?? [row[item]]).map(cellOf).filter((name) => name !== undefined);
     if ((bought.length === 0 && !split) || parts.includes(undefined)) skipped++;
     else {
-      const key = order.length > 0 ? parts.join("\0") : byOrder.size;
+      const key = order.length > 0 ? narrowed(parts.join("\0")) : byOrder.size;
       const basket = byOrder.get(key) ?? new Set<string>();
       for (const name of bought) basket.add(name);
       byOrder.set(key, basket);
@@ -70,6 +70,11 @@ async function fromOrders(
   });
   if (skipped > 0) reading.note(`Skipped ${count(skipped, "row")} with no order or no item.`);
   return Array.from(byOrder.values(), (basket) => [...basket]);
+}
+
+/** An order typed in full-width characters, as １２, is order 12. */
+function narrowed(order: string): string {
+  return order.replace(/[！-～]/g, (wide) => wide.normalize("NFKC"));
 }
 
 async function fromColumns(

@@ -12,6 +12,7 @@ import type { Finding } from "./finding.js";
 import { byTypes, hintedNames, looksLikeHeader } from "./header.js";
 import { orangeHeader } from "./orange.js";
 import { tableTop } from "./title.js";
+import { sniffUnits } from "./units.js";
 
 export interface Layout {
   readonly columns: readonly SheetColumn[];
@@ -47,14 +48,16 @@ export function sniffLayout(grid: Sample, options: ReadTableOptions, rules: Layo
     ? namedColumns(first)
     : numberedColumns([rules.fewestCells ? longest([sample[top], ...below]) : sample[top], ...below], options);
   const columns = named.map((column, at) => ({ ...column, ...orange?.columns[at] }));
-  const hasRule = hasHeader && isRule(sample[top + 1]);
+  const [second = [], ...body] = hasHeader && !orange ? sample.slice(top + 1) : [];
+  const units = sniffUnits(isRemark(second, first.length) ? [] : second, body, sampleLines[top + 1], options);
+  if ("problem" in units) return units;
   const title = sample.slice(0, top).find((row) => !row[0].startsWith("#"));
   const renamed = hasHeader ? first.findIndex((written, at) => written && written !== columns[at].name) : -1;
   const notes = [
     title && `Skipped ${count(top, "line")} above the table, such as ${quote(filledCells(title).join(" "))}.`,
     headerNote,
     renamed >= 0 ? `A second column ${quote(first[renamed])} is called ${quote(columns[renamed].name)}.` : undefined,
-    hasRule ? "Skipped the row of dashes below the header." : undefined,
+    ...(units.notes ?? []),
   ];
   const startsWithWords = expectsWords(columns[0].name, options);
   // With no header to end them, what looked like comments at the top may be the first texts.
@@ -62,7 +65,7 @@ export function sniffLayout(grid: Sample, options: ReadTableOptions, rules: Layo
   const start = startsWithWords && !hasHeader ? sample.slice(0, top).findLastIndex((row) => !isData(row)) + 1 : top;
   const found = {
     columns,
-    firstLine: orange?.firstLine ?? sampleLines[start + Number(hasRule)] + Number(hasHeader),
+    firstLine: orange?.firstLine ?? sampleLines[start + Number(units.found)] + Number(hasHeader),
     fewestCells: Math.min(rules.fewestCells ?? Infinity, columns.findLastIndex(({ spare }) => !spare) + 1),
     header: hasHeader ? sample[top] : undefined,
     startsWithWords,
@@ -73,11 +76,6 @@ export function sniffLayout(grid: Sample, options: ReadTableOptions, rules: Layo
 function expectsWords(name: string, { hints: { types = {} } = {} }: ReadTableOptions): boolean {
   const hinted = matchName(name, Object.keys(types));
   return hinted !== undefined && (types[hinted] === "text" || types[hinted] === "category");
-}
-
-/** A line under the header, or a row of units that are all "-". */
-function isRule(row: Cells = []): boolean {
-  return filledCells(row).length > 1 && row.every((cell) => /^[-=]*$/.test(cell));
 }
 
 function longest(rows: readonly Cells[]): Cells {
