@@ -15,6 +15,8 @@ describe("a model's new rows keep their places", () => {
     ["a\r\n\r\n4\r\n\r\n6\r\n\r\n", [null, 4, null, 6]],
     ["a\r\r\n4\r\r\n6\r\r\n", [4, 6]],
     ["a,b\n4,1\n,\n6,1\n,\n,\n", [4, null, 6]],
+    ["a,b\n-,-\n4,1\n", [null, 4]],
+    ["a,b\n---,---\n4,1\n", [4]],
     ["a\tb\n\t\n4\t1\n", [null, 4]],
     ["Stock,\n,\na,b\n4,1\n\n6,1\n# checked\n", [4, 6]],
     ["a\n4\n# checked\n6\n", [4, 6]],

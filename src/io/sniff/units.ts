@@ -18,7 +18,10 @@ export function sniffUnits(
   line: number,
   options: ReadTableOptions,
 ): Finding<boolean> {
-  if (filledCells(row).length > 1 && row.every((cell) => /^[-=]*$/.test(cell))) {
+  // A model's new rows are never dropped on a guess: there, a lone dash is a gap and a word among numbers an error.
+  const isForModel = Boolean(options.hints || options.schema);
+  const isDashes = filledCells(row).length > 1 && row.every((cell) => /^[-=]*$/.test(cell));
+  if (isDashes && (!isForModel || row.some((cell) => cell.length > 1))) {
     return { found: true, notes: ["Skipped the row of dashes below the header."] };
   }
   if (row.length < 2 || row.some(isValue)) return { found: false };
@@ -33,8 +36,7 @@ export function sniffUnits(
   const words = labels.filter((cell) => cell !== "-");
   const mayBeNames = words.length === row.length;
   const hasNoData = labels.length > 0 && row.filter((cell) => cell !== "" && cell !== "-").length === words.length;
-  // A model's new rows are never dropped on a guess: there, a word among numbers is an error.
-  if (hasNoData && !mayBeNames && !options.hints && !options.schema) {
+  if (hasNoData && !mayBeNames && !isForModel) {
     return { found: true, notes: [`Skipped the row of units below the header: ${quoteList(labels)}.`] };
   }
   // One word, however often, is a stray. Declared categories may hold any.
