@@ -28,7 +28,7 @@ export function scoresJson({ mean, std, scores, seconds }: FoldScores) {
 }
 
 export function scoreText(scoring: string, { mean, std, scores }: FoldScores): string {
-  return `${scoring} ${mean.toFixed(3)} ± ${std.toFixed(3)} over ${scores.length} folds`;
+  return `${scoring} ${mean.toFixed(3)} ± ${std.toFixed(3)} over ${counted(scores.length, "fold")}`;
 }
 
 /** The score's name, with the class that it is about. */

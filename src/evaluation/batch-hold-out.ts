@@ -3,7 +3,7 @@
  * far apart they are. Rows that repeat naturally go by their position, since new data will hold them too.
  */
 import type { Features } from "../data/frame.js";
-import { findCopies, timestampColumns } from "./copies.js";
+import { dateColumns, findCopies } from "./copies.js";
 import { cellsOf, hashRows, scramble, withGapsIn, withLevelsHashed } from "./row-hashes.js";
 
 /** Marks the test rows of a batch that starts at row `start` of the data. */
@@ -12,7 +12,7 @@ export type HoldOut = (X: Features, start: number) => boolean[];
 /** Holds out about one row in `oneIn`. The `first` rows show which repeats are natural. */
 export function batchHoldOut(first: Features, oneIn: number): HoldOut {
   const firstCells = cellsOf(first);
-  const timestamps = timestampColumns(firstCells);
+  const timestamps = dateColumns(firstCells);
   const copies = findCopies(firstCells)?.groups;
   const natural = new Set<number>();
   const groupOfHash = new Map<number, number>();

@@ -8,7 +8,7 @@
  * 2. Columns that go together. These crowd the rows into a few places, so that a row which repeats also has near
  *    misses: rows that differ from it only in a column or two. A copy has no more of those than any other row.
  *
- * A row that was loaded twice has two timestamps, so rows are first compared without those.
+ * A row that was loaded twice has two timestamps, so rows are first compared without their dates.
  */
 
 import { type Features, frame, standFor, toFrame } from "../data/frame.js";
@@ -44,7 +44,7 @@ const MAX_CATEGORY_ROWS = 64;
 const WORD_LENGTH = 6;
 /** A date column is a timestamp if it has this many values for each different row. */
 const TIMESTAMP_SHARE = 0.9;
-/** A few rows that each come back at more times than this are things that are followed over time, such as shops. */
+/** Rows that each come back at more times than this are things that are followed over time, such as shops. */
 const MAX_RELOADS = 10;
 
 const settled = new WeakMap<object, Copies | undefined>();
@@ -61,19 +61,28 @@ export function settle(X: Table): Table {
 export function findCopies(X: Features): Copies | undefined {
   if (settled.has(X)) return settled.get(X);
   const cells = cellsOf(X);
-  const timestamps = timestampColumns(cells);
-  const reloaded = timestamps.length > 0 ? equalRows(withGapsIn(cells, timestamps)) : undefined;
-  if (!reloaded) return equalRows(cells);
-  const distinct = cells.rows - reloaded.count;
-  return distinct <= MAX_CATEGORY_ROWS && cells.rows > MAX_RELOADS * distinct ? equalRows(cells) : reloaded;
+  const dates = dateColumns(cells);
+  const timestamps = timestampsAmong(dates, cells);
+  // A whole load may share one time, which only the number of times that a row comes back tells from a series.
+  const ofLoads = dates.length > timestamps.length ? equalRows(withGapsIn(cells, dates)) : undefined;
+  if (ofLoads && !isSeries(ofLoads)) return ofLoads;
+  const ofRows = timestamps.length > 0 ? equalRows(withGapsIn(cells, timestamps)) : undefined;
+  return ofRows && !(isSeries(ofRows) && cells.rows - ofRows.count <= MAX_CATEGORY_ROWS) ? ofRows : equalRows(cells);
 }
 
-/** The date columns whose values are nearly all different. */
-export function timestampColumns(X: Cells): number[] {
-  if (isSparse(X)) return [];
-  const dates = X.schema.columns?.flatMap(({ type }, column) => (type === "date" ? column : [])) ?? [];
-  const least = dates.length > 0 ? TIMESTAMP_SHARE * countDistinct(X) : 0;
+export function dateColumns(X: Cells): number[] {
+  return isSparse(X) ? [] : (X.schema.columns?.flatMap(({ type }, column) => (type === "date" ? column : [])) ?? []);
+}
+
+/** Those whose values are nearly all different. */
+function timestampsAmong(dates: readonly number[], X: Cells): number[] {
+  if (isSparse(X) || dates.length === 0) return [];
+  const least = TIMESTAMP_SHARE * countDistinct(X);
   return dates.filter((column) => countDistinct(frame(matrix(X.rows, 1, columnOf(X, column)))) >= least);
+}
+
+function isSeries({ groups, count }: Copies): boolean {
+  return groups.length > MAX_RELOADS * (groups.length - count);
 }
 
 function countDistinct(X: Cells): number {

@@ -17,10 +17,6 @@ test.each([
   ["one coarse column", () => ({ degrees: below(300) / 10 })],
   ["two coarse columns", () => ({ degrees: below(60) / 2, sky: "abcd"[below(4)] })],
   ["a few shops", () => things[below(20)]],
-  [
-    "a second date that many rows share",
-    (row) => ({ ...things[row % 100], on: new Date(864e5 * Math.floor(row / 100)) }),
-  ],
 ])("a time series with %s has no copies", (_, make) => {
   expect(findCopies(stamped(600, make))).toBeUndefined();
 });
@@ -28,4 +24,12 @@ test.each([
 test("exact copies in such a series are still found", () => {
   const series = stamped(200, () => ({ degrees: below(10), sky: "abcd"[below(4)] }));
   expect(findCopies([...series, ...series]).count).toBe(200);
+});
+
+const loads = (count) =>
+  Array.from({ length: count }, (_, day) => things.map((thing) => ({ ...thing, on: new Date(864e5 * day) }))).flat();
+
+test("rows that were loaded on four days are copies, and things that were followed for thirty are not", () => {
+  expect(findCopies(loads(4)).count).toBe(300);
+  expect(findCopies(loads(30))).toBeUndefined();
 });

@@ -1,4 +1,5 @@
 import { messageOf } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { say } from "../../data/message.js";
 import type { Block } from "../../report/document.js";
 import type { CommandSpec } from "../command.js";
@@ -72,7 +73,7 @@ export const compare: CommandSpec<CompareFlags> = {
       const rows = results.map(({ name, mean, std, seconds }) => [name, mean, std, `${seconds.toFixed(2)} s`]);
       const table: Block = {
         type: "table",
-        title: `${scoring} over ${scores.length} folds, best first`,
+        title: `${scoring} over ${counted(scores.length, "fold")}, best first`,
         columns: ["algorithm", "mean", "deviation", "time"],
         rows,
       };
