@@ -1,6 +1,6 @@
-import { bigintLabel, isCode, isPlainNumber, isWholeNumber, meansNoValue } from "./cells.js";
+import { bigintLabel, isCode, isPlainNumber, meansNoValue } from "./cells.js";
 import { DataError, quote } from "./errors.js";
-import { MOST_STRING_CODES } from "./string-type.js";
+import { FEW_NUMBERS } from "./string-type.js";
 
 export type Label = string | number | boolean;
 
@@ -98,8 +98,7 @@ export function encodeTargets(targets: Labels): Float64Array {
   return values;
 }
 
-/** Whole numbers are taken for classes up to this many different values, or up to MAX_CODES if they look like codes. */
-const MAX_NUMERIC_CLASSES = 12;
+/** Whole numbers are taken for classes up to FEW_NUMBERS different values, or this many if they look like codes. */
 const MAX_CODES = 50;
 const MIN_ROWS_PER_CODE = 10;
 
@@ -107,23 +106,21 @@ const MIN_ROWS_PER_CODE = 10;
 export function guessTask(y: Labels): "classification" | "regression" {
   checkIsList(y);
   const counts = new Map<number, number>();
-  let areWholeStrings = true;
   for (let row = 0; row < y.length; row++) {
     const given = y[row];
     const value = asNumber(given);
     if (isMissing(value)) continue;
     if (typeof value !== "number" || (typeof given !== "number" && isCode(String(given)))) return "classification";
-    areWholeStrings &&= typeof given === "string" && isWholeNumber(given.trim());
     if (counts.set(value, (counts.get(value) ?? 0) + 1).size > MAX_CODES) return "regression";
   }
   const values = [...counts.keys()];
-  if (counts.size <= (areWholeStrings ? MOST_STRING_CODES : 2)) return "classification";
+  if (counts.size <= 2) return "classification";
   if (!values.every(Number.isInteger)) return "regression";
   const sizes = [...counts.values()];
   const rows = sizes.reduce((total, size) => total + size);
   // Codes run from 0 or 1 without holes, and many of them are all well used, where a count such as an age has thin tails.
   const areCodes = Math.min(...values) >= 0 && Math.max(...values) <= counts.size;
-  if (counts.size > MAX_NUMERIC_CLASSES)
+  if (counts.size > FEW_NUMBERS)
     return areCodes && Math.min(...sizes) >= MIN_ROWS_PER_CODE ? "classification" : "regression";
   return counts.size <= rows / 2 || (areCodes && counts.size < rows) ? "classification" : "regression";
 }

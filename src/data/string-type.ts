@@ -1,13 +1,15 @@
 /** What a column of strings in code holds. SQL drivers and forms give numbers and dates as strings. */
 import { isCode, isPlainNumber, isWholeNumber, meansNoValue, parseIsoDate } from "./cells.js";
-import { cellError, DataError, quote } from "./errors.js";
+import { cellError, quote } from "./errors.js";
 import { say, setting } from "./message.js";
 import { isProse } from "./prose.js";
-import { areCodes, countValues, type DistinctStrings, fitsButForStrays, tally } from "./strays.js";
+import { areCodes, countValues, type DistinctStrings, fitsButForStrays, type Tally, tally } from "./strays.js";
 import { sum } from "./vector.js";
 
-/** Whole numbers in strings are the codes of a category up to this many different ones. */
-export const MOST_STRING_CODES = 32;
+/** Up to this many different whole numbers may be classes or codes. More are a quantity. */
+export const FEW_NUMBERS = 12;
+/** A product has at most about this many versions in use, where amounts run to hundreds. */
+const MOST_VERSIONS = 50;
 
 /** "codes" are categories written in digits. `declared` says that the source has a type for whole numbers. */
 export function typeOfStrings(name: string, { codes, values: written }: DistinctStrings, declared = false) {
@@ -26,14 +28,10 @@ export function typeOfStrings(name: string, { codes, values: written }: Distinct
 
   const numbers = tally(cells, counts, isPlainNumber, meansNoValue);
   if (fitsButForStrays(numbers)) {
-    const areWhole = values.every((value) => isWholeNumber(value) || !isPlainNumber(value));
-    if (areWhole && (declared || numbers.values <= MOST_STRING_CODES || areCodes(values))) return "codes";
+    const digits = values.filter(isPlainNumber);
+    const areWholeCodes = digits.every(isWholeNumber) && (declared || areCodes(values) || areFewCodes(digits, numbers));
+    if (areWholeCodes || areVersions(digits, numbers)) return "codes";
     if (numbers.otherRows > 0) throw misfit(numbers.firstOther, "numbers");
-    if (areWhole) {
-      const example = quote(values.find(isWholeNumber));
-      const problem = `Column ${quote(name)} holds whole numbers as strings, such as ${example}, which may be amounts or codes.`;
-      throw new DataError(say`${problem} Make a Table with ${as("number")} or ${as("category")}.`, { column: name });
-    }
     if (values.some(isCode)) throw misfit(values.findIndex(isCode), "decimals, not codes");
     return "number";
   }
@@ -41,4 +39,17 @@ export function typeOfStrings(name: string, { codes, values: written }: Distinct
   if (!fitsButForStrays(dates)) return isProse(values, sum(counts)) ? "text" : "category";
   if (dates.otherRows > 0) throw misfit(dates.firstOther, "dates");
   return "date";
+}
+
+/** A few whole numbers that repeat, or that count from 0 or 1. As categories, even amounts like these lose little. */
+function areFewCodes(digits: readonly string[], { values, rows }: Tally): boolean {
+  if (values > FEW_NUMBERS) return false;
+  return 2 * values <= rows || digits.every((digit) => Number(digit) >= 0 && Number(digit) <= values);
+}
+
+/** As numbers, 1.1 and 1.10 would be one. Zero proves nothing: SQL's `coalesce` writes 0 beside 0.00. */
+function areVersions(digits: readonly string[], { values, rows }: Tally): boolean {
+  if (values > (2 * values <= rows ? MOST_VERSIONS : FEW_NUMBERS)) return false;
+  const numbers = [...new Set(digits)].map(Number).filter((number) => number !== 0);
+  return new Set(numbers).size < numbers.length;
 }
