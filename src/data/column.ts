@@ -9,8 +9,11 @@ import { gather } from "./vector.js";
 export { isoDate, parseIsoDate } from "./cells.js";
 
 export type ColumnType = "number" | "category" | "text" | "date";
-/** What a file declares a column to be: the one to predict, or one that describes the rows but is no feature. */
-export type ColumnRole = "target" | "meta";
+/**
+ * What a file declares a column to be: the one to predict, or one that describes the rows but is no feature.
+ * A "nested" column has gaps where records had objects, lists or bytes.
+ */
+export type ColumnRole = "target" | "meta" | "nested";
 export type Cell = Label | bigint | Date | null | undefined;
 export type Cells = ArrayLike<Cell> | ArrowVector;
 export type DecimalMark = "." | ",";

@@ -40,13 +40,7 @@ export class Table {
 
   /** A column for every key that any record has, in order of first appearance. */
   static fromRecords(records: readonly object[], options?: TableOptions): Table {
-    const names = new Set<string>();
-    for (let row = 0; row < records.length; row++) {
-      checkRecord(records[row], row);
-      for (const name of Object.keys(records[row])) names.add(name);
-    }
-    const columns = [...names].map((name) => [name, records.map((record) => fieldOf(record, name))] as const);
-    return new Table(buildColumns(columns, options), records.length);
+    return new Table(buildColumns(cellsOfRecords(records), options), records.length);
   }
 
   static fromColumns(columns: Readonly<Record<string, Cells>>, options?: TableOptions): Table {
@@ -108,6 +102,15 @@ export function tableOfArrow(source: ArrowTable, schema?: Schema): Table {
     return buildColumn(name, cells, type, { declaredStrings: true });
   });
   return new Table(columns, source.numRows);
+}
+
+export function cellsOfRecords(records: readonly object[]): [name: string, cells: unknown[]][] {
+  const names = new Set<string>();
+  for (let row = 0; row < records.length; row++) {
+    checkRecord(records[row], row);
+    for (const name of Object.keys(records[row])) names.add(name);
+  }
+  return [...names].map((name) => [name, records.map((record) => fieldOf(record, name))]);
 }
 
 /** A record's value, where names such as `constructor` are ordinary and getters on a class still work. */

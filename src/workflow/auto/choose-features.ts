@@ -12,6 +12,7 @@ export interface LeftOutColumn {
     | "a row number"
     | "free text"
     | "empty"
+    | "objects, lists or bytes"
     | "marked in the file as no feature"
     | "the target under another name";
 }
@@ -78,7 +79,7 @@ function reasonToLeaveOut(
   const known = isCoded(column)
     ? column.codes.filter((code) => code >= 0)
     : column.values.filter((value) => !Number.isNaN(value));
-  if (known.length === 0) return "empty";
+  if (known.length === 0) return column.role === "nested" ? "objects, lists or bytes" : "empty";
   if (column.role === "meta") return "marked in the file as no feature";
   if (isCoded(column) && column.type === "text") return reasonToLeaveOutText(column, words);
   const named = namesAnIdentifier(column.name);

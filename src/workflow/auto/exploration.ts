@@ -9,14 +9,14 @@ import type { FitOptions, Learner, LearnerTask } from "../../data/learner.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { either, flag, parseOptions, seedOption } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
-import type { Table } from "../../data/table.js";
+import { Table } from "../../data/table.js";
 import { Trace } from "../../data/trace.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { defined, findAlgorithm, learnerOf } from "./algorithms.js";
 import { chooseFeatures, type LeftOutColumn } from "./choose-features.js";
 import { type ColumnOptions, columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { type Note, noteTaker } from "./notes.js";
-import { type Data, densify, findColumn, type Part, partOf } from "./part.js";
+import { type Data, densify, findColumn, type Part, partLike, partOf } from "./part.js";
 import { advise } from "./situation.js";
 
 export interface ExplorationOptions extends ColumnOptions {
@@ -44,7 +44,8 @@ export interface Scan {
 
 /** Decides which columns to look for structure in. */
 export function explore(data: Data, options?: ExplorationOptions): Exploration {
-  return new Exploration(partOf(data), parseOptions("explore", explorationOptions(), options));
+  const parsed = parseOptions("explore", explorationOptions(), options);
+  return new Exploration(partOf(data, parsed), parsed);
 }
 
 export class Exploration {
@@ -72,7 +73,8 @@ export class Exploration {
 
   /** The features in a form that the learner takes. `data` is more of the same, such as the next batch. */
   featuresFor({ traits }: Learner, data?: Data): Table | SparseMatrix {
-    const X = data === undefined ? this.X : this.#plan.select(partOf(data));
+    const earlier = isSparse(this.X) ? new Table([]) : this.X;
+    const X = data === undefined ? this.X : this.#plan.select(partLike(data, earlier));
     return isSparse(X) && !traits.sparse ? densify(X) : X;
   }
 

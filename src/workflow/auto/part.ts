@@ -1,12 +1,13 @@
 /** The user's data in the one form that the decisions look at. */
 import { buildColumn, type Column } from "../../data/column.js";
 import { DataError, LimitError, OptionError, quote, quoteList } from "../../data/errors.js";
-import { type Features, toTable } from "../../data/frame.js";
+import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import { columnOf } from "../../data/matrix.js";
 import { matchName } from "../../data/schema.js";
 import { isSparse, type SparseMatrix, takeSparseRows, toDense } from "../../data/sparse.js";
 import { Table } from "../../data/table.js";
+import { tableFor, tableLike, type Uses } from "./given-columns.js";
 
 /** Rows with all their columns, the target among them; or what `readDataset` gives. */
 export type Data = Features | Part | { readonly X: SparseMatrix; readonly y: Labels };
@@ -25,13 +26,22 @@ const MAX_DENSE_CELLS = 2 ** 27;
 /** Each column of a table has a cost of its own, however few its rows. */
 const MAX_DENSE_COLUMNS = 100_000;
 
-export function partOf(data: Data): Part {
+export function partOf(data: Data, uses: Uses = {}): Part {
+  return typedBy((X) => tableFor(X, uses), data);
+}
+
+/** More data, such as the next batch, whose columns are typed as the `earlier` ones were. */
+export function partLike(data: Data, earlier: Table): Part {
+  return typedBy((X) => tableLike(X, earlier), data);
+}
+
+function typedBy(tableOf: (X: Features) => Table, data: Data): Part {
   if (isSparse(data)) return { table: new Table([], data.rows), sparse: data };
-  if ("table" in Object(data)) return data as Part;
-  if (!("X" in Object(data))) return { table: toTable(data as Features) };
+  if ("table" in Object(data)) return { ...(data as Part), table: tableOf((data as Part).table) };
+  if (!("X" in Object(data))) return { table: tableOf(data as Features) };
   const { X, y } = data as { X: SparseMatrix; y: Labels };
   if (!isSparse(X)) throw new DataError("Pass dense rows as one table or list of records, with the target among them.");
-  return { table: new Table([buildColumn(SPARSE_LABEL, y)], X.rows), sparse: X };
+  return { table: tableOf(new Table([buildColumn(SPARSE_LABEL, y)], X.rows)), sparse: X };
 }
 
 export function takePart({ table, sparse }: Part, rows: Int32Array): Part {

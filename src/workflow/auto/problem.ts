@@ -28,9 +28,9 @@ import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
 import { columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { type Note, noteTaker } from "./notes.js";
-import { canBeDense, type Data, densify, findColumn, type Part, partOf, takePart } from "./part.js";
+import { canBeDense, type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
 import { advise } from "./situation.js";
-import { chooseTarget, type Target, type TargetOptions } from "./target.js";
+import { chooseTarget, type Target, type TargetOptions, typesFor } from "./target.js";
 import { chooseTime, type TimeOptions } from "./time-order.js";
 
 export interface ProblemOptions extends TargetOptions, TimeOptions {
@@ -73,7 +73,8 @@ const SCORES_OF_PROBABILITIES: readonly unknown[] = ["neg_log_loss", "neg_brier_
 
 /** Decides what to predict, from which columns and rows, and how to score it. */
 export function poseProblem(data: Data, options?: ProblemOptions): Problem {
-  return new Problem(partOf(data), parseOptions("poseProblem", problemOptions(), options) as ProblemOptions);
+  const parsed = parseOptions("poseProblem", problemOptions(), options) as ProblemOptions;
+  return new Problem(partOf(data, parsed), parsed);
 }
 
 export class Problem implements Examples, Target {
@@ -98,6 +99,7 @@ export class Problem implements Examples, Target {
   readonly #group?: string;
   readonly #kept: readonly string[];
   readonly #isTimeOrdered: boolean;
+  readonly #types: Table;
   #plan: FeaturePlan;
 
   constructor(part: Part, options: ProblemOptions) {
@@ -120,6 +122,7 @@ export class Problem implements Examples, Target {
     ({ target: this.target, task: this.task, posLabel: this.posLabel, classSizes: this.classSizes } = chosen);
     this.#plan = FeaturePlan.of(part, options, this.#group === undefined ? [] : [this.#group], this.target);
 
+    this.#types = typesFor(table, chosen);
     const examples = this.examplesOf(part);
     ({ y: this.y, groups: this.groups, rows: this.rows } = examples);
     this.#kept = namedColumns(table, options, "keep");
@@ -145,7 +148,8 @@ export class Problem implements Examples, Target {
 
   /** More data, such as the next batch, with the same decisions. Rows with no target or time are left out. */
   examplesOf(data: Data): Examples {
-    const all = partOf(data);
+    const used = new Set([this.target, this.#group ?? [], this.time ?? [], this.#plan.names].flat());
+    const all = partLike(data, this.#types.select(...used));
     const targets = all.table.column(this.target);
     const times = this.time === undefined ? undefined : (all.table.column(this.time) as Float64Array);
     const rows = indices(targets.length).filter((row) => !isMissing(targets[row]) && !Number.isNaN(times?.[row]));

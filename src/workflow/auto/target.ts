@@ -1,10 +1,11 @@
 /** Which column to predict, whether it holds classes or a quantity, and which class is the positive one. */
-import { isCoded } from "../../data/column.js";
+import { isPlainNumber } from "../../data/cells.js";
+import { buildColumn, type Column, isCoded } from "../../data/column.js";
 import { DataError, OptionError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { guessTask, isMissing, type Label } from "../../data/labels.js";
 import { say, setting, type Wording } from "../../data/message.js";
-import type { Table } from "../../data/table.js";
+import { Table } from "../../data/table.js";
 import { choosePositive } from "../../evaluation/positive-class.js";
 import { type ColumnOptions, namedColumns } from "./feature-plan.js";
 import type { Note } from "./notes.js";
@@ -52,7 +53,9 @@ export function chooseTarget(table: Table, options: TargetOptions, reserved: rea
 
   const task = options.task ?? (isCoded(column) ? "classification" : guessTask(values));
   if (task === "regression") {
-    if (type !== "number") throw refuse(`holds ${type === "date" ? "dates" : "words"}, and regression needs numbers.`);
+    const isNumber = (value: Label) => isPlainNumber(String(value).trim());
+    if (isCoded(column) ? ![...sizes.keys()].every(isNumber) : type === "date")
+      throw refuse(`holds ${type === "date" ? "dates" : "words"}, and regression needs numbers.`);
     if (options.posLabel !== undefined) throw refuse(say`is a quantity, so it takes no ${setting("posLabel")}.`);
     const reason = options.task
       ? ""
@@ -70,6 +73,13 @@ export function chooseTarget(table: Table, options: TargetOptions, reserved: rea
   note(say`Predicting ${name}: classification${classes}.${hint}`);
   const posLabel = choosePositive([...sizes.keys()], [...sizes.values()], options.posLabel)?.label;
   return { target, task, posLabel, classSizes: sizes };
+}
+
+/** The columns with no rows, to type data by. A quantity is a number, even if it came as a few codes. */
+export function typesFor(table: Table, { target, task }: Target): Table {
+  const isCodedQuantity = (column: Column) => task === "regression" && column.name === target && isCoded(column);
+  const { columns } = table.take([]);
+  return new Table(columns.map((column) => (isCodedQuantity(column) ? buildColumn(target, [], "number") : column)));
 }
 
 function targetColumn(table: Table, { target }: TargetOptions, taken: readonly string[]): string {

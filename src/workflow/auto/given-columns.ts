@@ -1,0 +1,92 @@
+/** Types the columns of a query's rows, which may hold anything, by what is to be done with each. */
+import { parseIsoDate, USUAL_GAPS } from "../../data/cells.js";
+import { buildColumn, type Column, isCoded } from "../../data/column.js";
+import { DataError } from "../../data/errors.js";
+import { checkIsRows, type Features, hasArrayRows, isTexts, toTable } from "../../data/frame.js";
+import { isMissing } from "../../data/labels.js";
+import { isA } from "../../data/realms.js";
+import { matchName } from "../../data/schema.js";
+import { cellsOfRecords, Table } from "../../data/table.js";
+
+/** The options that name columns. */
+export interface Uses {
+  readonly ignore?: readonly string[];
+  readonly keep?: readonly string[];
+  readonly target?: string | false;
+  readonly group?: string;
+  readonly time?: string | false;
+  readonly timeOrdered?: boolean;
+}
+
+/** A column that is ignored or nested, and so will be left out, is no error. It holds gaps. */
+export function tableFor(X: Features, { ignore = [], keep = [], target, group, time, timeOrdered }: Uses): Table {
+  if (!isRecords(X)) return toTable(X);
+  const given = cellsOfRecords(X);
+  const names = given.map(([name]) => name);
+  const matching = (list: readonly unknown[]) =>
+    list.map((name) => (typeof name === "string" ? matchName(name, names) : undefined));
+  const [ignored, wanted] = [matching(ignore), matching([...keep, target, group, time])];
+  const columns = given.map(([name, cells]): Column => {
+    try {
+      return buildColumn(name, cells);
+    } catch (error) {
+      if (!(error instanceof DataError) || wanted.includes(name)) throw error;
+      const known = cells.filter((cell) => !isMissing(cell));
+      if (known.every(isNested)) return { ...gaps(name, X.length), role: "nested" };
+      // Dates put the rows in order even if they are ignored.
+      if (!ignored.includes(name) || (timeOrdered && known.some(isDate))) throw error;
+      return gaps(name, X.length);
+    }
+  });
+  return new Table(columns, X.length);
+}
+
+/** More rows, with the types that the `earlier` columns have. The others are not read. */
+export function tableLike(X: Features, earlier: Table): Table {
+  const like = new Map(earlier.columns.map((column) => [column.name, column]));
+  if (isRecords(X)) {
+    const columns = cellsOfRecords(X).map(([name, cells]) => {
+      const known = like.get(name);
+      return known ? columnLike(known, cells) : gaps(name, X.length);
+    });
+    return new Table(columns, X.length);
+  }
+  const table = toTable(X);
+  const columns = table.columns.map((column) => {
+    const known = like.get(column.name);
+    if (!known || isCoded(known) === isCoded(column) || [known.type, column.type].includes("date")) return column;
+    const cells = table.column(column.name);
+    const areStrings = isCoded(known) && typeof known.levels[0] === "string";
+    return columnLike(known, areStrings ? Array.from(cells, (cell) => (isMissing(cell) ? null : String(cell))) : cells);
+  });
+  return new Table(columns, table.rows);
+}
+
+/** As at prediction, "NA" is a gap unless it is a level. */
+function columnLike(earlier: Column, cells: ArrayLike<unknown>): Column {
+  const usual = isCoded(earlier) ? [...USUAL_GAPS].filter((gap) => !earlier.levels.includes(gap)) : [];
+  const markers = new Set([...usual, ...(earlier.missing ?? [])]);
+  const known = Array.from(cells, (cell) => (typeof cell === "string" && markers.has(cell.trim()) ? null : cell));
+  return buildColumn(earlier.name, known, earlier.type);
+}
+
+function isRecords(X: Features): X is readonly object[] {
+  if (!Array.isArray(X)) return false;
+  checkIsRows(X);
+  return !isTexts(X) && !hasArrayRows(X);
+}
+
+function gaps(name: string, rows: number): Column {
+  return { name, type: "number", values: new Float64Array(rows).fill(Number.NaN) };
+}
+
+/** JSON, a list or bytes. An instance of a class, such as a Decimal, may be a value that the user wants. */
+function isNested(cell: unknown): boolean {
+  if (typeof cell !== "object" || cell === null) return false;
+  const isPlain = Object.getPrototypeOf(Object.getPrototypeOf(cell) ?? cell) === null;
+  return isPlain || Array.isArray(cell) || ArrayBuffer.isView(cell);
+}
+
+function isDate(cell: unknown): boolean {
+  return isA(cell, Date) || (typeof cell === "string" && !Number.isNaN(parseIsoDate(cell)));
+}
