@@ -10,6 +10,7 @@ import {
   arrayTypeOf,
   CHECKSUM_FAULT,
   checkEnvelope,
+  checkIsModel,
   FORMAT_VERSION,
   pack,
   type Saveable,
@@ -24,6 +25,7 @@ const LIST_PIECE = 10_000;
 
 /** What `writeModel` writes to a .safetensors file, and `loadModel` opens. */
 export function modelToBytes(model: Saveable): Uint8Array {
+  checkIsModel(model);
   const pieces = binaryForm(model, CRC32.buf);
   const size = pieces.reduce((total, { length }) => total + length, 0);
   if (size > 2 ** 32) throw new LimitError("The model is over 4 GiB, too large for one array. Use writeModel.");

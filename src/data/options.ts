@@ -96,9 +96,7 @@ export type OptionsOf<Build extends () => OptionsSchema> = v.InferInput<ReturnTy
 
 /** The options with their defaults filled in. `owner` is the function's name, for messages. */
 export function parseOptions<S extends OptionsSchema>(owner: string, schema: S, given: unknown = {}): v.InferOutput<S> {
-  if (typeof given !== "object" || given === null || Array.isArray(given)) {
-    throw new OptionError(`${owner} takes an object of options, not ${quote(given)}.`);
-  }
+  checkIsOptions(owner, given);
   const known = Object.keys(schema.entries);
   const unknown = Object.keys(given).find((name) => !known.includes(name));
   if (unknown !== undefined) {
@@ -111,6 +109,12 @@ export function parseOptions<S extends OptionsSchema>(owner: string, schema: S, 
   const entry = schema.entries[name];
   const { expects } = "wrapped" in entry ? (entry.wrapped as v.GenericSchema) : entry;
   throw new OptionError(`${owner}: ${name} must be ${expects}, not ${quote(Reflect.get(given, name))}.`, name);
+}
+
+export function checkIsOptions(owner: string, given: unknown): asserts given is object {
+  if (typeof given !== "object" || given === null || Array.isArray(given)) {
+    throw new OptionError(`${owner} takes an object of options, not ${quote(given)}.`);
+  }
 }
 
 /** The schema keeps its `range` for option-facts.ts. */

@@ -5,7 +5,7 @@
 
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import CRC32 from "crc-32";
-import { LimitError, ModelFileError, OrebodyError, quote } from "./errors.js";
+import { LimitError, ModelFileError, OptionError, OrebodyError, quote } from "./errors.js";
 import { isLearner } from "./learner.js";
 import { profileOf } from "./profiling.js";
 import { isA } from "./realms.js";
@@ -41,6 +41,10 @@ export type ArrayType = keyof typeof ARRAY_TYPES;
 export interface Saveable {
   readonly kind: string;
   readonly state: object;
+}
+
+export function checkIsModel(model: unknown): asserts model is Saveable {
+  if (!("state" in Object(model))) throw new OptionError(`Only a fitted model can be saved, not ${quote(model)}.`);
 }
 
 /** A string stops at 512 MiB and a file that is read as one at 500, so this much can always be read back. */

@@ -1,10 +1,10 @@
 /** Models in files: JSON, or for a name that ends in .safetensors the binary form, which has no limit on its size. */
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { binaryForm, readBinaryForm } from "../data/binary-form.js";
-import { ModelFileError, messageOf, OptionError, quote } from "../data/errors.js";
+import { ModelFileError, messageOf } from "../data/errors.js";
 import { say } from "../data/message.js";
 import { type ByteSource, damaged, isSafetensors, sourceOf } from "../data/safetensors.js";
-import { readJsonForm, type Saveable, saveModel } from "../data/saving.js";
+import { checkIsModel, readJsonForm, saveModel } from "../data/saving.js";
 import type { LoadedModel, LoadOptions } from "../workflow/load-model.js";
 import { openSource, pathOf, type Source } from "./files.js";
 import { peek } from "./input/streams.js";
@@ -23,9 +23,9 @@ export async function writeModel(path: string | URL, model: { toJSON(): unknown 
 
 /** What a file of this name holds. `remarks` are kept beside the model, and play no part in it. */
 export function modelContent(path: string, model: object, remarks?: object): string | Uint8Array[] {
-  if (!("state" in Object(model))) throw new OptionError(`Only a fitted model can be saved, not ${quote(model)}.`);
-  if (path.toLowerCase().endsWith(BINARY_EXTENSION)) return binaryForm(model as Saveable, crc, remarks);
-  return `${JSON.stringify({ ...remarks, ...saveModel(model as Saveable) })}\n`;
+  checkIsModel(model);
+  if (path.toLowerCase().endsWith(BINARY_EXTENSION)) return binaryForm(model, crc, remarks);
+  return `${JSON.stringify({ ...remarks, ...saveModel(model) })}\n`;
 }
 
 /** Opens either form, whatever the file is called. */

@@ -83,6 +83,11 @@ function defaultMember({ options }: Algorithm, option: string): Learner | undefi
 }
 
 function makerNamed(given: string, tasks: readonly LearnerTask[]): LearnerFunction {
+  if (typeof given !== "string")
+    throw new OptionError(
+      `Name the algorithm, such as "${algorithmNames(...tasks)[0]}", not ${quote(given)}.`,
+      "algorithm",
+    );
   const named = allLearners().filter(({ definition: { name } }) => name !== undefined && isSameName(name, given));
   const [make] = tasks.flatMap((task) => named.filter(({ definition }) => definition.task === task));
   if (make) return make;

@@ -1,13 +1,17 @@
 /** A learner's score, beside what makes it readable: the baseline's, and how it does on the classes that are rare. */
+import * as v from "valibot";
+import { OptionError, quote } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
 import type { Label, Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
+import { flag, parseOptions } from "../../data/options.js";
 import { classificationReport } from "../../evaluation/classification.js";
 import { type CrossValidateOptions, type CrossValidation, crossValidation } from "../validation/cross-validate.js";
 import type { FoldScores } from "../validation/fold-scores.js";
 import { runHere } from "../validation/run-here.js";
+import { checkLearner, progressOption } from "../validation/settings.js";
 import { findAlgorithm, learnerOf } from "./algorithms.js";
-import type { Problem } from "./problem.js";
+import { Problem } from "./problem.js";
 
 export interface RareClass {
   readonly label: Label;
@@ -31,7 +35,12 @@ const RARE = 0.5;
 
 /** Cross-validates a learner as the problem says. */
 export function assess(problem: Problem, learner: Learner, options?: AssessOptions): Assessment {
-  const result = runHere(crossValidation(learner, ...assessmentInput(problem, learner, options)));
+  if (!(problem instanceof Problem))
+    throw new OptionError(`assess takes what poseProblem(data) gives, not ${quote(problem)}.`);
+  checkLearner("assess", learner);
+  const schema = v.strictObject({ predictions: v.optional(flag()), onProgress: progressOption() });
+  const input = assessmentInput(problem, learner, parseOptions("assess", schema, options));
+  const result = runHere(crossValidation(learner, ...input));
   return inContext(problem, result);
 }
 

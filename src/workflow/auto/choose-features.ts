@@ -1,7 +1,11 @@
 /** Tells the columns worth learning from apart from those that only name or number the rows. */
+import * as v from "valibot";
 import { type CodedColumn, type Column, isCoded } from "../../data/column.js";
+import type { Features } from "../../data/frame.js";
+import { flag, parseOptions } from "../../data/options.js";
 import type { Table } from "../../data/table.js";
 import { namesAMeasurement, namesAnIdentifier } from "./column-names.js";
+import { columnList, columnName, tableFor } from "./given-columns.js";
 import { isRowNumber } from "./row-numbers.js";
 
 export interface LeftOutColumn {
@@ -45,8 +49,10 @@ const TEXTS_SAMPLED = 200;
 const CAPITALISED_IN_NAMES = 0.8;
 
 /** Leaves out identifiers and empty columns, but for those in `keep`. */
-export function chooseFeatures(table: Table, options: FeatureOptions = {}): FeatureChoice {
-  const { keep = [], target, words = target !== undefined } = options;
+export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureChoice {
+  const schema = v.strictObject({ keep: columnList(), target: v.optional(columnName()), words: v.optional(flag()) });
+  const { keep = [], target, words = target !== undefined } = parseOptions("chooseFeatures", schema, options);
+  const table = tableFor(X, { keep, target });
   const candidates = target === undefined ? table : table.drop(target);
   const witnesses = target === undefined ? table.columns : [table.stored(target)];
   let leftOut = candidates.columns.flatMap((column) => {

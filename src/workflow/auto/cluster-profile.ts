@@ -1,6 +1,7 @@
 /** Each cluster's size and typical row, in the file's own units, gathered batch by batch. */
 import { addMoments, type Moments, noMoments } from "../../compute/moments.js";
 import { isCoded } from "../../data/column.js";
+import { DataError, quote } from "../../data/errors.js";
 import { type Features, rowCount, toTable } from "../../data/frame.js";
 import { checkLength } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
@@ -21,6 +22,9 @@ export interface ClusterSummary {
 
 /** The size and typical row of each cluster, given each row's. Noise, if there is any, comes last. */
 export function clusterProfiles(X: Features, labels: ArrayLike<number>): ClusterSummary[] {
+  const isCluster = (label: number) => Number.isInteger(label) && label >= -1;
+  if (typeof labels?.length !== "number" || !Array.from(labels).every(isCluster))
+    throw new DataError(`labels must be each row's cluster, a whole number from -1, not ${quote(labels)}.`);
   checkLength("labels", labels.length, rowCount(X));
   const clusters = Int32Array.from(labels);
   const profile = new ClusterProfile(clusters.reduce((count, label) => Math.max(count, label + 1), 0));

@@ -4,6 +4,7 @@ import type { Settings } from "../../data/abilities.js";
 import { OptionError, quote } from "../../data/errors.js";
 import type { Learner } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
+import { checkIsOptions } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
 import { type Algorithm, algorithmNames, findAlgorithm, takesOption } from "./algorithms.js";
@@ -26,6 +27,9 @@ export function contenders(
   options: Settings,
   note: Note,
 ): Record<string, Learner> {
+  if (algorithms !== undefined && !Array.isArray(algorithms))
+    throw new OptionError(`contenders takes a list of names such as ["cart"], not ${quote(algorithms)}.`);
+  checkIsOptions("contenders", options);
   const chosen = algorithms?.map((name) => findAlgorithm(name, problem.task).name);
   const names = chosen ? [...new Set([...chosen, "baseline"])] : suitable(problem, note);
   const takes = (name: string, option: string) => takesOption(findAlgorithm(name, problem.task), option);

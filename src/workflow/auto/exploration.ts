@@ -12,9 +12,11 @@ import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { Table } from "../../data/table.js";
 import { Trace } from "../../data/trace.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
+import { checkLearner, progressOption } from "../validation/settings.js";
 import { defined, findAlgorithm, learnerOf } from "./algorithms.js";
 import { chooseFeatures, type LeftOutColumn } from "./choose-features.js";
-import { type ColumnOptions, columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
+import { type ColumnOptions, columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
+import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
 import { type Data, densify, findColumn, type Part, partLike, partOf } from "./part.js";
 import { advise } from "./situation.js";
@@ -72,18 +74,20 @@ export class Exploration {
   }
 
   /** The features in a form that the learner takes. `data` is more of the same, such as the next batch. */
-  featuresFor({ traits }: Learner, data?: Data): Table | SparseMatrix {
+  featuresFor(learner: Learner, data?: Data): Table | SparseMatrix {
+    checkLearner("featuresFor", learner);
     const earlier = isSparse(this.X) ? new Table([]) : this.X;
     const X = data === undefined ? this.X : this.#plan.select(partLike(data, earlier));
-    return isSparse(X) && !traits.sparse ? densify(X) : X;
+    return isSparse(X) && !learner.traits.sparse ? densify(X) : X;
   }
 
   /** The named algorithm behind its preprocessing, with `eps` or the number of clusters chosen unless it is given. */
   clusterer(
     algorithm = "k-means",
     options: Settings = {},
-    { onProgress }: Pick<FitOptions, "onProgress"> = {},
+    watching?: Pick<FitOptions, "onProgress">,
   ): { learner: Learner; scan?: Scan } {
+    const { onProgress } = parseOptions("clusterer", v.strictObject({ onProgress: progressOption() }), watching);
     const { seed } = this.#options;
     const advice = this.#advice(algorithm, "clustering", options);
     const learnerWith = (count?: Settings) =>

@@ -2,10 +2,11 @@
 import * as v from "valibot";
 import { DataError, quote, quoteList } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
-import { described, flag } from "../../data/options.js";
+import { flag } from "../../data/options.js";
 import type { SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
 import { chooseFeatures, type LeftOutColumn } from "./choose-features.js";
+import { columnList } from "./given-columns.js";
 import { type Note, type NoteOptions, onMessageOption } from "./notes.js";
 import { findColumn, type Part } from "./part.js";
 
@@ -18,10 +19,8 @@ export interface ColumnOptions extends NoteOptions {
   readonly firstRows?: boolean;
 }
 
-export const columnName = () => described(v.string(), "a column's name");
-
 export function columnEntries() {
-  const names = v.optional(described(v.array(v.string()), "a list of column names"));
+  const names = columnList();
   return { ignore: names, keep: names, firstRows: v.optional(flag()), onMessage: onMessageOption() };
 }
 

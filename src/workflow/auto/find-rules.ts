@@ -6,9 +6,10 @@ import { ASSOCIATION_RULES } from "../../algorithms/itemsets/index.js";
 import type { Itemsets, Rule } from "../../algorithms/itemsets/model.js";
 import { associationRules } from "../../algorithms/itemsets/rules.js";
 import type { Settings } from "../../data/abilities.js";
-import { OptionError, quote } from "../../data/errors.js";
+import { DataError, OptionError, quote } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import { type Message, say, setting } from "../../data/message.js";
+import { checkIsOptions } from "../../data/options.js";
 import { isSameName } from "./algorithms.js";
 import { type Note, type NoteOptions, noteTaker } from "./notes.js";
 
@@ -38,9 +39,12 @@ export function findRules<I extends Item>(
   baskets: readonly (readonly I[])[],
   options: FindRulesOptions = {},
 ): FoundRules<I> {
+  if (!Array.isArray(baskets) || !baskets.every((basket) => Symbol.iterator in Object(basket)))
+    throw new DataError(`findRules takes a list of baskets, each a list of items, not ${quote(baskets)}.`);
+  checkIsOptions("findRules", options);
   const { algorithm = "apriori", onMessage, ...given } = options;
   const [notes, note] = noteTaker({ onMessage });
-  const mine = minerNamed(algorithm);
+  const mine = minerNamed(String(algorithm));
   const [forRules, forItemsets] = [true, false].map((wanted) =>
     Object.fromEntries(Object.entries(given).filter(([name]) => name in ASSOCIATION_RULES.options() === wanted)),
   );
@@ -60,9 +64,9 @@ function minerNamed(name: string): typeof apriori {
 function checkItems(baskets: readonly (readonly Item[])[], items: readonly unknown[]): void {
   const absent = items
     .map(String)
-    .find((wanted) => !baskets.some((basket) => basket.some((item) => String(item) === wanted)));
+    .find((wanted) => !baskets.some((basket) => [...basket].some((item) => String(item) === wanted)));
   if (absent === undefined) return;
-  const all = baskets.flat();
+  const all = baskets.flatMap((basket) => [...basket]);
   const example = all.find((item) => String(item).toLowerCase().includes(absent.toLowerCase())) ?? all[0];
   throw new OptionError(`No basket holds ${quote(absent)}. Items are spelt like ${quote(example)}.`);
 }

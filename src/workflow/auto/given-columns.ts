@@ -1,12 +1,17 @@
 /** Types the columns of a query's rows, which may hold anything, by what is to be done with each. */
+import * as v from "valibot";
 import { parseIsoDate, USUAL_GAPS } from "../../data/cells.js";
 import { buildColumn, type Column, isCoded } from "../../data/column.js";
 import { DataError } from "../../data/errors.js";
 import { checkIsRows, type Features, hasArrayRows, isTexts, toTable } from "../../data/frame.js";
 import { isMissing } from "../../data/labels.js";
+import { described } from "../../data/options.js";
 import { isA } from "../../data/realms.js";
 import { matchName } from "../../data/schema.js";
 import { cellsOfRecords, Table } from "../../data/table.js";
+
+export const columnName = () => described(v.string(), "a column's name");
+export const columnList = () => v.optional(described(v.array(v.string()), "a list of column names"));
 
 /** The options that name columns. */
 export interface Uses {

@@ -26,7 +26,8 @@ import { withParams } from "../validation/with-params.js";
 import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorithms.js";
 import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
-import { columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
+import { columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
+import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
 import { canBeDense, type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
 import { advise } from "./situation.js";
@@ -181,9 +182,10 @@ export class Problem implements Examples, Target {
   /** For `gridSearch`: the learner, not pruned, and a small grid of the options that `options` leaves open. */
   search(algorithm = this.defaultAlgorithm, options: Settings = {}): { learner: Learner; grid: Grid } {
     const found = findAlgorithm(algorithm, this.task);
+    const learner = this.#learnerFor("search", found, options);
     const isOpen = ([option]: [string, unknown]) => !(option in options || option.split(".")[0] in options);
     const grid = Object.fromEntries(Object.entries(found.grid ?? {}).filter(isOpen));
-    return { learner: this.#learnerFor("search", found, options), grid };
+    return { learner, grid };
   }
 
   /** The features in a form that these learners all take: sparse ones are made dense if they must be. */

@@ -2,6 +2,7 @@
 import type { Settings, Situation } from "../../data/abilities.js";
 import { type Features, toFrame } from "../../data/frame.js";
 import type { Learner } from "../../data/learner.js";
+import { checkIsOptions } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
 import { stepsFor } from "../preprocessing/auto-steps.js";
@@ -23,6 +24,7 @@ const WIDE_COLUMNS = 100;
 
 /** The algorithm or its stand-in, and the options that it suggests for this data under those that were given. */
 export function advise(asked: Algorithm, options: Settings, circumstances: Circumstances) {
+  checkIsOptions(asked.name, options);
   const { X, text, note, purpose = "score", needsProbabilities = false, inBatches = false } = circumstances;
   const areCounts = asked.standIn !== undefined && isSparse(X) && X.values.every((value) => value >= 0);
   const algorithm = findAlgorithm(asked.standIn?.({ inBatches, areCounts }) ?? asked.name, asked.task);
