@@ -27,9 +27,13 @@ export function clusterProfiles(X: Features, labels: ArrayLike<number>): Cluster
     throw new DataError(`labels must be each row's cluster, a whole number from -1, not ${quote(labels)}.`);
   checkLength("labels", labels.length, rowCount(X));
   const clusters = Int32Array.from(labels);
-  const profile = new ClusterProfile(clusters.reduce((count, label) => Math.max(count, label + 1), 0));
+  const profile = new ClusterProfile(clustersAmong(clusters));
   profile.add(clusters, isSparse(X) ? undefined : toTable(X));
   return profile.clusters;
+}
+
+export function clustersAmong(labels: Int32Array): number {
+  return labels.reduce((count, label) => Math.max(count, label + 1), 0);
 }
 
 export class ClusterProfile {
