@@ -75,7 +75,7 @@ export function dateColumns(X: Cells): number[] {
 }
 
 /** Those whose values are nearly all different. */
-function timestampsAmong(dates: readonly number[], X: Cells): number[] {
+export function timestampsAmong(dates: readonly number[], X: Cells): number[] {
   if (isSparse(X) || dates.length === 0) return [];
   const least = TIMESTAMP_SHARE * countDistinct(X);
   return dates.filter((column) => countDistinct(frame(matrix(X.rows, 1, columnOf(X, column)))) >= least);

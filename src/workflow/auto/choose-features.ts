@@ -1,7 +1,11 @@
 /** Tells the columns worth learning from apart from those that only name or number the rows. */
+import * as v from "valibot";
 import { type CodedColumn, type Column, isCoded } from "../../data/column.js";
+import type { Features } from "../../data/frame.js";
+import { flag, parseOptions } from "../../data/options.js";
 import type { Table } from "../../data/table.js";
 import { namesAMeasurement, namesAnIdentifier } from "./column-names.js";
+import { columnList, columnName, tableFor } from "./given-columns.js";
 import { isRowNumber } from "./row-numbers.js";
 
 export interface LeftOutColumn {
@@ -12,6 +16,7 @@ export interface LeftOutColumn {
     | "a row number"
     | "free text"
     | "empty"
+    | "objects, lists or bytes"
     | "marked in the file as no feature"
     | "the target under another name";
 }
@@ -44,8 +49,10 @@ const TEXTS_SAMPLED = 200;
 const CAPITALISED_IN_NAMES = 0.8;
 
 /** Leaves out identifiers and empty columns, but for those in `keep`. */
-export function chooseFeatures(table: Table, options: FeatureOptions = {}): FeatureChoice {
-  const { keep = [], target, words = target !== undefined } = options;
+export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureChoice {
+  const schema = v.strictObject({ keep: columnList(), target: v.optional(columnName()), words: v.optional(flag()) });
+  const { keep = [], target, words = target !== undefined } = parseOptions("chooseFeatures", schema, options);
+  const table = tableFor(X, { keep, target });
   const candidates = target === undefined ? table : table.drop(target);
   const witnesses = target === undefined ? table.columns : [table.stored(target)];
   let leftOut = candidates.columns.flatMap((column) => {
@@ -78,7 +85,7 @@ function reasonToLeaveOut(
   const known = isCoded(column)
     ? column.codes.filter((code) => code >= 0)
     : column.values.filter((value) => !Number.isNaN(value));
-  if (known.length === 0) return "empty";
+  if (known.length === 0) return column.role === "nested" ? "objects, lists or bytes" : "empty";
   if (column.role === "meta") return "marked in the file as no feature";
   if (isCoded(column) && column.type === "text") return reasonToLeaveOutText(column, words);
   const named = namesAnIdentifier(column.name);

@@ -9,14 +9,16 @@ import type { FitOptions, Learner, LearnerTask } from "../../data/learner.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { either, flag, parseOptions, seedOption } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
-import type { Table } from "../../data/table.js";
+import { Table } from "../../data/table.js";
 import { Trace } from "../../data/trace.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
+import { checkLearner, progressOption } from "../validation/settings.js";
 import { defined, findAlgorithm, learnerOf } from "./algorithms.js";
 import { chooseFeatures, type LeftOutColumn } from "./choose-features.js";
-import { type ColumnOptions, columnEntries, columnName, FeaturePlan, namedColumns } from "./feature-plan.js";
+import { type ColumnOptions, columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
+import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
-import { type Data, densify, findColumn, type Part, partOf } from "./part.js";
+import { type Data, densify, findColumn, type Part, partLike, partOf } from "./part.js";
 import { advise } from "./situation.js";
 
 export interface ExplorationOptions extends ColumnOptions {
@@ -44,7 +46,8 @@ export interface Scan {
 
 /** Decides which columns to look for structure in. */
 export function explore(data: Data, options?: ExplorationOptions): Exploration {
-  return new Exploration(partOf(data), parseOptions("explore", explorationOptions(), options));
+  const parsed = parseOptions("explore", explorationOptions(), options);
+  return new Exploration(partOf(data, parsed), parsed);
 }
 
 export class Exploration {
@@ -71,17 +74,20 @@ export class Exploration {
   }
 
   /** The features in a form that the learner takes. `data` is more of the same, such as the next batch. */
-  featuresFor({ traits }: Learner, data?: Data): Table | SparseMatrix {
-    const X = data === undefined ? this.X : this.#plan.select(partOf(data));
-    return isSparse(X) && !traits.sparse ? densify(X) : X;
+  featuresFor(learner: Learner, data?: Data): Table | SparseMatrix {
+    checkLearner("featuresFor", learner);
+    const earlier = isSparse(this.X) ? new Table([]) : this.X;
+    const X = data === undefined ? this.X : this.#plan.select(partLike(data, earlier));
+    return isSparse(X) && !learner.traits.sparse ? densify(X) : X;
   }
 
   /** The named algorithm behind its preprocessing, with `eps` or the number of clusters chosen unless it is given. */
   clusterer(
     algorithm = "k-means",
     options: Settings = {},
-    { onProgress }: Pick<FitOptions, "onProgress"> = {},
+    watching?: Pick<FitOptions, "onProgress">,
   ): { learner: Learner; scan?: Scan } {
+    const { onProgress } = parseOptions("clusterer", v.strictObject({ onProgress: progressOption() }), watching);
     const { seed } = this.#options;
     const advice = this.#advice(algorithm, "clustering", options);
     const learnerWith = (count?: Settings) =>
