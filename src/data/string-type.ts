@@ -1,6 +1,6 @@
 /** What a column of strings in code holds. SQL drivers and forms give numbers and dates as strings. */
 import { isCode, isPlainNumber, isWholeNumber, meansNoValue, parseIsoDate } from "./cells.js";
-import { cellError, quote } from "./errors.js";
+import { cellError, DataError, quote } from "./errors.js";
 import { say, setting } from "./message.js";
 import { isProse } from "./prose.js";
 import { areCodes, countValues, type DistinctStrings, fitsButForStrays, type Tally, tally } from "./strays.js";
@@ -8,6 +8,8 @@ import { sum } from "./vector.js";
 
 /** Up to this many different whole numbers may be classes or codes. More are a quantity. */
 export const FEW_NUMBERS = 12;
+/** Whole numbers in strings are the codes of a category up to this many different ones. */
+const MOST_STRING_CODES = 32;
 /** A product has at most about this many versions in use, where amounts run to hundreds. */
 const MOST_VERSIONS = 50;
 
@@ -29,9 +31,14 @@ export function typeOfStrings(name: string, { codes, values: written }: Distinct
   const numbers = tally(cells, counts, isPlainNumber, meansNoValue);
   if (fitsButForStrays(numbers)) {
     const digits = values.filter(isPlainNumber);
-    const areWholeCodes = digits.every(isWholeNumber) && (declared || areCodes(values) || areFewCodes(digits, numbers));
+    const areWhole = digits.every(isWholeNumber);
+    const areWholeCodes = areWhole && (declared || numbers.values <= MOST_STRING_CODES || areCodes(values));
     if (areWholeCodes || areVersions(digits, numbers)) return "codes";
     if (numbers.otherRows > 0) throw misfit(numbers.firstOther, "numbers");
+    if (areWhole) {
+      const problem = `Column ${quote(name)} holds whole numbers as strings, such as ${quote(digits[0])}, which may be amounts or codes.`;
+      throw new DataError(say`${problem} Make a Table with ${as("number")} or ${as("category")}.`, { column: name });
+    }
     if (values.some(isCode)) throw misfit(values.findIndex(isCode), "decimals, not codes");
     return "number";
   }
@@ -39,12 +46,6 @@ export function typeOfStrings(name: string, { codes, values: written }: Distinct
   if (!fitsButForStrays(dates)) return isProse(values, sum(counts)) ? "text" : "category";
   if (dates.otherRows > 0) throw misfit(dates.firstOther, "dates");
   return "date";
-}
-
-/** A few whole numbers that repeat, or that count from 0 or 1. As categories, even amounts like these lose little. */
-function areFewCodes(digits: readonly string[], { values, rows }: Tally): boolean {
-  if (values > FEW_NUMBERS) return false;
-  return 2 * values <= rows || digits.every((digit) => Number(digit) >= 0 && Number(digit) <= values);
 }
 
 /** As numbers, 1.1 and 1.10 would be one. Zero proves nothing: SQL's `coalesce` writes 0 beside 0.00. */

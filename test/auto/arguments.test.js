@@ -18,7 +18,7 @@ const [problem, exploration] = [poseProblem(rows), explore(rows)];
 test("chooseFeatures takes records as it does a table", () => {
   for (const X of [rows, Table.fromRecords(rows)]) {
     const { features, leftOut } = chooseFeatures(X, { target: "y" });
-    expect([features.names, leftOut]).toEqual([["x"], [{ name: "id", reason: "a row number" }]]);
+    expect([features.names, leftOut]).toEqual([["x"], [{ name: "id", reason: "an identifier" }]]);
   }
 });
 

@@ -51,3 +51,11 @@ test("rules get a support and a confidence that suit the baskets, unless they ar
     notes: [],
   });
 });
+
+test("the one category beside prose is its label, and the prose is what is clustered", () => {
+  const notes = Array.from({ length: 60 }, (_, row) => ({
+    kind: ["a", "b"][row % 2],
+    note: `this is note ${row} of them all.`,
+  }));
+  expect(explore(notes)).toMatchObject({ known: "kind", X: { names: ["note"] } });
+});

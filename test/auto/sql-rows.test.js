@@ -8,15 +8,17 @@ function orders(more = () => ({})) {
   const random = generator(4);
   return Array.from({ length: 120 }, (_, row) => {
     const weight = 10 * random.uniform();
-    const [id, customer, parcels] = [row + 1, 500 + (row >> 1), Math.round(3 * weight + random.uniform())].map(String);
-    return { id, customer, weight: weight.toFixed(2), ...more(row, weight), parcels };
+    const [id, customer_id, parcels] = [row + 1, 500 + (row >> 1), Math.round(3 * weight + random.uniform())].map(
+      String,
+    );
+    return { id, customer_id, weight: weight.toFixed(2), ...more(row, weight), parcels };
   });
 }
 const csvOf = (rows) => [Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => cells.join()).join("\n");
 const saved = (problem) => JSON.stringify(problem.learner().fit(problem.X, problem.y));
 
 describe("rows from SQL", () => {
-  test.each([[{}], [{ ignore: ["id"] }], [{ group: "customer" }], [{ task: "regression" }]])(
+  test.each([[{}], [{ ignore: ["id"] }], [{ group: "customer_id" }], [{ task: "regression" }]])(
     "give the model that a CSV file does, with %j",
     async (options) => {
       const problem = poseProblem(orders(), options);
@@ -30,7 +32,11 @@ describe("rows from SQL", () => {
   );
 
   test("can be explored", () => {
-    expect(explore(orders(), { ignore: ["customer"] }).X.names).toEqual(["weight", "parcels"]);
+    expect(explore(orders(), { ignore: ["customer_id", "parcels"] }).X.names).toEqual(["weight"]);
+  });
+
+  test("ask what a feature of many whole numbers is, since it may be postcodes", () => {
+    expect(() => poseProblem(orders((row) => ({ area: String(90_000 + row) })))).toThrow(/"area".*amounts or codes/);
   });
 
   test("a few whole numbers are classes, or a quantity if that is the task; words never are", () => {
@@ -80,9 +86,9 @@ describe("a column that cannot be typed", () => {
 describe("a later batch", () => {
   const rows = orders((row) => ({ depot: String(10 * (1 + (row % 3))) }));
   const batch = [
-    { id: "C1", customer: "1", weight: "1", depot: "30", parcels: "1" },
-    { id: {}, customer: "1", weight: "2", depot: "10", parcels: "2" },
-    { id: "3", customer: "1", weight: "1", depot: "NA", parcels: "1" },
+    { id: "C1", customer_id: "1", weight: "1", depot: "30", parcels: "1" },
+    { id: {}, customer_id: "1", weight: "2", depot: "10", parcels: "2" },
+    { id: "3", customer_id: "1", weight: "1", depot: "NA", parcels: "1" },
   ];
 
   test.each([

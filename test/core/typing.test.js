@@ -23,10 +23,7 @@ describe("values in code", () => {
   const releases = from(0, 14).map((minor) => `3.${minor}`);
 
   test.each([
-    ["number", "13 whole numbers that repeat", cycle(130, from(1, 13))],
-    ["number", "hundreds of whole numbers", cycle(300, from(-20, 300))],
-    ["number", "a few whole numbers that do not repeat", ["23", "61", "35", "48"]],
-    ["category", "12 whole numbers that repeat", cycle(24, from(101, 12))],
+    ["category", "32 whole numbers", cycle(64, from(101, 32))],
     ["category", "codes that count from 1", ["3", "1", "2"]],
     ["category", "many whole numbers, one with leading zeros", ["007", ...cycle(40, from(100, 40))]],
     ["category", "many whole numbers, one beyond 2^53", ["9007199254740993", ...cycle(40, from(100, 40))]],
@@ -38,16 +35,14 @@ describe("values in code", () => {
     ["number", "hundreds of amounts of mixed scale", cycle(900, ["2.50", ...from(0, 200).map((n) => `${n}.5`)])],
   ])("%s: %s in strings", (type, _, cells) => expect(columnOf(cells)[0]).toBe(type));
 
-  test("`types` overrules what whole numbers in strings look like", () => {
+  test("`types` overrules what whole numbers in strings look like, and many need it", () => {
+    expect(() => columnOf(cycle(66, from(100, 33)))).toThrow(/amounts or codes.*types/);
     expect(columnOf(["1", "2", "1"], "number")).toEqual(["number", 1, 2, 1]);
     expect(columnOf(cycle(40, from(100, 40)), "category").slice(0, 2)).toEqual(["category", "100"]);
   });
 
-  test("a tree orders ages in strings, and tells versions apart", () => {
-    const ages = cycle(100, from(30, 25));
+  test("a tree tells versions apart", () => {
     const records = (values) => values.map((x) => ({ x }));
-    const model = cartRegressor({ minSamplesLeaf: 1 }).fit(records(ages), ages.map(Number));
-    expect([...model.predict(records(["18", "70"]))]).toEqual([30, 54]);
     const versions = records(cycle(30, ["4.2", "4.20", "5.0"]));
     const labels = cycle(30, ["a", "b", "c"]);
     expect(cart().fit(versions, labels).predict(versions)).toEqual(labels);

@@ -97,7 +97,7 @@ export function asWritten(row: Row, { plainNumbers }: Reading): Row {
 }
 
 /** A value from a typed format as a cell that reads back to the same value. */
-function cellText(value: unknown, mark: DecimalMark = "."): string | undefined {
+export function cellText(value: unknown, mark: DecimalMark = "."): string | undefined {
   if (value === null || value === undefined) return undefined;
   if (isA(value, Date)) return isoDate(value.getTime()) || undefined;
   if (typeof value !== "number") return typeof value === "object" ? JSON.stringify(value) : String(value);

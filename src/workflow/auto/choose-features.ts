@@ -52,7 +52,7 @@ const CAPITALISED_IN_NAMES = 0.8;
 export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureChoice {
   const schema = v.strictObject({ keep: columnList(), target: v.optional(columnName()), words: v.optional(flag()) });
   const { keep = [], target, words = target !== undefined } = parseOptions("chooseFeatures", schema, options);
-  const table = tableFor(X, { keep, target });
+  const table = tableFor(X, { keep, target: target ?? false });
   const candidates = target === undefined ? table : table.drop(target);
   const witnesses = target === undefined ? table.columns : [table.stored(target)];
   let leftOut = candidates.columns.flatMap((column) => {

@@ -47,7 +47,7 @@ export interface Scan {
 /** Decides which columns to look for structure in. */
 export function explore(data: Data, options?: ExplorationOptions): Exploration {
   const parsed = parseOptions("explore", explorationOptions(), options);
-  return new Exploration(partOf(data, parsed), parsed);
+  return new Exploration(partOf(data, { ...parsed, target: parsed.target ?? false }), parsed);
 }
 
 export class Exploration {
@@ -131,18 +131,22 @@ export class Exploration {
     return scales;
   }
 
-  /** A last column of categories after nothing but numbers is nearly always the answer, and would give it away. */
+  /** A last column of categories after nothing but numbers, or one beside prose, is nearly always the answer, and would give it away. */
   #knownLabels({ table, sparse }: Part): string | undefined {
     const { target } = this.#options;
     if (target !== undefined) return target === false ? undefined : findColumn(table, target, "target");
     if (sparse) return table.names.at(0);
     const [keep, ignored] = [namedColumns(table, this.#options, "keep"), namedColumns(table, this.#options, "ignore")];
-    const used = chooseFeatures(table.drop(...ignored), { keep }).features.columns;
+    const { features, leftOut } = chooseFeatures(table.drop(...ignored), { keep });
+    const used = features.columns;
     const [last, others] = [used.at(-1), used.slice(0, -1)];
     const endsInClasses =
       last?.type === "category" && last.name === table.names.at(-1) && others.every(({ type }) => type === "number");
-    const name = used.find(({ role }) => role === "target")?.name ?? (endsInClasses ? last.name : undefined);
-    if (name === undefined || others.length === 0 || keep.includes(name)) return undefined;
+    const labelsProse =
+      others.length === 0 && last?.type === "category" && leftOut.some(({ reason }) => reason === "free text");
+    const name =
+      used.find(({ role }) => role === "target")?.name ?? (endsInClasses || labelsProse ? last.name : undefined);
+    if (name === undefined || (others.length === 0 && !labelsProse) || keep.includes(name)) return undefined;
     this.#note(say`Left out ${quote(name)}, which looks like known labels. To use it, add ${setting("keep", [name])}.`);
     return name;
   }

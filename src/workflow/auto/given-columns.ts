@@ -1,14 +1,16 @@
 /** Types the columns of a query's rows, which may hold anything, by what is to be done with each. */
+
 import * as v from "valibot";
-import { parseIsoDate, USUAL_GAPS } from "../../data/cells.js";
+import { isCode, isWholeNumber, parseIsoDate, USUAL_GAPS } from "../../data/cells.js";
 import { buildColumn, type Column, isCoded } from "../../data/column.js";
 import { DataError } from "../../data/errors.js";
 import { checkIsRows, type Features, hasArrayRows, isTexts, toTable } from "../../data/frame.js";
-import { isMissing } from "../../data/labels.js";
+import { guessTask, isMissing, type Labels } from "../../data/labels.js";
 import { described } from "../../data/options.js";
 import { isA } from "../../data/realms.js";
 import { matchName } from "../../data/schema.js";
 import { cellsOfRecords, Table } from "../../data/table.js";
+import { namesAnIdentifier } from "./column-names.js";
 
 export const columnName = () => described(v.string(), "a column's name");
 export const columnList = () => v.optional(described(v.array(v.string()), "a list of column names"));
@@ -31,11 +33,20 @@ export function tableFor(X: Features, { ignore = [], keep = [], target, group, t
   const matching = (list: readonly unknown[]) =>
     list.map((name) => (typeof name === "string" ? matchName(name, names) : undefined));
   const [ignored, wanted] = [matching(ignore), matching([...keep, target, group, time])];
+  const ordering = matching([group, time]);
+  const isFree = ([name, cells]: (typeof given)[number]) =>
+    ![...ignored, ...ordering].includes(name) && !cells.some(isNested);
+  const [predicted] = matching([target ?? given.findLast(isFree)?.[0]]);
   const columns = given.map(([name, cells]): Column => {
+    // Whole numbers in strings may be amounts or codes, but some uses settle that, and it matters little for an identifier.
+    const whole = cells.every(isWholeString) ? buildColumn(name, cells, "number") : undefined;
+    if (whole && name === predicted && guessTask(cells as Labels) === "regression") return whole;
     try {
       return buildColumn(name, cells);
     } catch (error) {
+      if (whole && (name === predicted || ordering.includes(name))) return whole;
       if (!(error instanceof DataError) || wanted.includes(name)) throw error;
+      if (whole && namesAnIdentifier(name)) return whole;
       const known = cells.filter((cell) => !isMissing(cell));
       if (known.every(isNested)) return { ...gaps(name, X.length), role: "nested" };
       // Dates put the rows in order even if they are ignored.
@@ -94,4 +105,8 @@ function isNested(cell: unknown): boolean {
 
 function isDate(cell: unknown): boolean {
   return isA(cell, Date) || (typeof cell === "string" && !Number.isNaN(parseIsoDate(cell)));
+}
+
+function isWholeString(cell: unknown): boolean {
+  return isMissing(cell) || (typeof cell === "string" && isWholeNumber(cell) && !isCode(cell));
 }
