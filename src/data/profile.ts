@@ -2,7 +2,6 @@
 import * as v from "valibot";
 import type { Frame } from "./frame.js";
 import type { Label } from "./labels.js";
-import { columnOf, matrix } from "./matrix.js";
 import { savedCount, savedLabel, savedNumber } from "./saved-parts.js";
 import { type ColumnSchema, columnNames, columnsOf, isNumeric, type Schema } from "./schema.js";
 
@@ -34,7 +33,7 @@ export class Survey {
   #schema?: Schema;
   #rows = 0;
   /** A row from each block of `#stride` rows. */
-  #sample: number[] = [];
+  #sample: Float64Array[] = [];
   #stride = 1;
   /** For each column: its gaps, its least value and its greatest. */
   #extremes?: Float64Array;
@@ -52,11 +51,11 @@ export class Survey {
     }
     while ((this.#rows + rows) / this.#stride > MOST_SAMPLE_ROWS) {
       this.#stride *= 2;
-      this.#sample = this.#sample.filter((_, cell) => Math.floor(cell / cols) % 2 === 0);
+      this.#sample = this.#sample.filter((_, row) => row % 2 === 0);
     }
     for (let block = Math.floor(this.#rows / this.#stride); block * this.#stride < this.#rows + rows; block++) {
       const row = Math.floor((block + ((block * GOLDEN_RATIO) % 1)) * this.#stride) - this.#rows;
-      if (row >= 0 && row < rows) for (let at = 0; at < cols; at++) this.#sample.push(data[row * cols + at]);
+      if (row >= 0 && row < rows) this.#sample.push(data.slice(row * cols, (row + 1) * cols));
     }
     this.#rows += rows;
     return this;
@@ -65,11 +64,9 @@ export class Survey {
   /** Of the columns that a model takes. */
   profile(wanted: Schema): Profile | undefined {
     if (!this.#schema) return undefined;
-    const { width } = this.#schema;
-    const sample = matrix(this.#sample.length / width, width, Float64Array.from(this.#sample));
     const names = new Set(columnNames(wanted));
     const profileOf = (column: ColumnSchema, at: number): ColumnProfile => {
-      const values = columnOf(sample, at);
+      const values = Float64Array.from(this.#sample, (row) => row[at]);
       const known = values.filter(Number.isFinite).sort();
       const [gaps, least, greatest] = this.#extremes?.subarray(3 * at, 3 * at + 3) ?? [];
       const share = gaps === undefined ? 1 - known.length / values.length : gaps / this.#rows;
