@@ -70,7 +70,7 @@ export async function* readNewRows(
   }
 }
 
-/** Writes a workbook's 1.125 as 1.1250, which a model that had decimal commas cannot take for thousands. */
+/** Writes a Parquet file's 1.125 as 1.1250, which a model that had decimal commas cannot take for thousands. */
 function withProvenPoint(column: Column): Column {
   if (isCoded(column) || column.type !== "number") return column;
   const cells = Array.from(column.values, (value) => (Number.isNaN(value) ? null : cellText(value)));

@@ -79,6 +79,8 @@ export function tidy(cell: string): string {
 export function setCell(row: (string | undefined)[], column: number, value: unknown, reading: Reading): void {
   row[column] = cellText(value, reading.options.decimal);
   if (!reading.keepsText || typeof value !== "number" || row[column] === String(value)) return;
+  // A model that had decimal commas could take a plain 3.125 in the copy for thousands.
+  if (reading.options.schema?.columns?.some(({ decimal }) => decimal === ",")) return;
   const plain = reading.plainNumbers.get(row) ?? [];
   plain[column] = String(value);
   reading.plainNumbers.set(row, plain);
