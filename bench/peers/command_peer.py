@@ -12,10 +12,16 @@ job, path = sys.argv[1:]
 
 
 def wine():
-    from sklearn.model_selection import StratifiedKFold
-
     table = pd.read_csv(path, sep=";")
-    return table.iloc[:, :-1], table.iloc[:, -1], StratifiedKFold(shuffle=True, random_state=0)
+    return table.iloc[:, :-1], table.iloc[:, -1]
+
+
+def folds_of(X, y):
+    """The file repeats some rows, and the command keeps each with its copies."""
+    from sklearn.model_selection import GroupKFold
+
+    copies = pd.util.hash_pandas_object(X, index=False)
+    return list(GroupKFold(shuffle=True, random_state=0).split(X, y, copies))
 
 
 def scaled(learner):
@@ -29,9 +35,9 @@ def tree():
     from sklearn.model_selection import cross_val_score
     from sklearn.tree import DecisionTreeClassifier
 
-    X, y, folds = wine()
+    X, y = wine()
     learner = DecisionTreeClassifier(random_state=0)
-    return cross_val_score(learner.fit(X, y), X, y, cv=folds).mean()
+    return cross_val_score(learner.fit(X, y), X, y, cv=folds_of(X, y)).mean()
 
 
 def describe():
@@ -43,9 +49,10 @@ def describe():
 def compare():
     from sklearn import ensemble, model_selection, naive_bayes, neighbors, svm, tree
 
-    X, y, folds = wine()
+    X, y = wine()
     learners = [tree.DecisionTreeClassifier(), ensemble.RandomForestClassifier(n_jobs=-1), ensemble.AdaBoostClassifier()]
     learners += [naive_bayes.GaussianNB(), *map(scaled, [svm.SVC(), svm.LinearSVC(), neighbors.KNeighborsClassifier()])]
+    folds = folds_of(X, y)
     return max(model_selection.cross_val_score(learner, X, y, cv=folds).mean() for learner in learners)
 
 
@@ -53,11 +60,11 @@ def tune():
     from sklearn.model_selection import GridSearchCV, train_test_split
     from sklearn.neighbors import KNeighborsClassifier
 
-    X, y, folds = wine()
+    X, y = wine()
     X, _, y, _ = train_test_split(X, y, test_size=0.2, stratify=y, random_state=0)
     grid = {"n_neighbors": [1, 3, 5, 9, 15, 25], "weights": ["uniform", "distance"]}
     grid = {f"kneighborsclassifier__{name}": values for name, values in grid.items()}
-    return GridSearchCV(scaled(KNeighborsClassifier()), grid, cv=folds).fit(X, y).best_score_
+    return GridSearchCV(scaled(KNeighborsClassifier()), grid, cv=folds_of(X, y)).fit(X, y).best_score_
 
 
 def predict():
