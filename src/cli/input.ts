@@ -11,6 +11,7 @@ import type { FileOptions, ReadTableOptions } from "../io/options.js";
 import { parseDatasetBatches, type ReadDatasetOptions } from "../io/parse.js";
 import { readDataset } from "../io/read.js";
 import { openSeekable } from "../io/seekable.js";
+import { type Algorithm, learnsInBatches } from "../workflow/auto/algorithms.js";
 import { type Part, partOf } from "../workflow/auto/part.js";
 import { type Problem, poseProblem } from "../workflow/auto/problem.js";
 import type { TimeOptions } from "../workflow/auto/time-order.js";
@@ -79,7 +80,11 @@ export function problemOf(input: Input, flags: ValidationFlags, session: Session
   });
 }
 
-export function isLarge(file: string): boolean {
+export function isStreamed(file: string, { batchRows }: BatchFlags, algorithm: Algorithm): boolean {
+  return batchRows !== undefined || (learnsInBatches(algorithm) && isLarge(file));
+}
+
+function isLarge(file: string): boolean {
   return (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > STREAMED_FROM_BYTES;
 }
 

@@ -3,7 +3,7 @@
 import { buildColumn, type Column, type ColumnType, isCoded } from "../data/column.js";
 import { DataError } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
-import { columnsOf, matchName, type Schema, schemaOf } from "../data/schema.js";
+import { columnsOf, hasDecimalCommas, matchName, type Schema, schemaOf } from "../data/schema.js";
 import { type SparseMatrix, withWidth } from "../data/sparse.js";
 import { Table } from "../data/table.js";
 import { cellText } from "../io/formats/sheet.js";
@@ -41,7 +41,7 @@ export async function* readNewRows(
   if (target !== undefined && classes && typeof classes[0] !== "number") types.set(target, "category");
 
   const options = tableOptions(withTrainingGaps(flags, training), session);
-  const hadCommas = schema.columns?.some(({ decimal }) => decimal === ",");
+  const hadCommas = hasDecimalCommas(schema);
   const [content, name] = openSeekable(file);
   const { first: start, second: whole, close } = readableTwice(content);
   try {

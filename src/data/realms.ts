@@ -15,3 +15,8 @@ export function isA<Type extends BuiltIn>(value: unknown, type: Type): value is 
 export function schemaOfA<Type extends BuiltIn>(type: Type) {
   return v.custom<InstanceType<Type>>((value) => isA(value, type), `expected ${type.name}`);
 }
+
+/** An object literal, whichever realm made it. */
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value);
+}

@@ -8,7 +8,7 @@ import CRC32 from "crc-32";
 import { LimitError, ModelFileError, OptionError, OrebodyError, quote } from "./errors.js";
 import { isLearner } from "./learner.js";
 import { profileOf } from "./profiling.js";
-import { isA } from "./realms.js";
+import { isA, isPlainObject } from "./realms.js";
 
 export const FORMAT_VERSION = 2;
 export const PACK_AS_MODEL = Symbol.for("orebody.model");
@@ -160,7 +160,7 @@ export function pack(value: unknown, medium: "json" | "thread" = "json", path = 
   if (PACK_AS_MODEL in value) {
     return { $model: Reflect.get(value, "kind"), state: pack(wholeState(value as never), medium, path) };
   }
-  if (Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) !== null) {
+  if (!isPlainObject(value)) {
     throw new OrebodyError(`${quote(path)} is a ${value.constructor.name}, which cannot be saved. Extend Model.`);
   }
   // A plain object's method may close over what was learnt, which its name would not bring back.

@@ -112,3 +112,7 @@ export function matchName(name: string, given: readonly string[], wanted: readon
   }
   return undefined;
 }
+
+export function hasDecimalCommas(schema: Schema | undefined): boolean {
+  return schema?.columns?.some(({ decimal }) => decimal === ",") ?? false;
+}

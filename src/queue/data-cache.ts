@@ -1,6 +1,7 @@
 /** A worker's copy of the data: fetched and checked once, and held in memory that all its threads share. */
+
 import type { TypedArray } from "../compute/typed-array.js";
-import { isPlainObject } from "../workflow/validation/portable.js";
+import { isPlainObject } from "../data/realms.js";
 import { EXPIRY_MS, type Server } from "./server.js";
 import { getData } from "./store.js";
 

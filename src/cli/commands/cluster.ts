@@ -5,13 +5,7 @@ import type { Fitted } from "../../data/learner.js";
 import { Table } from "../../data/table.js";
 import { adjustedRandScore } from "../../evaluation/adjusted-rand.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
-import {
-  algorithmNames,
-  algorithmOf,
-  findAlgorithm,
-  learnsInBatches,
-  namesakes,
-} from "../../workflow/auto/algorithms.js";
+import { algorithmNames, algorithmOf, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { ClusterProfile, clustersAmong } from "../../workflow/auto/cluster-profile.js";
 import type { Part } from "../../workflow/auto/part.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
@@ -20,7 +14,7 @@ import { clusterCharts, sampledSilhouette } from "../cluster-charts.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf } from "../final-model.js";
 import { csvFlag, flag } from "../flags.js";
-import { type Input, isLarge, withColumns } from "../input.js";
+import { type Input, isStreamed, withColumns } from "../input.js";
 import { modelFacts } from "../model-blocks.js";
 import type { Session } from "../session.js";
 import { parseSettings } from "../settings.js";
@@ -37,7 +31,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
   algorithm: (name = "k-means") => namesakes(name, "clustering"),
   async run([file], flags, session) {
     const named = findAlgorithm(flags.algorithm, "clustering");
-    const streamed = flags.batchRows !== undefined || (learnsInBatches(named) && isLarge(file));
+    const streamed = isStreamed(file, flags, named);
     const { input, data, fitAndSave } = await openExploration(file, flags, session, streamed);
     const onProgress = session.progress("Choosing k");
     const { learner: prepared, scan } = data.clusterer(named.name, parseSettings(flags.set), { onProgress });

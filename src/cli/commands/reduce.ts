@@ -9,19 +9,13 @@ import { Table } from "../../data/table.js";
 import { indices } from "../../data/vector.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import type { Block } from "../../report/document.js";
-import {
-  algorithmNames,
-  algorithmOf,
-  findAlgorithm,
-  learnsInBatches,
-  namesakes,
-} from "../../workflow/auto/algorithms.js";
+import { algorithmNames, algorithmOf, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import type { Part } from "../../workflow/auto/part.js";
 import { Scaler } from "../../workflow/preprocessing/scaler-model.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf } from "../final-model.js";
 import { csvFlag, flag } from "../flags.js";
-import { isLarge, withColumns } from "../input.js";
+import { isStreamed, withColumns } from "../input.js";
 import type { Outcome } from "../session.js";
 import { parseSettings } from "../settings.js";
 import { openExploration, type UnsupervisedFlags, unsupervisedFlags } from "../unsupervised.js";
@@ -41,7 +35,7 @@ export const reduce: CommandSpec<UnsupervisedFlags> = {
   algorithm: (name = "pca") => namesakes(name, "transform"),
   async run([file], flags, session) {
     const named = findAlgorithm(flags.algorithm, "transform");
-    const streamed = flags.batchRows !== undefined || (learnsInBatches(named) && isLarge(file));
+    const streamed = isStreamed(file, flags, named);
     const { input, data, fitAndSave } = await openExploration(file, flags, session, streamed);
     const learner = data.reducer(named.name, parseSettings(flags.set));
     const algorithm = algorithmOf(learner)?.name;

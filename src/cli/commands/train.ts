@@ -7,7 +7,7 @@ import { argMax, indices } from "../../data/vector.js";
 import { batchHoldOut } from "../../evaluation/batch-hold-out.js";
 import { takeValues } from "../../evaluation/train-test-split.js";
 import type { Block } from "../../report/document.js";
-import { algorithmNames, findAlgorithm, learnsInBatches, namesakes } from "../../workflow/auto/algorithms.js";
+import { algorithmNames, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { type Assessment, assessmentInput, inContext } from "../../workflow/auto/assessment.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { type Batch, fitBatches } from "../../workflow/preprocessing/fit-batches.js";
@@ -24,7 +24,7 @@ import {
   type ValidationFlags,
   validationFlags,
 } from "../flags.js";
-import { type Input, isLarge, openInput, problemOf } from "../input.js";
+import { type Input, isStreamed, openInput, problemOf } from "../input.js";
 import { checkTreeFlags, modelBlocks, modelCharts, modelFacts, type TreeFlags, writeTree } from "../model-blocks.js";
 import { saveModelFile } from "../model-file.js";
 import { withRunner } from "../runner.js";
@@ -73,7 +73,7 @@ export const train: CommandSpec<TrainFlags> = {
   async run([file], flags, session) {
     const named = findAlgorithm(flags.algorithm ?? "cart", "classification", "regression");
     checkTreeFlags(flags, named.isTree ?? false);
-    const streamed = flags.batchRows !== undefined || (learnsInBatches(named) && isLarge(file));
+    const streamed = isStreamed(file, flags, named);
     const input = await openInput(file, flags, session, { streamed });
     const problem = problemOf(input, flags, session);
     const algorithm = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task).name;

@@ -3,6 +3,7 @@
 import type { ColumnRole, ColumnType } from "../../data/column.js";
 import { isoDate } from "../../data/column.js";
 import { isA } from "../../data/realms.js";
+import { hasDecimalCommas } from "../../data/schema.js";
 import type { DecimalMark } from "../options.js";
 import type { Reading } from "../reading.js";
 
@@ -80,7 +81,7 @@ export function setCell(row: (string | undefined)[], column: number, value: unkn
   row[column] = cellText(value, reading.options.decimal);
   if (!reading.keepsText || typeof value !== "number" || row[column] === String(value)) return;
   // A model that had decimal commas could take a plain 3.125 in the copy for thousands.
-  if (reading.options.schema?.columns?.some(({ decimal }) => decimal === ",")) return;
+  if (hasDecimalCommas(reading.options.schema)) return;
   const plain = reading.plainNumbers.get(row) ?? [];
   plain[column] = String(value);
   reading.plainNumbers.set(row, plain);

@@ -14,7 +14,7 @@ import { Trace } from "../../data/trace.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { checkLearner, progressOption } from "../validation/settings.js";
 import { defined, findAlgorithm, learnerOf } from "./algorithms.js";
-import { chooseFeatures, type LeftOutColumn } from "./choose-features.js";
+import { chooseFeatures, type FeatureChoice, type LeftOutColumn } from "./choose-features.js";
 import { type ColumnOptions, columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
@@ -131,23 +131,24 @@ export class Exploration {
     return scales;
   }
 
-  /** A last column of categories after nothing but numbers, or one beside prose, is nearly always the answer, and would give it away. */
+  /** Known labels would give the answer away. */
   #knownLabels({ table, sparse }: Part): string | undefined {
     const { target } = this.#options;
     if (target !== undefined) return target === false ? undefined : findColumn(table, target, "target");
     if (sparse) return table.names.at(0);
     const [keep, ignored] = [namedColumns(table, this.#options, "keep"), namedColumns(table, this.#options, "ignore")];
-    const { features, leftOut } = chooseFeatures(table.drop(...ignored), { keep });
-    const used = features.columns;
-    const [last, others] = [used.at(-1), used.slice(0, -1)];
-    const endsInClasses =
-      last?.type === "category" && last.name === table.names.at(-1) && others.every(({ type }) => type === "number");
-    const labelsProse =
-      others.length === 0 && last?.type === "category" && leftOut.some(({ reason }) => reason === "free text");
-    const name =
-      used.find(({ role }) => role === "target")?.name ?? (endsInClasses || labelsProse ? last.name : undefined);
-    if (name === undefined || (others.length === 0 && !labelsProse) || keep.includes(name)) return undefined;
+    const name = likelyLabels(chooseFeatures(table.drop(...ignored), { keep }), table.names.at(-1));
+    if (name === undefined || keep.includes(name)) return undefined;
     this.#note(say`Left out ${quote(name)}, which looks like known labels. To use it, add ${setting("keep", [name])}.`);
     return name;
   }
+}
+
+/** The column that the file marks, a last one of categories after nothing but numbers, or the only one beside prose. */
+function likelyLabels({ features: { columns }, leftOut }: FeatureChoice, lastName?: string): string | undefined {
+  const [last, others] = [columns.at(-1), columns.slice(0, -1)];
+  const category = last?.type === "category" ? last.name : undefined;
+  if (others.length === 0) return leftOut.some(({ reason }) => reason === "free text") ? category : undefined;
+  const endsInClasses = category === lastName && others.every(({ type }) => type === "number");
+  return columns.find(({ role }) => role === "target")?.name ?? (endsInClasses ? category : undefined);
 }

@@ -7,7 +7,7 @@ import { DataError } from "../../data/errors.js";
 import { checkIsRows, type Features, hasArrayRows, isTexts, toTable } from "../../data/frame.js";
 import { guessTask, isMissing, type Labels } from "../../data/labels.js";
 import { described } from "../../data/options.js";
-import { isA } from "../../data/realms.js";
+import { isA, isPlainObject } from "../../data/realms.js";
 import { matchName } from "../../data/schema.js";
 import { cellsOfRecords, Table } from "../../data/table.js";
 import { namesAnIdentifier } from "./column-names.js";
@@ -39,14 +39,15 @@ export function tableFor(X: Features, { ignore = [], keep = [], target, group, t
   const [predicted] = matching([target ?? given.findLast(isFree)?.[0]]);
   const columns = given.map(([name, cells]): Column => {
     // Whole numbers in strings may be amounts or codes, but some uses settle that, and it matters little for an identifier.
-    const whole = cells.every(isWholeString) ? buildColumn(name, cells, "number") : undefined;
-    if (whole && name === predicted && guessTask(cells as Labels) === "regression") return whole;
+    const areWhole = () => cells.every(isWholeString);
+    const asNumbers = () => buildColumn(name, cells, "number");
+    if (name === predicted && areWhole() && guessTask(cells as Labels) === "regression") return asNumbers();
     try {
       return buildColumn(name, cells);
     } catch (error) {
-      if (whole && (name === predicted || ordering.includes(name))) return whole;
+      if ((name === predicted || ordering.includes(name)) && areWhole()) return asNumbers();
       if (!(error instanceof DataError) || wanted.includes(name)) throw error;
-      if (whole && namesAnIdentifier(name)) return whole;
+      if (namesAnIdentifier(name) && areWhole()) return asNumbers();
       const known = cells.filter((cell) => !isMissing(cell));
       if (known.every(isNested)) return { ...gaps(name, X.length), role: "nested" };
       // Dates put the rows in order even if they are ignored.
@@ -98,9 +99,7 @@ function gaps(name: string, rows: number): Column {
 
 /** JSON, a list or bytes. An instance of a class, such as a Decimal, may be a value that the user wants. */
 function isNested(cell: unknown): boolean {
-  if (typeof cell !== "object" || cell === null) return false;
-  const isPlain = Object.getPrototypeOf(Object.getPrototypeOf(cell) ?? cell) === null;
-  return isPlain || Array.isArray(cell) || ArrayBuffer.isView(cell);
+  return isPlainObject(cell) || Array.isArray(cell) || ArrayBuffer.isView(cell);
 }
 
 function isDate(cell: unknown): boolean {

@@ -1,10 +1,12 @@
 /** A search as a Markdown note that people can read and `repeatExperiment` can run again. */
+
 import * as v from "valibot";
 import { DataError, OptionError, OrebodyError } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import { isLearner, type Learner } from "../../data/learner.js";
 import { parseOptions } from "../../data/options.js";
+import { isPlainObject } from "../../data/realms.js";
 import { savedCount } from "../../data/saved-parts.js";
 import { pack } from "../../data/saving.js";
 import { needsPositive } from "../../evaluation/scorers.js";
@@ -12,7 +14,7 @@ import { revivePacked } from "../load-model.js";
 import { datasetOf } from "./dataset.js";
 import { fingerprintOf } from "./fingerprint.js";
 import type { Procedure } from "./plan.js";
-import { isPlainObject, isPortable } from "./portable.js";
+import { isPortable } from "./portable.js";
 import { runHere } from "./run-here.js";
 import { type Experiment, type SearchResult, searching } from "./search.js";
 import { type FoldFitOptions, foldFitEntries } from "./settings.js";

@@ -1,4 +1,5 @@
 import { isBuiltIn, isLearner } from "../../data/learner.js";
+import { isPlainObject } from "../../data/realms.js";
 
 /** Whether a learner or a set of options is wholly data and built-in learners, which another thread can rebuild. */
 export function isPortable(value: unknown): boolean {
@@ -7,8 +8,4 @@ export function isPortable(value: unknown): boolean {
   if (isLearner(value)) return isBuiltIn(value) && isPortable(value.options);
   if (Array.isArray(value)) return value.every(isPortable);
   return isPlainObject(value) && Object.values(value).every(isPortable);
-}
-
-export function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value);
 }

@@ -3,10 +3,11 @@
  * sits. "pca.nComponents" is an option of every step of that kind, and "estimator.maxDepth" one of the learner that
  * the option `estimator` holds. A value of null brings back the default.
  */
+
 import { OptionError, quote, quoteList } from "../../data/errors.js";
 import { isBuiltIn, isLearner, type Learner, makerOf } from "../../data/learner.js";
+import { isPlainObject } from "../../data/realms.js";
 import { buildLearner } from "../catalogue.js";
-import { isPlainObject } from "./portable.js";
 import type { Params } from "./search-space.js";
 
 export function withParams<L extends Learner>(root: L, params: Params): L {

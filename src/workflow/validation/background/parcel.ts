@@ -3,11 +3,11 @@
  * its size demands, and transferring its buffers would slow every typed array in the process, so its long arrays
  * travel in pieces, with a turn of the event loop after every few milliseconds.
  */
+
 import type { MessagePort } from "node:worker_threads";
 import { nodeModules } from "../../../compute/threads/settings.js";
 import type { TypedArray } from "../../../compute/typed-array.js";
-import { isA } from "../../../data/realms.js";
-import { isPlainObject } from "../portable.js";
+import { isA, isPlainObject } from "../../../data/realms.js";
 
 type Bulk = TypedArray | unknown[];
 type Path = readonly (string | number)[];
