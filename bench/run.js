@@ -46,7 +46,7 @@ function report(workload) {
   const target = workload.target ? `${workload.target}x${ratio < workload.target ? " (missed)" : ""}` : "";
   const answers = JSON.stringify([ours.answer, theirs.answer]).slice(0, 300);
   const verdict = agrees ? `${Number(ratio.toPrecision(3))}x` : `ANSWERS DIFFER ${answers}`;
-  print([...timed, peak, workload.peer.name, time(theirs.seconds), verdict, target]);
+  print([...timed, peak, theirs.name ?? workload.peer.name, time(theirs.seconds), verdict, target]);
 }
 
 if (values.list) {

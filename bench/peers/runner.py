@@ -32,6 +32,10 @@ def timed(run):
 
 
 warnings.simplefilter("ignore")
+if "--onedal" in sys.argv:
+    from sklearnex import patch_sklearn
+
+    patch_sklearn(verbose=False)
 module, function = sys.argv[1].split(".")
 run, answer = getattr(importlib.import_module(module), function)(**json.load(sys.stdin, object_hook=revive))
 result, first = timed(run)

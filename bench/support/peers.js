@@ -7,6 +7,8 @@ import { timeCalls } from "./timing.js";
 
 const INSTALL = {
   OREBODY_PYTHON: "micromamba create -p DIR -c conda-forge python=3.12 scikit-learn pandas mlxtend python-igraph",
+  OREBODY_ACCELERATED:
+    "micromamba create -p DIR -c conda-forge scikit-learn=1.7 scikit-learn-intelex lightgbm py-xgboost-cpu fastcluster",
   OREBODY_PYFIM: "micromamba create -p DIR -c conda-forge pyfim numpy",
 };
 
@@ -44,7 +46,7 @@ export function script(name, file, job) {
 }
 
 /** `target` is "module.function" in peers/: it takes the data as NumPy arrays and returns (run, answer). */
-export function python(name, target, interpreter = "OREBODY_PYTHON") {
+export function python(name, target, interpreter = "OREBODY_PYTHON", flags = []) {
   const measure = (data) => {
     const folder = temporaryFolder();
     let files = 0;
@@ -54,9 +56,28 @@ export function python(name, target, interpreter = "OREBODY_PYTHON") {
       writeFileSync(file, value);
       return { file, dtype: value.constructor.name.replace("Array", "").toLowerCase() };
     });
-    return runPython(interpreter, ["runner.py", target], manifest);
+    return runPython(interpreter, ["runner.py", target, ...flags], manifest);
   };
   return { name, measure };
+}
+
+/** LightGBM, XGBoost or fastcluster. */
+export const accelerated = (name, target) => python(name, target, "OREBODY_ACCELERATED");
+
+/** A scikit-learn `target`, as it is and with oneDAL patched in. */
+export const withOneDal = (target) => [
+  python("scikit-learn", target),
+  python("oneDAL", target, "OREBODY_ACCELERATED", ["--onedal"]),
+];
+
+/** Times them all and reports the fastest. If one cannot run, there is no ratio, since it might have been that one. */
+export function fastest(peers) {
+  const measure = async (data) => {
+    const outcomes = [];
+    for (const peer of peers) outcomes.push({ name: peer.name, ...(await peer.measure(data)) });
+    return outcomes.find(({ missing }) => missing) ?? outcomes.sort((a, b) => a.seconds - b.seconds)[0];
+  };
+  return { name: peers.map(({ name }) => name).join(" or "), measure };
 }
 
 /** A peer driven from JavaScript. `setUp(data)` returns { run, answer }, or { missing } saying how to install it. */

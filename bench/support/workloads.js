@@ -5,7 +5,7 @@
  *   missing()      why it cannot run here, if so
  *   data(scale)    the input: an object of matrices, typed arrays and JSON values, made with `scale` times the rows
  *   ours(data)     untimed set-up that returns { run, answer }: `run()` is timed, `answer(result)` gives JSON
- *   peer           { name, measure(data) }, from python() or javascript() in peers.js
+ *   peer           { name, measure(data) }, from python(), javascript() or fastest() in peers.js
  *   agree(ours, theirs)   whether our answer is as good as the peer's
  */
 import { readdirSync } from "node:fs";

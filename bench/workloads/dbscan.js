@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dbscan, kDistances, toFrame, toRows } from "orebody";
 import { blobs, documents, publicFile } from "../support/data.js";
-import { python } from "../support/peers.js";
+import { fastest, python, withOneDal } from "../support/peers.js";
 import { within } from "../support/workloads.js";
 
 const peer = (name) => python("scikit-learn, 2 jobs", `dbscan_peer.${name}`);
@@ -30,14 +30,14 @@ const fitting = (name, input, rowsOf, options, { nested, ...rest } = {}) => ({
     const rows = nested ? toRows(X) : X;
     return { run: () => dbscan(options).fit(rows), answer: summary };
   },
-  peer: peer("cluster"),
+  peer: fastest(withOneDal("dbscan_peer.cluster")),
   agree: within(0),
   ...rest,
 });
 
 export default [
-  fitting("few-columns", "200,000 x 2, 20 blobs", dense(200_000, 2, 20, 10), { eps: 0.1 }, { target: 8 }),
-  fitting("many-columns", "40,000 x 16, 20 blobs", dense(40_000, 16, 20, 2), { eps: 3.5 }, { target: 3 }),
+  fitting("few-columns", "200,000 x 2, 20 blobs", dense(200_000, 2, 20, 10), { eps: 0.1 }, { target: 6 }),
+  fitting("many-columns", "40,000 x 16, 20 blobs", dense(40_000, 16, 20, 2), { eps: 3.5 }, { target: 6 }),
   fitting("one-cloud", "20,000 x 16, one blob", dense(20_000, 16, 1, 1), { eps: 3 }),
   fitting("three-columns", "100,000 x 3, half of it noise", dense(100_000, 3, 10, 3), { eps: 0.14 }),
   fitting("five-columns", "30,000 x 5", dense(30_000, 5, 10, 3), { eps: 0.8 }),
