@@ -3,6 +3,7 @@
 import { barePoints, type Points, takePoints } from "../../compute/geometry/points.js";
 import { moveOrigin } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
+import type { Sigmoid } from "../../compute/sigmoid.js";
 import type { Training } from "../../data/define-learner.js";
 import type { Fitted } from "../../data/learner.js";
 import { inputSchema, KEEP_LENGTH } from "../../data/narrowing.js";
@@ -11,7 +12,6 @@ import { ignoresOrigin, resolveGamma, type SvmKernel } from "./kernels.js";
 import { type Machine, type MachineSet, weightsOf } from "./machines.js";
 import type { SmoSettings } from "./options.js";
 import { distantOrigin, momentsOf } from "./origin.js";
-import type { Sigmoid } from "./probability.js";
 import { followSmo } from "./working.js";
 
 /** What both learners' definitions say. Their time grows with the square of the rows. */

@@ -1,5 +1,6 @@
 import { barePoints } from "../../compute/geometry/points.js";
 import { dot } from "../../compute/linalg/rows.js";
+import { normalised, probabilityOf, type Sigmoid } from "../../compute/sigmoid.js";
 import type { Features } from "../../data/frame.js";
 import { checkCells, predictionRows, type Rows } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
@@ -13,7 +14,7 @@ import type { Explanation } from "../../data/working.js";
 import { classTable, columnEvidence, contest } from "./explain.js";
 import { overflowError } from "./linear/problem.js";
 import { type Hyperplanes, linearScores } from "./linear/scores.js";
-import { normalised, probabilityOf, requireSigmoids, type Sigmoid } from "./probability.js";
+import { requireSigmoids } from "./probability.js";
 
 export const LINEAR_SVM = {
   kind: "linearSvm",

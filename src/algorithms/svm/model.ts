@@ -1,4 +1,5 @@
 import { takePoints } from "../../compute/geometry/points.js";
+import type { Sigmoid } from "../../compute/sigmoid.js";
 import type { Features } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Classifier, Regressor } from "../../data/learner.js";
@@ -9,7 +10,7 @@ import type { Explanation } from "../../data/working.js";
 import { classPairs } from "./classes.js";
 import { classTable, contest } from "./explain.js";
 import { KernelModel, type KernelModelState } from "./kernel-model.js";
-import { requireSigmoids, type Sigmoid } from "./probability.js";
+import { requireSigmoids } from "./probability.js";
 import { answerTo } from "./votes.js";
 
 export interface SvmState extends ClassifierState<Label>, KernelModelState {

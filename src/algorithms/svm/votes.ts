@@ -2,8 +2,10 @@
  * What one row's scores, one for each pair of classes, say about the classes. There are far more pairs than classes,
  * so each row's scores are summed up as soon as they are known.
  */
+
+import { probabilityOf, type Sigmoid } from "../../compute/sigmoid.js";
 import { argMax } from "../../data/vector.js";
-import { couplePairs, probabilityOf, type Sigmoid } from "./probability.js";
+import { couplePairs } from "./probability.js";
 
 /** Plain data, which threads can share. */
 export type Question = {

@@ -1,8 +1,10 @@
 /** A fit is a list of problems, which threads share: one for each machine, and one more for each calibration fold. */
+
+import { fitSigmoid, type Sigmoid } from "../../../compute/sigmoid.js";
 import { type Task, withTeam } from "../../../compute/threads/team.js";
 import type { Trace } from "../../../data/trace.js";
 import { gather } from "../../../data/vector.js";
-import { type Calibration, FOLDS, fitSigmoid, type Sigmoid } from "../probability.js";
+import { type Calibration, FOLDS } from "../probability.js";
 
 /** Solves one machine's problem, in which held-out rows have no say. `signs` and `scoreAt` run beside `rows`. */
 type Solver<Solution> = (
