@@ -128,6 +128,7 @@ export * from "./data/index.js";
 export * from "./evaluation/index.js";
 export * from "./workflow/auto/index.js";
 export * from "./workflow/baseline/index.js";
+export * from "./workflow/decisions/index.js";
 export {
   type LoadedModel,
   type LoadOptions,

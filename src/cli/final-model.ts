@@ -1,6 +1,7 @@
 /** The last step of a model, as the commands look at it whatever its algorithm. */
 import type { Fitted } from "../data/learner.js";
 import type { Matrix } from "../data/matrix.js";
+import { DecisionModel } from "../workflow/decisions/model.js";
 import { PipelineModel } from "../workflow/preprocessing/pipeline.js";
 
 /** The figures that sum a model up, by their names on the models that have them. */
@@ -33,12 +34,19 @@ export interface FinalModel extends Fitted, Partial<Record<keyof typeof FIGURE_W
   readonly coef?: Matrix;
 }
 
-export function finalOf(model: Fitted): FinalModel {
-  return model instanceof PipelineModel ? finalOf(model.final) : model;
+/** The model and each that it wraps, from the outside in. */
+export function layersOf(model: Fitted): FinalModel[] {
+  const inner = model instanceof PipelineModel ? model.final : model instanceof DecisionModel && model.inner;
+  return [model, ...(inner ? layersOf(inner) : [])];
 }
 
-/** The kind of each step of its preprocessing, and then its own. */
+export function finalOf(model: Fitted): FinalModel {
+  return layersOf(model).at(-1) as FinalModel;
+}
+
+/** The kind of each step of its preprocessing, then its own, then those of its decisions. */
 export function kindsOf(model: Fitted): (string | undefined)[] {
-  const steps = model instanceof PipelineModel ? model.steps : [];
-  return [...steps, model].map((step) => finalOf(step).kind);
+  if (model instanceof DecisionModel) return [...kindsOf(model.inner), model.kind];
+  if (!(model instanceof PipelineModel)) return [finalOf(model).kind];
+  return [...model.steps.map((step) => finalOf(step).kind), ...kindsOf(model.final)];
 }

@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { quote, type Remedy } from "../data/message.js";
 import { type FileOptions, FORMATS, type ReadTableOptions } from "../io/options.js";
+import type { DecisionOptions } from "../workflow/auto/deciding.js";
 import { isOtherThanCsv } from "./outputs.js";
 
 export interface OutputFlags {
@@ -35,7 +36,7 @@ export interface BatchFlags {
   readonly batchRows?: number;
 }
 
-export interface ValidationFlags extends ColumnFlags, LearnerFlags, OutputFlags {
+export interface ValidationFlags extends ColumnFlags, LearnerFlags, OutputFlags, DecisionOptions {
   readonly task?: "classification" | "regression";
   readonly scoring?: string;
   readonly cv: number;
@@ -73,7 +74,7 @@ export const csvFlag = (help: string) =>
     return path;
   });
 
-const grouped = (heading: string, options: Option[]) => options.map((option) => option.helpGroup(heading));
+export const grouped = (heading: string, options: Option[]) => options.map((option) => option.helpGroup(heading));
 
 export const outputFlags = () =>
   grouped("Output:", [
@@ -148,6 +149,7 @@ export function asFlag({ option, value }: Remedy, flags: readonly Option[]): str
   const name = FLAG_NAMES.get(option) ?? option;
   const own = flags.find((known) => known.attributeName() === name && known.negate === (value === false));
   if (!own) return `--set ${option}=${value === undefined ? "NUMBER" : shellWord(value)}`;
+  if (own.optional && typeof value === "string") return `${own.long} ${shellWord(value)}`;
   if (!own.required) return `${own.long}`;
   if (value === undefined) return own.flags.replace(/<(.*)>/, (_, placeholder) => placeholder.toUpperCase());
   const values = option === "types" ? Object.keys(Object(value)) : [value].flat();

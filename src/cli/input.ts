@@ -15,6 +15,7 @@ import { type Algorithm, learnsInBatches } from "../workflow/auto/algorithms.js"
 import { type Part, partOf } from "../workflow/auto/part.js";
 import { type Problem, poseProblem } from "../workflow/auto/problem.js";
 import type { TimeOptions } from "../workflow/auto/time-order.js";
+import { decisionOptions } from "./decisions.js";
 import type { BatchFlags, ColumnFlags, FileFlags, ValidationFlags } from "./flags.js";
 import type { Session } from "./session.js";
 import { defined } from "./settings.js";
@@ -77,6 +78,7 @@ export function problemOf(input: Input, flags: ValidationFlags, session: Session
     timeOrdered,
     time,
     ...scored,
+    ...decisionOptions(flags),
   });
 }
 

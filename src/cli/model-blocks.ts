@@ -12,6 +12,7 @@ import { columnAt, columnNames } from "../data/schema.js";
 import { indices } from "../data/vector.js";
 import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
+import { decided } from "./decisions.js";
 import { FIGURE_WORDS, type FinalModel, finalOf, kindsOf } from "./final-model.js";
 import type { Session } from "./session.js";
 
@@ -46,7 +47,12 @@ export function modelBlocks(model: Fitted, flags: TreeFlags, whole = false): Blo
     type: "text",
     text: `Model: ${kinds}${figures.length > 0 ? ` (${figures.join(", ")})` : ""}`,
   };
-  return [summary, ...(final instanceof TreeModel ? [treeBlock(final, flags, whole)] : []), ...importanceBlocks(final)];
+  return [
+    summary,
+    ...decided(model).blocks,
+    ...(final instanceof TreeModel ? [treeBlock(final, flags, whole)] : []),
+    ...importanceBlocks(final),
+  ];
 }
 
 export function modelCharts(model: Fitted): Block[] {

@@ -35,7 +35,7 @@ export async function withRunner<Result>(
       randomSearch: (...args) => queue.randomSearch(...args),
       // Only a forest's one fit can be shared out, and its working cannot come back.
       fit: (learner, X, y, { onProgress, onStep }) =>
-        partsOf(lastLearner(learner)) && !onStep
+        partsOf(lastLearner(learner)) && !learner.traits.innerFolds && !onStep
           ? queue.fit(learner, X, y, { onProgress })
           : learner.fit(X, y, { onProgress, onStep }),
     });

@@ -26,12 +26,18 @@ export interface Traits {
   readonly scales?: boolean;
   /** It learns only which columns and categories there are, so one batch can fit it. */
   readonly needsOnlyColumns?: boolean;
+  /** It cross-validates inside its fit, so it takes `groups` and `timeOrdered`. */
+  readonly innerFolds?: boolean;
   /** The name of an option that was given in the columns' own units, which scaling them would falsify. */
   readonly inOwnUnits?: string;
 }
 
 export interface FitOptions {
   readonly sampleWeight?: ArrayLike<number>;
+  /** For a learner with inner folds: a group for each row, which they never split. */
+  readonly groups?: Labels;
+  /** For a learner with inner folds: they test only on later rows, `gap` rows or more after those that they train on. */
+  readonly timeOrdered?: boolean | { readonly gap: number };
   /** Called with the share of the work that is done, from 0 to 1. */
   readonly onProgress?: (share: number) => void;
   /** Called with each step of the working. */
@@ -97,6 +103,7 @@ export interface Fitted {
   readonly classes?: readonly Label[];
   predict?(X: Features): ArrayLike<Label>;
   predictProba?(X: Features): Matrix;
+  predictInterval?(X: Features): Matrix;
   decisionFunction?(X: Features): Float64Array | Matrix;
   transform?(X: Features): Matrix | SparseMatrix;
   check?(X: Features): Finding[];

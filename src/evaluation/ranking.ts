@@ -57,7 +57,7 @@ export interface PrecisionRecallCurve {
 }
 
 /** The weight of positive and of negative rows at or above each threshold, from Infinity down. */
-interface Sweep {
+export interface Sweep {
   readonly positives: Float64Array;
   readonly negatives: Float64Array;
   readonly thresholds: Float64Array;
@@ -139,7 +139,7 @@ function binarySweep(
   return sweep(codes, positive, column, rowWeights(sampleWeight, codes.length));
 }
 
-function sweep(codes: Int32Array, positive: number, scores: ArrayLike<number>, weights: Float64Array): Sweep {
+export function sweep(codes: Int32Array, positive: number, scores: ArrayLike<number>, weights: Float64Array): Sweep {
   const values = checkedScores(scores);
   const order = new FloatOrder(values.length).of(values).reverse();
   // A negative row's weight is negated, so that one jump through memory fetches both its class and its weight.

@@ -92,6 +92,8 @@ export function checkDataset(dataset: unknown): Dataset {
     y: v.union([savedInts, savedFloats]),
     classes: v.array(savedLabel),
     weights: v.optional(savedFloats),
+    groups: v.optional(savedInts),
+    timeOrdered: v.optional(v.strictObject({ gap: savedCount })),
   });
   return checked(
     "dataset",
@@ -130,6 +132,7 @@ export function checkOutcome(outcome: unknown): Outcome {
     predictions: v.optional(v.union([savedAnyFloats, savedInts, v.array(savedLabel)])),
     probabilities: v.optional(savedMatrixOf(savedAnyFloats)),
     decisions: v.optional(savedMatrixOf(savedAnyFloats)),
+    intervals: v.optional(savedMatrixOf(savedAnyFloats)),
     model: v.optional(v.custom<Fitted>((model) => model instanceof Model)),
     error: v.optional(errorForm()),
   });
@@ -144,9 +147,10 @@ function checked<S extends v.GenericSchema>(what: string, form: S, value: unknow
   );
 }
 
-function addsUp({ X, y, classes, weights }: Dataset): boolean {
+function addsUp({ X, y, classes, weights, groups }: Dataset): boolean {
   const targetsFit = classes.length === 0 || (isA(y, Int32Array) && allWithin(y, 0, classes.length));
-  const lengthsFit = (y.length === X.rows || y.length === 0) && (weights?.length ?? X.rows) === X.rows;
+  const lengthsFit =
+    (y.length === X.rows || y.length === 0) && [weights, groups].every((each) => !each || each.length === X.rows);
   return targetsFit && lengthsFit && (X.schema?.width ?? X.cols) === X.cols && (isSparse(X) || codesFit(X));
 }
 

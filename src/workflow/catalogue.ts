@@ -10,7 +10,10 @@ import type { Learner } from "../data/learner.js";
 import { type ModelFormat, modelFormat } from "../data/model.js";
 import { savedClasses, savedSchema } from "../data/saved-parts.js";
 import * as baseline from "./baseline/index.js";
-import { type AutoOptions, autoPipeline } from "./preprocessing/auto-pipeline.js";
+import { calibrated, calibratedFormat } from "./decisions/calibrated.js";
+import { intervalsFormat, withIntervals } from "./decisions/intervals.js";
+import { thresholdFormat, withThreshold } from "./decisions/threshold.js";
+import { autoPipeline } from "./preprocessing/auto-pipeline.js";
 import { type ColumnGroup, columnTransformer, columnTransformerFormat } from "./preprocessing/column-transformer.js";
 import * as leafSteps from "./preprocessing/leaf-steps.js";
 import { pipeline, pipelineFormat } from "./preprocessing/pipeline.js";
@@ -41,6 +44,9 @@ export function allFormats(): ModelFormat[] {
     ...folders().flatMap(({ formats }) => formats?.() ?? []),
     pipelineFormat(),
     columnTransformerFormat(),
+    calibratedFormat(),
+    thresholdFormat(),
+    intervalsFormat(),
     ...definedFormats(allLearners()),
   ];
 }
@@ -63,9 +69,16 @@ export function definedFormats(learners: readonly Pick<LearnerFunction, "definit
 
 type Maker = (options: never) => Learner;
 
+function around(wrap: (inner: never, options: never) => unknown): Maker {
+  return ({ learner, ...options }: { learner: never }) => wrap(learner, options as never) as Learner;
+}
+
 /** The learners that hold others take them as arguments, but keep them among their options. */
 const HOLDERS: Readonly<Record<string, Maker>> = {
-  autoPipeline: ({ learner, ...options }: AutoOptions) => autoPipeline(learner, options),
+  autoPipeline: /* @__PURE__ */ around(autoPipeline),
+  calibrated: /* @__PURE__ */ around(calibrated),
+  withThreshold: /* @__PURE__ */ around(withThreshold),
+  withIntervals: /* @__PURE__ */ around(withIntervals),
   columnTransformer: ({ groups, ...options }: { groups: ColumnGroup[] }) => columnTransformer(groups, options),
   pipeline({ steps, ...others }: { steps: [...Learner[], Learner] }) {
     if (Array.isArray(steps) && Object.keys(others).length === 0) return pipeline(...steps);

@@ -139,7 +139,7 @@ describe.each(CASES)("$name", (subject) => {
   if (learner.task === "classification") {
     test("returns labels with their type, and sorts its classes", () => {
       const labelOf = { ant: 4_000_000_000, bee: -1, cat: 10 };
-      const model = learner.fit(
+      const model = (subject.numbered ?? learner).fit(
         X,
         y.map((label) => labelOf[label]),
       );

@@ -5,6 +5,7 @@
  *   input       the form of its features: a key of INPUTS ("numbers" by default)
  *   threaded    its fit or its outputs use the thread pool
  *   tiny        a learner with options that suit one row, where the main one's do not
+ *   numbered    a learner for labels that are numbers, where the main one's options name a label
  *   refuses     { oneRow, oneClass, constantColumns }: the message of an error that is the right outcome
  *   gapsInOutput   it is a step that may pass gaps on
  *   without     methods that these options do not offer
@@ -41,7 +42,7 @@ export function dataFor({ learner, input = "numbers" }, { constant = false, ...s
   return { X: rows.map(INPUTS[input]), y: y.map(target) };
 }
 
-const METHODS = ["predict", "predictProba", "decisionFunction", "transform"];
+const METHODS = ["predict", "predictProba", "predictInterval", "decisionFunction", "transform"];
 
 /** Everything that the model answers for X, as an array of rows for each method. */
 export function outputsOf(model, X, { without = [] } = {}) {

@@ -7,6 +7,7 @@ import type { Explanation } from "../../data/working.js";
 import { LIMITS } from "../../io/limits.js";
 import type { Block } from "../../report/document.js";
 import type { CommandSpec } from "../command.js";
+import { decided } from "../decisions.js";
 import { finalOf, kindsOf } from "../final-model.js";
 import { listFlag, outputFlags, type TableFlags, tableFlags, treeFlags } from "../flags.js";
 import {
@@ -55,6 +56,7 @@ export const explain: CommandSpec<ExplainFlags> = {
         classes: model.classes,
         columns,
         ...modelFacts(model),
+        ...decided(model).facts,
         ...tree,
       };
       return session.finish({

@@ -41,6 +41,7 @@ interface Answers {
   /** For a model that only transforms, each row's output. */
   readonly values: ArrayLike<Label> | number[][];
   readonly probabilities?: number[][];
+  readonly intervals?: number[][];
   readonly columns: readonly Column[];
 }
 
@@ -65,6 +66,7 @@ export const predict: CommandSpec<PredictFlags> = {
     const score = new RunningScore(model.classes);
     const check = new InputCheck(model);
     const probabilities: number[][] = [];
+    const intervals: number[][] = [];
     let [rows, charts]: [number, Block[]] = [0, []];
 
     /** Prints each batch as it goes, and yields it for --out. */
@@ -79,6 +81,7 @@ export const predict: CommandSpec<PredictFlags> = {
         if (flags.json) {
           await print((header ? '{"predictions":[' : ",") + jsonText(answers.values).slice(1, -1));
           for (const row of answers.probabilities ?? []) probabilities.push(row);
+          for (const row of answers.intervals ?? []) intervals.push(row);
         } else if (!flags.out) {
           await print(printable(toCsv(new Table(answers.columns), { header }), "\n"));
         }
@@ -98,6 +101,7 @@ export const predict: CommandSpec<PredictFlags> = {
       rows,
       classes: model.classes,
       probabilities: flags.probabilities ? probabilities : undefined,
+      intervals: model.predictInterval && intervals,
       score: score.result,
       findings,
     };
@@ -136,6 +140,11 @@ function answer(model: Fitted, X: Features, flags: PredictFlags): Answers {
   }
   const values = model.predict(X);
   const prediction = buildColumn("prediction", values, model.classes ? "category" : "number");
+  const ends = model.predictInterval?.(X);
+  if (ends) {
+    const bounds = ["low", "high"].map((end, at) => buildColumn(`prediction_${end}`, columnOf(ends, at)));
+    return { values, intervals: flags.json ? toRows(ends) : undefined, columns: [prediction, ...bounds] };
+  }
   const shares = flags.probabilities ? model.predictProba?.(X) : undefined;
   if (!shares) return { values, columns: [prediction] };
   const byClass = Array.from(indices(shares.cols), (at) =>

@@ -13,6 +13,7 @@ import type { Problem } from "../../workflow/auto/problem.js";
 import { type Batch, fitBatches } from "../../workflow/preprocessing/fit-batches.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
 import type { CommandSpec } from "../command.js";
+import { decided, decisionFlags, figureBlocks, reliabilityBlocks } from "../decisions.js";
 import { finalOf } from "../final-model.js";
 import {
   type BatchFlags,
@@ -67,6 +68,7 @@ export const train: CommandSpec<TrainFlags> = {
     ...treeFlags(),
     batchFlag(),
     ...validationFlags(),
+    ...decisionFlags(),
     ...outputFlags(),
   ],
   algorithm: (name = "cart") => namesakes(name, "classification", "regression"),
@@ -77,7 +79,7 @@ export const train: CommandSpec<TrainFlags> = {
     const input = await openInput(file, flags, session, { streamed });
     const problem = problemOf(input, flags, session);
     const algorithm = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task).name;
-    const learner = problem.learner(algorithm, parseSettings(flags.set));
+    const learner = problem.bareLearner(algorithm, parseSettings(flags.set));
     const { ccpAlpha }: { ccpAlpha?: unknown } = lastLearner(learner).options;
     if (ccpAlpha === "cv" && !streamed)
       session.note("Pruning by inner cross-validation. For the whole tree, add --set ccpAlpha=0.");
@@ -104,7 +106,7 @@ export const train: CommandSpec<TrainFlags> = {
         leftOut,
         leaks,
         ...json,
-        model: modelFacts(model),
+        model: { ...modelFacts(model), ...decided(model).facts },
       },
       blocks: [{ type: "text", text: `${algorithm}: ${verdict}` }, ...context, ...modelBlocks(model, flags)],
       extras: () => [...modelCharts(model), ...(extras?.() ?? [])],
@@ -112,16 +114,22 @@ export const train: CommandSpec<TrainFlags> = {
   },
 };
 
-function trainWhole(learner: Learner, problem: Problem, flags: TrainFlags, session: Session): Promise<Trained> {
+function trainWhole(bare: Learner, problem: Problem, flags: TrainFlags, session: Session): Promise<Trained> {
   const { y } = problem;
+  const learner = problem.decided(bare);
   return withRunner(flags.queue, async (runner) => {
     const watching = { predictions: flags.report !== undefined, onProgress: session.progress("Cross-validating") };
-    const validate = () => runner.crossValidate(learner, ...assessmentInput(problem, learner, watching));
-    const cv = flags.cv === 0 ? undefined : inContext(problem, await validate());
+    const [X, , options] = assessmentInput(problem, learner, watching);
+    const validated = flags.cv === 0 ? undefined : await runner.crossValidate(learner, X, y, options);
+    // Only its answers are wanted, and it may not have the probabilities that the chosen score needs.
+    const asBare = { ...options, scoring: undefined, onProgress: undefined };
+    const uncalibrated =
+      validated && problem.decisions?.method && (await runner.crossValidate(bare, X, y, asBare)).outOfFold;
+    const cv = validated && inContext(problem, validated, uncalibrated);
     if (cv) noteFolds(cv, session);
     const toFit = flags.out ? problem.forSaving(learner, parseSettings(flags.set)) : learner;
-    const model = await runner.fit(toFit, problem.featuresFor([learner]), y, session.watch("Fitting"));
-    const importances = () => ("featureImportances" in finalOf(model) ? [] : shuffledImportances(learner, problem));
+    const model = await runner.fit(toFit, X, y, session.watch("Fitting"));
+    const importances = () => ("featureImportances" in finalOf(model) ? [] : shuffledImportances(bare, problem));
     return {
       model,
       verdict: `${cv ? `${scoreText(scoringText(cv), cv)}, then ` : ""}fitted on ${counted(y.length, "row")}`,
@@ -133,8 +141,13 @@ function trainWhole(learner: Learner, problem: Problem, flags: TrainFlags, sessi
         cv: cv && { scoring: cv.scoring, ...scoresJson(cv) },
         baseline: cv && scoresJson(cv.baseline),
         rareClasses: cv?.rareClasses,
+        decisions: cv?.decisions,
       },
-      extras: () => [...importances(), ...outOfFoldBlocks(y, cv?.outOfFold)],
+      extras: () => [
+        ...importances(),
+        ...outOfFoldBlocks(y, cv?.outOfFold),
+        ...reliabilityBlocks(y, cv?.outOfFold, uncalibrated, problem.posLabel),
+      ],
     };
   });
 }
@@ -153,7 +166,8 @@ function contextBlocks(cv: Assessment, problem: Problem): Block[] {
     );
   const unshown = cv.rareClasses.length - lines.length;
   if (unshown > 0) lines.push(`--json has ${counted(unshown, "more rare class", "more rare classes")}.`);
-  return [baselineText(scoringText(cv), cv.baseline.mean, problem), ...lines].map((text) => ({ type: "text", text }));
+  const texts = [baselineText(scoringText(cv), cv.baseline.mean, problem), ...lines];
+  return [...texts.map((text): Block => ({ type: "text", text })), ...figureBlocks(cv.decisions)];
 }
 
 /** A first pass fits nine rows in ten. The second scores that model on the tenth while it fits them all. */

@@ -13,6 +13,7 @@ import { experimentNote, type RepeatedSearch, repeatExperiment } from "../../wor
 import type { SearchResult } from "../../workflow/validation/search.js";
 import type { Grid, NumberRange, Params, SearchSpace } from "../../workflow/validation/search-space.js";
 import type { CommandSpec } from "../command.js";
+import { decided, decisionFlags, figureBlocks, heldOutFigures } from "../decisions.js";
 import { countFlag, flag, listFlag, numberFlag, outputFlags, type ValidationFlags, validationFlags } from "../flags.js";
 import { openInput, problemOf } from "../input.js";
 import { modelCharts } from "../model-blocks.js";
@@ -58,6 +59,7 @@ export const tune: CommandSpec<TuneFlags> = {
       "queue",
     ]),
     ...validationFlags(),
+    ...decisionFlags(),
     ...outputFlags(),
   ],
   algorithm: (name = "cart") => namesakes(name, "classification", "regression"),
@@ -72,11 +74,13 @@ export const tune: CommandSpec<TuneFlags> = {
     for (const { params, error } of found.failures)
       session.note(say`${paramsText(params)} failed: ${messageOf(error)}`);
     noteFolds(found, session);
-    const toSave = flags.out ? problem.forSaving(found.bestLearner, parseSettings(flags.set)) : found.bestLearner;
+    const winner = problem.decided(found.bestLearner);
+    const toSave = flags.out ? problem.forSaving(winner, parseSettings(flags.set)) : winner;
     const saved = toSave === found.bestLearner ? model : toSave.fit(problem.featuresFor([toSave]), problem.y);
     await saveModelFile(flags.out, saved, input.first, problem.target, session);
     await session.save(flags.note, "the note", () => experimentNote(found));
 
+    const decisions = heldOutFigures(problem, found.bestLearner, testRows);
     const shown = results.slice(0, MOST_SHOWN);
     const title = `${scoring} of ${shown.length < results.length ? `the best ${shown.length} of ` : ""}${counted(results.length, "candidate")}`;
     const tested =
@@ -91,6 +95,8 @@ export const tune: CommandSpec<TuneFlags> = {
         rows: shown.map(({ params, mean, std }) => [paramsText(params), mean, std]),
       },
       { type: "text", text: `Best: ${paramsText(bestParams)}.${tested}` },
+      ...figureBlocks(decisions),
+      ...decided(saved).blocks,
     ];
     const candidates = results.map((result) => ({ params: result.params, ...scoresJson(result) }));
     await session.finish({
@@ -104,6 +110,8 @@ export const tune: CommandSpec<TuneFlags> = {
         bestScore,
         testScore,
         testRows: testRows.length,
+        decisions,
+        model: problem.decisions && decided(saved).facts,
         results: candidates,
         leftOut: problem.leftOut,
         leaks: problem.leaks,

@@ -11,9 +11,11 @@ import { classificationReport } from "../../evaluation/classification.js";
 import { type CrossValidateOptions, type CrossValidation, crossValidation } from "../validation/cross-validate.js";
 import type { FoldScores } from "../validation/fold-scores.js";
 import { copiesToKeep, keepingTogether } from "../validation/folds.js";
+import type { OutOfFold } from "../validation/out-of-fold.js";
 import { runHere } from "../validation/run-here.js";
 import { checkLearner, progressOption } from "../validation/settings.js";
 import { findAlgorithm, learnerOf } from "./algorithms.js";
+import { type DecisionFigures, decisionFigures } from "./decision-figures.js";
 import { Problem } from "./problem.js";
 
 export interface RareClass {
@@ -29,6 +31,8 @@ export interface Assessment extends CrossValidation {
   readonly baseline: FoldScores;
   /** Pooled over the folds, rarest first. */
   readonly rareClasses: readonly RareClass[];
+  /** If the problem asks for calibration, a threshold or intervals. */
+  readonly decisions?: DecisionFigures;
 }
 
 export type AssessOptions = Pick<CrossValidateOptions, "predictions" | "onProgress">;
@@ -53,11 +57,15 @@ export function assessmentInput(
   learner: Learner,
   { predictions, onProgress }: AssessOptions = {},
 ): [Features, Labels, CrossValidateOptions] {
-  const options = { ...problem.validation(), onProgress, predictions: predictions || rareLabels(problem).length > 0 };
+  const needsAnswers = predictions || problem.decisions !== undefined || rareLabels(problem).length > 0;
+  const options = { ...problem.validation(), onProgress, predictions: needsAnswers };
   return [problem.featuresFor([learner]), problem.y, options];
 }
 
-export function inContext(problem: Problem, result: CrossValidation): Assessment {
+/** `bare` are the answers of the learner without its decisions. */
+export function inContext(problem: Problem, validated: CrossValidation, bare?: OutOfFold): Assessment {
+  const decisions = problem.decisions && validated.outOfFold && decisionFigures(problem, validated.outOfFold, bare);
+  const result = { ...validated, ...(decisions && { decisions }) };
   const { X, y, task } = problem;
   // The features decide the folds, but the baseline need not be handed them in each.
   const options = problem.validation();

@@ -21,12 +21,14 @@ import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
 import { DEFAULT_FOLDS, timeSeriesSplit } from "../../evaluation/splits.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { findLeaks, type Leak } from "../validation/find-leaks.js";
+import { laidOut } from "../validation/inner-folds.js";
 import type { Grid } from "../validation/search-space.js";
 import type { ValidationOptions } from "../validation/settings.js";
 import { withParams } from "../validation/with-params.js";
 import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorithms.js";
 import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
+import { type DecisionOptions, type DecisionPlan, decisionEntries, planDecisions, withDecisions } from "./deciding.js";
 import { columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
@@ -35,7 +37,7 @@ import { advise } from "./situation.js";
 import { chooseTarget, type Target, type TargetOptions, typesFor } from "./target.js";
 import { chooseTime, rowsInOrder, sharedTimes, type TimeOptions, timesIn } from "./time-order.js";
 
-export interface ProblemOptions extends TargetOptions, TimeOptions {
+export interface ProblemOptions extends TargetOptions, TimeOptions, DecisionOptions {
   /** A column whose equal values, such as a patient's, stay in one fold. */
   readonly group?: string;
   /** The number of folds, 5 by default. */
@@ -57,6 +59,7 @@ export interface Examples {
 const problemOptions = () =>
   v.strictObject({
     ...columnEntries(),
+    ...decisionEntries(),
     target: v.optional(columnName()),
     task: v.optional(choice(["classification", "regression"])),
     posLabel: v.optional(labelOption()),
@@ -96,6 +99,8 @@ export class Problem implements Examples, Target {
   readonly rows: Int32Array;
   /** The columns that give the target away, whether or not they were left out. */
   readonly leaks: readonly Leak[];
+  /** The calibration, threshold or intervals that were asked for, if any were. */
+  readonly decisions?: DecisionPlan;
   readonly notes: readonly Message[];
   readonly #note: Note;
   readonly #options: ProblemOptions;
@@ -123,6 +128,7 @@ export class Problem implements Examples, Target {
     this.time = this.#isTimeOrdered ? chooseTime(table, options, this.#note) : undefined;
     const chosen = chooseTarget(table, options, [this.#group ?? [], this.time ?? []].flat(), this.#note);
     ({ target: this.target, task: this.task, posLabel: this.posLabel, classSizes: this.classSizes } = chosen);
+    this.decisions = planDecisions(chosen, options, this.#note);
     this.#plan = FeaturePlan.of(part, options, this.#group === undefined ? [] : [this.#group], this.target);
 
     this.#types = typesFor(table, chosen);
@@ -135,7 +141,8 @@ export class Problem implements Examples, Target {
     const copies = this.#copiesOfTarget();
     this.#plan = this.#plan.without(copies);
     const { X } = examples;
-    this.X = isSparse(X) || copies.length === 0 ? X : settle(X.drop(...copies.map(({ name }) => name)));
+    const kept = isSparse(X) || copies.length === 0 ? X : settle(X.drop(...copies.map(({ name }) => name)));
+    this.X = this.#laidOut(kept, this.groups);
     this.#plan.tell(this.#note);
     this.#warn(table.rows);
   }
@@ -166,14 +173,25 @@ export class Problem implements Examples, Target {
   }
 
   /** The named algorithm, behind the preprocessing that it needs. CART is pruned unless `options` limit its size. */
-  learner(algorithm = this.defaultAlgorithm, options: Settings = {}): Learner {
+  bareLearner(algorithm = this.defaultAlgorithm, options: Settings = {}): Learner {
     return this.#learnerFor("score", findAlgorithm(algorithm, this.task), options);
+  }
+
+  /** The same, inside the problem's decisions. */
+  learner(algorithm?: string, options?: Settings): Learner {
+    return this.decided(this.bareLearner(algorithm, options));
+  }
+
+  /** Any learner, such as a search's winner, inside the problem's decisions. */
+  decided(learner: Learner): Learner {
+    const { decisions, posLabel } = this;
+    return decisions ? withDecisions(learner, decisions, { posLabel, seed: this.#options.seed }) : learner;
   }
 
   /** The learner with what a model that is kept should have: an SVM's probabilities would only slow its validation. */
   forSaving(learner: Learner, options: Settings = {}): Learner {
     const algorithm = algorithmOf(learner) as Algorithm | undefined;
-    if (algorithm?.name === undefined) return learner;
+    if (algorithm?.name === undefined || this.decisions?.method) return learner;
     const [scored, saved] = (["score", "save"] as const).map((use) => this.#advice(use, algorithm, options).options);
     return withParams(learner, Object.fromEntries(Object.entries(saved).filter(([option]) => !(option in scored))));
   }
@@ -193,8 +211,8 @@ export class Problem implements Examples, Target {
   }
 
   /** The features in a form that these learners all take: sparse ones are made dense if they must be. */
-  featuresFor(learners: readonly Learner[], { X }: Examples = this): Table | SparseMatrix {
-    return isSparse(X) && !learners.every(({ traits }) => traits.sparse) ? densify(X) : X;
+  featuresFor(learners: readonly Learner[], { X, groups }: Examples = this): Table | SparseMatrix {
+    return isSparse(X) && !learners.every(({ traits }) => traits.sparse) ? this.#laidOut(densify(X), groups) : X;
   }
 
   /** The options for `crossValidate`. */
@@ -206,6 +224,11 @@ export class Problem implements Examples, Target {
 
   /** The options for choosing among learners. Accuracy would choose one that ignores a rare class, so it gives way. */
   selection(): ValidationOptions {
+    if ((this.decisions?.method || this.decisions?.goal) && this.#options.scoring === undefined) {
+      const reason = "Calibration and thresholds need a good ranking of the rows, so the score is ROC AUC";
+      this.#note(say`${reason}. For another, add ${setting("scoring")}.`);
+      return { ...this.validation(), scoring: "roc_auc" };
+    }
     const sizes = [...this.classSizes.values()];
     const isOverwhelmed = sizes.some((size) => size >= OVERWHELMING_SHARE * sum(sizes));
     if (!isOverwhelmed || this.#options.scoring !== undefined) return this.validation();
@@ -213,6 +236,13 @@ export class Problem implements Examples, Target {
       say`One class has nearly all the rows, so the score is balanced accuracy. For another, add ${setting("scoring")}.`,
     );
     return { ...this.validation(), scoring: "balanced_accuracy" };
+  }
+
+  /** So that a learner with inner folds follows the groups and the order, though `fit` is given only X and y. */
+  #laidOut(X: Table | SparseMatrix, groups: Labels | undefined): Table | SparseMatrix {
+    if (!groups && !this.#isTimeOrdered) return X;
+    // Sparse rows may still be the caller's own object.
+    return laidOut(isSparse(X) ? { ...X } : X, { groups, timeOrdered: this.#isTimeOrdered });
   }
 
   #learnerFor(purpose: Situation["purpose"], asked: Algorithm, given: Settings): Learner {
@@ -223,7 +253,10 @@ export class Problem implements Examples, Target {
 
   #advice(purpose: Situation["purpose"], algorithm: Algorithm, given: Settings) {
     const { scoring, firstRows: inBatches } = this.#options;
-    const needsProbabilities = SCORES_OF_PROBABILITIES.includes(scoring);
+    const { method, goal } = this.decisions ?? {};
+    // Calibration makes probabilities of any score, unless it is left until after a search.
+    const isCalibrated = method !== undefined && purpose !== "search";
+    const needsProbabilities = !isCalibrated && (SCORES_OF_PROBABILITIES.includes(scoring) || (!!goal && !method));
     const data = { X: this.X, text: this.#plan.text, inBatches };
     return advise(algorithm, given, { ...data, purpose, needsProbabilities, note: this.#note });
   }

@@ -20,6 +20,7 @@ import type { OwnInput } from "../../data/own-input.js";
 import { columnPositions } from "../../data/reshape.js";
 import { columnNames } from "../../data/schema.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+import { afterSteps, rewrappers } from "../validation/inner-folds.js";
 import { stepsFor } from "./auto-steps.js";
 import { columnKeys, selectColumns } from "./column-selection.js";
 import type { ColumnGroup } from "./column-transformer.js";
@@ -57,6 +58,7 @@ export function autoPipeline<Last extends Learner>(
     const { task } = last;
     const target = y && (task === "classification" || task === "regression") ? { y, task } : undefined;
     const fitted: Transformer[] = [];
+    const steps: Learner[] = [];
     let features = X;
     let isScaled = !options.scale;
     let addsDateParts = !chain.some(makesDateParts);
@@ -75,23 +77,27 @@ export function autoPipeline<Last extends Learner>(
       checkStartsKeepTheirUnits(step, added);
       if (at === 0 && added.length === 0 && !isBuiltIn(step) && !isSparse(source))
         input = { schema: source.schema, form: "frame" };
-      features = fitSteps(at < chain.length - 1 ? [...added, step] : added, source, y, fitOptions, fitted);
+      const next = at < chain.length - 1 ? [...added, step] : added;
+      features = fitSteps(next, source, y, fitOptions, fitted);
+      steps.push(...next);
       // What PCA gives, for one, is in the units that it was given.
       isScaled ||= Boolean(step.traits?.needsScaling || step.traits?.scales);
       addsDateParts &&= Boolean(passesThrough);
     }
-    return { fitted, features, input };
+    return { steps, fitted, features, input };
   };
   const fit = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
-    const { fitted, features, input } = prepare(X, y, fitOptions);
-    return assemblePipeline(fitted, forAnyScale(final).fit(features, y, fitOptions) as ModelOf<Last>, input);
+    const { steps, fitted, features, input } = prepare(X, y, fitOptions);
+    const model = forAnyScale(final).fit(features, y, afterSteps(final, X, steps, fitOptions));
+    return assemblePipeline(fitted, model as ModelOf<Last>, input);
   };
   const fitTransform = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
     const { fitted, features, input } = prepare(X, y, fitOptions);
     const { model, output } = fitTransformStep(final, features, y, fitOptions?.sampleWeight);
     return { model: assemblePipeline(fitted, model as ModelOf<Last>, input), output };
   };
-  const traits = { ...ANY_COLUMNS, sparse: last.traits?.sparse, weights: last.traits?.weights };
+  const { sparse, weights, innerFolds } = last.traits ?? {};
+  const traits = { ...ANY_COLUMNS, sparse, weights, innerFolds };
   return learner({
     kind: KIND,
     task: last.task,
@@ -103,6 +109,8 @@ export function autoPipeline<Last extends Learner>(
 }
 
 function forAnyScale(given: Learner): Learner {
+  const rewrap = rewrappers.get(given);
+  if (rewrap) return rewrap(forAnyScale((given.options as AutoOptions).learner));
   const make = makerOf(given);
   const changes = make?.definition.forAnyScale?.(given.options);
   return make && changes ? make({ ...given.options, ...changes }) : given;

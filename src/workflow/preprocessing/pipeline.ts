@@ -21,6 +21,7 @@ import {
 import { Model, modelFormat } from "../../data/model.js";
 import { asOwnInput, type OwnInput, ownInputOf, savedOwnInput } from "../../data/own-input.js";
 import type { Schema } from "../../data/schema.js";
+import { afterSteps } from "../validation/inner-folds.js";
 
 const KIND = "pipeline";
 
@@ -28,6 +29,7 @@ const KIND = "pipeline";
 const FORWARDED_METHODS = [
   "predict",
   "predictProba",
+  "predictInterval",
   "decisionFunction",
   "transform",
   "explain",
@@ -38,7 +40,7 @@ const FORWARDED_METHODS = [
   "kneighbors",
   "radiusNeighbors",
 ] as const;
-const FORWARDED_FIELDS = ["classes", "labels", "nIter", "converged"] as const;
+const FORWARDED_FIELDS = ["classes", "labels", "nIter", "converged", "threshold", "posLabel", "coverage"] as const;
 
 type Forwarded = (typeof FORWARDED_METHODS)[number] | (typeof FORWARDED_FIELDS)[number];
 export type Pipeline<M = Fitted> = PipelineModel<M> & Pick<M, keyof M & Forwarded>;
@@ -60,10 +62,12 @@ export function pipeline<Last extends Learner>(
     const first = stepsOfPipeline(steps[0])?.[0] ?? steps[0];
     const input = isBuiltIn(first) ? undefined : ownInputOf(X);
     const features = fitSteps(steps.slice(0, -1), asOwnInput(X, input), y, options, fitted);
-    return assemblePipeline(fitted, last.fit(features, y, options) as ModelOf<Last>, input);
+    const final = last.fit(features, y, afterSteps(last, X, steps.slice(0, -1), options));
+    return assemblePipeline(fitted, final as ModelOf<Last>, input);
   };
   const { categories, gaps, text, sparse, needsCounts } = steps[0].traits ?? {};
-  const traits = { categories, gaps, text, sparse, needsCounts, weights: last.traits?.weights, needsScaling: false };
+  const { weights, innerFolds } = last.traits ?? {};
+  const traits = { categories, gaps, text, sparse, needsCounts, weights, innerFolds, needsScaling: false };
   return learner({ kind: KIND, task: last.task, options: { steps: Object.freeze(steps) }, traits, fit }) as never;
 }
 

@@ -25,6 +25,7 @@ import type {
 } from "./cross-validate.js";
 import type { RepeatedSearch, RepeatOptions } from "./experiment.js";
 import { describeFolds, type FoldSettings } from "./folds.js";
+import { layoutOf } from "./inner-folds.js";
 import { conduct, type Outcome, type Plan } from "./plan.js";
 import { isPortable } from "./portable.js";
 import type { RandomSearchOptions, Searchable, SearchOptions, SearchResult } from "./search.js";
@@ -42,7 +43,9 @@ export async function fitAsync<M extends Fitted, L extends Label = Label>(
   options?: AsyncOptions<FitOptions>,
 ): Promise<ModelFor<M, L>> {
   checkLearner("fitAsync", learner);
-  return inBackground("fit", [learner], X, y, options);
+  // The other thread gets a copy of X, which would have forgotten its layout.
+  const laidOut = learner.traits?.innerFolds ? { ...options, ...layoutOf(X, options) } : options;
+  return inBackground("fit", [learner], X, y, laidOut);
 }
 
 export function crossValidateAsync<M extends Fitted>(

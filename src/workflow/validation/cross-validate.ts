@@ -15,7 +15,7 @@ import { choice, flag, parseOptions } from "../../data/options.js";
 import { chooseScoring, positiveFor, scoringName } from "../../evaluation/scorers.js";
 import { datasetOf, labelsOf } from "./dataset.js";
 import { type FoldScores, foldScores } from "./fold-scores.js";
-import { chooseSplitter, copiesToKeep, foldsOf, keepingTogether } from "./folds.js";
+import { chooseSplitter, copiesToKeep, foldsOf, keepingTogether, withLayout } from "./folds.js";
 import { type OutOfFold, TestedRows } from "./out-of-fold.js";
 import { crossTrials, type Plan, type Procedure, throwFirstError } from "./plan.js";
 import { runHere } from "./run-here.js";
@@ -93,14 +93,7 @@ export function* crossValidation(
 
   const result = { scoring: scoringName(scoring), ...positive, ...(copies && { copies }), ...foldScores(outcomes) };
   if (!tested) return result;
-  const outOfFold = {
-    rows: tested.rows,
-    predictions: tested.predictions(outcomes, learner.task === "regression"),
-    classes: data.classes,
-    probabilities: tested.matrix(outcomes, "probabilities"),
-    decisions: tested.matrix(outcomes, "decisions"),
-  };
-  return { ...result, outOfFold };
+  return { ...result, outOfFold: tested.answers(outcomes, learner.task, data.classes) };
 }
 
 export function* crossPrediction(learner: Learner, X: Features, y: Labels, given?: object): Procedure<unknown> {
@@ -137,5 +130,11 @@ export function foldedData(
   const copies = copiesToKeep(data.X, options);
   const settings = keepingTogether(options, copies?.groups);
   const folds = foldsOf(chooseSplitter(task, data.X.rows, settings), data.X.rows, y, settings.groups);
-  return { data, givenX: X, folds, onProgress: options.onProgress, copies: copies?.count };
+  return {
+    data: withLayout(data, folds, options),
+    givenX: X,
+    folds,
+    onProgress: options.onProgress,
+    copies: copies?.count,
+  };
 }

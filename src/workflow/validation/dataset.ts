@@ -15,6 +15,9 @@ export interface Dataset {
   readonly y: Int32Array | Float64Array;
   readonly classes: readonly Label[];
   readonly weights?: Float64Array;
+  /** These two are for the learners that have folds of their own. */
+  readonly groups?: Int32Array;
+  readonly timeOrdered?: { readonly gap: number };
 }
 
 export function datasetOf(

@@ -21,6 +21,7 @@ import {
   timeSeriesSplit,
 } from "../../evaluation/splits.js";
 import { perRowOption } from "../../evaluation/train-test-split.js";
+import type { Dataset } from "./dataset.js";
 
 const SPLITTERS = { kFold, stratifiedKFold, groupKFold, stratifiedGroupKFold, timeSeriesSplit };
 
@@ -86,6 +87,20 @@ export function chooseSplitter(task: LearnerTask, rows: number, settings: FoldSe
 export function foldsOf(splitter: Splitter, rows: number, y: Labels | undefined, groups?: Labels): Fold[] {
   const folds = splitter.split(rows, y, groups);
   return isBuiltInSplitter(splitter) ? folds : folds.map((fold, at) => checkFold(fold, at, rows));
+}
+
+/** The data with what its folds respect, so that a learner's inner folds can respect it too. */
+export function withLayout(data: Dataset, folds: readonly Fold[], { cv, groups }: FoldSettings): Dataset {
+  const looksAhead = ({ train, test }: Fold) => {
+    const first = test.reduce((least, row) => Math.min(least, row));
+    return train.some((row) => row > first);
+  };
+  const { gap = 0 } = Object(Object(cv).options);
+  return {
+    ...data,
+    ...(groups && { groups: encodeGroups(groups, data.X.rows).codes }),
+    ...(typeof cv === "object" && !folds.some(looksAhead) && { timeOrdered: { gap } }),
+  };
 }
 
 function checkFold(fold: GivenFold, at: number, rows: number): Fold {

@@ -1,6 +1,7 @@
 /** Puts the folds' predictions back in row order. */
 import { OptionError } from "../../data/errors.js";
 import type { Label } from "../../data/labels.js";
+import type { LearnerTask } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { indices } from "../../data/vector.js";
 import type { Fold } from "../../evaluation/splits.js";
@@ -16,6 +17,8 @@ export interface OutOfFold<Predictions = Label[] | Float64Array> {
   readonly probabilities?: Matrix;
   /** Decision values, with a column for each class even if there are two. */
   readonly decisions?: Matrix;
+  /** Low and high, from a model that has `predictInterval`. */
+  readonly intervals?: Matrix;
 }
 
 export class TestedRows {
@@ -37,6 +40,18 @@ export class TestedRows {
     this.#place = place;
   }
 
+  answers(outcomes: readonly Outcome[], task: LearnerTask, classes: readonly Label[]): OutOfFold {
+    const intervals = this.matrix(outcomes, "intervals");
+    return {
+      rows: this.rows,
+      predictions: this.predictions(outcomes, task === "regression"),
+      classes,
+      probabilities: this.matrix(outcomes, "probabilities"),
+      decisions: this.matrix(outcomes, "decisions"),
+      ...(intervals && { intervals }),
+    };
+  }
+
   predictions(outcomes: readonly Outcome[], numeric: boolean): Label[] | Float64Array {
     const all = numeric ? new Float64Array(this.rows.length) : new Array<Label>(this.rows.length);
     for (const [fold, { predictions = [] }] of outcomes.entries()) {
@@ -47,7 +62,7 @@ export class TestedRows {
   }
 
   /** Undefined unless every fold has its part. */
-  matrix(outcomes: readonly Outcome[], kind: "probabilities" | "decisions"): Matrix | undefined {
+  matrix(outcomes: readonly Outcome[], kind: "probabilities" | "decisions" | "intervals"): Matrix | undefined {
     const parts = outcomes.flatMap((outcome) => outcome[kind] ?? []);
     if (parts.length < outcomes.length) return undefined;
     const all = matrix(this.rows.length, parts[0].cols);

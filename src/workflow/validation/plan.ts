@@ -42,6 +42,7 @@ export interface Outcome {
   readonly predictions?: ArrayLike<Label>;
   readonly probabilities?: Matrix;
   readonly decisions?: Matrix;
+  readonly intervals?: Matrix;
   readonly model?: Fitted;
   /** A record when it came from elsewhere. */
   readonly error?: Error | ErrorRecord;

@@ -17,7 +17,7 @@ import { testSizeOption } from "../../evaluation/train-test-split.js";
 import { datasetOf, labelsOf } from "./dataset.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { type Ranking, rankLearners } from "./fold-scores.js";
-import { copiesToKeep, describeFolds } from "./folds.js";
+import { copiesToKeep, describeFolds, withLayout } from "./folds.js";
 import { byLearner, crossTrials, type Procedure, type Trial, throwFirstError } from "./plan.js";
 import { runHere } from "./run-here.js";
 import { searchFolds } from "./search-folds.js";
@@ -112,10 +112,11 @@ export function* searching<M extends Fitted>(
   const learners = candidates.map((params) => learnerFor(search, learner, params));
   const { task } = learners[0];
   const scoring = chooseScoring(task, options.scoring);
-  const data = datasetOf(task, X, y, sampleWeight);
-  const positive = positiveFor(task, scoring, labelsOf(data), options.posLabel);
-  const copies = copiesToKeep(data.X, { ...options, groups });
-  const { holdout, folds } = searchFolds(task, data.X.rows, y, { ...options, groups }, copies?.groups);
+  const examples = datasetOf(task, X, y, sampleWeight);
+  const positive = positiveFor(task, scoring, labelsOf(examples), options.posLabel);
+  const copies = copiesToKeep(examples.X, { ...options, groups });
+  const { holdout, folds } = searchFolds(task, examples.X.rows, y, { ...options, groups }, copies?.groups);
+  const data = withLayout(examples, folds, { ...options, groups });
 
   const trials = crossTrials(learners, folds.length, { scoring, ...positive });
   const lastFolds = [{ train: indices(data.X.rows), test: new Int32Array(0) }, ...(holdout ? [holdout] : [])];

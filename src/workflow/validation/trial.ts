@@ -48,7 +48,7 @@ export function trialRunner({ data, givenX, folds }: Omit<Plan, "trials">): Tria
     let reading = train;
     try {
       const y = train.y.length > 0 ? train.y : undefined;
-      const fitted = () => trial.learner.fit(train.X, y, train.sampleWeight && { sampleWeight: train.sampleWeight });
+      const fitted = () => trial.learner.fit(train.X, y, fitOptions(trial.learner, data, train));
       const model = trial.keep === "model" ? fitted() : withoutProfiles(fitted);
       reading = test;
       return { ...examine(model, trial, test, data.classes), seconds: seconds() };
@@ -58,6 +58,11 @@ export function trialRunner({ data, givenX, folds }: Omit<Plan, "trials">): Tria
       return { seconds: seconds(), error };
     }
   };
+}
+
+function fitOptions(learner: Learner, { groups, timeOrdered }: Dataset, { rows, sampleWeight }: Sample) {
+  if (!learner.traits?.innerFolds) return sampleWeight && { sampleWeight };
+  return { sampleWeight, groups: groups && gather(groups, rows), timeOrdered };
 }
 
 function sampleOf(data: Dataset, X: Features, rows: Int32Array): Sample {
@@ -89,7 +94,8 @@ function keptAnswers(answers: Answers, { keep, learner }: Trial): Omit<Outcome, 
   if (keep === "predictProba") return { probabilities: answers.probabilities() };
   if (keep === "decisionFunction") return { decisions: answers.decisions() };
   const predictions = answers.predictions();
-  if (keep === "predict" || learner.task !== "classification") return { predictions };
+  if (keep === "predict") return { predictions };
+  if (learner.task !== "classification") return { predictions, intervals: answers.model.predictInterval?.(answers.X) };
   const decisions = answers.model.decisionFunction && answers.decisions();
   return { predictions, probabilities: answers.probabilitiesIfAny(), decisions };
 }

@@ -1,6 +1,6 @@
 /**
- * A learner with some options changed. A plain name is an option of the last learner, however deep in pipelines it
- * sits. "pca.nComponents" is an option of every step of that kind, and "estimator.maxDepth" one of the learner that
+ * A learner with some options changed. A plain name is an option of the last learner, however deep in pipelines and
+ * wrappers it sits. "pca.nComponents" is an option of every step of that kind, and "estimator.maxDepth" one of the learner that
  * the option `estimator` holds. A value of null brings back the default.
  */
 
@@ -8,6 +8,7 @@ import { OptionError, quote, quoteList } from "../../data/errors.js";
 import { isBuiltIn, isLearner, type Learner, makerOf } from "../../data/learner.js";
 import { isPlainObject } from "../../data/realms.js";
 import { buildLearner } from "../catalogue.js";
+import { rewrappers } from "./inner-folds.js";
 import type { Params } from "./search-space.js";
 
 export function withParams<L extends Learner>(root: L, params: Params): L {
@@ -42,7 +43,8 @@ export function withLastLearner(learner: Learner, last: Learner): Learner {
 type Wrapping = { readonly steps?: readonly Learner[]; readonly learner?: Learner };
 
 function innerLearner(learner: Learner): Learner | undefined {
-  if (!isBuiltIn(learner) || !["pipeline", "autoPipeline"].includes(learner.kind)) return undefined;
+  const isPipeline = isBuiltIn(learner) && ["pipeline", "autoPipeline"].includes(learner.kind);
+  if (!isPipeline && !rewrappers.has(learner)) return undefined;
   const { steps, learner: wrapped }: Wrapping = learner.options;
   return steps?.at(-1) ?? wrapped;
 }
