@@ -2,6 +2,7 @@
 import type * as orebody from "orebody";
 import {
   autoPipeline,
+  calibrated,
   cart,
   cartRegressor,
   crossValidate,
@@ -21,6 +22,8 @@ import {
   standardScaler,
   svmRegressor,
   type Table,
+  withIntervals,
+  withThreshold,
 } from "orebody";
 
 type Species = "cat" | "dog";
@@ -105,3 +108,12 @@ const nth = defineLearner({
 exactly<Species[]>()(nth({ row: 1 }).fit(X, species).predict(X));
 // @ts-expect-error
 gridSearch(nth(), { rows: [1] }, X, species);
+
+const decided = withThreshold(calibrated(autoPipeline(cart())), { scoring: "f1" }).fit(X, species);
+decided.predict(X) satisfies Species[];
+decided.predictProba(X).cols satisfies number;
+pipeline(standardScaler(), withThreshold(knn())).fit(X, flags).threshold satisfies number;
+autoPipeline(withIntervals(cartRegressor())).fit(X, prices).predictInterval(X).cols satisfies number;
+gridSearch(calibrated(cart()), { maxDepth: [1, 2] }, X, species).model.predict(X) satisfies Species[];
+// @ts-expect-error
+withIntervals(cartRegressor()).fit(X, species);

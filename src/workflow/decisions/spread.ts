@@ -23,9 +23,10 @@ export interface Spread {
 const TREES = 25;
 const FEWEST_LEAF_ROWS = 20;
 const MOST_LEAVES = 400;
-const COLUMN_SHARE = 1 / 3;
-/** Of the mean error. */
-const FLOOR_SHARE = 0.1;
+/** Often one column alone tells the size of the error, so most splits should be able to use it. */
+const COLUMN_SHARE = 0.7;
+/** Of the mean error. More would widen the intervals of quiet rows at the expense of noisy ones. */
+const FLOOR_SHARE = 0.03;
 
 /** Also gives the spread of each row from a forest that did not see it, for the `rows` of `errors` that have one. */
 export function fitSpread(
