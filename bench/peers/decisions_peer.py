@@ -12,11 +12,11 @@ LEARNERS = {
 }
 
 
-def calibrated(learner, method, X, y, XTest, yTest):
+def calibrated(learner, method, X, y, testX, testY):
     wrapped = CalibratedClassifierCV(LEARNERS[learner](), method=method, cv=KFold(), ensemble=False)
-    return lambda: wrapped.fit(X, y), lambda model: -log_loss(yTest, model.predict_proba(XTest))
+    return lambda: wrapped.fit(X, y), lambda model: -log_loss(testY, model.predict_proba(testX))
 
 
-def threshold(learner, X, y, XTest, yTest):
+def threshold(learner, X, y, testX, testY):
     wrapped = TunedThresholdClassifierCV(LEARNERS[learner](), scoring="f1", cv=KFold())
-    return lambda: wrapped.fit(X, y), lambda model: f1_score(yTest, model.predict(XTest))
+    return lambda: wrapped.fit(X, y), lambda model: f1_score(testY, model.predict(testX))

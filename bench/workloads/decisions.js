@@ -18,12 +18,12 @@ function workload(name, input, { learner, method, rows, classes = 2 }) {
       ...(method && { method }),
       ...holdOut(classification({ rows: Math.round(rows * scale) + HELD_OUT, cols: 20, classes }), HELD_OUT),
     }),
-    ours({ X, y, XTest, yTest }) {
+    ours({ X, y, testX, testY }) {
       const inner = LEARNERS[learner]();
       const wrapped = method ? calibrated(inner, { method, cv }) : withThreshold(inner, { scoring: "f1", cv });
       return {
         run: () => wrapped.fit(X, y),
-        answer: (model) => (method ? -logLoss(yTest, model.predictProba(XTest)) : f1Score(yTest, model.predict(XTest))),
+        answer: (model) => (method ? -logLoss(testY, model.predictProba(testX)) : f1Score(testY, model.predict(testX))),
       };
     },
     peer: python("scikit-learn", `decisions_peer.${method ? "calibrated" : "threshold"}`),

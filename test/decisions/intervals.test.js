@@ -43,7 +43,9 @@ test.each(Object.keys(NOISES))("covers what it promises over seeds, with %s nois
       const model = withIntervals(tree, { coverage, seed }).fit(...Object.values(sample(seed, 250, NOISES[name])));
       return mean(judged(model, sample(100 + seed, 500, NOISES[name])).map(({ inside }) => inside));
     });
-    expect(mean(covered)).toBeGreaterThan(coverage - 0.015);
+    // The luck of 20 samples of 250 rows to fit and 500 to test.
+    const standardError = Math.sqrt((coverage * (1 - coverage) * (1 / 250 + 1 / 500)) / 20);
+    expect(mean(covered)).toBeGreaterThan(coverage - 3 * standardError);
     expect(mean(covered)).toBeLessThan(coverage + 0.04);
   }
 });

@@ -74,6 +74,18 @@ describe("with two workers", () => {
     expect([shares.length > 1, shares.at(-1)]).toEqual([true, 1]);
   });
 
+  test("inner folds follow the groups and the time order there too", async () => {
+    const groups = range(X.rows).map((row) => row % 9);
+    for (const [learner, data, options] of [
+      [orebody.calibrated(cart({ maxDepth: 3 })), { X, y }, { groups }],
+      [orebody.withIntervals(orebody.cartRegressor()), rents, { cv: orebody.timeSeriesSplit({ nSplits: 2 }) }],
+    ]) {
+      const call = [learner, data.X, data.y, { ...options, predictions: true }];
+      expect(untimed(await queue.crossValidate(...call))).toEqual(untimed(orebody.crossValidate(...call)));
+    }
+    await expect(queue.fit(orebody.calibrated(randomForest()), X, y)).rejects.toThrow(/this is calibrated/);
+  });
+
   test("so are predictions from sparse rows and from text", async () => {
     const sparse = orebody.toSparse(orebody.toFrame(big.X.slice(0, 200)));
     const texts = range(200).map((row) => `word${row % 3} other${row % 7}`);
