@@ -3,24 +3,25 @@ import { cholesky, invertLower } from "../../compute/linalg/cholesky.js";
 import { rowProducts } from "../../compute/linalg/multiply.js";
 import { addMultiple, squaredGap } from "../../compute/linalg/rows.js";
 import { matrix, rowOf } from "../../data/matrix.js";
-import { covarianceOf, isDiagonal, type Mixture, variancesOf } from "./mixture.js";
+import { densitiesOf, type Mixture, strideOf } from "./mixture.js";
 import type { GaussianMixtureModel } from "./model.js";
 
 /**
  * Whether some component has too few rows, is a fragment, is flatter than another, or is a mere point. A direction in which all are
  * flat does not count, since a constant or a derived column causes that whatever their number.
  */
-export function isCollapsed(
-  { state, covarianceType, sizes, means }: GaussianMixtureModel,
-  floors: Float64Array,
-): boolean {
+export function isCollapsed({ state, sizes }: GaussianMixtureModel, floors: Float64Array): boolean {
+  const { covarianceType, means } = state;
   const fewestRows = { full: means.cols + 1, tied: 0, diag: 2, spherical: 2 }[covarianceType];
   if (sizes.some((size) => size < fewestRows) || hasFragment(state, sizes)) return true;
-  const flat = Array.from({ length: state.spreads.rows }, (_, component) =>
-    flatDirections(state, component, floors),
-  ).sort((a, b) => a - b);
-  const [least, most] = [flat[0], flat[flat.length - 1]];
-  return most > least + 1 / 2 || most > means.cols - 1 / 2;
+  const densities = densitiesOf(state);
+  if (!densities) return true;
+  // trace(covariance⁻¹ × floor), to which a direction adds 1 if the floor is all its variance, and else next to nothing.
+  const width = strideOf(densities) || means.cols;
+  const flat = Array.from(sizes, (_, component) =>
+    rowOf(densities.factors, component).reduce((total, value, at) => total + value ** 2 * (floors[at % width] ?? 0), 0),
+  );
+  return Math.max(...flat) > Math.min(...flat, means.cols - 1) + 1 / 2;
 }
 
 /** Up to this many rows more than columns, a sample covariance is so often near singular that its inverse has no mean. */
@@ -42,14 +43,4 @@ function hasFragment({ covarianceType, weights, means, spreads }: Mixture, sizes
   const { data } = rowProducts(means, invertLower(lower));
   const areNear = (a: number, b: number) => a !== b && squaredGap(data, a * cols, data, b * cols, cols) < APART ** 2;
   return sizes.some((size, at) => size <= cols + FEW_SPARE_ROWS && sizes.some((_, other) => areNear(at, other)));
-}
-
-/** trace(covariance⁻¹ × floor), to which a direction adds 1 if the floor is all its variance, and else next to nothing. */
-function flatDirections(mixture: Mixture, component: number, floors: Float64Array): number {
-  if (isDiagonal(mixture.covarianceType)) {
-    return variancesOf(mixture, component).reduce((total, variance, column) => total + floors[column] / variance, 0);
-  }
-  const lower = cholesky(covarianceOf(mixture, component));
-  if (!lower) return floors.length;
-  return invertLower(lower).data.reduce((total, value, at) => total + value ** 2 * floors[at % floors.length], 0);
 }

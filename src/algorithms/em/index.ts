@@ -1,6 +1,5 @@
 import type { Task } from "../../compute/threads/team.js";
-import { expectationTask } from "./fast/expectation.js";
-import { queryTask } from "./fast/queries.js";
+import { passTask } from "./fast/pass.js";
 
 export { gaussianMixture, scanGaussianMixture } from "./em.js";
 export { formats } from "./format.js";
@@ -9,4 +8,4 @@ export type { GaussianMixtureModel } from "./model.js";
 export type { GaussianMixtureOptions, GaussianMixtureScanOptions } from "./options.js";
 export type { GaussianMixtureScan, GaussianMixtureScanResult } from "./scan.js";
 
-export const tasks: Task[] = [expectationTask, queryTask];
+export const tasks: Task[] = [passTask];

@@ -21,26 +21,21 @@ export function maximise(
   const covariances = components.map(({ sums, squares }, at) => {
     const shift = sums.map((value) => value / counts[at]);
     addMultiple(rowOf(means, at), 1, shift);
-    return (isDiagonal(covarianceType) ? variances : covariance)(squares, counts[at], shift, floors);
+    // The squares were taken about the old mean, which lies `shift` away from the new one.
+    const spread = squares.map((square) => square / counts[at]);
+    const { length } = shift;
+    for (const [column, by] of shift.entries()) {
+      if (isDiagonal(covarianceType)) spread[column] = Math.max(0, spread[column] - by ** 2) + floors[column];
+      else {
+        addMultiple(spread.subarray(column * length, (column + 1) * length), -by, shift);
+        spread[column * (length + 1)] += floors[column];
+      }
+    }
+    return spread;
   });
   const spreads = constrain(covarianceType, covariances, weights);
   widenAlongFlags(covarianceType, spreads, flagVariances);
   return { covarianceType, weights, means, spreads };
-}
-
-/** The squares were taken about the old mean, which lies `shift` away from the new one. */
-function covariance(squares: Float64Array, count: number, shift: Float64Array, floors: Float64Array): Float64Array {
-  const cols = shift.length;
-  const result = new Float64Array(cols * cols);
-  for (let i = 0; i < cols; i++) {
-    for (let j = 0; j < cols; j++) result[i * cols + j] = squares[i * cols + j] / count - shift[i] * shift[j];
-    result[i * cols + i] += floors[i];
-  }
-  return result;
-}
-
-function variances(squares: Float64Array, count: number, shift: Float64Array, floors: Float64Array): Float64Array {
-  return squares.map((square, column) => Math.max(0, square / count - shift[column] ** 2) + floors[column]);
 }
 
 /** From each component's own matrix, or diagonal: a tied one is their weighted mean, a spherical one the mean variance. */

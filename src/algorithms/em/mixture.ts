@@ -16,6 +16,7 @@ export interface Mixture {
 
 /** log(weight × N(x)) = peak - |F (x - mean)|² / 2, where F is the inverse of the covariance's Cholesky factor. */
 export interface Densities {
+  readonly isDiagonal: boolean;
   readonly means: Matrix;
   /** Each row is an F: its diagonal, or all of it padded to an even size. */
   readonly factors: Matrix;
@@ -28,10 +29,6 @@ export function isDiagonal(type: CovarianceType): boolean {
 
 export function spreadShape(type: CovarianceType, components: number, cols: number): [rows: number, cols: number] {
   return [type === "tied" ? 1 : components, type === "spherical" ? 1 : type === "diag" ? cols : cols * cols];
-}
-
-export function factorLength(type: CovarianceType, cols: number): number {
-  return isDiagonal(type) ? cols : (cols + (cols % 2)) ** 2;
 }
 
 /** The numbers that the fit is free to choose. */
@@ -61,38 +58,39 @@ export function covariancesOf(mixture: Mixture): Matrix[] {
   return Array.from(mixture.weights, (_, component) => covarianceOf(mixture, component));
 }
 
+export function blankDensities(type: CovarianceType, means: Matrix): Densities {
+  const factors = matrix(means.rows, isDiagonal(type) ? means.cols : evenUp(means.cols) ** 2);
+  return { isDiagonal: isDiagonal(type), means, factors, peaks: new Float64Array(means.rows) };
+}
+
+/** Fᵢⱼ is at i × stride + j. A diagonal F has a stride of 0. */
+export function strideOf({ isDiagonal, means }: Densities): number {
+  return isDiagonal ? 0 : evenUp(means.cols);
+}
+
+function evenUp(size: number): number {
+  return size + (size % 2);
+}
+
 /** Undefined unless every covariance is positive definite. */
 export function densitiesOf(mixture: Mixture): Densities | undefined {
   const { covarianceType, weights, means, spreads } = mixture;
-  const factors = matrix(means.rows, factorLength(covarianceType, means.cols));
-  const peaks = new Float64Array(means.rows);
-  let logDeterminant = 0;
-  for (let component = 0; component < means.rows; component++) {
+  const densities = blankDensities(covarianceType, means);
+  const { factors, peaks } = densities;
+  const stride = strideOf(densities);
+  for (const [component, weight] of weights.entries()) {
     const factor = rowOf(factors, component);
     if (component >= spreads.rows) factor.set(rowOf(factors, 0));
-    else if (isDiagonal(covarianceType)) logDeterminant = invertDiagonal(variancesOf(mixture, component), factor);
-    else logDeterminant = invertFull(matrix(means.cols, means.cols, rowOf(spreads, component)), factor);
-    peaks[component] = Math.log(weights[component]) - (means.cols * Math.log(2 * Math.PI) + logDeterminant) / 2;
+    else if (stride === 0) factor.set(variancesOf(mixture, component).map((variance) => 1 / Math.sqrt(variance)));
+    else {
+      const lower = cholesky(covarianceOf(mixture, component));
+      if (!lower) return undefined;
+      const inverse = invertLower(lower);
+      for (let row = 0; row < means.cols; row++) factor.set(rowOf(inverse, row), row * stride);
+    }
+    // The product of F's diagonal is 1 / √det(covariance).
+    peaks[component] = Math.log(weight) - (means.cols * Math.log(2 * Math.PI)) / 2;
+    for (let at = 0; at < means.cols; at++) peaks[component] += Math.log(factor[at * stride + at]);
   }
-  return allFinite(peaks) && allFinite(factors.data) ? { means, factors, peaks } : undefined;
-}
-
-/** Writes F, and returns the log of the covariance's determinant. */
-function invertDiagonal(variances: Float64Array, factor: Float64Array): number {
-  factor.set(variances.map((variance) => 1 / Math.sqrt(variance)));
-  return variances.reduce((total, variance) => total + Math.log(variance), 0);
-}
-
-function invertFull(covariance: Matrix, factor: Float64Array): number {
-  const lower = cholesky(covariance);
-  if (!lower) return Number.NaN;
-  const { cols } = covariance;
-  const inverse = invertLower(lower).data;
-  let logDeterminant = 0;
-  for (let row = 0; row < cols; row++) {
-    for (let column = 0; column <= row; column++)
-      factor[row * (cols + (cols % 2)) + column] = inverse[row * cols + column];
-    logDeterminant += 2 * Math.log(lower.data[row * (cols + 1)]);
-  }
-  return logDeterminant;
+  return allFinite(peaks) && allFinite(factors.data) ? densities : undefined;
 }

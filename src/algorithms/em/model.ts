@@ -11,7 +11,8 @@ import type { Schema } from "../../data/schema.js";
 import { mean, sum } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
 import { explainRows } from "./explain.js";
-import { type Answers, type Cells, query } from "./fast/queries.js";
+import type { Cells } from "./fast/pass.js";
+import { type Answers, query } from "./fast/queries.js";
 import {
   type CovarianceType,
   covariancesOf,
@@ -119,7 +120,7 @@ export class GaussianMixtureModel extends FeatureModel<MixtureState> {
   sample(count: number, options: { readonly seed?: number } = {}): { X: Frame; labels: Int32Array } {
     parseOptions("sample", v.strictObject({ count: integer({ min: 0 }) }), { count });
     const { seed } = parseOptions("sample", v.strictObject({ seed: seedOption() }), options);
-    const { points, labels } = drawRows(this.state, this.#densities(), count, Random.seeded(seed, "sample"));
+    const { points, labels } = drawRows(this.weights, this.#densities(), count, Random.seeded(seed, "sample"));
     return { X: frame(points, this.schema), labels };
   }
 
@@ -135,7 +136,7 @@ export class GaussianMixtureModel extends FeatureModel<MixtureState> {
 
   #ask(X: Features, cells: Cells): Answers {
     const rows = predictionFrame(X, this.schema, { ...CONSUMER, checksCellsItself: true });
-    return query(rows, this.#densities(), this.covarianceType, cells);
+    return query(rows, this.#densities(), cells);
   }
 
   #densities(): Densities {

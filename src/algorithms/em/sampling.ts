@@ -1,16 +1,12 @@
-import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { matrix, rowOf } from "../../data/matrix.js";
 import type { Random } from "../../data/random.js";
-import { type Densities, isDiagonal, type Mixture } from "./mixture.js";
+import { type Densities, strideOf } from "./mixture.js";
 
 /** F turns a component's rows into standard normal ones, so solving F (x - mean) = z for such a z gives a row. */
-export function drawRows(
-  { covarianceType, weights, means }: Mixture,
-  { factors }: Densities,
-  count: number,
-  random: Random,
-): { points: Matrix; labels: Int32Array } {
+export function drawRows(weights: Float64Array, densities: Densities, count: number, random: Random) {
+  const { means, factors } = densities;
   const { cols } = means;
-  const stride = isDiagonal(covarianceType) ? 0 : Math.sqrt(factors.cols);
+  const stride = strideOf(densities);
   const points = matrix(count, cols);
   const labels = new Int32Array(count).map(() => drawComponent(weights, random));
   const gap = new Float64Array(cols);

@@ -10,12 +10,9 @@ import { constrain, maximise } from "./maximisation.js";
 import { densitiesOf, isDiagonal, type Mixture } from "./mixture.js";
 import { startError } from "./options.js";
 
-export interface Clusters {
-  readonly centers: Matrix;
-  readonly labels: Int32Array;
-}
+type Clusters = ReturnType<typeof roughClusters>;
 
-export function roughClusters({ points, settings }: Floored, random: Random): Clusters {
+export function roughClusters({ points, settings }: Floored, random: Random): { centers: Matrix; labels: Int32Array } {
   const { nComponents, meansInit } = settings;
   if (!meansInit) return kMeans({ nClusters: nComponents, nInit: 1, seed: random.below(2 ** 32) }).fit(points);
   if (meansInit[0].length !== points.cols) {

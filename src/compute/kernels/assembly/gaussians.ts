@@ -1,38 +1,32 @@
-// The steps of EM on a tile of rows. `columns` holds the tile column by column, and `scores` component by component,
-// each line `lineBytes` long. Rows are taken eight at a time, and a row's result does not depend on its neighbours.
+// The steps of EM on a tile of rows. `x` holds the tile column by column, and `out` its scores component by component,
+// a line for each. Rows are taken eight at a time, and a row's result does not depend on its neighbours.
 import { exp } from "./shared/exp";
 import { rankUpdate } from "./shared/rank-update";
 
+/** The bytes of a line, which holds the 120 rows of a tile. */
+const LINE: usize = 120 * 8;
+
 /** Repeats the last row up to a multiple of eight. */
-export function toColumns(tile: usize, rows: i32, cols: i32, columns: usize, lineBytes: usize): void {
+export function toColumns(tile: usize, rows: i32, cols: i32, x: usize): void {
   for (let row = 0; row < ((rows + 7) & ~7); row++) {
     let from = tile + <usize>(min(row, rows - 1) * cols) * 8;
-    for (let to = columns + <usize>row * 8, end = from + <usize>cols * 8; from < end; from += 8, to += lineBytes) {
+    for (let to = x + <usize>row * 8, end = from + <usize>cols * 8; from < end; from += 8, to += LINE) {
       store<f64>(to, load<f64>(from));
     }
   }
 }
 
 /**
- * scores = peak - |F (x - mean)|² / 2, for a lower triangular F that is padded with zeros to an even size.
- * `gaps` is room for eight rows.
+ * out = peak - |F (x - mean)|² / 2, for a lower triangular F that is padded with zeros to an even size.
+ * The deviations of eight rows are kept after the last line of `x`.
  */
-export function scoreFull(
-  columns: usize,
-  lineBytes: usize,
-  rows: i32,
-  cols: i32,
-  mean: usize,
-  factor: usize,
-  peak: f64,
-  gaps: usize,
-  scores: usize,
-): void {
+export function scoreFull(x: usize, rows: i32, cols: i32, mean: usize, factor: usize, peak: f64, out: usize): void {
   const factorBytes = <usize>((cols + 1) & ~1) * 8;
+  const gaps = x + <usize>cols * LINE;
   memory.fill(gaps + <usize>cols * 64, 0, 64);
-  for (const last = scores + <usize>rows * 8; scores < last; scores += 64, columns += 64) {
+  for (const last = out + <usize>rows * 8; out < last; out += 64, x += 64) {
     for (let column: usize = 0; column < <usize>cols; column++) {
-      const from = columns + column * lineBytes;
+      const from = x + column * LINE;
       const centre = v128.load64_splat(mean + column * 8);
       const to = gaps + column * 64;
       v128.store(to, f64x2.sub(v128.load(from), centre));
@@ -40,15 +34,15 @@ export function scoreFull(
       v128.store(to, f64x2.sub(v128.load(from, 32), centre), 32);
       v128.store(to, f64x2.sub(v128.load(from, 48), centre), 48);
     }
-    for (let at: usize = 0; at < 64; at += 16) v128.store(scores + at, f64x2.splat(peak));
+    for (let at: usize = 0; at < 64; at += 16) v128.store(out + at, f64x2.splat(peak));
     for (let line: usize = 0; line < <usize>cols; line += 2) {
-      inline.always(takeTwoSquares(gaps, gaps + (line + 2) * 64, factor + line * factorBytes, factorBytes, scores));
+      inline.always(takeTwoSquares(gaps, gaps + (line + 2) * 64, factor + line * factorBytes, factorBytes, out));
     }
   }
 }
 
 /** Takes from eight scores half the squares of their rows' products with two lines of F. */
-function takeTwoSquares(gap: usize, end: usize, line: usize, factorBytes: usize, scores: usize): void {
+function takeTwoSquares(gap: usize, end: usize, line: usize, factorBytes: usize, out: usize): void {
   let a0 = f64x2.splat(0);
   let a1 = a0;
   let a2 = a0;
@@ -60,25 +54,25 @@ function takeTwoSquares(gap: usize, end: usize, line: usize, factorBytes: usize,
   do {
     const upper = v128.load64_splat(line);
     const lower = v128.load64_splat(line + factorBytes);
-    let x = v128.load(gap);
-    a0 = f64x2.add(a0, f64x2.mul(x, upper));
-    b0 = f64x2.add(b0, f64x2.mul(x, lower));
-    x = v128.load(gap, 16);
-    a1 = f64x2.add(a1, f64x2.mul(x, upper));
-    b1 = f64x2.add(b1, f64x2.mul(x, lower));
-    x = v128.load(gap, 32);
-    a2 = f64x2.add(a2, f64x2.mul(x, upper));
-    b2 = f64x2.add(b2, f64x2.mul(x, lower));
-    x = v128.load(gap, 48);
-    a3 = f64x2.add(a3, f64x2.mul(x, upper));
-    b3 = f64x2.add(b3, f64x2.mul(x, lower));
+    let pair = v128.load(gap);
+    a0 = f64x2.add(a0, f64x2.mul(pair, upper));
+    b0 = f64x2.add(b0, f64x2.mul(pair, lower));
+    pair = v128.load(gap, 16);
+    a1 = f64x2.add(a1, f64x2.mul(pair, upper));
+    b1 = f64x2.add(b1, f64x2.mul(pair, lower));
+    pair = v128.load(gap, 32);
+    a2 = f64x2.add(a2, f64x2.mul(pair, upper));
+    b2 = f64x2.add(b2, f64x2.mul(pair, lower));
+    pair = v128.load(gap, 48);
+    a3 = f64x2.add(a3, f64x2.mul(pair, upper));
+    b3 = f64x2.add(b3, f64x2.mul(pair, lower));
     gap += 64;
     line += 8;
   } while (gap < end);
-  inline.always(takeHalfSquares(scores, a0, b0));
-  inline.always(takeHalfSquares(scores + 16, a1, b1));
-  inline.always(takeHalfSquares(scores + 32, a2, b2));
-  inline.always(takeHalfSquares(scores + 48, a3, b3));
+  inline.always(takeHalfSquares(out, a0, b0));
+  inline.always(takeHalfSquares(out + 16, a1, b1));
+  inline.always(takeHalfSquares(out + 32, a2, b2));
+  inline.always(takeHalfSquares(out + 48, a3, b3));
 }
 
 function takeHalfSquares(at: usize, a: v128, b: v128): void {
@@ -87,20 +81,11 @@ function takeHalfSquares(at: usize, a: v128, b: v128): void {
 }
 
 /** As `scoreFull`, for a diagonal F. */
-export function scoreDiagonal(
-  columns: usize,
-  lineBytes: usize,
-  rows: i32,
-  cols: i32,
-  mean: usize,
-  factor: usize,
-  peak: f64,
-  scores: usize,
-): void {
-  for (const last = scores + <usize>rows * 8; scores < last; scores += 32, columns += 32) {
+export function scoreDiagonal(x: usize, rows: i32, cols: i32, mean: usize, factor: usize, peak: f64, out: usize): void {
+  for (const last = out + <usize>rows * 8; out < last; out += 32, x += 32) {
     let low = f64x2.splat(0);
     let high = low;
-    for (let at: usize = 0, from = columns; at < <usize>cols * 8; at += 8, from += lineBytes) {
+    for (let at: usize = 0, from = x; at < <usize>cols * 8; at += 8, from += LINE) {
       const centre = v128.load64_splat(mean + at);
       const scale = v128.load64_splat(factor + at);
       const a = f64x2.mul(f64x2.sub(v128.load(from), centre), scale);
@@ -108,8 +93,8 @@ export function scoreDiagonal(
       low = f64x2.add(low, f64x2.mul(a, a));
       high = f64x2.add(high, f64x2.mul(b, b));
     }
-    v128.store(scores, f64x2.sub(f64x2.splat(peak), f64x2.mul(low, f64x2.splat(0.5))));
-    v128.store(scores, f64x2.sub(f64x2.splat(peak), f64x2.mul(high, f64x2.splat(0.5))), 16);
+    v128.store(out, f64x2.sub(f64x2.splat(peak), f64x2.mul(low, f64x2.splat(0.5))));
+    v128.store(out, f64x2.sub(f64x2.splat(peak), f64x2.mul(high, f64x2.splat(0.5))), 16);
   }
 }
 
@@ -117,37 +102,30 @@ export function scoreDiagonal(
  * Turns scores into shares of e^score in place, with 0 for any below `negligible`. Three lines of `summary` get each
  * row's largest score, its sum of e^(score - largest), and the first component that has the largest.
  */
-export function toShares(
-  scores: usize,
-  lineBytes: usize,
-  rows: i32,
-  components: i32,
-  negligible: f64,
-  summary: usize,
-): void {
-  for (const last = scores + <usize>rows * 8; scores < last; scores += 16, summary += 16) {
-    const end = scores + <usize>components * lineBytes;
-    let largest = v128.load(scores);
+export function toShares(out: usize, rows: i32, components: i32, negligible: f64, summary: usize): void {
+  for (const last = out + <usize>rows * 8; out < last; out += 16, summary += 16) {
+    const end = out + <usize>components * LINE;
+    let largest = v128.load(out);
     let best = f64x2.splat(0);
     let total = best;
-    for (let at = scores + lineBytes, component = f64x2.splat(1); at < end; at += lineBytes) {
+    for (let at = out + LINE, component = f64x2.splat(1); at < end; at += LINE) {
       best = v128.bitselect(component, best, f64x2.gt(v128.load(at), largest));
       largest = f64x2.pmax(largest, v128.load(at));
       component = f64x2.add(component, f64x2.splat(1));
     }
-    for (let at = scores; at < end; at += lineBytes) {
+    for (let at = out; at < end; at += LINE) {
       const term = inline.always(exp(f64x2.sub(v128.load(at), largest)));
       v128.store(at, term);
       total = f64x2.add(total, term);
     }
     const scale = f64x2.div(f64x2.splat(1), total);
-    for (let at = scores; at < end; at += lineBytes) {
+    for (let at = out; at < end; at += LINE) {
       const share = f64x2.mul(v128.load(at), scale);
       v128.store(at, v128.andnot(share, f64x2.lt(share, f64x2.splat(negligible))));
     }
     v128.store(summary, largest);
-    v128.store(summary + lineBytes, total);
-    v128.store(summary + lineBytes * 2, best);
+    v128.store(summary + LINE, total);
+    v128.store(summary + LINE * 2, best);
   }
 }
 
@@ -165,23 +143,15 @@ export function addFull(
 }
 
 /** Adds share × (x - mean) to the first `cols` totals and share × (x - mean)² to the next, and sums the shares. */
-export function addDiagonal(
-  columns: usize,
-  lineBytes: usize,
-  rows: i32,
-  cols: i32,
-  mean: usize,
-  shares: usize,
-  totals: usize,
-): f64 {
+export function addDiagonal(x: usize, rows: i32, cols: i32, mean: usize, shares: usize, totals: usize): f64 {
   const bytes = <usize>rows * 8;
   if (rows & 1) store<f64>(shares + bytes, 0);
-  for (let column: usize = 0; column < <usize>cols; column++, columns += lineBytes) {
+  for (let column: usize = 0; column < <usize>cols; column++, x += LINE) {
     const centre = v128.load64_splat(mean + column * 8);
     let sums = f64x2.splat(0);
     let squares = sums;
     for (let at: usize = 0; at < bytes; at += 16) {
-      const gap = f64x2.sub(v128.load(columns + at), centre);
+      const gap = f64x2.sub(v128.load(x + at), centre);
       const weighted = f64x2.mul(gap, v128.load(shares + at));
       sums = f64x2.add(sums, weighted);
       squares = f64x2.add(squares, f64x2.mul(weighted, gap));
