@@ -3,38 +3,14 @@
  * A blocked thread cannot see a worker die, so a supervisor thread owns the workers and raises WORKER_DIED. No chunk
  * ever runs twice, which lets chunks update shared arrays in place.
  */
-
-import type { MessagePort, Worker } from "node:worker_threads";
 import { OrebodyError, restoreError } from "../../data/errors.js";
-import { asLimitError } from "../../data/exhaustion.js";
 import { say, setting } from "../../data/message.js";
-import {
-  type ChunkMessage,
-  CONTROL_SLOTS,
-  claim,
-  END,
-  FAILED,
-  FINISHED,
-  FIRST,
-  JOB,
-  type JobMessage,
-  NEXT,
-  PHASE,
-  POSTED,
-  type SupervisorSetup,
-  WORKER_DIED,
-  waitWhile,
-} from "./protocol.js";
+import type { ChunkMessage, JobMessage, Run, SupervisorSetup } from "./protocol.js";
+import { CONTROL_SLOTS, FINISHED, NEXT, openRound, POSTED, WORKER_DIED, waitWhile, workThrough } from "./protocol.js";
 import { configuration, nodeModules, workerFile } from "./settings.js";
-import { SharedMemory } from "./shared-memory.js";
 
-type Threads = typeof import("node:worker_threads");
-
-export interface Round<Result> {
-  readonly job: number;
-  readonly chunks: number;
-  readonly phase: number;
-  readonly runChunk: (chunk: number) => Result;
+export interface RoundOptions {
+  readonly phase?: number;
   readonly onProgress?: (share: number) => void;
 }
 
@@ -49,116 +25,89 @@ export function threadStats(): { chunksRunByWorkers: number } {
   return { chunksRunByWorkers };
 }
 
-export class Pool {
-  readonly threads: number;
-  readonly memory = new SharedMemory();
-  readonly #node: Threads;
-  readonly #control = new Int32Array(new SharedArrayBuffer(CONTROL_SLOTS * Int32Array.BYTES_PER_ELEMENT));
-  readonly #ports: MessagePort[];
-  readonly #supervisor: Worker;
-  readonly #idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
-  #stopped = false;
+export type Pool = NonNullable<ReturnType<typeof startPool>>;
 
-  /** Undefined where there are no workers to be had. */
-  static start(threads: number): Pool | undefined {
-    const [supervisorUrl, workerUrl] = [workerFile("orebody-supervisor.js"), workerFile("orebody-worker.js")];
-    const node = nodeModules()?.threads;
-    const permitted = globalThis.process?.permission?.has("worker") ?? true;
-    return node && supervisorUrl && workerUrl && permitted
-      ? new Pool(node, threads, supervisorUrl, workerUrl)
-      : undefined;
+/** Undefined where there are no workers to be had. */
+export function startPool(threads: number) {
+  const [supervisorUrl, workerUrl] = [workerFile("orebody-supervisor.js"), workerFile("orebody-worker.js")];
+  const node = nodeModules()?.threads;
+  if (!node || !supervisorUrl || !workerUrl || globalThis.process?.permission?.has("worker") === false)
+    return undefined;
+  const { receiveMessageOnPort: receive } = node;
+  const control = new Int32Array(new SharedArrayBuffer(CONTROL_SLOTS * Int32Array.BYTES_PER_ELEMENT));
+  const channels = Array.from({ length: threads - 1 }, () => new node.MessageChannel());
+  const [ports, theirs] = [channels.map(({ port1 }) => port1), channels.map(({ port2 }) => port2)];
+  const workerData: SupervisorSetup = { control, ports: theirs, workerUrl: workerUrl.href };
+  const supervisor = new node.Worker(supervisorUrl, { workerData, transferList: theirs, execArgv: [] });
+  supervisor.on("error", stop).unref();
+  const idleTimer = setTimeout(stop, IDLE_MS).unref();
+  // Shared buffers are reused from job to job. Fresh shared memory is ten times slower to fill than used memory, and
+  // the garbage collector does not count it, so buffers that were simply dropped would pile up.
+  let free: SharedArrayBuffer[] = [];
+  const lent: SharedArrayBuffer[] = [];
+  let stopped = false;
+  const isUsable = () => !stopped && Atomics.load(control, WORKER_DIED) === 0;
+
+  /** At least `bytes` long. Sizes are powers of two, which costs nothing, since untouched pages are never mapped. */
+  function borrow(bytes: number, zeroed: boolean): SharedArrayBuffer {
+    const size = 2 ** Math.ceil(Math.log2(Math.max(bytes, 4096)));
+    const at = free.findIndex(({ byteLength }) => byteLength === size);
+    const buffer = at < 0 ? new SharedArrayBuffer(size) : free.splice(at, 1)[0];
+    if (at >= 0 && zeroed) new Float64Array(buffer, 0, Math.ceil(bytes / 8)).fill(0);
+    lent.push(buffer);
+    return buffer;
   }
 
-  private constructor(node: Threads, threads: number, supervisorUrl: URL, workerUrl: URL) {
-    const channels = Array.from({ length: threads - 1 }, () => new node.MessageChannel());
-    const ports = channels.map(({ port2 }) => port2);
-    const workerData: SupervisorSetup = { control: this.#control, ports, workerUrl: workerUrl.href };
-    this.threads = threads;
-    this.#node = node;
-    this.#ports = channels.map(({ port1 }) => port1);
-    this.#supervisor = new node.Worker(supervisorUrl, { workerData, transferList: ports, execArgv: [] });
-    this.#supervisor.on("error", () => this.stop()).unref();
+  function announce(message: JobMessage): void {
+    for (const port of ports) port.postMessage(message);
   }
 
-  get usable(): boolean {
-    return !this.#stopped && Atomics.load(this.#control, WORKER_DIED) === 0;
-  }
-
-  announce(message: JobMessage): void {
-    for (const port of this.#ports) port.postMessage(message);
-  }
-
-  run<Result>({ job, chunks, phase, runChunk, onProgress }: Round<Result>): Result[] {
-    const control = this.#control;
+  function run<Result>(job: number, chunks: number, runChunk: Run<Result>, { phase = 0, onProgress }: RoundOptions) {
     const results = new Array<Result>(chunks);
     const errors = new Map<number, unknown>();
-    const first = this.#open(job, chunks, phase);
-    if (configuration().forceThreads && chunks > 0) this.#waitUntil(NEXT, (next) => next !== first);
-    chunksRunByWorkers += chunks;
-    for (let next = Atomics.load(control, NEXT); next !== control[END]; next = Atomics.load(control, NEXT)) {
-      if (!claim(control, next)) continue;
-      const chunk = (next - first) | 0;
-      chunksRunByWorkers--;
-      try {
-        if (Atomics.load(control, FAILED) === 0) results[chunk] = runChunk(chunk);
-        onProgress?.((Atomics.load(control, FINISHED) + 1) / chunks);
-      } catch (error) {
-        Atomics.store(control, FAILED, 1);
-        errors.set(chunk, asLimitError(error));
+    const first = openRound(control, job, chunks, phase);
+    if (configuration().forceThreads && chunks > 0) waitUntil(NEXT, (next) => next !== first);
+    const runHere = (chunk: number) => {
+      results[chunk] = runChunk(chunk, phase);
+      onProgress?.((Atomics.load(control, FINISHED) + 1) / chunks);
+    };
+    chunksRunByWorkers += chunks - workThrough(control, runHere, (chunk, error) => errors.set(chunk, error));
+    waitUntil(FINISHED, (finished) => finished === chunks);
+    for (const port of Atomics.load(control, POSTED) > 0 ? ports : []) {
+      for (let next = receive(port); next; next = receive(port)) {
+        const { chunk, result, error }: ChunkMessage = next.message;
+        if (error) errors.set(chunk, restoreError(error));
+        else results[chunk] = result as Result;
       }
-      Atomics.add(control, FINISHED, 1);
     }
-    this.#waitUntil(FINISHED, (finished) => finished === chunks);
-    if (Atomics.load(control, POSTED) > 0) this.#collect(results, errors);
     if (errors.size > 0) throw errors.get(Math.min(...errors.keys()));
     return results;
   }
 
+  function waitUntil(slot: number, reached: (value: number) => boolean): void {
+    for (let value = Atomics.load(control, slot); !reached(value); value = Atomics.load(control, slot)) {
+      if (!isUsable()) {
+        stop();
+        const remedy = setting("threads", 1, "configure");
+        throw new OrebodyError(say`A worker thread stopped, probably out of memory. Try ${remedy}.`);
+      }
+      waitWhile(control, slot, value, slot === NEXT ? 1 : POLL_MS);
+    }
+  }
+
   /** Ends a team's use of the pool. */
-  release(): void {
-    this.memory.returnAll();
-    this.#idleTimer.refresh();
+  function release(): void {
+    free = [...lent.splice(0), ...free];
+    idleTimer.refresh();
   }
 
-  stop(): void {
-    this.#stopped = true;
-    clearTimeout(this.#idleTimer);
-    for (const port of this.#ports) port.close();
-    void this.#supervisor.terminate();
-    this.memory.forget();
+  function stop(): void {
+    stopped = true;
+    clearTimeout(idleTimer);
+    for (const port of ports) port.close();
+    void supervisor.terminate();
+    free.length = lent.length = 0;
   }
 
-  #open(job: number, chunks: number, phase: number): number {
-    const control = this.#control;
-    const first = control[END];
-    control[FINISHED] = control[POSTED] = control[FAILED] = 0;
-    control[FIRST] = first;
-    control[JOB] = job;
-    control[PHASE] = phase;
-    Atomics.store(control, END, (first + chunks) | 0); // Last, since it is what workers watch.
-    Atomics.notify(control, END);
-    return first;
-  }
-
-  #waitUntil(slot: number, reached: (value: number) => boolean): void {
-    for (let value = Atomics.load(this.#control, slot); !reached(value); value = Atomics.load(this.#control, slot)) {
-      if (!this.usable) {
-        this.stop();
-        throw new OrebodyError(
-          say`A worker thread stopped, probably out of memory. Try ${setting("threads", 1, "configure")}.`,
-        );
-      }
-      waitWhile(this.#control, slot, value, slot === NEXT ? 1 : POLL_MS);
-    }
-  }
-
-  #collect<Result>(results: Result[], errors: Map<number, unknown>): void {
-    for (const port of this.#ports) {
-      for (let next = this.#node.receiveMessageOnPort(port); next; next = this.#node.receiveMessageOnPort(port)) {
-        const message: ChunkMessage = next.message;
-        if ("error" in message) errors.set(message.chunk, restoreError(message.error));
-        else results[message.chunk] = message.result as Result;
-      }
-    }
-  }
+  return { threads, isUsable, borrow, announce, run, release, stop };
 }

@@ -4,18 +4,21 @@
  */
 import type { MessagePort } from "node:worker_threads";
 import type { ErrorRecord } from "../../data/errors.js";
+import { asLimitError } from "../../data/exhaustion.js";
 
 // Slots of the control array. The busy counters sit on cache lines of their own.
 export const NEXT = 0;
 export const END = 1;
-export const FIRST = 2;
+const FIRST = 2;
 export const JOB = 3;
-export const PHASE = 4;
+const PHASE = 4;
 export const FINISHED = 16;
 export const POSTED = 17;
-export const FAILED = 18;
+const FAILED = 18;
 export const WORKER_DIED = 19;
 export const CONTROL_SLOTS = 32;
+
+export type Run<Result = unknown> = (chunk: number, phase: number) => Result;
 
 /** Work that threads can share. It is registered by name, since functions cannot cross to a worker. */
 export interface Task<Input = never, Result = unknown> {
@@ -24,7 +27,7 @@ export interface Task<Input = never, Result = unknown> {
    * Runs once on each thread that takes part, and returns what does one chunk. `phase` lets one task serve the
    * several passes of an algorithm with the same set-up.
    */
-  start(input: Input): (chunk: number, phase: number) => Result;
+  start(input: Input): Run<Result>;
 }
 
 export interface JobMessage {
@@ -34,10 +37,7 @@ export interface JobMessage {
   readonly input: unknown;
 }
 
-export type ChunkMessage = { readonly chunk: number } & (
-  | { readonly result: unknown }
-  | { readonly error: ErrorRecord }
-);
+export type ChunkMessage = { readonly chunk: number; readonly result?: unknown; readonly error?: ErrorRecord };
 
 export interface WorkerSetup {
   readonly control: Int32Array;
@@ -50,9 +50,34 @@ export interface SupervisorSetup {
   readonly workerUrl: string;
 }
 
-/** Takes the chunk numbered `next`, unless another thread just did. */
-export function claim(control: Int32Array, next: number): boolean {
-  return Atomics.compareExchange(control, NEXT, next, (next + 1) | 0) === next;
+/** Offers a job's chunks to all threads, and returns the counter's number for the first. */
+export function openRound(control: Int32Array, job: number, chunks: number, phase: number): number {
+  const first = control[END];
+  control[FINISHED] = control[POSTED] = control[FAILED] = 0;
+  [control[FIRST], control[JOB], control[PHASE]] = [first, job, phase];
+  Atomics.store(control, END, (first + chunks) | 0); // Last, since it is what workers watch.
+  Atomics.notify(control, END);
+  return first;
+}
+
+/** Claims chunks until none is left, as every thread does, and returns how many. After a failure they are skipped. */
+export function workThrough(control: Int32Array, run: Run, fail: (chunk: number, error: unknown) => void): number {
+  for (let claimed = 0; ; ) {
+    const next = Atomics.load(control, NEXT);
+    if (next === Atomics.load(control, END)) return claimed;
+    if (Atomics.compareExchange(control, NEXT, next, (next + 1) | 0) !== next) continue; // Another thread took it.
+    claimed++;
+    // The round cannot close while this chunk is unfinished, so its slots hold still.
+    const chunk = (next - control[FIRST]) | 0;
+    try {
+      if (Atomics.load(control, FAILED) === 0) run(chunk, control[PHASE]);
+    } catch (error) {
+      Atomics.store(control, FAILED, 1);
+      fail(chunk, asLimitError(error));
+    }
+    Atomics.add(control, FINISHED, 1);
+    Atomics.notify(control, FINISHED);
+  }
 }
 
 /** Waking a sleeping thread takes longer than most gaps between rounds, so a thread first spins this many times. */

@@ -6,16 +6,11 @@ import { OrebodyError } from "../../data/errors.js";
 import { allocating } from "../../data/exhaustion.js";
 import { isA } from "../../data/realms.js";
 import type { ArrayType, TypedArray } from "../typed-array.js";
-import { Pool } from "./pool.js";
+import { type Pool, type RoundOptions, startPool } from "./pool.js";
 import type { Task } from "./protocol.js";
 import { configuration, threadCount } from "./settings.js";
 
-export type { Task };
-
-export interface RoundOptions {
-  readonly phase?: number;
-  readonly onProgress?: (share: number) => void;
-}
+export type { RoundOptions, Task };
 
 /** Runs chunks 0 to `chunks - 1` and returns their results in order. It may be called again and again. */
 export type RunChunks<Result> = (chunks: number, options?: RoundOptions) => Result[];
@@ -75,7 +70,7 @@ export class Team {
   }
 
   #array<A extends TypedArray>(type: ArrayType<A>, length: number, zeroed: boolean): A {
-    const memory = this.#pool?.memory;
+    const memory = this.#pool;
     return allocating(length, () =>
       memory ? new type(memory.borrow(length * type.BYTES_PER_ELEMENT, zeroed), 0, length) : new type(length),
     ) as A;
@@ -116,12 +111,12 @@ export class Team {
     const job = ++lastId | 0;
     this.#pool?.announce({ team: this.#id, job, task: task.name, input: shared });
     const runChunk = task.start(shared);
-    return (chunks, { phase = 0, onProgress } = {}) => {
-      if (this.#pool) return this.#pool.run({ job, chunks, phase, onProgress, runChunk: (at) => runChunk(at, phase) });
+    return (chunks, options = {}) => {
+      if (this.#pool) return this.#pool.run(job, chunks, runChunk, options);
       const results = new Array<Result>(chunks);
       for (let chunk = 0; chunk < chunks; chunk++) {
-        results[chunk] = runChunk(chunk, phase);
-        onProgress?.((chunk + 1) / chunks);
+        results[chunk] = runChunk(chunk, options.phase ?? 0);
+        options.onProgress?.((chunk + 1) / chunks);
       }
       return results;
     };
@@ -148,7 +143,7 @@ function poolFor(estimatedMs: number): Pool | undefined {
   const { forceThreads } = configuration();
   if (poolInUse || estimatedMs === 0 || (estimatedMs < WORTH_WAKING_MS && !forceThreads)) return undefined;
   const threads = threadCount();
-  if (pool && !(pool.usable && pool.threads === threads)) {
+  if (pool && !(pool.isUsable() && pool.threads === threads)) {
     pool.stop();
     pool = undefined;
   }
@@ -156,7 +151,7 @@ function poolFor(estimatedMs: number): Pool | undefined {
   workDoneAloneMs += estimatedMs;
   if (workDoneAloneMs < WORTH_STARTING_MS && !forceThreads) return undefined;
   workDoneAloneMs = 0;
-  pool = Pool.start(threads);
+  pool = startPool(threads);
   if (!pool && forceThreads) throw new OrebodyError("forceThreads is set, but worker threads cannot start here.");
   return pool;
 }
