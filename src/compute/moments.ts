@@ -3,7 +3,7 @@
  * merged (Chan, Golub and LeVeque, 1983), so data far from the origin loses no digits and a constant column has a
  * variance of exactly 0. Gaps are skipped.
  */
-import { type Matrix, matrix, rowOf } from "../data/matrix.js";
+import { type Matrix, matrix } from "../data/matrix.js";
 import { indices } from "../data/vector.js";
 import { momentsKernel } from "./kernels/generated/moments.js";
 import { scratch } from "./kernels/workspace.js";
@@ -38,16 +38,66 @@ export function variancesOf({ weights, squares }: Moments): Float64Array {
 }
 
 /** The moments of the earlier rows and of X together. An infinite cell leaves a mean or a square that is not finite. */
-export function addMoments(earlier: Moments, X: Matrix, rowWeights?: Float64Array, groups?: Int32Array): Moments {
+export function addMoments(earlier: Moments, X: Matrix, rowWeights?: Float64Array, rowGroups?: Int32Array): Moments {
   const copy = ({ rows, cols, data }: Matrix) => matrix(rows, cols, data.slice());
   const moments = { weights: copy(earlier.weights), means: copy(earlier.means), squares: copy(earlier.squares) };
-  const block = new Block(moments);
-  const blockRows = BLOCK_ROWS * moments.means.rows;
-  for (let start = 0; start < X.rows; start += blockRows) {
-    block.add(X, start, Math.min(start + blockRows, X.rows), rowWeights, groups);
-    block.flush();
+  const { rows: groupCount, cols } = moments.means;
+  const means = moments.means.data;
+  const tileRows = Math.min(BLOCK_ROWS, Math.ceil(TILE_CELLS / cols));
+  const { kernel, tile, weights, groups, totals } = scratch(momentsKernel, {
+    tile: [Float64Array, tileRows * cols],
+    weights: [Float64Array, tileRows],
+    groups: [Int32Array, tileRows],
+    totals: [Float64Array, groupCount * Math.ceil(cols / 2) * 8],
+  });
+  weights.fill(1);
+  groups.fill(0);
+  /** Where a cell's origin is among the kernel's totals. Its weight, sum and square follow, two apart. */
+  const originOf = (cell: number) => {
+    const column = cell % cols;
+    return (Math.floor(cell / cols) * Math.ceil(cols / 2) + (column >> 1)) * 8 + (column & 1);
+  };
+  startFromValues(moments, X, rowWeights, rowGroups);
+  for (let first = 0; first < X.rows; first += BLOCK_ROWS * groupCount) {
+    totals.fill(0);
+    for (let cell = 0; cell < means.length; cell++) totals[originOf(cell)] = means[cell];
+    const last = Math.min(first + BLOCK_ROWS * groupCount, X.rows);
+    for (let start = first; start < last; start += tileRows) {
+      const end = Math.min(start + tileRows, last);
+      tile.set(X.data.subarray(start * cols, end * cols));
+      if (rowWeights) weights.set(rowWeights.subarray(start, end));
+      if (rowGroups) groups.set(rowGroups.subarray(start, end));
+      kernel.addDeviations(
+        tile.byteOffset,
+        end - start,
+        cols,
+        weights.byteOffset,
+        groups.byteOffset,
+        totals.byteOffset,
+      );
+    }
+    for (let cell = 0; cell < means.length; cell++) {
+      const at = originOf(cell);
+      const [origin, weight, sum, square] = [totals[at], totals[at + 2], totals[at + 4], totals[at + 6]];
+      merge(moments, cell, weight, origin + sum / weight, Math.max(0, square - (sum / weight) * sum));
+    }
   }
   return moments;
+}
+
+/** A cell that has no mean yet takes its first known value as one, for the deviations to be taken from. */
+function startFromValues({ weights, means }: Moments, X: Matrix, rowWeights?: Float64Array, groups?: Int32Array): void {
+  const columns = Array.from(indices(X.cols));
+  const waiting = Array.from(indices(means.rows), (group) =>
+    columns.filter((at) => !weights.data[group * X.cols + at]),
+  );
+  for (let row = 0, left = means.rows; row < X.rows && left > 0; row++) {
+    const group = groups ? groups[row] : 0;
+    if (waiting[group].length === 0 || rowWeights?.[row] === 0) continue;
+    for (const column of waiting[group]) means.data[group * X.cols + column] = X.data[row * X.cols + column] || 0;
+    waiting[group] = waiting[group].filter((column) => Number.isNaN(X.data[row * X.cols + column]));
+    if (waiting[group].length === 0) left--;
+  }
 }
 
 /** The moments of all groups together. */
@@ -65,85 +115,6 @@ function merge({ weights, means, squares }: Moments, cell: number, weight: numbe
   const share = weight / (before + weight);
   const gap = mean - means.data[cell];
   weights.data[cell] += weight;
-  means.data[cell] += gap * share;
+  means.data[cell] = before > 0 ? means.data[cell] + gap * share : mean;
   squares.data[cell] += before > 0 ? square + gap * gap * before * share : square;
-}
-
-/** The kernel's totals for one block. Deviations are from the mean so far, or at first from a value of the column. */
-class Block {
-  readonly #moments: Moments;
-  readonly #tileRows: number;
-  readonly #space;
-  /** The columns that have no origin yet, by group. */
-  readonly #unplaced: number[][];
-
-  constructor(moments: Moments) {
-    const { rows: groups, cols } = moments.means;
-    this.#moments = moments;
-    this.#tileRows = Math.min(BLOCK_ROWS, Math.ceil(TILE_CELLS / cols));
-    this.#space = scratch(momentsKernel, {
-      tile: [Float64Array, this.#tileRows * cols],
-      weights: [Float64Array, this.#tileRows],
-      groups: [Int32Array, this.#tileRows],
-      totals: [Float64Array, groups * Math.ceil(cols / 2) * 8],
-    });
-    this.#space.weights.fill(1);
-    this.#space.groups.fill(0);
-    this.#reset();
-    const columns = Array.from(indices(cols));
-    this.#unplaced = Array.from(indices(groups), (group) =>
-      columns.filter((at) => moments.weights.data[group * cols + at] === 0),
-    );
-  }
-
-  add(X: Matrix, first: number, last: number, rowWeights?: Float64Array, rowGroups?: Int32Array): void {
-    const { kernel, tile, weights, groups, totals } = this.#space;
-    for (let start = first; start < last; start += this.#tileRows) {
-      const end = Math.min(start + this.#tileRows, last);
-      tile.set(X.data.subarray(start * X.cols, end * X.cols));
-      if (rowWeights) weights.set(rowWeights.subarray(start, end));
-      if (rowGroups) groups.set(rowGroups.subarray(start, end));
-      for (let row = 0; row < end - start; row++) {
-        if (this.#unplaced[groups[row]].length > 0 && weights[row] > 0)
-          this.#placeOrigins(groups[row], rowOf(X, start + row));
-      }
-      kernel.addDeviations(
-        tile.byteOffset,
-        end - start,
-        X.cols,
-        weights.byteOffset,
-        groups.byteOffset,
-        totals.byteOffset,
-      );
-    }
-  }
-
-  flush(): void {
-    const { totals } = this.#space;
-    for (let cell = 0; cell < this.#moments.means.data.length; cell++) {
-      const at = this.#originOf(cell);
-      const [origin, weight, sum, square] = [totals[at], totals[at + 2], totals[at + 4], totals[at + 6]];
-      merge(this.#moments, cell, weight, origin + sum / weight, Math.max(0, square - (sum / weight) * sum));
-    }
-    this.#reset();
-  }
-
-  #reset(): void {
-    const { totals } = this.#space;
-    const means = this.#moments.means.data;
-    totals.fill(0);
-    for (let cell = 0; cell < means.length; cell++) totals[this.#originOf(cell)] = means[cell];
-  }
-
-  #placeOrigins(group: number, row: Float64Array): void {
-    for (const column of this.#unplaced[group])
-      this.#space.totals[this.#originOf(group * row.length + column)] = row[column] || 0;
-    this.#unplaced[group] = this.#unplaced[group].filter((column) => Number.isNaN(row[column]));
-  }
-
-  #originOf(cell: number): number {
-    const { cols } = this.#moments.means;
-    const column = cell % cols;
-    return (Math.floor(cell / cols) * Math.ceil(cols / 2) + (column >> 1)) * 8 + (column & 1);
-  }
 }

@@ -37,40 +37,25 @@ const TILE_CELLS = 8192;
 const TILE_ROWS = 256;
 
 /** Adds Σ peak - ((x - mean) · sharpness)², over each row's known values, to the scores. */
-export function normalRowSums(
-  ...tables: [means: Matrix, sharpness: Matrix, peaks: Matrix]
-): (X: Matrix, scores: Matrix) => void {
+export function normalRowSums(...tables: [means: Matrix, sharpness: Matrix, peaks: Matrix]) {
   const { rows: classes, cols } = tables[0];
   const lanes = classes + (classes % 2); // The kernel takes the classes in pairs.
   const tileRows = Math.min(TILE_ROWS, Math.ceil(TILE_CELLS / cols));
-  const size = [Float64Array, cols * lanes] as const;
   const workspace = kept(tables.length * cols * lanes, (allocate) => {
     const space = allocate(rowSumsKernel, {
       tile: [Float64Array, tileRows * cols],
-      means: size,
-      sharpness: size,
-      peaks: size,
+      table: [Float64Array, tables.length * cols * lanes],
       out: [Float64Array, tileRows * lanes],
     });
-    for (const [at, target] of [space.means, space.sharpness, space.peaks].entries())
-      interleave(tables[at], lanes, target);
+    for (const [at, part] of tables.entries()) interleave(part, lanes, space.table.subarray(at * cols * lanes));
     return space;
   });
-  return (X, scores) => {
-    const { kernel, tile, means, sharpness, peaks, out } = workspace();
+  return (X: Matrix, scores: Matrix): void => {
+    const { kernel, tile, table, out } = workspace();
     for (let first = 0; first < X.rows; first += tileRows) {
       const rows = Math.min(tileRows, X.rows - first);
       tile.set(X.data.subarray(first * cols, (first + rows) * cols));
-      kernel.normalRows(
-        tile.byteOffset,
-        rows,
-        cols,
-        means.byteOffset,
-        sharpness.byteOffset,
-        peaks.byteOffset,
-        lanes,
-        out.byteOffset,
-      );
+      kernel.normalRows(tile.byteOffset, rows, cols, table.byteOffset, lanes, out.byteOffset);
       for (let row = 0, at = first * classes; row < rows; row++) {
         for (let label = 0; label < classes; label++) scores.data[at++] += out[row * lanes + label];
       }
