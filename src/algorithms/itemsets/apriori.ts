@@ -13,7 +13,7 @@
 import type { Name } from "../../compute/numbering.js";
 import { type Baskets, longestBasket, type RankedBaskets } from "./baskets.js";
 import { Candidates } from "./fast/candidates.js";
-import { SupportCounter } from "./fast/counter.js";
+import { supportCounter } from "./fast/counter.js";
 import { type Mined, mine } from "./mine.js";
 import type { Itemsets, Level } from "./model.js";
 import { type ItemsetOptions, itemsetOptions, type Settings } from "./options.js";
@@ -24,14 +24,14 @@ interface Search {
   readonly baskets: RankedBaskets;
   readonly found: TreeBuilder;
   readonly candidates: Candidates;
-  readonly counter: SupportCounter;
+  readonly counter: ReturnType<typeof supportCounter>;
 }
 
 function levelByLevel(baskets: RankedBaskets, { maxLength, maxItemsets, trace }: Settings): Mined {
   const { frequentItems, itemCounts } = baskets;
   const found = new TreeBuilder(maxItemsets);
   const candidates = new Candidates(found, frequentItems);
-  const search = { baskets, found, candidates, counter: new SupportCounter(baskets, found, maxLength) };
+  const search = { baskets, found, candidates, counter: supportCounter(baskets, found, maxLength) };
   for (let item = 0; item < frequentItems; item++) candidates.keep(ROOT, item, itemCounts[item]);
   const levels: Level[] = [];
   const mostLevels = Math.min(maxLength, longestBasket(baskets)) + 1;

@@ -23,8 +23,6 @@ export interface RankedBaskets<I extends Name = Name> {
   readonly contents: Lists;
   /** Each frequent item's baskets. */
   readonly holders: Lists;
-  /** Beside each holder, where the item is in `contents`. */
-  readonly places: Int32Array;
 }
 
 export function rankBaskets<I extends Name>(
@@ -38,20 +36,14 @@ export function rankBaskets<I extends Name>(
   const rare = [...names.keys()].filter((item) => counts[item] < minCount);
   frequent.sort((a, b) => counts[b] - counts[a] || compareNames(names[a], names[b]));
   const order = frequent.concat(rare);
-  const itemCounts = new Int32Array(order.map((item) => counts[item]));
   const rankOf = new Int32Array(names.length);
   for (let rank = 0; rank < order.length; rank++) rankOf[order[rank]] = rank;
-  const { holders, sizes } = listHolders(numbered, rankOf, itemCounts.subarray(0, frequent.length));
-  const items = order.map((item) => names[item]);
-  return {
-    basketCount,
-    minCount,
-    items,
-    itemCounts,
-    frequentItems: frequent.length,
-    holders,
-    ...listContents(holders, sizes),
-  };
+  for (let at = 0; at < numbered.starts[basketCount]; at++) numbered.members[at] = rankOf[numbered.members[at]];
+  const holders = transpose(numbered, frequent.length);
+  // Dealing the items back out in order sorts every basket with no comparisons.
+  const contents = transpose(holders, basketCount);
+  const [items, itemCounts] = [order.map((item) => names[item]), new Int32Array(order.map((item) => counts[item]))];
+  return { basketCount, minCount, items, itemCounts, frequentItems: frequent.length, holders, contents };
 }
 
 export function longestBasket({ contents: { starts } }: RankedBaskets): number {
@@ -103,39 +95,16 @@ function numberItems<I extends Name>(baskets: readonly I[][]) {
   return { names: numbering.names, counts, numbered: { starts, members } };
 }
 
-function emptyLists(sizes: Int32Array): Lists {
-  const starts = new Int32Array(sizes.length + 1);
-  for (let at = 0; at < sizes.length; at++) starts[at + 1] = starts[at] + sizes[at];
-  return { starts, members: new Int32Array(starts[sizes.length]) };
-}
-
-/** `sizes` is the number of frequent items in each basket. */
-function listHolders({ starts, members }: Lists, rankOf: Int32Array, frequentCounts: Int32Array) {
-  const holders = emptyLists(frequentCounts);
-  const free = holders.starts.slice();
-  const sizes = new Int32Array(starts.length - 1);
-  for (let basket = 0; basket < sizes.length; basket++) {
-    for (let at = starts[basket]; at < starts[basket + 1]; at++) {
-      const rank = rankOf[members[at]];
-      if (rank >= frequentCounts.length) continue;
-      holders.members[free[rank]++] = basket;
-      sizes[basket]++;
+/** For each member below `count`, the lists that hold it, last first. */
+function transpose({ starts: from, members: given }: Lists, count: number): Lists {
+  const starts = new Int32Array(count + 1);
+  for (let at = 0, end = from[from.length - 1]; at < end; at++) if (given[at] < count) starts[given[at]]++;
+  for (let member = 0; member < count; member++) starts[member + 1] += starts[member];
+  const members = new Int32Array(starts[count]);
+  for (let list = 0; list < from.length - 1; list++) {
+    for (let at = from[list], end = from[list + 1]; at < end; at++) {
+      if (given[at] < count) members[--starts[given[at]]] = list;
     }
   }
-  return { holders, sizes };
-}
-
-/** Dealing the items back out in order sorts every basket with no comparisons. */
-function listContents({ starts, members }: Lists, sizes: Int32Array) {
-  const contents = emptyLists(sizes);
-  const places = new Int32Array(members.length);
-  const free = contents.starts.slice();
-  for (let item = starts.length - 2; item >= 0; item--) {
-    for (let at = starts[item]; at < starts[item + 1]; at++) {
-      const place = free[members[at]]++;
-      places[at] = place;
-      contents.members[place] = item;
-    }
-  }
-  return { contents, places };
+  return { starts, members };
 }

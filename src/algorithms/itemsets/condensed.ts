@@ -4,8 +4,9 @@
  *
  * Zaki and Hsiao, "CHARM", 2002; Gouda and Zaki, "Efficiently Mining Maximal Frequent Itemsets", 2001.
  */
+
+import type { Extensions } from "./fast/fp-nodes.js";
 import type { FpTree } from "./fast/fp-tree.js";
-import type { Extensions } from "./fast/tally.js";
 import { childStartsOf, itemsAt, nodeOf, type PrefixTree } from "./prefix-tree.js";
 import { SetList } from "./set-list.js";
 

@@ -26,7 +26,7 @@ const RUNS = 64;
 
 export function growthTask(grow: Grow) {
   return rowTask("fpGrowth.grow", ({ nodes, totals, minCount, maxLength, maxItemsets, total }: Input) => {
-    const whole = FpTree.from(nodes, totals);
+    const whole = new FpTree(nodes, totals);
     const found = new TreeBuilder(maxItemsets);
     return (start, end) => {
       for (let item = start; item < end; item++) grow({ minCount, found }, whole, item, ROOT, maxLength - 1);

@@ -7,52 +7,57 @@
  */
 
 import { withRoom } from "../../../compute/growing.js";
-import { indices } from "../../../data/vector.js";
 import type { RankedBaskets } from "../baskets.js";
-import { COUNT, FIELDS, FROM, MARK, NodeMerger, type Nodes, noNodes, TO, wholeBaskets } from "./fp-nodes.js";
-import { type Extensions, Tally } from "./tally.js";
+import {
+  COUNT,
+  type Extensions,
+  FIELDS,
+  FROM,
+  frequentAbove,
+  MARK,
+  mergePaths,
+  mergeSpace,
+  type Nodes,
+  noNodes,
+  TO,
+  wholeBaskets,
+} from "./fp-nodes.js";
+
+/** The most items whose subsets are counted in a table. */
+export const TABLE_ITEMS = 10;
 
 /** Scratch space that a tree shares with its conditional trees. */
-interface Workbench {
-  readonly tally: Tally;
-  readonly merger: NodeMerger;
-  /** Records of the paths that a conditional tree is made from. */
-  readonly paths: Int32Array;
-  /** A code for each chosen item, and 0 for the others. */
-  readonly codes: Int32Array;
-  table: Int32Array;
+function workbench(mostPaths: number, items: number) {
+  /** A count or a code for each item. It is all zeros between calls. */
+  const codes = new Int32Array(items);
+  return {
+    space: mergeSpace(new Int32Array(mostPaths * FIELDS), items),
+    codes,
+    table: new Int32Array(2 ** TABLE_ITEMS),
+  };
 }
 
 /** A tree numbers its own items from 0, in the order of their ranks. */
 export class FpTree {
   /** For each item, its rank among all items, and the baskets in this tree that hold it. */
-  ranks: readonly number[] = [];
-  totals: readonly number[] = [];
-  nodes = noNodes();
+  ranks: readonly number[];
+  totals: readonly number[];
   #conditional?: FpTree;
-  readonly #bench: Workbench;
 
   static of({ basketCount, frequentItems, itemCounts, contents }: RankedBaskets): FpTree {
     const nodes = noNodes(contents.members);
-    new NodeMerger(basketCount, frequentItems).merge(wholeBaskets(contents), basketCount, frequentItems, nodes);
-    return FpTree.from(nodes, itemCounts.subarray(0, frequentItems));
+    mergePaths(mergeSpace(wholeBaskets(contents), frequentItems), basketCount, frequentItems, nodes);
+    return new FpTree(nodes, itemCounts.subarray(0, frequentItems));
   }
 
-  /** A whole tree with scratch space of its own. It only reads `nodes`, so threads can share them. */
-  static from(nodes: Nodes, totals: Int32Array): FpTree {
-    const items = totals.length;
-    const mostPaths = totals[0] ?? 0;
-    const [merger, paths] = [new NodeMerger(mostPaths, items), new Int32Array(mostPaths * FIELDS)];
-    const [codes, table] = [new Int32Array(items), new Int32Array(0)];
-    const tree = new FpTree({ tally: new Tally(items), merger, paths, codes, table });
-    tree.ranks = [...indices(items)];
-    tree.totals = [...totals];
-    tree.nodes = nodes;
-    return tree;
-  }
-
-  private constructor(bench: Workbench) {
-    this.#bench = bench;
+  /** A whole tree only reads `nodes`, so threads can share them. */
+  constructor(
+    readonly nodes: Nodes,
+    totals: ArrayLike<number>,
+    private readonly bench = workbench(totals[0] ?? 0, totals.length),
+  ) {
+    this.totals = Array.from(totals);
+    this.ranks = [...this.totals.keys()];
   }
 
   /** For the working: each of the item's nodes, with the items above it. */
@@ -70,14 +75,13 @@ export class FpTree {
 
   /** The items that are frequent in the item's pattern base. */
   extensionsOf(item: number, minCount: number): Extensions {
-    const { members, records, firsts, ends } = this.nodes;
-    return this.#bench.tally.frequentIn({ members, records, first: firsts[item], end: ends[item] }, item, minCount);
+    return frequentAbove(this.nodes, item, minCount, this.bench.codes);
   }
 
   /** The tree of the item's pattern base, with only these items in it. It lasts until the next call. */
   conditionalTree(item: number, { items, counts }: Extensions): FpTree {
-    const { codes, merger, paths } = this.#bench;
-    this.#conditional ??= new FpTree(this.#bench);
+    const { codes, space } = this.bench;
+    this.#conditional ??= new FpTree(noNodes(), [], this.bench);
     const tree = this.#conditional;
     tree.ranks = items.map((extension) => this.ranks[extension]);
     tree.totals = counts;
@@ -86,7 +90,7 @@ export class FpTree {
     for (let at = 0; at < items.length; at++) codes[items[at]] = at + 1;
     const pathCount = this.#copyPaths(item, tree.nodes.members);
     for (const extension of items) codes[extension] = 0;
-    merger.merge(paths, pathCount, items.length, tree.nodes);
+    mergePaths(space, pathCount, items.length, tree.nodes);
     return tree;
   }
 
@@ -96,10 +100,9 @@ export class FpTree {
    */
   countSubsets(item: number, chosen: readonly number[]): Int32Array {
     const { members, records, firsts, ends } = this.nodes;
-    const bits = this.#bench.codes;
+    const { codes: bits, table } = this.bench;
     const subsets = 1 << chosen.length;
-    this.#bench.table = withRoom(this.#bench.table, subsets);
-    const table = this.#bench.table.fill(0, 0, subsets);
+    table.fill(0, 0, subsets);
     for (let at = 0; at < chosen.length; at++) bits[chosen[at]] = 1 << at;
     for (let node = firsts[item], end = ends[item]; node < end; node += FIELDS) {
       let subset = 0;
@@ -123,7 +126,8 @@ export class FpTree {
 
   /** Copies the chosen items of the pattern base under their new numbers, and returns how many paths have any. */
   #copyPaths(item: number, into: Int32Array): number {
-    const { codes, paths } = this.#bench;
+    const { codes } = this.bench;
+    const { paths } = this.bench.space;
     const { members, records, firsts, ends } = this.nodes;
     let path = 0;
     for (let node = firsts[item], size = 0; node < ends[item]; node += FIELDS) {

@@ -1,9 +1,8 @@
 /** Near the bottom of FP-growth's search, counting every subset of the few items left is quicker than building trees. */
-import type { Growth } from "./fp-threads.js";
-import type { FpTree } from "./fp-tree.js";
-import type { Extensions } from "./tally.js";
 
-const TABLE_ITEMS = 10;
+import type { Extensions } from "./fp-nodes.js";
+import type { Growth } from "./fp-threads.js";
+import { type FpTree, TABLE_ITEMS } from "./fp-tree.js";
 
 /** Adds all that grows from `itemset`, which ends in `item`. False if it has too many extensions for that. */
 export function addFewExtensions(
