@@ -45,7 +45,11 @@ export async function main(argv: readonly string[]): Promise<void> {
   const { version, description } = createRequire(import.meta.url)("orebody/package.json");
   const program = new Command("orebody").description(description).version(version);
   program.configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });
-  for (const spec of COMMANDS) add(program.command(spec.usage).description(spec.summary), spec);
+  for (const spec of COMMANDS) {
+    const command = program.command(spec.usage).description(spec.summary);
+    // Setting up every command's flags would slow each start.
+    if (argv.includes(command.name())) add(command, spec);
+  }
   await program.parseAsync(argv);
 }
 

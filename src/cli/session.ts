@@ -15,6 +15,7 @@ import { print, printJson } from "./print.js";
 
 export interface Outcome {
   readonly title: string;
+  /** Not read when only JSON is wanted, so a getter can save the work. */
   readonly blocks: readonly Block[];
   readonly json: object;
   /** Charts and the like, worked out only if a report is asked for. */
@@ -77,8 +78,10 @@ export class Session {
     return { onProgress: this.progress(label), onStep: this.flags.explain ? onStep : undefined };
   }
 
-  async finish({ title, blocks, json, extras }: Outcome): Promise<void> {
+  async finish(outcome: Outcome): Promise<void> {
     this.endProgress();
+    const { title, json, extras } = outcome;
+    const blocks = this.flags.json && this.flags.report === undefined ? [] : outcome.blocks;
     const steps = this.#steps;
     const working: Block[] = steps.length > 0 ? [{ type: "steps", title: "Working", steps }] : [];
     const [findings, details] = [true, false].map((wanted) =>

@@ -1,10 +1,11 @@
 /** Rows that belong together, such as one patient's visits, must all fall on one side of a split. */
+import { groupBy } from "../compute/grouping.js";
 import { DataError, messageOf, OptionError } from "../data/errors.js";
 import { checkLength } from "../data/input.js";
 import { type EncodedLabels, encodeLabels, type Labels } from "../data/labels.js";
 import { say } from "../data/message.js";
 import type { Random } from "../data/random.js";
-import { indices } from "../data/vector.js";
+import { gather, indices } from "../data/vector.js";
 import { classCounts } from "./positive-class.js";
 
 export function encodeGroups(groups: Labels | undefined, rows: number): EncodedLabels {
@@ -26,26 +27,26 @@ export function dealGroups(groups: EncodedLabels, labels: EncodedLabels, nSplits
   if (groupCount < nSplits) {
     throw new DataError(`${nSplits} folds need at least ${nSplits} groups, but there are ${groupCount}.`);
   }
-  const classSizes = new Float64Array(labels.classes.length);
-  const contents = groups.classes.map((): number[] => []);
-  for (let row = 0; row < groups.codes.length; row++) {
-    contents[groups.codes[row]].push(labels.codes[row]);
-    classSizes[labels.codes[row]]++;
-  }
+  const classSizes = classCounts(labels);
+  const { order: rows, starts } = groupBy(groups.codes, groupCount);
+  const members = gather(labels.codes, rows);
+  const sizeOf = (group: number) => starts[group + 1] - starts[group];
   const order = indices(groupCount).reverse();
   random?.shuffle(order);
   const folds = Array.from({ length: nSplits }, () => ({ size: 0, counts: new Float64Array(classSizes.length) }));
   const foldOfGroup = new Int32Array(groupCount);
-  for (const group of order.sort((a, b) => contents[b].length - contents[a].length)) {
-    const crowding = folds.map(({ counts }) =>
-      contents[group].reduce((total, code) => total + counts[code] / classSizes[code] ** 2, 0),
-    );
+  for (const group of order.sort((a, b) => sizeOf(b) - sizeOf(a))) {
     let best = 0;
-    for (let fold = 1; fold < nSplits; fold++) {
-      if ((crowding[fold] - crowding[best] || folds[fold].size - folds[best].size) < 0) best = fold;
+    for (let fold = 0, least = Infinity; fold < nSplits; fold++) {
+      let crowding = 0;
+      for (let at = starts[group]; at < starts[group + 1]; at++)
+        crowding += folds[fold].counts[members[at]] / classSizes[members[at]] ** 2;
+      if ((crowding - least || folds[fold].size - folds[best].size) >= 0) continue;
+      best = fold;
+      least = crowding;
     }
-    for (const code of contents[group]) folds[best].counts[code]++;
-    folds[best].size += contents[group].length;
+    for (let at = starts[group]; at < starts[group + 1]; at++) folds[best].counts[members[at]]++;
+    folds[best].size += sizeOf(group);
     foldOfGroup[group] = best;
   }
   return groups.codes.map((group) => foldOfGroup[group]);

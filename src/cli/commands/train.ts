@@ -106,7 +106,9 @@ export const train: CommandSpec<TrainFlags> = {
         ...json,
         model: modelFacts(model),
       },
-      blocks: [{ type: "text", text: `${algorithm}: ${verdict}` }, ...context, ...modelBlocks(model, flags)],
+      get blocks(): Block[] {
+        return [{ type: "text", text: `${algorithm}: ${verdict}` }, ...context, ...modelBlocks(model, flags)];
+      },
       extras: () => [...modelCharts(model), ...(extras?.() ?? [])],
     });
   },

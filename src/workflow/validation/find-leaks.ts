@@ -75,13 +75,14 @@ export function findLeaks(X: Features, y: Labels, options?: OptionsOf<typeof lea
     const cells = gather(all, rows);
     const order = sorter.of(cells);
     const ordered = isNumeric(column);
-    let [strength, rare] = [strengthOf(cells, order, ordered, target), rareStrength(all, ordered)];
+    let [strength, rare] = [strengthOf(cells, order, ordered, target), rareStrength(all, ordered, order)];
     if (!ordered && all.includes(Infinity)) {
       // Names or prose may never repeat, and still tell by being there.
       const gaps = all.map((cell) => Number(cell === Infinity));
       const sampled = gather(gaps, rows);
-      strength = Math.max(strength, strengthOf(sampled, new FloatOrder(rows.length).of(sampled), false, target));
-      rare = Math.max(rare, rareStrength(gaps, false));
+      const byGap = new FloatOrder(rows.length).of(sampled);
+      strength = Math.max(strength, strengthOf(sampled, byGap, false, target));
+      rare = Math.max(rare, rareStrength(gaps, false, byGap));
     }
     const strongest = Math.max(strength, rare);
     if (strongest < SUSPICIOUS_ROW_NUMBER) return [];

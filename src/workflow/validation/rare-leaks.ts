@@ -35,14 +35,17 @@ export function rareClassJudge(labels: EncodedLabels, shuffled: Int32Array, samp
   Random.seeded(0, "leaks").shuffle(sample);
   const measurer = (rows: Int32Array) => {
     const [sorter, taken] = [new FloatOrder(rows.length), { classes, codes: gather(codes, rows) }];
-    return (cells: Float64Array, ordered: boolean) => {
+    return (cells: Float64Array, ordered: boolean, order?: Int32Array) => {
       const values = gather(cells, rows);
-      return strongest(values, sorter.of(values), ordered, taken, rare);
+      return strongest(values, order ?? sorter.of(values), ordered, taken, rare);
     };
   };
   const [onSample, onAll] = [measurer(sample), measurer(shuffled)];
-  return (cells: Float64Array, ordered: boolean): number => {
-    const strength = onSample(cells, ordered) < SUSPICIOUS ? 0 : onAll(cells, ordered);
+  /** `order` sorts the first `sampleSize` rows. If those are all, there is nothing to sift. */
+  return (cells: Float64Array, ordered: boolean, order: Int32Array): number => {
+    const isWhole = order.length === shuffled.length;
+    if (!isWhole && onSample(cells, ordered) < SUSPICIOUS) return 0;
+    const strength = onAll(cells, ordered, isWhole ? order : undefined);
     return strength < SUSPICIOUS ? 0 : strength;
   };
 }
