@@ -4,18 +4,9 @@
  */
 import CRC32 from "crc-32";
 import { LimitError, ModelFileError } from "./errors.js";
+import { ARRAY_TYPES, arrayTypeOf, pack, type Saveable, wholeState } from "./packing.js";
 import { type ByteSource, damaged, piecesOf, readTensors, type Tensors, writeTensors } from "./safetensors.js";
-import {
-  ARRAY_TYPES,
-  arrayTypeOf,
-  CHECKSUM_FAULT,
-  checkEnvelope,
-  checkIsModel,
-  FORMAT_VERSION,
-  pack,
-  type Saveable,
-  wholeState,
-} from "./saving.js";
+import { CHECKSUM_FAULT, checkEnvelope, checkIsModel, FORMAT_VERSION } from "./saving.js";
 
 /** CRC-32, continued from `crc`. Node has a quicker one than a page. */
 export type Crc = (bytes: Uint8Array, crc: number) => number;

@@ -1,24 +1,18 @@
 /** How new rows differ from those that a model was trained on. It answers them all the same, with less right to. */
+
 import { isoDate } from "./column.js";
 import { codeOfLevel, conform } from "./conform.js";
 import { quote, quoteList } from "./errors.js";
 import { counted, figureText } from "./figures.js";
 import { type Features, takeRows } from "./frame.js";
 import type { Label } from "./labels.js";
+import type { Finding } from "./learner.js";
 import { columnOf } from "./matrix.js";
 import { binOf, type ColumnProfile } from "./profile.js";
 import { profileOf } from "./profiling.js";
 import { type ColumnSchema, columnsOf, isNumeric, type Schema, schemaOf } from "./schema.js";
 import { isSparse } from "./sparse.js";
 import { sum } from "./vector.js";
-
-export interface Finding {
-  readonly column: string;
-  readonly kind: "missing" | "unseen" | "outOfRange" | "drift";
-  /** Of the rows. For drift, those that would have to change for the column to look as it did. */
-  readonly share: number;
-  readonly message: string;
-}
 
 /** The next rows from the same source often pass the training range by a little: this much of its width is allowed. */
 const RANGE_MARGIN = 0.1;

@@ -2,14 +2,17 @@
  * One definition of a learner. It states the options, the traits and the fit; checking the options, converting the
  * input, freezing, searching and saving are then the same for all.
  */
+
 import * as v from "valibot";
 import type { Abilities } from "./abilities.js";
 import { DefinedModel, type ModelMethods, type ModelOfMethods } from "./defined-model.js";
+import { fitError } from "./exhaustion.js";
 import type { Features, Frame } from "./frame.js";
 import { type Consumer, type Rows, trainingLabels, trainingRows, trainingTargets, trainingWeights } from "./input.js";
 import type { EncodedLabels, Label, Labels } from "./labels.js";
-import { type FitOptions, type Learner, type LearnerOf, type LearnerTask, learner, type Traits } from "./learner.js";
+import type { FitOptions, Learner, LearnerOf, LearnerTask, Traits } from "./learner.js";
 import { type Entries, type Given, type Parsed, parseOptions } from "./options.js";
+import { profiled } from "./profiling.js";
 import { Trace } from "./trace.js";
 
 /** What `fit` is given, checked and converted. It may share the caller's memory: never write to it or keep it. */
@@ -149,4 +152,41 @@ function trainingOf(
     weights: trainingWeights(options, X.rows, consumer),
     trace: new Trace(options),
   };
+}
+
+/** How a learner was made. */
+interface Origin {
+  readonly make?: LearnerFunction;
+  readonly isBuiltIn: boolean;
+}
+
+const origins = new WeakMap<object, Origin>();
+
+/** Only a built-in learner can be rebuilt elsewhere from its kind; a copy with another `fit` is the user's own. */
+export function isBuiltIn(value: object): boolean {
+  return origins.get(value)?.isBuiltIn ?? false;
+}
+
+/** The function that made a learner, with its definition, if `defineLearner` made that. */
+export function makerOf(value: object): LearnerFunction | undefined {
+  return origins.get(value)?.make;
+}
+
+/** Freezes a learner, keeping the exact type of its `fit`, and makes it profile its rows and report running out of room. */
+export function learner<const L extends Learner<unknown>>(definition: L, origin: Origin = { isBuiltIn: true }): L {
+  const { kind, options, fit, partialFit } = definition;
+  const guarded =
+    (method: typeof fit): typeof fit =>
+    (...given) => {
+      try {
+        return profiled(given[0], () => method.apply(definition, given));
+      } catch (error) {
+        throw fitError(error, kind, options);
+      }
+    };
+  Object.assign(definition, { fit: guarded(fit) }, partialFit && { partialFit: guarded(partialFit) });
+  origins.set(definition, origin);
+  Object.freeze(definition.options);
+  Object.freeze(definition.traits);
+  return Object.freeze(definition);
 }

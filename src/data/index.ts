@@ -1,5 +1,4 @@
 export { modelToBytes } from "./binary-form.js";
-export type { Finding } from "./check.js";
 export type { Cell, Column, ColumnType } from "./column.js";
 export type { Definition, LearnerFunction, Training } from "./define-learner.js";
 export { defineOwnLearner as defineLearner } from "./define-learner.js";
@@ -22,6 +21,7 @@ export { sparseOf as toSparse } from "./input.js";
 export { guessTask, type Label, type Labels } from "./labels.js";
 export type {
   Classifier,
+  Finding,
   FitOptions,
   Fitted,
   Learner,

@@ -1,13 +1,9 @@
-import type { Finding } from "./check.js";
-import type { LearnerFunction } from "./define-learner.js";
-import { fitError } from "./exhaustion.js";
 import type { Features } from "./frame.js";
 import type { Label, Labels } from "./labels.js";
 import type { Matrix } from "./matrix.js";
-import { profiled } from "./profiling.js";
 import type { Schema } from "./schema.js";
 import type { SparseMatrix } from "./sparse.js";
-import type { Explanation, Step } from "./working.js";
+import type { Explanation, Predictor, Step } from "./working.js";
 
 export type LearnerTask = "classification" | "regression" | "clustering" | "transform";
 
@@ -91,14 +87,18 @@ type Quantities<Y extends ArrayLike<unknown>> = [Extract<Y[number], number | big
     : ArrayLike<number>
   : unknown;
 
+/** What `check` found in a column of new rows. */
+export interface Finding {
+  readonly column: string;
+  readonly kind: "missing" | "unseen" | "outOfRange" | "drift";
+  /** Of the rows. For drift, those that would have to change for the column to look as it did. */
+  readonly share: number;
+  readonly message: string;
+}
+
 /** What any model may offer. The narrower types below say what each task guarantees. */
-export interface Fitted {
+export interface Fitted extends Predictor {
   readonly schema?: Schema;
-  readonly classes?: readonly Label[];
-  predict?(X: Features): ArrayLike<Label>;
-  predictProba?(X: Features): Matrix;
-  decisionFunction?(X: Features): Float64Array | Matrix;
-  transform?(X: Features): Matrix | SparseMatrix;
   check?(X: Features): Finding[];
   explain?(X: Features): Explanation[];
   partialFit?(X: Features, y?: Labels, options?: FitOptions): Fitted;
@@ -120,41 +120,4 @@ export interface Transformer extends Fitted {
 /** Marks learners among other options, such as AdaBoost's `estimator` or a pipeline's steps. */
 export function isLearner(value: unknown): value is Learner {
   return typeof value === "object" && value !== null && "kind" in value && typeof (value as Learner).fit === "function";
-}
-
-/** How a learner was made. */
-interface Origin {
-  readonly make?: LearnerFunction;
-  readonly isBuiltIn: boolean;
-}
-
-const origins = new WeakMap<object, Origin>();
-
-/** Only a built-in learner can be rebuilt elsewhere from its kind; a copy with another `fit` is the user's own. */
-export function isBuiltIn(value: object): boolean {
-  return origins.get(value)?.isBuiltIn ?? false;
-}
-
-/** The function that made a learner, with its definition, if `defineLearner` made that. */
-export function makerOf(value: object): LearnerFunction | undefined {
-  return origins.get(value)?.make;
-}
-
-/** Freezes a learner, keeping the exact type of its `fit`, and makes it profile its rows and report running out of room. */
-export function learner<const L extends Learner<unknown>>(definition: L, origin: Origin = { isBuiltIn: true }): L {
-  const { kind, options, fit, partialFit } = definition;
-  const guarded =
-    (method: typeof fit): typeof fit =>
-    (...given) => {
-      try {
-        return profiled(given[0], () => method.apply(definition, given));
-      } catch (error) {
-        throw fitError(error, kind, options);
-      }
-    };
-  Object.assign(definition, { fit: guarded(fit) }, partialFit && { partialFit: guarded(partialFit) });
-  origins.set(definition, origin);
-  Object.freeze(definition.options);
-  Object.freeze(definition.traits);
-  return Object.freeze(definition);
 }

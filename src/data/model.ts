@@ -1,11 +1,12 @@
 import type * as v from "valibot";
-import { type Finding, InputCheck } from "./check.js";
+import { InputCheck } from "./check.js";
 import type { Features } from "./frame.js";
 import type { Label } from "./labels.js";
-import type { Classifier } from "./learner.js";
+import type { Classifier, Finding } from "./learner.js";
 import type { Matrix } from "./matrix.js";
 import { inputSchema } from "./narrowing.js";
-import { PACK_AS_MODEL, type SavedModel, saveModel } from "./saving.js";
+import { PACK_AS_MODEL } from "./packing.js";
+import { type SavedModel, saveModel } from "./saving.js";
 import type { Schema } from "./schema.js";
 import { argMax } from "./vector.js";
 

@@ -4,8 +4,8 @@
  */
 import * as v from "valibot";
 import { ModelFileError } from "./errors.js";
+import { ARRAY_TYPES, type ArrayType, arrayTypeOf } from "./packing.js";
 import { savedCount } from "./saved-parts.js";
-import { ARRAY_TYPES, type ArrayType, arrayTypeOf } from "./saving.js";
 
 export interface Tensors {
   readonly metadata: Readonly<Record<string, string>>;

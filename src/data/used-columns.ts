@@ -1,5 +1,4 @@
 /** Finding the few columns that very wide sparse rows use, such as hashed features, and renumbering them from 0. */
-import type { SparseMatrix } from "./sparse.js";
 
 /** Up to this width, a number for each column takes half a megabyte, and renumbering gains little. */
 const ORDINARY_WIDTH = 2 ** 16;
@@ -9,7 +8,10 @@ const MOST_USED = 1 / 8;
 const INDEX_END = 2 ** 31;
 
 /** The columns that hold a value, rising, and the first `extra` that do not; undefined unless they are few of many. */
-export function fewColumnsInUse({ cols, indices }: SparseMatrix, extra = 0): Int32Array | undefined {
+export function fewColumnsInUse(
+  { cols, indices }: { readonly cols: number; readonly indices: Int32Array },
+  extra = 0,
+): Int32Array | undefined {
   const most = Math.min(cols, INDEX_END) * MOST_USED - extra;
   if (cols <= ORDINARY_WIDTH || most < 0) return undefined;
   const bits = new Int32Array(Math.ceil(Math.min(cols, INDEX_END) / 32));

@@ -1,7 +1,9 @@
 /** The working that algorithms show, as data. One shape serves them all, so one printer does too. */
+
+import type { Features } from "./frame.js";
 import type { Label } from "./labels.js";
-import type { Fitted } from "./learner.js";
 import type { Matrix } from "./matrix.js";
+import type { SparseMatrix } from "./sparse.js";
 
 export type Figure = Label | null;
 
@@ -25,6 +27,15 @@ export interface Step {
   readonly snapshot?: Snapshot;
 }
 
+/** A model's answers, of which each has those that its task gives. */
+export interface Predictor {
+  readonly classes?: readonly Label[];
+  predict?(X: Features): ArrayLike<Label>;
+  predictProba?(X: Features): Matrix;
+  decisionFunction?(X: Features): Float64Array | Matrix;
+  transform?(X: Features): Matrix | SparseMatrix;
+}
+
 /** A copy of the state after a step, for drawing it. */
 export interface Snapshot {
   readonly centers?: Matrix;
@@ -37,7 +48,7 @@ export interface Snapshot {
   /** Directions, one a row. */
   readonly axes?: Matrix;
   /** Builds the model as it stood after this step. */
-  readonly model?: () => Fitted;
+  readonly model?: () => Predictor;
 }
 
 /** Why one row got its prediction. */

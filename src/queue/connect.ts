@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { OptionError } from "../data/errors.js";
 import { type OptionsOf, parseOptions, real } from "../data/options.js";
-import { pack } from "../data/saving.js";
+import { pack } from "../data/packing.js";
 import { revivePacked } from "../workflow/load-model.js";
 import {
   type compareLearnersAsync,

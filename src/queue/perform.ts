@@ -2,8 +2,8 @@
 import type { FitInParts } from "../algorithms/random-forest/in-parts.js";
 import { recordError } from "../data/errors.js";
 import { isLearner, type Learner } from "../data/learner.js";
+import { pack } from "../data/packing.js";
 import { allWithin } from "../data/saved-parts.js";
-import { pack } from "../data/saving.js";
 import { chooseScoring } from "../evaluation/scorers.js";
 import type { Fold } from "../evaluation/splits.js";
 import { revivePacked } from "../workflow/load-model.js";

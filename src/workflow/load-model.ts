@@ -6,11 +6,12 @@ import type { Features } from "../data/frame.js";
 import type { Label } from "../data/labels.js";
 import type { Fitted } from "../data/learner.js";
 import type { Model, ModelFormat } from "../data/model.js";
+import { type Revivers, unpack } from "../data/packing.js";
 import { savedProfile } from "../data/profile.js";
 import { setProfile } from "../data/profiling.js";
 import { isA } from "../data/realms.js";
 import { isSafetensors, piecesOf, sourceOf } from "../data/safetensors.js";
-import { type Revivers, readJsonForm, unpack } from "../data/saving.js";
+import { readJsonForm } from "../data/saving.js";
 import { allFormats, buildLearner, definedFormats } from "./catalogue.js";
 
 /** A file could hold any kind of model, so the type lists what most offer. `loadModel<T>` names an exact one. */

@@ -1,9 +1,10 @@
 /** The classifiers that vote. CART's are kept as bare trees, fitted on columns that are ranked once for all rounds. */
 
+import { isBuiltIn, makerOf } from "../../data/define-learner.js";
 import { toFrame } from "../../data/frame.js";
 import type { Rows } from "../../data/input.js";
 import { decodeLabels, type EncodedLabels, type Label } from "../../data/labels.js";
-import { type Classifier, isBuiltIn, type Learner, makerOf } from "../../data/learner.js";
+import type { Classifier, Learner } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
 import type { ClassifierState } from "../../data/model.js";
 import { Trace } from "../../data/trace.js";

@@ -1,8 +1,8 @@
 /** A forest grown in batches, on any machines. However the trees are batched, the model is the one that `fit` gives. */
-import { defineLearner } from "../../data/define-learner.js";
+import { defineLearner, makerOf } from "../../data/define-learner.js";
 import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, type Fitted, type Learner, makerOf } from "../../data/learner.js";
+import type { FitOptions, Fitted, Learner } from "../../data/learner.js";
 import { rankTable } from "../trees/fast/ranked-columns.js";
 import { growMembers } from "./fast/members.js";
 import type { ForestSettings } from "./options.js";

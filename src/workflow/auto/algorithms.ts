@@ -2,8 +2,9 @@
 import * as v from "valibot";
 import type { Settings } from "../../data/abilities.js";
 import type { AnyDefinition, LearnerFunction } from "../../data/define-learner.js";
+import { makerOf } from "../../data/define-learner.js";
 import { OptionError, quote } from "../../data/errors.js";
-import { isLearner, type Learner, type LearnerTask, makerOf } from "../../data/learner.js";
+import { isLearner, type Learner, type LearnerTask } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
 import { allLearners } from "../catalogue.js";
 import { lastLearner } from "../validation/with-params.js";

@@ -1,19 +1,11 @@
 /** Puts in front of a learner the steps that it needs for this data, and no others. */
 
 import * as v from "valibot";
+import { isBuiltIn, learner, makerOf } from "../../data/define-learner.js";
 import { OptionError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
-import {
-  type FitOptions,
-  isBuiltIn,
-  isLearner,
-  type Learner,
-  learner,
-  makerOf,
-  type Transformer,
-  type Wrapping,
-} from "../../data/learner.js";
+import { type FitOptions, isLearner, type Learner, type Transformer, type Wrapping } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
 import { described, flag, type OptionsOf, option, parseOptions } from "../../data/options.js";
 import type { OwnInput } from "../../data/own-input.js";

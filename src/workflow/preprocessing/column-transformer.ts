@@ -1,9 +1,10 @@
 import * as v from "valibot";
+import { learner } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import { predictionFrame, trainingFrame, trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, type Learner, learner, type Transformer } from "../../data/learner.js";
+import type { FitOptions, Learner, Transformer } from "../../data/learner.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, described, flag, type OptionsOf, parseOptions, real } from "../../data/options.js";
 import { type ColumnKey, columnPositions, subSchema, takeColumns } from "../../data/reshape.js";

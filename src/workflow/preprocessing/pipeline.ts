@@ -4,17 +4,17 @@
  */
 
 import * as v from "valibot";
-import { type Finding, InputCheck } from "../../data/check.js";
+import { InputCheck } from "../../data/check.js";
+import { isBuiltIn, learner } from "../../data/define-learner.js";
 import { OptionError, quote } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import {
+  type Finding,
   type FitOptions,
   type Fitted,
-  isBuiltIn,
   isLearner,
   type Learner,
-  learner,
   type Transformer,
   type Wrapping,
 } from "../../data/learner.js";

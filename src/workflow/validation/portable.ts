@@ -1,4 +1,5 @@
-import { isBuiltIn, isLearner } from "../../data/learner.js";
+import { isBuiltIn } from "../../data/define-learner.js";
+import { isLearner } from "../../data/learner.js";
 import { isPlainObject } from "../../data/realms.js";
 
 /** Whether a learner or a set of options is wholly data and built-in learners, which another thread can rebuild. */

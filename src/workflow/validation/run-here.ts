@@ -5,7 +5,7 @@
 import { threadStats } from "../../compute/threads/pool.js";
 import { threadCount } from "../../compute/threads/settings.js";
 import { type Task, withTeam } from "../../compute/threads/team.js";
-import { pack } from "../../data/saving.js";
+import { pack } from "../../data/packing.js";
 import type { Outcome, Plan, Procedure } from "./plan.js";
 import { isPortable } from "./portable.js";
 import { trialRunner } from "./trial.js";

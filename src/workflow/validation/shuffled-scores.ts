@@ -7,7 +7,7 @@ import type { Label } from "../../data/labels.js";
 import type { Fitted, LearnerTask } from "../../data/learner.js";
 import { columnOf } from "../../data/matrix.js";
 import { Model } from "../../data/model.js";
-import { pack } from "../../data/saving.js";
+import { pack } from "../../data/packing.js";
 import { gather } from "../../data/vector.js";
 import { Answers } from "../../evaluation/answers.js";
 import { type ScoreFunction, scoreAnswers } from "../../evaluation/scorers.js";

@@ -4,8 +4,9 @@
  * the option `estimator` holds. A value of null brings back the default.
  */
 
+import { isBuiltIn, makerOf } from "../../data/define-learner.js";
 import { OptionError, quote, quoteList } from "../../data/errors.js";
-import { isBuiltIn, isLearner, type Learner, makerOf } from "../../data/learner.js";
+import { isLearner, type Learner } from "../../data/learner.js";
 import { isPlainObject } from "../../data/realms.js";
 import { buildLearner } from "../catalogue.js";
 import type { Params } from "./search-space.js";

@@ -3,7 +3,7 @@ import type { Column } from "../../../data/column.js";
 import type { Features } from "../../../data/frame.js";
 import type { Labels } from "../../../data/labels.js";
 import type { FitOptions, Learner } from "../../../data/learner.js";
-import { pack } from "../../../data/saving.js";
+import { pack } from "../../../data/packing.js";
 import { Table } from "../../../data/table.js";
 import { revivePacked } from "../../load-model.js";
 import { comparison } from "../compare-learners.js";
