@@ -108,7 +108,9 @@ export const train: CommandSpec<TrainFlags> = {
         ...json,
         model: { ...modelFacts(model), ...decided(model).facts },
       },
-      blocks: [{ type: "text", text: `${algorithm}: ${verdict}` }, ...context, ...modelBlocks(model, flags)],
+      get blocks(): Block[] {
+        return [{ type: "text", text: `${algorithm}: ${verdict}` }, ...context, ...modelBlocks(model, flags)];
+      },
       extras: () => [...modelCharts(model), ...(extras?.() ?? [])],
     });
   },

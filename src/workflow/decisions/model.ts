@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { type Finding, InputCheck } from "../../data/check.js";
+import { InputCheck } from "../../data/check.js";
 import type { Features } from "../../data/frame.js";
-import type { Fitted } from "../../data/learner.js";
+import type { Finding, Fitted } from "../../data/learner.js";
 import { Model } from "../../data/model.js";
 import type { Schema } from "../../data/schema.js";
 import type { Explanation, Figure, Step } from "../../data/working.js";

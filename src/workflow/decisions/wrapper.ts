@@ -4,13 +4,14 @@
  * each fold, and one more.
  */
 import * as v from "valibot";
+import { learner } from "../../data/define-learner.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import type { Features } from "../../data/frame.js";
 import { rowCount } from "../../data/frame.js";
 import { trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, type Fitted, type Learner, learner } from "../../data/learner.js";
+import type { FitOptions, Fitted, Learner } from "../../data/learner.js";
 import { described, either, flag, integer, option, parseOptions, seedOption } from "../../data/options.js";
 import { Trace } from "../../data/trace.js";
 import { pipeline } from "../preprocessing/pipeline.js";
