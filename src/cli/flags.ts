@@ -40,6 +40,9 @@ export interface ValidationFlags extends ColumnFlags, LearnerFlags, OutputFlags,
   readonly task?: "classification" | "regression";
   readonly scoring?: string;
   readonly cv: number;
+  readonly repeats?: number;
+  readonly test?: string;
+  readonly scale: boolean;
   readonly group?: string;
   readonly positive?: string;
   readonly timeOrdered?: boolean;
@@ -116,6 +119,9 @@ export const columnFlags = (targetHelp: string) => [
 
 export const setFlag = () => listFlag("--set <option=value>", "an option of the algorithm, such as maxDepth=4");
 export const learnerFlags = () => [setFlag(), countFlag("--seed <n>", "for all that is random; the default is 0", 0)];
+export const scaleFlag = () => flag("--no-scale", "leave the columns in their own units");
+export const taskFlag = () =>
+  flag("--task <kind>", "if the target's values mislead").choices(["classification", "regression"]);
 export const explainFlag = () => flag("--explain", "show the working");
 export const batchFlag = () =>
   countFlag("--batch-rows <n>", "hold only this many rows at a time; automatic for files over 500 MB");
@@ -126,10 +132,13 @@ export const treeFlags = () => [
 
 export const validationFlags = () => [
   ...learnerFlags(),
-  flag("--task <kind>", "if the target's values mislead").choices(["classification", "regression"]),
+  taskFlag(),
   flag("--scoring <name>", "such as f1_macro or roc_auc; the default is accuracy or r2"),
   flag("--positive <label>", "the class that precision, recall and F1 are about"),
   countFlag("--cv <folds>", "the number of folds", 0).default(5),
+  countFlag("--repeats <n>", "shuffle the rows and cut the folds again, this many times in all"),
+  flag("--test <file>", "also score the finished model on this file, which has no say in any choice"),
+  scaleFlag(),
   flag("--group <column>", "keep rows with the same value in the same fold"),
   flag("--time-ordered", "test only on rows that come after the training rows"),
   flag("--time <column>", "the same, and this column says which come after"),
@@ -142,6 +151,7 @@ export const validationFlags = () => [
 const FLAG_NAMES = new Map([
   ["types", "categorical"],
   ["posLabel", "positive"],
+  ["nRepeats", "repeats"],
 ]);
 
 /** A remedy as one of a command's `flags`. Any other option is the algorithm's, and goes to --set. */

@@ -68,15 +68,16 @@ export function columnOptions(
 }
 
 export function problemOf(input: Input, flags: ValidationFlags, session: Session): Problem {
-  const { task, positive, group, timeOrdered, time, cv, scoring, seed } = flags;
+  const { task, positive, group, timeOrdered, time, cv, repeats, scoring, scale, seed } = flags;
   if (cv === 1) throw new OptionError("--cv must be at least 2.", "cv");
-  const scored = { cv: cv || undefined, scoring: scoring as Scoring, posLabel: positive, seed };
+  const scored = { cv: cv || undefined, nRepeats: repeats, scoring: scoring as Scoring, posLabel: positive, seed };
   return poseProblem(input.first, {
     ...columnOptions(flags, input, session),
     task,
     group,
     timeOrdered,
     time,
+    scale,
     ...scored,
     ...decisionOptions(flags),
   });

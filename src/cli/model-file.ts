@@ -28,23 +28,21 @@ export interface ModelFile {
   readonly trainedOn?: TrainedOn;
 }
 
+export function trainedOnOf({ table }: Part, target: string | undefined, session: Session): TrainedOn {
+  const { missing, defaultMissing } = session.flags;
+  const decimal = table.columns.some((column) => column.decimal === ".") ? "." : undefined;
+  return { columns: [...table.names], target, missing: missing && [...missing], defaultMissing, decimal };
+}
+
 export async function saveModelFile(
   path: string | undefined,
   model: Fitted,
-  { table }: Part,
+  part: Part,
   target: string | undefined,
   session: Session,
 ): Promise<void> {
   if (path === undefined) return;
-  const { missing, defaultMissing } = session.flags;
-  const decimal = table.columns.some((column) => column.decimal === ".") ? "." : undefined;
-  const trainedOn: TrainedOn = {
-    columns: [...table.names],
-    target,
-    missing: missing && [...missing],
-    defaultMissing,
-    decimal,
-  };
+  const trainedOn = trainedOnOf(part, target, session);
   const write = (name: string) => session.write(name, "the model", modelContent(name, model, { trainedOn }));
   await session.despiteFailure(async () => {
     try {

@@ -3,6 +3,7 @@
 import { buildColumn, type Column, type ColumnType, isCoded } from "../data/column.js";
 import { DataError } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
+import type { Fitted } from "../data/learner.js";
 import { columnsOf, hasDecimalCommas, matchName, type Schema, schemaOf } from "../data/schema.js";
 import { type SparseMatrix, withWidth } from "../data/sparse.js";
 import { Table } from "../data/table.js";
@@ -27,7 +28,7 @@ export interface NewRows {
 
 export async function* readNewRows(
   file: string,
-  { model: { schema, classes }, trainedOn }: ModelFile,
+  { model: { schema, classes }, trainedOn }: Omit<ModelFile, "model"> & { model: Pick<Fitted, "schema" | "classes"> },
   flags: TableFlags & BatchFlags & OutputFlags,
   session: Session,
 ): AsyncGenerator<NewRows> {

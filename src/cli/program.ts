@@ -65,11 +65,11 @@ function add(command: Command, { flags: flagsOf, algorithm, run }: CommandSpec<n
   for (const option of options) command.addOption(option);
   command.action(async () => {
     const flags = command.opts();
-    const session = new Session(command.args, flags, (remedy) => asFlag(remedy, options));
+    const session = new Session([...command.args, flags.test ?? []].flat(), flags, (remedy) => asFlag(remedy, options));
     try {
       if (flags.threads) configure({ threads: flags.threads });
       await checkOutputs(
-        [...command.args, flags.repeat ?? []].flat(),
+        [...command.args, flags.repeat ?? [], flags.test ?? []].flat(),
         OUTPUTS.flatMap((name) => flags[name] ?? []),
       );
       await run(command.args, flags as never, session);

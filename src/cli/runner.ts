@@ -5,12 +5,15 @@ import type { Labels } from "../data/labels.js";
 import type { FitOptions, Fitted, Learner } from "../data/learner.js";
 import { compareLearners } from "../workflow/validation/compare-learners.js";
 import { crossValidate } from "../workflow/validation/cross-validate.js";
+import { learningCurve, validationCurve } from "../workflow/validation/curves.js";
 import { gridSearch, randomSearch } from "../workflow/validation/search.js";
 import { lastLearner } from "../workflow/validation/with-params.js";
 
 const HERE = {
   compareLearners,
   crossValidate,
+  learningCurve,
+  validationCurve,
   gridSearch,
   randomSearch,
   fit: (learner: Learner, X: Features, y: Labels, options: FitOptions): Fitted => learner.fit(X, y, options),
@@ -31,6 +34,8 @@ export async function withRunner<Result>(
     return await body({
       compareLearners: (...args) => queue.compareLearners(...args),
       crossValidate: (...args) => queue.crossValidate(...args),
+      learningCurve: (...args) => queue.learningCurve(...args),
+      validationCurve: (...args) => queue.validationCurve(...args),
       gridSearch: (...args) => queue.gridSearch(...args),
       randomSearch: (...args) => queue.randomSearch(...args),
       // Only a forest's one fit can be shared out, and its working cannot come back.

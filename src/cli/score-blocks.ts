@@ -1,19 +1,19 @@
 /** How well a learner did, in words and pictures. */
 
 import { quote } from "../data/errors.js";
-import { counted, figureText } from "../data/figures.js";
+import { counted } from "../data/figures.js";
 import type { Label, Labels } from "../data/labels.js";
 import type { Learner } from "../data/learner.js";
-import { columnOf } from "../data/matrix.js";
 import { isSparse } from "../data/sparse.js";
 import { classificationReport, confusionMatrix } from "../evaluation/classification.js";
-import { rocAucScore, rocCurve } from "../evaluation/ranking.js";
-import { trainTestSplit } from "../evaluation/train-test-split.js";
+import { takeValues, trainTestSplit } from "../evaluation/train-test-split.js";
 import type { Block, Series } from "../report/document.js";
-import type { Examples } from "../workflow/auto/problem.js";
+import type { Examples, Problem } from "../workflow/auto/problem.js";
+import type { Compared } from "../workflow/validation/compare-learners.js";
 import type { FoldScores } from "../workflow/validation/fold-scores.js";
-import type { OutOfFold } from "../workflow/validation/out-of-fold.js";
+import { type OutOfFold, outOfFoldRoc } from "../workflow/validation/out-of-fold.js";
 import { permutationImportance } from "../workflow/validation/permutation-importance.js";
+import { classTable } from "./detail-blocks.js";
 import { importanceChart, rankColumnsBy } from "./model-blocks.js";
 import type { Session } from "./session.js";
 
@@ -27,13 +27,22 @@ export function scoresJson({ mean, std, scores, seconds }: FoldScores) {
   return { mean, std, scores, seconds };
 }
 
-export function scoreText(scoring: string, { mean, std, scores }: FoldScores): string {
-  return `${scoring} ${mean.toFixed(3)} ± ${std.toFixed(3)} over ${counted(scores.length, "fold")}`;
+export function scoreText(scoring: string, scores: FoldScores, repeats?: number): string {
+  return `${scoring} ${scores.mean.toFixed(3)} ± ${scores.std.toFixed(3)} over ${foldsText(scores, repeats)}`;
+}
+
+export function foldsText({ scores }: FoldScores, repeats = 1): string {
+  return `${counted(scores.length, "fold")}${repeats > 1 ? ` in ${repeats} repeats` : ""}`;
 }
 
 /** The score's name, with the class that it is about. */
 export function scoringText({ scoring, posLabel }: { scoring: string; posLabel?: Label }): string {
   return posLabel === undefined ? scoring : `${scoring} for ${quote(posLabel)}`;
+}
+
+export function baselineBlock(scoring: string, score: number, { task }: Problem): Block {
+  const guess = task === "regression" ? "the mean" : "the commonest class";
+  return { type: "text", text: `baseline: ${scoring} ${score.toFixed(3)}, by always predicting ${guess}` };
 }
 
 export function noteFolds(
@@ -52,61 +61,49 @@ export function leaderboard(scoring: string, labels: readonly string[], results:
   return { type: "chart", title: "Leaderboard", chart: { kind: "bars", valueLabel: scoring, labels, values, errors } };
 }
 
-/** From each row's prediction by the fold that did not train on it. */
-export function outOfFoldBlocks(y: Labels, outOfFold: OutOfFold | undefined, whose = ""): Block[] {
+/** From each row's prediction by a model that did not train on it. */
+export function outOfFoldCharts(y: Labels, outOfFold: OutOfFold | undefined, whose = ""): Block[] {
   if (!outOfFold) return [];
-  const truth = Array.from(outOfFold.rows, (row) => y[row]);
-  return [...predictionBlocks(truth, outOfFold.predictions, whose), ...rocBlocks(truth, outOfFold, whose)];
+  const { rows, predictions, classes } = outOfFold;
+  const shown = classes.length === 2 ? classes.slice(1) : classes.slice(0, MOST_CURVES);
+  const curves = shown.map((label) => [String(label), outOfFoldRoc(y, outOfFold, label)] as const);
+  return [predictionChart(takeValues(y, rows), predictions, whose), ...rocChart(`ROC curve${whose}`, curves)];
+}
+
+/** A curve for each learner that ranks rows. */
+export function overlaidRoc(y: Labels, results: readonly Compared[], posLabel?: Label): Block[] {
+  const { classes = [] } = results[0].outOfFold ?? {};
+  const only = posLabel ?? (classes.length === 2 ? classes[1] : undefined);
+  const curves = results.map(({ name, outOfFold }) => [name, outOfFold && outOfFoldRoc(y, outOfFold, only)] as const);
+  const about = only === undefined ? "all classes together" : quote(only);
+  return rocChart(`ROC curves for ${about}, pooled over the folds`, curves);
 }
 
 export function predictionBlocks(truth: Labels, predicted: Label[] | Float64Array, whose = ""): Block[] {
+  const chart = predictionChart(truth, predicted, whose);
+  if (predicted instanceof Float64Array) return [chart];
+  return [chart, classTable(classificationReport(truth, predicted), `Scores by class${whose}`)];
+}
+
+function predictionChart(truth: Labels, predicted: Label[] | Float64Array, whose: string): Block {
   const axes = { xLabel: "predicted", yLabel: "actual" };
   if (predicted instanceof Float64Array) {
-    const chart = {
-      kind: "scatter",
-      ...axes,
-      x: predicted,
-      y: Float64Array.from(truth, Number),
-      diagonal: true,
-    } as const;
-    return [{ type: "chart", title: `Actual against predicted${whose}`, chart }];
+    const points = { x: predicted, y: Float64Array.from(truth, Number) };
+    const chart = { kind: "scatter", ...axes, ...points, diagonal: true } as const;
+    return { type: "chart", title: `Actual against predicted${whose}`, chart };
   }
   const cells = confusionMatrix(truth, predicted);
   const names = cells.labels.map(String);
-  const rows = classificationReport(truth, predicted).classes.map(({ label, precision, recall, f1, support }) => [
-    String(label),
-    precision,
-    recall,
-    f1,
-    support,
-  ]);
-  return [
-    {
-      type: "chart",
-      title: `Confusion matrix${whose}`,
-      chart: { kind: "heatmap", ...axes, rowNames: names, columnNames: names, cells },
-    },
-    { type: "table", title: `Scores by class${whose}`, columns: ["class", "precision", "recall", "F1", "rows"], rows },
-  ];
+  const chart = { kind: "heatmap", ...axes, rowNames: names, columnNames: names, cells } as const;
+  return { type: "chart", title: `Confusion matrix${whose}`, chart };
 }
 
-function rocBlocks(truth: Labels, { classes, probabilities, decisions }: OutOfFold, whose: string): Block[] {
-  const scores = probabilities ?? decisions;
-  if (!scores || classes.length < 2) return [];
-  const series = classes.slice(0, MOST_CURVES).flatMap((label, at): Series[] => {
-    const isLabel = Array.from(truth, (actual) => actual === label);
-    if ((classes.length === 2 && at === 0) || new Set(isLabel).size < 2) return [];
-    const { fpr, tpr } = rocCurve(isLabel, columnOf(scores, at));
-    return [{ name: `${label} (area ${figureText(rocAucScore(isLabel, columnOf(scores, at)))})`, x: fpr, y: tpr }];
-  });
-  const chart = {
-    kind: "lines",
-    xLabel: "false positive rate",
-    yLabel: "true positive rate",
-    series,
-    diagonal: true,
-  } as const;
-  return [{ type: "chart", title: `ROC curve${whose}`, chart }];
+function rocChart(title: string, curves: readonly (readonly [string, ReturnType<typeof outOfFoldRoc>])[]): Block[] {
+  const series = curves.flatMap(([name, curve]): Series[] =>
+    curve ? [{ name: `${name} (area ${curve.area.toFixed(3)})`, x: curve.fpr, y: curve.tpr }] : [],
+  );
+  const axes = { xLabel: "false positive rate", yLabel: "true positive rate" };
+  return series.length > 0 ? [{ type: "chart", title, chart: { kind: "lines", ...axes, series, diagonal: true } }] : [];
 }
 
 /** For a model with no importances of its own: what shuffling each column costs, on rows held out from a fresh fit. */

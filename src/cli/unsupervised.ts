@@ -13,6 +13,7 @@ import {
   learnerFlags,
   type OutputFlags,
   outputFlags,
+  scaleFlag,
 } from "./flags.js";
 import { columnOptions, openInput } from "./input.js";
 import { saveModelFile } from "./model-file.js";
@@ -26,7 +27,7 @@ export interface UnsupervisedFlags extends ColumnFlags, LearnerFlags, BatchFlags
 
 export const unsupervisedFlags = () => [
   ...learnerFlags(),
-  flag("--no-scale", "leave the columns in their own units"),
+  scaleFlag(),
   flag("--model <file>", "save the model, for orebody predict"),
   explainFlag(),
   batchFlag(),

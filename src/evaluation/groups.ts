@@ -3,10 +3,22 @@ import { groupBy } from "../compute/grouping.js";
 import { DataError, messageOf, OptionError } from "../data/errors.js";
 import { checkLength } from "../data/input.js";
 import { type EncodedLabels, encodeLabels, type Labels } from "../data/labels.js";
-import { say } from "../data/message.js";
+import { say, setting } from "../data/message.js";
 import type { Random } from "../data/random.js";
 import { gather, indices } from "../data/vector.js";
 import { classCounts } from "./positive-class.js";
+
+/** One cutting of the rows into folds. */
+export interface Dealing {
+  readonly nSplits: number;
+  readonly random?: Random;
+  readonly isRepeat?: boolean;
+}
+
+export function nothingToRepeat(unit: "row" | "group"): OptionError {
+  const problem = `With a fold for each ${unit}, every repeat would be the same`;
+  return new OptionError(say`${problem}. Use fewer folds, or leave out ${setting("nRepeats")}.`, "nRepeats");
+}
 
 export function encodeGroups(groups: Labels | undefined, rows: number): EncodedLabels {
   if (groups === undefined) throw new OptionError("Grouped folds need `groups`: a group for each row.", "groups");
@@ -21,21 +33,29 @@ export function encodeGroups(groups: Labels | undefined, rows: number): EncodedL
 /**
  * Each row's fold. The largest groups go first, each to the fold that has least of the group's classes, which is the
  * move that adds least to the sum of squares of the folds' shares of each class. A tie goes to the smaller fold.
+ *
+ * Groups that all differ in size would get the same folds each time, so a repeat deals them only roughly by size.
  */
-export function dealGroups(groups: EncodedLabels, labels: EncodedLabels, nSplits: number, random?: Random): Int32Array {
+export function dealGroups(
+  groups: EncodedLabels,
+  labels: EncodedLabels,
+  { nSplits, random, isRepeat }: Dealing,
+): Int32Array {
   const groupCount = groups.classes.length;
   if (groupCount < nSplits) {
     throw new DataError(`${nSplits} folds need at least ${nSplits} groups, but there are ${groupCount}.`);
   }
+  if (isRepeat && groupCount === nSplits) throw nothingToRepeat("group");
   const classSizes = classCounts(labels);
   const { order: rows, starts } = groupBy(groups.codes, groupCount);
   const members = gather(labels.codes, rows);
   const sizeOf = (group: number) => starts[group + 1] - starts[group];
   const order = indices(groupCount).reverse();
   random?.shuffle(order);
+  const urgency = Float64Array.from(order, (_, group) => sizeOf(group) * (isRepeat && random ? random.uniform() : 1));
   const folds = Array.from({ length: nSplits }, () => ({ size: 0, counts: new Float64Array(classSizes.length) }));
   const foldOfGroup = new Int32Array(groupCount);
-  for (const group of order.sort((a, b) => sizeOf(b) - sizeOf(a))) {
+  for (const group of order.sort((a, b) => urgency[b] - urgency[a])) {
     let best = 0;
     for (let fold = 0, least = Infinity; fold < nSplits; fold++) {
       let crowding = 0;

@@ -1,6 +1,9 @@
 export { adjustedRandScore } from "./adjusted-rand.js";
+export { type ClassesToClusters, classesToClusters } from "./classes-to-clusters.js";
 export * from "./classification.js";
 export { type Copies, findCopies } from "./copies.js";
+export type { ClassDetail, Detail, ErrorDetail } from "./detail.js";
+export { normalizedMutualInfoScore, purityScore } from "./information.js";
 export { choosePositive, type PositiveClass } from "./positive-class.js";
 export * from "./probability.js";
 export * from "./ranking.js";
@@ -16,6 +19,7 @@ export {
 } from "./regression.js";
 export type { ScoreOptions } from "./score-input.js";
 export { type ScoreFunction, type ScorerName, type Scoring, scorerNames } from "./scorers.js";
+export { correctedTTest, type TTest } from "./significance.js";
 export {
   type Fold,
   type FoldOptions,

@@ -33,7 +33,7 @@ export function withLevelsHashed(X: Cells): Cells {
   const texts = X.texts?.map(hashLabel);
   for (const [column, { type, levels }] of columnsOf(X.schema).entries()) {
     const hashes = type === "text" ? texts : levels?.map(hashLabel);
-    if (hashes) for (let at = column; at < data.length; at += X.cols) data[at] = hashes[data[at]] ?? Number.NaN;
+    if (hashes) for (let at = column; at < data.length; at += X.cols) data[at] = hashes[data[at]] ?? data[at];
   }
   return { ...X, data };
 }
@@ -87,7 +87,7 @@ export function firstEqualRows(X: Cells, hashes: Int32Array): Int32Array {
   const firsts = new Int32Array(X.rows);
   for (let row = 0; row < X.rows; row++) {
     let slot = hashes[row] & mask;
-    while (slots[slot] >= 0 && !(hashes[slots[slot]] === hashes[row] && areEqual(X, slots[slot], row))) {
+    while (slots[slot] >= 0 && !(hashes[slots[slot]] === hashes[row] && areEqual(X, slots[slot], X, row))) {
       slot = (slot + 1) & mask;
     }
     if (slots[slot] < 0) slots[slot] = row;
@@ -96,19 +96,30 @@ export function firstEqualRows(X: Cells, hashes: Int32Array): Int32Array {
   return firsts;
 }
 
-function areEqual(X: Cells, row: number, other: number): boolean {
-  if (isSparse(X)) {
-    const { indptr, indices, values } = X;
-    for (let a = indptr[row], b = indptr[other]; ; a++, b++) {
-      while (a < indptr[row + 1] && values[a] === 0) a++;
-      while (b < indptr[other + 1] && values[b] === 0) b++;
-      if (a === indptr[row + 1] || b === indptr[other + 1]) return a === indptr[row + 1] && b === indptr[other + 1];
-      if (indices[a] !== indices[b] || values[a] !== values[b]) return false;
+/** How many of `rows` equal some row of `others`. Both are sparse, or both dense with the same columns. */
+export function countSharedRows(rows: Cells, others: Cells): number {
+  const [X, known] = [withLevelsHashed(rows), withLevelsHashed(others)];
+  const hashes = hashRows(known);
+  const byHash = new Map<number, number[]>();
+  for (const [row, first] of firstEqualRows(known, hashes).entries())
+    if (first === row) byHash.set(hashes[row], [...(byHash.get(hashes[row]) ?? []), row]);
+  return hashRows(X).filter((hash, row) => byHash.get(hash)?.some((other) => areEqual(X, row, known, other))).length;
+}
+
+function areEqual(X: Cells, row: number, Y: Cells, other: number): boolean {
+  if (isSparse(X) && isSparse(Y)) {
+    const [endA, endB] = [X.indptr[row + 1], Y.indptr[other + 1]];
+    for (let a = X.indptr[row], b = Y.indptr[other]; ; a++, b++) {
+      while (a < endA && X.values[a] === 0) a++;
+      while (b < endB && Y.values[b] === 0) b++;
+      if (a === endA || b === endB) return a === endA && b === endB;
+      if (X.indices[a] !== Y.indices[b] || X.values[a] !== Y.values[b]) return false;
     }
   }
-  const { cols, data } = X;
+  const { cols, data } = X as Frame;
+  const { data: theirs } = Y as Frame;
   for (let a = row * cols, b = other * cols; a < (row + 1) * cols; a++, b++) {
-    if (data[a] !== data[b] && !(Number.isNaN(data[a]) && Number.isNaN(data[b]))) return false;
+    if (data[a] !== theirs[b] && !(Number.isNaN(data[a]) && Number.isNaN(theirs[b]))) return false;
   }
   return true;
 }

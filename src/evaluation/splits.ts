@@ -12,7 +12,7 @@ import type { EncodedLabels, Labels } from "../data/labels.js";
 import { flag, integer, parseOptions, seedOption } from "../data/options.js";
 import { Random } from "../data/random.js";
 import { indices } from "../data/vector.js";
-import { dealGroups, encodeGroups } from "./groups.js";
+import { type Dealing, dealGroups, encodeGroups, nothingToRepeat } from "./groups.js";
 
 /** Row positions, rising. */
 export interface Fold {
@@ -23,17 +23,27 @@ export interface Fold {
 export interface Splitter {
   /** The name of the function that made it. */
   readonly kind: string;
-  readonly options: { readonly nSplits: number };
+  readonly options: { readonly nSplits: number; readonly nRepeats?: number };
   /** X is the features, or just their number of rows. */
   split(X: Features | number, y?: Labels, groups?: Labels): Fold[];
 }
 
 export const DEFAULT_FOLDS = 5;
 
+/** Each repeat's folds are held in memory, and ten repeats are the custom. */
+const MAX_REPEATS = 100;
+
+export const repeatsOption = () => v.optional(integer({ min: 1, max: MAX_REPEATS }));
+
 const foldCountOption = () => v.optional(integer({ min: 2 }), DEFAULT_FOLDS);
 
 const foldOptions = () =>
-  v.strictObject({ nSplits: foldCountOption(), shuffle: v.optional(flag(), true), seed: seedOption() });
+  v.strictObject({
+    nSplits: foldCountOption(),
+    shuffle: v.optional(flag(), true),
+    seed: seedOption(),
+    nRepeats: repeatsOption(),
+  });
 
 const timeSeriesOptions = () =>
   v.strictObject({
@@ -48,27 +58,25 @@ export type TimeSeriesOptions = v.InferInput<ReturnType<typeof timeSeriesOptions
 
 /** Folds of equal size; the first `rows % nSplits` get a row more. */
 export function kFold(options?: FoldOptions): Splitter {
-  return partition("kFold", options, (rows, nSplits, random) => dealRows(oneClass(rows), nSplits, random));
+  return partition("kFold", options, (rows, dealing) => dealRows(oneClass(rows), dealing));
 }
 
 /** Folds that each hold the classes in the proportions of the whole. A rare class goes to as many as it can. */
 export function stratifiedKFold(options?: FoldOptions): Splitter {
-  return partition("stratifiedKFold", options, (rows, nSplits, random, y) =>
-    dealRows(classesOf(y, rows), nSplits, random),
-  );
+  return partition("stratifiedKFold", options, (rows, dealing, y) => dealRows(classesOf(y, rows), dealing));
 }
 
 /** Folds that keep each group whole, and are as equal in size as that allows. */
 export function groupKFold(options?: FoldOptions): Splitter {
-  return partition("groupKFold", options, (rows, nSplits, random, _, groups) =>
-    dealGroups(encodeGroups(groups, rows), oneClass(rows), nSplits, random),
+  return partition("groupKFold", options, (rows, dealing, _, groups) =>
+    dealGroups(encodeGroups(groups, rows), oneClass(rows), dealing),
   );
 }
 
 /** Folds that keep each group whole, and spread each class as evenly as that allows. */
 export function stratifiedGroupKFold(options?: FoldOptions): Splitter {
-  return partition("stratifiedGroupKFold", options, (rows, nSplits, random, y, groups) =>
-    dealGroups(encodeGroups(groups, rows), classesOf(y, rows), nSplits, random),
+  return partition("stratifiedGroupKFold", options, (rows, dealing, y, groups) =>
+    dealGroups(encodeGroups(groups, rows), classesOf(y, rows), dealing),
   );
 }
 
@@ -127,22 +135,27 @@ function splitter(definition: Splitter): Splitter {
 }
 
 /** Gives each row the number of the fold that tests it. */
-type Deal = (rows: number, nSplits: number, random: Random | undefined, y?: Labels, groups?: Labels) => Int32Array;
+type Deal = (rows: number, dealing: Dealing, y?: Labels, groups?: Labels) => Int32Array;
 
 function partition(kind: string, given: FoldOptions | undefined, deal: Deal): Splitter {
   const options = Object.freeze(parseOptions(kind, foldOptions(), given));
-  const { nSplits, shuffle, seed } = options;
+  const { nSplits, shuffle, seed, nRepeats = 1 } = options;
+  if (nRepeats > 1 && !shuffle) throw new OptionError("Folds that are not shuffled cannot be repeated.", "nRepeats");
   const split = (X: Features | number, y?: Labels, groups?: Labels) => {
     const rows = countRows(X);
     if (rows < nSplits) throw new DataError(`${nSplits} folds need at least ${nSplits} rows, but there are ${rows}.`);
-    const foldOfRow = deal(rows, nSplits, shuffle ? Random.seeded(seed, "folds") : undefined, y, groups);
-    return Array.from({ length: nSplits }, (_, fold) => foldWhere(foldOfRow, fold));
+    if (nRepeats > 1 && rows === nSplits) throw nothingToRepeat("row");
+    const random = shuffle ? Random.seeded(seed, "folds") : undefined;
+    return Array.from({ length: nRepeats }, (_, repeat) => {
+      const foldOfRow = deal(rows, { nSplits, random, isRepeat: repeat > 0 }, y, groups);
+      return Array.from({ length: nSplits }, (_, fold) => foldWhere(foldOfRow, fold));
+    }).flat();
   };
   return splitter({ kind, options, split });
 }
 
 /** Lines the classes up in order of first appearance and deals them round the folds like cards. */
-function dealRows({ classes, codes }: EncodedLabels, nSplits: number, random: Random | undefined): Int32Array {
+function dealRows({ classes, codes }: EncodedLabels, { nSplits, random }: Dealing): Int32Array {
   const foldOfRow = new Int32Array(codes.length);
   const members = rowsByClass(codes, classes.length).sort((a, b) => a[0] - b[0]);
   let dealt = 0;

@@ -10,9 +10,11 @@ import {
   type crossValPredictAsync,
   type fitAsync,
   type gridSearchAsync,
+  type learningCurveAsync,
   type randomSearchAsync,
   type repeatExperimentAsync,
   splitControls,
+  type validationCurveAsync,
 } from "../workflow/validation/async.js";
 import { type Call, procedureOf } from "../workflow/validation/background/calls.js";
 import { namedLearners } from "../workflow/validation/compare-learners.js";
@@ -28,6 +30,8 @@ export interface QueueConnection {
   readonly crossValidate: typeof crossValidateAsync;
   readonly crossValPredict: typeof crossValPredictAsync;
   readonly compareLearners: typeof compareLearnersAsync;
+  readonly learningCurve: typeof learningCurveAsync;
+  readonly validationCurve: typeof validationCurveAsync;
   readonly gridSearch: typeof gridSearchAsync;
   readonly randomSearch: typeof randomSearchAsync;
   readonly repeatExperiment: typeof repeatExperimentAsync;
@@ -58,6 +62,8 @@ export async function connectQueue(url: string, options?: OptionsOf<typeof queue
     crossValidate: (learner, X, y, given) => run("crossValidation", [learner], X, y, given),
     crossValPredict: (learner, X, y, given) => run("crossPrediction", [learner], X, y, given),
     compareLearners: async (learners, X, y, given) => run("comparison", [namedLearners(learners)], X, y, given),
+    learningCurve: (learner, X, y, given) => run("learningCurving", [learner], X, y, given),
+    validationCurve: (learner, X, y, given) => run("validationCurving", [learner], X, y, given),
     gridSearch: (learner, grid, X, y, given) => run("searching", ["gridSearch", learner, grid], X, y, given),
     randomSearch: (learner, space, X, y, given) => run("searching", ["randomSearch", learner, space], X, y, given),
     repeatExperiment: (note, X, y, given) => run("repeating", [note], X, y, given),

@@ -128,6 +128,7 @@ export function checkOutcome(outcome: unknown): Outcome {
   const form = v.strictObject({
     seconds: savedNumber,
     score: v.optional(savedNumber),
+    trainScore: v.optional(savedNumber),
     unscored: v.optional(v.string()),
     predictions: v.optional(v.union([savedAnyFloats, savedInts, v.array(savedLabel)])),
     probabilities: v.optional(savedMatrixOf(savedAnyFloats)),

@@ -55,6 +55,13 @@ export type Chart =
       readonly diagonal?: boolean;
       readonly mark?: { readonly label: string; readonly x?: number; readonly y?: number };
     })
+  /** The series share their x, and `ticks` names each x. `errors` reach that far above and below. */
+  | (Axes & {
+      readonly kind: "bands";
+      readonly series: readonly (Series & { readonly errors: ArrayLike<number> })[];
+      readonly ticks: readonly string[];
+      readonly isLog?: boolean;
+    })
   /** Points take their colour from `groups`, where "noise" is grey, or from `shades` on a scale. */
   | (Axes & {
       readonly kind: "scatter";

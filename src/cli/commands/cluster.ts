@@ -1,9 +1,10 @@
 import { buildColumn } from "../../data/column.js";
 import { counted, figureText } from "../../data/figures.js";
 import type { Features } from "../../data/frame.js";
+import { isMissing } from "../../data/labels.js";
 import type { Fitted } from "../../data/learner.js";
 import { Table } from "../../data/table.js";
-import { adjustedRandScore } from "../../evaluation/adjusted-rand.js";
+import { classesToClusters } from "../../evaluation/classes-to-clusters.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import { algorithmNames, algorithmOf, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { ClusterProfile, clustersAmong } from "../../workflow/auto/cluster-profile.js";
@@ -16,6 +17,7 @@ import { finalOf } from "../final-model.js";
 import { csvFlag, flag } from "../flags.js";
 import { type Input, isStreamed, withColumns } from "../input.js";
 import { modelFacts } from "../model-blocks.js";
+import { classesToClustersBlocks } from "../relation-blocks.js";
 import type { Session } from "../session.js";
 import { parseSettings } from "../settings.js";
 import { openExploration, type UnsupervisedFlags, unsupervisedFlags } from "../unsupervised.js";
@@ -48,9 +50,9 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     const { profile, labels } = await assign(model, input, (part) => data.featuresFor(prepared, part), session);
     const { clusters } = profile;
     const silhouette = sampledSilhouette(model, learner, X, labels);
-    const known =
-      data.known === undefined ? undefined : Array.from<unknown>(input.first.table.column(data.known)).map(String);
-    const adjustedRand = known && adjustedRandScore(known, labels);
+    const known = data.known === undefined ? undefined : input.first.table.column(data.known);
+    const agreement = known?.some((label) => !isMissing(label)) ? classesToClusters(known, labels) : undefined;
+    const adjustedRand = agreement?.adjustedRand;
     const found = clusters.filter(({ cluster, size }) => cluster >= 0 && size > 0).length;
     const verdict = [`${algorithm}: ${counted(found, "cluster")}`];
     if (silhouette) verdict.push(`silhouette ${silhouette.mean.toFixed(3)}`);
@@ -65,6 +67,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
         nClusters: found,
         silhouette: silhouette?.mean,
         adjustedRand,
+        classesToClusters: agreement,
         leftOut: data.leftOut,
         scan: scan?.results,
         clusters,
@@ -72,6 +75,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
       },
       blocks: [
         { type: "text", text: verdict.join(", ") },
+        ...(agreement ? classesToClustersBlocks(agreement, String(data.known)) : []),
         profileTable(clusters, profile.names),
         ...(scan ? [scanTable(scan)] : []),
       ],

@@ -1,38 +1,24 @@
-import { OptionError, quote } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
-import { takeRows } from "../../data/frame.js";
-import type { Label } from "../../data/labels.js";
 import type { Fitted, Learner } from "../../data/learner.js";
-import { argMax, indices } from "../../data/vector.js";
-import { batchHoldOut } from "../../evaluation/batch-hold-out.js";
-import { takeValues } from "../../evaluation/train-test-split.js";
 import type { Block } from "../../report/document.js";
-import { algorithmNames, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
+import { type Algorithm, algorithmNames, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { type Assessment, assessmentInput, inContext } from "../../workflow/auto/assessment.js";
 import type { Problem } from "../../workflow/auto/problem.js";
-import { type Batch, fitBatches } from "../../workflow/preprocessing/fit-batches.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
 import type { CommandSpec } from "../command.js";
+import { type CurveFlags, curveFlags, curvesOf } from "../curves.js";
 import { decided, decisionFlags, figureBlocks, reliabilityBlocks } from "../decisions.js";
+import { detailBlocks } from "../detail-blocks.js";
 import { finalOf } from "../final-model.js";
-import {
-  type BatchFlags,
-  batchFlag,
-  explainFlag,
-  flag,
-  outputFlags,
-  treeFlags,
-  type ValidationFlags,
-  validationFlags,
-} from "../flags.js";
+import { type BatchFlags, batchFlag, explainFlag, flag, outputFlags, treeFlags, validationFlags } from "../flags.js";
 import { type Input, isStreamed, openInput, problemOf } from "../input.js";
 import { checkTreeFlags, modelBlocks, modelCharts, modelFacts, type TreeFlags, writeTree } from "../model-blocks.js";
 import { saveModelFile } from "../model-file.js";
 import { withRunner } from "../runner.js";
-import { RunningScore } from "../running-score.js";
 import {
+  baselineBlock,
   noteFolds,
-  outOfFoldBlocks,
+  outOfFoldCharts,
   scoresJson,
   scoreText,
   scoringText,
@@ -40,8 +26,10 @@ import {
 } from "../score-blocks.js";
 import type { Session } from "../session.js";
 import { parseSettings } from "../settings.js";
+import { readTestFile, tested } from "../test-file.js";
+import { trainInBatches } from "../train-in-batches.js";
 
-interface TrainFlags extends ValidationFlags, BatchFlags, TreeFlags {
+interface TrainFlags extends CurveFlags, BatchFlags, TreeFlags {
   readonly algorithm?: string;
 }
 
@@ -54,10 +42,6 @@ interface Trained {
   readonly extras?: () => Block[];
 }
 
-/** In batches there are no folds: about one row in this many is held out instead. */
-const HOLD_OUT_EVERY = 10;
-const MOST_RARE_CLASSES_SHOWN = 5;
-
 export const train: CommandSpec<TrainFlags> = {
   usage: "train <file>",
   summary: "cross-validate an algorithm, then fit it on all rows",
@@ -68,6 +52,7 @@ export const train: CommandSpec<TrainFlags> = {
     ...treeFlags(),
     batchFlag(),
     ...validationFlags(),
+    ...curveFlags(),
     ...decisionFlags(),
     ...outputFlags(),
   ],
@@ -78,7 +63,8 @@ export const train: CommandSpec<TrainFlags> = {
     const streamed = isStreamed(file, flags, named);
     const input = await openInput(file, flags, session, { streamed });
     const problem = problemOf(input, flags, session);
-    const algorithm = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task).name;
+    const chosen = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task);
+    const algorithm = chosen.name;
     const learner = problem.bareLearner(algorithm, parseSettings(flags.set));
     const { ccpAlpha }: { ccpAlpha?: unknown } = lastLearner(learner).options;
     if (ccpAlpha === "cv" && !streamed)
@@ -90,9 +76,9 @@ export const train: CommandSpec<TrainFlags> = {
       context = [],
       json,
       extras,
-    } = await (streamed
+    }: Trained = await (streamed
       ? trainInBatches(learner, problem, input, flags)
-      : trainWhole(learner, problem, flags, session));
+      : trainWhole(chosen, learner, problem, input, flags, session));
     await saveModelFile(flags.out, model, input.first, problem.target, session);
     await writeTree(model, flags, session);
     const { target, task, leftOut, leaks } = problem;
@@ -116,10 +102,19 @@ export const train: CommandSpec<TrainFlags> = {
   },
 };
 
-function trainWhole(bare: Learner, problem: Problem, flags: TrainFlags, session: Session): Promise<Trained> {
+async function trainWhole(
+  algorithm: Algorithm,
+  bare: Learner,
+  problem: Problem,
+  input: Input,
+  flags: TrainFlags,
+  session: Session,
+): Promise<Trained> {
+  const testSet = await readTestFile(problem, input, flags, session);
   const { y } = problem;
   const learner = problem.decided(bare);
   return withRunner(flags.queue, async (runner) => {
+    const curves = await curvesOf(problem, algorithm, learner, flags, runner, session);
     const watching = { predictions: flags.report !== undefined, onProgress: session.progress("Cross-validating") };
     const [X, , options] = assessmentInput(problem, learner, watching);
     const validated = flags.cv === 0 ? undefined : await runner.crossValidate(learner, X, y, options);
@@ -131,101 +126,37 @@ function trainWhole(bare: Learner, problem: Problem, flags: TrainFlags, session:
     if (cv) noteFolds(cv, session);
     const toFit = flags.out ? problem.forSaving(learner, parseSettings(flags.set)) : learner;
     const model = await runner.fit(toFit, X, y, session.watch("Fitting"));
+    const test = tested(testSet, model, algorithm.name, session);
     const importances = () => ("featureImportances" in finalOf(model) ? [] : shuffledImportances(bare, problem));
     return {
       model,
-      verdict: `${cv ? `${scoreText(scoringText(cv), cv)}, then ` : ""}fitted on ${counted(y.length, "row")}`,
-      context: cv && contextBlocks(cv, problem),
+      verdict: `${cv ? `${scoreText(scoringText(cv), cv, flags.repeats)}, then ` : ""}fitted on ${counted(y.length, "row")}`,
+      context: [...(cv ? contextBlocks(cv, problem, flags.repeats) : []), ...test.blocks, ...curves.blocks],
       json: {
         rows: y.length,
         posLabel: problem.posLabel,
         copies: cv?.copies,
         cv: cv && { scoring: cv.scoring, ...scoresJson(cv) },
         baseline: cv && scoresJson(cv.baseline),
-        rareClasses: cv?.rareClasses,
+        pooled: cv?.pooled,
+        test: test.json,
+        ...curves.json,
         decisions: cv?.decisions,
       },
       extras: () => [
         ...importances(),
-        ...outOfFoldBlocks(y, cv?.outOfFold),
+        ...outOfFoldCharts(y, cv?.outOfFold),
         ...reliabilityBlocks(y, cv?.outOfFold, uncalibrated, problem.posLabel),
+        ...test.charts(),
       ],
     };
   });
 }
 
-function baselineText(scoring: string, score: number, { task }: Problem): string {
-  const guess = task === "regression" ? "the mean" : "the commonest class";
-  return `baseline: ${scoring} ${score.toFixed(3)}, by always predicting ${guess}`;
-}
-
-function contextBlocks(cv: Assessment, problem: Problem): Block[] {
-  const lines = cv.rareClasses
-    .slice(0, MOST_RARE_CLASSES_SHOWN)
-    .map(
-      ({ label, support, precision, recall }) =>
-        `rare class ${quote(label)} (${counted(support, "row")}): precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}`,
-    );
-  const unshown = cv.rareClasses.length - lines.length;
-  if (unshown > 0) lines.push(`--json has ${counted(unshown, "more rare class", "more rare classes")}.`);
-  const texts = [baselineText(scoringText(cv), cv.baseline.mean, problem), ...lines];
-  return [...texts.map((text): Block => ({ type: "text", text })), ...figureBlocks(cv.decisions)];
-}
-
-/** A first pass fits nine rows in ten. The second scores that model on the tenth while it fits them all. */
-async function trainInBatches(learner: Learner, problem: Problem, input: Input, flags: TrainFlags): Promise<Trained> {
-  if (
-    flags.group ||
-    flags.timeOrdered ||
-    flags.time !== undefined ||
-    flags.queue ||
-    (flags.scoring ?? "accuracy") !== "accuracy"
-  ) {
-    throw new OptionError(
-      "Training in batches scores accuracy on a tenth of the rows, so it takes no --group, --time-ordered, --queue or --scoring.",
-    );
-  }
-  const holdOut = flags.cv === 0 ? undefined : batchHoldOut(problem.featuresFor([learner]), HOLD_OUT_EVERY);
-  let rows = 0;
-  async function* batches(visit: (all: Required<Batch>, some: (heldOut: boolean) => Required<Batch>) => Batch) {
-    rows = 0;
-    for await (const part of input.parts()) {
-      const examples = problem.examplesOf(part);
-      const [X, y] = [problem.featuresFor([learner], examples), examples.y];
-      const isHeldOut = holdOut?.(X, rows);
-      const some = (heldOut: boolean) => {
-        const chosen = indices(y.length).filter((row) => isHeldOut?.[row] === heldOut);
-        return { X: takeRows(X, chosen), y: takeValues(y, chosen) };
-      };
-      rows += y.length;
-      const batch = visit({ X, y }, some);
-      if (batch.y?.length) yield batch;
-    }
-  }
-  // Every pass adds to these, which leaves the commonest the same.
-  const classSizes = new Map<Label, number>();
-  const counting = (batch: Required<Batch>) => {
-    for (const label of Array.from(batch.y) as Label[]) classSizes.set(label, (classSizes.get(label) ?? 0) + 1);
-    return batch;
-  };
-  const trial = holdOut && (await fitBatches(learner, () => batches((_, some) => counting(some(false)))));
-  const commonest = [...classSizes.keys()][argMax([...classSizes.values()])];
-  let [score, guessed] = [new RunningScore(), new RunningScore()];
-  const model = await fitBatches(learner, () => {
-    [score, guessed] = [new RunningScore(trial?.classes), new RunningScore(trial?.classes)];
-    return batches((all, some) => {
-      const tested = trial?.predict && some(true);
-      if (tested) score.add(tested.y, trial.predict?.(tested.X) ?? []);
-      if (tested) guessed.add(tested.y, new Array(tested.y.length).fill(commonest));
-      return all;
-    });
-  });
-  const [result, baseline] = [score.result, guessed.result];
-  const tested = result ? `accuracy ${result.score.toFixed(3)} on ${counted(result.rows, "held-out row")}, then ` : "";
-  return {
-    model,
-    verdict: `${tested}fitted on ${counted(rows, "row")} in batches`,
-    context: baseline && [{ type: "text", text: baselineText(baseline.scoring, baseline.score, problem) }],
-    json: { rows, holdOut: result && { ...result, baseline: baseline?.score } },
-  };
+function contextBlocks(cv: Assessment, problem: Problem, repeats = 1): Block[] {
+  return [
+    baselineBlock(scoringText(cv), cv.baseline.mean, problem),
+    ...figureBlocks(cv.decisions),
+    ...detailBlocks(cv.pooled, `pooled over the ${repeats > 1 ? "first repeat's " : ""}folds`),
+  ];
 }

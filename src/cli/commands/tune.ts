@@ -1,12 +1,11 @@
 import { DataError, messageOf, OptionError } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import type { Features } from "../../data/frame.js";
-import { isLearner } from "../../data/learner.js";
 import { say } from "../../data/message.js";
 import { isSparse } from "../../data/sparse.js";
 import { readText } from "../../io/read.js";
 import type { Block } from "../../report/document.js";
-import { type Algorithm, findAlgorithm, namesakes, optionValue } from "../../workflow/auto/algorithms.js";
+import { type Algorithm, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { densify } from "../../workflow/auto/part.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { experimentNote, type RepeatedSearch, repeatExperiment } from "../../workflow/validation/experiment.js";
@@ -21,7 +20,8 @@ import { saveModelFile } from "../model-file.js";
 import { withRunner } from "../runner.js";
 import { leaderboard, noteFolds, scoresJson, scoringText } from "../score-blocks.js";
 import type { Session } from "../session.js";
-import { parseSettings, parseValue, splitAssignment } from "../settings.js";
+import { parseSettings, parseValues, splitAssignment, valueText } from "../settings.js";
+import { readTestFile, tested } from "../test-file.js";
 
 interface TuneFlags extends ValidationFlags {
   readonly algorithm?: string;
@@ -53,6 +53,8 @@ export const tune: CommandSpec<TuneFlags> = {
       "set",
       "seed",
       "cv",
+      "repeats",
+      "scale",
       "scoring",
       "testSize",
       "positive",
@@ -66,6 +68,7 @@ export const tune: CommandSpec<TuneFlags> = {
   async run([file], flags, session) {
     const input = await openInput(file, flags, session);
     const problem = problemOf(input, flags, session);
+    const testSet = await readTestFile(problem, input, flags, session);
     const found = await (flags.repeat === undefined
       ? search(problem, flags, session)
       : repeat(flags.repeat, problem, session));
@@ -83,7 +86,8 @@ export const tune: CommandSpec<TuneFlags> = {
     const decisions = heldOutFigures(problem, found.bestLearner, testRows);
     const shown = results.slice(0, MOST_SHOWN);
     const title = `${scoring} of ${shown.length < results.length ? `the best ${shown.length} of ` : ""}${counted(results.length, "candidate")}`;
-    const tested =
+    const test = tested(testSet, saved, "the best, fitted on all rows,", session, found.scoring);
+    const heldOut =
       testScore === undefined
         ? ""
         : ` On ${counted(testRows.length, "row")} that the search never saw, its ${scoring} is ${testScore.toFixed(3)}.`;
@@ -94,9 +98,10 @@ export const tune: CommandSpec<TuneFlags> = {
         columns: ["options", "mean", "deviation"],
         rows: shown.map(({ params, mean, std }) => [paramsText(params), mean, std]),
       },
-      { type: "text", text: `Best: ${paramsText(bestParams)}.${tested}` },
+      { type: "text", text: `Best: ${paramsText(bestParams)}.${heldOut}` },
       ...figureBlocks(decisions),
       ...decided(saved).blocks,
+      ...test.blocks,
     ];
     const candidates = results.map((result) => ({ params: result.params, ...scoresJson(result) }));
     await session.finish({
@@ -110,6 +115,7 @@ export const tune: CommandSpec<TuneFlags> = {
         bestScore,
         testScore,
         testRows: testRows.length,
+        test: test.json,
         decisions,
         model: problem.decisions && decided(saved).facts,
         results: candidates,
@@ -125,6 +131,7 @@ export const tune: CommandSpec<TuneFlags> = {
           shown,
         ),
         ...modelCharts(model),
+        ...test.charts(),
       ],
     });
   },
@@ -167,9 +174,9 @@ async function repeat(path: string, problem: Problem, session: Session): Promise
 
 function parseSpace(assignments: readonly string[], algorithm: Algorithm, seed?: number): SearchSpace {
   const pairs = assignments.map((assignment) => splitAssignment(assignment, "--grid maxDepth=2,4,8"));
-  const valuesOf = (name: string, text: string) =>
-    text.split(",").map((value) => optionValue(algorithm, name, parseValue(value.trim()), {}, seed));
-  return Object.fromEntries(pairs.map(([name, text]) => [name, parseRange(text) ?? valuesOf(name, text)]));
+  return Object.fromEntries(
+    pairs.map(([name, text]) => [name, parseRange(text) ?? parseValues(algorithm, name, text, seed)]),
+  );
 }
 
 /** "1..30" is whole numbers, and "1.0..30" is any. */
@@ -190,10 +197,6 @@ function isGrid(space: SearchSpace): space is Grid {
 }
 
 function paramsText(params: Params): string {
-  const valueText = (value: unknown) => {
-    if (isLearner(value)) return value.kind;
-    return typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(4)) : (value ?? "default");
-  };
   return Object.entries(params)
     .map(([name, value]) => `${name}=${valueText(value)}`)
     .join(" ");

@@ -1,4 +1,5 @@
 import type { Chart } from "../document.js";
+import { bands } from "./bands.js";
 import { bars, heatmap, histogram, lines, scatter, silhouette } from "./plots.js";
 import type { Canvas } from "./theme.js";
 import { drawTree } from "./tree.js";
@@ -16,6 +17,8 @@ export function drawChart(chart: Chart, canvas: Canvas): Element {
       return histogram(chart, canvas);
     case "lines":
       return lines(chart, canvas);
+    case "bands":
+      return bands(chart, canvas);
     case "scatter":
       return scatter(chart, canvas);
     case "heatmap":

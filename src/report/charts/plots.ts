@@ -237,7 +237,7 @@ export function silhouette({ values, clusters }: Of<"silhouette">, canvas: Canva
 }
 
 /** Colours for groups that are given by their position among `names`. */
-function legendOf(names: readonly string[], shown: boolean): Plot.ScaleOptions {
+export function legendOf(names: readonly string[], shown: boolean): Plot.ScaleOptions {
   return {
     type: "categorical",
     domain: names.map((_, at) => at),

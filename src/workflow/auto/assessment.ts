@@ -1,13 +1,14 @@
-/** A learner's score, beside what makes it readable: the baseline's, and how it does on the classes that are rare. */
+/** A learner's score, beside what makes it readable: the baseline's, and the detail of its mistakes. */
 import * as v from "valibot";
 import { OptionError, quote } from "../../data/errors.js";
 import { type Features, toFrame } from "../../data/frame.js";
-import type { Label, Labels } from "../../data/labels.js";
+import type { Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
 import { matrix } from "../../data/matrix.js";
 import { flag, parseOptions } from "../../data/options.js";
 import { isSparse } from "../../data/sparse.js";
-import { classificationReport } from "../../evaluation/classification.js";
+import { type Detail, detailOf } from "../../evaluation/detail.js";
+import { takeValues } from "../../evaluation/train-test-split.js";
 import { type CrossValidateOptions, type CrossValidation, crossValidation } from "../validation/cross-validate.js";
 import type { FoldScores } from "../validation/fold-scores.js";
 import { copiesToKeep, keepingTogether } from "../validation/folds.js";
@@ -18,32 +19,20 @@ import { findAlgorithm, learnerOf } from "./algorithms.js";
 import { type DecisionFigures, decisionFigures } from "./decision-figures.js";
 import { Problem } from "./problem.js";
 
-export interface RareClass {
-  readonly label: Label;
-  readonly precision: number;
-  readonly recall: number;
-  /** Its rows. */
-  readonly support: number;
-}
-
 export interface Assessment extends CrossValidation {
   /** The scores, on the same folds, of always predicting the commonest class or the mean. */
   readonly baseline: FoldScores;
-  /** Pooled over the folds, rarest first. */
-  readonly rareClasses: readonly RareClass[];
+  /** Of all the folds' test rows together, each counted once: of repeated folds, the first repeat's. */
+  readonly pooled: Detail;
   /** If the problem asks for calibration, a threshold or intervals. */
   readonly decisions?: DecisionFigures;
 }
 
 export type AssessOptions = Pick<CrossValidateOptions, "predictions" | "onProgress">;
 
-/** A class is rare if it has less than this part of an equal share. */
-const RARE = 0.5;
-
 /** Cross-validates a learner as the problem says. */
 export function assess(problem: Problem, learner: Learner, options?: AssessOptions): Assessment {
-  if (!(problem instanceof Problem))
-    throw new OptionError(`assess takes what poseProblem(data) gives, not ${quote(problem)}.`);
+  checkProblem("assess", problem);
   checkLearner("assess", learner);
   const schema = v.strictObject({ predictions: v.optional(flag()), onProgress: progressOption() });
   const input = assessmentInput(problem, learner, parseOptions("assess", schema, options));
@@ -57,8 +46,8 @@ export function assessmentInput(
   learner: Learner,
   { predictions, onProgress }: AssessOptions = {},
 ): [Features, Labels, CrossValidateOptions] {
-  const needsAnswers = predictions || problem.decisions !== undefined || rareLabels(problem).length > 0;
-  const options = { ...problem.validation(), onProgress, predictions: needsAnswers };
+  const needsAnswers = predictions || problem.decisions !== undefined;
+  const options = { ...problem.validation(), onProgress, predictions: needsAnswers || ("predict" as const) };
   return [problem.featuresFor([learner]), problem.y, options];
 }
 
@@ -70,23 +59,16 @@ export function inContext(problem: Problem, validated: CrossValidation, bare?: O
   // The features decide the folds, but the baseline need not be handed them in each.
   const options = problem.validation();
   const sameFolds = keepingTogether(options, copiesToKeep(isSparse(X) ? X : toFrame(X), options)?.groups);
-  const baseline = runHere(
-    crossValidation(learnerOf(findAlgorithm("baseline", task)), matrix(X.rows, 1), y, sameFolds),
-  );
-  const rare = rareLabels(problem);
-  if (rare.length === 0 || !result.outOfFold) return { ...result, baseline, rareClasses: [] };
-  const { rows, predictions } = result.outOfFold;
-  const { classes } = classificationReport(
-    Array.from(rows, (row) => y[row]),
-    predictions,
-  );
-  const rareClasses = classes
-    .filter(({ label, support }) => rare.includes(label) && support > 0)
-    .map(({ label, precision, recall, support }) => ({ label, precision, recall, support }))
-    .sort((a, b) => a.support - b.support);
-  return { ...result, baseline, rareClasses };
+  const baseline = runHere(crossValidation(baselineFor(task), matrix(X.rows, 1), y, sameFolds));
+  const { rows, predictions } = validated.outOfFold as OutOfFold;
+  return { ...result, baseline, pooled: detailOf(task, takeValues(y, rows), predictions) };
 }
 
-export function rareLabels({ classSizes, y }: Problem): Label[] {
-  return [...classSizes].flatMap(([label, size]) => (size < (RARE * y.length) / classSizes.size ? [label] : []));
+export function baselineFor(task: Problem["task"]): Learner {
+  return learnerOf(findAlgorithm("baseline", task));
+}
+
+export function checkProblem(owner: string, problem: unknown): void {
+  if (!(problem instanceof Problem))
+    throw new OptionError(`${owner} takes what poseProblem(data) gives, not ${quote(problem)}.`);
 }

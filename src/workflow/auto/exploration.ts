@@ -2,7 +2,6 @@
 
 import * as v from "valibot";
 import type { ScanResult, Settings } from "../../data/abilities.js";
-import { isCoded } from "../../data/column.js";
 import { DataError, quote } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import type { FitOptions, Learner, LearnerTask } from "../../data/learner.js";
@@ -19,7 +18,7 @@ import { type ColumnOptions, columnEntries, FeaturePlan, namedColumns } from "./
 import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
 import { type Data, densify, findColumn, type Part, partLike, partOf } from "./part.js";
-import { advise } from "./situation.js";
+import { advise, noteScaling } from "./situation.js";
 
 export interface ExplorationOptions extends ColumnOptions {
   /** A column of known labels, to leave out and compare with; false if there is none. By default it is told. */
@@ -122,12 +121,8 @@ export class Exploration {
   }
 
   #scales({ traits }: Learner): boolean {
-    const { X } = this;
     const scales = Boolean(traits.needsScaling && this.#options.scale);
-    if (scales && (isSparse(X) || X.columns.some((column) => !isCoded(column))))
-      this.#note(
-        say`Scaled the columns, so that each counts alike. To keep their units, add ${setting("scale", false)}.`,
-      );
+    if (scales) noteScaling(this.X, this.#note);
     return scales;
   }
 

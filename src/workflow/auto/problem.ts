@@ -18,7 +18,7 @@ import { gather, indices, sum } from "../../data/vector.js";
 import { settle } from "../../evaluation/copies.js";
 import { labelOption } from "../../evaluation/score-input.js";
 import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
-import { DEFAULT_FOLDS, timeSeriesSplit } from "../../evaluation/splits.js";
+import { DEFAULT_FOLDS, repeatsOption, timeSeriesSplit } from "../../evaluation/splits.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { findLeaks, type Leak } from "../validation/find-leaks.js";
 import { laidOut } from "../validation/inner-folds.js";
@@ -33,7 +33,7 @@ import { columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
 import { canBeDense, type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
-import { advise } from "./situation.js";
+import { advise, noteScaling } from "./situation.js";
 import { chooseTarget, type Target, type TargetOptions, typesFor } from "./target.js";
 import { chooseTime, rowsInOrder, sharedTimes, type TimeOptions, timesIn } from "./time-order.js";
 
@@ -42,7 +42,11 @@ export interface ProblemOptions extends TargetOptions, TimeOptions, DecisionOpti
   readonly group?: string;
   /** The number of folds, 5 by default. */
   readonly cv?: number;
+  /** How many times to shuffle the rows and cut the folds again. Once by default. */
+  readonly nRepeats?: number;
   readonly scoring?: Scoring;
+  /** False leaves the columns in their own units. */
+  readonly scale?: boolean;
   /** Seeds the folds and the learners. */
   readonly seed?: number;
 }
@@ -67,7 +71,9 @@ const problemOptions = () =>
     timeOrdered: v.optional(flag()),
     time: v.optional(either(columnName(), v.literal(false))),
     cv: v.optional(integer({ min: 2 })),
+    nRepeats: repeatsOption(),
     scoring: scoringOption(),
+    scale: v.optional(flag(), true),
     seed: seedOption(),
   });
 
@@ -122,6 +128,10 @@ export class Problem implements Examples, Target {
         say`Folds follow ${setting("group")} or ${setting("timeOrdered", true)}, not both.`,
         "group",
       );
+    }
+    if (this.#isTimeOrdered && (options.nRepeats ?? 1) > 1) {
+      const problem = "Folds in time order can be cut only one way";
+      throw new OptionError(say`${problem}, so leave out ${setting("nRepeats")}.`, "nRepeats");
     }
 
     this.#group = options.group === undefined ? undefined : findColumn(table, options.group, "group");
@@ -217,9 +227,16 @@ export class Problem implements Examples, Target {
 
   /** The options for `crossValidate`. */
   validation(): ValidationOptions {
-    const { cv = DEFAULT_FOLDS, seed, scoring } = this.#options;
+    const { cv = DEFAULT_FOLDS, seed, scoring, nRepeats = 1 } = this.#options;
     const folds = this.#isTimeOrdered ? timeSeriesSplit({ nSplits: cv }) : Math.min(cv, Math.max(2, this.y.length));
-    return { cv: folds, seed, scoring, groups: this.groups, posLabel: this.posLabel };
+    return {
+      cv: folds,
+      seed,
+      scoring,
+      groups: this.groups,
+      posLabel: this.posLabel,
+      ...(nRepeats > 1 && { nRepeats }),
+    };
   }
 
   /** The options for choosing among learners. Accuracy would choose one that ignores a rare class, so it gives way. */
@@ -248,7 +265,9 @@ export class Problem implements Examples, Target {
   #learnerFor(purpose: Situation["purpose"], asked: Algorithm, given: Settings): Learner {
     const { algorithm, options } = this.#advice(purpose, asked, given);
     const text = this.#plan.text.filter((name) => this.#kept.includes(name));
-    return autoPipeline(learnerOf(algorithm, options, this.#options.seed), { text });
+    const learner = learnerOf(algorithm, options, this.#options.seed);
+    if (learner.traits.needsScaling && this.#options.scale) noteScaling(this.X, this.#note);
+    return autoPipeline(learner, { text, scale: this.#options.scale });
   }
 
   #advice(purpose: Situation["purpose"], algorithm: Algorithm, given: Settings) {
@@ -258,7 +277,8 @@ export class Problem implements Examples, Target {
     const isCalibrated = method !== undefined && purpose !== "search";
     const needsProbabilities = !isCalibrated && (SCORES_OF_PROBABILITIES.includes(scoring) || (!!goal && !method));
     const data = { X: this.X, text: this.#plan.text, inBatches };
-    return advise(algorithm, given, { ...data, purpose, needsProbabilities, note: this.#note });
+    const scales = ({ traits }: Learner) => Boolean(traits.needsScaling && this.#options.scale);
+    return advise(algorithm, given, { ...data, purpose, needsProbabilities, scales, note: this.#note });
   }
 
   #copiesOfTarget(): LeftOutColumn[] {

@@ -1,7 +1,9 @@
 /** Tells an algorithm about the user's data, and takes its advice. */
 import type { Settings, Situation } from "../../data/abilities.js";
+import { isCoded } from "../../data/column.js";
 import { type Features, toFrame } from "../../data/frame.js";
 import type { Learner } from "../../data/learner.js";
+import { say, setting } from "../../data/message.js";
 import { checkIsOptions } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
@@ -34,6 +36,12 @@ export function advise(asked: Algorithm, options: Settings, circumstances: Circu
   const facts = { purpose, needsProbabilities, inBatches, areCounts, isWide, rows: X.rows };
   const suggested = algorithm.suggest?.({ ...facts, given: options, prepared, note });
   return { algorithm, options: { ...suggested, ...defined(options) }, prepared };
+}
+
+/** For a learner whose columns are about to be scaled. Categories never are. */
+export function noteScaling(X: Table | SparseMatrix, note: Situation["note"]): void {
+  if (isSparse(X) || X.columns.some((column) => !isCoded(column)))
+    note(say`Scaled the columns, so that each counts alike. To keep their units, add ${setting("scale", false)}.`);
 }
 
 function rowsSeenBy(learner: Learner, { X, text, scales }: Circumstances): Features {

@@ -10,6 +10,7 @@ import { termSplitter, Vocabulary } from "../../compute/words.js";
 import { trainingLabels, trainingTargets } from "../../data/input.js";
 import { encodeLabels, type Labels } from "../../data/labels.js";
 import { gather, indices, mean } from "../../data/vector.js";
+import { timesLog } from "../../evaluation/information.js";
 import { rowsByClass } from "../../evaluation/splits.js";
 import { codeOfPart, type DatePart, supportedParts } from "./date-parts.js";
 
@@ -85,16 +86,12 @@ function logRatio(both: number, inGroup: number, inClass: number, rows: number):
   return likelihood(both, inGroup) + likelihood(inClass - both, rows - inGroup) - likelihood(inClass, rows);
 }
 
-function timesLog(count: number): number {
-  return count > 0 ? count * Math.log(count) : 0;
-}
-
-function countOf(codes: Int32Array): number {
+export function countOf(codes: Int32Array): number {
   return codes.reduce((most, code) => Math.max(most, code), 0) + 1;
 }
 
 /** A value that many rows share, as 0 often is, gets a class apart from those below it and those above. */
-function quartilesOf(values: Float64Array): Int32Array {
+export function quartilesOf(values: Float64Array): Int32Array {
   const sorted = values.toSorted();
   const cuts = QUARTILES.map((share) => sorted[Math.floor(share * sorted.length)]);
   const ranks = values.map((value) => cuts.reduce((rank, cut) => rank + Math.sign(value - cut), 0));

@@ -12,13 +12,14 @@ import { columnAt, isNumeric } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
 import { ColumnSelection } from "./column-selection.js";
+import { gainsOf } from "./information-gain.js";
 import { ANY_COLUMNS, type SupervisedStep } from "./step.js";
 
 const bestOptions = () => ({
   k: option("How many columns to keep.", integer({ min: 1 }), 10),
   scoreFunc: option(
-    'What ranks the columns. "auto" follows the target, and is "chi2" for sparse rows.',
-    choice(["auto", "f_classif", "f_regression", "chi2"]),
+    'What ranks the columns. "auto" follows the target, and is "chi2" for sparse rows. "info_gain" takes categories and missing values too.',
+    choice(["auto", "f_classif", "f_regression", "chi2", "info_gain"]),
     "auto",
   ),
 });
@@ -32,7 +33,10 @@ export const selectKBest: SupervisedStep<
   task: "transform",
   summary: "Scores each column against the target on its own, and keeps the best.",
   options: bestOptions,
-  traits: ({ scoreFunc }) => ({ sparse: scoreFunc === "auto" || scoreFunc === "chi2" }),
+  traits: ({ scoreFunc }) =>
+    scoreFunc === "info_gain"
+      ? { categories: true, gaps: true }
+      : { sparse: scoreFunc === "auto" || scoreFunc === "chi2" },
   door: ({ k }) => ({ narrowing: { extra: k } }),
   fit({ X, y }, { k, scoreFunc }) {
     const scores = scoresOf(X, y as Labels, scoreFunc).map((value) => value || 0);
@@ -58,6 +62,7 @@ export const varianceThreshold = /* @__PURE__ */ defineLearner({
 
 function scoresOf(X: Rows, y: Labels, scoreFunc: Parsed<ReturnType<typeof bestOptions>>["scoreFunc"]): Float64Array {
   if (scoreFunc === "chi2" || isSparse(X)) return chiSquared(X, trainingLabels(y, X.rows));
+  if (scoreFunc === "info_gain") return Float64Array.from(gainsOf(X, y).columns, ({ gain }) => gain);
   const isRegression = scoreFunc === "f_regression" || (scoreFunc === "auto" && guessTask(y) === "regression");
   return isRegression ? correlationF(X, trainingTargets(y, X.rows)) : anovaF(X, trainingLabels(y, X.rows));
 }

@@ -5,6 +5,7 @@ export { type DateParts, dateParts } from "./date-parts.js";
 export { type Discretizer, kBinsDiscretizer } from "./discretizer.js";
 export { selectKBest, varianceThreshold } from "./feature-selection.js";
 export { type Batch, type Batches, fitBatches } from "./fit-batches.js";
+export { type ColumnGain, type GainRanking, informationGain } from "./information-gain.js";
 export { type OneHotEncoder, oneHotEncoder } from "./one-hot-encoder.js";
 export { type OrdinalEncoder, ordinalEncoder } from "./ordinal-encoder.js";
 export { type Pipeline, pipeline } from "./pipeline.js";

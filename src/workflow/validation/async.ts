@@ -23,6 +23,7 @@ import type {
   CrossValPredictOptions,
   PredictMethod,
 } from "./cross-validate.js";
+import type { Curve, LearningCurveOptions, ValidationCurveOptions } from "./curves.js";
 import type { RepeatedSearch, RepeatOptions } from "./experiment.js";
 import { describeFolds, type FoldSettings } from "./folds.js";
 import { layoutOf } from "./inner-folds.js";
@@ -31,7 +32,7 @@ import { isPortable } from "./portable.js";
 import type { RandomSearchOptions, Searchable, SearchOptions, SearchResult } from "./search.js";
 import type { Grid, SearchSpace } from "./search-space.js";
 import type { KnownOptions, SearchedModel } from "./search-types.js";
-import { checkLearner, progressOption, type ValidationOptions } from "./settings.js";
+import { checkLearner, progressOption } from "./settings.js";
 import { trialRunner } from "./trial.js";
 
 export type AsyncOptions<Options> = Options & Controls;
@@ -70,9 +71,27 @@ export async function compareLearnersAsync<Name extends string>(
   learners: Readonly<Record<Name, Learner>>,
   X: Features,
   y: Labels,
-  options?: AsyncOptions<ValidationOptions>,
+  options?: AsyncOptions<CrossValidateOptions>,
 ): Promise<Comparison<Name>> {
   return inBackground("comparison", [namedLearners(learners)], X, y, options);
+}
+
+export function learningCurveAsync<M extends Fitted>(
+  learner: Learner<M>,
+  X: Features,
+  y: Labels,
+  options?: AsyncOptions<LearningCurveOptions<M>>,
+): Promise<Curve<number>> {
+  return inBackground("learningCurving", [learner], X, y, options);
+}
+
+export function validationCurveAsync<M extends Fitted, Value>(
+  learner: Learner<M>,
+  X: Features,
+  y: Labels,
+  options: AsyncOptions<ValidationCurveOptions<Value, M>>,
+): Promise<Curve<Value>> {
+  return inBackground("validationCurving", [learner], X, y, options);
 }
 
 export function gridSearchAsync<

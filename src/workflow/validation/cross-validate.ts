@@ -11,13 +11,13 @@ import type { Features } from "../../data/frame.js";
 import type { Label, Labels } from "../../data/labels.js";
 import type { Fitted, Learner, LearnerTask } from "../../data/learner.js";
 import { columnOf, type Matrix } from "../../data/matrix.js";
-import { choice, flag, parseOptions } from "../../data/options.js";
-import { chooseScoring, positiveFor, scoringName } from "../../evaluation/scorers.js";
+import { choice, either, flag, parseOptions } from "../../data/options.js";
+import { chooseScoring, positiveFor, type ScoreFunction, scoringName } from "../../evaluation/scorers.js";
 import { datasetOf, labelsOf } from "./dataset.js";
 import { type FoldScores, foldScores } from "./fold-scores.js";
 import { chooseSplitter, copiesToKeep, foldsOf, keepingTogether, withLayout } from "./folds.js";
 import { type OutOfFold, TestedRows } from "./out-of-fold.js";
-import { crossTrials, type Plan, type Procedure, throwFirstError } from "./plan.js";
+import { crossTrials, type Outcome, type Procedure, type Trial, throwFirstError } from "./plan.js";
 import { runHere } from "./run-here.js";
 import {
   checkLearner,
@@ -29,8 +29,8 @@ import {
 } from "./settings.js";
 
 export interface CrossValidateOptions<M = Fitted> extends ValidationOptions<M> {
-  /** Also return `outOfFold`, from the same fits. */
-  readonly predictions?: boolean;
+  /** Also return `outOfFold`, from the same fits; of repeated folds, from the first repeat. "predict" leaves out probabilities and decision values. */
+  readonly predictions?: boolean | "predict";
 }
 
 export interface CrossValidation extends FoldScores, Decisions {
@@ -41,7 +41,8 @@ export interface CrossValidation extends FoldScores, Decisions {
 
 export type PredictMethod = "predict" | "predictProba" | "decisionFunction";
 
-export interface CrossValPredictOptions<Method extends PredictMethod = PredictMethod> extends FoldFitOptions {
+export interface CrossValPredictOptions<Method extends PredictMethod = PredictMethod>
+  extends Omit<FoldFitOptions, "nRepeats"> {
   readonly method?: Method;
 }
 
@@ -80,30 +81,47 @@ export function* crossValidation(
   given?: object,
 ): Procedure<CrossValidation> {
   checkLearner("crossValidate", learner);
-  const schema = v.strictObject({ ...validationEntries(), predictions: v.optional(flag()) });
-  const options = parseOptions("crossValidate", schema, given);
-  const scoring = chooseScoring(learner.task, options.scoring);
-  const { copies, ...setting } = foldedData(learner.task, X, y, options);
-  const { data, folds } = setting;
-  const positive = positiveFor(learner.task, scoring, labelsOf(data), options.posLabel);
-  const tested = options.predictions ? new TestedRows(folds, data.X.rows) : undefined;
+  const options = parseOptions("crossValidate", crossValidateOptions(), given);
+  const { trials, setting, facts, answersOf } = crossing([learner], X, y, options);
 
-  const trials = crossTrials([learner], folds.length, { scoring, ...positive, keep: tested && "answers" });
   const outcomes = yield { ...setting, trials };
 
-  const result = { scoring: scoringName(scoring), ...positive, ...(copies && { copies }), ...foldScores(outcomes) };
-  if (!tested) return result;
-  return { ...result, outOfFold: tested.answers(outcomes, learner.task, data.classes) };
+  return { ...facts, ...foldScores(outcomes), ...answersOf(outcomes) };
+}
+
+export function crossValidateOptions() {
+  return v.strictObject({ ...validationEntries(), predictions: v.optional(either(flag(), v.literal("predict"))) });
+}
+
+/** The trials of some learners on the same folds. `answersOf` takes one learner's outcomes. */
+export function crossing(
+  learners: readonly Learner[],
+  X: Features,
+  y: Labels | undefined,
+  options: v.InferOutput<ReturnType<typeof crossValidateOptions>>,
+) {
+  const [{ task }, { predictions }] = [learners[0], options];
+  const { setting, scored, facts, firstRepeat } = scoredFolds(task, X, y, options);
+  const { data, folds } = setting;
+  const tested = predictions ? new TestedRows(folds.slice(0, firstRepeat), data.X.rows) : undefined;
+  const keep = predictions === "predict" ? predictions : "answers";
+  const trials = crossTrials(learners, folds.length, scored).map(
+    (trial): Trial => (tested && trial.fold < firstRepeat ? { ...trial, keep } : trial),
+  );
+  const answersOf = (outcomes: readonly Outcome[]) =>
+    tested && { outOfFold: tested.answers(outcomes.slice(0, firstRepeat), task, data.classes) };
+  return { trials, setting, facts, answersOf };
 }
 
 export function* crossPrediction(learner: Learner, X: Features, y: Labels, given?: object): Procedure<unknown> {
   checkLearner("crossValPredict", learner);
   const methods = v.optional(choice(["predict", "predictProba", "decisionFunction"]), "predict");
-  const options = parseOptions("crossValPredict", v.strictObject({ ...foldFitEntries(), method: methods }), given);
+  const { nRepeats: _, ...entries } = foldFitEntries();
+  const options = parseOptions("crossValPredict", v.strictObject({ ...entries, method: methods }), given);
   if (learner.task !== "classification" && options.method !== "predict") {
     throw new OptionError(`crossValPredict offers ${options.method} only for a classifier.`, "method");
   }
-  const setting = foldedData(learner.task, X, y, options);
+  const { setting } = foldedData(learner.task, X, y, options);
   const tested = new TestedRows(setting.folds, setting.data.X.rows);
   if (tested.rows.length < setting.data.X.rows) {
     const remedy = "Use crossValidate with predictions: true, which says which rows have one.";
@@ -119,22 +137,30 @@ export function* crossPrediction(learner: Learner, X: Features, y: Labels, given
   return decisions?.cols === 2 ? columnOf(decisions, 1) : decisions;
 }
 
-/** A plan with everything but its trials. */
-export function foldedData(
+/** A plan's `setting`, what its trials are `scored` by, and the `facts` that every result states. */
+export function scoredFolds(
   task: LearnerTask,
   X: Features,
   y: Labels | undefined,
-  options: FoldFitOptions,
-): Omit<Plan, "trials"> & Pick<Decisions, "copies"> {
+  options: Omit<ValidationOptions, "scoring"> & { readonly scoring?: string | ScoreFunction },
+) {
+  const scoring = chooseScoring(task, options.scoring);
+  const { setting, copies, firstRepeat } = foldedData(task, X, y, options);
+  const positive = positiveFor(task, scoring, labelsOf(setting.data), options.posLabel);
+  const facts = { scoring: scoringName(scoring), ...positive, ...(copies ? { copies } : {}) };
+  return { setting, scored: { scoring, ...positive }, facts, firstRepeat };
+}
+
+/** `setting` is a plan with everything but its trials, and `firstRepeat` the number of folds before any repeat. */
+export function foldedData(task: LearnerTask, X: Features, y: Labels | undefined, options: FoldFitOptions) {
   const data = datasetOf(task, X, y, options.sampleWeight);
   const copies = copiesToKeep(data.X, options);
   const settings = keepingTogether(options, copies?.groups);
-  const folds = foldsOf(chooseSplitter(task, data.X.rows, settings), data.X.rows, y, settings.groups);
+  const splitter = chooseSplitter(task, data.X.rows, settings);
+  const folds = foldsOf(splitter, data.X.rows, y, settings.groups);
   return {
-    data: withLayout(data, folds, options),
-    givenX: X,
-    folds,
-    onProgress: options.onProgress,
+    setting: { data: withLayout(data, folds, options), givenX: X, folds, onProgress: options.onProgress },
     copies: copies?.count,
+    firstRepeat: folds.length / (splitter.options?.nRepeats ?? 1),
   };
 }

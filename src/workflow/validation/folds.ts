@@ -15,6 +15,7 @@ import {
   groupKFold,
   isBuiltInSplitter,
   kFold,
+  repeatsOption,
   type Splitter,
   stratifiedGroupKFold,
   stratifiedKFold,
@@ -35,6 +36,8 @@ export interface FoldSettings {
   /** True by default. */
   readonly shuffle?: boolean;
   readonly seed?: number;
+  /** For a number of folds: how many times to shuffle the rows and cut them again. Once by default. */
+  readonly nRepeats?: number;
   /** A group for each row. A group is never split between training and testing. */
   readonly groups?: Labels;
 }
@@ -50,6 +53,7 @@ export function foldEntries() {
     cv: v.optional(described(v.custom<NonNullable<FoldSettings["cv"]>>(isCv), expected)),
     shuffle: v.optional(flag()),
     seed: seedOption(),
+    nRepeats: repeatsOption(),
     groups: perRowOption<Labels>(),
   };
 }
@@ -68,13 +72,16 @@ export function keepingTogether(settings: FoldSettings, groups: Int32Array | und
 }
 
 export function chooseSplitter(task: LearnerTask, rows: number, settings: FoldSettings): Splitter {
-  const { cv, shuffle, seed, groups } = settings;
+  const { cv, shuffle, seed, nRepeats, groups } = settings;
   if (typeof cv !== "object") {
-    const options = { nSplits: cv ?? defaultFoldCount(task, rows, groups), shuffle, seed };
+    const options = { nSplits: cv ?? defaultFoldCount(task, rows, groups), shuffle, seed, nRepeats };
     if (task === "classification") return groups ? stratifiedGroupKFold(options) : stratifiedKFold(options);
     return groups ? groupKFold(options) : kFold(options);
   }
-  if (shuffle !== undefined) throw new OptionError("shuffle goes with a number of folds. Leave it out.", "shuffle");
+  for (const option of ["shuffle", "nRepeats"] as const) {
+    if (settings[option] !== undefined)
+      throw new OptionError(`${option} goes with a number of folds. Leave it out.`, option);
+  }
   const splitter = "length" in cv ? listed(cv) : withMethod(cv);
   if (groups && ["kFold", "stratifiedKFold", "list"].includes(splitter.kind)) {
     const remedy = "Pass a number of folds or groupKFold() as cv, or leave groups out.";

@@ -1,9 +1,10 @@
 /** Puts the folds' predictions back in row order. */
-import { OptionError } from "../../data/errors.js";
-import type { Label } from "../../data/labels.js";
+import { OptionError, quote, quoteList } from "../../data/errors.js";
+import type { Label, Labels } from "../../data/labels.js";
 import type { LearnerTask } from "../../data/learner.js";
-import { type Matrix, matrix } from "../../data/matrix.js";
+import { columnOf, type Matrix, matrix } from "../../data/matrix.js";
 import { indices } from "../../data/vector.js";
+import { type RocCurve, rocAucScore, rocCurve } from "../../evaluation/ranking.js";
 import type { Fold } from "../../evaluation/splits.js";
 import type { Outcome } from "./plan.js";
 
@@ -19,6 +20,30 @@ export interface OutOfFold<Predictions = Label[] | Float64Array> {
   readonly decisions?: Matrix;
   /** Low and high, from a model that has `predictInterval`. */
   readonly intervals?: Matrix;
+}
+
+/**
+ * The ROC curve of all the folds' rows together, for one class against the rest. With no `posLabel` and over two
+ * classes, each row counts once for each class: the micro-average. Undefined if the model ranks nothing.
+ */
+export function outOfFoldRoc(
+  y: Labels,
+  answers: OutOfFold,
+  posLabel?: Label,
+): (RocCurve & { readonly area: number }) | undefined {
+  const { rows, classes, probabilities, decisions } = answers;
+  const scores = probabilities ?? decisions;
+  if (!scores) return undefined;
+  const only = posLabel ?? (classes.length === 2 ? classes[1] : undefined);
+  if (only !== undefined && !classes.includes(only))
+    throw new OptionError(`There is no class ${quote(only)}. The classes are ${quoteList(classes)}.`, "posLabel");
+  const labels = only === undefined ? classes : [only];
+  const values = only === undefined ? scores.data : columnOf(scores, classes.indexOf(only));
+  const hits = Int32Array.from(values, (_, at) =>
+    Number(y[rows[Math.floor(at / labels.length)]] === labels[at % labels.length]),
+  );
+  if (!hits.includes(0) || !hits.includes(1)) return undefined;
+  return { ...rocCurve(hits, values), area: rocAucScore(hits, values) };
 }
 
 export class TestedRows {

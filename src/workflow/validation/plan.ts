@@ -14,7 +14,7 @@ import type { Fold } from "../../evaluation/splits.js";
 import type { Dataset } from "./dataset.js";
 
 /** What a trial hands back beside its score. "answers" is every kind of prediction that the model offers. */
-export const KEEPS = ["predict", "predictProba", "decisionFunction", "answers", "model"] as const;
+export const KEEPS = ["predict", "predictProba", "decisionFunction", "answers", "model", "trainScore"] as const;
 
 export interface Trial {
   readonly learner: Learner;
@@ -37,6 +37,8 @@ export interface Plan {
 export interface Outcome {
   readonly seconds: number;
   readonly score?: number;
+  /** The same score on the rows that the model was fitted on. */
+  readonly trainScore?: number;
   /** Why the test rows have no such score. */
   readonly unscored?: string;
   readonly predictions?: ArrayLike<Label>;

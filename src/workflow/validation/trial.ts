@@ -50,8 +50,11 @@ export function trialRunner({ data, givenX, folds }: Omit<Plan, "trials">): Tria
       const y = train.y.length > 0 ? train.y : undefined;
       const fitted = () => trial.learner.fit(train.X, y, fitOptions(trial.learner, data, train));
       const model = trial.keep === "model" ? fitted() : withoutProfiles(fitted);
+      const onTraining = trial.keep === "trainScore" && {
+        trainScore: examine(model, trial, train, data.classes).score,
+      };
       reading = test;
-      return { ...examine(model, trial, test, data.classes), seconds: seconds() };
+      return { ...examine(model, trial, test, data.classes), ...onTraining, seconds: seconds() };
     } catch (thrown) {
       const error = inWholeData(thrown, reading.rows);
       failures.set(trial.learner, { fold: trial.fold, error });
@@ -73,7 +76,7 @@ function sampleOf(data: Dataset, X: Features, rows: Int32Array): Sample {
 
 function examine(model: Fitted, trial: Trial, test: Sample, classes: readonly Label[]): Omit<Outcome, "seconds"> {
   const answers = new Answers(model, test.X, classes);
-  const kept = keptAnswers(answers, trial);
+  const kept = keptAnswers(answers, trial.keep, trial.learner.task);
   if (trial.scoring === undefined) return kept;
   const { y, sampleWeight } = test;
   if (sampleWeight?.every((weight) => weight === 0)) return { ...kept, unscored: "Every test row has weight 0." };
@@ -88,14 +91,14 @@ function examine(model: Fitted, trial: Trial, test: Sample, classes: readonly La
   }
 }
 
-function keptAnswers(answers: Answers, { keep, learner }: Trial): Omit<Outcome, "seconds"> {
-  if (keep === undefined) return {};
+export function keptAnswers(answers: Answers, keep: Trial["keep"], task: Learner["task"]): Omit<Outcome, "seconds"> {
+  if (keep === undefined || keep === "trainScore") return {};
   if (keep === "model") return { model: answers.model };
   if (keep === "predictProba") return { probabilities: answers.probabilities() };
   if (keep === "decisionFunction") return { decisions: answers.decisions() };
   const predictions = answers.predictions();
   if (keep === "predict") return { predictions };
-  if (learner.task !== "classification") return { predictions, intervals: answers.model.predictInterval?.(answers.X) };
+  if (task !== "classification") return { predictions, intervals: answers.model.predictInterval?.(answers.X) };
   const decisions = answers.model.decisionFunction && answers.decisions();
   return { predictions, probabilities: answers.probabilitiesIfAny(), decisions };
 }

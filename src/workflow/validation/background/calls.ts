@@ -8,12 +8,21 @@ import { Table } from "../../../data/table.js";
 import { revivePacked } from "../../load-model.js";
 import { comparison } from "../compare-learners.js";
 import { crossPrediction, crossValidation } from "../cross-validate.js";
+import { learningCurving, validationCurving } from "../curves.js";
 import { repeating } from "../experiment.js";
 import type { Procedure } from "../plan.js";
 import { runHere } from "../run-here.js";
 import { searching } from "../search.js";
 
-const PROCEDURES = { crossValidation, crossPrediction, comparison, searching, repeating };
+const PROCEDURES = {
+  crossValidation,
+  crossPrediction,
+  comparison,
+  searching,
+  repeating,
+  learningCurving,
+  validationCurving,
+};
 
 export interface Call {
   readonly name: keyof typeof PROCEDURES | "fit";
