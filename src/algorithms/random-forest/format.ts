@@ -11,7 +11,7 @@ import {
   savedSchema,
 } from "../../data/saved-parts.js";
 import { sum } from "../../data/vector.js";
-import { checkedFormat, isSoundList, SHARE_TOLERANCE } from "../trees/format.js";
+import { areSoundWeights, checkedFormat, isSoundList, SHARE_TOLERANCE } from "../trees/format.js";
 import { columnOfNode, type PackedTrees } from "../trees/packed-trees.js";
 import { type ForestState, RandomForestModel, RandomForestRegressorModel } from "./model.js";
 
@@ -23,6 +23,7 @@ export function formats(): ModelFormat[] {
     subsets: narrow,
     leafClasses: narrow,
     leafValues: savedFloats,
+    leafWeights: v.optional(v.union([narrow, schemaOfA(Float32Array)])),
   });
   const oob = v.optional(v.strictObject({ score: v.optional(savedNumber), estimates: savedMatrixOf(savedAnyFloats) }));
   const shared = { schema: savedSchema, trees, importances: savedFloats, oob };
@@ -40,7 +41,7 @@ function isSoundForest(state: ForestState): boolean {
     ? areSoundShares(trees, leaves, classes.length)
     : trees.leafValues.length === leaves && trees.leafClasses.length === 0;
   const oobFits = !oob || oob.estimates.cols === (classes?.length ?? 1);
-  return leaves > 0 && hasAnswers && oobFits && importances.length === schema.width;
+  return leaves > 0 && hasAnswers && areSoundWeights(trees, leaves) && oobFits && importances.length === schema.width;
 }
 
 /** The number of leaves, or 0 unless the nodes make whole trees and each split has its threshold or subset. */

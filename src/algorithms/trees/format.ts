@@ -4,6 +4,7 @@ import { schemaOfA } from "../../data/realms.js";
 import { allWithin, savedAnyFloats, savedFloats, savedInts } from "../../data/saved-parts.js";
 import { columnAt, type Schema } from "../../data/schema.js";
 import { sum } from "../../data/vector.js";
+import type { PackedTrees } from "./packed-trees.js";
 import {
   EVERY_BRANCH,
   type LabelledTree,
@@ -99,4 +100,9 @@ export function isSoundList(lists: ArrayLike<number>, start: number, limit: numb
   if (!(last > start && last < lists.length && lists[start + 1] >= 0 && lists[last] < limit)) return false;
   for (let at = start + 1; at < last; at++) if (lists[at] >= lists[at + 1]) return false;
   return true;
+}
+
+/** Packed trees have a finite weight for each leaf, or none at all. */
+export function areSoundWeights({ leafWeights }: PackedTrees, leaves: number): boolean {
+  return !leafWeights || (leafWeights.length === leaves && allWithin(leafWeights, 0, Infinity));
 }

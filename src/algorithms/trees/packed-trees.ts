@@ -1,9 +1,10 @@
 /**
- * Binary trees as a forest saves them: about seven bytes a node. Nodes come level by level and every split has two children, so
+ * Binary trees as a forest saves them: about eight bytes a node. Nodes come level by level and every split has two children, so
  * no links are stored, and each array lists only the nodes that need it.
  */
 
 import type { ArrayType } from "../../compute/typed-array.js";
+import { isA } from "../../data/realms.js";
 import { columnsOf } from "../../data/schema.js";
 import { argMax, sum } from "../../data/vector.js";
 import { LEAF, type Names, type Routes, SUBSET, THRESHOLD, type Tree, valueWidth } from "./tree.js";
@@ -22,6 +23,8 @@ export interface PackedTrees {
   readonly leafClasses: Narrow;
   /** By leaf: its mean, or the shares of its classes if it has more than one. */
   readonly leafValues: Float64Array;
+  /** By leaf: its training weight, on any scale within one tree. Only contributions need it, and version 1 has none. */
+  readonly leafWeights?: Narrow | Float32Array;
 }
 
 export interface Leaves {
@@ -56,14 +59,24 @@ export function packTree(tree: Tree, answer: "value" | "shares" | "vote"): Packe
     subsets: narrow(tree.subsets),
     leafClasses: narrow(leafClasses),
     leafValues: new Float64Array(leafValues),
+    leafWeights: packWeights(tree.weights.filter((_, node) => kinds[node] === LEAF)),
   };
+}
+
+/** Counts of rows stay as they are. Other weights become shares, which single precision holds whatever their size. */
+export function packWeights(weights: Float64Array): Narrow | Float32Array {
+  if (weights.every((weight) => weight === weight >>> 0)) return narrow(weights);
+  const total = sum(weights);
+  return Float32Array.from(weights, (weight) => weight / total);
 }
 
 export function joinTrees(trees: readonly PackedTrees[]): PackedTrees {
   const join = <Name extends keyof PackedTrees>(name: Name) => {
-    // The array with the widest elements holds them all.
-    const parts = trees.map((tree) => tree[name]);
-    const widest = parts.reduce((a, b) => (b.BYTES_PER_ELEMENT > a.BYTES_PER_ELEMENT ? b : a));
+    // The array with the widest elements holds them all, unless some are fractions.
+    const parts = trees.flatMap((tree) => tree[name] ?? []) as NonNullable<PackedTrees[Name]>[];
+    const widest =
+      parts.find((part) => isA(part, Float32Array)) ??
+      parts.reduce((a, b) => (b.BYTES_PER_ELEMENT > a.BYTES_PER_ELEMENT ? b : a));
     const joined = new (widest.constructor as ArrayType)(sum(parts.map(({ length }) => length)));
     for (let at = 0, end = 0; at < parts.length; end += parts[at++].length) joined.set(parts[at], end);
     return joined as PackedTrees[Name];
@@ -74,6 +87,7 @@ export function joinTrees(trees: readonly PackedTrees[]): PackedTrees {
     subsets: join("subsets"),
     leafClasses: join("leafClasses"),
     leafValues: join("leafValues"),
+    ...(trees.every(({ leafWeights }) => leafWeights) && { leafWeights: join("leafWeights") }),
   };
 }
 
