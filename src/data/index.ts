@@ -1,6 +1,7 @@
 export { modelToBytes } from "./binary-form.js";
 export type { Finding } from "./check.js";
 export type { Cell, Column, ColumnType } from "./column.js";
+export type { ContributionOptions, Contributions } from "./contributions.js";
 export type { Definition, LearnerFunction, Training } from "./define-learner.js";
 export { defineOwnLearner as defineLearner } from "./define-learner.js";
 export {

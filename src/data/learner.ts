@@ -1,4 +1,5 @@
 import type { Finding } from "./check.js";
+import type { ContributionOptions, Contributions } from "./contributions.js";
 import type { LearnerFunction } from "./define-learner.js";
 import { fitError } from "./exhaustion.js";
 import type { Features } from "./frame.js";
@@ -101,6 +102,7 @@ export interface Fitted {
   transform?(X: Features): Matrix | SparseMatrix;
   check?(X: Features): Finding[];
   explain?(X: Features): Explanation[];
+  contributions?(X: Features, options?: ContributionOptions): Contributions;
   partialFit?(X: Features, y?: Labels, options?: FitOptions): Fitted;
 }
 

@@ -1,4 +1,6 @@
 import { softmaxRows } from "../../compute/softmax.js";
+import type { ContributionOptions, Contributions } from "../../data/contributions.js";
+import { DataError } from "../../data/errors.js";
 import { type Features, toFrame } from "../../data/frame.js";
 import { checkLength, predictionRows, type Rows } from "../../data/input.js";
 import type { Label, Labels } from "../../data/labels.js";
@@ -10,8 +12,11 @@ import { sum } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
 import { accuracyScore } from "../../evaluation/classification.js";
 import { CartModel } from "../cart/model.js";
+import { treeContributions } from "../reasons/tree-shapley.js";
+import { wholeTree } from "../reasons/weighted-trees.js";
 import { Ensemble } from "../trees/ensemble.js";
 import { joinTrees, packTree } from "../trees/packed-trees.js";
+import { classesByNode } from "../trees/predict.js";
 import { asShares } from "../trees/tree.js";
 import { addVotes, isTree, type Voters, votesOf } from "./members.js";
 import { explainVotes } from "./working.js";
@@ -98,6 +103,23 @@ export class AdaBoostModel<L extends Label = Label> extends ProbabilisticClassif
   explain(X: Features): Explanation[] {
     const rows = this.#rowsOf(X);
     return explainVotes(this.state, rows, this.#tally(rows));
+  }
+
+  /** Each column's Shapley value in each row's `decisionFunction` for one class. The members must be CART's trees. */
+  contributions(X: Features, options?: ContributionOptions): Contributions {
+    const { members, alphas, classes } = this.state;
+    if (!members.every(isTree)) {
+      throw new DataError("adaBoost has contributions only when its estimator is cart, as it is by default.");
+    }
+    const [total, against] = [sum(alphas), -1 / Math.max(1, classes.length - 1)];
+    const lead = classes.length === 2 ? 2 : 1; // One class's gain is the other's loss.
+    return treeContributions(this, toFrame(this.#rowsOf(X)), options, (code) => ({
+      scale: "score",
+      trees: members.map((tree, round) => {
+        const [classAt, say] = [classesByNode(tree), (lead * alphas[round]) / total];
+        return wholeTree(tree, (leaf) => say * (classAt[leaf] === code ? 1 : against));
+      }),
+    }));
   }
 
   /** A vote is +α for its class and -α / (K - 1) for each other; the scores are the mean vote. */

@@ -1,4 +1,5 @@
 import type { Task } from "../../compute/threads/team.js";
+import { shapleyTask } from "../reasons/fast/walks.js";
 import { rankingTask } from "../trees/fast/ranked-columns.js";
 import { growTree } from "./cart.js";
 import { growingTask } from "./fast/grower.js";
@@ -10,4 +11,4 @@ export type { CartModel, CartRegressorModel } from "./model.js";
 export type { CartOptions, CartRegressorOptions } from "./options.js";
 export type { PruningPath } from "./pruning.js";
 
-export const tasks: Task[] = [rankingTask, /* @__PURE__ */ growingTask(growTree)];
+export const tasks: Task[] = [rankingTask, shapleyTask, /* @__PURE__ */ growingTask(growTree)];

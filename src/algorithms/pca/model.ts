@@ -7,7 +7,8 @@ import { type Features, type Frame, frame } from "../../data/frame.js";
 import { checkCells, predictionFrame, predictionRows } from "../../data/input.js";
 import { columnOf, type Matrix, matrix, rowOf, transpose } from "../../data/matrix.js";
 import { FeatureModel } from "../../data/model.js";
-import { widen, widenVector } from "../../data/narrowing.js";
+import { keptColumns, widen, widenVector } from "../../data/narrowing.js";
+import { commonOrigin, type OriginOf, type WithOrigins } from "../../data/origins.js";
 import { columnNames, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
@@ -26,6 +27,9 @@ export interface ProjectionState extends Axes {
   readonly schema: Schema;
   readonly whiten: boolean;
 }
+
+/** A component without variance has no scale, so it is whitened to 0. */
+const whitening = (deviation: number) => deviation && 1 / deviation;
 
 /** A model that describes rows by their scores along its first `nComponents` axes. */
 export abstract class Projection<State extends ProjectionState = ProjectionState> extends FeatureModel<State> {
@@ -82,13 +86,22 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
   transform(X: Features): Frame {
     const consumer = consumerOf(this.kind);
     const rows = predictionRows(X, this.state.schema, consumer);
-    // A component without variance has no scale, so it is whitened to 0.
-    const whitening = (deviation: number) => deviation && 1 / deviation;
     this.#project ??= projector(this.#scaledComponents(whitening), this.state.mean);
     const scores = this.#project(rows);
     if (allFinite(scores.data)) return frame(scores, this.#schemaOfScores());
     if (!isSparse(rows)) checkCells(rows, consumer);
     throw new DataError(`The values are too large for ${this.kind} to project. Check X for corrupt rows.`);
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const { schema, mean: means } = this.state;
+    const origins = Array.from(keptColumns(schema), (column) => originOf(column));
+    const rows = predictionRows(X, schema, consumerOf(this.kind));
+    const mix = { weights: this.#scaledComponents(whitening), means, rows, origins };
+    const common = commonOrigin(origins, this.kind);
+    const componentOrigin = (component: number) =>
+      typeof common === "number" ? common : { ...common, linear: { mix, component, slope: 1, offset: 0 } };
+    return { output: this.transform(X), originOf: componentOrigin };
   }
 
   /** The rows that have these scores and nothing along the components that were dropped. */

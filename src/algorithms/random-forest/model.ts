@@ -1,3 +1,4 @@
+import type { ContributionOptions, Contributions } from "../../data/contributions.js";
 import type { Features, Frame } from "../../data/frame.js";
 import { predictionFrame } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
@@ -5,6 +6,8 @@ import type { Classifier, Regressor } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { bestClasses, FeatureModel } from "../../data/model.js";
 import type { Explanation } from "../../data/working.js";
+import { treeContributions } from "../reasons/tree-shapley.js";
+import { packedTrees } from "../reasons/weighted-trees.js";
 import { Ensemble } from "../trees/ensemble.js";
 import { TREE_TRAITS } from "../trees/model.js";
 import type { PackedTrees } from "../trees/packed-trees.js";
@@ -43,6 +46,14 @@ abstract class ForestModel<State extends ForestState> extends FeatureModel<State
   /** How the trees voted on each row, and which columns they tested. */
   explain(X: Features): Explanation[] {
     return explainVotes(this.state, this.#ready(), this.#frameOf(X));
+  }
+
+  /** Each column's Shapley value in each row's probability of one class, or in its prediction. */
+  contributions(X: Features, options?: ContributionOptions): Contributions {
+    return treeContributions(this, this.#frameOf(X), options, (code) => ({
+      scale: this.state.classes ? "probability" : "target",
+      trees: packedTrees(this.state.trees, this.state, code, (_, count) => 1 / count),
+    }));
   }
 
   protected meansFor(X: Features): Matrix {

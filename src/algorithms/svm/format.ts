@@ -98,6 +98,7 @@ function linearState() {
       classes: savedClasses,
       coef: savedMatrix,
       intercept: savedAnyFloats,
+      means: v.optional(savedFloats),
       sigmoids: savedSigmoids(),
       nIter: savedCount,
       converged: v.boolean(),
@@ -106,6 +107,7 @@ function linearState() {
       const planes = planeClasses(classes.length).length;
       return coef.cols === schema.width && [coef.rows, intercept.length, sigmoids.length].every((n) => n === planes);
     }, "the hyperplanes do not match the columns and classes"),
+    v.check(({ schema, means }) => !means || means.length === schema.width, "the means do not match the columns"),
     v.check(
       ({ classes, intercept }) =>
         !intercept.some(Number.isNaN) && (classes.length === 2 || intercept.some((value) => value > -Infinity)),

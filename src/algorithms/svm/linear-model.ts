@@ -1,3 +1,5 @@
+import type { ContributionOptions, Contributions } from "../../data/contributions.js";
+import { linearContributions } from "../reasons/linear-terms.js";
 import { barePoints } from "../../compute/geometry/points.js";
 import { dot } from "../../compute/linalg/rows.js";
 import type { Features } from "../../data/frame.js";
@@ -32,6 +34,8 @@ export function planeTitle(classes: readonly Label[], positive: number): string 
 
 export interface LinearSvmState extends ClassifierState<Label>, Hyperplanes {
   readonly sigmoids?: readonly Sigmoid[];
+  /** Of the training rows. Version 1 has none. */
+  readonly means?: Float64Array;
   readonly nIter: number;
   readonly converged: boolean;
 }
@@ -106,6 +110,11 @@ export class LinearSvmModel extends FeatureModel<LinearSvmState> implements Clas
       const standings = classTable("scores", "Each class against the rest", classes, rowOf(scores, row));
       return { prediction, steps: [standings, terms] };
     });
+  }
+
+  /** Each column's term in each row's `decisionFunction` for one class, measured from the training mean. */
+  contributions(X: Features, options?: ContributionOptions): Contributions {
+    return linearContributions(this, predictionRows(X, this.state.schema, LINEAR_SVM), "score", options);
   }
 
   #queries(X: Features): Rows {

@@ -47,7 +47,8 @@ export const linearSvm = defineLearner({
     const { C, classWeight, loss, fitIntercept, interceptScaling, tol, maxIter, seed } = settings;
     const { costs, groups, calibration } = weighClasses(training, settings);
     const points = barePoints(X);
-    const origin = fitIntercept ? distantOrigin(momentsOf(points, weights), DISTANT) : undefined;
+    const moments = momentsOf(points, weights);
+    const origin = fitIntercept ? distantOrigin(moments, DISTANT) : undefined;
     const constant = fitIntercept ? interceptScaling : 0;
     const planes = planeClasses(classes.length);
     const hasRivals = groups.filter(({ length }) => length > 0).length > 1;
@@ -67,7 +68,7 @@ export const linearSvm = defineLearner({
       const sigmoids = fitted && planes.map((code) => fitted[positives.indexOf(code)] ?? { slope: 1, offset: 0 });
       const nIter = solutions.reduce((most, solution) => Math.max(most, solution.nIter), 0);
       const converged = solutions.every((solution) => solution.converged);
-      return new LinearSvmModel({ schema: X.schema, classes, coef, intercept, sigmoids, nIter, converged });
+      return new LinearSvmModel({ schema: X.schema, classes, coef, intercept, means: moments.means, sigmoids, nIter, converged });
     };
 
     // As in LIBLINEAR, a class's weight counts only in its own contest against the rest.

@@ -55,7 +55,7 @@ export function leavesReached(tree: Tree, cells: Float64Array, offset: number, f
 }
 
 /** Binary search in the subset that starts at `start`. */
-function isListed(subsets: Int32Array, start: number, code: number): boolean {
+export function isListed(subsets: Int32Array, start: number, code: number): boolean {
   let low = start + 1;
   let high = start + subsets[start];
   while (low < high) {

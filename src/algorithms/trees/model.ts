@@ -1,4 +1,5 @@
 /** What every model of a single tree offers. */
+import type { ContributionOptions, Contributions } from "../../data/contributions.js";
 import type { Features } from "../../data/frame.js";
 import { checkCells, predictionFrame } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
@@ -6,10 +7,12 @@ import type { Classifier } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
 import { bestClasses, FeatureModel } from "../../data/model.js";
 import type { Explanation } from "../../data/working.js";
+import { treeContributions } from "../reasons/tree-shapley.js";
+import { wholeTree } from "../reasons/weighted-trees.js";
 import { listNodes, type TextOptions, type TreeNode, type TreeRule, treeRules, treeText } from "./describe.js";
 import { explainRows } from "./explain.js";
 import { classesByNode, stopsOf, valuesAt } from "./predict.js";
-import { depthOf, importancesOf, type LabelledTree, LEAF, leafCount } from "./tree.js";
+import { depthOf, importancesOf, type LabelledTree, LEAF, leafCount, valueWidth } from "./tree.js";
 
 export const TREE_TRAITS = { categories: true, gaps: true, weights: true } as const;
 
@@ -48,7 +51,21 @@ export abstract class TreeModel<State extends LabelledTree> extends FeatureModel
 
   /** Each row's path from the root to its leaf. */
   explain(X: Features): Explanation[] {
-    return explainRows(this.state, predictionFrame(X, this.schema, { kind: this.kind, traits: TREE_TRAITS }));
+    return explainRows(this.state, this.#frameOf(X));
+  }
+
+  /** Each column's Shapley value in each row's probability of one class, or in its prediction. */
+  contributions(X: Features, options?: ContributionOptions): Contributions {
+    const { tree, classes } = this.state;
+    const width = valueWidth(tree);
+    return treeContributions(this, this.#frameOf(X), options, (code) => ({
+      scale: classes ? "probability" : "target",
+      trees: [wholeTree(tree, (leaf) => tree.values[leaf * width + code])],
+    }));
+  }
+
+  #frameOf(X: Features): Matrix {
+    return predictionFrame(X, this.schema, { kind: this.kind, traits: TREE_TRAITS });
   }
 
   /** The class shares or the mean for each row. */

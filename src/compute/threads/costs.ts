@@ -16,6 +16,8 @@ export const COST = {
   walkStep: 5e-6,
   walk: 5e-5,
   sharedNode: 1e-5,
+  // A row at one split and one quadrature point, for its Shapley values.
+  shapleyStep: 2e-6,
   // A smaller tree is grown before the threads have passed its first levels to and fro.
   leastSharedTree: 8,
 

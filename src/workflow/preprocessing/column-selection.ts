@@ -4,8 +4,9 @@ import { DataError } from "../../data/errors.js";
 import { type Features, type Frame, toFrame } from "../../data/frame.js";
 import { predictionRows } from "../../data/input.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
-import { widenVector } from "../../data/narrowing.js";
+import { keptColumns, widenVector } from "../../data/narrowing.js";
 import { described, option } from "../../data/options.js";
+import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { columnPositions, retype, subSchema, takeColumns } from "../../data/reshape.js";
 import { savedNarrowable } from "../../data/saved-narrowing.js";
 import { allWithin, savedAnyFloats, savedInts } from "../../data/saved-parts.js";
@@ -76,6 +77,11 @@ export class ColumnSelection extends FeatureModel<SelectionState> {
     const { scores, schema } = this.state;
     this.#scores ??= scores && widenVector(scores, schema);
     return this.#scores;
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const positions = keptColumns(this.state.schema);
+    return { output: this.transform(X), originOf: (column) => originOf(positions[this.state.kept[column]]) };
   }
 
   transform(X: SparseMatrix): SparseMatrix;

@@ -6,6 +6,7 @@ import type { Labels } from "../../data/labels.js";
 import { type FitOptions, type Learner, learner, type Transformer } from "../../data/learner.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, described, flag, type OptionsOf, parseOptions, real } from "../../data/options.js";
+import { type OriginOf, rescaledOrigin, type WithOrigins } from "../../data/origins.js";
 import { type ColumnKey, columnPositions, subSchema, takeColumns } from "../../data/reshape.js";
 import { allWithin, savedInts, savedNumber, savedSchema } from "../../data/saved-parts.js";
 import { columnAt, isAllNumeric, type Schema, schemaOf } from "../../data/schema.js";
@@ -15,6 +16,7 @@ import { columnKeys } from "./column-selection.js";
 import { fitStep, fitTransformStep, savedStep, stepOption } from "./pipeline.js";
 import { type Block, stackDense, stackedSchema, stackSparse, weighted } from "./stack-columns.js";
 import { ANY_COLUMNS } from "./step.js";
+import { throughStep } from "./through-step.js";
 
 const CONSUMER = { kind: "columnTransformer", traits: { ...ANY_COLUMNS, weights: true }, checksCellsItself: true };
 
@@ -109,6 +111,30 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
 
   transform(X: Features): Frame | SparseMatrix {
     return this.stack(X, []);
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const source = predictionFrame(X, this.schema, CONSUMER);
+    const parts = this.state.parts.map(({ positions, step }, at) => {
+      const schema = this.#inputSchemas[at];
+      const given = {
+        output: takeColumns(source, positions, schema),
+        originOf: (column: number) => originOf(positions[column]),
+      };
+      return step ? throughStep(step, given.output, { schema, originOf: given.originOf }) : given;
+    });
+    const origins = parts.flatMap((part, at) =>
+      Array.from(indices(part.output.cols), (column) =>
+        rescaledOrigin(part.originOf(column), 0, 1 / (this.state.parts[at].weight ?? 1)),
+      ),
+    );
+    return {
+      output: this.stack(
+        source,
+        parts.map(({ output }) => output),
+      ),
+      originOf: (column) => origins[column],
+    };
   }
 
   /** As `transform`, where the first parts' outputs are known already. */

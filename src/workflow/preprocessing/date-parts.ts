@@ -8,6 +8,7 @@ import { predictionFrame } from "../../data/input.js";
 import { columnOf, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, described, option } from "../../data/options.js";
+import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { columnPositions } from "../../data/reshape.js";
 import { savedCount, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnAt, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
@@ -92,6 +93,17 @@ interface PartsState {
 export class DateParts extends FeatureModel<PartsState> {
   readonly kind = CONSUMER.kind;
   readonly #outputSchema = outputSchemaOf(this.state);
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const {
+      schema: { width },
+      added,
+    } = this.state;
+    return {
+      output: this.transform(X),
+      originOf: (column) => originOf(column < width ? column : added[column - width].column),
+    };
+  }
 
   /** The columns as they were, and then the parts. */
   transform(X: Features): Frame {

@@ -6,6 +6,7 @@ import { predictionFrame } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, integer, option } from "../../data/options.js";
+import type { Origin, OriginOf, WithOrigins } from "../../data/origins.js";
 import { savedFloats, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, isNumeric, type Schema, schemaOf } from "../../data/schema.js";
 import { ANY_COLUMNS } from "./step.js";
@@ -50,6 +51,11 @@ export class Discretizer extends FeatureModel<{ readonly schema: Schema; readonl
   /** For each column, the values at which a new bin starts. */
   get cuts(): readonly Float64Array[] {
     return this.state.cuts;
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const binnedOrigin = (origin: Origin) => (typeof origin === "number" ? origin : { by: origin.by });
+    return { output: this.transform(X), originOf: (column) => binnedOrigin(originOf(column)) };
   }
 
   transform(X: Features): Frame {

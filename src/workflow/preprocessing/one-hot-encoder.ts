@@ -6,6 +6,7 @@ import { predictionFrame } from "../../data/input.js";
 import { columnOf, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { integer, option } from "../../data/options.js";
+import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { allWithin, savedInts, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
 import { indices, sum } from "../../data/vector.js";
@@ -91,6 +92,13 @@ export class OneHotEncoder extends FeatureModel<EncoderState> {
       }
     }
     return frame(matrix(rows, width, encoded), this.#outputSchema, texts);
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const sources = columnsOf(this.schema).flatMap(({ levels }, at) =>
+      levels ? Array.from(this.state.kept[at], () => at) : at,
+    );
+    return { output: this.transform(X), originOf: (column) => originOf(sources[column]) };
   }
 
   #tooLarge(rows: number): LimitError {

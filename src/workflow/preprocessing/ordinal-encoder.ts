@@ -6,6 +6,7 @@ import { predictionFrame } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { described, option } from "../../data/options.js";
+import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { columnPositions } from "../../data/reshape.js";
 import { savedLabel, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, type Schema, schemaOf } from "../../data/schema.js";
@@ -51,6 +52,10 @@ export class OrdinalEncoder extends FeatureModel<{ readonly schema: Schema }> {
   readonly kind = CONSUMER.kind;
   readonly #columns = columnsOf(this.schema);
   readonly #outputSchema = schemaOf(this.#columns.map(asNumber), this.schema.named);
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    return { output: this.transform(X), originOf };
+  }
 
   transform(X: Features): Frame {
     const { rows, cols, data, texts } = predictionFrame(X, this.schema, CONSUMER);

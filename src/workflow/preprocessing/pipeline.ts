@@ -5,6 +5,7 @@
 
 import * as v from "valibot";
 import { type Finding, InputCheck } from "../../data/check.js";
+import type { ContributionOptions } from "../../data/contributions.js";
 import { OptionError, quote } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
@@ -19,8 +20,11 @@ import {
   type Wrapping,
 } from "../../data/learner.js";
 import { Model, modelFormat } from "../../data/model.js";
+import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { asOwnInput, type OwnInput, ownInputOf, savedOwnInput } from "../../data/own-input.js";
 import type { Schema } from "../../data/schema.js";
+import { schemaOfBlock } from "./stack-columns.js";
+import { matchedTo, throughStep } from "./through-step.js";
 
 const KIND = "pipeline";
 
@@ -40,7 +44,7 @@ const FORWARDED_METHODS = [
 ] as const;
 const FORWARDED_FIELDS = ["classes", "labels", "nIter", "converged"] as const;
 
-type Forwarded = (typeof FORWARDED_METHODS)[number] | (typeof FORWARDED_FIELDS)[number];
+type Forwarded = (typeof FORWARDED_METHODS)[number] | (typeof FORWARDED_FIELDS)[number] | "contributions";
 export type Pipeline<M = Fitted> = PipelineModel<M> & Pick<M, keyof M & Forwarded>;
 export type ModelOf<L extends Learner> = ReturnType<L["fit"]>;
 
@@ -137,6 +141,8 @@ export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
       const value = (X: Features, ...rest: unknown[]) => method.call(final, this.prepare(X), ...rest);
       Object.defineProperty(this, name, { value });
     }
+    if ("contributions" in final)
+      Object.defineProperty(this, "contributions", { value: this.#contributions.bind(this) });
     for (const name of FORWARDED_FIELDS) {
       if (name in final) Object.defineProperty(this, name, { get: () => Reflect.get(final, name) });
     }
@@ -168,6 +174,33 @@ export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
   /** X as the last model sees it. */
   prepare(X: Features): Features {
     return this.steps.reduce<Features>((features, step) => step.transform(features), asOwnInput(X, this.state.input));
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const { features, columns } = this.#prepareWithOrigins(X, originOf);
+    return throughStep(this.final as Transformer, features, columns);
+  }
+
+  #contributions(X: Features, options: ContributionOptions = {}) {
+    const final = this.final as Required<Fitted>;
+    const { schema, originOf } = options?.origins ?? {
+      schema: this.schema ?? schemaOfBlock(X),
+      originOf: (column: number) => column,
+    };
+    const { features, columns } = this.#prepareWithOrigins(X, originOf);
+    const origins = { schema, originOf: matchedTo(final.schema, columns) };
+    return final.contributions(features, typeof options === "object" ? { ...options, origins } : options);
+  }
+
+  #prepareWithOrigins(X: Features, originOf: OriginOf) {
+    let features = asOwnInput(X, this.state.input);
+    let columns = { schema: this.schema ?? schemaOfBlock(X), originOf };
+    for (const step of this.steps) {
+      const next = throughStep(step, features, columns);
+      features = next.output;
+      columns = { schema: schemaOfBlock(features), originOf: next.originOf };
+    }
+    return { features, columns };
   }
 }
 

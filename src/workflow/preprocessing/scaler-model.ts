@@ -8,6 +8,7 @@ import type { FitOptions } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { schemaWith, widenVector } from "../../data/narrowing.js";
+import { type OriginOf, rescaledOrigin, type WithOrigins } from "../../data/origins.js";
 import { growSchema } from "../../data/reshape.js";
 import { savedNarrowable } from "../../data/saved-narrowing.js";
 import { savedFloats } from "../../data/saved-parts.js";
@@ -94,6 +95,14 @@ export class Scaler extends FeatureModel<ScalerState> {
     const { scaled, mayHoldInfinity } = rescale(source, this.#inFull.#shift, this.scale);
     if (mayHoldInfinity) checkCells(source, consumer);
     return frame(matrix(source.rows, source.cols, scaled), this.#outputSchema, source.texts);
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const scaledOrigin = (column: number) => {
+      const origin = originOf(column);
+      return typeof origin === "number" ? origin : rescaledOrigin(origin, this.center[column], this.scale[column]);
+    };
+    return { output: this.transform(X), originOf: scaledOrigin };
   }
 
   /** Back to the original units. */

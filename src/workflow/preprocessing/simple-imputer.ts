@@ -7,6 +7,7 @@ import { checkCells, predictionFrame } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, flag, option, real } from "../../data/options.js";
+import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { savedAnyFloats, savedSchema } from "../../data/saved-parts.js";
 import { columnsOf, isNumeric, type Schema } from "../../data/schema.js";
 import { argMax } from "../../data/vector.js";
@@ -55,6 +56,10 @@ export class Imputer extends FeatureModel<{ readonly schema: Schema; readonly fi
   /** What fills each column: a number, or a category's position among its levels. */
   get statistics(): Float64Array {
     return this.state.fills;
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    return { output: this.transform(X), originOf };
   }
 
   transform(X: Features): Frame {

@@ -1,5 +1,5 @@
 import { DataError, quote } from "../../data/errors.js";
-import { type Frame, frame, toFrame } from "../../data/frame.js";
+import { type Features, type Frame, frame, toFrame } from "../../data/frame.js";
 import { sparseOf } from "../../data/input.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { columnsOf, distinctNames, numericSchema, type Schema, schemaOf } from "../../data/schema.js";
@@ -7,7 +7,7 @@ import { emptySparse, isSparse, type SparseMatrix, toDense } from "../../data/sp
 
 export type Block = Matrix | SparseMatrix;
 
-function schemaOfBlock(block: Block): Schema {
+export function schemaOfBlock(block: Features): Schema {
   return isSparse(block) ? (block.schema ?? numericSchema(block.cols)) : toFrame(block).schema;
 }
 

@@ -7,6 +7,7 @@
  * One column then stands for thousands of categories. A row's own target would leak into its encoding, so the next
  * step is trained on encodings that each come from the other folds.
  */
+
 import * as v from "valibot";
 import { defineLearner, type Training } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
@@ -16,6 +17,7 @@ import { guessTask, type Label, type Labels } from "../../data/labels.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, either, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
+import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { savedFloats, savedLabel, savedMatrix, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
 import { indices } from "../../data/vector.js";
@@ -176,6 +178,13 @@ export class TargetEncoder extends FeatureModel<EncoderState> {
   /** For each column, a row for each category and then one for gaps. Other columns have no rows. */
   get encodings(): readonly Matrix[] {
     return this.state.encodings;
+  }
+
+  withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    const sources = columnsOf(this.schema).flatMap(({ levels }, at) =>
+      levels ? Array.from(this.targetMean, () => at) : at,
+    );
+    return { output: this.transform(X), originOf: (column) => originOf(sources[column]) };
   }
 
   /** For new rows. On the training rows it gives their targets away: use the learner's `fitTransform`. */
