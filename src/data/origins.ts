@@ -69,6 +69,6 @@ export function rescaledOrigin(origin: Origin, center: number, scale: number): O
 
 export function mixedColumnsError({ by }: Mixed): DataError {
   return new DataError(
-    `Contributions cannot be traced back to your columns, since ${by} mixes them and the whole is not known to be linear. For those of the prepared columns, call model.final.contributions(model.prepare(X)).`,
+    `Contributions cannot be traced back to your columns, since ${by} mixes them and the whole is not known to be linear.`,
   );
 }

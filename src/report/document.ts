@@ -1,8 +1,10 @@
 /** What a command has to say, as data. The terminal and the HTML report each render it in their own way. */
+
 import type { TreeNode } from "../algorithms/trees/describe.js";
 import type { Label } from "../data/labels.js";
 import type { Matrix } from "../data/matrix.js";
-import type { Step, StepTable } from "../data/working.js";
+import type { Step } from "../data/working.js";
+import type { ShownTable } from "./table-texts.js";
 
 export interface Report {
   readonly title: string;
@@ -15,7 +17,7 @@ export type Block =
   | { readonly type: "text"; readonly text: string }
   /** Lines whose layout matters, such as a tree. */
   | { readonly type: "lines"; readonly title: string; readonly lines: readonly string[] }
-  | ({ readonly type: "table"; readonly title: string } & StepTable)
+  | ({ readonly type: "table"; readonly title: string } & ShownTable)
   | { readonly type: "steps"; readonly title: string; readonly steps: readonly Step[] }
   /** The terminal leaves these out. */
   | { readonly type: "chart"; readonly title: string; readonly chart: Chart };
@@ -34,13 +36,14 @@ export interface Series {
 /** Charts take data of any size, and thin it themselves. */
 export type Chart =
   | { readonly kind: "tree"; readonly nodes: readonly TreeNode[]; readonly classes?: readonly Label[] }
-  /** Horizontal, in the order given. `errors` reach that far to each side. */
+  /** Horizontal, in the order given. `errors` reach that far to each side. `signed` colours them by sign. */
   | {
       readonly kind: "bars";
       readonly valueLabel: string;
       readonly labels: readonly string[];
       readonly values: ArrayLike<number>;
       readonly errors?: ArrayLike<number>;
+      readonly signed?: boolean;
     }
   | {
       readonly kind: "histogram";

@@ -1,12 +1,13 @@
 /** Blocks as elements, for the reports and the playground alike. */
 
-import { columnTexts, counted, figureText, isNumericColumn } from "../data/figures.js";
+import { counted, figureText } from "../data/figures.js";
 import { shownOf } from "../data/trace.js";
-import type { Step, StepTable } from "../data/working.js";
+import type { Step } from "../data/working.js";
 import { drawChart } from "./charts/draw.js";
 import type { Canvas } from "./charts/theme.js";
 import type { Block } from "./document.js";
 import { htmlMaker } from "./dom.js";
+import { type ShownTable, tableTexts } from "./table-texts.js";
 
 /** Beyond these a page is too long to read; the command's own output has the rest. */
 const MOST_ROWS = 300;
@@ -57,14 +58,11 @@ export function stepElement({ title, depth = 0, facts = {}, table }: Step, docum
   return html("div", attributes, heading, table?.rows.length ? tableElement(table, document) : undefined);
 }
 
-export function tableElement({ columns, rows: all, whole }: StepTable, document: Document): Element {
+export function tableElement({ columns, rows: all, whole, signed }: ShownTable, document: Document): Element {
   const html = htmlMaker(document);
   const rows = all.slice(0, MOST_ROWS);
-  const byColumn = columns.map((_, at) => rows.map((row) => row[at]));
-  const texts = byColumn.map(columnTexts);
-  const aligned = byColumn.map(
-    (figures): Record<string, string> => (isNumericColumn(figures) ? { class: "number" } : {}),
-  );
+  const { texts, isNumeric } = tableTexts({ columns, rows, signed });
+  const aligned = isNumeric.map((isNumber): Record<string, string> => (isNumber ? { class: "number" } : {}));
   const head = html("tr", {}, ...columns.map((name, at) => html("th", { scope: "col", ...aligned[at] }, name)));
   const body = rows.map((_, row) => html("tr", {}, ...texts.map((column, at) => html("td", aligned[at], column[row]))));
   const shown = shownOf({ columns, rows, whole: whole ?? { rows: all.length, columns: columns.length } });

@@ -1,10 +1,11 @@
 /** Reports and working as plain text for a terminal. */
 
 import TextTable from "cli-table3";
-import { columnTexts, figureText, isNumericColumn } from "../data/figures.js";
+import { figureText } from "../data/figures.js";
 import { shownOf } from "../data/trace.js";
-import type { Step, StepTable } from "../data/working.js";
+import type { Step } from "../data/working.js";
 import type { Block } from "./document.js";
+import { type ShownTable, tableTexts } from "./table-texts.js";
 
 /** Control codes, and the marks that reorder text or break a line. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -40,16 +41,15 @@ function formatBlock(block: Exclude<Block, { type: "chart" }>): string {
   return [printable(block.title), ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
-function tableLines(source: StepTable): string[] {
+function tableLines(source: ShownTable): string[] {
   const { columns, rows } = source;
-  const byColumn = columns.map((_, at) => rows.map((row) => row[at]));
-  const texts = byColumn.map(columnTexts);
+  const { texts, isNumeric } = tableTexts(source);
   const rules = ["top", "bottom"].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
   const undrawn = [...rules, "left", "left-mid", "mid", "mid-mid", "right", "right-mid"];
   const table = new TextTable({
     chars: { ...Object.fromEntries(undrawn.map((part) => [part, ""])), middle: "  " },
     style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
-    colAligns: byColumn.map((figures) => (isNumericColumn(figures) ? "right" : "left")),
+    colAligns: isNumeric.map((isNumber) => (isNumber ? "right" : "left")),
   });
   table.push(columns.map(cellText), ...rows.map((_, row) => texts.map((column) => cellText(column[row]))));
   const lines = table

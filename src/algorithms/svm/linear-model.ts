@@ -1,7 +1,6 @@
-import type { ContributionOptions, Contributions } from "../../data/contributions.js";
-import { linearContributions } from "../reasons/linear-terms.js";
 import { barePoints } from "../../compute/geometry/points.js";
 import { dot } from "../../compute/linalg/rows.js";
+import type { ContributionOptions, Contributions } from "../../data/contributions.js";
 import type { Features } from "../../data/frame.js";
 import { checkCells, predictionRows, type Rows } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
@@ -12,6 +11,7 @@ import { widen } from "../../data/narrowing.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
+import { linearContributions } from "../reasons/linear-terms.js";
 import { classTable, columnEvidence, contest } from "./explain.js";
 import { overflowError } from "./linear/problem.js";
 import { type Hyperplanes, linearScores } from "./linear/scores.js";

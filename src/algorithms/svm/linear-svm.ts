@@ -68,7 +68,16 @@ export const linearSvm = defineLearner({
       const sigmoids = fitted && planes.map((code) => fitted[positives.indexOf(code)] ?? { slope: 1, offset: 0 });
       const nIter = solutions.reduce((most, solution) => Math.max(most, solution.nIter), 0);
       const converged = solutions.every((solution) => solution.converged);
-      return new LinearSvmModel({ schema: X.schema, classes, coef, intercept, means: moments.means, sigmoids, nIter, converged });
+      return new LinearSvmModel({
+        schema: X.schema,
+        classes,
+        coef,
+        intercept,
+        means: moments.means,
+        sigmoids,
+        nIter,
+        converged,
+      });
     };
 
     // As in LIBLINEAR, a class's weight counts only in its own contest against the rest.

@@ -6,9 +6,10 @@ import { columnsOf } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
 import { LIMITS } from "../../io/limits.js";
 import type { Block } from "../../report/document.js";
+import { meanReasonBlocks, type RowReasons, rowReasonBlocks } from "../../report/reasons.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf, kindsOf } from "../final-model.js";
-import { listFlag, outputFlags, type TableFlags, tableFlags, treeFlags } from "../flags.js";
+import { flag, listFlag, outputFlags, type TableFlags, tableFlags, treeFlags } from "../flags.js";
 import {
   checkTreeFlags,
   modelBlocks,
@@ -20,10 +21,12 @@ import {
 } from "../model-blocks.js";
 import { type ModelFile, readModelFile } from "../model-file.js";
 import { readNewRows } from "../new-rows.js";
+import { hasReasons, Reasons } from "../reasons.js";
 import type { Session } from "../session.js";
 
 interface ExplainFlags extends TableFlags, TreeFlags {
   readonly row?: string[];
+  readonly class?: string;
 }
 
 const DEFAULT_ROWS = [1, 2, 3, 4, 5];
@@ -34,6 +37,10 @@ export const explain: CommandSpec<ExplainFlags> = {
   summary: "show a saved model, or why it predicts what it does for a file's rows",
   flags: () => [
     listFlag("--row <n>", "a row to explain, counted from 1; the default is the first five"),
+    flag(
+      "--class <label>",
+      "the class that contributions are about; the default is the second of two, or the predicted one",
+    ),
     ...treeFlags(),
     ...tableFlags(),
     ...outputFlags(),
@@ -64,14 +71,19 @@ export const explain: CommandSpec<ExplainFlags> = {
         extras,
       });
     }
-    const explanations = await explainRows(file, saved, flags, session);
+    const { explanations, meanContributions } = await explainRows(file, saved, flags, session);
     if (kindsOf(model).includes("scaler")) {
-      session.note("Values and distances are those of the scaled columns.");
+      const apart = explanations[0]?.contributions ? ", except in the tables of contributions" : "";
+      session.note(`Values and distances are those of the scaled columns${apart}.`);
     }
-    const blocks = explanations.map(
-      ({ row, prediction, steps }): Block => ({ type: "steps", title: `Row ${row}: ${figureText(prediction)}`, steps }),
-    );
-    await session.finish({ title: `Why ${modelPath} predicts what it does`, json: { explanations }, blocks, extras });
+    const target = saved.trainedOn?.target;
+    const blocks = explanations.flatMap(({ row, prediction, steps, contributions }): Block[] => [
+      { type: "steps", title: `Row ${row}: ${figureText(prediction)}`, steps },
+      ...(contributions ? rowReasonBlocks(row, contributions, target) : []),
+    ]);
+    if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));
+    const json = { explanations, meanContributions };
+    await session.finish({ title: `Why ${modelPath} predicts what it does`, json, blocks, extras });
   },
 };
 
@@ -79,24 +91,38 @@ async function explainRows(file: string, saved: ModelFile, flags: ExplainFlags, 
   const { model } = saved;
   if (!model.explain)
     throw new DataError("This saved model cannot explain rows. Leave out the file to see the model itself.");
+  let reasons = hasReasons(model) ? new Reasons(model, flags.class) : undefined;
+  if (!reasons && flags.class !== undefined)
+    throw new DataError("--class is for contributions, and this model has none.");
   const wanted = flags.row?.flatMap((rows) => rows.split(",")).map(Number) ?? DEFAULT_ROWS;
-  const found: (Explanation & { row: number })[] = [];
+  const explanations: (Explanation & { row: number; contributions?: RowReasons })[] = [];
   let seen = 0;
   for await (const { table, X } of readNewRows(file, saved, flags, session)) {
     const rows = wanted.filter((row) => Number.isInteger(row) && row > seen && row <= seen + table.rows);
-    const explanations = model.explain(
-      takeRows(
-        X,
-        rows.map((row) => row - seen - 1),
-      ),
+    const chosen = takeRows(
+      X,
+      rows.map((row) => row - seen - 1),
     );
-    found.push(...explanations.map((explanation, at) => ({ row: rows[at], ...explanation })));
+    const found = model.explain(chosen);
+    let contributions: RowReasons[] | undefined;
+    try {
+      contributions = reasons?.of(chosen);
+    } catch (error) {
+      // The rows have passed, so it is the model that cannot give them. Its steps are still worth showing.
+      if (!(error instanceof DataError) || flags.class !== undefined) throw error;
+      session.note(error.message);
+      reasons = undefined;
+    }
+    explanations.push(
+      ...found.map((explanation, at) => ({ row: rows[at], ...explanation, contributions: contributions?.[at] })),
+    );
     seen += table.rows;
-    if (found.length === wanted.length) return found;
+    if (reasons && !flags.row) reasons.sample(X);
+    else if (explanations.length === wanted.length) break;
   }
-  if (flags.row)
+  if (flags.row && explanations.length < wanted.length)
     throw new DataError(`--row must be a whole number from 1 to ${seen}: the file has ${counted(seen, "row")}.`);
-  return found;
+  return { explanations, meanContributions: reasons?.means };
 }
 
 function inputBlocks({ model, trainedOn }: ModelFile): Block[] {

@@ -1,4 +1,5 @@
 /** The charts with axes. Each draws a bounded number of marks, however many rows it is given. */
+
 import * as Plot from "@observablehq/plot";
 import { columnTexts, figureText } from "../../data/figures.js";
 import { compareLabels, type Label } from "../../data/labels.js";
@@ -6,6 +7,7 @@ import { Random } from "../../data/random.js";
 import { indices, mean } from "../../data/vector.js";
 import type { Chart } from "../document.js";
 import { shorten } from "../dom.js";
+import { signedTexts } from "../table-texts.js";
 import { type Canvas, colourOf, FAINT_INK, INK, NOISE_COLOUR, plotOptions, sideLabels, thinned } from "./theme.js";
 
 type Of<Kind extends Chart["kind"]> = Extract<Chart, { kind: Kind }>;
@@ -18,7 +20,7 @@ const MOST_CELLS_LABELLED = 14;
 const MOST_IN_LEGEND = 16;
 const GUIDE = { stroke: FAINT_INK, strokeDasharray: "4,4" };
 
-export function bars({ labels, values, errors, valueLabel }: Of<"bars">, canvas: Canvas): Element {
+export function bars({ labels, values, errors, valueLabel, signed }: Of<"bars">, canvas: Canvas): Element {
   const rows = labels.slice(0, MOST_BARS).map((_, at) => ({
     at,
     value: values[at],
@@ -26,6 +28,7 @@ export function bars({ labels, values, errors, valueLabel }: Of<"bars">, canvas:
     high: values[at] + (errors?.[at] ?? 0),
   }));
   const { margin, scale } = sideLabels(labels.slice(0, MOST_BARS));
+  const fill = signed ? ({ value }: { value: number }) => colourOf(Number(value < 0)) : colourOf(0);
   return Plot.plot({
     ...plotOptions(canvas),
     height: 52 + 26 * rows.length,
@@ -35,12 +38,12 @@ export function bars({ labels, values, errors, valueLabel }: Of<"bars">, canvas:
     x: { label: valueLabel, grid: true, labelAnchor: "center", labelArrow: "none", ticks: 5 },
     y: { ...scale, label: null },
     marks: [
-      Plot.barX(rows, { x: "value", y: "at", fill: colourOf(0), fillOpacity: 0.85, insetTop: 2, insetBottom: 2 }),
+      Plot.barX(rows, { x: "value", y: "at", fill, fillOpacity: 0.85, insetTop: 2, insetBottom: 2 }),
       errors ? Plot.ruleY(rows, { x1: "low", x2: "high", y: "at", stroke: INK, strokeWidth: 1.5 }) : null,
       Plot.text(rows, {
         x: ({ high }) => Math.max(0, high),
         y: "at",
-        text: columnTexts(rows.map(({ value }) => value)),
+        text: (signed ? signedTexts : columnTexts)(rows.map(({ value }) => value)),
         textAnchor: "start",
         dx: 5,
       }),
