@@ -36,7 +36,8 @@ export function blockElement(block: Block, canvas: Canvas): Element {
         rest(block.lines.length, MOST_ROWS, "line"),
       );
     case "table": {
-      const isWide = block.columns.length > MOST_COLUMNS_IN_HALF || block.rows.some((row) => row.join().length > 55);
+      const isWide =
+        block.columns.length > MOST_COLUMNS_IN_HALF || block.rows.some((row) => row.map(figureText).join().length > 55);
       return section(isWide, tableElement(block, document), rest(block.rows.length, MOST_ROWS, "row"));
     }
     case "steps":

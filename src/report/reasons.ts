@@ -89,7 +89,10 @@ export function meanReasonBlocks(means: MeanReasons, target?: string): Block[] {
   ];
 }
 
-function outputText({ scale, class: label }: Output, target = "the prediction"): string {
-  if (scale === "target") return target;
-  return scale === "log target" ? `the log of ${target}` : `the ${scale} of ${label ?? "the predicted class"}`;
+function outputText({ scale, class: label }: Output, target?: string): string {
+  if (scale === "target" || scale === "log target")
+    return `${scale === "target" ? "" : "the log of "}${target ?? "the prediction"}`;
+  // A bare 1 would read as a probability.
+  const named = typeof label === "number" ? `class ${label}` : label;
+  return `the ${scale} of ${named ?? "the predicted class"}`;
 }

@@ -107,6 +107,14 @@ describe("a user's column is one player in a tree", () => {
     expectBruteForce(result, [whole], recoded);
   });
 
+  test("the last model alone answers in the prepared columns", () => {
+    const model = pipeline(selectColumns({ keep: ["job", "town"] }), oneHotEncoder(), cart()).fit(X, repaid);
+    const [grouped, apart] = [model.contributions(X), model.final.contributions(model.prepare(X))];
+    expect([grouped.features, apart.features.length]).toEqual([["town", "job"], model.final.schema.width]);
+    expectClose(totalsOf(apart), totalsOf(grouped), 1e-12, 1);
+    expect(model.contributions(X)).toEqual(grouped);
+  });
+
   test("a pipeline within a pipeline gives the same", () => {
     const first = selectColumns({ drop: ["note", "income"] });
     const flat = pipeline(first, oneHotEncoder(), cart()).fit(X, repaid).contributions(X);

@@ -48,6 +48,10 @@ export function plainTree(tree, playerOf, valueAt, node = 0) {
 /** A forest's packed trees, read independently of the library, as stored trees with each leaf's answers. */
 export function forestTrees({ trees: packed, schema, classes }) {
   const next = Object.fromEntries(Object.entries(packed).map(([name, values]) => [name, Array.from(values).reverse()]));
+  const takeWeight = () => {
+    const byte = next.leafWeights.pop();
+    return byte < 128 ? byte : byte - 128 + 128 * takeWeight();
+  };
   const take = (name, count) => Array.from({ length: count }, () => next[name].pop());
   const trees = [];
   while (next.nodes.length > 0) {
@@ -61,7 +65,7 @@ export function forestTrees({ trees: packed, schema, classes }) {
         const codes = classes ? take("leafClasses", next.leafClasses.pop()) : [0];
         const shares = classes && codes.length === 1 ? [1] : take("leafValues", codes.length);
         tree.answers[node] = Object.fromEntries(codes.map((label, at) => [label, shares[at]]));
-        [tree.kinds[node], tree.weights[node]] = [0, next.leafWeights.pop()];
+        [tree.kinds[node], tree.weights[node]] = [0, takeWeight()];
         continue;
       }
       end += 2;

@@ -91,9 +91,9 @@ test("a forest's leaf weights are the training rows', so its base is their mean"
   const meanBy = (weights) =>
     amount.reduce((total, y, row) => total + y * weights[row], 0) / weights.reduce((a, b) => a + b);
   const plain = learner.fit(X, amount);
-  expect(plain.state.trees.leafWeights).toBeInstanceOf(Uint8Array);
+  expect(plain.state.trees.leafWeights.byteLength).toBeLessThan(0.6 * plain.nNodes);
   expectClose(plain.contributions(X).base, meanBy(X.map(() => 1)), 1e-12, 1);
-  expectClose(learner.fit(X, amount, { sampleWeight }).contributions(X).base, meanBy(sampleWeight), 1e-6, 1);
+  expectClose(learner.fit(X, amount, { sampleWeight }).contributions(X).base, meanBy(sampleWeight), 1e-10, 1);
 });
 
 test("a path through 120 columns loses no digits", () => {
@@ -166,7 +166,7 @@ test("models that cannot give them say why", () => {
   const old = loadModel(resaved(forest, { trees }));
   expect(old.predict(X)).toEqual(forest.predict(X));
   expect(() => old.contributions(X, { class: 0 })).toThrow(/Fit it again/);
-  for (const unsound of [leafWeights.slice(1), Float32Array.from(leafWeights).fill(Number.NaN, 0, 1)]) {
+  for (const unsound of [leafWeights.slice(1), Uint8Array.of(...new Array(200).fill(255), ...leafWeights)]) {
     expect(() => loadModel(resaved(forest, { trees: { ...trees, leafWeights: unsound } }))).toThrow(/not valid/);
   }
 });

@@ -40,6 +40,7 @@ test.each([
   ["PCA", (library) => library.pca({ nComponents: 3 }).fit(X).transform(X)],
   ["neighbours", (library) => library.nearestNeighbors({ algorithm: "brute" }).fit(X).kneighbors(X)],
   ["a forest", (library) => library.randomForest({ nEstimators: 4, criterion: "entropy" }).fit(X, y)],
+  ["contributions", (library) => library.cartRegressor().fit(X, y).contributions(X.slice(0, 5))],
   ["itemsets", (library) => library.apriori(baskets, { minSupport: 0.05 })],
 ])("%s on wider data is the same", (_, work) => sameToTheBit(work(edge), work(native)));
 

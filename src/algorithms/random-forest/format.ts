@@ -23,7 +23,7 @@ export function formats(): ModelFormat[] {
     subsets: narrow,
     leafClasses: narrow,
     leafValues: savedFloats,
-    leafWeights: v.optional(v.union([narrow, schemaOfA(Float32Array)])),
+    leafWeights: v.optional(schemaOfA(Uint8Array)),
   });
   const oob = v.optional(v.strictObject({ score: v.optional(savedNumber), estimates: savedMatrixOf(savedAnyFloats) }));
   const shared = { schema: savedSchema, trees, importances: savedFloats, oob };

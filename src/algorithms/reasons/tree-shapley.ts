@@ -34,7 +34,7 @@ import type { Matrix } from "../../data/matrix.js";
 import { mixedColumnsError, originsFor } from "../../data/origins.js";
 import type { Names } from "../trees/tree.js";
 import { shapleyValues } from "./fast/walks.js";
-import { listSplits } from "./splits.js";
+import { listSplits, type Splits } from "./splits.js";
 import type { WeightedTree } from "./weighted-trees.js";
 
 /** A model's output for one class, or its only one, as a sum of trees. */
@@ -44,6 +44,9 @@ export interface TreeSum {
   /** What the sum starts from. */
   readonly offset?: number;
 }
+
+/** Listing the splits takes as long as explaining some hundred rows, so a model keeps its last list. */
+const lastAsked = new WeakMap<object, { question: string; scale: Scale; splits: Splits; base: number }>();
 
 /** `rows` have come through the door. `sumFor` gets a position in `classes`, or 0 for regression. */
 export function treeContributions(
@@ -59,7 +62,14 @@ export function treeContributions(
     return origin;
   });
   const { listed, placeOf } = listFeatures(schema, sources);
-  const { scale, trees, offset = 0 } = sumFor(code);
-  const { splits, mean } = listSplits(trees, Int32Array.from(sources, placeOf), listed.features.length);
-  return { base: offset + mean, values: shapleyValues(splits, rows), ...listed, scale, ...about };
+  const players = Int32Array.from(sources, placeOf);
+  const question = `${code} ${listed.features.length} ${players.join()}`;
+  let ready = lastAsked.get(state);
+  if (ready?.question !== question) {
+    const { scale, trees, offset = 0 } = sumFor(code);
+    const { splits, mean } = listSplits(trees, players, listed.features.length);
+    ready = { question, scale, splits, base: offset + mean };
+    lastAsked.set(state, ready);
+  }
+  return { base: ready.base, values: shapleyValues(ready.splits, rows), ...listed, scale: ready.scale, ...about };
 }

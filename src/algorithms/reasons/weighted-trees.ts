@@ -1,6 +1,6 @@
 /** Trees as Shapley values need them: with a training weight at each node, and one number at each leaf. */
 import { DataError } from "../../data/errors.js";
-import { type Leaves, type PackedTrees, unpackTrees } from "../trees/packed-trees.js";
+import { type Leaves, type PackedTrees, unpackTrees, unpackWeights } from "../trees/packed-trees.js";
 import { LEAF, type Names, type Routes, type Tree } from "../trees/tree.js";
 
 export interface WeightedTree {
@@ -28,7 +28,7 @@ export function* packedTrees(
   code: number,
   factorOf: (tree: number, count: number) => number,
 ): Generator<WeightedTree> {
-  const { leafWeights } = packed;
+  const leafWeights = packed.leafWeights && unpackWeights(packed.leafWeights);
   if (!leafWeights) {
     throw new DataError("This model was saved without the leaf weights that contributions need. Fit it again.");
   }

@@ -4,7 +4,7 @@ import { schemaOfA } from "../../data/realms.js";
 import { allWithin, savedAnyFloats, savedFloats, savedInts } from "../../data/saved-parts.js";
 import { columnAt, type Schema } from "../../data/schema.js";
 import { sum } from "../../data/vector.js";
-import type { PackedTrees } from "./packed-trees.js";
+import { type PackedTrees, unpackWeights } from "./packed-trees.js";
 import {
   EVERY_BRANCH,
   type LabelledTree,
@@ -104,5 +104,6 @@ export function isSoundList(lists: ArrayLike<number>, start: number, limit: numb
 
 /** Packed trees have a finite weight for each leaf, or none at all. */
 export function areSoundWeights({ leafWeights }: PackedTrees, leaves: number): boolean {
-  return !leafWeights || (leafWeights.length === leaves && allWithin(leafWeights, 0, Infinity));
+  const weights = leafWeights && unpackWeights(leafWeights);
+  return !weights || (weights.length === leaves && allWithin(weights, 0, Number.MAX_SAFE_INTEGER + 1));
 }

@@ -4,7 +4,6 @@
  */
 
 import type { ArrayType } from "../../compute/typed-array.js";
-import { isA } from "../../data/realms.js";
 import { columnsOf } from "../../data/schema.js";
 import { argMax, sum } from "../../data/vector.js";
 import { LEAF, type Names, type Routes, SUBSET, THRESHOLD, type Tree, valueWidth } from "./tree.js";
@@ -23,9 +22,12 @@ export interface PackedTrees {
   readonly leafClasses: Narrow;
   /** By leaf: its mean, or the shares of its classes if it has more than one. */
   readonly leafValues: Float64Array;
-  /** By leaf: its training weight, on any scale within one tree. Only contributions need it, and version 1 has none. */
-  readonly leafWeights?: Narrow | Float32Array;
+  /** The leaves' training weights, from `packWeights`. Only contributions need them, and version 1 has none. */
+  readonly leafWeights?: Uint8Array;
 }
+
+/** What a tree's weights add up to, if they are not counts. A leaf then takes about four bytes. */
+const SCALED_WEIGHT = 2 ** 40;
 
 export interface Leaves {
   /** 0 for regression. */
@@ -63,20 +65,38 @@ export function packTree(tree: Tree, answer: "value" | "shares" | "vote"): Packe
   };
 }
 
-/** Counts of rows stay as they are. Other weights become shares, which single precision holds whatever their size. */
-export function packWeights(weights: Float64Array): Narrow | Float32Array {
-  if (weights.every((weight) => weight === weight >>> 0)) return narrow(weights);
+/**
+ * Whole numbers in seven bits a byte, the lowest first, with the top bit set on all but a number's last byte. Most
+ * leaves have few rows, and take one byte. Weights that are not counts are scaled up and rounded.
+ */
+export function packWeights(weights: Float64Array): Uint8Array {
+  const areCounts = weights.every((weight) => Number.isSafeInteger(weight));
   const total = sum(weights);
-  return Float32Array.from(weights, (weight) => weight / total);
+  const bytes: number[] = [];
+  for (const weight of weights) {
+    let whole = areCounts ? weight : Math.round((weight / total) * SCALED_WEIGHT);
+    for (; whole >= 128; whole = Math.floor(whole / 128)) bytes.push(128 + (whole % 128));
+    bytes.push(whole);
+  }
+  return new Uint8Array(bytes);
+}
+
+export function unpackWeights(bytes: Uint8Array): Float64Array {
+  const weights = new Float64Array(bytes.length);
+  let leaf = 0;
+  for (let at = 0, unit = 1; at < bytes.length; at++) {
+    weights[leaf] += unit * (bytes[at] & 127);
+    unit = bytes[at] < 128 ? 1 : unit * 128;
+    if (unit === 1) leaf++;
+  }
+  return weights.subarray(0, leaf);
 }
 
 export function joinTrees(trees: readonly PackedTrees[]): PackedTrees {
   const join = <Name extends keyof PackedTrees>(name: Name) => {
-    // The array with the widest elements holds them all, unless some are fractions.
+    // The array with the widest elements holds them all.
     const parts = trees.flatMap((tree) => tree[name] ?? []) as NonNullable<PackedTrees[Name]>[];
-    const widest =
-      parts.find((part) => isA(part, Float32Array)) ??
-      parts.reduce((a, b) => (b.BYTES_PER_ELEMENT > a.BYTES_PER_ELEMENT ? b : a));
+    const widest = parts.reduce((a, b) => (b.BYTES_PER_ELEMENT > a.BYTES_PER_ELEMENT ? b : a));
     const joined = new (widest.constructor as ArrayType)(sum(parts.map(({ length }) => length)));
     for (let at = 0, end = 0; at < parts.length; end += parts[at++].length) joined.set(parts[at], end);
     return joined as PackedTrees[Name];
