@@ -84,7 +84,7 @@ export const explain: CommandSpec<ExplainFlags> = {
     if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));
     const json = { explanations, meanContributions };
     // Each row's table sits beside its chart in a report, so the model's own charts come last.
-    if (flags.report !== undefined) blocks.push(...extras());
+    if (session.flags.report !== undefined) blocks.push(...extras());
     await session.finish({ title: `Why ${modelPath} predicts what it does`, json, blocks });
   },
 };
