@@ -1,7 +1,6 @@
 /** Which of the user's columns each prepared column comes from, so that contributions can be given in the user's. */
 import { DataError } from "./errors.js";
 import type { Features } from "./frame.js";
-import type { Rows } from "./input.js";
 import type { Matrix } from "./matrix.js";
 import { inputSchema, keptColumns } from "./narrowing.js";
 import type { Schema } from "./schema.js";
@@ -27,7 +26,7 @@ export interface Mixed {
 export interface LinearMix {
   readonly weights: Matrix;
   readonly means: Float64Array;
-  readonly rows: Rows;
+  readonly rows: Matrix | SparseMatrix;
   readonly origins: readonly Origin[];
 }
 
