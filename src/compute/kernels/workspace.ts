@@ -43,6 +43,11 @@ export function resident<F, const L extends Layout>(kernel: Kernel<F>, layout: L
   return layOut(allocate(kernel, bytesFor(layout)), layout);
 }
 
+/** Arrays in a memory from `team.kernelMemory`, which every thread lays out alike. They are not zeroed. */
+export function inShared<F, const L extends Layout>(kernel: Kernel<F>, layout: L, memory: WebAssembly.Memory) {
+  return layOut<F, L>(kernel(memory), layout);
+}
+
 function allocate(kernel: Kernel<unknown>, bytes: number): Instance {
   try {
     return instantiate(kernel, bytes);
@@ -54,8 +59,12 @@ function allocate(kernel: Kernel<unknown>, bytes: number): Instance {
 
 /** A memory never grows: that would detach a buffer, after which V8 checks every typed array access in the process. */
 function instantiate(kernel: Kernel<unknown>, bytes: number): Instance {
+  return kernel(pagesFor(bytes));
+}
+
+export function pagesFor(bytes: number): number {
   if (bytes > MAX_BYTES) throw new LimitError("This needs over 2 GB of kernel memory. Use fewer rows or columns.");
-  return kernel(Math.floor(bytes / PAGE_BYTES) + 1);
+  return Math.floor(bytes / PAGE_BYTES) + 1;
 }
 
 function layOut<F, L extends Layout>({ functions, buffer }: Instance, layout: L): Workspace<F, L> {
@@ -69,7 +78,7 @@ function layOut<F, L extends Layout>({ functions, buffer }: Instance, layout: L)
   return workspace as Workspace<F, L>;
 }
 
-function bytesFor(layout: Layout): number {
+export function bytesFor(layout: Layout): number {
   return Object.values(layout).reduce((bytes, array) => bytes + spaceFor(array), 0);
 }
 

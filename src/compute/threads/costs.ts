@@ -16,6 +16,10 @@ export const COST = {
   walkStep: 5e-6,
   walk: 5e-5,
   sharedNode: 1e-5,
+  // Boosting: a cell put in its bin, and a cell and a bin in one tree.
+  binnedCell: 2e-5,
+  boostedCell: 2e-6,
+  boostedBin: 5e-5,
   // A smaller tree is grown before the threads have passed its first levels to and fro.
   leastSharedTree: 8,
 

@@ -5,6 +5,7 @@
 export class SharedMemory {
   #free: SharedArrayBuffer[] = [];
   #lent: SharedArrayBuffer[] = [];
+  #forKernels: { memory: WebAssembly.Memory; pages: number } | undefined;
 
   /** At least `bytes` long. Sizes are powers of two, which costs nothing, since untouched pages are never mapped. */
   borrow(bytes: number, zeroed: boolean): SharedArrayBuffer {
@@ -16,12 +17,21 @@ export class SharedMemory {
     return buffer;
   }
 
+  /** The one memory that kernels share, of at least this many pages. It holds whatever its last user left. */
+  forKernels(least: number): WebAssembly.Memory {
+    if (this.#forKernels && this.#forKernels.pages >= least) return this.#forKernels.memory;
+    const pages = 2 ** Math.ceil(Math.log2(least));
+    this.#forKernels = { memory: new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true }), pages };
+    return this.#forKernels.memory;
+  }
+
   returnAll(): void {
     this.#free = [...this.#lent, ...this.#free];
     this.#lent = [];
   }
 
   forget(): void {
+    this.#forKernels = undefined;
     this.#free = [];
     this.#lent = [];
   }

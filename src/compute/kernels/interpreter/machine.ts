@@ -73,6 +73,12 @@ export function createMachine() {
     loadSignedByte(to: number, address: number, offset: number) {
       ints[to >> 2] = memory.getInt8(u32(address) + offset);
     },
+    loadByte(to: number, address: number, offset: number) {
+      ints[to >> 2] = memory.getUint8(u32(address) + offset);
+    },
+    storeByte(from: number, address: number, offset: number) {
+      memory.setInt8(u32(address) + offset, bytes[from]);
+    },
     store(from: number, address: number, offset: number, size: number) {
       const start = u32(address) + offset;
       for (let at = 0; at < size; at += 4) memory.setInt32(start + at, ints[(from + at) >> 2], true);

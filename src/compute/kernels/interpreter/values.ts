@@ -18,11 +18,13 @@ const REPLACEMENTS: Sizes = { 64796: 4, 64798: 8, 64800: 4, 64802: 8 };
 const I32_CONST = 0x41;
 const I64_CONST = 0x42;
 const LOAD_SIGNED_BYTE = 0x2c;
+const LOAD_BYTE = 0x2d;
+const STORE_BYTE = 0x3a;
 const MEMORY_FILL = 0xfc0b;
 const SHUFFLE = 0xfd0d;
 
 export function writeValue(opcode: number, code: Reader, out: StepWriter, arithmetic: Arithmetic): void {
-  const { bytes, setI64, copy, copyLane, load, loadSignedByte, store, fill } = out.machine;
+  const { bytes, setI64, copy, copyLane, load, loadByte, loadSignedByte, store, storeByte, fill } = out.machine;
   const offset = () => {
     code.unsigned(); // The alignment, which is only a hint.
     return code.unsigned();
@@ -49,6 +51,11 @@ export function writeValue(opcode: number, code: Reader, out: StepWriter, arithm
   } else if (opcode in LOADS || opcode === LOAD_SIGNED_BYTE) {
     const address = out.pop();
     out.add(opcode in LOADS ? load : loadSignedByte, out.result(), address, offset(), sizeIn(LOADS));
+  } else if (opcode === LOAD_BYTE) {
+    const address = out.pop();
+    out.add(loadByte, out.result(), address, offset());
+  } else if (opcode === STORE_BYTE) {
+    out.add(storeByte, out.pop(), out.pop(), offset());
   } else if (opcode in STORES) {
     out.add(store, out.pop(), out.pop(), offset(), sizeIn(STORES));
   } else if (opcode in SPLAT_LOADS) {
