@@ -31,6 +31,14 @@ export {
   scanGaussianMixture,
 } from "./algorithms/em/index.js";
 export {
+  type GradientBoostingModel,
+  type GradientBoostingOptions,
+  type GradientBoostingRegressorModel,
+  type GradientBoostingRegressorOptions,
+  gradientBoosting,
+  gradientBoostingRegressor,
+} from "./algorithms/gradient-boosting/index.js";
+export {
   type AprioriLevel,
   type AssociationRule,
   apriori,

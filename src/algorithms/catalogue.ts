@@ -4,6 +4,7 @@ export * as c45 from "./c45/index.js";
 export * as cart from "./cart/index.js";
 export * as dbscan from "./dbscan/index.js";
 export * as em from "./em/index.js";
+export * as gradientBoosting from "./gradient-boosting/index.js";
 export * as itemsets from "./itemsets/index.js";
 export * as kMeans from "./k-means/index.js";
 export * as knn from "./knn/index.js";

@@ -1,11 +1,9 @@
-/** The rows that are set aside to say when boosting should stop. A row takes its copies with it. */
+/** The rows that are set aside to say when boosting should stop. */
 import type { Training } from "../../data/define-learner.js";
 import { takeRows } from "../../data/frame.js";
-import type { Labels } from "../../data/labels.js";
 import { matrix } from "../../data/matrix.js";
 import { argMax, gather, sum } from "../../data/vector.js";
-import { findCopies } from "../../evaluation/copies.js";
-import { holdOutRows } from "../../evaluation/train-test-split.js";
+import { setAside } from "../../evaluation/stopping-rows.js";
 import { addVotes, type Member, votesOf, type WeightedRows, weightOfMistakes } from "./members.js";
 import type { Settings } from "./options.js";
 
@@ -18,10 +16,9 @@ interface Division {
 }
 
 export function holdOut(all: Training<"classification">, settings: Settings): Division {
-  const { X, y, classes, codes, weights = new Float64Array(X.rows).fill(1) } = all;
+  const { X, classes, codes, weights = new Float64Array(X.rows).fill(1) } = all;
   if (!settings.nIterNoChange) return { training: { X, classes, codes, weights } };
-  const options = { testSize: settings.validationFraction, seed: settings.seed, stratify: true };
-  const { train, test } = holdOutRows(X.rows, y as Labels, options, findCopies(X)?.groups);
+  const { train, test } = setAside(X, codes, settings.validationFraction, settings.seed);
   const [training, heldOut] = [train, test].map((rows) => ({
     X: takeRows(X, rows),
     classes,

@@ -15,17 +15,21 @@ import { checkedFormat, isSoundList, SHARE_TOLERANCE } from "../trees/format.js"
 import { columnOfNode, type PackedTrees } from "../trees/packed-trees.js";
 import { type ForestState, RandomForestModel, RandomForestRegressorModel } from "./model.js";
 
-export function formats(): ModelFormat[] {
+/** A format must also check `soundLeafCount`, which needs its schema. */
+export function savedPackedTrees(): v.GenericSchema<PackedTrees> {
   const narrow = v.union([schemaOfA(Uint8Array), schemaOfA(Uint16Array), schemaOfA(Uint32Array)]);
-  const trees: v.GenericSchema<PackedTrees> = v.strictObject({
+  return v.strictObject({
     nodes: narrow,
     thresholds: savedAnyFloats,
     subsets: narrow,
     leafClasses: narrow,
     leafValues: savedFloats,
   });
+}
+
+export function formats(): ModelFormat[] {
   const oob = v.optional(v.strictObject({ score: v.optional(savedNumber), estimates: savedMatrixOf(savedAnyFloats) }));
-  const shared = { schema: savedSchema, trees, importances: savedFloats, oob };
+  const shared = { schema: savedSchema, trees: savedPackedTrees(), importances: savedFloats, oob };
   const classifier = v.strictObject({ ...shared, classes: savedClasses });
   return [
     checkedFormat("randomForest", classifier, isSoundForest, RandomForestModel),
@@ -44,7 +48,8 @@ function isSoundForest(state: ForestState): boolean {
 }
 
 /** The number of leaves, or 0 unless the nodes make whole trees and each split has its threshold or subset. */
-function soundLeafCount({ schema, trees: { nodes, thresholds, subsets } }: ForestState): number {
+export function soundLeafCount({ schema, trees }: Pick<ForestState, "schema" | "trees">): number {
+  const { nodes, thresholds, subsets } = trees;
   let [treeEnd, leaves, nextThreshold, nextSubset] = [0, 0, 0, 0];
   for (let node = 0; node < nodes.length; node++) {
     if (node === treeEnd) treeEnd++;

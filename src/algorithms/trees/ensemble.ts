@@ -16,6 +16,7 @@ interface Vote {
   readonly weights: Float64Array;
   /** Of the deepest tree. */
   readonly depth: number;
+  readonly outputs: number;
   readonly features: Matrix;
   readonly abstentions: Abstentions | undefined;
   readonly totals: Float64Array;
@@ -26,17 +27,17 @@ export class Ensemble {
   readonly routes: Routes;
   /** The numbers in one row's answer. */
   readonly width: number;
-  readonly #trees: Pick<Vote, "leaves" | "weights" | "depth">;
+  readonly #trees: Pick<Vote, "leaves" | "weights" | "depth" | "outputs">;
   readonly #walker: () => Walker;
 
-  /** Without `weights`, each tree has 1. */
-  constructor(trees: PackedTrees, names: Names, weights?: Float64Array) {
+  /** Without `weights`, each tree has 1. Trees of values may serve several `outputs`, which they take in turn. */
+  constructor(trees: PackedTrees, names: Names, weights?: Float64Array, outputs = 1) {
     const { roots, routes, leaves } = unpackTrees(trees, names);
     const depth = roots.reduce((most, root, at) => Math.max(most, depthOf(routes, root, roots[at + 1])), 0);
     this.roots = roots;
     this.routes = routes;
-    this.width = leaves.classCount || 1;
-    this.#trees = { leaves, depth, weights: weights ?? new Float64Array(roots.length).fill(1) };
+    this.width = leaves.classCount || outputs;
+    this.#trees = { leaves, depth, outputs, weights: weights ?? new Float64Array(roots.length).fill(1) };
     this.#walker = kept(
       routes.kinds.length,
       (allocate) => new Walker(walkingTable(routes, roots), names.schema.width, allocate),
@@ -46,12 +47,12 @@ export class Ensemble {
   /** The sum of the trees' answers for each row. */
   totals({ rows, cols, data }: Matrix, abstentions?: Abstentions): Matrix {
     const chunkRows = blockRows(cols);
-    const { leaves, weights, depth } = this.#trees;
+    const { weights, depth } = this.#trees;
     const workMs = rows * weights.length * Math.min(depth * COST.walkStep, COST.walk);
     const worthSharing = rows > chunkRows && workMs > 2 * this.routes.kinds.length * COST.sharedNode;
     return withTeam(worthSharing ? workMs : 0, (team) => {
       const totals = team.allocate(Float64Array, rows * this.width);
-      const vote = { leaves, weights, depth, features: { rows, cols, data }, abstentions, totals };
+      const vote = { ...this.#trees, features: { rows, cols, data }, abstentions, totals };
       const walker = this.#walker();
       if (team.threads > 1) team.byRows(votingTask, { vote, table: walker.table }, { rows, chunkRows })();
       else for (let row = 0; row < rows; row += chunkRows) addVotes(walker, vote, row, Math.min(row + chunkRows, rows));
@@ -66,9 +67,22 @@ export class Ensemble {
     return means;
   }
 
+  /** The totals after each tree in turn, or each tree for every output. One matrix is added to and given again. */
+  *stages(features: Matrix): Generator<Matrix> {
+    const { rows, cols } = features;
+    const totals = matrix(rows, this.width);
+    const vote = { ...this.#trees, features, abstentions: undefined, totals: totals.data };
+    for (let tree = 0; tree < this.roots.length; tree += vote.outputs) {
+      for (let row = 0; row < rows; row += blockRows(cols)) {
+        addVotes(this.#walker(), vote, row, Math.min(row + blockRows(cols), rows), tree, tree + vote.outputs);
+      }
+      yield totals;
+    }
+  }
+
   /** The class shares or the value at one leaf. */
   answerAt(leaf: number): Float64Array {
-    const answer = new Float64Array(this.width);
+    const answer = new Float64Array(this.#trees.leaves.classCount || 1);
     addAnswer(this.#trees.leaves, leaf, 1, answer, 0);
     return answer;
   }
@@ -80,26 +94,27 @@ export const votingTask = /* @__PURE__ */ rowTask("trees/vote", (input: { vote: 
 });
 
 /** A few rows walk many trees at once, and a full block walks one tree at a time. */
-function addVotes(walker: Walker, vote: Vote, start: number, end: number): void {
-  const { leaves, weights, depth, features, abstentions, totals } = vote;
-  const width = Math.max(leaves.classCount, 1);
+function addVotes(walker: Walker, vote: Vote, start: number, end: number, from = 0, to = vote.weights.length): void {
+  const { leaves, weights, depth, outputs, features, abstentions, totals } = vote;
+  const width = leaves.classCount || outputs;
   const bytesPerTree = Math.ceil(features.rows / 8);
   // Boosted trees, and most full-grown ones, have one class in each leaf, which needs no test in the loop.
   const { answers } = leaves;
   const areWholeVotes = leaves.classCount > 0 && leaves.mixes.length === 0 && !abstentions;
   walker.load(features, start, end);
-  for (let first = 0; first < weights.length; first += walker.treesAtOnce) {
-    const last = Math.min(first + walker.treesAtOnce, weights.length);
+  for (let first = from; first < to; first += walker.treesAtOnce) {
+    const last = Math.min(first + walker.treesAtOnce, to);
     const stops = walker.walk(first, last, depth);
     for (let tree = first, walk = 0; tree < last; tree++) {
       const weight = weights[tree];
+      const output = tree % outputs;
       if (areWholeVotes) {
         for (let row = start; row < end; row++) totals[row * width + (answers[stops[walk++]] | 0)] += weight;
         continue;
       }
       for (let row = start; row < end; row++, walk++) {
         if (abstentions && (abstentions[tree * bytesPerTree + (row >> 3)] >> (row & 7)) & 1) continue;
-        addAnswer(leaves, stops[walk], weight, totals, row * width);
+        addAnswer(leaves, stops[walk], weight, totals, row * width + output);
       }
     }
   }

@@ -215,7 +215,7 @@ function kernelSearch(node: NodeSums, { kernel, at }: SplitWorkspace): SplitSear
 }
 
 /** At least `low` and below `high`, even if they are neighbouring floats or their sum overflows. */
-function midpoint(low: number, high: number): number {
+export function midpoint(low: number, high: number): number {
   const middle = low / 2 + high / 2;
   return middle >= low && middle < high ? middle : low;
 }

@@ -1,0 +1,117 @@
+/**
+ * Gradient boosting: start every row at one score, and add small trees in turn, each of which moves the scores the way
+ * that lowers the loss.
+ *
+ *   F(x) = F₀ + rate · Σ tree(x)
+ *
+ * Each round works out the loss's gradient g and hessian h at every row (losses.ts). A leaf whose rows add up to G and H
+ * answers Newton's step −G / (H + λ), and a split is worth the further fall in the loss that its two leaves give
+ * (gain.ts). Columns are cut into at most 255 bins beforehand, so splits are found from sums by bin (split.ts, grow.ts).
+ * With three or more classes, each has its own score and its own tree in every round.
+ *
+ * Cost: rounds × rows × columns × depth at most, times the classes if there are more than two.
+ * It fits noise if it goes on too long (stopping.ts), and cannot extrapolate beyond the values that it has seen.
+ *
+ * Friedman (2001); Chen and Guestrin, "XGBoost" (2016); Ke and others, "LightGBM" (2017).
+ */
+import { withClassWeights } from "../../data/class-weights.js";
+import { defineLearner } from "../../data/define-learner.js";
+import { DataError } from "../../data/errors.js";
+import type { Trace } from "../../data/trace.js";
+import { sum } from "../../data/vector.js";
+import { TREE_TRAITS } from "../trees/model.js";
+import type { Examples } from "./examples.js";
+import { type Booster, withBoosters } from "./fast/booster.js";
+import { outputsFor } from "./losses.js";
+import { GradientBoostingModel, GradientBoostingRegressorModel } from "./model.js";
+import { checkQuantile, classifierOptions, mostRounds, regressorOptions, type Settings } from "./options.js";
+import { type BoostedState, Rounds } from "./rounds.js";
+import { bestRound, trialFor } from "./stopping.js";
+import { Working } from "./working.js";
+
+function boost<M extends GradientBoostingModel | GradientBoostingRegressorModel>(
+  examples: Examples,
+  settings: Settings,
+  trace: Trace,
+  modelOf: (state: BoostedState) => M,
+): M {
+  const trial = trialFor(examples, settings);
+  const most = mostRounds(settings, trial.stopsEarly);
+  return withBoosters(examples, trial, settings, (own, folds) => {
+    const rounds = new Rounds(examples.X.schema, own.baseline);
+    const working = new Working(examples, trial, settings, own);
+    const losses = trial.stopsEarly ? [heldOutLoss([own, ...folds])] : [];
+    trace.step(() => working.start(losses[0]));
+    for (let round = 1; round <= most; round++) {
+      own.findGradients();
+      trace.step(() => working.gradients(round));
+      const trees = own.addTrees();
+      rounds.add(trees);
+      for (const fold of folds) {
+        fold.findGradients();
+        fold.addTrees();
+      }
+      if (trial.stopsEarly) losses.push(heldOutLoss([own, ...folds]));
+      trace.step(() => working.round(round, trees, losses[round], () => modelOf(rounds.upTo(round))));
+      trace.progress(round / most);
+      if (trial.stopsEarly && round - bestRound(losses, settings.tol) >= settings.nIterNoChange) break;
+    }
+    const kept = trial.stopsEarly ? bestRound(losses, settings.tol) : most;
+    const state = rounds.upTo(kept, losses);
+    trace.step(() => working.end(kept, losses, state.importances));
+    trace.progress(1);
+    return modelOf(state);
+  });
+}
+
+function heldOutLoss(boosters: readonly Booster[]): number {
+  const parts = boosters.map((booster) => booster.lossOn("test"));
+  return sum(parts.map(({ loss }) => loss)) / sum(parts.map(({ weight }) => weight));
+}
+
+const ABILITIES = {
+  name: "gradient-boosting",
+  summary: "Adds small trees in turn, each trained on what those before it still get wrong.",
+  traits: TREE_TRAITS,
+  comparedUpTo: Infinity,
+  grid: { maxLeafNodes: [4, 12, 31], maxFeatures: [0.4, 1] },
+};
+
+/** Boosted trees for classes, on the log loss. It takes categories and gaps as they are. */
+export const gradientBoosting = defineLearner({
+  kind: "gradientBoosting",
+  task: "classification",
+  ...ABILITIES,
+  options: classifierOptions,
+  fit(training, settings) {
+    const { X, classes, codes, trace } = training;
+    const weights = withClassWeights(settings.classWeight, training, training.weights);
+    const [loss, outputs] = [{ classCount: classes.length }, outputsFor(classes.length)];
+    const examples = { X, classes, targets: Float64Array.from(codes), weights, loss, outputs };
+    return boost(examples, settings, trace, (state) => new GradientBoostingModel({ ...state, classes }));
+  },
+});
+
+/** Boosted trees for a mean, a median, a quantile or a count. It takes categories and gaps as they are. */
+export const gradientBoostingRegressor = defineLearner({
+  kind: "gradientBoostingRegressor",
+  task: "regression",
+  ...ABILITIES,
+  options: regressorOptions,
+  settle: checkQuantile,
+  fit({ X, targets, weights, trace }, settings) {
+    const { loss: name, quantile = 0.5 } = settings;
+    if (name === "poisson") checkCounts(targets);
+    const examples = { X, targets, weights, loss: { name, quantile }, outputs: 1 };
+    const link = name === "poisson" ? "log" : "identity";
+    return boost(examples, settings, trace, (state) => new GradientBoostingRegressorModel({ ...state, link }));
+  },
+});
+
+function checkCounts(targets: Float64Array): void {
+  const row = targets.findIndex((target) => target < 0);
+  if (row < 0) return;
+  throw new DataError(`The target at row index ${row} is ${targets[row]}, but the Poisson loss takes none below 0.`, {
+    row,
+  });
+}

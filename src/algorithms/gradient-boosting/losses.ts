@@ -1,0 +1,167 @@
+/**
+ * What boosting lowers. A row has a score F, or one for each class, and a loss gives the first and second derivatives
+ * by F: the gradient g and the hessian h. Each loss has a loop of its own, which lets the compiler specialise it.
+ */
+import { FloatOrder } from "../../compute/float-order.js";
+import { sum } from "../../data/vector.js";
+import { weightedMean } from "../../evaluation/regression.js";
+
+/** With several outputs, each has a run of `rows` scores, and of `rows` pairs. */
+export interface Scored {
+  readonly rows: number;
+  readonly outputs: number;
+  /** Numbers, or classes' codes. */
+  readonly targets: Float64Array;
+  readonly scores: Float64Array;
+  /** g at `2 * row`, and h after it. */
+  readonly pairs: Float64Array;
+}
+
+export interface Loss {
+  /** The best constant score for each output. */
+  baseline(targets: Float64Array, weights: Float64Array, outputs: number): number[];
+  derivatives(scored: Scored, start: number, end: number): void;
+  ofRow(scored: Scored, row: number): number;
+  /** For a loss with no curvature to go by: a leaf's value, from its rows' residuals. */
+  leafValue?(residuals: Float64Array, weights: Float64Array): number;
+  /** The most that one tree may move a score. */
+  readonly longestStep?: number;
+}
+
+/** Where the score is a logarithm, h can be nearly 0, and a step of g / h would overshoot beyond recovery. */
+const LONGEST_LOG_STEP = 3;
+/** Keeps the logarithm finite for a class, or a count, that has no weight. */
+const logOf = (amount: number) => Math.log(Math.max(amount, Number.EPSILON ** 2));
+
+/** ½(F − y)² */
+const squaredError: Loss = {
+  baseline: (targets, weights) => [weightedMean(targets, weights)],
+  derivatives({ targets, scores, pairs }, start, end) {
+    for (let row = start; row < end; row++) {
+      pairs[2 * row] = scores[row] - targets[row];
+      pairs[2 * row + 1] = 1;
+    }
+  },
+  ofRow: ({ targets, scores }, row) => (scores[row] - targets[row]) ** 2 / 2,
+};
+
+/** The pinball loss: a unit too low costs q, and a unit too high 1 − q. Absolute error is twice that of q = ½. */
+const pinball = (q: number, scale = 1): Loss => ({
+  baseline: (targets, weights) => [weightedQuantile(targets, weights, q)],
+  derivatives({ targets, scores, pairs }, start, end) {
+    for (let row = start; row < end; row++) {
+      // An exact fit pulls neither way. Otherwise a target that is mostly one value would never split.
+      pairs[2 * row] = scale * ((1 - q) * +(scores[row] > targets[row]) - q * +(scores[row] < targets[row]));
+      pairs[2 * row + 1] = 1;
+    }
+  },
+  ofRow: ({ targets, scores }, row) => scale * (targets[row] - scores[row]) * (q - +(targets[row] < scores[row])),
+  leafValue: (residuals, weights) => weightedQuantile(residuals, weights, q),
+});
+
+/** Half the Poisson deviance, for counts whose mean is e^F. */
+const poisson: Loss = {
+  baseline: (targets, weights) => [logOf(weightedMean(targets, weights))],
+  derivatives({ targets, scores, pairs }, start, end) {
+    for (let row = start; row < end; row++) {
+      const mean = Math.exp(scores[row]);
+      pairs[2 * row] = mean - targets[row];
+      pairs[2 * row + 1] = mean;
+    }
+  },
+  ofRow: ({ targets, scores }, row) => Math.exp(scores[row]) + targets[row] * (logOf(targets[row]) - scores[row] - 1),
+  longestStep: LONGEST_LOG_STEP,
+};
+
+/** −ln of the true class's probability, where the second class has p = 1 / (1 + e^−F). */
+const binomial: Loss = {
+  baseline(targets, weights) {
+    const share = weightedMean(targets, weights);
+    return [logOf(share) - logOf(1 - share)];
+  },
+  derivatives({ targets, scores, pairs }, start, end) {
+    for (let row = start; row < end; row++) {
+      const p = 1 / (1 + Math.exp(-scores[row]));
+      pairs[2 * row] = p - targets[row];
+      pairs[2 * row + 1] = p * (1 - p);
+    }
+  },
+  ofRow({ targets, scores }, row) {
+    const against = scores[row] * (1 - 2 * targets[row]);
+    return Math.max(against, 0) + Math.log1p(Math.exp(-Math.abs(against)));
+  },
+  longestStep: LONGEST_LOG_STEP,
+};
+
+/** The same for more classes, each with p in proportion to its e^F. */
+const multinomial: Loss = {
+  baseline(targets, weights, outputs) {
+    const totals = new Float64Array(outputs);
+    for (let row = 0; row < targets.length; row++) totals[targets[row]] += weights[row];
+    const total = sum(totals);
+    return Array.from(totals, (weight) => logOf(weight / total));
+  },
+  derivatives(scored, start, end) {
+    const { rows, targets, scores, pairs } = scored;
+    for (let row = start; row < end; row++) {
+      const top = topScore(scored, row);
+      let total = 0;
+      for (let at = row; at < scores.length; at += rows) total += pairs[2 * at] = Math.exp(scores[at] - top);
+      for (let at = row; at < scores.length; at += rows) {
+        const p = pairs[2 * at] / total;
+        pairs[2 * at] = p;
+        pairs[2 * at + 1] = p * (1 - p);
+      }
+      pairs[2 * (targets[row] * rows + row)] -= 1;
+    }
+  },
+  ofRow(scored, row) {
+    const { rows, targets, scores } = scored;
+    const top = topScore(scored, row);
+    let total = 0;
+    for (let at = row; at < scores.length; at += rows) total += Math.exp(scores[at] - top);
+    return top + Math.log(total) - scores[targets[row] * rows + row];
+  },
+  longestStep: LONGEST_LOG_STEP,
+};
+
+/** By the name that the option `loss` takes. */
+export const REGRESSION_LOSSES = {
+  squared_error: () => squaredError,
+  absolute_error: () => pinball(0.5, 2),
+  quantile: pinball,
+  poisson: () => poisson,
+} satisfies Record<string, (quantile: number) => Loss>;
+
+export type RegressionLoss = keyof typeof REGRESSION_LOSSES;
+
+/** A loss as plain data, which can cross threads. A classifier's is the number of its classes. */
+export type LossChoice = { readonly classCount: number } | { readonly name: RegressionLoss; readonly quantile: number };
+
+export function lossOf(choice: LossChoice): Loss {
+  if ("name" in choice) return REGRESSION_LOSSES[choice.name](choice.quantile);
+  return choice.classCount === 2 ? binomial : multinomial;
+}
+
+/** Two classes need only one score between them. */
+export function outputsFor(classCount = 1): number {
+  return classCount === 2 ? 1 : classCount;
+}
+
+/** Subtracting it keeps the exponentials in range. */
+function topScore({ rows, scores }: Scored, row: number): number {
+  let top = scores[row];
+  for (let at = row + rows; at < scores.length; at += rows) if (scores[at] > top) top = scores[at];
+  return top;
+}
+
+/** The least value with this share of the weight at or below it; with exactly that share, midway to the next. */
+function weightedQuantile(values: Float64Array, weights: Float64Array, share: number): number {
+  const order = new FloatOrder(values.length).of(values);
+  const wanted = share * sum(weights);
+  let [at, below] = [0, weights[order[0]]];
+  while (below < wanted && at + 1 < order.length) below += weights[order[++at]];
+  return below === wanted && at + 1 < order.length
+    ? values[order[at]] / 2 + values[order[at + 1]] / 2
+    : values[order[at]];
+}

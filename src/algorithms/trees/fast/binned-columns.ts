@@ -1,0 +1,155 @@
+/**
+ * Each cell as one byte: the number of its bin. A numeric column is cut into ranges that hold about equally many rows,
+ * or one for each value if it has few. A tree then finds a split from sums by bin, and never sorts.
+ */
+import { FloatOrder } from "../../../compute/float-order.js";
+import { largest } from "../../../compute/largest.js";
+import { rowTask, type Task, Team } from "../../../compute/threads/team.js";
+import type { Frame } from "../../../data/frame.js";
+import type { Matrix } from "../../../data/matrix.js";
+import { Random } from "../../../data/random.js";
+import { columnsOf } from "../../../data/schema.js";
+import { indices } from "../../../data/vector.js";
+import { SUBSET, type Test, THRESHOLD } from "../tree.js";
+import { midpoint } from "./split-finder.js";
+
+/** With the bin for gaps, these fill a byte. */
+export const MAX_BINS = 255;
+/** Each column's room in a table by bin. */
+export const BIN_SLOTS = MAX_BINS + 1;
+
+export interface Bins {
+  /** By column, its number of bins. Gaps go in one more, whose number this is; so do categories too rare for their own. */
+  readonly sizes: Int32Array;
+  readonly isCategory: Uint8Array;
+  /** At `column * BIN_SLOTS + bin`: the largest number in the bin (Infinity in the last), or its category's code. */
+  readonly marks: Float64Array;
+}
+
+export interface BinnedColumns extends Bins {
+  readonly rows: number;
+  readonly cols: number;
+  /** At `column * rows + row`. */
+  readonly bins: Uint8Array;
+}
+
+export interface Binning {
+  readonly maxBins?: number;
+  /** The rows to bin, in this order. By default, all. */
+  readonly rows?: Int32Array;
+  /** Only this many of the first rows have a say in where the bins lie. */
+  readonly trainingRows?: number;
+}
+
+/** These place each edge to within a sixteenth of a bin. */
+const SAMPLE_ROWS = 65_536;
+/** The rows of a chunk stay in the cache while each column is read. */
+const CHUNK_CELLS = 16_384;
+const MIN_CHUNK_ROWS = 64;
+
+/** With a team, the columns are binned on its threads, and last only as long as it does. */
+export function binColumns(frame: Frame, binning: Binning = {}, team = new Team()): BinnedColumns {
+  const { maxBins = MAX_BINS, rows = indices(frame.rows), trainingRows = rows.length } = binning;
+  const { cols } = frame;
+  const X = team.share({ rows: frame.rows, cols, data: frame.data });
+  const levelCounts = Int32Array.from(columnsOf(frame.schema), ({ levels }) => levels?.length ?? 0);
+  const binned: BinnedColumns = {
+    rows: rows.length,
+    cols,
+    sizes: team.allocate(Int32Array, cols),
+    isCategory: Uint8Array.from(columnsOf(frame.schema), ({ levels }) => Number(levels !== undefined)),
+    marks: team.reserve(Float64Array, cols * BIN_SLOTS),
+    bins: team.reserve(Uint8Array, rows.length * cols),
+  };
+  const work = { X, binned, levelCounts, maxBins };
+  team.prepare(markingTask, { ...work, rows: sampleOf(rows.subarray(0, trainingRows)) })(cols);
+  const chunkRows = Math.max(Math.floor(CHUNK_CELLS / cols), MIN_CHUNK_ROWS);
+  team.byRows(binningTask, { ...work, rows }, { rows: rows.length, chunkRows })();
+  return binned;
+}
+
+/** The test on a column's own values that sends each bin down `branches[bin]`. For numbers, the 0s must come first. */
+export function testOfBins({ sizes, isCategory, marks }: Bins, column: number, branches: Uint8Array): Test {
+  const [first, gapBranch] = [column * BIN_SLOTS, branches[sizes[column]]];
+  if (!isCategory[column]) {
+    return { kind: THRESHOLD, column, gapBranch, threshold: marks[first + branches.lastIndexOf(0, sizes[column] - 1)] };
+  }
+  const levels: number[] = [];
+  for (let bin = 0; bin < sizes[column]; bin++) if (branches[bin] === 0) levels.push(marks[first + bin]);
+  return { kind: SUBSET, column, gapBranch, levels };
+}
+
+/** One row from each of many equal stretches, at random so that no cycle in the rows is followed. */
+function sampleOf(rows: Int32Array): Int32Array {
+  if (rows.length <= SAMPLE_ROWS) return rows;
+  const [random, stretch] = [Random.seeded(0, "bins"), rows.length / SAMPLE_ROWS];
+  return indices(SAMPLE_ROWS).map((at) => rows[Math.floor((at + random.uniform()) * stretch)]);
+}
+
+interface Work {
+  readonly X: Matrix;
+  readonly rows: Int32Array;
+  readonly levelCounts: Int32Array;
+  readonly maxBins: number;
+  readonly binned: BinnedColumns;
+}
+
+const markingTask: Task<Work, void> = {
+  name: "trees/mark-bins",
+  start({ X: { cols, data }, rows, levelCounts, maxBins, binned }) {
+    const sorter = new FloatOrder(rows.length);
+    const cells = new Float64Array(rows.length);
+    return (column) => {
+      for (let at = 0; at < rows.length; at++) cells[at] = data[rows[at] * cols + column];
+      const marks = binned.isCategory[column]
+        ? commonestLevels(cells, levelCounts[column])
+        : upperEdges(cells, sorter.of(cells), maxBins);
+      binned.marks.fill(Infinity, column * BIN_SLOTS, (column + 1) * BIN_SLOTS).set(marks, column * BIN_SLOTS);
+      binned.sizes[column] = marks.length;
+    };
+  },
+};
+
+function commonestLevels(codes: Float64Array, levels: number): number[] {
+  const counts = new Int32Array(levels);
+  for (let at = 0; at < codes.length; at++) if (codes[at] >= 0) counts[codes[at] | 0]++;
+  return largest(counts, MAX_BINS)
+    .filter((code) => counts[code] > 0)
+    .sort((a, b) => a - b);
+}
+
+/** A value goes in the bin of its middle rank, so one that fills several bins' worth of rows is left by itself. */
+function upperEdges(cells: Float64Array, order: Int32Array, maxBins: number): number[] {
+  let distinct = 1;
+  for (let at = 1; at < order.length && distinct <= maxBins; at++)
+    distinct += +(cells[order[at]] !== cells[order[at - 1]]);
+  const edges: number[] = [];
+  for (let start = 0, end = 1, last = -1; start < order.length; start = end++) {
+    const value = cells[order[start]];
+    while (end < order.length && cells[order[end]] === value) end++;
+    const bin = distinct <= maxBins ? start : Math.floor(((start + end) * maxBins) / (2 * order.length));
+    if (start > 0 && bin !== last) edges.push(midpoint(cells[order[start - 1]], value));
+    last = bin;
+  }
+  return [...edges, Infinity];
+}
+
+const binningTask = /* @__PURE__ */ rowTask("trees/bin", ({ X: { cols, data }, rows, binned }: Work) => {
+  const { sizes, isCategory, marks, bins } = binned;
+  return (start, end) => {
+    for (let column = 0; column < cols; column++) {
+      const [size, first, to] = [sizes[column], column * BIN_SLOTS, column * rows.length];
+      const widestStep = size > 1 ? 1 << (31 - Math.clz32(size - 1)) : 0;
+      const mustMatch = isCategory[column] === 1;
+      for (let at = start; at < end; at++) {
+        const cell = data[rows[at] * cols + column];
+        // A binary search for the first mark that is not below the cell, with no jump to mispredict.
+        let found = first;
+        for (let step = widestStep; step > 0; step >>= 1) found += step & -(marks[found + step - 1] < cell);
+        bins[to + at] = (mustMatch ? marks[found] === cell : marks[found] >= cell) ? found - first : size;
+      }
+    }
+  };
+});
+
+export const binningTasks: Task[] = [markingTask, binningTask];
