@@ -5,6 +5,8 @@ import {
   cartRegressor,
   columnOf,
   gaussianNB,
+  gradientBoosting,
+  gradientBoostingRegressor,
   loadModel,
   modelToBytes,
   randomForest,
@@ -63,6 +65,50 @@ describe.each([1, 2, 3])("against brute force, with gaps and unseen categories (
     const result = model.contributions(fresh, { class: label });
     expectBruteForce(result, plain, coded(fresh, model.schema));
     expectClose(totalsOf(result), label ? columnOf(model.predictProba(fresh), code) : model.predict(fresh), 1e-12, 1);
+  });
+
+  const boosted = { maxIter: 4, minSamplesLeaf: 4, maxLeafNodes: 12, earlyStopping: false };
+  const counts = amount.map((value) => Math.round(Math.exp(value)));
+
+  test.each([
+    [
+      "log odds",
+      () => gradientBoosting(boosted).fit(X, repaid, { sampleWeight }),
+      "yes",
+      (model) => model.decisionFunction(fresh),
+    ],
+    [
+      "score",
+      () => gradientBoosting(boosted).fit(X, grade),
+      "b",
+      (model) => columnOf(model.decisionFunction(fresh), 1),
+    ],
+    ["target", () => gradientBoostingRegressor(boosted).fit(X, amount), undefined, (model) => model.predict(fresh)],
+    [
+      "log target",
+      () => gradientBoostingRegressor({ ...boosted, loss: "poisson" }).fit(X, counts),
+      undefined,
+      (model) => model.predict(fresh).map(Math.log),
+    ],
+  ])("gradient boosting: %s", (scale, fit, label, outputOf) => {
+    const model = loadModel(JSON.stringify(fit()));
+    const { trees, schema, baseline } = model.state;
+    const output = baseline.length > 1 ? 1 : 0;
+    const plain = forestTrees({ trees, schema })
+      .filter((_, at) => at % baseline.length === output)
+      .map((tree) => plainTree(tree, nameIn(model), (leaf) => tree.answers[leaf][0]));
+    const result = model.contributions(fresh, { class: label });
+    expect(result.scale).toBe(scale);
+    expectBruteForce(result, plain, coded(fresh, schema), baseline[output]);
+    expectClose(totalsOf(result), outputOf(model), 1e-12, 1);
+  });
+
+  test("a boosted base is the training rows' mean score, and the first class's is its opposite", () => {
+    const model = gradientBoosting(boosted).fit(X, repaid);
+    const opposite = model.decisionFunction(X).map((score) => -score);
+    const result = model.contributions(X, { class: "no" });
+    expectClose(result.base, opposite.reduce((a, b) => a + b) / X.length, 1e-12, 1);
+    expectClose(totalsOf(result), opposite, 1e-12, 1);
   });
 
   test("adaBoost, on the scale of its decisionFunction", () => {

@@ -4,7 +4,7 @@ import type { ModelFormat } from "../../data/model.js";
 import { savedClasses, savedFloats, savedSchema } from "../../data/saved-parts.js";
 import { sum } from "../../data/vector.js";
 import { savedPackedTrees, soundLeafCount } from "../random-forest/format.js";
-import { checkedFormat } from "../trees/format.js";
+import { areSoundWeights, checkedFormat } from "../trees/format.js";
 import { outputsFor } from "./losses.js";
 import { GradientBoostingModel, GradientBoostingRegressorModel } from "./model.js";
 import type { BoostedState } from "./rounds.js";
@@ -39,6 +39,7 @@ function isSound(state: BoostedState & { readonly classes?: readonly Label[] }):
     treeCount % baseline.length === 0 &&
     trees.leafValues.length === leaves &&
     trees.leafClasses.length === 0 &&
+    areSoundWeights(trees, leaves) &&
     importances.length === schema.width &&
     Number.isFinite(sum(baseline.map(Math.abs)) + sum(trees.leafValues.map(Math.abs)))
   );

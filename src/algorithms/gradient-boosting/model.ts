@@ -1,4 +1,5 @@
 import { softmaxRows } from "../../compute/softmax.js";
+import type { ContributionOptions, Contributions, Scale } from "../../data/contributions.js";
 import type { Features, Frame } from "../../data/frame.js";
 import { predictionFrame } from "../../data/input.js";
 import type { Label, Labels } from "../../data/labels.js";
@@ -8,6 +9,8 @@ import { bestClasses, FeatureModel } from "../../data/model.js";
 import type { Explanation } from "../../data/working.js";
 import { accuracyScore } from "../../evaluation/classification.js";
 import { r2Score } from "../../evaluation/regression.js";
+import { treeContributions } from "../reasons/tree-shapley.js";
+import { packedTrees } from "../reasons/weighted-trees.js";
 import { Ensemble } from "../trees/ensemble.js";
 import { TREE_TRAITS } from "../trees/model.js";
 import { explainScores } from "./explain.js";
@@ -52,6 +55,20 @@ abstract class BoostedModel<
     const rows = this.#frameOf(X);
     return explainScores(this.state, this.#ready(), rows, this.scoresFor(rows), this.predict(rows));
   }
+
+  /** Each column's Shapley value in each row's score: `decisionFunction` for one class, or the prediction or its log. */
+  contributions(X: Features, options?: ContributionOptions): Contributions {
+    const { trees, schema, baseline } = this.state;
+    return treeContributions(this, this.#frameOf(X), options, (code) => {
+      // Two classes have one score, which is the second's.
+      const [output, sign] = this.scale === "log odds" ? [0, 2 * code - 1] : [code, 1];
+      const factorOf = (tree: number) => (tree % baseline.length === output ? sign : 0);
+      return { scale: this.scale, offset: sign * baseline[output], trees: packedTrees(trees, { schema }, 0, factorOf) };
+    });
+  }
+
+  /** What the scores are. */
+  protected abstract get scale(): Scale;
 
   /** It may overwrite the scores. */
   protected abstract predictionsFrom(scores: Matrix): Prediction;
@@ -116,6 +133,10 @@ export class GradientBoostingModel<L extends Label = Label>
     return Float64Array.from(this.stagedPredict(X), (predicted) => accuracyScore(y, predicted));
   }
 
+  protected get scale(): Scale {
+    return this.classes.length === 2 ? "log odds" : "score";
+  }
+
   protected predictionsFrom(scores: Matrix): L[] {
     return bestClasses(this.classes, this.#byClass(scores));
   }
@@ -140,6 +161,10 @@ export class GradientBoostingRegressorModel extends BoostedModel<RegressorState,
   /** R² after each round. */
   stagedScore(X: Features, y: Labels): Float64Array {
     return Float64Array.from(this.stagedPredict(X), (predicted) => r2Score(y, predicted));
+  }
+
+  protected get scale(): Scale {
+    return this.state.link === "log" ? "log target" : "target";
   }
 
   protected predictionsFrom({ data }: Matrix): Float64Array {
