@@ -70,7 +70,7 @@ export function meanReasonBlocks(means: MeanReasons, target?: string): Block[] {
   const { rows, sampled, values } = means;
   const shown = values.slice(0, MOST_SHOWN);
   const over =
-    sampled < rows ? `a sample of ${counted(sampled, "row")} of ${counted(rows, "row")}` : counted(rows, "row");
+    sampled < rows ? `a random ${counted(sampled, "row")} of ${counted(rows, "in all", "in all")}` : counted(rows, "row");
   const title = `Mean absolute contribution to ${outputText(means, target)}, over ${over}`;
   const [labels, sizes] = [shown.map(({ feature }) => feature), shown.map(({ meanAbsolute }) => meanAbsolute)];
   return [
