@@ -73,6 +73,22 @@ export {
   type RadiusNeighbors,
 } from "./algorithms/knn/index.js";
 export {
+  type ElasticNetOptions,
+  elasticNet,
+  type LassoOptions,
+  type LinearRegressionOptions,
+  type LinearRegressorModel,
+  lasso,
+  linearRegression,
+  type RidgeOptions,
+  ridge,
+} from "./algorithms/linear-regression/index.js";
+export {
+  type LogisticRegressionModel,
+  type LogisticRegressionOptions,
+  logisticRegression,
+} from "./algorithms/logistic-regression/index.js";
+export {
   bernoulliNB,
   categoricalNB,
   gaussianNB,

@@ -7,6 +7,8 @@ export * as em from "./em/index.js";
 export * as itemsets from "./itemsets/index.js";
 export * as kMeans from "./k-means/index.js";
 export * as knn from "./knn/index.js";
+export * as linearRegression from "./linear-regression/index.js";
+export * as logisticRegression from "./logistic-regression/index.js";
 export * as naiveBayes from "./naive-bayes/index.js";
 export * as pagerank from "./pagerank/index.js";
 export * as pca from "./pca/index.js";

@@ -15,6 +15,7 @@ export const FIGURE_WORDS = {
   eps: "eps",
   inertia: "inertia",
   nComponents: "components",
+  alpha: "alpha",
   nIter: "rounds",
 };
 

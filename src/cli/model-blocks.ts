@@ -12,6 +12,8 @@ import { columnAt, columnNames } from "../data/schema.js";
 import { indices } from "../data/vector.js";
 import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
+import { isLinear } from "../workflow/preprocessing/coefficients.js";
+import { coefficientBlocks, coefficientFacts } from "./coefficient-blocks.js";
 import { FIGURE_WORDS, type FinalModel, finalOf, kindsOf } from "./final-model.js";
 import type { Session } from "./session.js";
 
@@ -24,7 +26,11 @@ export interface TreeFlags {
 const MAX_TREE_LINES = 60;
 const MOST_COLUMNS_SHOWN = 15;
 
-export function modelFacts(model: Fitted): Record<string, Figure> {
+export function modelFacts(model: Fitted) {
+  return { ...figuresOf(model), ...coefficientFacts(model) };
+}
+
+function figuresOf(model: Fitted): Record<string, Figure> {
   const final = finalOf(model);
   const figures = Object.keys(FIGURE_WORDS).map((name) => [name, Reflect.get(final, name)]);
   const counts = { supportVectors: final.support?.length, members: final.estimatorWeights?.length };
@@ -36,9 +42,9 @@ export function modelFacts(model: Fitted): Record<string, Figure> {
 export function modelBlocks(model: Fitted, flags: TreeFlags, whole = false): Block[] {
   const final = finalOf(model);
   const words: Record<string, string> = { ...FIGURE_WORDS, supportVectors: "support vectors", members: "classifiers" };
-  const { converged, ...facts } = modelFacts(model);
+  const { converged, ...facts } = figuresOf(model);
   const figures = Object.entries(facts)
-    .filter(([name, value]) => name !== "ccpAlpha" || value !== 0)
+    .filter(([name, value]) => !["ccpAlpha", "alpha", "nIter"].includes(name) || value !== 0)
     .map(([name, value]) => `${words[name]} ${figureText(value)}`);
   if (converged === false) figures.push("not converged: raise maxIter");
   const kinds = kindsOf(model).join(" → ");
@@ -46,7 +52,8 @@ export function modelBlocks(model: Fitted, flags: TreeFlags, whole = false): Blo
     type: "text",
     text: `Model: ${kinds}${figures.length > 0 ? ` (${figures.join(", ")})` : ""}`,
   };
-  return [summary, ...(final instanceof TreeModel ? [treeBlock(final, flags, whole)] : []), ...importanceBlocks(final)];
+  const tree = final instanceof TreeModel ? [treeBlock(final, flags, whole)] : [];
+  return [summary, ...tree, ...importanceBlocks(final), ...coefficientBlocks(model, whole)];
 }
 
 export function modelCharts(model: Fitted): Block[] {
@@ -82,7 +89,7 @@ export function vectorBlocks(model: Fitted): Block[] {
   const final = finalOf(model);
   const title = (["centers", "means", "components", "coef"] as const).find((name) => isMatrix(final[name]));
   const vectors = title && final[title];
-  if (!vectors || !final.schema) return [];
+  if (!vectors || !final.schema || isLinear(model)) return [];
   const shown = matrix(Math.min(vectors.rows, MOST_COLUMNS_SHOWN), vectors.cols, vectors.data);
   const { schema } = final;
   const columns = keptColumns(Reflect.get(final, "state").schema).subarray(0, MAX_TREE_LINES);

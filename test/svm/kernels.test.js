@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { residentRows } from "../../src/algorithms/linear/fast/resident-rows.js";
 import { kernelValues } from "../../src/algorithms/svm/fast/kernel-values.js";
 import { KERNELS } from "../../src/algorithms/svm/kernels.js";
-import { residentRows } from "../../src/algorithms/svm/linear/fast/resident-rows.js";
 import { similarityKernel } from "../../src/compute/kernels/generated/similarity.js";
 import { smoKernel } from "../../src/compute/kernels/generated/smo.js";
 import { resident, scratch } from "../../src/compute/kernels/workspace.js";

@@ -1,64 +1,11 @@
-/** A score is a sum, so its explanation is its largest terms. */
-
-import { cellsOf, type Floats, type Points } from "../../compute/geometry/points.js";
-import { largest } from "../../compute/largest.js";
-import type { Label } from "../../data/labels.js";
-import { rowOf } from "../../data/matrix.js";
-import { columnAt, type Schema } from "../../data/schema.js";
-import { MOST_ROWS, stepTable } from "../../data/trace.js";
-import { indices, sum } from "../../data/vector.js";
-import type { Figure, Step, StepTable } from "../../data/working.js";
-import type { Hyperplanes } from "./linear/scores.js";
+import type { Floats } from "../../compute/geometry/points.js";
+import type { Step } from "../../data/working.js";
+import { evidence } from "../linear/explain.js";
 import type { MachineSet } from "./machines.js";
-
-/** A row for each of `sizes`, the largest first. */
-export function largestFirst(
-  columns: readonly string[],
-  sizes: Float64Array,
-  describe: (at: number) => Figure[],
-): StepTable {
-  const order = largest(sizes, MOST_ROWS);
-  return stepTable(columns, sizes, (_, rank) => describe(order[rank]));
-}
-
-export function contest(classes: readonly Label[], [first, second]: readonly number[]): string {
-  return `${classes[second]} (+) against ${classes[first]} (-)`;
-}
-
-/** A figure for each class, the highest first. */
-export function classTable(kind: string, title: string, classes: readonly Label[], figures: Float64Array): Step {
-  return { kind, title, table: largestFirst(["class", kind], figures, (code) => [classes[code], figures[code]]) };
-}
 
 export function supportEvidence(title: string, set: MachineSet, machine: number, similarities: Floats): Step {
   const { support, dualCoef, intercept } = set.machines[machine];
   const terms = dualCoef.map((coefficient, at) => coefficient * similarities[support[at]]);
   const describe = (at: number) => [set.support[support[at]], dualCoef[at], similarities[support[at]]];
   return evidence(title, ["training row", "coefficient", "kernel"], describe, terms, intercept);
-}
-
-export function columnEvidence(
-  title: string,
-  { coef, intercept, schema }: Hyperplanes & { readonly schema: Schema },
-  plane: number,
-  queries: Points,
-  row: number,
-): Step {
-  const weights = rowOf(coef, plane);
-  const { values, columns = indices(values.length) } = cellsOf(queries, row);
-  const terms = values.map((value, at) => value * weights[columns[at]]);
-  const describe = (at: number) => [columnAt(schema, columns[at]).name, values[at], weights[columns[at]]];
-  return evidence(title, ["column", "value", "weight"], describe, terms, intercept[plane]);
-}
-
-function evidence(
-  title: string,
-  columns: readonly string[],
-  describe: (term: number) => Figure[],
-  terms: Float64Array,
-  intercept: number,
-): Step {
-  const table = largestFirst([...columns, "term"], terms.map(Math.abs), (at) => [...describe(at), terms[at]]);
-  const rest = table.whole && { "other terms": sum(terms) - sum(table.rows.map((row) => row.at(-1) as number)) };
-  return { kind: "score", title, facts: { score: sum(terms) + intercept, intercept, ...rest }, table };
 }

@@ -1,7 +1,7 @@
 /** The steps that `svm` and `svmRegressor` share: settle the kernel, solve, and keep only the support vectors. */
 
 import { barePoints, type Points, takePoints } from "../../compute/geometry/points.js";
-import { moveOrigin } from "../../compute/linalg/origin.js";
+import { distantOrigin, momentsOf, moveOrigin } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
 import type { Training } from "../../data/define-learner.js";
 import type { Fitted } from "../../data/learner.js";
@@ -10,7 +10,6 @@ import { type DualJobs, solveDuals } from "./fast/dual-jobs.js";
 import { ignoresOrigin, resolveGamma, type SvmKernel } from "./kernels.js";
 import { type Machine, type MachineSet, weightsOf } from "./machines.js";
 import type { SmoSettings } from "./options.js";
-import { distantOrigin, momentsOf } from "./origin.js";
 import type { Sigmoid } from "./probability.js";
 import { followSmo } from "./working.js";
 

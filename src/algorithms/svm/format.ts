@@ -4,7 +4,6 @@ import { type ModelFormat, modelFormat } from "../../data/model.js";
 import { savedNarrowable } from "../../data/saved-narrowing.js";
 import {
   allWithin,
-  savedAnyFloats,
   savedClasses,
   savedCount,
   savedFloats,
@@ -14,9 +13,10 @@ import {
   savedSparse,
 } from "../../data/saved-parts.js";
 import { isSparse } from "../../data/sparse.js";
+import { classifierEntries, PLANES_MISMATCH, withPlanes } from "../linear/format.js";
 import type { KernelModelState } from "./kernel-model.js";
 import { MAX_DEGREE } from "./kernels.js";
-import { LinearSvmModel, planeClasses } from "./linear-model.js";
+import { LinearSvmModel } from "./linear-model.js";
 import { SvmModel, SvmRegressorModel } from "./model.js";
 import { kernelType } from "./options.js";
 
@@ -93,23 +93,7 @@ function regressorState() {
 
 function linearState() {
   return v.pipe(
-    v.strictObject({
-      schema: savedNarrowable({ withRest: false }),
-      classes: savedClasses,
-      coef: savedMatrix,
-      intercept: savedAnyFloats,
-      sigmoids: savedSigmoids(),
-      nIter: savedCount,
-      converged: v.boolean(),
-    }),
-    v.check(({ schema, classes, coef, intercept, sigmoids = intercept }) => {
-      const planes = planeClasses(classes.length).length;
-      return coef.cols === schema.width && [coef.rows, intercept.length, sigmoids.length].every((n) => n === planes);
-    }, "the hyperplanes do not match the columns and classes"),
-    v.check(
-      ({ classes, intercept }) =>
-        !intercept.some(Number.isNaN) && (classes.length === 2 || intercept.some((value) => value > -Infinity)),
-      "the intercepts leave no class to predict",
-    ),
+    withPlanes(v.strictObject({ ...classifierEntries(), sigmoids: savedSigmoids() })),
+    v.check(({ intercept, sigmoids = intercept }) => sigmoids.length === intercept.length, PLANES_MISMATCH),
   );
 }

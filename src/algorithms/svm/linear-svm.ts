@@ -5,22 +5,22 @@
  *
  * with b penalised as one more weight. It holds w itself and no kernel matrix, so its cost grows with the size of
  * the data and not its square. It cannot bend: classes that no hyperplane parts need `svm`.
- * linear/newton.ts solves it for few columns, and linear/dual-descent.ts for many.
+ * ../linear/newton.ts solves it for few columns, and linear/dual-descent.ts for many.
  *
  * Fan, Chang, Hsieh, Wang and Lin, "LIBLINEAR: a library for large linear classification" (JMLR 2008).
  */
 
 import { barePoints } from "../../compute/geometry/points.js";
-import { moveOrigin } from "../../compute/linalg/origin.js";
+import { distantOrigin, momentsOf, moveOrigin } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
 import { defineLearner } from "../../data/define-learner.js";
 import { matrix } from "../../data/matrix.js";
+import { LINEAR_LEARNER, planeClasses, planeTitle } from "../linear/model.js";
+import type { LinearSolution } from "../linear/problem.js";
 import { weighClasses } from "./classes.js";
 import { solveHyperplanes } from "./fast/linear-jobs.js";
-import type { LinearSolution } from "./linear/problem.js";
-import { LINEAR_SVM, LinearSvmModel, planeClasses, planeTitle } from "./linear-model.js";
+import { LinearSvmModel } from "./linear-model.js";
 import { linearSvmOptions, suggestProbability } from "./options.js";
-import { distantOrigin, momentsOf } from "./origin.js";
 import type { Sigmoid } from "./probability.js";
 import { followRounds } from "./working.js";
 
@@ -32,15 +32,13 @@ const DISTANT = 20;
 
 /** Classifies by flat boundaries with the widest margins. It suits very many rows or columns, such as words. */
 export const linearSvm = defineLearner({
+  ...LINEAR_LEARNER,
   kind: "linearSvm",
   name: "linear-svm",
   task: "classification",
   summary: "Finds the flat boundary with the widest margin between each class and the rest.",
   options: linearSvmOptions,
-  traits: LINEAR_SVM.traits,
-  door: { narrowing: LINEAR_SVM.narrowing },
   grid: { C: [0.001, 0.01, 0.1, 1, 10] },
-  comparedUpTo: Infinity,
   suggest: suggestProbability,
   fit(training, settings) {
     const { X, classes, codes, weights, trace } = training;
@@ -55,7 +53,6 @@ export const linearSvm = defineLearner({
 
     const modelOf = (solutions: readonly LinearSolution[], fitted?: readonly Sigmoid[]) => {
       const coef = matrix(planes.length, X.cols);
-      // An intercept of ±Infinity stands for a class that had no rival, or no weight.
       const intercept = Float64Array.from(planes, (code) =>
         groups[code].length === 0 ? -Infinity : hasRivals ? 0 : Infinity,
       );

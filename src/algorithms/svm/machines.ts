@@ -1,9 +1,8 @@
 /** Fitted two-sided machines over shared support vectors. */
 import { addRow, type Points } from "../../compute/geometry/points.js";
-import { moveOrigin } from "../../compute/linalg/origin.js";
+import { distantOrigin, momentsOf, moveOrigin } from "../../compute/linalg/origin.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import type { SvmKernel } from "./kernels.js";
-import { distantOrigin, momentsOf } from "./origin.js";
 
 export interface Machine {
   /** Rows of the support vectors, and β for each. */

@@ -12,8 +12,8 @@
 import { defineLearner } from "../../data/define-learner.js";
 import { LimitError } from "../../data/errors.js";
 import { indices } from "../../data/vector.js";
+import { contest } from "../linear/explain.js";
 import { classPairs, weighClasses } from "./classes.js";
-import { contest } from "./explain.js";
 import { fitMachines, KERNEL_LEARNER } from "./fit.js";
 import { SvmModel } from "./model.js";
 import { suggestProbability, svmOptions, traitsFor } from "./options.js";

@@ -3,17 +3,11 @@ import { dot } from "../../compute/linalg/rows.js";
 import type { Fitted } from "../../data/learner.js";
 import type { Trace } from "../../data/trace.js";
 import type { Step } from "../../data/working.js";
-import { largestFirst } from "./explain.js";
+import { largestFirst } from "../linear/explain.js";
+import type { LinearSolution, RoundWatcher } from "../linear/problem.js";
 import type { ActiveSet, DualProblem } from "./fast/active-set.js";
 import type { DualJobs } from "./fast/dual-jobs.js";
-import {
-  type LinearProblem,
-  type LinearSolution,
-  objective,
-  positivePart,
-  type RoundWatcher,
-  shortfallsAt,
-} from "./linear/problem.js";
+import { type MarginProblem, slacksAt } from "./linear/problem.js";
 import type { Machine } from "./machines.js";
 import type { SmoWatcher } from "./smo.js";
 
@@ -116,22 +110,21 @@ export function followRounds(
 ) {
   if (!trace.isWatched) return undefined;
   const latest: LinearSolution[] = [];
-  return (index: number, problem: LinearProblem): RoundWatcher => {
-    const { rows, cols } = problem.points;
+  return (index: number, problem: MarginProblem): RoundWatcher => {
+    const { rows, cols } = problem.rows.points;
     trace.step(() => ({ kind: "problem", title: titleOf(index), facts: { rows, columns: cols } }));
     const counts = { "Newton step": 0, "Dual sweep": 0 };
     return (method, round, weights) => {
       latest[index] = { weights: weights.slice(), nIter: round, converged: false };
       if (++counts[method] > ROUNDS_IN_FULL && !isPowerOfTwo(round)) return;
       const soFar = [...latest];
-      const shortfalls = shortfallsAt(problem, weights);
-      const slacks = shortfalls.map((shortfall, row) => (problem.costs[row] > 0 ? positivePart(shortfall) : 0));
+      const { slacks, objective } = slacksAt(problem, weights);
       trace.step(() => ({
         kind: "round",
         title: `${method} ${round}`,
         depth: 1,
         facts: {
-          objective: objective(problem, weights, shortfalls),
+          objective,
           margin: 2 / Math.sqrt(dot(weights.subarray(0, cols), weights)),
           "rows with slack": slacks.filter((slack) => slack > 0).length,
           misclassified: slacks.filter((slack) => slack > 1).length,

@@ -60,12 +60,6 @@ export function addRow(points: Points, row: number, factor: number, vector: Floa
   }
 }
 
-/** As `addRow`, with each cell squared. */
-export function addSquaredRow(points: Points, row: number, factor: number, vector: Float64Array): void {
-  const { columns, values } = cellsOf(points, row);
-  for (let at = 0; at < values.length; at++) vector[columns ? columns[at] : at] += factor * values[at] * values[at];
-}
-
 /** A row's stored values, and their columns if it is sparse. */
 export function cellsOf(points: Points, row: number): { columns?: Int32Array; values: Float64Array } {
   if (!isSparse(points)) return { values: rowOf(points, row) };

@@ -1,4 +1,5 @@
 export { autoPipeline } from "./auto-pipeline.js";
+export { type Coefficients, coefficients } from "./coefficients.js";
 export { type ColumnSelection, selectColumns } from "./column-selection.js";
 export { type ColumnGroup, type ColumnTransformer, columnTransformer } from "./column-transformer.js";
 export { type DateParts, dateParts } from "./date-parts.js";

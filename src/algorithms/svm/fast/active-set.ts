@@ -7,7 +7,7 @@
 
 import { dot } from "../../../compute/linalg/rows.js";
 import { gather, indices } from "../../../data/vector.js";
-import { overflowError } from "../linear/problem.js";
+import { overflowError } from "../../linear/problem.js";
 import type { Machine } from "../machines.js";
 import { KernelCache } from "./kernel-cache.js";
 import { PADDING, type SolverSpace } from "./space.js";

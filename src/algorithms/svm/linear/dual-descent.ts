@@ -8,17 +8,12 @@
 import { squaredRowNorm } from "../../../compute/geometry/points.js";
 import type { Random } from "../../../data/random.js";
 import { indices } from "../../../data/vector.js";
-import {
-  type LinearProblem,
-  type LinearSolution,
-  type LinearStop,
-  overflowError,
-  type RoundWatcher,
-} from "./problem.js";
+import { type LinearSolution, type LinearStop, overflowError, type RoundWatcher } from "../../linear/problem.js";
+import type { MarginProblem } from "./problem.js";
 
 /** `patience` ends it early, after that many sweeps' worth of visits to rows. */
 export function dualDescent(
-  problem: LinearProblem,
+  problem: MarginProblem,
   random: Random,
   { tol, maxIter, patience }: LinearStop & { readonly patience: number },
   watch?: RoundWatcher,
@@ -45,16 +40,17 @@ const OVERSHOOT = 1.5;
 
 class Dual {
   readonly weights: Float64Array;
-  readonly #problem: LinearProblem;
+  readonly #problem: MarginProblem;
   readonly #multipliers: Float64Array;
   /** The squared hinge leaves α unbounded and adds 1 / 2C to the diagonal; the hinge bounds α by C. */
   readonly #ridges: Float64Array;
   readonly #bounds: Float64Array;
   readonly #curvatures: Float64Array;
 
-  constructor(problem: LinearProblem) {
-    const { points, costs, constant, squared } = problem;
-    this.weights = problem.resident().vectors[0].fill(0);
+  constructor(problem: MarginProblem) {
+    const { costs, squared } = problem;
+    const { points, constant } = problem.rows;
+    this.weights = problem.rows.resident.vectors[0].fill(0);
     this.#problem = problem;
     this.#multipliers = new Float64Array(points.rows);
     this.#ridges = costs.map((cost) => (squared && cost > 0 ? 0.5 / cost : 0));
@@ -66,7 +62,7 @@ class Dual {
   /** Moves each row's α in turn. Rows that press on a bound harder than `bar` go to the end, past the `kept`. */
   sweep(rows: Int32Array, bar: number): { kept: number; violation: number } {
     const [{ signs }, multipliers, weights] = [this.#problem, this.#multipliers, this.weights.byteOffset];
-    const data = this.#problem.resident();
+    const data = this.#problem.rows.resident;
     let kept = rows.length;
     let violation = 0;
     for (let at = 0; at < kept; at++) {

@@ -1,63 +1,51 @@
-import { addRow, dotRow, type Points } from "../../../compute/geometry/points.js";
+import { dotRow } from "../../../compute/geometry/points.js";
 import { dot } from "../../../compute/linalg/rows.js";
-import { DataError } from "../../../data/errors.js";
-import type { ResidentRows } from "./fast/resident-rows.js";
+import type { LinearRows } from "../../linear/fast/rows.js";
+import { type Loss, positivePart } from "../../linear/problem.js";
 
 /** One class against the rest. A weight vector has a last entry for the intercept's constant column. */
-export interface LinearProblem {
-  readonly points: Points;
-  /** The value in that column, or 0 for no intercept. */
-  readonly constant: number;
+export interface MarginProblem {
+  /** Already moved to their origin, and shared by the problems that one thread solves. */
+  readonly rows: LinearRows;
   /** ±1. */
   readonly signs: Float64Array;
   /** C times each row's weight. */
   readonly costs: Float64Array;
   readonly squared: boolean;
-  /** Made on first use, and shared by the problems that one thread solves. */
-  resident(): ResidentRows;
 }
 
-export interface LinearSolution {
-  readonly weights: Float64Array;
-  readonly nIter: number;
-  readonly converged: boolean;
+/** cost × max(0, 1 - y × score)². While the same rows are inside the margin, the objective is exactly a quadratic. */
+export function squaredHinge({ signs, costs }: MarginProblem): Loss {
+  const curvatures = new Float64Array(costs.length);
+  return {
+    planes: 1,
+    curvatures,
+    differentiate({ values, start, count }) {
+      let loss = 0;
+      for (let at = 0, row = start; at < count; at++, row++) {
+        const slack = positivePart(1 - signs[row] * values[at]);
+        loss += costs[row] * slack * slack;
+        values[at] = -2 * costs[row] * signs[row] * slack;
+        curvatures[row] = 2 * costs[row] * Number(slack > 0);
+      }
+      return loss;
+    },
+    flattens: (from, to) => signs.some((sign, row) => sign * to[row] > 1 && sign * from[row] < 1 && costs[row] > 0),
+  };
 }
 
-export interface LinearStop {
-  readonly tol: number;
-  readonly maxIter: number;
-}
-
-export type RoundWatcher = (method: "Newton step" | "Dual sweep", round: number, weights: Float64Array) => void;
-
-export function scoreRow({ points, constant }: LinearProblem, row: number, weights: Float64Array): number {
+export function scoreRow({ rows: { points, constant } }: MarginProblem, row: number, weights: Float64Array): number {
   return dotRow(points, row, weights) + constant * weights[points.cols];
 }
 
-export function addScaledRow({ points, constant }: LinearProblem, row: number, factor: number, to: Float64Array): void {
-  addRow(points, row, factor, to);
-  to[points.cols] += factor * constant;
-}
-
-/** 1 - y w·x for each row: how far it is inside the margin, or if negative, clear of it. */
-export function shortfallsAt(problem: LinearProblem, weights: Float64Array): Float64Array {
-  return problem.signs.map((sign, row) => 1 - sign * scoreRow(problem, row, weights));
-}
-
-export function objective({ costs, squared }: LinearProblem, weights: Float64Array, shortfalls: Float64Array): number {
-  let loss = 0;
-  for (let row = 0; row < costs.length; row++) {
-    const slack = positivePart(shortfalls[row]);
-    loss += costs[row] * (squared ? slack * slack : slack);
-  }
-  return dot(weights, weights) / 2 + loss;
-}
-
-/** max(value, 0), without a branch that the processor would guess wrong half the time. */
-export function positivePart(value: number): number {
-  return (value + Math.abs(value)) / 2;
-}
-
-export function overflowError(): DataError {
-  return new DataError("The SVM's arithmetic overflowed. Scale the features, or lower C.");
+/** How far each row is inside the margin, and the objective that follows. */
+export function slacksAt(problem: MarginProblem, weights: Float64Array): { slacks: Float64Array; objective: number } {
+  const { signs, costs, squared } = problem;
+  const slacks = signs.map((sign, row) =>
+    costs[row] > 0 ? positivePart(1 - sign * scoreRow(problem, row, weights)) : 0,
+  );
+  return {
+    slacks,
+    objective: dot(weights, weights) / 2 + dot(costs, squared ? slacks.map((slack) => slack * slack) : slacks),
+  };
 }

@@ -1,4 +1,6 @@
 // One row of a matrix with a dense vector, in float64. Sparse row r has the cells from starts[r] up to starts[r + 1].
+import { subtractFromRows } from "./products";
+import { exp } from "./shared/exp";
 
 export function sparseDot(starts: usize, columns: usize, cells: usize, row: i32, vector: usize): f64 {
   const end = <usize>load<i32>(starts + <usize>row * 4, 4);
@@ -41,4 +43,86 @@ export function denseAdd(cells: usize, length: i32, factor: f64, vector: usize):
     v128.store(to, f64x2.add(v128.load(to), f64x2.mul(factors, v128.load(cells + at))));
     v128.store(to, f64x2.add(v128.load(to, 16), f64x2.mul(factors, v128.load(cells + at, 16))), 16);
   }
+}
+
+// A tile of dense rows, `cols` long and end to end. They are taken four at a time, which shares each load of the
+// vector, so the tile has room for up to three more.
+
+/** out[row] = row · vector + offset. */
+export function tileDots(tile: usize, rows: i32, cols: i32, vector: usize, offset: f64, out: usize): void {
+  const rowBytes = <usize>cols * 8;
+  const paired = rowBytes & ~15;
+  for (const end = out + <usize>rows * 8; out < end; out += 32, tile += rowBytes * 4) {
+    const second = tile + rowBytes;
+    const third = second + rowBytes;
+    const fourth = third + rowBytes;
+    let a = f64x2(offset, 0);
+    let b = a;
+    let c = a;
+    let d = a;
+    for (let at: usize = 0; at < paired; at += 16) {
+      const pair = v128.load(vector + at);
+      a = plus(a, pair, v128.load(tile + at));
+      b = plus(b, pair, v128.load(second + at));
+      c = plus(c, pair, v128.load(third + at));
+      d = plus(d, pair, v128.load(fourth + at));
+    }
+    if (paired < rowBytes) {
+      const last = v128.load64_zero(vector + paired);
+      a = plus(a, last, v128.load64_zero(tile + paired));
+      b = plus(b, last, v128.load64_zero(second + paired));
+      c = plus(c, last, v128.load64_zero(third + paired));
+      d = plus(d, last, v128.load64_zero(fourth + paired));
+    }
+    v128.store(out, f64x2.add(f64x2.shuffle(a, b, 0, 2), f64x2.shuffle(a, b, 1, 3)));
+    v128.store(out, f64x2.add(f64x2.shuffle(c, d, 0, 2), f64x2.shuffle(c, d, 1, 3)), 16);
+  }
+}
+
+/** Adds Σ factor × row to the vector, and returns Σ factor. */
+export function tileAdd(tile: usize, rows: i32, cols: i32, factors: usize, vector: usize): f64 {
+  const rowBytes = <usize>cols * 8;
+  const paired = rowBytes & ~15;
+  const end = factors + <usize>rows * 8;
+  let total: f64 = 0;
+  for (; factors + 24 < end; factors += 32, tile += rowBytes * 4) {
+    const second = tile + rowBytes;
+    const third = second + rowBytes;
+    const fourth = third + rowBytes;
+    const a = v128.load64_splat(factors);
+    const b = v128.load64_splat(factors, 8);
+    const c = v128.load64_splat(factors, 16);
+    const d = v128.load64_splat(factors, 24);
+    for (let at: usize = 0; at < rowBytes; at += 16) {
+      const upper = plus(f64x2.mul(a, v128.load(tile + at)), b, v128.load(second + at));
+      const lower = plus(f64x2.mul(c, v128.load(third + at)), d, v128.load(fourth + at));
+      const sums = f64x2.add(v128.load(vector + at), f64x2.add(upper, lower));
+      if (at < paired) v128.store(vector + at, sums);
+      else store<f64>(vector + at, f64x2.extract_lane(sums, 0));
+    }
+    total += f64x2.extract_lane(f64x2.add(f64x2.add(a, b), f64x2.add(c, d)), 0);
+  }
+  for (; factors < end; factors += 8, tile += rowBytes) {
+    const factor = load<f64>(factors);
+    for (let at: usize = 0; at < rowBytes; at += 8) {
+      store<f64>(vector + at, load<f64>(vector + at) + factor * load<f64>(tile + at));
+    }
+    total += factor;
+  }
+  return total;
+}
+
+export function moveTile(tile: usize, rows: i32, cols: i32, origin: usize): void {
+  subtractFromRows(tile, rows, cols, origin);
+}
+
+/** Replaces each value, none of them positive, by its exponential. It may run one past the end. */
+export function exponentiate(values: usize, count: i32): void {
+  for (const end = values + <usize>count * 8; values < end; values += 16) {
+    v128.store(values, inline.always(exp(v128.load(values))));
+  }
+}
+
+function plus(total: v128, a: v128, b: v128): v128 {
+  return f64x2.add(total, f64x2.mul(a, b));
 }

@@ -1,7 +1,7 @@
-import { dotRow, type Points } from "../../../compute/geometry/points.js";
-import { rowProducts } from "../../../compute/linalg/multiply.js";
-import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
-import { isSparse } from "../../../data/sparse.js";
+import { dotRow, type Points } from "../../compute/geometry/points.js";
+import { rowProducts } from "../../compute/linalg/multiply.js";
+import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { isSparse } from "../../data/sparse.js";
 
 /** w·x + b = 0, with a row of `coef` for each. */
 export interface Hyperplanes {

@@ -1,11 +1,11 @@
 /** A copy of the rows in kernel memory, for solvers that pass over them hundreds of times. Each ends in the constant. */
 
-import type { Points } from "../../../../compute/geometry/points.js";
-import { rowAlgebraKernel } from "../../../../compute/kernels/generated/row-algebra.js";
-import { resident } from "../../../../compute/kernels/workspace.js";
-import { roundUpToFour } from "../../../../compute/linalg/multiply.js";
-import { type Matrix, rowOf } from "../../../../data/matrix.js";
-import { isSparse, type SparseMatrix } from "../../../../data/sparse.js";
+import type { Points } from "../../../compute/geometry/points.js";
+import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
+import { resident } from "../../../compute/kernels/workspace.js";
+import { roundUpToFour } from "../../../compute/linalg/multiply.js";
+import { type Matrix, rowOf } from "../../../data/matrix.js";
+import { isSparse, type SparseMatrix } from "../../../data/sparse.js";
 
 export interface ResidentRows {
   /** The only vectors that the rows can meet. Name them by `byteOffset`. */
@@ -14,11 +14,12 @@ export interface ResidentRows {
   add(row: number, factor: number, vector: number): void;
 }
 
-export function residentRows(points: Points, constant: number): ResidentRows {
-  return isSparse(points) ? sparseRows(points, constant) : denseRows(points, constant);
+/** Only dense rows may have an origin. */
+export function residentRows(points: Points, constant: number, origin?: Float64Array): ResidentRows {
+  return isSparse(points) ? sparseRows(points, constant) : denseRows(points, constant, origin);
 }
 
-function denseRows(points: Matrix, constant: number): ResidentRows {
+function denseRows(points: Matrix, constant: number, origin?: Float64Array): ResidentRows {
   const { rows, cols } = points;
   const width = roundUpToFour(cols + 1);
   const { kernel, first, second, cells } = resident(rowAlgebraKernel, {
@@ -28,6 +29,7 @@ function denseRows(points: Matrix, constant: number): ResidentRows {
   });
   for (let row = 0; row < rows; row++) {
     cells.set(rowOf(points, row), row * width);
+    for (let column = 0; origin && column < cols; column++) cells[row * width + column] -= origin[column];
     cells[row * width + cols] = constant;
   }
   const [start, rowBytes] = [cells.byteOffset, width * cells.BYTES_PER_ELEMENT];

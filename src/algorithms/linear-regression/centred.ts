@@ -1,0 +1,134 @@
+/** X and y as measured from their means, or from 0 without an intercept. Sums are weighted, and X is never copied. */
+import { barePoints } from "../../compute/geometry/points.js";
+import { dot } from "../../compute/linalg/rows.js";
+import { columnMoments } from "../../compute/moments.js";
+import type { Training } from "../../data/define-learner.js";
+import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { allFinite, sum } from "../../data/vector.js";
+import type { Quadratic } from "../linear/coordinate-descent.js";
+import { columnQuadratics, matrixQuadratic } from "../linear/fast/quadratics.js";
+import { LinearRows } from "../linear/fast/rows.js";
+import { interceptFrom, originFor } from "../linear/fitting.js";
+import { overflowError } from "../linear/problem.js";
+
+/** A column is constant if centring leaves less than this share of its squares, which is rounding error. */
+const CONSTANT = 1e-12;
+
+export class Centred {
+  /** Measured from `origin`, which is near enough to the means that taking away the rest loses no digits. */
+  readonly rows: LinearRows;
+  readonly origin?: Float64Array;
+  /** The means, from there. */
+  readonly offsets: Float64Array;
+  readonly weights: Float64Array;
+  readonly weight: number;
+  readonly targetMean: number;
+  readonly targets: Float64Array;
+  /** yᵀy. */
+  readonly squares: number;
+  /** Xᵀy. */
+  readonly correlations: Float64Array;
+  /** The diagonal of XᵀX, which is exactly 0 for a constant column. */
+  readonly spreads: Float64Array;
+  /** XᵀX, where columns are few. */
+  readonly gram?: Matrix;
+
+  constructor({ X, targets, weights }: Training<"regression">, fitIntercept: boolean) {
+    const { cols } = X;
+    this.origin = fitIntercept ? originFor(barePoints(X), weights) : undefined;
+    this.rows = new LinearRows(barePoints(X), Number(fitIntercept), this.origin);
+    this.weights = weights ?? new Float64Array(X.rows).fill(1);
+    this.weight = weights ? sum(weights) : X.rows;
+    this.targetMean = fitIntercept ? columnMoments(matrix(X.rows, 1, targets), weights).means[0] : 0;
+    this.targets = new Float64Array(X.rows);
+    let squares = 0;
+    for (let row = 0; row < X.rows; row++) {
+      this.targets[row] = targets[row] - this.targetMean;
+      squares += this.weights[row] * this.targets[row] ** 2;
+    }
+    this.squares = squares;
+
+    const products = this.rows.isNarrow ? this.rows.products(weights) : undefined;
+    const sums =
+      products?.data.subarray(cols * (cols + 1)) ?? this.#sums((row) => this.rows.constant * this.weights[row]);
+    const raw = products ? sums.map((_, at) => products.data[at * (cols + 2)]) : this.rows.squares(this.weights);
+    this.offsets = sums.slice(0, cols).map((total) => total / this.weight);
+    this.spreads = this.offsets.map((offset, at) => {
+      const spread = raw[at] - offset * sums[at];
+      return spread <= CONSTANT * raw[at] ? 0 : spread;
+    });
+    this.correlations = this.residualCorrelations(new Float64Array(cols));
+    if (!allFinite(raw) || !allFinite(this.correlations) || !Number.isFinite(squares)) throw overflowError();
+    this.gram = products && this.#centre(products, sums);
+  }
+
+  /** Xᵀ(y - Xw). */
+  residualCorrelations(coef: Float64Array): Float64Array {
+    const { weights, targets } = this;
+    const totals = this.rows.pass(this.planeOf(coef), ({ values, start, count }) => {
+      for (let at = 0, row = start; at < count; at++, row++) values[at] = weights[row] * (targets[row] - values[at]);
+    });
+    return this.fromMeans(totals);
+  }
+
+  /** The mean of (y - Xw)². */
+  meanSquaredError(coef: Float64Array): number {
+    let total = 0;
+    this.rows.pass(this.planeOf(coef), ({ values, start, count }) => {
+      for (let at = 0; at < count; at++)
+        total += this.weights[start + at] * (this.targets[start + at] - values[at]) ** 2;
+    });
+    return total / this.weight;
+  }
+
+  /** The weights under which `rows` score Xw. */
+  planeOf(coef: Float64Array): Float64Array {
+    const plane = new Float64Array(coef.length + 1);
+    plane.set(coef);
+    plane[coef.length] = -dot(this.offsets, coef);
+    return plane;
+  }
+
+  /** Turns a sum of `rows` into the same sum of the rows of X. */
+  fromMeans(totals: Float64Array): Float64Array {
+    const { offsets, spreads } = this;
+    const moved = new Float64Array(offsets.length);
+    for (let at = 0; at < moved.length; at++)
+      moved[at] = Number(spreads[at] !== 0) * (totals[at] - offsets[at] * totals[moved.length]);
+    return moved;
+  }
+
+  interceptOf(coef: Float64Array): number {
+    return interceptFrom(this.origin, coef, this.targetMean - dot(this.offsets, coef));
+  }
+
+  /** Half the squared error, from w = 0. It has one more weight, for the constant. */
+  quadratic(): Quadratic {
+    const { rows, gram } = this;
+    const slopes = new Float64Array(rows.cols + 1);
+    slopes.set(this.correlations.map((value) => -value));
+    if (!gram) return columnQuadratics(rows)({ planes: 1, curvatures: this.weights }, slopes);
+    // Centred columns leave the constant nothing to do.
+    const padded = matrix(slopes.length, slopes.length);
+    for (let row = 0; row < rows.cols; row++) padded.data.set(rowOf(gram, row), row * padded.cols);
+    return matrixQuadratic(padded, slopes);
+  }
+
+  #sums(factorOf: (row: number) => number): Float64Array {
+    return this.rows.pass(new Float64Array(this.rows.cols + 1), ({ values, start, count }) => {
+      for (let at = 0; at < count; at++) values[at] = factorOf(start + at);
+    });
+  }
+
+  #centre(products: Matrix, sums: Float64Array): Matrix {
+    const { cols } = this.rows;
+    const gram = matrix(cols, cols);
+    for (let i = 0; i < cols; i++) {
+      for (let j = 0; j <= i && this.spreads[i] > 0; j++) {
+        const product = products.data[i * products.cols + j] - this.offsets[i] * sums[j];
+        if (this.spreads[j] > 0) gram.data[i * cols + j] = gram.data[j * cols + i] = product;
+      }
+    }
+    return gram;
+  }
+}

@@ -1,0 +1,68 @@
+/**
+ * Minimises a quadratic plus Σ lasso × |w|, one weight at a time. Alone, a weight's best value is the quadratic's,
+ * moved towards 0 by lasso / curvature and stopped there: that is why so many weights are exactly 0.
+ *
+ * Friedman, Hastie and Tibshirani, "Regularization paths for generalized linear models via coordinate descent" (2010).
+ */
+import { indices } from "../../data/vector.js";
+import { leap } from "./fast/leap.js";
+import { type LinearSolution, overflowError, type Penalty, positivePart } from "./problem.js";
+
+/** The loss, as a quadratic in the weights. It follows them as they move. */
+export interface Quadratic {
+  readonly curvatures: Float64Array;
+  slope(at: number): number;
+  move(at: number, by: number): void;
+  /** The second derivatives among some weights, times a vector over those. */
+  times(among: Int32Array, vector: Float64Array): Float64Array;
+}
+
+export interface Descent extends Required<Penalty> {
+  readonly quadratic: Quadratic;
+  /** Changed in place. */
+  readonly weights: Float64Array;
+}
+
+/** Between rounds, this many sweeps visit only the weights that are not 0. */
+const SHORT_SWEEPS = 6;
+/** They end sooner once a sweep's progress is this share of the round's. */
+const SETTLED = 1e-4;
+
+/** A round visits every weight. `isDone` hears its progress, which is about twice the fall in the objective. */
+export function coordinateDescent(
+  descent: Descent,
+  maxIter: number,
+  isDone: (progress: number, round: number) => boolean,
+): LinearSolution {
+  const { weights, lassos } = descent;
+  const all = indices(weights.length);
+  const inUse = (among: Int32Array) => among.filter((at) => weights[at] !== 0 || lassos[at] === 0);
+  for (let round = 1; ; round++) {
+    const progress = sweep(descent, all);
+    if (!Number.isFinite(progress)) throw overflowError();
+    const converged = isDone(progress, round);
+    if (converged || round === maxIter) return { weights, nIter: round, converged };
+    let [active, isSettled] = [inUse(all), false];
+    for (let short = 0; short < SHORT_SWEEPS && !isSettled; short++) {
+      isSettled = sweep(descent, active) <= SETTLED * progress;
+      active = inUse(active);
+    }
+    if (!isSettled) leap(descent, active);
+  }
+}
+
+function sweep({ quadratic, weights, ridges, lassos }: Descent, among: Int32Array): number {
+  let progress = 0;
+  for (let next = 0; next < among.length; next++) {
+    const at = among[next];
+    const curvature = quadratic.curvatures[at] + ridges[at];
+    const pull = quadratic.curvatures[at] * weights[at] - quadratic.slope(at);
+    const best = curvature > 0 ? (Math.sign(pull) * positivePart(Math.abs(pull) - lassos[at])) / curvature : 0;
+    const change = best - weights[at];
+    if (change === 0) continue;
+    quadratic.move(at, change);
+    weights[at] += change;
+    progress += curvature * change * change;
+  }
+  return progress;
+}

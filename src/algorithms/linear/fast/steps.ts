@@ -1,0 +1,147 @@
+/** Ways to a Newton step: the d with H d = -gradient, where H = diag(ridges) + Σ curvature × x xᵀ. */
+
+import { cholesky, choleskySolve } from "../../../compute/linalg/cholesky.js";
+import { addMultiple } from "../../../compute/linalg/rows.js";
+import { type Matrix, matrix } from "../../../data/matrix.js";
+import { conjugateGradients, dividingBy, type Equations } from "../conjugate-gradients.js";
+import { coordinateDescent, type Quadratic } from "../coordinate-descent.js";
+import type { NewtonStep } from "../newton.js";
+import { bend, type LinearProblem, ownCurvatures, type Penalty } from "../problem.js";
+import { columnQuadratics, matrixQuadratic } from "./quadratics.js";
+import type { LinearRows } from "./rows.js";
+
+/** The way that suits the problem's shape. */
+export function newtonStep(problem: LinearProblem): NewtonStep {
+  const { rows, loss, lassos } = problem;
+  if (rows.isNarrow && loss.planes === 1) {
+    const products = runningProducts(rows);
+    return matrixStep(problem, () => products(loss.curvatures));
+  }
+  if (!lassos) return implicitStep(problem);
+  const quadraticOf = columnQuadratics(rows);
+  return lassoStep(problem, lassos, (slopes) => quadraticOf(loss, slopes));
+}
+
+/** For one plane and few columns, where `products` gives the rows' part of H. */
+export function matrixStep(problem: LinearProblem, products: () => Matrix): NewtonStep {
+  const { ridges, lassos } = problem;
+  if (lassos) return lassoStep(problem, lassos, (slopes) => matrixQuadratic(products(), slopes));
+  return (from) => {
+    const factor = factorWith(products(), ridges);
+    // Huge and dependent columns round the ridges away, and leave nothing to factor.
+    return factor ? choleskySolve(factor, negated(from.gradient)) : implicitStep(problem)(from);
+  };
+}
+
+export function factorWith({ rows, cols, data }: Matrix, ridges: Float64Array): Matrix | undefined {
+  const sums = data.slice();
+  for (let at = 0; at < rows; at++) sums[at * cols + at] += ridges[at];
+  return cholesky(matrix(rows, cols, sums));
+}
+
+const negated = (vector: Float64Array) => vector.map((value) => -value);
+
+/** Where few rows' curvatures have changed, as under a hinge, it adjusts the last products by only those. */
+function runningProducts(rows: LinearRows): (curvatures: Float64Array) => Matrix {
+  const [last, rises, falls] = [0, 0, 0].map(() => new Float64Array(rows.count));
+  let products: Matrix | undefined;
+  return (curvatures) => {
+    let [curved, changed] = [0, 0];
+    for (let row = 0; row < last.length; row++) {
+      const change = curvatures[row] - last[row];
+      rises[row] = (Math.abs(change) + change) / 2;
+      falls[row] = (Math.abs(change) - change) / 2;
+      curved += Number(curvatures[row] > 0);
+      changed += Number(change !== 0);
+    }
+    last.set(curvatures);
+    if (!products || 2 * changed >= curved) products = rows.products(curvatures);
+    else {
+      addMultiple(products.data, 1, rows.products(rises).data);
+      addMultiple(products.data, -1, rows.products(falls).data);
+    }
+    return products;
+  };
+}
+
+/** Far from the optimum an exact step is wasted, so the residual need only fall to a tenth. */
+const ROUGHLY = { tol: 0.1, maxIter: 500 };
+
+/** Never builds H: conjugate gradients only multiply by it, which is a pass over the rows. */
+export function implicitStep(problem: LinearProblem): NewtonStep {
+  const { rows, loss, ridges } = problem;
+  const times = (vector: Float64Array) => {
+    const image =
+      loss.planes > 1 ? rows.pass(vector, (tile) => bend(loss, tile)) : bendRows(rows, loss.curvatures, vector);
+    for (let at = 0; at < image.length; at++) image[at] += ridges[at] * vector[at];
+    return image;
+  };
+  return ({ gradient }) =>
+    conjugateGradients({ times, precondition: preconditioner(problem) }, negated(gradient), ROUGHLY).weights;
+}
+
+/** Σ curvature × x xᵀ times a vector, skipping the rows that do not curve. Each result replaces the last. */
+export function bendRows({ resident }: LinearRows, curvatures: Float64Array, vector: Float64Array): Float64Array {
+  const [from, to] = resident.vectors.map(({ byteOffset }) => byteOffset);
+  resident.vectors[0].set(vector);
+  resident.vectors[1].fill(0);
+  for (let row = 0; row < curvatures.length; row++) {
+    if (curvatures[row] > 0) resident.add(row, curvatures[row] * resident.dot(row, from), to);
+  }
+  return resident.vectors[1];
+}
+
+/** The share of the rows' part of the diagonal that is used. All of it would scatter the many eigenvalues at 1. */
+export const DIAGONAL_SHARE = 0.01;
+
+/** Each plane by itself: its whole block of H if that is small, and otherwise the block's diagonal. */
+function preconditioner({ rows, loss, ridges }: LinearProblem): Equations["precondition"] {
+  const size = rows.cols + 1;
+  const blocks = ownCurvatures(loss).map((own): Equations["precondition"] => {
+    const factor = loss.planes > 1 && rows.isNarrow && factorWith(rows.products(own), ridges);
+    if (factor) return (vector) => choleskySolve(factor, vector);
+    return dividingBy(rows.squares(own).map((square, at) => ridges[at] + DIAGONAL_SHARE * square));
+  });
+  if (loss.planes === 1) return blocks[0];
+  // The same move in every plane changes no probability. At the optimum the planes sum to 0, so they are kept so.
+  const centred = (vector: Float64Array) => {
+    const means = new Float64Array(size);
+    for (let at = 0; at < vector.length; at += size)
+      addMultiple(means, 1 / loss.planes, vector.subarray(at, at + size));
+    for (let at = 0; at < vector.length; at += size) addMultiple(vector.subarray(at, at + size), -1, means);
+    return vector;
+  };
+  return (vector) => {
+    const result = centred(vector.slice());
+    for (const [plane, solve] of blocks.entries()) {
+      result.set(solve(result.subarray(plane * size, (plane + 1) * size)), plane * size);
+    }
+    return centred(result);
+  };
+}
+
+/** As `ROUGHLY`: the descent ends when a round's progress is this share of the first's. */
+const LASSO_PROGRESS = 1e-3;
+const LASSO_ROUNDS = 50;
+
+/** Under a lasso the step has no formula, and coordinate descent finds it. */
+function lassoStep(
+  { ridges }: Penalty,
+  lassos: Float64Array,
+  quadraticOf: (slopes: Float64Array) => Quadratic,
+): NewtonStep {
+  return ({ weights, gradient }) => {
+    const quadratic = quadraticOf(gradient.map((slope, at) => slope - ridges[at] * weights[at]));
+    let first: number | undefined;
+    const best = coordinateDescent(
+      { quadratic, weights: weights.slice(), ridges, lassos },
+      LASSO_ROUNDS,
+      (progress) => {
+        first ??= progress;
+        return progress <= LASSO_PROGRESS * first;
+      },
+    ).weights;
+    addMultiple(best, -1, weights);
+    return best;
+  };
+}

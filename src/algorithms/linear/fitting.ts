@@ -1,0 +1,47 @@
+/** What the learners whose intercept goes unpenalised do before they solve. */
+import { type Points, takePoints } from "../../compute/geometry/points.js";
+import { distantOrigin, momentsOf } from "../../compute/linalg/origin.js";
+import { dot } from "../../compute/linalg/rows.js";
+import { DataError } from "../../data/errors.js";
+import { checkCells, type Rows } from "../../data/input.js";
+import { flag, option } from "../../data/options.js";
+import { isSparse } from "../../data/sparse.js";
+import { indices } from "../../data/vector.js";
+import { LINEAR_LEARNER } from "./model.js";
+
+export const interceptOption = () => option("False makes the score 0 where every column is 0.", flag(), true);
+
+/** The door of a learner that fits inside `blamingCells`. */
+export const UNCHECKED_DOOR = { ...LINEAR_LEARNER.door, checksCellsItself: true };
+
+/** A cell that is not finite makes any solver overflow, so a pass to find it is needed only then. */
+export function blamingCells<Result>(X: Rows, kind: string, solve: () => Result): Result {
+  try {
+    return solve();
+  } catch (error) {
+    if (error instanceof DataError) checkRows(X, kind);
+    throw error;
+  }
+}
+
+export function checkRows(X: Rows, kind: string): void {
+  if (!isSparse(X)) checkCells(X, { kind, traits: LINEAR_LEARNER.traits });
+}
+
+/** A column whose mean is this many deviations from 0 is measured from its mean. At most a fifth of it is zeros. */
+const DISTANT = 2;
+/** The origin need only be among the rows, so this many are enough to place it. */
+const SAMPLE_ROWS = 512;
+
+/** Moving the origin changes only the intercept. It saves the digits of far columns, and makes constant ones 0. */
+export function originFor(points: Points, weights?: Float64Array): Float64Array | undefined {
+  if (isSparse(points) || weights || points.rows <= SAMPLE_ROWS)
+    return distantOrigin(momentsOf(points, weights), DISTANT);
+  const spaced = indices(SAMPLE_ROWS).map((at) => (at * points.rows) / SAMPLE_ROWS);
+  return distantOrigin(momentsOf(takePoints(points, spaced)), DISTANT);
+}
+
+/** w·(x - origin) + b is w·x + (b - w·origin). */
+export function interceptFrom(origin: Float64Array | undefined, coef: Float64Array, intercept: number): number {
+  return intercept - (origin ? dot(origin, coef) : 0);
+}

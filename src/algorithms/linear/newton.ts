@@ -1,0 +1,144 @@
+/**
+ * Newton's method, for any loss. Near the weights in hand the objective is almost a quadratic, and one step jumps to
+ * that quadratic's minimum. The loss curves differently there, so the step is repeated; a handful usually settle it,
+ * at any scale of the columns.
+ *
+ * Keerthi and DeCoste, "A modified finite Newton method for fast solution of large scale linear SVMs" (JMLR 2005).
+ * Lee, Sun and Saunders, "Proximal Newton-type methods for minimizing composite functions" (2014), for the lasso.
+ */
+
+import { addMultiple, dot } from "../../compute/linalg/rows.js";
+import {
+  bend,
+  type LinearProblem,
+  type LinearSolution,
+  type LinearStop,
+  overflowError,
+  penaltyOf,
+  type RoundWatcher,
+} from "./problem.js";
+
+/** Some weights, and what follows from them. */
+export interface Position {
+  readonly weights: Float64Array;
+  /** Every row's, plane after plane. */
+  readonly scores: Float64Array;
+  /** Of all but the lasso, which has none at 0. */
+  readonly gradient: Float64Array;
+  readonly objective: number;
+}
+
+/** The move to the quadratic's minimum, from the position that the loss saw last. */
+export type NewtonStep = (from: Position) => Float64Array;
+
+/** Rounding hides any gain below this share of the objective. */
+const FINEST_GAIN = 1e-15;
+/** A step is good enough once the slope along the line has fallen to this share of what it was. */
+const FLAT_ENOUGH = 0.1;
+
+/** Goes on from `start`, or from zero. It stops when a step promises less than tol² of the objective. */
+export function newton(
+  problem: LinearProblem,
+  stepFrom: NewtonStep,
+  { tol, maxIter }: LinearStop,
+  watch?: RoundWatcher,
+  start?: Omit<LinearSolution, "converged">,
+): LinearSolution {
+  const { loss, lassos } = problem;
+  let here = evaluate(problem, start?.weights ?? new Float64Array(problem.ridges.length));
+  let spare: Float64Array | undefined;
+  for (let round = (start?.nIter ?? 0) + 1; round <= maxIter; round++) {
+    const direction = stepFrom(here);
+    const whole = along(here.weights, direction, 1);
+    const { promise, chord } = promiseOf(problem, here, direction);
+    if (!Number.isFinite(promise)) throw overflowError();
+    const negligible = Math.max(tol * tol, FINEST_GAIN) * here.objective;
+    const isSmall = promise <= negligible;
+    // A small promise proves little if a row would leave the margin: under a large C, it alone may be holding w back.
+    const isSettled = isSmall && (!loss.flattens || dot(here.gradient, here.gradient) <= negligible);
+    let next = isSettled ? undefined : evaluate(problem, whole, spare);
+    if (!next || (isSmall && !loss.flattens?.(here.scores, next.scores))) {
+      watch?.("Newton step", round, whole);
+      return { weights: whole, nIter: round, converged: true };
+    }
+    const slope = dot(next.gradient, direction) + chord;
+    if (!isSmall && !((lassos ? slope : Math.abs(slope)) <= FLAT_ENOUGH * promise)) {
+      const step = lineSearch(problem, here, next, { direction, promise, chord });
+      next = evaluate(problem, along(here.weights, direction, step), next.scores);
+    }
+    [here, spare] = [next, here.scores];
+    watch?.("Newton step", round, here.weights);
+  }
+  return { weights: here.weights, nIter: maxIter, converged: false };
+}
+
+/** How fast the objective falls as a step begins. The lasso's penalty lies below its `chord`, which stands for it. */
+export function promiseOf({ lassos }: LinearProblem, { weights, gradient }: Position, direction: Float64Array) {
+  let chord = 0;
+  for (let at = 0; lassos && at < weights.length; at++) {
+    chord += lassos[at] * (Math.abs(weights[at] + direction[at]) - Math.abs(weights[at]));
+  }
+  return { promise: -dot(gradient, direction) - chord, chord };
+}
+
+/** One pass over the rows. */
+export function evaluate(
+  problem: LinearProblem,
+  weights: Float64Array,
+  scores: Float64Array = new Float64Array(problem.loss.curvatures.length),
+): Position {
+  const { rows, loss, ridges } = problem;
+  let objective = penaltyOf(problem, weights);
+  const gradient = rows.pass(weights, (tile) => {
+    const { values, start, count } = tile;
+    for (let plane = 0; plane < loss.planes; plane++) {
+      scores.set(values.subarray(plane * count, (plane + 1) * count), plane * rows.count + start);
+    }
+    objective += loss.differentiate(tile);
+  });
+  for (let at = 0; at < weights.length; at++) gradient[at] += ridges[at] * weights[at];
+  return { weights, scores, gradient, objective };
+}
+
+function along(weights: Float64Array, direction: Float64Array, step: number): Float64Array {
+  const moved = weights.slice();
+  addMultiple(moved, step, direction);
+  return moved;
+}
+
+const MAX_TRIALS = 60;
+/** Trials are cheap beside a round, so a search that has begun goes on to this share. */
+const FLAT = 0.01;
+
+/**
+ * The slope along the line is rising: Newton's method finds its zero, inside a bracket. Scores are linear in the step,
+ * so those at both ends of the whole step give all the others, and the columns are not needed.
+ */
+function lineSearch(
+  { loss, rows, ridges, lassos }: LinearProblem,
+  from: Position,
+  to: Position,
+  { direction, promise, chord }: { direction: Float64Array; promise: number; chord: number },
+): number {
+  const pull = direction.map((move, at) => move * ridges[at]);
+  const [overlap, squaredLength] = [dot(pull, from.weights) + chord, dot(pull, direction)];
+  const gains = to.scores;
+  addMultiple(gains, -1, from.scores);
+  const tile = { values: new Float64Array(gains.length), start: 0, count: rows.count };
+  const { values } = tile;
+  let [low, high, step] = [0, lassos ? 1 : Infinity, 1];
+  let slope = dot(to.gradient, direction) + chord;
+  for (let trial = 0; trial < MAX_TRIALS; trial++) {
+    if (slope < 0) low = step;
+    else high = step;
+    values.set(gains);
+    bend(loss, tile);
+    const next = step - slope / (squaredLength + dot(values, gains));
+    step = next > low && next < high ? next : Math.min((low + high) / 2, 2 * step);
+    for (let at = 0; at < values.length; at++) values[at] = from.scores[at] + step * gains[at];
+    loss.differentiate(tile);
+    slope = overlap + step * squaredLength + dot(values, gains);
+    if (Math.abs(slope) <= FLAT * promise) return step;
+  }
+  return low;
+}

@@ -1,0 +1,34 @@
+/** Many exponentials and logarithms at once. One by one, they would take longer than the rest of a pass. */
+import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
+import { reusedMemory } from "../../../compute/kernels/workspace.js";
+
+/** Apart from the tiles' memory, which is in use meanwhile. */
+const allocate = /* @__PURE__ */ reusedMemory();
+const spaceFor = (count: number) => allocate(rowAlgebraKernel, { powers: [Float64Array, count] });
+/** A longer space is not held on to. */
+const MOST_KEPT = 2 ** 20;
+let kept: ReturnType<typeof spaceFor> | undefined;
+
+/** e to each of the `count` powers that `fill` writes, none of them positive. The result lasts until the next call. */
+export function exponentials(count: number, fill: (powers: Float64Array) => void): Float64Array {
+  const space = kept && kept.powers.length >= count ? kept : spaceFor(count);
+  kept = count <= MOST_KEPT ? space : undefined;
+  fill(space.powers);
+  space.kernel.exponentiate(space.powers.byteOffset, count);
+  return space.powers;
+}
+
+const NEAR_OVERFLOW = 1e280;
+
+/** Σ weight × log(value), for modest values of at least 1. A run of equal weights needs only the log of its product. */
+export function weightedLogs(values: Float64Array, weights: Float64Array, start: number, count: number): number {
+  let total = 0;
+  let product = 1;
+  for (let at = 0; at < count; at++) {
+    product *= values[at];
+    if (at + 1 < count && weights[start + at + 1] === weights[start + at] && product < NEAR_OVERFLOW) continue;
+    total += weights[start + at] * Math.log(product);
+    product = 1;
+  }
+  return total;
+}

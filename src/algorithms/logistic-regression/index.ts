@@ -1,0 +1,9 @@
+import type { Label } from "../../data/labels.js";
+import type { Labelled } from "../../data/learner.js";
+import type { LogisticRegressionModel as AnyModel } from "./model.js";
+
+export { formats } from "./format.js";
+export { logisticRegression } from "./logistic-regression.js";
+export type { LogisticRegressionOptions } from "./options.js";
+
+export type LogisticRegressionModel<L extends Label = Label> = Labelled<AnyModel, L>;

@@ -1,0 +1,69 @@
+/** A linear model's coefficients in the units of the columns that its pipeline was given. */
+import { LinearModel, planeClasses } from "../../algorithms/linear/model.js";
+import { OptionError } from "../../data/errors.js";
+import type { Label } from "../../data/labels.js";
+import type { Fitted } from "../../data/learner.js";
+import { type Matrix, matrix } from "../../data/matrix.js";
+import { keptColumns } from "../../data/narrowing.js";
+import { columnAt } from "../../data/schema.js";
+import { PipelineModel } from "./pipeline.js";
+import { unitsAfter } from "./units.js";
+
+export interface Coefficients {
+  /** Such as "age", "sex=male" for a category's 0/1 column, or "start (days)" for a date. */
+  readonly features: readonly string[];
+  /** For a classifier, the class that each row of `coef` speaks for. */
+  readonly classes?: readonly Label[];
+  /** The change in the score for one more of each feature's units: a row for each of `intercept`. */
+  readonly coef: Matrix;
+  readonly intercept: Float64Array;
+  /** e^coef, where the scores are logs of odds. */
+  readonly oddsRatios?: Matrix;
+  /** `coef` as the model holds it, after scaling, where sizes can be compared between features. */
+  readonly scaled: Matrix;
+}
+
+/** Whether `coefficients` takes it. */
+export function isLinear(model: Fitted): boolean {
+  return partsOf(model).final instanceof LinearModel;
+}
+
+/**
+ * Undoes the scaling, so that a score is `intercept` + Σ `coef` × the feature as it was given. Columns that a step
+ * makes, such as words or principal components, keep that step's units. Sparse columns that were always 0 may be left out.
+ */
+export function coefficients(model: Fitted): Coefficients {
+  const { steps, final } = partsOf(Object(model));
+  if (!(final instanceof LinearModel)) {
+    throw new OptionError("coefficients needs a fitted linear model, alone or at the end of a pipeline.");
+  }
+  const { schema, coef: scaled } = (final as LinearModel).state;
+  const unitOf = unitsAfter(steps);
+  const columns = Array.from(keptColumns(schema), (position, at) => {
+    const column = columnAt(schema, at);
+    return { name: column.name, ...unitOf(position, column) };
+  });
+  const coef = matrix(
+    scaled.rows,
+    scaled.cols,
+    scaled.data.map((value, at) => value / columns[at % scaled.cols].scale),
+  );
+  const intercept = final.intercept.map((level, plane) =>
+    columns.reduce((rest, { centre }, at) => rest - coef.data[plane * coef.cols + at] * centre, level),
+  );
+  const { classes } = final as Fitted;
+  return {
+    features: columns.map(({ name, note }) => (note ? `${name} (${note})` : name)),
+    ...(classes && { classes: planeClasses(classes.length).map((code) => classes[code]) }),
+    coef,
+    intercept,
+    ...(final.scoresAreLogOdds && { oddsRatios: { ...coef, data: coef.data.map(Math.exp) } }),
+    scaled,
+  };
+}
+
+function partsOf(model: Fitted): { steps: Fitted[]; final: Fitted } {
+  if (!(model instanceof PipelineModel)) return { steps: [], final: model };
+  const { steps, final } = partsOf(model.final);
+  return { steps: [...model.steps, ...steps], final };
+}
