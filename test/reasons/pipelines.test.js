@@ -9,13 +9,17 @@ import {
   kBinsDiscretizer,
   kMeans,
   knn,
+  lasso,
+  linearRegression,
   linearSvm,
   loadModel,
+  logisticRegression,
   matrix,
   oneHotEncoder,
   ordinalEncoder,
   pca,
   pipeline,
+  ridge,
   selectColumns,
   selectKBest,
   simpleImputer,
@@ -131,7 +135,7 @@ describe("a linear model", () => {
         ...other,
         ...Object.fromEntries(known.map((name) => [name, row[name]])),
       }));
-      return score(model.decisionFunction(mixed)).reduce((a, b) => a + b) / training.length;
+      return score(model.decisionFunction?.(mixed) ?? model.predict(mixed)).reduce((a, b) => a + b) / training.length;
     };
     expectClose(result.base, meanScore(rows[0])([]), 1e-9, 1);
     expectClose(
@@ -160,10 +164,25 @@ describe("a linear model", () => {
     );
   });
 
+  test.each([
+    ["logisticRegression", logisticRegression({ classWeight: { yes: 3 } }), repaid, "log odds"],
+    ["logisticRegression with no intercept", logisticRegression({ fitIntercept: false }), repaid, "log odds"],
+    ["linearRegression", linearRegression(), amount, "target"],
+    ["ridge with no intercept", ridge({ fitIntercept: false }), amount, "target"],
+    ["lasso", lasso({ alpha: 0.01 }), amount, "target"],
+  ])("%s, scaled or not, and with weights as repeated rows", (_, learner, y, scale) => {
+    const scaled = loadModel(JSON.stringify(autoPipeline(learner, { text: ["note"] }).fit(some, y)));
+    expect(expectTerms(scaled, some, some.slice(0, 1)).scale).toBe(scale);
+    const sampleWeight = numbers.map((_, row) => row % 3);
+    const repeated = numbers.flatMap((row, at) => new Array(sampleWeight[at]).fill(row));
+    expectTerms(pipeline(oneHotEncoder(), learner).fit(numbers, y, { sampleWeight }), repeated, numbers.slice(0, 1));
+  });
+
   test("for one of three classes", () => {
-    expectTerms(autoPipeline(linearSvm()).fit(numbers, grade), numbers, numbers.slice(0, 2), { class: "c" }, (scores) =>
-      columnOf(scores, 2),
-    );
+    for (const learner of [linearSvm(), logisticRegression()])
+      expectTerms(autoPipeline(learner).fit(numbers, grade), numbers, numbers.slice(0, 2), { class: "c" }, (scores) =>
+        columnOf(scores, 2),
+      );
   });
 
   test("through PCA, twice over and beside other columns", () => {
@@ -207,7 +226,7 @@ describe("a linear model", () => {
     const { X: rows, y } = blobs({ classes: 2 });
     const model = linearSvm().fit(rows, y);
     expect(() => loadModel(resaved(model, { means: undefined })).contributions(rows)).toThrow(/Fit it again/);
-    expect(() => loadModel(resaved(model, { means: new Float64Array(1) }))).toThrow(/means/);
+    expect(() => loadModel(resaved(model, { means: new Float64Array(1) }))).toThrow(/do not match/);
   });
 });
 

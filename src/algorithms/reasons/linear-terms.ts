@@ -25,7 +25,7 @@ import type { Schema } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
 
-export interface LinearState {
+interface Planes {
   readonly schema: Schema;
   readonly classes?: readonly Label[];
   /** A row for each class, or one row: for a quantity, or for the second of two classes. */
@@ -40,7 +40,7 @@ type Terms = Omit<LinearMix, "weights"> & { readonly weights: Float64Array };
 
 /** `rows` have come through the door, and their cells are checked. */
 export function linearContributions(
-  { kind, state }: { readonly kind: string; readonly state: LinearState },
+  { kind, state }: { readonly kind: string; readonly state: Planes },
   rows: Rows,
   scale: Scale,
   options?: ContributionOptions,
