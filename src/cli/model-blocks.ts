@@ -14,6 +14,7 @@ import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
 import { isLinear } from "../workflow/preprocessing/coefficients.js";
 import { coefficientBlocks, coefficientFacts } from "./coefficient-blocks.js";
+import { decided } from "./decisions.js";
 import { FIGURE_WORDS, type FinalModel, finalOf, kindsOf } from "./final-model.js";
 import type { Session } from "./session.js";
 
@@ -53,7 +54,7 @@ export function modelBlocks(model: Fitted, flags: TreeFlags, whole = false): Blo
     text: `Model: ${kinds}${figures.length > 0 ? ` (${figures.join(", ")})` : ""}`,
   };
   const tree = final instanceof TreeModel ? [treeBlock(final, flags, whole)] : [];
-  return [summary, ...tree, ...importanceBlocks(final), ...coefficientBlocks(model, whole)];
+  return [summary, ...decided(model).blocks, ...tree, ...importanceBlocks(final), ...coefficientBlocks(model, whole)];
 }
 
 export function modelCharts(model: Fitted): Block[] {

@@ -8,6 +8,7 @@ import { LIMITS } from "../../io/limits.js";
 import type { Block } from "../../report/document.js";
 import { meanReasonBlocks, type RowReasons, rowReasonBlocks } from "../../report/reasons.js";
 import type { CommandSpec } from "../command.js";
+import { decided } from "../decisions.js";
 import { finalOf, kindsOf } from "../final-model.js";
 import { flag, listFlag, outputFlags, type TableFlags, tableFlags, treeFlags } from "../flags.js";
 import {
@@ -62,6 +63,7 @@ export const explain: CommandSpec<ExplainFlags> = {
         classes: model.classes,
         columns,
         ...modelFacts(model),
+        ...decided(model).facts,
         ...tree,
       };
       return session.finish({

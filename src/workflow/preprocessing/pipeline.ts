@@ -23,6 +23,7 @@ import { Model, modelFormat } from "../../data/model.js";
 import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { asOwnInput, type OwnInput, ownInputOf, savedOwnInput } from "../../data/own-input.js";
 import type { Schema } from "../../data/schema.js";
+import { afterSteps } from "../validation/inner-folds.js";
 import { schemaOfBlock } from "./stack-columns.js";
 import { matchedTo, throughStep } from "./through-step.js";
 
@@ -32,6 +33,7 @@ const KIND = "pipeline";
 const FORWARDED_METHODS = [
   "predict",
   "predictProba",
+  "predictInterval",
   "decisionFunction",
   "transform",
   "explain",
@@ -42,7 +44,7 @@ const FORWARDED_METHODS = [
   "kneighbors",
   "radiusNeighbors",
 ] as const;
-const FORWARDED_FIELDS = ["classes", "labels", "nIter", "converged"] as const;
+const FORWARDED_FIELDS = ["classes", "labels", "nIter", "converged", "threshold", "posLabel", "coverage"] as const;
 
 type Forwarded = (typeof FORWARDED_METHODS)[number] | (typeof FORWARDED_FIELDS)[number] | "contributions";
 export type Pipeline<M = Fitted> = PipelineModel<M> & Pick<M, keyof M & Forwarded>;
@@ -64,10 +66,12 @@ export function pipeline<Last extends Learner>(
     const first = stepsOfPipeline(steps[0])?.[0] ?? steps[0];
     const input = isBuiltIn(first) ? undefined : ownInputOf(X);
     const features = fitSteps(steps.slice(0, -1), asOwnInput(X, input), y, options, fitted);
-    return assemblePipeline(fitted, last.fit(features, y, options) as ModelOf<Last>, input);
+    const final = last.fit(features, y, afterSteps(last, X, steps.slice(0, -1), options));
+    return assemblePipeline(fitted, final as ModelOf<Last>, input);
   };
   const { categories, gaps, text, sparse, needsCounts } = steps[0].traits ?? {};
-  const traits = { categories, gaps, text, sparse, needsCounts, weights: last.traits?.weights, needsScaling: false };
+  const { weights, innerFolds } = last.traits ?? {};
+  const traits = { categories, gaps, text, sparse, needsCounts, weights, innerFolds, needsScaling: false };
   return learner({ kind: KIND, task: last.task, options: { steps: Object.freeze(steps) }, traits, fit }) as never;
 }
 
