@@ -14,7 +14,8 @@ import { indices, sum } from "../data/vector.js";
 import type { Figure } from "../data/working.js";
 import type { MeanReasons, RowReasons } from "../report/reasons.js";
 
-type Explainable = Fitted & Required<Pick<Fitted, "contributions" | "predict" | "schema">>;
+type Explainable = Fitted &
+  Required<Pick<Fitted, "contributions" | "predict" | "schema">> & { readonly posLabel?: Label };
 
 /** So many rows fix a mean to a few per cent, and take a deep forest only seconds. */
 const MOST_SAMPLE_ROWS = 1000;
@@ -39,7 +40,7 @@ export class Reasons {
     const { classes } = model;
     this.#model = model;
     this.#class = classes?.find((label) => String(label) === className) ?? className;
-    if (className === undefined && classes && classes.length <= 2) this.#class = classes.at(-1);
+    if (className === undefined && classes && classes.length <= 2) this.#class = model.posLabel ?? classes.at(-1);
   }
 
   of(X: Features): RowReasons[] {

@@ -19,7 +19,8 @@ export interface Contributions {
   readonly features: string[];
   /** Where each of `features` is in the model's `schema`. */
   readonly columns: Int32Array;
-  readonly scale: Scale;
+  /** A calibrated model has those of the model inside it. */
+  readonly scale: Scale | `uncalibrated ${Scale}`;
   /** The class that positive values speak for. Absent for regression. */
   readonly class?: Label;
 }

@@ -1,5 +1,5 @@
 /** Contributions as tables and charts. */
-import type { Scale } from "../data/contributions.js";
+import type { Contributions } from "../data/contributions.js";
 import { numberText } from "../data/describe-cell.js";
 import { counted, figureText } from "../data/figures.js";
 import type { Label } from "../data/labels.js";
@@ -9,7 +9,7 @@ import type { Block } from "./document.js";
 
 interface Output {
   readonly class?: Label;
-  readonly scale: Scale;
+  readonly scale: Contributions["scale"];
 }
 
 export interface RowReasons extends Output {

@@ -1,6 +1,7 @@
 import {
   autoPipeline,
   c45,
+  calibrated,
   cart,
   cartRegressor,
   columnOf,
@@ -31,6 +32,7 @@ import {
   toFrame,
   toRows,
   toSparse,
+  withThreshold,
 } from "orebody";
 import { describe, expect, test } from "vitest";
 import { shapleyValues } from "../../examples/from-scratch/shapley.ts";
@@ -250,4 +252,17 @@ test("steps that mix columns are refused unless all is linear", () => {
   expect(explained(kMeans({ nClusters: 3 }), linearSvm())).toThrow(/kMeans mixes them/);
   expect(explained(own, cart())).toThrow(/a step of your own mixes them/);
   expect(autoPipeline(knn()).fit(rows, y).contributions).toBeUndefined();
+});
+
+test("a decision passes on the contributions of the model inside it, and a calibrated one says so", () => {
+  const [steps, tree] = [[selectColumns({ drop: ["note", "day"] }), oneHotEncoder()], cart({ maxDepth: 4 })];
+  const expected = pipeline(...steps, tree)
+    .fit(X, repaid)
+    .contributions(X);
+  const decided = withThreshold(pipeline(...steps, tree), { scoring: "f1" });
+  expect(decided.fit(X, repaid).contributions(X)).toEqual(expected);
+  const result = pipeline(...steps, calibrated(tree))
+    .fit(X, repaid)
+    .contributions(X);
+  expect(result).toEqual({ ...expected, scale: "uncalibrated probability" });
 });

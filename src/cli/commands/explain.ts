@@ -40,7 +40,7 @@ export const explain: CommandSpec<ExplainFlags> = {
     listFlag("--row <n>", "a row to explain, counted from 1; the default is the first five"),
     flag(
       "--class <label>",
-      "the class that contributions are about; the default is the second of two, or the predicted one",
+      "the class that contributions are about; among three or more, by default each row's prediction",
     ),
     ...treeFlags(),
     ...tableFlags(),

@@ -6,8 +6,10 @@
  *
  * It cannot mend a bad ranking, and it holds only while the classes are as common as they were in training.
  */
+
 import * as v from "valibot";
 import { normalised } from "../../compute/sigmoid.js";
+import type { Scale } from "../../data/contributions.js";
 import type { Features } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted, Learner, LearnerOf } from "../../data/learner.js";
@@ -97,7 +99,15 @@ export class CalibratedModel<M extends Fitted = Fitted> extends DecisionModel<M,
 
   constructor(state: State<M>) {
     // Its sign would not agree with these probabilities.
-    super(state, ["decisionFunction"]);
+    super(state, ["decisionFunction", "contributions"]);
+    const contributions = state.inner.contributions?.bind(state.inner);
+    if (!contributions) return;
+    // They add up to what the curves are given, and must not pass for these probabilities.
+    const value: typeof contributions = (X, options) => {
+      const inner = contributions(X, options);
+      return { ...inner, scale: `uncalibrated ${inner.scale.replace("uncalibrated ", "") as Scale}` };
+    };
+    Object.defineProperty(this, "contributions", { value });
   }
 
   get classes(): readonly Label[] {
