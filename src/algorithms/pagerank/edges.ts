@@ -2,7 +2,6 @@
 import { type Name, Numbering } from "../../compute/numbering.js";
 import { DataError, OptionError, quote } from "../../data/errors.js";
 import { isA } from "../../data/realms.js";
-import { allWithin } from "../../data/saved-parts.js";
 
 export type EdgeRow<N extends Name> = readonly [from: N, to: N, weight?: number];
 
@@ -16,10 +15,9 @@ export type Edges<N extends Name = Name> = readonly EdgeRow<N>[] | readonly (rea
 
 export interface NumberedEdges<N extends Name> {
   readonly nodes: readonly N[];
+  /** Places in `nodes`. */
   readonly from: Int32Array;
   readonly to: Int32Array;
-  /** The place in `nodes` of a value in `from` or `to`. */
-  readonly placeOf: (end: number) => number;
   readonly weight?: Float64Array;
 }
 
@@ -36,12 +34,6 @@ export function numberEdges<N extends Name>(edges: Edges<N>, firstNodes: ArrayLi
     throw new OptionError(`graph: nodes must be strings or numbers, not ${quote(firstNodes[at])}.`, "nodes");
   }
   const weight = columns.weight && checkWeights(columns.weight);
-  const areSmall = (ends: unknown): ends is Int32Array => isA(ends, Int32Array) && allWithin(ends, 0, 2 * count);
-  if (areSmall(columns.from) && areSmall(columns.to)) {
-    const { from, to } = columns;
-    const places = placesByName(from, to, numbering);
-    return { nodes: numbering.names, from, to, placeOf: (end) => places[end], weight };
-  }
   const [from, to] = [new Int32Array(count), new Int32Array(count)];
   for (let row = 0; row < count; row++) {
     from[row] = numbering.numberOf(columns.from[row]);
@@ -49,24 +41,7 @@ export function numberEdges<N extends Name>(edges: Edges<N>, firstNodes: ArrayLi
     if (from[row] < 0) throw edgeError(row, `starts at ${quote(columns.from[row])}. Nodes are strings or numbers`);
     if (to[row] < 0) throw edgeError(row, `ends at ${quote(columns.to[row])}. Nodes are strings or numbers`);
   }
-  return { nodes: numbering.names, from, to, placeOf: (end) => end, weight };
-}
-
-/** Small whole names are so quick to look up again that a numbered copy of the edges is not worth its memory. */
-function placesByName(from: Int32Array, to: Int32Array, numbering: Numbering<Name>): Int32Array {
-  let highest = 0;
-  for (let row = 0; row < from.length; row++) highest = Math.max(highest, from[row], to[row]);
-  const places = new Int32Array(highest + 1);
-  const isPlaced = new Uint8Array(highest + 1);
-  const place = (name: number) => {
-    places[name] = numbering.numberOf(name);
-    isPlaced[name] = 1;
-  };
-  for (let row = 0; row < from.length; row++) {
-    if (isPlaced[from[row]] === 0) place(from[row]);
-    if (isPlaced[to[row]] === 0) place(to[row]);
-  }
-  return places;
+  return { nodes: numbering.names, from, to, weight };
 }
 
 function columnsOf<N extends Name>(rows: readonly EdgeRow<N>[]): EdgeColumns<N> {

@@ -26,7 +26,7 @@ export interface Links {
 /** Every chunk reads all the nodes' values, so there are few; but enough to share among threads and to sweep in turn. */
 const MIN_CHUNKS = 32;
 /** The values of this many nodes fit a second-level cache, and their places fit 16 bits. */
-const CACHED_NODES = 65_536;
+export const CACHED_NODES = 65_536;
 /** Graphs that a student could work by hand fit in one chunk. */
 const MIN_CHUNK_NODES = 64;
 /** Sources are sorted into runs of 2⁹, whose values fill a page of memory; a finer order gains nothing. */
@@ -54,11 +54,11 @@ export function layOut(edges: NumberedEdges<Name>, directed: boolean): Links {
 }
 
 /** For each node, the links into all the nodes before it. It ends with the total. */
-function countLinksIn({ nodes, from, to, placeOf }: NumberedEdges<Name>, directed: boolean): Int32Array {
+function countLinksIn({ nodes, from, to }: NumberedEdges<Name>, directed: boolean): Int32Array {
   const before = new Int32Array(nodes.length + 1);
   for (let edge = 0; edge < to.length; edge++) {
-    before[placeOf(to[edge]) + 1]++;
-    if (!directed && from[edge] !== to[edge]) before[placeOf(from[edge]) + 1]++;
+    before[to[edge] + 1]++;
+    if (!directed && from[edge] !== to[edge]) before[from[edge] + 1]++;
   }
   for (let node = 0; node < nodes.length; node++) before[node + 1] += before[node];
   return before;
@@ -80,7 +80,7 @@ function cutIntoChunks(nodeLinks: Int32Array): Int32Array {
 }
 
 /** Puts each link in the next free place of its target, if links are kept by target, or else of its target's chunk. */
-function deal({ nodes, from, to, placeOf, weight }: NumberedEdges<Name>, directed: boolean, links: Links): void {
+function deal({ nodes, from, to, weight }: NumberedEdges<Name>, directed: boolean, links: Links): void {
   const { sources, targets, weights, chunkNodes, chunkLinks, nodeLinks } = links;
   const chunkOf = new Uint16Array(nodes.length);
   for (let chunk = 0; chunk < chunkNodes.length - 1; chunk++) {
@@ -95,24 +95,18 @@ function deal({ nodes, from, to, placeOf, weight }: NumberedEdges<Name>, directe
     if (weights && weight) weights[link] = weight[edge];
   };
   for (let edge = 0; edge < from.length; edge++) {
-    const source = placeOf(from[edge]);
-    const target = placeOf(to[edge]);
-    addLink(source, target, edge);
-    if (!directed && source !== target) addLink(target, source, edge);
+    addLink(from[edge], to[edge], edge);
+    if (!directed && from[edge] !== to[edge]) addLink(to[edge], from[edge], edge);
   }
 }
 
 /** A counting sort of one chunk at a time, so only a chunk is ever held twice. */
 function sortBySource({ sources, targets, weights, chunkLinks, outWeights }: Links): void {
-  const most = widest(chunkLinks);
-  const [oldSources, oldTargets] = [new Int32Array(most), new Uint16Array(most)];
-  const oldWeights = new Float64Array(weights ? most : 0);
   const free = new Int32Array((outWeights.length >> RUN_BITS) + 2);
   for (let chunk = 0; chunk < chunkLinks.length - 1; chunk++) {
     const [start, end] = chunkLinks.subarray(chunk);
-    oldSources.set(sources.subarray(start, end));
-    oldTargets.set(targets.subarray(start, end));
-    if (weights) oldWeights.set(weights.subarray(start, end));
+    const [oldSources, oldTargets] = [sources.slice(start, end), targets.slice(start, end)];
+    const oldWeights = weights?.slice(start, end);
     free.fill(0)[0] = start;
     for (let link = start; link < end; link++) free[(sources[link] >> RUN_BITS) + 1]++;
     for (let run = 1; run < free.length; run++) free[run] += free[run - 1];
@@ -120,12 +114,7 @@ function sortBySource({ sources, targets, weights, chunkLinks, outWeights }: Lin
       const link = free[oldSources[old] >> RUN_BITS]++;
       sources[link] = oldSources[old];
       targets[link] = oldTargets[old];
-      if (weights) weights[link] = oldWeights[old];
+      if (weights && oldWeights) weights[link] = oldWeights[old];
     }
   }
-}
-
-/** The largest step from one start to the next. */
-export function widest(starts: Int32Array): number {
-  return starts.reduce((most, end, at) => Math.max(most, end - (starts[at - 1] ?? 0)));
 }

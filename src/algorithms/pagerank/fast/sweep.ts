@@ -7,7 +7,7 @@ import { COST } from "../../../compute/threads/costs.js";
 import { type Task, type Team, withTeam } from "../../../compute/threads/team.js";
 import { sum } from "../../../data/vector.js";
 import type { Settings } from "../options.js";
-import { type Links, widest } from "./links.js";
+import { CACHED_NODES, type Links } from "./links.js";
 
 /** Where threads share each block. With fewer, too many edges would join two nodes of one block. */
 const SHARED_BLOCKS = 8;
@@ -86,7 +86,7 @@ export function sweepTask(formula: Formula): Task<Sweep, void> {
   return {
     name: "pageRank.sweep",
     start(sweep) {
-      const received = new Float64Array(sweep.nodeLinks ? 0 : widest(sweep.chunkNodes));
+      const received = new Float64Array(sweep.nodeLinks ? 0 : CACHED_NODES);
       return (chunk, phase) => {
         if (phase < 0) return send(sweep, ~phase + chunk);
         if (!sweep.nodeLinks) pullByLink(sweep, phase + chunk, received);
