@@ -116,7 +116,12 @@ test("the scans pick the rows that plain loops do, and the first in a tie", () =
     const count = 4 * quads;
     const [doubles, cells] = [Float64Array, wide ? Float64Array : Float32Array].map((type) => [type, count]);
     const layout = { residuals: doubles, rise: doubles, fall: doubles, diagonal: doubles, extremes: doubles };
-    const { kernel, ...arrays } = resident(smoKernel, { ...layout, first: cells, second: cells });
+    const { kernel, ...arrays } = resident(smoKernel, {
+      ...layout,
+      first: cells,
+      second: cells,
+      addresses: [Int32Array, 5],
+    });
     const { residuals, rise, fall, diagonal, extremes, first, second } = arrays;
     const at = Object.fromEntries(Object.entries(arrays).map(([name, array]) => [name, array.byteOffset]));
     for (let row = 0; row < count; row++) {
@@ -126,23 +131,14 @@ test("the scans pick the rows that plain loops do, and the first in a tie", () =
     const updated = residuals.map((value, row) => value - 0.5 * (first[row] - second[row]));
     const [rises, falls] = [rise, fall].map((offsets) => updated.map((value, row) => value + offsets[row]));
     const top = Math.max(...rises);
-    const best = kernel.updateResiduals(
-      at.residuals,
-      at.rise,
-      at.fall,
-      count,
-      at.first,
-      at.second,
-      wide,
-      0.5,
-      at.extremes,
-    );
+    arrays.addresses.set([at.residuals, at.rise, at.fall, at.diagonal, at.extremes]);
+    const best = kernel.updateResiduals(at.addresses, count, at.first, at.second, wide, 0.5);
     expect([residuals, best, extremes[0], extremes[1]]).toEqual([updated, rises.indexOf(top), top, Math.min(...falls)]);
 
     const gains = falls.map(
-      (low, row) => Math.max(top - low, 0) ** 2 / Math.max(2 + diagonal[row] - 2 * first[row], 0.25),
+      (low, row) => Math.max(top - low, 0) ** 2 / Math.max(diagonal[best] + diagonal[row] - 2 * first[row], 0.25),
     );
-    const partner = kernel.bestPartner(at.residuals, at.fall, at.diagonal, count, at.first, wide, top, 2, 0.25);
+    const partner = kernel.bestPartner(at.addresses, count, best, at.first, wide, 0.25);
     expect(partner).toBe(Math.max(...gains) > 0 ? gains.indexOf(Math.max(...gains)) : -1);
   });
   fc.assert(property, { seed: 1, numRuns: 100 });

@@ -1,16 +1,15 @@
 /** The steps that `svm` and `svmRegressor` share: settle the kernel, solve, and keep only the support vectors. */
 
 import { barePoints, type Points, takePoints } from "../../compute/geometry/points.js";
-import { moveOrigin } from "../../compute/linalg/origin.js";
+import { distantOrigin, momentsOf, moveOrigin } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
 import type { Training } from "../../data/define-learner.js";
 import type { Fitted } from "../../data/learner.js";
 import { inputSchema, KEEP_LENGTH } from "../../data/narrowing.js";
-import { type DualJobs, solveDuals } from "./fast/dual-jobs.js";
+import { type DualJobs, type DualSolver, solveDuals } from "./fast/dual-jobs.js";
 import { ignoresOrigin, resolveGamma, type SvmKernel } from "./kernels.js";
 import { type Machine, type MachineSet, weightsOf } from "./machines.js";
 import type { SmoSettings } from "./options.js";
-import { distantOrigin, momentsOf } from "./origin.js";
 import type { Sigmoid } from "./probability.js";
 import { followSmo } from "./working.js";
 
@@ -35,6 +34,7 @@ const MAX_STEPS_PER_ROW = 100_000;
 const MEGABYTE = 2 ** 20;
 
 export function fitMachines<Model extends Fitted>(
+  solve: DualSolver,
   { X, weights, trace }: Training,
   settings: SmoSettings,
   { titleOf, modelOf, ...problems }: Machines<Model>,
@@ -49,7 +49,7 @@ export function fitMachines<Model extends Fitted>(
   const jobs = { ...problems, points: moveOrigin(points, origin), kernel, stop, cacheBytes };
   const setOf = (machines: readonly Machine[]) => fromOrigin(machineSet(points, jobs.groups, kernel, machines), origin);
   const follow = followSmo(jobs, trace, titleOf, (machines) => modelOf(setOf(machines)));
-  const { solutions, sigmoids } = solveDuals({ ...jobs, follow }, trace);
+  const { solutions, sigmoids } = solveDuals(solve, { ...jobs, follow }, trace);
   return modelOf({ ...setOf(solutions), sigmoids });
 }
 

@@ -6,6 +6,7 @@ import { linearTask } from "./fast/linear-jobs.js";
 import { scoringTask } from "./fast/scorer.js";
 import type { LinearSvmModel as AnyLinearSvm } from "./linear-model.js";
 import type { SvmModel as AnySvm } from "./model.js";
+import { solveDual } from "./svm.js";
 
 export { formats } from "./format.js";
 export type { SvmKernel, SvmKernelFunction } from "./kernels.js";
@@ -18,4 +19,4 @@ export { type SvmRegressorLearner, svmRegressor } from "./svm-regressor.js";
 export type SvmModel<L extends Label = Label> = Labelled<AnySvm, L>;
 export type LinearSvmModel<L extends Label = Label> = Labelled<AnyLinearSvm, L>;
 
-export const tasks: Task[] = [dualTask, scoringTask, linearTask];
+export const tasks: Task[] = [dualTask(solveDual), scoringTask, linearTask];

@@ -9,10 +9,9 @@ import { isSparse } from "../../data/sparse.js";
 import { sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { columnEvidence, supportEvidence } from "./explain.js";
-import { planeScores, Scorer } from "./fast/scorer.js";
+import { type Scorer, scorerOf } from "./fast/scorer.js";
 import type { SvmKernel } from "./kernels.js";
-import type { Hyperplanes } from "./linear/scores.js";
-import { type MachineSet, weightsOf } from "./machines.js";
+import { collapse, type MachineSet, weightsOf } from "./machines.js";
 import { traitsFor } from "./options.js";
 import type { Question } from "./votes.js";
 
@@ -23,7 +22,8 @@ export interface KernelModelState extends MachineSet {
 /** What the classifier and the regressor have in common. The regressor has one machine. */
 export abstract class KernelModel<State extends KernelModelState> extends FeatureModel<State> {
   readonly #intercept = Float64Array.from(this.state.machines, ({ intercept }) => intercept);
-  #scorer?: Scorer | Hyperplanes;
+  #scorer?: Scorer;
+  #weights?: Matrix;
   #supportVectors?: Points;
   #coef?: Matrix;
 
@@ -62,8 +62,7 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
 
   /** w for each machine, if the kernel is linear. */
   get coef(): Matrix | undefined {
-    const scorer = this.#scoring();
-    this.#coef ??= scorer instanceof Scorer ? undefined : widen(scorer.coef, this.state.schema);
+    this.#coef ??= this.#planes && widen(this.#planes, this.state.schema);
     return this.#coef;
   }
 
@@ -82,20 +81,23 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
   }
 
   protected scores(queries: Points, question?: Question): Matrix {
-    const scorer = this.#scoring();
-    return scorer instanceof Scorer ? scorer.scores(queries, question) : planeScores(scorer, queries, question);
+    return this.#scoring().scores(queries, question);
   }
 
   /** The terms of one machine's score for a lone query: by column where the kernel is linear. */
   protected evidence(title: string, machine: number, query: Points): Step {
-    const scorer = this.#scoring();
-    if (scorer instanceof Scorer) return supportEvidence(title, this.state, machine, scorer.similarities(query));
-    return columnEvidence(title, { ...scorer, schema: this.state.schema }, machine, query, 0);
+    const [coef, { state, intercept }] = [this.#planes, this];
+    if (coef) return columnEvidence(title, { coef, intercept, schema: state.schema }, machine, query, 0);
+    return supportEvidence(title, state, machine, this.#scoring().similarities(query));
   }
 
-  #scoring(): Scorer | Hyperplanes {
-    const { state, intercept } = this;
-    this.#scorer ??= state.kernel.type === "linear" ? { coef: weightsOf(state), intercept } : new Scorer(state);
+  get #planes(): Matrix | undefined {
+    if (this.kernel.type === "linear") this.#weights ??= weightsOf(this.state);
+    return this.#weights;
+  }
+
+  #scoring(): Scorer {
+    this.#scorer ??= scorerOf(this.#planes ? collapse(this.state, this.#planes) : this.state);
     return this.#scorer;
   }
 }

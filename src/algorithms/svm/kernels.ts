@@ -1,7 +1,7 @@
 /** A kernel K(x, z) is a dot product in a space of features that is never built. */
+import type { Moments } from "../../compute/linalg/origin.js";
 import { sum } from "../../data/vector.js";
 import { overflowError } from "./linear/problem.js";
-import type { Moments } from "./origin.js";
 
 interface NamedKernel {
   /** What the formula is given: x·z, or |x - z|². */

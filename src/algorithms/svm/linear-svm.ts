@@ -11,7 +11,7 @@
  */
 
 import { barePoints } from "../../compute/geometry/points.js";
-import { moveOrigin } from "../../compute/linalg/origin.js";
+import { distantOrigin, momentsOf, moveOrigin } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
 import { defineLearner } from "../../data/define-learner.js";
 import { matrix } from "../../data/matrix.js";
@@ -20,7 +20,6 @@ import { solveHyperplanes } from "./fast/linear-jobs.js";
 import type { LinearSolution } from "./linear/problem.js";
 import { LINEAR_SVM, LinearSvmModel, planeClasses, planeTitle } from "./linear-model.js";
 import { linearSvmOptions, suggestProbability } from "./options.js";
-import { distantOrigin, momentsOf } from "./origin.js";
 import type { Sigmoid } from "./probability.js";
 import { followRounds } from "./working.js";
 

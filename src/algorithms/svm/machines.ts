@@ -1,9 +1,9 @@
 /** Fitted two-sided machines over shared support vectors. */
 import { addRow, type Points } from "../../compute/geometry/points.js";
-import { moveOrigin } from "../../compute/linalg/origin.js";
+import { distantOrigin, momentsOf, moveOrigin } from "../../compute/linalg/origin.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { isSparse, toSparse } from "../../data/sparse.js";
 import type { SvmKernel } from "./kernels.js";
-import { distantOrigin, momentsOf } from "./origin.js";
 
 export interface Machine {
   /** Rows of the support vectors, and β for each. */
@@ -36,4 +36,11 @@ export function weightsOf({ supportVectors, machines }: MachineSet): Matrix {
     for (let at = 0; at < support.length; at++) addRow(vectors, support[at], dualCoef[at], total);
   }
   return weights;
+}
+
+/** Linear machines that score as these do, each with its w as the only support vector. */
+export function collapse(set: MachineSet, weights: Matrix): MachineSet {
+  const dualCoef = Float64Array.of(1);
+  const machines = set.machines.map((machine, at) => ({ ...machine, support: Int32Array.of(at), dualCoef }));
+  return { ...set, machines, supportVectors: isSparse(set.supportVectors) ? toSparse(weights) : weights };
 }

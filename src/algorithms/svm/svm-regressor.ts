@@ -12,6 +12,7 @@ import { rowCosts } from "./classes.js";
 import { fitMachines, KERNEL_LEARNER } from "./fit.js";
 import { SvmRegressorModel } from "./model.js";
 import { type SvmRegressorOptions, svmRegressorOptions, traitsFor } from "./options.js";
+import { solveDual } from "./svm.js";
 
 /** No solver can resolve less than about this share of the targets' spread. */
 const FINEST_TOLERANCE = 1e-13;
@@ -37,7 +38,7 @@ export const svmRegressor = defineLearner({
     const costs = rowCosts(settings.C * unit, X.rows, weights);
 
     const scaled = { ...settings, tol };
-    return fitMachines(training, scaled, {
+    return fitMachines(solveDual, training, scaled, {
       costs,
       groups: [indices(X.rows).filter((row) => costs[row] > 0)],
       sides: [[0]],

@@ -44,10 +44,8 @@ export function answerTo(question: Question): Answer {
 
 /** Each class's votes and summed scores. A class that had no weight gets -1 votes, so it cannot win even a tie. */
 function countVotes(scores: Float64Array, fitted: Int32Array, votes: Float64Array, totals: Float64Array): void {
-  for (let code = 0; code < votes.length; code++) {
-    votes[code] = -1;
-    totals[code] = 0;
-  }
+  votes.fill(-1);
+  totals.fill(0);
   for (let at = 0; at < fitted.length; at++) votes[fitted[at]] = 0;
   for (let i = 0, machine = 0; i < fitted.length; i++) {
     const first = fitted[i];

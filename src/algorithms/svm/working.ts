@@ -4,7 +4,7 @@ import type { Fitted } from "../../data/learner.js";
 import type { Trace } from "../../data/trace.js";
 import type { Step } from "../../data/working.js";
 import { largestFirst } from "./explain.js";
-import type { ActiveSet, DualProblem } from "./fast/active-set.js";
+import type { ActiveSet, DualProblem, SmoWatcher } from "./fast/active-set.js";
 import type { DualJobs } from "./fast/dual-jobs.js";
 import {
   type LinearProblem,
@@ -15,7 +15,6 @@ import {
   shortfallsAt,
 } from "./linear/problem.js";
 import type { Machine } from "./machines.js";
-import type { SmoWatcher } from "./smo.js";
 
 /** Every SMO step is reported up to this many, which all machines share; after that, each power of two. */
 const STEPS_IN_FULL = 30;

@@ -5,14 +5,18 @@
  * The objective's slope in β[i] is residual[i] + an offset: ∓ε by the sign of β, or ∓∞ where a bound forbids the move.
  */
 
+import type { Points } from "../../../compute/geometry/points.js";
+import { smoKernel } from "../../../compute/kernels/generated/smo.js";
 import { dot } from "../../../compute/linalg/rows.js";
 import { gather, indices } from "../../../data/vector.js";
+import type { SvmKernel } from "../kernels.js";
 import { overflowError } from "../linear/problem.js";
 import type { Machine } from "../machines.js";
+import type { SmoSettings } from "../options.js";
 import { KernelCache } from "./kernel-cache.js";
-import { PADDING, type SolverSpace } from "./space.js";
+import { kernelValues, type Room } from "./kernel-values.js";
 
-/** The problem that smo.ts states. */
+/** The problem that svm.ts states. */
 export interface DualProblem {
   /** The training rows that take part. The other arrays run beside this one. */
   readonly rows: Int32Array;
@@ -22,9 +26,14 @@ export interface DualProblem {
   readonly epsilon: number;
 }
 
+export type StoppingRule = Required<Pick<SmoSettings, "tol" | "maxIter" | "shrinking">>;
+
+/** Told of each step. `i` and `j` are positions in the active set. */
+export type SmoWatcher = (step: Record<"number" | "i" | "j" | "slope" | "curvature" | "size", number>) => void;
+
 /** Rows set aside together, and the coefficients that the others had then. */
 interface Shelf {
-  readonly shelved: Int32Array;
+  readonly shelved: readonly number[];
   readonly others: Int32Array;
   readonly coefficients: Float64Array;
 }
@@ -38,6 +47,31 @@ const NEGLIGIBLE = 1e-200;
 /** After this many steps for each row, a wrong guess about a shelved row may cost more than checking them all. */
 const STEPS_PER_ROW_BETWEEN_REVIEWS = 10;
 
+/** The scans read four rows at a time. */
+const PADDING = 3;
+
+type SolverSpace = ReturnType<typeof solverSpace>;
+
+/** The memory in which one thread solves its problems, one after another. */
+export function solverSpace(kernel: SvmKernel, points: Points, room: Room, cacheBytes: number) {
+  const { capacity, allocate, narrow } = room;
+  const type = narrow ? Float32Array : Float64Array;
+  const affordable = Math.floor(cacheBytes / type.BYTES_PER_ELEMENT);
+  const padded = [Float64Array, capacity + PADDING] as const;
+  const rows = { residuals: padded, riseOffsets: padded, fallOffsets: padded, diagonal: padded };
+  const cells = Math.max(2 * capacity, Math.min(capacity ** 2, affordable));
+  const space = allocate(smoKernel, {
+    ...rows,
+    extremes: [Float64Array, 2],
+    addresses: [Int32Array, 5],
+    cache: [type, cells],
+  });
+  const { residuals, riseOffsets, fallOffsets, diagonal, extremes, addresses } = space;
+  addresses.set([residuals, riseOffsets, fallOffsets, diagonal, extremes].map((array) => array.byteOffset));
+  const values = kernelValues(kernel, points, room);
+  return { ...space, points, values, arrays: addresses.byteOffset, wide: Number(!narrow) };
+}
+
 export class ActiveSet {
   /** β and t - Kβ, by position in the problem. The residuals are current only after `restore`. */
   readonly coefficients: Float64Array;
@@ -48,16 +82,14 @@ export class ActiveSet {
   steepestRise = 0;
   readonly problem: DualProblem;
   readonly #space: SolverSpace;
-  readonly #cache: KernelCache;
-  #shelves: Shelf[] = [];
+  #cache!: KernelCache;
+  readonly #shelves: Shelf[] = [];
   #steps = 0;
   #lastReview = 0;
 
   constructor(problem: DualProblem, space: SolverSpace) {
-    const { values, points } = space;
     this.problem = problem;
     this.#space = space;
-    this.#cache = new KernelCache(space, (at) => values.against(points, problem.rows[this.members[at]]));
     this.coefficients = new Float64Array(problem.rows.length);
     this.residuals = problem.targets.slice();
     this.#activateAll();
@@ -122,18 +154,9 @@ export class ActiveSet {
 
   /** The row whose fall, beside the rise of `i`, promises most: slope² / curvature. */
   bestPartner(i: number): number {
-    const { kernel, address, diagonal, wide } = this.#space;
-    const partner = kernel.bestPartner(
-      address.residuals,
-      address.fallOffsets,
-      address.diagonal,
-      this.members.length,
-      this.#cache.address(i),
-      wide,
-      this.riseSlope(i),
-      diagonal[i],
-      this.#leastCurvature(i),
-    );
+    const { kernel, arrays, wide } = this.#space;
+    const column = this.#cache.address(i);
+    const partner = kernel.bestPartner(arrays, this.members.length, i, column, wide, this.#leastCurvature(i));
     if (partner < 0) throw overflowError();
     return partner;
   }
@@ -161,9 +184,9 @@ export class ActiveSet {
     }
     if (kept.length > WORTH_SHRINKING * members.length) return;
     const others = gather(members, kept);
-    this.#shelves.push({ shelved: Int32Array.from(shelved), others, coefficients: gather(this.coefficients, others) });
+    this.#shelves.push({ shelved, others, coefficients: gather(this.coefficients, others) });
     this.#storeResiduals();
-    this.#cache.keepOnly(kept);
+    this.#cache = this.#cache.keepOnly(Int32Array.from(kept));
     this.#activate(others);
   }
 
@@ -171,8 +194,7 @@ export class ActiveSet {
     this.#lastReview = this.#steps;
     this.#storeResiduals();
     if (this.#shelves.length === 0) return;
-    for (const shelf of this.#shelves) this.#catchUp(shelf);
-    this.#shelves = [];
+    for (const shelf of this.#shelves.splice(0)) this.#catchUp(shelf);
     this.#activateAll();
   }
 
@@ -192,12 +214,13 @@ export class ActiveSet {
   }
 
   #activateAll(): void {
-    this.#cache.reset(this.coefficients.length);
-    this.#activate(indices(this.coefficients.length));
+    const [{ values, points, cache }, { rows }] = [this.#space, this.problem];
+    this.#cache = new KernelCache(cache, rows.length, (at) => values.against(points, rows[this.members[at]]));
+    this.#activate(indices(rows.length));
   }
 
   #activate(members: Int32Array): void {
-    const { values, address, residuals, riseOffsets, fallOffsets, diagonal } = this.#space;
+    const { values, residuals, riseOffsets, fallOffsets, diagonal } = this.#space;
     this.members = members;
     values.select(gather(this.problem.rows, members));
     diagonal.set(values.diagonal());
@@ -208,7 +231,7 @@ export class ActiveSet {
     }
     riseOffsets.fill(-Infinity, members.length, members.length + PADDING);
     fallOffsets.fill(Infinity, members.length, members.length + PADDING);
-    this.#updateResiduals(address.diagonal, address.diagonal, 1, 0); // A step of nothing finds the extremes.
+    this.#updateResiduals(diagonal.byteOffset, diagonal.byteOffset, 1, 0); // A step of nothing finds the extremes.
   }
 
   #storeResiduals(): void {
@@ -233,18 +256,8 @@ export class ActiveSet {
   }
 
   #updateResiduals(first: number, second: number, wide: number, size: number): void {
-    const { kernel, address } = this.#space;
-    this.steepestRise = kernel.updateResiduals(
-      address.residuals,
-      address.riseOffsets,
-      address.fallOffsets,
-      this.members.length,
-      first,
-      second,
-      wide,
-      size,
-      address.extremes,
-    );
+    const { kernel, arrays } = this.#space;
+    this.steepestRise = kernel.updateResiduals(arrays, this.members.length, first, second, wide, size);
   }
 
   #leastCurvature(at: number): number {

@@ -7,11 +7,11 @@ import type { Trace } from "../../../data/trace.js";
 import { gather, sum } from "../../../data/vector.js";
 import type { SvmKernel } from "../kernels.js";
 import type { Machine } from "../machines.js";
-import { type SmoWatcher, type StoppingRule, solveDual } from "../smo.js";
-import { ActiveSet, type DualProblem } from "./active-set.js";
+import { ActiveSet, type DualProblem, type SmoWatcher, type StoppingRule, solverSpace } from "./active-set.js";
 import { type Calibrated, machinesTask, solveMachines } from "./jobs.js";
 import { hasFloat32Twin } from "./kernel-values.js";
-import { solverSpace } from "./space.js";
+
+export type DualSolver = (active: ActiveSet, stop: StoppingRule, watch?: SmoWatcher) => Machine;
 
 export interface DualJobs extends Calibrated {
   readonly points: Points;
@@ -31,40 +31,34 @@ export interface DualJobs extends Calibrated {
 /** A user's kernel or callback may start a fit inside another, which must leave the reused memory to the first. */
 let fitsUnderWay = 0;
 
-export function solveDuals(jobs: DualJobs, trace: Trace) {
+export function solveDuals(solve: DualSolver, jobs: DualJobs, trace: Trace) {
   const { points, kernel, sides } = jobs;
   const pairMs = COST.svmPair + (COST.svmPairCell * cellCount(points)) / points.rows;
   const ms =
     typeof kernel.type === "function" ? 0 : sum(sizesOf(jobs).map((size) => size * (size * pairMs + COST.svmRow)));
   const input = { ...jobs, narrow: suitsFloat32(jobs), isNested: fitsUnderWay++ > 0 };
   try {
-    return solveMachines(dualTask, input, { machines: sides.length, ms, trace });
+    return solveMachines(dualTask(solve), input, { machines: sides.length, ms, trace });
   } finally {
     fitsUnderWay--;
   }
 }
 
-export const dualTask = machinesTask(
-  "svm.train",
-  (jobs: DualJobs & { narrow: boolean; isNested: boolean }, threads) => {
+export function dualTask(solve: DualSolver) {
+  return machinesTask("svm.train", (jobs: DualJobs & { narrow: boolean; isNested: boolean }, threads) => {
     const capacity = sizesOf(jobs).reduce((most, size) => Math.max(most, size), 0);
     const room = { capacity, narrow: jobs.narrow, allocate: jobs.isNested ? resident : scratch };
     const space = solverSpace(jobs.kernel, jobs.points, room, jobs.cacheBytes / threads);
     return (machine, isHeldOut) => {
       const active = new ActiveSet(problemOf(jobs, machine, isHeldOut), space);
       const follower = isHeldOut ? undefined : jobs.follow?.(machine, active);
-      const solution = solveDual(active, jobs.stop, follower?.step);
+      const solution = solve(active, jobs.stop, follower?.step);
       follower?.done?.(solution);
-      const { rows, targets } = active.problem;
-      return {
-        solution,
-        rows,
-        signs: targets,
-        scoreAt: (at) => targets[at] - active.residuals[at] + solution.intercept,
-      };
+      const { rows, targets: signs } = active.problem;
+      return { solution, rows, signs, scoreAt: (at) => signs[at] - active.residuals[at] + solution.intercept };
     };
-  },
-);
+  });
+}
 
 /** Held-out rows stay in the problem with β fixed at 0, so the solver's own residuals give their scores. */
 function problemOf(

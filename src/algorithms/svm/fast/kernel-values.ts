@@ -1,7 +1,7 @@
 /** The kernel between one row and many points: the whole cost of predicting, and most of the cost of fitting. */
 
 import { SQUARED, sparseKey } from "../../../compute/geometry/norms.js";
-import { addRow, type Floats, type Points, squaredRowNorm } from "../../../compute/geometry/points.js";
+import { addRow, denseRows, type Floats, type Points, squaredRowNorm } from "../../../compute/geometry/points.js";
 import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
 import { type Functions, similarityKernel } from "../../../compute/kernels/generated/similarity.js";
 import type { resident } from "../../../compute/kernels/workspace.js";
@@ -147,12 +147,11 @@ function sparseComparer(points: SparseMatrix, byDistance: boolean, gamma: number
     for (let at = indptr[row]; at < indptr[row + 1]; at++) {
       kernel.sparseAdd(startsAt, positionsAt, cellsAt, listOf[indices[at]], values[at], to);
     }
-    out.set(sums);
-    if (!byDistance) return;
+    if (!byDistance) return out.set(sums);
     const own = squaredRowNorm(source, row);
     for (let at = 0; at < out.length; at++) {
       const both = own + norms[at];
-      out[at] = both < safeNorms ? both - 2 * out[at] : sparseKey(SQUARED, source, row, points, selected[at]);
+      out[at] = both < safeNorms ? both - 2 * sums[at] : sparseKey(SQUARED, source, row, points, selected[at]);
     }
   };
   return { space, select, compare };
@@ -160,27 +159,18 @@ function sparseComparer(points: SparseMatrix, byDistance: boolean, gamma: number
 
 function userValues(kernel: SvmKernelFunction, points: Matrix): KernelValues {
   let selected: Float64Array[] = [];
-  let out = new Float64Array(0);
-  const fill = (partnerOf: (point: Float64Array) => Float64Array) => {
-    for (let at = 0; at < out.length; at++) {
-      const value = kernel(partnerOf(selected[at]), selected[at]);
-      if (!Number.isFinite(value)) {
-        throw new OptionError(`The kernel function returned ${quote(value)}. It must give a finite number.`, "kernel");
-      }
-      out[at] = value;
-    }
-    return out;
+  const checked = (value: number) => {
+    if (Number.isFinite(value)) return value;
+    throw new OptionError(`The kernel function returned ${quote(value)}. It must give a finite number.`, "kernel");
   };
   return {
     select(members) {
       selected = Array.from(members, (row) => rowOf(points, row));
-      out = new Float64Array(members.length);
     },
     against(source, row) {
-      const query = new Float64Array(points.cols);
-      addRow(source, row, 1, query);
-      return fill(() => query);
+      const query = denseRows(source, [row]).data;
+      return new Float64Array(selected.map((point) => checked(kernel(query, point))));
     },
-    diagonal: () => fill((point) => point),
+    diagonal: () => new Float64Array(selected.map((point) => checked(kernel(point, point)))),
   };
 }

@@ -1,21 +1,16 @@
 // The two scans of an SMO step. Both test four rows at once, and do more only for a new best, which is rare.
 // Kernel columns are float64 if `wide`, else float32. Rows that cannot move pad `count` to a multiple of 4.
+// `arrays` lists the addresses of five: residuals, rise, fall, diagonal and extremes.
 
 /**
  * Subtracts step × (first - second) from the residuals. Writes the largest residual + rise and the smallest
- * residual + fall to `extremes`, and returns the first row that has the largest.
+ * residual + fall to the extremes, and returns the first row that has the largest.
  */
-export function updateResiduals(
-  residuals: usize,
-  rise: usize,
-  fall: usize,
-  count: i32,
-  first: usize,
-  second: usize,
-  wide: bool,
-  step: f64,
-  extremes: usize,
-): i32 {
+export function updateResiduals(arrays: usize, count: i32, first: usize, second: usize, wide: bool, step: f64): i32 {
+  const residuals = load<usize>(arrays);
+  const rise = load<usize>(arrays, 4);
+  const fall = load<usize>(arrays, 8);
+  const extremes = load<usize>(arrays, 16);
   const steps = f64x2.splat(step);
   let highest = f64x2.splat(-Infinity);
   let lowest = f64x2.splat(Infinity);
@@ -36,20 +31,14 @@ export function updateResiduals(
   return best;
 }
 
-/** The first row that maximises (highest - residual - fall)² / curvature where that difference is positive, or -1. */
-export function bestPartner(
-  residuals: usize,
-  fall: usize,
-  diagonal: usize,
-  count: i32,
-  column: usize,
-  wide: bool,
-  highest: f64,
-  ownDiagonal: f64,
-  leastCurvature: f64,
-): i32 {
-  const top = f64x2.splat(highest);
-  const own = f64x2.splat(ownDiagonal);
+/** The first row whose fall, beside the rise of `row`, has a positive slope and the most slope² / curvature; or -1. */
+export function bestPartner(arrays: usize, count: i32, row: i32, column: usize, wide: bool, leastCurvature: f64): i32 {
+  const residuals = load<usize>(arrays);
+  const fall = load<usize>(arrays, 8);
+  const diagonal = load<usize>(arrays, 12);
+  const rowAt = <usize>row * 8;
+  const top = f64x2.splat(load<f64>(residuals + rowAt) + load<f64>(load<usize>(arrays, 4) + rowAt));
+  const own = v128.load64_splat(diagonal + rowAt);
   const least = f64x2.splat(leastCurvature);
   let bestGain = f64x2.splat(0);
   let best = -1;
@@ -67,15 +56,6 @@ export function bestPartner(
     best = <i32>(at >> 3) + inline.always(firstEqual(bestGain, gainsA, gainsB));
   }
   return best;
-}
-
-/** Copies the cells of a column at the `count` positions in `kept`, which rise. `to` may overlap from below. */
-export function keepCells(from: usize, kept: usize, count: i32, wide: bool, to: usize): void {
-  for (let at: usize = 0; at < <usize>count; at++) {
-    const cell = <usize>load<i32>(kept + at * 4);
-    if (wide) store<u64>(to + at * 8, load<u64>(from + cell * 8));
-    else store<u32>(to + at * 4, load<u32>(from + cell * 4));
-  }
 }
 
 function pairAt(column: usize, at: usize, wide: bool): v128 {
