@@ -49,10 +49,16 @@ export function takeMatrixRows({ cols, data }: Matrix, rows: ArrayLike<number>):
   return matrix(rows.length, cols, taken);
 }
 
+/** Transposing this many rows at a time keeps reads and writes in cache. */
+const BAND_ROWS = 32;
+
 export function transpose({ rows, cols, data }: Matrix): Matrix {
-  const flipped = new Float64Array(rows * cols);
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < cols; column++) flipped[column * rows + row] = data[row * cols + column];
+  const flipped = zeros(cols, rows);
+  for (let band = 0; band < rows; band += BAND_ROWS) {
+    const end = Math.min(band + BAND_ROWS, rows);
+    for (let column = 0; column < cols; column++) {
+      for (let row = band; row < end; row++) flipped[column * rows + row] = data[row * cols + column];
+    }
   }
   return matrix(cols, rows, flipped);
 }

@@ -8,7 +8,7 @@ import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import type { Random } from "../../data/random.js";
 import { type Eigen, ROUNDING, symmetricEigen } from "./eigen.js";
 import type { Operator } from "./gram-operator.js";
-import { KrylovBasis } from "./krylov-basis.js";
+import { krylovBasis } from "./krylov-basis.js";
 import { PANEL, roundUpToFour } from "./multiply.js";
 import { rowRange } from "./rows.js";
 
@@ -39,25 +39,26 @@ export function capacityFor(count: number): number {
 /** A value that is repeated more than four times appears only four times. */
 export function leadingEigen({ operator, known, count, howMany, random }: LanczosProblem): Eigen {
   const [kept, capacity] = [keptFor(count), capacityFor(count)];
-  const basis = new KrylovBasis(known, capacity, kept, random);
+  const basis = krylovBasis(known, capacity, kept, random);
   const stepsPerCheck = Math.ceil(count / 8);
-  let projected = matrix(0, 0);
+  // The rows of the lower triangle of M, as the basis sees it.
+  let triangle: Float64Array[] = [];
   for (let step = 1; step <= MAX_STEPS; step++) {
     const { inside, outside } = basis.grow(operator);
-    projected = withRows(projected, inside);
-    const isFull = basis.size === capacity;
-    if (!isFull && (basis.size < count || step % stepsPerCheck !== 0)) continue;
+    const size = triangle.push(...inside);
+    const isFull = size === capacity;
+    if (!isFull && (size < count || step % stepsPerCheck !== 0)) continue;
+    const projected = matrix(size, size);
+    for (const [at, row] of triangle.entries()) rowOf(projected, at).set(row);
     const { values, vectors } = symmetricEigen(projected, () => (isFull ? kept : count));
     const wanted = values.slice(0, howMany(values.subarray(0, count)));
     const allowed = (value: number) => TOLERANCE * value + ROUNDING * values[0];
     if (wanted.every((value, at) => residualBound(rowOf(vectors, at), outside) <= allowed(value))) {
       return { values: wanted, vectors: basis.mix(rowRange(vectors, 0, wanted.length)) };
     }
-    if (isFull) {
-      basis.restart(vectors);
-      projected = matrix(kept, kept);
-      for (let at = 0; at < kept; at++) projected.data[at * kept + at] = values[at];
-    }
+    if (!isFull) continue;
+    basis.restart(vectors);
+    triangle = Array.from({ length: kept }, (_, at) => new Float64Array(at + 1).fill(values[at], at));
   }
   throw new LimitError(`The Lanczos method did not settle in ${MAX_STEPS} passes. Set svdSolver to "full".`);
 }
@@ -65,12 +66,4 @@ export function leadingEigen({ operator, known, count, howMany, random }: Lanczo
 /** Only the newest vectors have images outside the basis, so only their coefficients leave a residual. */
 function residualBound(coefficients: Float64Array, outside: readonly number[]): number {
   return coefficients.subarray(-PANEL).reduce((total, value, lane) => total + Math.abs(value) * outside[lane], 0);
-}
-
-/** A lower triangle with more rows below it. */
-function withRows(triangle: Matrix, rows: Matrix): Matrix {
-  const larger = matrix(rows.cols, rows.cols);
-  for (let row = 0; row < triangle.rows; row++) larger.data.set(rowOf(triangle, row), row * larger.cols);
-  larger.data.set(rows.data, triangle.rows * larger.cols);
-  return larger;
 }

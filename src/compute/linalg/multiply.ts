@@ -14,13 +14,7 @@ const MAX_TILE_ROWS = 256;
 const MIN_TILE_ROWS = 32;
 
 /** left × rightᵀ: the dot product of each row of `left`, less `centre` if given, with each row of `right`. */
-export function rowProducts(left: Matrix, right: Matrix, centre?: Float64Array): Matrix {
-  const result = matrix(left.rows, right.rows);
-  writeRowProducts(result.data, left, right, centre);
-  return result;
-}
-
-export function writeRowProducts(target: Float64Array, left: Matrix, right: Matrix, centre?: Float64Array): void {
+export function rowProducts(left: Matrix, right: Matrix, centre?: Float64Array, target?: Float64Array): Matrix {
   const { cols } = left;
   const result = matrix(left.rows, right.rows, target);
   const leftTile = tileRows(cols);
@@ -43,6 +37,7 @@ export function writeRowProducts(target: Float64Array, left: Matrix, right: Matr
       copyBlock(out, height, width, result, i * right.rows + j);
     }
   }
+  return result;
 }
 
 function copyBlock(block: Float64Array, height: number, width: number, { cols, data }: Matrix, to: number): void {

@@ -36,6 +36,7 @@ export function addScatter(running: Float64Array, { rows, cols, data }: Matrix, 
     panels: [Float64Array, panelsLength(TILE_ROWS, cols)],
     totals: [Float64Array, running.length],
   });
+  const addresses = [centre.byteOffset, weights.byteOffset, panels.byteOffset, totals.byteOffset] as const;
   totals.set(running);
   centre.fill(0).set(options.centre ?? []);
   weights.fill(1);
@@ -43,15 +44,7 @@ export function addScatter(running: Float64Array, { rows, cols, data }: Matrix, 
     const end = Math.min(start + TILE_ROWS, rows);
     tile.set(data.subarray(start * cols, end * cols));
     if (options.weights) weights.set(options.weights.subarray(start, end));
-    kernel.addRows(
-      tile.byteOffset,
-      end - start,
-      cols,
-      centre.byteOffset,
-      weights.byteOffset,
-      panels.byteOffset,
-      totals.byteOffset,
-    );
+    kernel.rankUpdate(tile.byteOffset, end - start, cols, ...addresses);
   }
   running.set(totals);
 }

@@ -1,5 +1,5 @@
 /** A matrix with its column means taken away on the fly, so that centring neither copies it nor fills in its zeros. */
-import { type Matrix, matrix } from "../../data/matrix.js";
+import { type Matrix, transpose } from "../../data/matrix.js";
 import { isSparse } from "../../data/sparse.js";
 import type { Points } from "../geometry/points.js";
 import { dot, rowRange } from "./rows.js";
@@ -19,8 +19,6 @@ export interface Shifted {
   readonly gram?: Matrix;
 }
 
-/** A dense matrix is transposed in bands of this many rows, which keeps reads and writes in cache. */
-const BAND_ROWS = 32;
 const BATCH_ROWS = 2048;
 
 /** AᵀA. */
@@ -74,13 +72,9 @@ export function transposeShifted({ points, centre }: Shifted): Shifted {
   const { rows, cols } = points;
   if (isSparse(points))
     return { points: transposeSparse(points), centre: new Float64Array(rows).fill(1), factors: centre };
-  const flipped = matrix(cols, rows);
-  for (let band = 0; band < rows; band += BAND_ROWS) {
-    const end = Math.min(band + BAND_ROWS, rows);
-    for (let column = 0; column < cols; column++) {
-      for (let row = band; row < end; row++)
-        flipped.data[column * rows + row] = points.data[row * cols + column] - centre[column];
-    }
+  const flipped = transpose(points);
+  for (let column = 0, at = 0; column < cols; column++) {
+    for (const end = at + rows; at < end; at++) flipped.data[at] -= centre[column];
   }
   return { points: flipped, centre: new Float64Array(rows) };
 }

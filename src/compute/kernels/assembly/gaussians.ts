@@ -1,7 +1,8 @@
 // The steps of EM on a tile of rows. `columns` holds the tile column by column, and `scores` component by component,
 // each line `lineBytes` long. Rows are taken eight at a time, and a row's result does not depend on its neighbours.
+
+import { rankUpdate } from "./products";
 import { exp } from "./shared/exp";
-import { rankUpdate } from "./shared/rank-update";
 
 /** Repeats the last row up to a multiple of eight. */
 export function toColumns(tile: usize, rows: i32, cols: i32, columns: usize, lineBytes: usize): void {

@@ -1,6 +1,5 @@
 // Dense matrix products in float64. A panel is four vectors, interleaved.
 import { blockProduct, putFour } from "./shared/block-product";
-import { addBlock, rankUpdate } from "./shared/rank-update";
 
 /**
  * out[i][j] = left[i] · right[j], for `rows` rows of `left` (a multiple of 4) and `count` packed rows.
@@ -31,8 +30,17 @@ export function subtractFromRows(source: usize, rows: i32, cols: i32, centre: us
   }
 }
 
-/** See `rankUpdate`. */
-export function addRows(
+/** This many panels stay in the first-level cache while all the others pass by. */
+const BAND_PANELS: usize = 4;
+
+/**
+ * The symmetric rank-k update. A tile of rows is packed as panels of four columns, and the sums are kept as the
+ * 4 x 4 blocks of the lower triangle, one after another.
+ *
+ * For each row x whose weight w is not 0, adds w (x - centre) to the start of `totals` and w (x - centre)(x - centre)ᵀ
+ * to the blocks that follow. Returns the sum of the weights.
+ */
+export function rankUpdate(
   source: usize,
   rows: i32,
   cols: i32,
@@ -41,7 +49,56 @@ export function addRows(
   panels: usize,
   totals: usize,
 ): f64 {
-  return rankUpdate(source, rows, cols, centre, weights, panels, totals);
+  // The extra cache line keeps the panels from competing for the same cache sets.
+  const panelBytes = <usize>rows * 32 + 64;
+  const panelCount = <usize>((cols + 3) >> 2);
+  let filled: usize = 0;
+  let total: f64 = 0;
+  for (let row = 0; row < rows; row++) {
+    const weight = load<f64>(weights + <usize>row * 8);
+    if (weight === 0) continue;
+    inline.always(
+      packRow(source + <usize>(row * cols) * 8, centre, cols, sqrt(weight), panels + filled, panelBytes, totals),
+    );
+    filled += 32;
+    total += weight;
+  }
+  const blocks = totals + panelCount * 32;
+  for (let band: usize = 0; band < panelCount; band += BAND_PANELS) {
+    for (let i = band; i < panelCount; i++) {
+      const left = panels + i * panelBytes;
+      for (let j = band; j < min(band + BAND_PANELS, i + 1); j++) {
+        addBlock(left, panels + j * panelBytes, left + filled, blocks + ((i * (i + 1)) / 2 + j) * 128);
+      }
+    }
+  }
+  return total;
+}
+
+/** Writes `factor * (row - centre)` across the panels at `to`, and adds `factor` times that to `sums`. */
+function packRow(row: usize, centre: usize, cols: i32, factor: f64, to: usize, panelBytes: usize, sums: usize): void {
+  const factors = f64x2.splat(factor);
+  let at: usize = 0;
+  for (const whole = <usize>(cols & ~3) * 8; at < whole; at += 32, to += panelBytes) {
+    const low = f64x2.mul(f64x2.sub(v128.load(row + at), v128.load(centre + at)), factors);
+    const high = f64x2.mul(f64x2.sub(v128.load(row + at, 16), v128.load(centre + at, 16)), factors);
+    v128.store(to, low);
+    v128.store(to, high, 16);
+    inline.always(putFour(true, true, sums + at, f64x2.mul(low, factors), f64x2.mul(high, factors)));
+  }
+  if ((cols & 3) === 0) return;
+  v128.store(to, f64x2.splat(0));
+  v128.store(to, f64x2.splat(0), 16);
+  for (; at < <usize>cols * 8; at += 8, to += 8) {
+    const value = (load<f64>(row + at) - load<f64>(centre + at)) * factor;
+    store<f64>(to, value);
+    store<f64>(sums + at, load<f64>(sums + at) + value * factor);
+  }
+}
+
+/** block += leftᵀ right, for two panels. */
+function addBlock(left: usize, right: usize, leftEnd: usize, block: usize): void {
+  inline.always(blockProduct(true, true, left, leftEnd, 8, 32, right, block, 32));
 }
 
 /** The 4 x 4 dot products of one panel's vectors with another's. */
