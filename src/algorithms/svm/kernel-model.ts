@@ -9,9 +9,10 @@ import { isSparse } from "../../data/sparse.js";
 import { sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { columnEvidence, supportEvidence } from "./explain.js";
-import { type Scorer, scorerOf } from "./fast/scorer.js";
+import { planeScores, Scorer } from "./fast/scorer.js";
 import type { SvmKernel } from "./kernels.js";
-import { collapse, type MachineSet, weightsOf } from "./machines.js";
+import type { Hyperplanes } from "./linear/scores.js";
+import { type MachineSet, weightsOf } from "./machines.js";
 import { traitsFor } from "./options.js";
 import type { Question } from "./votes.js";
 
@@ -22,8 +23,7 @@ export interface KernelModelState extends MachineSet {
 /** What the classifier and the regressor have in common. The regressor has one machine. */
 export abstract class KernelModel<State extends KernelModelState> extends FeatureModel<State> {
   readonly #intercept = Float64Array.from(this.state.machines, ({ intercept }) => intercept);
-  #scorer?: Scorer;
-  #weights?: Matrix;
+  #scorer?: Scorer | Hyperplanes;
   #supportVectors?: Points;
   #coef?: Matrix;
 
@@ -62,7 +62,8 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
 
   /** w for each machine, if the kernel is linear. */
   get coef(): Matrix | undefined {
-    this.#coef ??= this.#planes && widen(this.#planes, this.state.schema);
+    const scorer = this.#scoring();
+    this.#coef ??= scorer instanceof Scorer ? undefined : widen(scorer.coef, this.state.schema);
     return this.#coef;
   }
 
@@ -81,23 +82,20 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
   }
 
   protected scores(queries: Points, question?: Question): Matrix {
-    return this.#scoring().scores(queries, question);
+    const scorer = this.#scoring();
+    return scorer instanceof Scorer ? scorer.scores(queries, question) : planeScores(scorer, queries, question);
   }
 
   /** The terms of one machine's score for a lone query: by column where the kernel is linear. */
   protected evidence(title: string, machine: number, query: Points): Step {
-    const [coef, { state, intercept }] = [this.#planes, this];
-    if (coef) return columnEvidence(title, { coef, intercept, schema: state.schema }, machine, query, 0);
-    return supportEvidence(title, state, machine, this.#scoring().similarities(query));
+    const scorer = this.#scoring();
+    if (scorer instanceof Scorer) return supportEvidence(title, this.state, machine, scorer.similarities(query));
+    return columnEvidence(title, { ...scorer, schema: this.state.schema }, machine, query, 0);
   }
 
-  get #planes(): Matrix | undefined {
-    if (this.kernel.type === "linear") this.#weights ??= weightsOf(this.state);
-    return this.#weights;
-  }
-
-  #scoring(): Scorer {
-    this.#scorer ??= scorerOf(this.#planes ? collapse(this.state, this.#planes) : this.state);
+  #scoring(): Scorer | Hyperplanes {
+    const { state, intercept } = this;
+    this.#scorer ??= state.kernel.type === "linear" ? { coef: weightsOf(state), intercept } : new Scorer(state);
     return this.#scorer;
   }
 }

@@ -2,7 +2,6 @@
 import { addRow, type Points } from "../../compute/geometry/points.js";
 import { distantOrigin, momentsOf, moveOrigin } from "../../compute/linalg/origin.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
-import { isSparse, toSparse } from "../../data/sparse.js";
 import type { SvmKernel } from "./kernels.js";
 
 export interface Machine {
@@ -36,11 +35,4 @@ export function weightsOf({ supportVectors, machines }: MachineSet): Matrix {
     for (let at = 0; at < support.length; at++) addRow(vectors, support[at], dualCoef[at], total);
   }
   return weights;
-}
-
-/** Linear machines that score as these do, each with its w as the only support vector. */
-export function collapse(set: MachineSet, weights: Matrix): MachineSet {
-  const dualCoef = Float64Array.of(1);
-  const machines = set.machines.map((machine, at) => ({ ...machine, support: Int32Array.of(at), dualCoef }));
-  return { ...set, machines, supportVectors: isSparse(set.supportVectors) ? toSparse(weights) : weights };
 }
