@@ -17,7 +17,7 @@ import { capacityFor, leadingEigen } from "./lanczos.js";
 import { PANEL, rowProducts } from "./multiply.js";
 import { completeBasis, orthonormalise, rowRange, stackRows } from "./rows.js";
 import { gramAlong, gramOf, projector, type Shifted, transposeShifted } from "./shifted.js";
-import { Spectrum, type Wanted } from "./spectrum.js";
+import { spectrumOf, type Wanted } from "./spectrum.js";
 import { scatterMs } from "./threaded.js";
 
 export type Strategy = "auto" | "full" | "lanczos";
@@ -49,14 +49,12 @@ export function svd(given: Measured, wanted: Wanted, strategy: Strategy, seed: n
   const isWide = given.points.cols > given.points.rows;
   const tall = isWide ? { ...transposeShifted(given), total: given.total } : given;
   const reachable = { ...wanted, count: Math.min(wanted.count, tall.points.cols) };
-  const iterated = byLanczos(tall, reachable, strategy, seed);
-  const { spectrum, vectors } = iterated ?? inFull(tall, reachable);
-  const count = wanted.share === undefined ? wanted.count : Math.max(spectrum.values.length, 1);
+  const { values, vectors, method } = byLanczos(tall, reachable, strategy, seed) ?? inFull(tall, reachable, isWide);
+  const count = wanted.share === undefined ? wanted.count : Math.max(values.length, 1);
   const squares = new Float64Array(count);
-  squares.set(spectrum.values);
-  const right = isWide ? otherSide(tall, rowRange(vectors, 0, spectrum.values.length), squares) : vectors;
-  const direct = spectrum.levels > 1 ? "svd" : isWide ? "gram" : "covariance";
-  return { squares, vectors: completeBasis(rowRange(right, 0, count), count), method: iterated ? "lanczos" : direct };
+  squares.set(values);
+  const right = isWide ? otherSide(tall, rowRange(vectors, 0, values.length), squares) : vectors;
+  return { squares, vectors: completeBasis(rowRange(right, 0, count), count), method };
 }
 
 /** Whether `svd` would decompose AᵀA itself. */
@@ -84,55 +82,53 @@ function expectedPasses(count: number): number {
   return 30 + 2 * count;
 }
 
-interface Found {
-  readonly spectrum: Spectrum;
-  /** A row for each of the spectrum's values, and perhaps more, along which A is 0. */
-  readonly vectors: Matrix;
-}
+/** The values that can be told from 0, with a vector for each and perhaps more, along which A is 0. */
+type Found = Omit<Svd, "squares"> & { readonly values: readonly number[] };
 
-function inFull(tall: Measured, wanted: Wanted): Found {
+function inFull(tall: Measured, wanted: Wanted, isWide: boolean): Found {
   const { cols } = tall.points;
   if (cols > MAX_FULL_SIZE) {
     throw new LimitError(
       `A full decomposition of this data needs a ${cols} x ${cols} matrix. Set a small nComponents.`,
     );
   }
-  const spectrum = new Spectrum(wanted, tall.total);
+  const spectrum = spectrumOf(wanted, tall.total);
   let [vectors, unsettled] = [matrix(0, cols), matrix(0, cols)];
-  do {
-    const isFirst = spectrum.levels === 0;
-    const gram = isFirst ? gramOf(tall) : gramAlong(tall, unsettled);
-    const level = symmetricEigen(gram, (values) => {
-      const taken = spectrum.take(values.subarray(0, spectrum.settledAmong(values)));
-      return spectrum.isComplete ? taken : values.length;
+  for (let isFirst = true; ; isFirst = false) {
+    const level = symmetricEigen(isFirst ? gramOf(tall) : gramAlong(tall, unsettled), (values) => {
+      spectrum.take(values.subarray(0, spectrum.settledAmong(values)));
+      return spectrum.isComplete() ? spectrum.values.length - vectors.rows : values.length;
     });
     const turned = isFirst ? level.vectors : rowProducts(level.vectors, transpose(unsettled));
     const settled = spectrum.values.length - vectors.rows;
-    vectors = stackRows(vectors, rowRange(turned, 0, settled));
-    unsettled = rowRange(turned, settled);
-  } while (!spectrum.isFinished);
-  return { spectrum, vectors: unsettled.rows > 0 ? stackRows(vectors, unsettled) : vectors };
+    if (settled === 0 || spectrum.isComplete()) {
+      const method = isFirst ? (isWide ? "gram" : "covariance") : "svd";
+      return { values: spectrum.values, vectors: stackRows(vectors, turned), method };
+    }
+    [vectors, unsettled] = [stackRows(vectors, rowRange(turned, 0, settled)), rowRange(turned, settled)];
+  }
 }
 
 /** Undefined if a full decomposition is, or turns out to be, the quicker. */
 function byLanczos(tall: Measured, wanted: Wanted, strategy: Strategy, seed: number): Found | undefined {
   const { points, total } = tall;
   if (!prefersLanczos(points, wanted, strategy)) return undefined;
-  const spectrum = new Spectrum(wanted, tall.total);
+  const spectrum = spectrumOf(wanted, tall.total);
   const random = Random.seeded(seed, "lanczos");
   let vectors = matrix(0, points.cols);
-  if (total === 0) return { spectrum, vectors };
   const unscaled = (values: Float64Array) => values.map((value) => value * total);
   return withTeam(expectedPasses(0) * passMs(points), (team) => {
     // Scaled to a trace of 1, the images' lengths neither overflow nor vanish.
     const operator = gramOperator(team, tall, 1 / total);
     const howMany = (values: Float64Array) => Math.min(spectrum.settledAmong(unscaled(values)), untilRepeats(values));
-    while (!spectrum.isFinished) {
+    while (total > 0 && !spectrum.isComplete()) {
       if (!prefersLanczos(points, wanted, strategy, vectors.rows)) return undefined;
       const level = leadingEigen({ operator, known: vectors, count: nextBatch(wanted, vectors.rows), howMany, random });
-      vectors = stackRows(vectors, rowRange(level.vectors, 0, spectrum.take(unscaled(level.values))));
+      if (level.values.length === 0) break;
+      spectrum.take(unscaled(level.values));
+      vectors = stackRows(vectors, level.vectors);
     }
-    return { spectrum, vectors };
+    return { values: spectrum.values, vectors, method: "lanczos" };
   });
 }
 
