@@ -1,4 +1,5 @@
-import { checksumOf, pack } from "../../src/data/saving.js";
+import { pack } from "../../src/data/packing.js";
+import { checksumOf } from "../../src/data/saving.js";
 import { generator } from "../support/data.js";
 
 export const signsOf = (y) => y.map((label) => 2 * label - 1);
