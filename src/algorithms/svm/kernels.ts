@@ -1,5 +1,4 @@
 /** A kernel K(x, z) is a dot product in a space of features that is never built. */
-
 import type { Moments } from "../../compute/linalg/origin.js";
 import { sum } from "../../data/vector.js";
 import { overflowError } from "../linear/problem.js";

@@ -5,11 +5,10 @@ import type { Trace } from "../../data/trace.js";
 import type { Step } from "../../data/working.js";
 import { largestFirst } from "../linear/explain.js";
 import type { LinearSolution, RoundWatcher } from "../linear/problem.js";
-import type { ActiveSet, DualProblem } from "./fast/active-set.js";
+import type { ActiveSet, DualProblem, SmoWatcher } from "./fast/active-set.js";
 import type { DualJobs } from "./fast/dual-jobs.js";
 import { type MarginProblem, slacksAt } from "./linear/problem.js";
 import type { Machine } from "./machines.js";
-import type { SmoWatcher } from "./smo.js";
 
 /** Every SMO step is reported up to this many, which all machines share; after that, each power of two. */
 const STEPS_IN_FULL = 30;
