@@ -6,7 +6,7 @@ from sklearn.metrics import log_loss, mean_squared_error
 def lightgbm(categories, regression):
     from lightgbm import LGBMClassifier, LGBMRegressor
 
-    learner = (LGBMRegressor if regression else LGBMClassifier)(verbose=-1)
+    learner = (LGBMRegressor if regression else LGBMClassifier)(verbose=-1, n_jobs=0)  # 0 leaves it to OpenMP.
     return lambda X, y: learner.fit(X, y, categorical_feature=categories)
 
 

@@ -7,7 +7,7 @@ import type { NodeRows } from "./fast/node-rows.js";
 import { bestValue, fall, type Terms } from "./gain.js";
 import type { Loss } from "./losses.js";
 import type { TreeRules } from "./options.js";
-import { bestCut, type Sums, sidesOf } from "./split.js";
+import type { Sums } from "./split.js";
 
 /** A gain below this share of the node's own fall is only rounding. */
 const LEAST_GAIN = 1e-10;
@@ -29,7 +29,7 @@ export interface Node {
 /** Grows a tree on the gradients that `rows` holds, and adds its steps to their scores. */
 export function growTree(rows: NodeRows, rules: TreeRules, loss: Loss, random?: Random): Tree {
   const terms = { l2: rules.l2, low: -Infinity, high: Infinity };
-  const root: Node = { id: 0, depth: 0, sums: rows.start(terms), terms, groups: rules.groups, column: -1, gain: 0 };
+  const root = leaf(0, 0, rows.start(terms), terms, rules.groups);
   const canSplit = ({ depth, sums }: Node) => depth < rules.maxDepth && sums.rows >= 2 * rules.leastRows;
   const waiting: Node[] = [];
   const offer = (node: Node) => {
@@ -42,7 +42,7 @@ export function growTree(rows: NodeRows, rules: TreeRules, loss: Loss, random?: 
     const node = waiting.pop() as Node;
     const children = splitNode(node, rows, rules);
     if (children && ++leaves < rules.maxLeaves && children.some(canSplit)) {
-      rows.survey(node.id, children, children.map(canSplit));
+      rows.survey(node.id, children, canSplit);
       for (const child of children) offer(child);
     } else rows.release(node.id);
   }
@@ -66,28 +66,29 @@ function chooseColumn(node: Node, gains: Float64Array, { maxFeatures }: TreeRule
   }
 }
 
-function splitNode(node: Node, rows: NodeRows, rules: TreeRules): readonly Node[] | undefined {
-  const { column, terms } = node;
-  const histogram = rows.histogram(node.id, column);
-  const cut = bestCut(histogram, rules, terms, rules.directions[column]);
+function splitNode(node: Node, rows: NodeRows, { directions }: TreeRules): readonly Node[] | undefined {
+  const { column, terms, depth } = node;
+  const cut = rows.cutAt(node.id, column, terms);
   if (!cut || cut.gain <= LEAST_GAIN * fall(node.sums.G, node.sums.H, terms)) return undefined;
-  const sides = sidesOf(histogram, cut, rows.branches);
-  const [left, right] = sides.map(({ G, H }) => bestValue(G, H, terms));
-  const bounds = boundsBelow(terms, rules.directions[column], left, right);
+  const { left, right } = cut;
+  const bounds = boundsBelow(
+    terms,
+    directions[column],
+    bestValue(left.G, left.H, terms),
+    bestValue(right.G, right.H, terms),
+  );
   const groups = node.groups?.filter((group) => group.includes(column));
-  const sawGaps = histogram.counts[histogram.size] > 0;
-  const { test, first } = rows.divide(node.id, column);
-  const children = sides.map((sums, side) => ({
-    id: first + side,
-    depth: node.depth + 1,
-    sums,
-    terms: bounds[side],
-    groups,
-    column: -1,
-    gain: 0,
-  }));
-  node.split = { test: { ...test, sawGaps }, children };
+  const { test, first } = rows.divide(node.id, column, cut);
+  const children = [
+    leaf(first, depth + 1, left, bounds[0], groups),
+    leaf(first + 1, depth + 1, right, bounds[1], groups),
+  ];
+  node.split = { test, children };
   return children;
+}
+
+function leaf(id: number, depth: number, sums: Sums, terms: Terms, groups: Node["groups"]): Node {
+  return { id, depth, sums, terms, groups, column: -1, gain: 0, split: undefined };
 }
 
 /** Below a split on a constrained column, no leaf on one side may pass the middle of the two sides' values. */
@@ -103,10 +104,10 @@ function boundsBelow(terms: Terms, direction: number, left: number, right: numbe
 
 /** Gives each node its step and its weight. Impurities are such that `gainAt` gives each split's gain. */
 function finish(root: Node, rows: NodeRows, rules: TreeRules, { leafValue, longestStep = Infinity }: Loss): Tree {
-  const nodes = [root];
-  for (const { split } of nodes) if (split) nodes.push(...split.children);
-  const weights: number[] = [];
-  for (const { id, split } of nodes.toReversed()) {
+  const nodes = levelByLevel(root);
+  const weights = new Array<number>(nodes.length);
+  for (let at = nodes.length - 1; at >= 0; at--) {
+    const { id, split } = nodes[at];
     weights[id] = split ? weights[split.children[0].id] + weights[split.children[1].id] : rows.weightAt(id);
   }
   const refitted = leafValue && refit(nodes, rules, (node) => leafValue(...rows.residualsAt(leavesUnder(node))));
@@ -118,10 +119,12 @@ function finish(root: Node, rows: NodeRows, rules: TreeRules, { leafValue, longe
     builder.add({ weight: weights[id], impurity: -fall(G, H, terms) / weights[id], value: [value] });
   };
   add(root);
-  for (const [at, { split }] of nodes.entries()) {
+  for (let at = 0; at < nodes.length; at++) {
+    const { split } = nodes[at];
     if (!split) continue;
     builder.split(at, split.test);
-    for (const child of split.children) add(child);
+    add(split.children[0]);
+    add(split.children[1]);
   }
   rows.takeSteps();
   return builder.toTree();
@@ -143,8 +146,12 @@ function refit(nodes: readonly Node[], { directions }: TreeRules, valueAt: (node
   return values;
 }
 
-function leavesUnder(top: Node): number[] {
+function levelByLevel(top: Node): Node[] {
   const nodes = [top];
-  for (const { split } of nodes) if (split) nodes.push(...split.children);
-  return nodes.filter(({ split }) => !split).map(({ id }) => id);
+  for (const { split } of nodes) if (split) nodes.push(split.children[0], split.children[1]);
+  return nodes;
+}
+
+function leavesUnder(top: Node): number[] {
+  return levelByLevel(top).flatMap(({ id, split }) => (split ? [] : id));
 }

@@ -2,6 +2,7 @@
  * What boosting lowers. A row has a score F, or one for each class, and a loss gives the first and second derivatives
  * by F: the gradient g and the hessian h. Each loss has a loop of its own, which lets the compiler specialise it.
  */
+import { exp } from "../../compute/exp.js";
 import { FloatOrder } from "../../compute/float-order.js";
 import { sum } from "../../data/vector.js";
 import { weightedMean } from "../../evaluation/regression.js";
@@ -64,12 +65,12 @@ const poisson: Loss = {
   baseline: (targets, weights) => [logOf(weightedMean(targets, weights))],
   derivatives({ targets, scores, pairs }, start, end) {
     for (let row = start; row < end; row++) {
-      const mean = Math.exp(scores[row]);
+      const mean = exp(scores[row]);
       pairs[2 * row] = mean - targets[row];
       pairs[2 * row + 1] = mean;
     }
   },
-  ofRow: ({ targets, scores }, row) => Math.exp(scores[row]) + targets[row] * (logOf(targets[row]) - scores[row] - 1),
+  ofRow: ({ targets, scores }, row) => exp(scores[row]) + targets[row] * (logOf(targets[row]) - scores[row] - 1),
   longestStep: LONGEST_LOG_STEP,
 };
 
@@ -81,14 +82,14 @@ const binomial: Loss = {
   },
   derivatives({ targets, scores, pairs }, start, end) {
     for (let row = start; row < end; row++) {
-      const p = 1 / (1 + Math.exp(-scores[row]));
+      const p = 1 / (1 + exp(-scores[row]));
       pairs[2 * row] = p - targets[row];
       pairs[2 * row + 1] = p * (1 - p);
     }
   },
   ofRow({ targets, scores }, row) {
     const against = scores[row] * (1 - 2 * targets[row]);
-    return Math.max(against, 0) + Math.log1p(Math.exp(-Math.abs(against)));
+    return Math.max(against, 0) + Math.log1p(exp(-Math.abs(against)));
   },
   longestStep: LONGEST_LOG_STEP,
 };
@@ -103,24 +104,22 @@ const multinomial: Loss = {
   },
   derivatives(scored, start, end) {
     const { rows, targets, scores, pairs } = scored;
-    for (let row = start; row < end; row++) {
-      const top = topScore(scored, row);
-      let total = 0;
-      for (let at = row; at < scores.length; at += rows) total += pairs[2 * at] = Math.exp(scores[at] - top);
-      for (let at = row; at < scores.length; at += rows) {
-        const p = pairs[2 * at] / total;
-        pairs[2 * at] = p;
-        pairs[2 * at + 1] = p * (1 - p);
+    const totals = exponentials(scored, start, end);
+    for (let first = 0; first < scores.length; first += rows) {
+      for (let row = start; row < end; row++) {
+        const p = pairs[2 * (first + row)] / totals[row - start];
+        pairs[2 * (first + row)] = p;
+        pairs[2 * (first + row) + 1] = p * (1 - p);
       }
-      pairs[2 * (targets[row] * rows + row)] -= 1;
     }
+    for (let row = start; row < end; row++) pairs[2 * (targets[row] * rows + row)] -= 1;
   },
-  ofRow(scored, row) {
-    const { rows, targets, scores } = scored;
-    const top = topScore(scored, row);
-    let total = 0;
-    for (let at = row; at < scores.length; at += rows) total += Math.exp(scores[at] - top);
-    return top + Math.log(total) - scores[targets[row] * rows + row];
+  ofRow({ rows, targets, scores }, row) {
+    const own = scores[targets[row] * rows + row];
+    let [top, total] = [own, 0];
+    for (let at = row; at < scores.length; at += rows) if (scores[at] > top) top = scores[at];
+    for (let at = row; at < scores.length; at += rows) total += exp(scores[at] - top);
+    return top + Math.log(total) - own;
   },
   longestStep: LONGEST_LOG_STEP,
 };
@@ -148,11 +147,20 @@ export function outputsFor(classCount = 1): number {
   return classCount === 2 ? 1 : classCount;
 }
 
-/** Subtracting it keeps the exponentials in range. */
-function topScore({ rows, scores }: Scored, row: number): number {
-  let top = scores[row];
-  for (let at = row + rows; at < scores.length; at += rows) if (scores[at] > top) top = scores[at];
-  return top;
+/** Puts each e^F in its pair, and returns each row's total. A row's top score is subtracted first, to keep them in range. */
+function exponentials({ rows, scores, pairs }: Scored, start: number, end: number): Float64Array {
+  const [tops, totals] = [scores.slice(start, end), new Float64Array(end - start)];
+  for (let first = rows + start; first < scores.length; first += rows) {
+    for (let at = 0; at < tops.length; at++) if (scores[first + at] > tops[at]) tops[at] = scores[first + at];
+  }
+  for (let first = start; first < scores.length; first += rows) {
+    for (let at = 0; at < tops.length; at++) {
+      const power = exp(scores[first + at] - tops[at]);
+      pairs[2 * (first + at)] = power;
+      totals[at] += power;
+    }
+  }
+  return totals;
 }
 
 /** The least value with this share of the weight at or below it; with exactly that share, midway to the next. */

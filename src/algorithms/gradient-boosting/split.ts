@@ -26,85 +26,115 @@ export interface LeafRules {
 /** The first `length` bins of `order` take branch 0, and the others branch 1. */
 export interface Cut {
   readonly gain: number;
-  readonly order: ArrayLike<number>;
+  /** Valid until the next search. */
+  readonly order: Uint8Array;
   readonly length: number;
   readonly left: Sums;
+  readonly right: Sums;
+  readonly sawGaps: boolean;
 }
 
 /** A category needs this many of a node's rows to be placed by its own sums, and is ranked as if it had as many more of gradient 0. */
 const CATEGORY_ROWS = 10;
 
-const RISING = /* @__PURE__ */ Array.from({ length: BIN_SLOTS }, (_, bin) => bin);
-
-/** `direction` is 1 if the values must rise with the column, and -1 if they must fall. The first of equal cuts wins. */
-export function bestCut(histogram: Histogram, rules: LeafRules, terms: Terms, direction: number): Cut | undefined {
-  const { gradients, hessians, counts, all } = histogram;
-  let best: Cut | undefined;
-  for (const { order, most } of ordersOf(histogram, rules)) {
-    let [G, H, rows, bestG, bestH, bestRows, length] = [0, 0, 0, 0, 0, 0, 0];
-    let bestGain = best?.gain ?? 0;
-    for (let at = 0; at < most; at++) {
-      const bin = order[at];
-      G += gradients[bin];
-      H += hessians[bin];
-      rows += counts[bin];
-      if (rows < rules.leastRows || H < rules.leastHessian) continue;
-      if (all.rows - rows < rules.leastRows || all.H - H < rules.leastHessian) break;
-      const worth = gain(G, H, all.G - G, all.H - H, terms);
-      if (!(worth > bestGain)) continue;
-      if (direction !== 0 && direction * (bestValue(all.G - G, all.H - H, terms) - bestValue(G, H, terms)) < 0)
-        continue;
-      bestGain = worth;
-      bestG = G;
-      bestH = H;
-      bestRows = rows;
-      length = at + 1;
-    }
-    if (length > 0) best = { gain: bestGain, order, length, left: { G: bestG, H: bestH, rows: bestRows } };
-  }
-  return best;
-}
-
-/** The orders in which bins may join the left side, and how many may. */
-function ordersOf(histogram: Histogram, rules: LeafRules): { order: ArrayLike<number>; most: number }[] {
-  const { size, isCategory, counts } = histogram;
-  if (isCategory) return categoryOrders(histogram, Math.min(CATEGORY_ROWS, rules.leastRows));
-  const gapsRight = { order: RISING, most: size };
-  return counts[size] > 0 ? [gapsRight, { order: [size].concat(RISING), most: size }] : [gapsRight];
-}
+export const RISING = /* @__PURE__ */ Uint8Array.from({ length: BIN_SLOTS }, (_, bin) => bin);
+// Room for the other orders, since a search runs for every column of every node.
+const ordered = /* @__PURE__ */ new Uint8Array(BIN_SLOTS);
+const reversed = /* @__PURE__ */ new Uint8Array(BIN_SLOTS);
+const keys = /* @__PURE__ */ new Float64Array(BIN_SLOTS);
 
 /**
- * The best subset is a cut in the order of the categories' G / H (Fisher, 1958), and gaps count as a category. Those with
- * few rows would only fit noise, so they stay on the right, and both ends of the order are tried on the left.
+ * `direction` is 1 if the values must rise with the column, and -1 if they must fall. The first of equal cuts wins.
+ *
+ * Numbers are cut in their own order, with the gaps on each side in turn. The best subset of categories is a cut in the
+ * order of their G / H (Fisher, 1958), and gaps count as one of them. Those with few rows would only fit noise, so they
+ * stay on the right, and both ends of the order are tried on the left.
  */
-function categoryOrders({ size, gradients, hessians, counts, all }: Histogram, least: number) {
-  const smoothing = (least * all.H) / all.rows;
-  const order: number[] = [];
-  const keys: number[] = [];
+export function bestCut(histogram: Histogram, rules: LeafRules, terms: Terms, direction: number): Cut | undefined {
+  const { size, isCategory, counts } = histogram;
+  if (!isCategory) {
+    const best = cutInOrder(histogram, RISING, size, rules, terms, direction, undefined);
+    return counts[size] > 0 ? cutInOrder(histogram, gapsFirst(size), size, rules, terms, direction, best) : best;
+  }
+  const count = orderCategories(histogram, Math.min(CATEGORY_ROWS, rules.leastRows));
+  const best = cutInOrder(histogram, ordered, count, rules, terms, 0, undefined);
   let placed = 0;
+  for (let at = 0; at < count; at++) {
+    reversed[at] = ordered[count - 1 - at];
+    placed += counts[ordered[at]];
+  }
+  return placed < histogram.all.rows || ordered[0] === size
+    ? cutInOrder(histogram, reversed, count, rules, terms, 0, best)
+    : best;
+}
+
+/** Moves up to `most` bins to the left, one by one. Returns `rival` unless some cut beats it. */
+function cutInOrder(
+  histogram: Histogram,
+  order: Uint8Array,
+  most: number,
+  { leastRows, leastHessian }: LeafRules,
+  terms: Terms,
+  direction: number,
+  rival: Cut | undefined,
+): Cut | undefined {
+  const { size, gradients, hessians, counts, all } = histogram;
+  let [G, H, rows] = [0, 0, 0];
+  let [bestG, bestH, bestRows, length] = [0, 0, 0, 0];
+  let bestGain = rival ? rival.gain : 0;
+  for (let at = 0; at < most; at++) {
+    const bin = order[at];
+    G += gradients[bin];
+    H += hessians[bin];
+    rows += counts[bin];
+    if (rows < leastRows || H < leastHessian) continue;
+    if (all.rows - rows < leastRows || all.H - H < leastHessian) break;
+    if (at === 0 && bin === size) continue; // A test needs a known value on the left. This cut is also met in mirror.
+    const worth = gain(G, H, all.G - G, all.H - H, terms);
+    if (!(worth > bestGain)) continue;
+    if (direction !== 0 && direction * (bestValue(all.G - G, all.H - H, terms) - bestValue(G, H, terms)) < 0) continue;
+    bestGain = worth;
+    bestG = G;
+    bestH = H;
+    bestRows = rows;
+    length = at + 1;
+  }
+  if (length === 0) return rival;
+  const left = { G: bestG, H: bestH, rows: bestRows };
+  return { gain: bestGain, order, length, left, right: less(all, left), sawGaps: counts[size] > 0 };
+}
+
+/** Puts those with at least `least` rows in `ordered`, by an insertion sort, and counts them. */
+function orderCategories({ size, gradients, hessians, counts, all }: Histogram, least: number): number {
+  const smoothing = (least * all.H) / all.rows;
+  let count = 0;
   for (let bin = 0; bin <= size; bin++) {
     if (counts[bin] < least) continue;
     const key = gradients[bin] / (hessians[bin] + smoothing);
-    let at = order.length;
+    let at = count++;
     for (; at > 0 && keys[at - 1] > key; at--) {
       keys[at] = keys[at - 1];
-      order[at] = order[at - 1];
+      ordered[at] = ordered[at - 1];
     }
     keys[at] = key;
-    order[at] = bin;
-    placed += counts[bin];
+    ordered[at] = bin;
   }
-  const rising = { order, most: order.length };
-  return placed === all.rows ? [rising] : [rising, { order: order.toReversed(), most: order.length }];
+  return count;
 }
 
-/** Each bin's branch, and the sums on each side. Gaps that the node never met go with the most rows. */
-export function sidesOf({ size, counts, all }: Histogram, { order, length, left }: Cut, branches: Uint8Array): Sums[] {
-  const right = { G: all.G - left.G, H: all.H - left.H, rows: all.rows - left.rows };
-  // A test must send some known value down branch 0, so if only the gaps go left, the sides change places.
-  const isSwapped = length === 1 && order[0] === size;
-  branches.fill(Number(!isSwapped));
-  for (let at = 0; at < length; at++) branches[order[at]] = Number(isSwapped);
-  if (counts[size] === 0) branches[size] = Number(right.rows >= left.rows);
-  return isSwapped ? [right, left] : [left, right];
+export function gapsFirst(size: number): Uint8Array {
+  ordered[0] = size;
+  for (let bin = 0; bin < size; bin++) ordered[bin + 1] = bin;
+  return ordered;
+}
+
+export function less(whole: Sums, part: Sums): Sums {
+  return { G: whole.G - part.G, H: whole.H - part.H, rows: whole.rows - part.rows };
+}
+
+/** Writes each bin's branch. Gaps that the node never met go with the most rows. */
+export function markBranches({ order, length, left, right, sawGaps }: Cut, size: number, branches: Uint8Array): void {
+  branches.fill(1);
+  for (let at = 0; at < length; at++) branches[order[at]] = 0;
+  if (!sawGaps) branches[size] = Number(right.rows >= left.rows);
 }

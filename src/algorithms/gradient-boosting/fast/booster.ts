@@ -14,8 +14,8 @@ import { mostRounds, type Settings, type TreeRules, treeRules } from "../options
 import type { Trial } from "../stopping.js";
 import { doPiece, JOBS, NodeRows } from "./node-rows.js";
 import { findPairs } from "./pairs.js";
-import { BAND_COLUMNS, type Plan, planFor, type Space, spaceFor } from "./space.js";
-import { TreeWork } from "./tree-work.js";
+import { ENTRY_WORDS, type Plan, planFor, type Space, spaceFor } from "./space.js";
+import { isRanked, TreeWork } from "./tree-work.js";
 
 /** A phase is a job, and the round that it belongs to. These two jobs follow those in JOBS. */
 const FIND_PAIRS = JOBS.step + 1;
@@ -24,6 +24,9 @@ const JOB_BITS = 3;
 /** Early stopping usually ends a fit within this many rounds. */
 const LIKELY_ROUNDS = 100;
 const LIKELY_BINS = 128;
+/** A bin smaller than both of these costs as much to search as any other, and offers cuts that are no better. */
+const BIN_SHARE_OF_LEAF = 1 / 4;
+const BIN_SHARE_OF_ROWS = 1 / 600;
 
 /** Runs `body` with the model's own booster and those of any folds. Only a booster by itself gets threads. */
 export function withBoosters<Result>(
@@ -58,7 +61,8 @@ export class Booster {
     const rows = new Int32Array(train.length + test.length);
     rows.set(train);
     rows.set(test, train.length);
-    const binned = binColumns(X, { maxBins: rules.maxBins, rows, trainingRows: train.length }, team);
+    const leastRows = Math.floor(Math.min(rules.leastRows * BIN_SHARE_OF_LEAF, train.length * BIN_SHARE_OF_ROWS));
+    const binned = binColumns(X, { maxBins: rules.maxBins, leastRows, rows, trainingRows: train.length }, team);
     const isWeighted = examples.weights !== undefined;
     const plan = planFor({ rules, loss, outputs, isWeighted, trainingRows: train.length }, binned, team);
     const space = spaceFor(plan);
@@ -127,8 +131,13 @@ function prepare(plan: Plan, space: Space, baseline: Float64Array): void {
   space.claimed.fill(0);
   for (let band = 0; band < bandStarts.length - 1; band++) {
     for (let at = bandStarts[band]; at < bandStarts[band + 1]; at++) {
-      const to = addressOf(space.bands, band * trainingRows * BAND_COLUMNS + at - bandStarts[band]);
-      space.kernel.interleave(addressOf(space.bins, columns[at] * rows), trainingRows, to);
+      const [column, first] = [columns[at], bandStarts[band]];
+      const to = addressOf(space.bands, first * trainingRows + at - first);
+      space.kernel.interleave(addressOf(space.bins, column * rows), trainingRows, to, bandStarts[band + 1] - first);
+      space.table.set(
+        [column, plan.offsets[column], plan.bins.sizes[column], +isRanked(plan, column)],
+        at * ENTRY_WORDS,
+      );
     }
   }
 }

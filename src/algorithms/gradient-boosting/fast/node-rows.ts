@@ -4,11 +4,11 @@
  */
 import { testOfBins } from "../../trees/fast/binned-columns.js";
 import type { Test } from "../../trees/tree.js";
-import type { Terms } from "../gain.js";
-import type { Histogram, Sums } from "../split.js";
+import { gain, type Terms } from "../gain.js";
+import { bestCut, type Cut, gapsFirst, less, markBranches, RISING, type Sums } from "../split.js";
 import { roundPairs } from "./pairs.js";
 import { FIGURES, HIGH, HISTOGRAM, LIST, LOW, RANGES, STEP, WANTED } from "./space.js";
-import { NONE, type TreeWork } from "./tree-work.js";
+import { isRanked, NONE, type TreeWork } from "./tree-work.js";
 
 export const JOBS = { round: 0, partition: 1, survey: 2, step: 3 } as const;
 
@@ -24,8 +24,6 @@ export function doPiece(work: TreeWork, job: number, piece: number, a: number, b
 }
 
 export class NodeRows {
-  /** Each bin's branch, for `divide`. */
-  readonly branches: Uint8Array;
   readonly #work: TreeWork;
   readonly #share: ((job: number, pieces: number) => void) | undefined;
   readonly #shards: number;
@@ -35,7 +33,6 @@ export class NodeRows {
 
   /** `share` has the threads do a job's pieces, with the arguments in `request`. */
   constructor(work: TreeWork, share?: (job: number, pieces: number) => void) {
-    this.branches = work.branches;
     this.#work = work;
     this.#share = share;
     this.#shards = work.plan.shardStarts.length - 1;
@@ -60,7 +57,7 @@ export class NodeRows {
     for (const side of gains) side.fill(0);
     this.#want(0, terms, true);
     this.#fill(0, NONE);
-    return this.#work.histogram(0, plan.columns[0]).all;
+    return this.#work.sumsUpTo(0, plan.columns[0], plan.bins.sizes[plan.columns[0]]);
   }
 
   /** By column. They last until the next survey. */
@@ -68,34 +65,49 @@ export class NodeRows {
     return this.#work.gains[node & 1];
   }
 
-  histogram(node: number, column: number): Histogram {
-    const { records, recordLength, figures } = this.#work;
+  /** What `bestCut` gives, for a column in which the node has some gain. */
+  cutAt(node: number, column: number, terms: Terms): Cut | undefined {
+    const work = this.#work;
+    const { plan, records, recordLength, figures } = work;
     if (records[node * recordLength + HISTOGRAM] === NONE) {
       figures[node * FIGURES + WANTED] = 0;
       this.#fill(node, NONE);
     }
-    return this.#work.histogram(node, column);
+    if (!work.isRankedAt(node) || !isRanked(plan, column)) {
+      return bestCut(work.histogram(node, column), plan.rules, terms, plan.rules.directions[column]);
+    }
+    const size = plan.bins.sizes[column];
+    const place = work.bestPlace(node, column);
+    const all = work.sumsUpTo(node, column, size);
+    const known = work.sumsUpTo(node, column, size - 1);
+    const below = work.sumsUpTo(node, column, place >> 1);
+    const left = place & 1 ? less(all, less(known, below)) : below;
+    const right = less(all, left);
+    const worth = gain(left.G, left.H, right.G, right.H, terms);
+    const order = place & 1 ? gapsFirst(size) : RISING;
+    return { gain: worth, order, length: (place >> 1) + 1 + (place & 1), left, right, sawGaps: known.rows < all.rows };
   }
 
-  /** Sends a node's rows down `branches`, to the new nodes `first` and `first + 1`. */
-  divide(node: number, column: number): { test: Test; first: number } {
-    const { plan, records, recordLength, lists } = this.#work;
+  /** Sends a node's rows down a cut, to the new nodes `first` and `first + 1`. */
+  divide(node: number, column: number, cut: Cut): { test: Test; first: number } {
+    const { plan, records, recordLength, lists, branches } = this.#work;
     const list = lists[Number(records[node * recordLength + LIST] === lists[0])];
     const first = this.#addNode(list);
     this.#addNode(list);
-    this.#run(JOBS.partition, this.#shards, this.#countAt(node), node, first, column);
-    return { test: testOfBins(plan.bins, column, this.branches), first };
+    markBranches(cut, plan.bins.sizes[column], branches);
+    this.#run(JOBS.partition, this.#shards, this.#work.countAt(node), node, first, column);
+    return { test: testOfBins(plan.bins, column, branches, cut.sawGaps), first };
   }
 
-  /** Turns a parent's histogram into its children's, and finds the gains of those that are `wanted`. */
-  survey(
+  /** Turns a parent's histogram into its children's, and finds the gains of those that are wanted. */
+  survey<Child extends { id: number; sums: Sums; terms: Terms }>(
     parent: number,
-    children: readonly { id: number; sums: Sums; terms: Terms }[],
-    wanted: readonly boolean[],
+    children: readonly Child[],
+    isWanted: (child: Child) => boolean,
   ): void {
     const { records, recordLength } = this.#work;
     const larger = Number(children[1].sums.rows > children[0].sums.rows);
-    for (let side = 0; side < 2; side++) this.#want(children[side].id, children[side].terms, wanted[side]);
+    for (let side = 0; side < 2; side++) this.#want(children[side].id, children[side].terms, isWanted(children[side]));
     records[children[larger].id * recordLength + HISTOGRAM] = records[parent * recordLength + HISTOGRAM];
     records[parent * recordLength + HISTOGRAM] = NONE;
     this.#fill(children[1 - larger].id, children[larger].id);
@@ -112,7 +124,7 @@ export class NodeRows {
   /** Of a leaf's training rows. */
   weightAt(leaf: number): number {
     const { plan, space } = this.#work;
-    if (!plan.isWeighted) return this.#countAt(leaf);
+    if (!plan.isWeighted) return this.#work.countAt(leaf);
     let weight = 0;
     for (const rows of this.#rowsAt(leaf)) for (let at = 0; at < rows.length; at++) weight += space.weights[rows[at]];
     return weight;
@@ -121,7 +133,7 @@ export class NodeRows {
   /** What the scores still miss the targets by, in these leaves' training rows. */
   residualsAt(leaves: readonly number[]): [residuals: Float64Array, weights: Float64Array] {
     const { targets, scores, weights } = this.#work.space;
-    const count = leaves.reduce((total, leaf) => total + this.#countAt(leaf), 0);
+    const count = leaves.reduce((total, leaf) => total + this.#work.countAt(leaf), 0);
     const [residuals, ownWeights] = [new Float64Array(count), new Float64Array(count)];
     let to = 0;
     for (const rows of leaves.flatMap((leaf) => this.#rowsAt(leaf))) {
@@ -162,7 +174,7 @@ export class NodeRows {
     const { plan, records, recordLength } = this.#work;
     for (let other = 0; this.#free.length === 0; other++) if (other !== sibling) this.release(other);
     records[node * recordLength + HISTOGRAM] = this.#free.pop() as number;
-    const size = this.#countAt(node) * plan.columns.length + 4 * plan.offsets[plan.offsets.length - 1];
+    const size = this.#work.countAt(node) * plan.columns.length + 4 * plan.offsets[plan.offsets.length - 1];
     this.#run(JOBS.survey, plan.bandStarts.length - 1, size, node, sibling);
   }
 
@@ -176,15 +188,6 @@ export class NodeRows {
     request[1] = b;
     request[2] = c;
     this.#share(job, pieces);
-  }
-
-  /** Training rows only. */
-  #countAt(node: number): number {
-    const { records, recordLength } = this.#work;
-    let count = 0;
-    for (let at = node * recordLength + RANGES; at < (node + 1) * recordLength - 2; at += 2)
-      count += records[at + 1] - records[at];
-    return count;
   }
 
   /** A leaf's training rows, shard by shard. */

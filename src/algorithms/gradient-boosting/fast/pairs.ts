@@ -10,6 +10,9 @@ import type { Loss } from "../losses.js";
 import type { Plan, Space } from "./space.js";
 
 const SUM_BITS = 51;
+/** A block of rows stays in the cache through the passes that work out its pairs. */
+const BLOCK_PAIRS = 16_384;
+const LEAST_BLOCK_ROWS = 64;
 /** Sums smaller than this are taken to be this, which keeps the scales finite. */
 const SMALLEST_SUM = 2 ** -900;
 
@@ -25,19 +28,15 @@ export interface Units {
 export function findPairs(plan: Plan, space: Space, loss: Loss, shard: number): void {
   const { rows, outputs, shardStarts } = plan;
   const { kernel, targets, scores, pairs, weights, magnitudes } = space;
-  const [start, end] = [shardStarts[shard], shardStarts[shard + 1]];
-  loss.derivatives({ rows, outputs, targets, scores, pairs }, start, end);
-  for (let output = 0; output < outputs; output++) {
-    const first = 2 * output * rows;
-    for (let row = start; plan.isWeighted && row < end; row++) {
-      pairs[first + 2 * row] *= weights[row];
-      pairs[first + 2 * row + 1] *= weights[row];
+  const blockRows = Math.max(Math.floor(BLOCK_PAIRS / outputs), LEAST_BLOCK_ROWS);
+  magnitudes.fill(0, 2 * shard * outputs, 2 * (shard + 1) * outputs);
+  for (let start = shardStarts[shard]; start < shardStarts[shard + 1]; start += blockRows) {
+    const end = Math.min(start + blockRows, shardStarts[shard + 1]);
+    loss.derivatives({ rows, outputs, targets, scores, pairs }, start, end);
+    for (let output = 0; output < outputs; output++) {
+      const sums = addressOf(magnitudes, 2 * (shard * outputs + output));
+      kernel.weigh(addressOf(pairs, 2 * (output * rows + start)), end - start, addressOf(weights, start), sums);
     }
-    kernel.measure(
-      addressOf(pairs, first + 2 * start),
-      end - start,
-      addressOf(magnitudes, 2 * (shard * outputs + output)),
-    );
   }
 }
 

@@ -2,7 +2,7 @@
  * The memory that a fit works in, which all its threads share.
  *
  * Rows are cut into shards, which threads score and partition apart; the held-out rows are one more, last. Columns are
- * cut into bands of up to eight, whose bins lie row by row, and threads fill and search their histograms apart.
+ * cut into bands of up to sixteen, whose bins lie row by row, and threads fill and search their histograms apart.
  */
 import { type Functions, histogramsKernel } from "../../../compute/kernels/generated/histograms.js";
 import { bytesFor, inShared, pagesFor, resident, type Workspace } from "../../../compute/kernels/workspace.js";
@@ -14,9 +14,10 @@ import type { LossChoice } from "../losses.js";
 import type { TreeRules } from "../options.js";
 
 // These match the kernel.
-export const BAND_COLUMNS = 8;
+export const BAND_COLUMNS = 16;
 export const TALLY_BYTES = 4096 + 320;
 export const PAIR_BYTES = 16;
+export const ENTRY_WORDS = 4;
 
 /** With more rows than this, their count leaves a hessian no bits: see pairs.ts. */
 const MAX_ROWS = 2 ** 25 - 1;
@@ -118,7 +119,9 @@ function layoutOf(plan: Plan) {
   return {
     claimed: [Int32Array, 1],
     bins: [Uint8Array, rows * cols],
-    bands: [Uint8Array, (plan.bandStarts.length - 1) * plan.trainingRows * BAND_COLUMNS],
+    bands: [Uint8Array, plan.columns.length * plan.trainingRows],
+    // For each of `columns`: its number, its offset and size in a histogram, and 1 if the kernel can find its gain.
+    table: [Int32Array, ENTRY_WORDS * plan.columns.length],
     targets: [Float64Array, rows],
     weights: [Float64Array, rows],
     scores: [Float64Array, rows * outputs],

@@ -2,10 +2,11 @@
 import { addressOf } from "../../../compute/kernels/copy.js";
 import { BIN_SLOTS } from "../../trees/fast/binned-columns.js";
 import { gain } from "../gain.js";
-import { bestCut, type Histogram } from "../split.js";
+import { bestCut, type Histogram, type Sums } from "../split.js";
 import { type Units, unitsOf } from "./pairs.js";
 import {
   BAND_COLUMNS,
+  ENTRY_WORDS,
   FIGURES,
   HIGH,
   HISTOGRAM,
@@ -21,6 +22,10 @@ import {
   WANTED,
 } from "./space.js";
 
+/** Rows are far apart if a node has under this share of a table whose pairs and bins overflow the cache. */
+const FAR_SHARE = 1 / 4;
+const CACHE_BYTES = 2 ** 20;
+
 /** No node. */
 export const NONE = -1;
 
@@ -33,6 +38,11 @@ function isKernelsGain(): boolean {
       return Math.abs(gain(a, b, c, d, { l2, low: -Infinity, high: Infinity }) / expected - 1) < 1e-9;
     }),
   );
+}
+
+/** Whether the kernel can search a column, in a node that has no bounds. */
+export function isRanked({ bins, rules }: Plan, column: number): boolean {
+  return !bins.isCategory[column] && rules.directions[column] === 0;
 }
 
 export class TreeWork {
@@ -50,7 +60,11 @@ export class TreeWork {
   readonly #histograms: Float64Array;
   readonly #tally: number;
   readonly #hasKernelsGain = isKernelsGain();
-  readonly #byBin = [0, 1, 2].map(() => new Float64Array(BIN_SLOTS));
+  readonly #byBin = {
+    gradients: new Float64Array(BIN_SLOTS),
+    hessians: new Float64Array(BIN_SLOTS),
+    counts: new Float64Array(BIN_SLOTS),
+  };
   #output = 0;
   #units: Units = { gradient: 1, hessian: 1, shift: 1 };
 
@@ -76,9 +90,15 @@ export class TreeWork {
   turnTo(output: number): void {
     const { leastRows, leastHessian, l2 } = this.plan.rules;
     this.#units = unitsOf(this.plan, this.space, output);
-    const { hessian, shift } = this.#units;
+    const { gradient, hessian, shift } = this.#units;
     this.#output = output;
-    this.space.kernel.useRules(shift - 1, leastRows, leastHessian / hessian, l2 / hessian);
+    this.space.kernel.useRules(
+      shift - 1,
+      leastRows,
+      leastHessian / hessian,
+      l2 / hessian,
+      (gradient * (gradient / hessian)) / 2,
+    );
   }
 
   /** Sends a shard's rows at `node` down `branches`, to the nodes `first` and `first + 1`. */
@@ -104,23 +124,40 @@ export class TreeWork {
   /** Fills a band of a node's histogram. Any `sibling` holds their parent's, and is left with its own. Finds their gains. */
   survey(band: number, node: number, sibling: number): void {
     const { records, recordLength, plan } = this;
-    const { kernel, lists, pairs, bands } = this.space;
-    const [first, end] = [plan.bandStarts[band], plan.bandStarts[band + 1]];
+    const { kernel, lists, pairs, bands, table } = this.space;
+    const first = plan.bandStarts[band];
+    const width = plan.bandStarts[band + 1] - first;
     const list = lists.byteOffset + 4 * records[node * recordLength + LIST];
     const ownPairs = pairs.byteOffset + this.#output * plan.rows * PAIR_BYTES;
-    const cells = bands.byteOffset + band * plan.trainingRows * BAND_COLUMNS;
+    const cells = bands.byteOffset + first * plan.trainingRows;
+    const isLarge = plan.trainingRows * (PAIR_BYTES + width) > CACHE_BYTES;
+    const areFar = +(isLarge && this.countAt(node) < FAR_SHARE * plan.trainingRows);
     for (let at = node * recordLength + RANGES; at < (node + 1) * recordLength - 2; at += 2) {
-      kernel.tally(list + 4 * records[at], records[at + 1] - records[at], ownPairs, cells, end - first, this.#tally);
+      kernel.tally(list + 4 * records[at], records[at + 1] - records[at], ownPairs, cells, width, this.#tally, areFar);
     }
-    const base = this.#histograms.byteOffset;
-    for (let at = first; at < end; at++) {
-      const column = plan.columns[at];
-      const own = base + 8 * this.#startOf(node, column);
-      const other = sibling === NONE ? 0 : base + 8 * this.#startOf(sibling, column);
-      kernel.accumulate(this.#tally + (at - first) * TALLY_BYTES, plan.bins.sizes[column] + 1, own, other);
-      this.#findGain(node, column, own);
-      if (sibling !== NONE) this.#findGain(sibling, column, other);
+    const entries = table.byteOffset + 4 * ENTRY_WORDS * first;
+    const hasSibling = sibling !== NONE;
+    kernel.survey(
+      entries,
+      width,
+      this.#tally,
+      this.#addressOf(node, 0),
+      this.#gainsFor(node),
+      hasSibling ? this.#addressOf(sibling, 0) : 0,
+      hasSibling ? this.#gainsFor(sibling) : 0,
+    );
+    this.#findOtherGains(node, first, first + width);
+    if (hasSibling) this.#findOtherGains(sibling, first, first + width);
+  }
+
+  /** Training rows only. */
+  countAt(node: number): number {
+    const { records, recordLength } = this;
+    let count = 0;
+    for (let at = node * recordLength + RANGES; at < (node + 1) * recordLength - 2; at += 2) {
+      count += records[at + 1] - records[at];
     }
+    return count;
   }
 
   /** Adds each leaf's step to the scores of its rows in a shard. */
@@ -135,13 +172,30 @@ export class TreeWork {
     }
   }
 
+  /** Those of `columns` from `first` up to `end` that the kernel has left. */
+  #findOtherGains(node: number, first: number, end: number): void {
+    const { figures, plan } = this;
+    if (figures[node * FIGURES + WANTED] === 0) return;
+    const isNodeRanked = this.isRankedAt(node);
+    for (let at = first; at < end; at++) {
+      const column = plan.columns[at];
+      if (isNodeRanked && isRanked(plan, column)) continue;
+      const terms = { l2: plan.rules.l2, low: figures[node * FIGURES + LOW], high: figures[node * FIGURES + HIGH] };
+      const cut = bestCut(this.histogram(node, column), plan.rules, terms, plan.rules.directions[column]);
+      this.gains[node & 1][column] = cut ? cut.gain : 0;
+    }
+  }
+
   /** In the loss's own units. It is valid until the next call. */
   histogram(node: number, column: number): Histogram {
-    const [totals, gradients, hessians, counts] = [this.#histograms, this.#byBin[0], this.#byBin[1], this.#byBin[2]];
+    const totals = this.#histograms;
+    const { gradients, hessians, counts } = this.#byBin;
     const { gradient, hessian, shift } = this.#units;
     const size = this.plan.bins.sizes[column];
     const unshift = 1 / shift;
-    let [G, H, rows] = [0, 0, 0];
+    let G = 0;
+    let H = 0;
+    let rows = 0;
     for (let bin = 0, at = this.#startOf(node, column); bin <= size; bin++, at += 2) {
       const shifted = Math.floor(totals[at + 1] * unshift) * shift;
       gradients[bin] = totals[at] * gradient - G;
@@ -151,31 +205,37 @@ export class TreeWork {
       H = shifted * hessian;
       rows = totals[at + 1] - shifted;
     }
-    return {
-      size,
-      isCategory: this.plan.bins.isCategory[column] === 1,
-      gradients,
-      hessians,
-      counts,
-      all: { G, H, rows },
-    };
+    const isCategory = this.plan.bins.isCategory[column] === 1;
+    return { size, isCategory, gradients, hessians, counts, all: { G, H, rows } };
   }
 
-  #findGain(node: number, column: number, address: number): void {
+  /** Where the kernel finds a column's best cut, which it must have: see `bestPlace` there. */
+  bestPlace(node: number, column: number): number {
+    return this.space.kernel.bestPlace(this.#addressOf(node, column), this.plan.bins.sizes[column]);
+  }
+
+  /** Of the bins up to and including `last`. */
+  sumsUpTo(node: number, column: number, last: number): Sums {
+    const { gradient, hessian, shift } = this.#units;
+    const at = this.#startOf(node, column) + 2 * last;
+    const shifted = Math.floor(this.#histograms[at + 1] / shift) * shift;
+    return { G: this.#histograms[at] * gradient, H: shifted * hessian, rows: this.#histograms[at + 1] - shifted };
+  }
+
+  isRankedAt(node: number): boolean {
     const { figures } = this;
-    if (figures[node * FIGURES + WANTED] === 0) return;
-    const { rules, bins } = this.plan;
-    const [low, high, direction] = [
-      figures[node * FIGURES + LOW],
-      figures[node * FIGURES + HIGH],
-      rules.directions[column],
-    ];
-    const gains = this.gains[node & 1];
-    if (this.#hasKernelsGain && !bins.isCategory[column] && direction === 0 && low === -Infinity && high === Infinity) {
-      const { gradient, hessian } = this.#units;
-      gains[column] = (this.space.kernel.bestGain(address, bins.sizes[column]) * gradient * (gradient / hessian)) / 2;
-    } else
-      gains[column] = bestCut(this.histogram(node, column), rules, { l2: rules.l2, low, high }, direction)?.gain ?? 0;
+    return (
+      this.#hasKernelsGain && figures[node * FIGURES + LOW] === -Infinity && figures[node * FIGURES + HIGH] === Infinity
+    );
+  }
+
+  /** Where the kernel is to write a node's gains, or 0. */
+  #gainsFor(node: number): number {
+    return this.figures[node * FIGURES + WANTED] === 1 && this.isRankedAt(node) ? this.gains[node & 1].byteOffset : 0;
+  }
+
+  #addressOf(node: number, column: number): number {
+    return this.#histograms.byteOffset + 8 * this.#startOf(node, column);
   }
 
   #startOf(node: number, column: number): number {

@@ -35,6 +35,8 @@ export interface BinnedColumns extends Bins {
 
 export interface Binning {
   readonly maxBins?: number;
+  /** Values that have fewer rows than this may share a bin with their neighbours, even if there are bins to spare. */
+  readonly leastRows?: number;
   /** The rows to bin, in this order. By default, all. */
   readonly rows?: Int32Array;
   /** Only this many of the first rows have a say in where the bins lie. */
@@ -49,7 +51,7 @@ const MIN_CHUNK_ROWS = 64;
 
 /** With a team, the columns are binned on its threads, and last only as long as it does. */
 export function binColumns(frame: Frame, binning: Binning = {}, team = new Team()): BinnedColumns {
-  const { maxBins = MAX_BINS, rows = indices(frame.rows), trainingRows = rows.length } = binning;
+  const { maxBins = MAX_BINS, leastRows = 1, rows = indices(frame.rows), trainingRows = rows.length } = binning;
   const { cols } = frame;
   const X = team.share({ rows: frame.rows, cols, data: frame.data });
   const levelCounts = Int32Array.from(columnsOf(frame.schema), ({ levels }) => levels?.length ?? 0);
@@ -61,7 +63,7 @@ export function binColumns(frame: Frame, binning: Binning = {}, team = new Team(
     marks: team.reserve(Float64Array, cols * BIN_SLOTS),
     bins: team.reserve(Uint8Array, rows.length * cols),
   };
-  const work = { X, binned, levelCounts, maxBins };
+  const work = { X, binned, levelCounts, maxBins, leastRows };
   team.prepare(markingTask, { ...work, rows: sampleOf(rows.subarray(0, trainingRows)) })(cols);
   const chunkRows = Math.max(Math.floor(CHUNK_CELLS / cols), MIN_CHUNK_ROWS);
   team.byRows(binningTask, { ...work, rows }, { rows: rows.length, chunkRows })();
@@ -69,14 +71,21 @@ export function binColumns(frame: Frame, binning: Binning = {}, team = new Team(
 }
 
 /** The test on a column's own values that sends each bin down `branches[bin]`. For numbers, the 0s must come first. */
-export function testOfBins({ sizes, isCategory, marks }: Bins, column: number, branches: Uint8Array): Test {
+export function testOfBins(
+  { sizes, isCategory, marks }: Bins,
+  column: number,
+  branches: Uint8Array,
+  sawGaps: boolean,
+): Test {
   const [first, gapBranch] = [column * BIN_SLOTS, branches[sizes[column]]];
   if (!isCategory[column]) {
-    return { kind: THRESHOLD, column, gapBranch, threshold: marks[first + branches.lastIndexOf(0, sizes[column] - 1)] };
+    let last = 0;
+    while (last + 1 < sizes[column] && branches[last + 1] === 0) last++;
+    return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold: marks[first + last] };
   }
   const levels: number[] = [];
   for (let bin = 0; bin < sizes[column]; bin++) if (branches[bin] === 0) levels.push(marks[first + bin]);
-  return { kind: SUBSET, column, gapBranch, levels };
+  return { kind: SUBSET, column, gapBranch, sawGaps, levels };
 }
 
 /** One row from each of many equal stretches, at random so that no cycle in the rows is followed. */
@@ -91,19 +100,20 @@ interface Work {
   readonly rows: Int32Array;
   readonly levelCounts: Int32Array;
   readonly maxBins: number;
+  readonly leastRows: number;
   readonly binned: BinnedColumns;
 }
 
 const markingTask: Task<Work, void> = {
   name: "trees/mark-bins",
-  start({ X: { cols, data }, rows, levelCounts, maxBins, binned }) {
+  start({ X: { cols, data }, rows, levelCounts, maxBins, leastRows, binned }) {
     const sorter = new FloatOrder(rows.length);
     const cells = new Float64Array(rows.length);
     return (column) => {
       for (let at = 0; at < rows.length; at++) cells[at] = data[rows[at] * cols + column];
       const marks = binned.isCategory[column]
         ? commonestLevels(cells, levelCounts[column])
-        : upperEdges(cells, sorter.of(cells), maxBins);
+        : upperEdges(cells, sorter.of(cells), maxBins, leastRows);
       binned.marks.fill(Infinity, column * BIN_SLOTS, (column + 1) * BIN_SLOTS).set(marks, column * BIN_SLOTS);
       binned.sizes[column] = marks.length;
     };
@@ -119,16 +129,19 @@ function commonestLevels(codes: Float64Array, levels: number): number[] {
 }
 
 /** A value goes in the bin of its middle rank, so one that fills several bins' worth of rows is left by itself. */
-function upperEdges(cells: Float64Array, order: Int32Array, maxBins: number): number[] {
+function upperEdges(cells: Float64Array, order: Int32Array, maxBins: number, leastRows: number): number[] {
   let distinct = 1;
   for (let at = 1; at < order.length && distinct <= maxBins; at++)
     distinct += +(cells[order[at]] !== cells[order[at - 1]]);
   const edges: number[] = [];
-  for (let start = 0, end = 1, last = -1; start < order.length; start = end++) {
+  for (let start = 0, end = 1, last = -1, binStart = 0; start < order.length; start = end++) {
     const value = cells[order[start]];
     while (end < order.length && cells[order[end]] === value) end++;
     const bin = distinct <= maxBins ? start : Math.floor(((start + end) * maxBins) / (2 * order.length));
-    if (start > 0 && bin !== last) edges.push(midpoint(cells[order[start - 1]], value));
+    if (start > 0 && bin !== last && Math.max(start - binStart, end - start) >= leastRows) {
+      edges.push(midpoint(cells[order[start - 1]], value));
+      binStart = start;
+    }
     last = bin;
   }
   return [...edges, Infinity];
