@@ -26,7 +26,7 @@ export interface TreeFlags {
 const MAX_TREE_LINES = 60;
 const MOST_COLUMNS_SHOWN = 15;
 
-export function modelFacts(model: Fitted) {
+export function modelFacts(model: Fitted): Record<string, Figure | object> {
   return { ...figuresOf(model), ...coefficientFacts(model) };
 }
 

@@ -5,10 +5,10 @@ import { columnMoments } from "../../compute/moments.js";
 import type { Training } from "../../data/define-learner.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { allFinite, sum } from "../../data/vector.js";
-import type { Quadratic } from "../linear/coordinate-descent.js";
 import { columnQuadratics, matrixQuadratic } from "../linear/fast/quadratics.js";
 import { LinearRows } from "../linear/fast/rows.js";
 import { interceptFrom, originFor } from "../linear/fitting.js";
+import type { Quadratic } from "../linear/problem.js";
 import { overflowError } from "../linear/problem.js";
 
 /** A column is constant if centring leaves less than this share of its squares, which is rounding error. */

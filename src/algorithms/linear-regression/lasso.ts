@@ -11,8 +11,9 @@
  * Zou and Hastie, "Regularization and variable selection via the elastic net" (2005).
  */
 import { defineLearner, type Training } from "../../data/define-learner.js";
-import { coordinateDescent, type Descent } from "../linear/coordinate-descent.js";
+import { coordinateDescent } from "../linear/coordinate-descent.js";
 import { blamingCells } from "../linear/fitting.js";
+import type { Descent } from "../linear/problem.js";
 import { type LinearSolution, sparingIntercepts } from "../linear/problem.js";
 import { Centred } from "./centred.js";
 import { LINEAR_REGRESSOR, leastSquares } from "./linear-regression.js";

@@ -6,22 +6,7 @@
  */
 import { indices } from "../../data/vector.js";
 import { leap } from "./fast/leap.js";
-import { type LinearSolution, overflowError, type Penalty, positivePart } from "./problem.js";
-
-/** The loss, as a quadratic in the weights. It follows them as they move. */
-export interface Quadratic {
-  readonly curvatures: Float64Array;
-  slope(at: number): number;
-  move(at: number, by: number): void;
-  /** The second derivatives among some weights, times a vector over those. */
-  times(among: Int32Array, vector: Float64Array): Float64Array;
-}
-
-export interface Descent extends Required<Penalty> {
-  readonly quadratic: Quadratic;
-  /** Changed in place. */
-  readonly weights: Float64Array;
-}
+import { type Descent, type LinearSolution, overflowError, positivePart } from "./problem.js";
 
 /** Between rounds, this many sweeps visit only the weights that are not 0. */
 const SHORT_SWEEPS = 6;

@@ -36,6 +36,21 @@ export interface LinearProblem extends Penalty {
   readonly loss: Loss;
 }
 
+/** The loss, as a quadratic in the weights. It follows them as they move. */
+export interface Quadratic {
+  readonly curvatures: Float64Array;
+  slope(at: number): number;
+  move(at: number, by: number): void;
+  /** The second derivatives among some weights, times a vector over those. */
+  times(among: Int32Array, vector: Float64Array): Float64Array;
+}
+
+export interface Descent extends Required<Penalty> {
+  readonly quadratic: Quadratic;
+  /** Changed in place. */
+  readonly weights: Float64Array;
+}
+
 export interface LinearSolution {
   readonly weights: Float64Array;
   readonly nIter: number;

@@ -5,7 +5,7 @@
 import { dot } from "../../../compute/linalg/rows.js";
 import { gather } from "../../../data/vector.js";
 import { conjugateGradients, dividingBy } from "../conjugate-gradients.js";
-import type { Descent } from "../coordinate-descent.js";
+import type { Descent } from "../problem.js";
 
 /** The signs may yet change, so an exact answer would be wasted. */
 const STOP = { tol: 0.01, maxIter: 40 };

@@ -3,7 +3,7 @@ import { addRow, dotRow, type Points } from "../../../compute/geometry/points.js
 import { transposeShifted } from "../../../compute/linalg/shifted.js";
 import type { Matrix } from "../../../data/matrix.js";
 import { indices } from "../../../data/vector.js";
-import type { Quadratic } from "../coordinate-descent.js";
+import type { Quadratic } from "../problem.js";
 import { type Curved, ownCurvatures } from "../problem.js";
 import type { LinearRows } from "./rows.js";
 
