@@ -27,7 +27,7 @@ export interface TreeFlags {
 const MAX_TREE_LINES = 60;
 const MOST_COLUMNS_SHOWN = 15;
 
-export function modelFacts(model: Fitted): Record<string, unknown> {
+export function modelFacts(model: Fitted): Record<string, Figure | object> {
   return { ...figuresOf(model), ...coefficientFacts(model) };
 }
 
