@@ -14,6 +14,7 @@ import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
 import { isLinear } from "../workflow/preprocessing/coefficients.js";
 import { coefficientBlocks, coefficientFacts } from "./coefficient-blocks.js";
+import { decided } from "./decisions.js";
 import { FIGURE_WORDS, type FinalModel, finalOf, kindsOf } from "./final-model.js";
 import type { Session } from "./session.js";
 
@@ -26,8 +27,9 @@ export interface TreeFlags {
 const MAX_TREE_LINES = 60;
 const MOST_COLUMNS_SHOWN = 15;
 
-export function modelFacts(model: Fitted): Record<string, Figure | object> {
-  return { ...figuresOf(model), ...coefficientFacts(model) };
+/** With a linear model's `coefficients` too. */
+export function modelFacts(model: Fitted): Record<string, Figure> {
+  return Object.assign(figuresOf(model), coefficientFacts(model));
 }
 
 function figuresOf(model: Fitted): Record<string, Figure> {
@@ -52,8 +54,13 @@ export function modelBlocks(model: Fitted, flags: TreeFlags, whole = false): Blo
     type: "text",
     text: `Model: ${kinds}${figures.length > 0 ? ` (${figures.join(", ")})` : ""}`,
   };
-  const tree = final instanceof TreeModel ? [treeBlock(final, flags, whole)] : [];
-  return [summary, ...tree, ...importanceBlocks(final), ...coefficientBlocks(model, whole)];
+  return [
+    summary,
+    ...decided(model).blocks,
+    ...(final instanceof TreeModel ? [treeBlock(final, flags, whole)] : []),
+    ...importanceBlocks(final),
+    ...coefficientBlocks(model, whole),
+  ];
 }
 
 export function modelCharts(model: Fitted): Block[] {

@@ -1,6 +1,6 @@
 /** X and y as measured from their means, or from 0 without an intercept. Sums are weighted, and X is never copied. */
 import { barePoints } from "../../compute/geometry/points.js";
-import { dot } from "../../compute/linalg/rows.js";
+import { addMultiple, dot } from "../../compute/linalg/rows.js";
 import { columnMoments } from "../../compute/moments.js";
 import type { Training } from "../../data/define-learner.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
@@ -32,6 +32,7 @@ export class Centred {
   readonly spreads: Float64Array;
   /** XᵀX, where columns are few. */
   readonly gram?: Matrix;
+  readonly #rawSpreads: Float64Array;
 
   constructor({ X, targets, weights }: Training<"regression">, fitIntercept: boolean) {
     const { cols } = X;
@@ -41,24 +42,25 @@ export class Centred {
     this.weight = weights ? sum(weights) : X.rows;
     this.targetMean = fitIntercept ? columnMoments(matrix(X.rows, 1, targets), weights).means[0] : 0;
     this.targets = new Float64Array(X.rows);
-    let squares = 0;
-    for (let row = 0; row < X.rows; row++) {
-      this.targets[row] = targets[row] - this.targetMean;
-      squares += this.weights[row] * this.targets[row] ** 2;
-    }
-    this.squares = squares;
+    for (let row = 0; row < X.rows; row++) this.targets[row] = targets[row] - this.targetMean;
+    const factors = weights?.map((weight, row) => weight * this.targets[row]) ?? this.targets;
+    this.squares = dot(factors, this.targets);
 
-    const products = this.rows.isNarrow ? this.rows.products(weights) : undefined;
-    const sums =
-      products?.data.subarray(cols * (cols + 1)) ?? this.#sums((row) => this.rows.constant * this.weights[row]);
-    const raw = products ? sums.map((_, at) => products.data[at * (cols + 2)]) : this.rows.squares(this.weights);
+    const { rows } = this;
+    const totals = new Float64Array(cols + 1);
+    const correlate = (start: number, end: number) => addMultiple(totals, 1, rows.sum(factors, start, end));
+    const products = rows.isNarrow ? rows.products(weights, correlate) : undefined;
+    if (!products) correlate(0, X.rows);
+    const sums = products ? rowOf(products, cols) : fitIntercept ? rows.sum(this.weights) : new Float64Array(cols);
+    const raw = products ? sums.map((_, at) => products.data[at * (cols + 2)]) : rows.squares(this.weights);
+    this.#rawSpreads = raw;
     this.offsets = sums.slice(0, cols).map((total) => total / this.weight);
     this.spreads = this.offsets.map((offset, at) => {
       const spread = raw[at] - offset * sums[at];
       return spread <= CONSTANT * raw[at] ? 0 : spread;
     });
-    this.correlations = this.residualCorrelations(new Float64Array(cols));
-    if (!allFinite(raw) || !allFinite(this.correlations) || !Number.isFinite(squares)) throw overflowError();
+    this.correlations = this.fromMeans(totals);
+    if (!allFinite(raw) || !allFinite(this.correlations) || !Number.isFinite(this.squares)) throw overflowError();
     this.gram = products && this.#centre(products, sums);
   }
 
@@ -107,17 +109,11 @@ export class Centred {
     const { rows, gram } = this;
     const slopes = new Float64Array(rows.cols + 1);
     slopes.set(this.correlations.map((value) => -value));
-    if (!gram) return columnQuadratics(rows)({ planes: 1, curvatures: this.weights }, slopes);
+    if (!gram) return columnQuadratics(rows)({ planes: 1, curvatures: this.weights }, slopes, [this.#rawSpreads]);
     // Centred columns leave the constant nothing to do.
     const padded = matrix(slopes.length, slopes.length);
     for (let row = 0; row < rows.cols; row++) padded.data.set(rowOf(gram, row), row * padded.cols);
     return matrixQuadratic(padded, slopes);
-  }
-
-  #sums(factorOf: (row: number) => number): Float64Array {
-    return this.rows.pass(new Float64Array(this.rows.cols + 1), ({ values, start, count }) => {
-      for (let at = 0; at < count; at++) values[at] = factorOf(start + at);
-    });
   }
 
   #centre(products: Matrix, sums: Float64Array): Matrix {

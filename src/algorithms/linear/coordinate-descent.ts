@@ -4,33 +4,32 @@
  *
  * Friedman, Hastie and Tibshirani, "Regularization paths for generalized linear models via coordinate descent" (2010).
  */
-import { indices } from "../../data/vector.js";
 import { leap } from "./fast/leap.js";
+import { workingSet } from "./fast/working-set.js";
 import { type Descent, type LinearSolution, overflowError, positivePart } from "./problem.js";
 
-/** Between rounds, this many sweeps visit only the weights that are not 0. */
-const SHORT_SWEEPS = 6;
-/** They end sooner once a sweep's progress is this share of the round's. */
-const SETTLED = 1e-4;
+/** A round sweeps the weights that are in use up to this many more times. */
+const SHORT_SWEEPS = 8;
+/** They end sooner once a sweep's progress is this share of the round's first. */
+const SETTLED = 1e-2;
 
-/** A round visits every weight. `isDone` hears its progress, which is about twice the fall in the objective. */
+/** `isDone` hears each round's progress, which is about twice the fall in the objective that it began with. */
 export function coordinateDescent(
   descent: Descent,
   maxIter: number,
   isDone: (progress: number, round: number) => boolean,
 ): LinearSolution {
   const { weights, lassos } = descent;
-  const all = indices(weights.length);
-  const inUse = (among: Int32Array) => among.filter((at) => weights[at] !== 0 || lassos[at] === 0);
   for (let round = 1; ; round++) {
-    const progress = sweep(descent, all);
-    if (!Number.isFinite(progress)) throw overflowError();
-    const converged = isDone(progress, round);
+    let { active, forgone } = workingSet(descent);
+    const progress = sweep(descent, active);
+    if (!Number.isFinite(progress + forgone)) throw overflowError();
+    const converged = isDone(progress + forgone, round);
     if (converged || round === maxIter) return { weights, nIter: round, converged };
-    let [active, isSettled] = [inUse(all), false];
+    let isSettled = false;
     for (let short = 0; short < SHORT_SWEEPS && !isSettled; short++) {
-      isSettled = sweep(descent, active) <= SETTLED * progress;
-      active = inUse(active);
+      isSettled = sweep(descent, active) <= SETTLED * (progress + forgone);
+      active = active.filter((at) => weights[at] !== 0 || lassos[at] === 0);
     }
     if (!isSettled) leap(descent, active);
   }

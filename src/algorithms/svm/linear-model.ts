@@ -1,9 +1,10 @@
 import { dot } from "../../compute/linalg/rows.js";
+import { normalised, probabilityOf, type Sigmoid } from "../../compute/sigmoid.js";
 import type { Features } from "../../data/frame.js";
 import type { Classifier } from "../../data/learner.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { LinearClassifier, type LinearClassifierState } from "../linear/model.js";
-import { normalised, probabilityOf, requireSigmoids, type Sigmoid } from "./probability.js";
+import { requireSigmoids } from "./probability.js";
 
 export interface LinearSvmState extends LinearClassifierState {
   readonly sigmoids?: readonly Sigmoid[];

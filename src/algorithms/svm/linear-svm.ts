@@ -13,6 +13,7 @@
 import { barePoints } from "../../compute/geometry/points.js";
 import { distantOrigin, momentsOf, moveOrigin } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
+import type { Sigmoid } from "../../compute/sigmoid.js";
 import { defineLearner } from "../../data/define-learner.js";
 import { matrix } from "../../data/matrix.js";
 import { LINEAR_LEARNER, planeClasses, planeTitle } from "../linear/model.js";
@@ -21,7 +22,6 @@ import { weighClasses } from "./classes.js";
 import { solveHyperplanes } from "./fast/linear-jobs.js";
 import { LinearSvmModel } from "./linear-model.js";
 import { linearSvmOptions, suggestProbability } from "./options.js";
-import type { Sigmoid } from "./probability.js";
 import { followRounds } from "./working.js";
 
 /**

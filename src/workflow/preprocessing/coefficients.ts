@@ -6,6 +6,7 @@ import type { Fitted } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { keptColumns } from "../../data/narrowing.js";
 import { columnAt } from "../../data/schema.js";
+import { DecisionModel } from "../decisions/model.js";
 import { PipelineModel } from "./pipeline.js";
 import { unitsAfter } from "./units.js";
 
@@ -31,6 +32,7 @@ export function isLinear(model: Fitted): boolean {
 /**
  * Undoes the scaling, so that a score is `intercept` + Σ `coef` × the feature as it was given. Columns that a step
  * makes, such as words or principal components, keep that step's units. Sparse columns that were always 0 may be left out.
+ * Of a model under a calibration or a threshold, they are the inner model's.
  */
 export function coefficients(model: Fitted): Coefficients {
   const { steps, final } = partsOf(Object(model));
@@ -63,6 +65,7 @@ export function coefficients(model: Fitted): Coefficients {
 }
 
 function partsOf(model: Fitted): { steps: Fitted[]; final: Fitted } {
+  if (model instanceof DecisionModel) return partsOf(model.inner);
   if (!(model instanceof PipelineModel)) return { steps: [], final: model };
   const { steps, final } = partsOf(model.final);
   return { steps: [...model.steps, ...steps], final };
