@@ -27,8 +27,9 @@ export interface TreeFlags {
 const MAX_TREE_LINES = 60;
 const MOST_COLUMNS_SHOWN = 15;
 
-export function modelFacts(model: Fitted): Record<string, Figure | object> {
-  return { ...figuresOf(model), ...coefficientFacts(model) };
+/** With a linear model's `coefficients` too. */
+export function modelFacts(model: Fitted): Record<string, Figure> {
+  return Object.assign(figuresOf(model), coefficientFacts(model));
 }
 
 function figuresOf(model: Fitted): Record<string, Figure> {
@@ -53,8 +54,13 @@ export function modelBlocks(model: Fitted, flags: TreeFlags, whole = false): Blo
     type: "text",
     text: `Model: ${kinds}${figures.length > 0 ? ` (${figures.join(", ")})` : ""}`,
   };
-  const tree = final instanceof TreeModel ? [treeBlock(final, flags, whole)] : [];
-  return [summary, ...decided(model).blocks, ...tree, ...importanceBlocks(final), ...coefficientBlocks(model, whole)];
+  return [
+    summary,
+    ...decided(model).blocks,
+    ...(final instanceof TreeModel ? [treeBlock(final, flags, whole)] : []),
+    ...importanceBlocks(final),
+    ...coefficientBlocks(model, whole),
+  ];
 }
 
 export function modelCharts(model: Fitted): Block[] {

@@ -73,9 +73,10 @@ function priceOf(
  * harder than the lasso resists give a floor under every objective.
  */
 function dualityGap({ correlations, squares }: Centred, { quadratic, weights }: Descent, lasso: number, ridge: number) {
+  const slopes = quadratic.slopes();
   let [hardest, size, explained, pulled] = [lasso, 0, 0, 0];
   for (let at = 0; at < correlations.length; at++) {
-    const pull = -quadratic.slope(at) - ridge * weights[at];
+    const pull = -slopes[at] - ridge * weights[at];
     hardest = Math.max(hardest, Math.abs(pull));
     size += Math.abs(weights[at]);
     explained += weights[at] * correlations[at];

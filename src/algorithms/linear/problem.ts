@@ -40,6 +40,7 @@ export interface LinearProblem extends Penalty {
 export interface Quadratic {
   readonly curvatures: Float64Array;
   slope(at: number): number;
+  slopes(): Float64Array;
   move(at: number, by: number): void;
   /** The second derivatives among some weights, times a vector over those. */
   times(among: Int32Array, vector: Float64Array): Float64Array;
@@ -89,7 +90,7 @@ export function penaltyOf({ ridges, lassos }: Penalty, weights: Float64Array): n
 }
 
 /** Multiplies changes in some rows' scores by the loss's second derivatives, which gives the changes in its slopes. */
-export function bend({ curvatures, planes, isRelative }: Loss, { values, start, count }: Tile): void {
+export function bend({ curvatures, planes, isRelative }: Curved, { values, start, count }: Tile): void {
   const rows = curvatures.length / planes;
   for (let row = 0; row < count; row++) {
     let moved = 0;

@@ -40,7 +40,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     const facts = modelFacts(model);
     if ("eps" in learner.options && learner.options.eps === "auto") {
       session.note(
-        `Chose eps = ${figureText(Number(facts.eps))}, at the bend of the k-distance curve. To choose, add --set eps=NUMBER.`,
+        `Chose eps = ${figureText(facts.eps)}, at the bend of the k-distance curve. To choose, add --set eps=NUMBER.`,
       );
     }
     if (facts.converged === false && !streamed) session.note("It has not converged. Raise maxIter with --set.");

@@ -8,7 +8,7 @@ import { conjugateGradients, dividingBy } from "../conjugate-gradients.js";
 import type { Descent } from "../problem.js";
 
 /** The signs may yet change, so an exact answer would be wasted. */
-const STOP = { tol: 0.01, maxIter: 40 };
+const STOP = { tol: 0.03, maxIter: 40 };
 /** Shorter and shorter steps are tried, each this share of the last. */
 const SHRINK = 0.25;
 const MAX_TRIALS = 4;

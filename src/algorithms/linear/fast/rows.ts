@@ -4,9 +4,10 @@ import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra
 import { scratch } from "../../../compute/kernels/workspace.js";
 import { roundUpToFour } from "../../../compute/linalg/multiply.js";
 import { moveOrigin } from "../../../compute/linalg/origin.js";
+import { rowRange } from "../../../compute/linalg/rows.js";
 import { scatter } from "../../../compute/linalg/scatter.js";
 import { lowerProducts, weightedSums } from "../../../compute/linalg/sparse-scatter.js";
-import { threadedScatter } from "../../../compute/linalg/threaded.js";
+import { type Meanwhile, threadedScatter } from "../../../compute/linalg/threaded.js";
 import { type Matrix, matrix } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
 import { sum } from "../../../data/vector.js";
@@ -20,7 +21,7 @@ export interface Tile {
 }
 
 /** A tile of dense rows stays in the nearest caches between its two uses. */
-const TILE_CELLS = 4096;
+const TILE_CELLS = 16_384;
 const MIN_TILE_ROWS = 16;
 /** Factoring this many columns takes microseconds. */
 const FEW_COLUMNS = 32;
@@ -60,14 +61,28 @@ export class LinearRows {
     return isSparse(this.points) ? this.#passResident(weights, visit) : this.#passTiles(this.points, weights, visit);
   }
 
-  /** Σ weight × x xᵀ. A row of weight 0 costs almost nothing. */
-  products(weights?: Float64Array): Matrix {
-    const { points, cols, constant } = this;
+  /** Σ factor × x, over all the rows or a range of dense ones. */
+  sum(factors: Float64Array, first = 0, end = this.count): Float64Array {
+    const { points, constant, cols } = this;
+    if (!isSparse(points)) {
+      return this.#passTiles(rowRange(points, first, end), new Float64Array(cols + 1), ({ values, start, count }) =>
+        values.set(factors.subarray(first + start, first + start + count)),
+      );
+    }
+    const totals = new Float64Array(cols + 1).fill(constant * sum(factors));
+    totals.set(weightedSums(points, factors));
+    return totals;
+  }
+
+  /** Σ weight × x xᵀ. A row of weight 0 costs almost nothing. `meanwhile` hears of every row, in ranges for `sum`. */
+  products(weights?: Float64Array, meanwhile?: Meanwhile): Matrix {
+    const { points, cols, constant, origin: centre = new Float64Array(cols) } = this;
+    if (isSparse(points) || weights) meanwhile?.(0, this.count);
     const { products, sums } = isSparse(points)
       ? { products: lowerProducts(points, weights), sums: weightedSums(points, weights) }
       : weights
-        ? scatter(points, { weights, centre: this.origin })
-        : threadedScatter(points, this.origin ?? new Float64Array(cols));
+        ? scatter(points, { weights, centre })
+        : threadedScatter(points, centre, meanwhile);
     const size = cols + 1;
     const data = new Float64Array(size * size);
     for (let i = 0; i < cols; i++) {
@@ -87,7 +102,8 @@ export class LinearRows {
       if (weight === 0) continue;
       if ("indptr" in points) {
         const { indptr, indices, values } = points;
-        for (let at = indptr[row]; at < indptr[row + 1]; at++) squares[indices[at]] += weight * values[at] * values[at];
+        for (let at = indptr[row], end = indptr[row + 1]; at < end; at++)
+          squares[indices[at]] += weight * values[at] * values[at];
       } else {
         for (let column = 0, at = row * cols; column < cols; column++, at++) {
           const value = points.data[at] - origin[column];
@@ -99,7 +115,7 @@ export class LinearRows {
     return squares;
   }
 
-  #passTiles({ data }: Matrix, weights: Float64Array, visit: (tile: Tile) => void): Float64Array {
+  #passTiles({ rows, data }: Matrix, weights: Float64Array, visit: (tile: Tile) => void): Float64Array {
     const { cols, constant } = this;
     const [size, planes] = [cols + 1, weights.length / (cols + 1)];
     const height = roundUpToFour(Math.max(MIN_TILE_ROWS, Math.floor(TILE_CELLS / Math.max(cols, planes))));
@@ -114,11 +130,13 @@ export class LinearRows {
     if (this.origin) origin.set(this.origin);
     vectors.set(weights);
     totals.fill(0);
-    for (let start = 0; start < this.count; start += height) {
-      const count = Math.min(height, this.count - start);
+    const isZero = weights.every((weight) => weight === 0);
+    for (let start = 0; start < rows; start += height) {
+      const count = Math.min(height, rows - start);
       cells.set(data.subarray(start * cols, (start + count) * cols));
       if (this.origin) kernel.moveTile(cellsAt, count, cols, origin.byteOffset);
-      for (let plane = 0; plane < planes; plane++) {
+      if (isZero) values.fill(0);
+      for (let plane = 0; plane < planes && !isZero; plane++) {
         const offset = constant * weights[plane * size + cols];
         kernel.tileDots(cellsAt, count, cols, vectorsAt + 8 * plane * size, offset, valuesAt + 8 * plane * count);
       }

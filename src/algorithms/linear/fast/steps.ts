@@ -3,6 +3,7 @@
 import { cholesky, choleskySolve } from "../../../compute/linalg/cholesky.js";
 import { addMultiple } from "../../../compute/linalg/rows.js";
 import { type Matrix, matrix } from "../../../data/matrix.js";
+import { isSparse } from "../../../data/sparse.js";
 import { conjugateGradients, dividingBy, type Equations } from "../conjugate-gradients.js";
 import { coordinateDescent } from "../coordinate-descent.js";
 import type { NewtonStep } from "../newton.js";
@@ -11,12 +12,20 @@ import { bend, type LinearProblem, ownCurvatures, type Penalty } from "../proble
 import { columnQuadratics, matrixQuadratic } from "./quadratics.js";
 import type { LinearRows } from "./rows.js";
 
+/** Building H costs as much as multiplying by it once for each this many columns. */
+const COLUMNS_PER_PRODUCT = 6;
+/** Conjugate gradients seldom need fewer. */
+const MIN_PRODUCTS = 12;
+
 /** The way that suits the problem's shape. */
 export function newtonStep(problem: LinearProblem): NewtonStep {
   const { rows, loss, lassos } = problem;
   if (rows.isNarrow && loss.planes === 1) {
     const products = runningProducts(rows);
-    return matrixStep(problem, () => products(loss.curvatures));
+    const exact = matrixStep(problem, () => products(loss.curvatures));
+    // Under a hinge, only the first matrix is dear.
+    const budget = lassos || loss.flattens || isSparse(rows.points) ? 0 : rows.cols / COLUMNS_PER_PRODUCT;
+    return budget < MIN_PRODUCTS ? exact : implicitStep(problem, { budget, exact });
   }
   if (!lassos) return implicitStep(problem);
   const quadraticOf = columnQuadratics(rows);
@@ -68,8 +77,11 @@ function runningProducts(rows: LinearRows): (curvatures: Float64Array) => Matrix
 /** Far from the optimum an exact step is wasted, so the residual need only fall to a tenth. */
 const ROUGHLY = { tol: 0.1, maxIter: 500 };
 
-/** Never builds H: conjugate gradients only multiply by it, which is a pass over the rows. */
-export function implicitStep(problem: LinearProblem): NewtonStep {
+/**
+ * Never builds H: conjugate gradients only multiply by it, which is a pass over the rows. Once they overrun a
+ * `fallback`'s budget of products, it takes their place.
+ */
+function implicitStep(problem: LinearProblem, fallback?: { budget: number; exact: NewtonStep }): NewtonStep {
   const { rows, loss, ridges } = problem;
   const times = (vector: Float64Array) => {
     const image =
@@ -77,8 +89,15 @@ export function implicitStep(problem: LinearProblem): NewtonStep {
     for (let at = 0; at < image.length; at++) image[at] += ridges[at] * vector[at];
     return image;
   };
-  return ({ gradient }) =>
-    conjugateGradients({ times, precondition: preconditioner(problem) }, negated(gradient), ROUGHLY).weights;
+  const stop = { ...ROUGHLY, maxIter: fallback?.budget ?? ROUGHLY.maxIter };
+  let exact: NewtonStep | undefined;
+  return (from) => {
+    if (exact) return exact(from);
+    const equations = { times, precondition: preconditioner(problem) };
+    const { weights, converged } = conjugateGradients(equations, negated(from.gradient), stop);
+    exact = converged ? undefined : fallback?.exact;
+    return exact ? exact(from) : weights;
+  };
 }
 
 /** Σ curvature × x xᵀ times a vector, skipping the rows that do not curve. Each result replaces the last. */
