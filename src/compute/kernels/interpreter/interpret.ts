@@ -2,11 +2,11 @@
  * Runs a kernel where WebAssembly may not be compiled: on edge runtimes, and in pages with a strict content security
  * policy. It reads the kernel's own bytes, so no logic is written twice and the answers are the same to the bit.
  */
-import { type Arithmetic, arithmeticOn } from "./arithmetic.js";
+import { arithmeticOn } from "./arithmetic.js";
 import { createMachine, type Machine, REGISTER_BYTES } from "./machine.js";
 import { Reader } from "./reader.js";
-import { call, type Routine } from "./steps.js";
-import { type Scope, translate } from "./translate.js";
+import { type Routine, translate } from "./translate.js";
+import type { Processor } from "./values.js";
 
 type Functions = Record<string, (...values: number[]) => number | undefined>;
 
@@ -17,7 +17,7 @@ const F32 = 0x7d;
 const F64 = 0x7c;
 
 /** One for all kernels, so that V8 can treat its arrays as constants. */
-let shared: { machine: Machine; arithmetic: Arithmetic } | undefined;
+let shared: Processor | undefined;
 
 /** Returns what makes an instance of the kernel, with a given memory. */
 export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions {
@@ -31,11 +31,10 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
   const exports = section("exports", (from) => ({ name: from.sized(), kind: from.byte(), index: from.unsigned() }));
 
   const routines: Routine[] = [];
-  const scope: Scope = { ...shared, globals, signatures, routines };
-  routines.push(...bodies.map((body, index) => translate(new Reader(body), signatures[index], scope)));
-  const entries = exports
-    .filter(({ kind }) => kind === EXPORTED_FUNCTION)
-    .map(({ name, index }) => ({ name: String.fromCharCode(...name), ...signatures[index], routine: routines[index] }));
+  const scope = { ...shared, globals, signatures, routines };
+  routines.push(...bodies.map((body, index) => translate(new Reader(body), index, scope)));
+  const entries = exports.filter(({ kind }) => kind === EXPORTED_FUNCTION);
+  const inbox = Array.from({ length: Math.max(...signatures.map(({ takes }) => takes.length)) }, machine.newRegister);
 
   // The globals' registers lie side by side. Each instance puts its own values there for the length of a call.
   const [firstGlobal = 0] = globals;
@@ -45,21 +44,18 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
 
   return (buffer) => {
     const [memory, ownGlobals] = [new DataView(buffer), initialGlobals.slice()];
-    const functions: Functions = {};
-    for (const { name, takes, gives, routine } of entries) {
-      functions[name] = (...values) => {
-        takes.forEach((type, at) => {
-          (type === F64 ? setF64 : type === F32 ? setF32 : setI32)(routine.parameters[at], values[at]);
-        });
-        liveGlobals.set(ownGlobals);
-        machine.useMemory(memory);
-        call(routine, [], undefined, machine);
-        machine.useMemory();
-        ownGlobals.set(liveGlobals);
-        return gives.length === 0 ? undefined : (gives[0] === F64 ? f64 : gives[0] === F32 ? f32 : i32)(returned);
-      };
-    }
-    return functions;
+    const call = (index: number, ...values: number[]) => {
+      const { takes, gives } = signatures[index];
+      for (const [at, type] of takes.entries())
+        (type === F64 ? setF64 : type === F32 ? setF32 : setI32)(inbox[at], values[at]);
+      liveGlobals.set(ownGlobals);
+      machine.useMemory(memory);
+      routines[index](inbox.slice(0, takes.length));
+      machine.useMemory();
+      ownGlobals.set(liveGlobals);
+      return gives.length === 0 ? undefined : (gives[0] === F64 ? f64 : gives[0] === F32 ? f32 : i32)(returned);
+    };
+    return Object.fromEntries(entries.map(({ name, index }) => [String.fromCharCode(...name), call.bind(null, index)]));
   };
 }
 

@@ -1,8 +1,19 @@
 /** The instructions that make a value or move one: constants, loads, stores, lanes and arithmetic. */
 import type { Arithmetic } from "./arithmetic.js";
-import { REGISTER_BYTES } from "./machine.js";
+import { type Machine, type Operation, REGISTER_BYTES } from "./machine.js";
 import type { Reader } from "./reader.js";
-import type { StepWriter } from "./steps.js";
+
+export type Processor = { readonly machine: Machine; readonly arithmetic: Arithmetic };
+
+/** Adds to a block's steps, and keeps its stack of registers. */
+export interface StepWriter {
+  add(operation: Operation, ...registers: number[]): void;
+  /** The top `count` values, deepest first. */
+  take(count: number): number[];
+  pop(): number;
+  /** A new register, put on the stack. */
+  result(): number;
+}
 
 // The bytes that each instruction moves, by opcode.
 type Sizes = Record<number, number | undefined>;
@@ -21,8 +32,8 @@ const LOAD_SIGNED_BYTE = 0x2c;
 const MEMORY_FILL = 0xfc0b;
 const SHUFFLE = 0xfd0d;
 
-export function writeValue(opcode: number, code: Reader, out: StepWriter, arithmetic: Arithmetic): void {
-  const { bytes, setI64, copy, copyLane, load, loadSignedByte, store, fill } = out.machine;
+export function writeValue(opcode: number, code: Reader, out: StepWriter, { machine, arithmetic }: Processor): void {
+  const { bytes, setI64, copy, copyLane, load, loadSignedByte, store, fill } = machine;
   const offset = () => {
     code.unsigned(); // The alignment, which is only a hint.
     return code.unsigned();
