@@ -38,9 +38,20 @@ async function compile(file) {
   return bytes;
 }
 
+/** Of the functions that a kernel exports: its own, and those that it passes on from other files. */
+function signaturesIn(source) {
+  const own = [...source.matchAll(/export function (\w+\([^)]*\): \w+)/g)].map(([, signature]) => signature);
+  const passedOn = [...source.matchAll(/export \{([^}]+)\} from "(.+)"/g)].flatMap(([, names, path]) =>
+    signaturesIn(readFileSync(`${SOURCES}/${path}.ts`, "utf8")).filter((signature) =>
+      names.match(/\w+/g).includes(signature.split("(")[0]),
+    ),
+  );
+  return [...own, ...passedOn];
+}
+
 function moduleText(file, source, bytes) {
   const name = file.replace(".ts", "").replace(/-(.)/g, (_, letter) => letter.toUpperCase());
-  const signatures = [...source.matchAll(/export function (\w+\([^)]*\): \w+)/g)].map(([, signature]) =>
+  const signatures = signaturesIn(source).map((signature) =>
     signature.replace(/: (usize|[iuf]32|f64|bool)\b/g, ": number"),
   );
   return `import { defineKernel } from "../kernel.js";

@@ -33,40 +33,30 @@ export function hasManyCategories(categories: number, rows: number): boolean {
 }
 
 /**
- * Returns what gives that share, from 0 to 1, for the subset that has just been found. `listed` are the categories on
+ * Returns what gives that share, from 0 to 1, for the subset that has just been found. `listed` are the levels on
  * side a, `others` those on side b, and `codes` has the category of each of the node's rows.
  */
-export function heldOutShare(node: NodeSums, { levelSums, levelStarts }: SplitWorkspace, isBoosted = false) {
-  const isRegression = node.classCount === 0;
-  const [a, b, apart] = [0, 0, 0].map(() => new Float64Array(node.classCount || 1));
-  /** By a category's code less GAP: Σ w (a − b)·(y − (a + b) / 2), which is positive if its rows are nearer to a. */
+export function heldOutShare(node: NodeSums, { levelSums, levelStarts, leftSums }: SplitWorkspace, isBoosted: boolean) {
+  const { isRegression } = node;
+  const [a, b, apart] = [0, 0, 0].map(() => new Float64Array(leftSums.length));
+  /** By level: Σ w (a − b)·(y − (a + b) / 2), which is positive if its rows are nearer to a. */
   const margins = new Float64Array(levelStarts.length);
+  // A level's sums of w and of w y. For a class, they are the same.
+  const weightAt = (level: number, slot: number) => levelSums[levelStarts[level] + slot];
+  const targetAt = (level: number, slot: number) => weightAt(level, isRegression ? 1 : slot);
 
-  /** The first of a category's sums of w y, of which regression has one and classes one each. */
-  const sumsAt = (code: number) => levelStarts[code - GAP] + Number(isRegression);
-
-  /** Fills in the mean of these categories' rows, and returns their weight. */
-  function average(categories: readonly number[], width: number, mean: Float64Array): number {
+  /** Fills in the mean of these levels' rows, and returns their weight. */
+  function average(levels: readonly number[], width: number, mean: Float64Array): number {
     let weight = 0;
     for (let slot = 0; slot < width; slot++) {
       mean[slot] = 0;
-      for (const code of categories) {
-        mean[slot] += levelSums[sumsAt(code) + slot];
-        weight += levelSums[levelStarts[code - GAP] + slot];
+      for (const level of levels) {
+        mean[slot] += targetAt(level, slot);
+        weight += weightAt(level, slot);
       }
     }
     for (let slot = 0; slot < width; slot++) mean[slot] /= weight;
     return weight;
-  }
-
-  function fillMargins(categories: readonly number[], width: number, middle: number): void {
-    for (const code of categories) {
-      let margin = 0;
-      for (let slot = 0; slot < width; slot++) {
-        margin += apart[slot] * levelSums[sumsAt(code) + slot] - middle * levelSums[levelStarts[code - GAP] + slot];
-      }
-      margins[code - GAP] = margin;
-    }
   }
 
   return (listed: readonly number[], others: readonly number[], codes: Int32Array): number => {
@@ -80,8 +70,12 @@ export function heldOutShare(node: NodeSums, { levelSums, levelStarts }: SplitWo
       squaredDistance += apart[slot] ** 2;
       middle += (apart[slot] * (a[slot] + b[slot])) / 2;
     }
-    fillMargins(listed, width, middle);
-    fillMargins(others, width, middle);
+    for (const level of listed.concat(others)) {
+      margins[level] = 0;
+      for (let slot = 0; slot < width; slot++) {
+        margins[level] += apart[slot] * targetAt(level, slot) - middle * weightAt(level, slot);
+      }
+    }
 
     const meanMargin = squaredDistance * (0.5 - shareOfB);
     let heldOutGain = 0;

@@ -5,7 +5,7 @@
  */
 import { sum } from "../../../data/vector.js";
 import type { Targets } from "../growth.js";
-import { MOMENTS, type SplitWorkspace } from "./split-workspace.js";
+import type { SplitWorkspace } from "./split-workspace.js";
 
 /** Costs closer than this share of the node's scale differ only by rounding, and count as tied. */
 const ROUNDING = 1e-12;
@@ -19,17 +19,14 @@ export class NodeSums {
   tolerance = Number.NaN;
   /** The share of each class, or the mean target alone. */
   value: number[] = [];
-  /** 0 for regression. */
-  readonly classCount: number;
-  readonly classOfSlot: Int32Array;
+  readonly isRegression: boolean;
   readonly #y: Targets["y"];
   readonly #space: SplitWorkspace;
   /** The cases as integers. Their layout is in kernels/assembly/shared/cases.ts. */
   readonly #words: Int32Array;
 
   constructor({ y, classCount }: Targets, space: SplitWorkspace) {
-    this.classCount = classCount;
-    this.classOfSlot = new Int32Array(classCount);
+    this.isRegression = classCount === 0;
     this.#y = y;
     this.#space = space;
     this.#words = new Int32Array(space.cases.buffer, space.at.cases, 2 * space.cases.length);
@@ -40,8 +37,8 @@ export class NodeSums {
     const [{ cases }, words, y] = [this.#space, this.#words, this.#y];
     for (let at = start; at < end; at++) {
       cases[2 * at] = weights[rows[at]];
-      if (this.classCount > 0) words[4 * at + 2] = y[rows[at]];
-      else cases[2 * at + 1] = y[rows[at]];
+      if (this.isRegression) cases[2 * at + 1] = y[rows[at]];
+      else words[4 * at + 2] = y[rows[at]];
     }
   }
 
@@ -50,42 +47,18 @@ export class NodeSums {
     const { kernel, nodeSums, at } = this.#space;
     this.start = start;
     this.rows = end - start;
-    const mean = kernel.sumUp(start, this.rows, at.nodeSums, nodeSums.length);
-    const varies = this.classCount > 0 ? this.#loadClasses() : this.#loadMoments(mean);
-    this.cost = varies ? Math.max(kernel.enter(this.width, this.tolerance, at.slotOfClass, at.nodeSums), 0) : 0;
+    this.width = kernel.enter(start, this.rows, at.nodeSums, nodeSums.length, at.slotOfClass);
+    this.weight = this.isRegression ? nodeSums[0] : sum(nodeSums);
+    this.tolerance = ROUNDING * (this.isRegression ? nodeSums[2] : this.weight);
+    this.value = this.isRegression ? [kernel.nodeMean()] : sharesOf(nodeSums, this.weight);
+    this.clearLeft();
+    const varies = this.isRegression ? nodeSums[2] > 0 : this.width > 1;
+    this.cost = varies ? Math.max(kernel.costOf(at.leftSums), 0) : 0;
   }
 
-  #loadClasses(): boolean {
-    const { slotOfClass, nodeSums, totals } = this.#space;
-    const weight = sum(nodeSums);
-    const shares = new Array<number>(nodeSums.length);
-    let width = 0;
-    for (let code = 0; code < nodeSums.length; code++) {
-      shares[code] = nodeSums[code] / weight;
-      slotOfClass[code] = width;
-      this.classOfSlot[width] = code;
-      if (nodeSums[code] > 0) totals[2 * width++ + 1] = nodeSums[code];
-    }
-    this.width = width;
-    this.weight = weight;
-    this.tolerance = ROUNDING * weight;
-    this.value = shares;
-    return width > 1;
-  }
-
-  #loadMoments(mean: number): boolean {
-    const { nodeSums, totals } = this.#space;
-    for (let slot = 0; slot < MOMENTS; slot++) totals[2 * slot + 1] = nodeSums[slot];
-    this.width = MOMENTS;
-    this.weight = nodeSums[0];
-    this.tolerance = ROUNDING * nodeSums[2];
-    this.value = [mean];
-    return nodeSums[2] > 0;
-  }
-
-  /** One of the sums of all its rows. */
-  total(slot: number): number {
-    return this.#space.totals[2 * slot + 1];
+  /** Puts every row on the right, which leaves the cost of the node itself. */
+  clearLeft(): void {
+    for (let slot = 0; slot < this.width; slot++) this.#space.leftSums[slot] = 0;
   }
 
   // A row is named by its position in the node.
@@ -103,4 +76,10 @@ export class NodeSums {
   deviationOf(position: number): number {
     return this.#space.cases[2 * (this.start + position) + 1] - this.value[0];
   }
+}
+
+function sharesOf(classWeights: Float64Array, total: number): number[] {
+  const shares = new Array<number>(classWeights.length);
+  for (let code = 0; code < shares.length; code++) shares[code] = classWeights[code] / total;
+  return shares;
 }

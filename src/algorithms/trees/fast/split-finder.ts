@@ -3,7 +3,7 @@
  * threshold.
  */
 import type { GrowthRules, NodeRows, Split, Targets } from "../growth.js";
-import { hasManyCategories, heldOutShare } from "../held-out-gain.js";
+import { hasManyCategories } from "../held-out-gain.js";
 import { plainSearch } from "../plain-search.js";
 import { type Leaf, SUBSET, type Test, THRESHOLD } from "../tree.js";
 import { NodeRanks } from "./node-ranks.js";
@@ -20,7 +20,7 @@ import {
   type SplitWorkspace,
   splitWorkspace,
 } from "./split-workspace.js";
-import { SubsetSearch } from "./subset-search.js";
+import { type Subset, subsetSearch } from "./subset-search.js";
 
 /** Plain data, which threads can share. `targets.y`, `weights` and `rows` may be refilled between trees. */
 export interface TrainingSet {
@@ -48,18 +48,13 @@ export class SplitFinder {
   readonly #node: NodeSums;
   readonly #search: SplitSearch;
   readonly #ranks: NodeRanks;
-  readonly #subsets: SubsetSearch;
-  readonly #heldOutShare: ReturnType<typeof heldOutShare>;
+  readonly #offerSubsets: ReturnType<typeof subsetSearch>;
   /** Where the next column's ranks go. */
   #free: ColumnRanks;
   // The best split so far, with its column's ranks; the rest of it is in the workspace.
   #kept: ColumnRanks;
   #column = 0;
-  /** For a subset, the categories of branch 0. */
-  #listed: number[] | undefined;
-  #sawGaps = false;
-  /** The part of its gain that does not hold for held-out rows. */
-  #optimism = 0;
+  #subset: Subset | undefined;
   /** Whether the current node's targets are all alike. */
   isPure = true;
 
@@ -73,10 +68,9 @@ export class SplitFinder {
     this.#free = { ranks: space.ranks, at: space.at.ranks };
     this.#kept = { ranks: space.otherRanks, at: space.at.otherRanks };
     this.#search =
-      typeof targets.impurity === "function" ? plainSearch(targets.impurity, node, space) : kernelSearch(node, space);
+      typeof targets.impurity === "function" ? plainSearch(targets.impurity, node, space) : kernelSearch(space);
     this.#ranks = new NodeRanks(ranked, space);
-    this.#subsets = new SubsetSearch(node, this.#search, space);
-    this.#heldOutShare = heldOutShare(node, space, set.isBoosted);
+    this.#offerSubsets = subsetSearch(node, this.#search, space, set.isBoosted);
   }
 
   /** Readies some of the set's rows, with their present weights and targets, for a tree to be grown on them. */
@@ -102,8 +96,8 @@ export class SplitFinder {
     const node = this.#node;
     node.load(start, end);
     this.isPure = node.cost <= node.tolerance;
-    node.cost = this.#search.nodeCost();
-    if (node.cost <= node.tolerance) this.isPure = true;
+    if (typeof this.#set.targets.impurity === "function") node.cost = Math.max(this.#search.cost(), 0);
+    this.isPure ||= node.cost <= node.tolerance;
     return { weight: node.weight, impurity: node.cost / node.weight, value: node.value };
   }
 
@@ -118,17 +112,18 @@ export class SplitFinder {
   }
 
   /** Starts a search of the current node, which must not be pure. */
-  begin(rules: GrowthRules): void {
-    this.#search.begin(rules);
+  begin({ minLeafRows, minLeafWeight }: GrowthRules): void {
+    this.#space.kernel.begin(minLeafRows, minLeafWeight, this.#node.tolerance);
   }
 
   /** Tries every split on a column. */
   consider(column: number): void {
     const ranks = this.#free;
     this.#ranks.fetch(column, this.#node, ranks);
-    const isCategory = this.#set.ranked.isCategory[column];
-    if (!(isCategory ? this.#offerSubsets(column, ranks) : this.#search.offerCuts(ranks))) return;
-    if (!isCategory) this.#listed = undefined;
+    const { isCategory, sizes, rows } = this.#set.ranked;
+    const subset = isCategory[column] ? this.#offerSubsets(ranks, hasManyCategories(sizes[column], rows)) : undefined;
+    if (!(isCategory[column] ? subset : this.#search.offerCuts(ranks))) return;
+    this.#subset = subset;
     this.#column = column;
     this.#free = this.#kept;
     this.#kept = ranks;
@@ -138,56 +133,29 @@ export class SplitFinder {
   best(): Split | undefined {
     if (!this.hasSplit) return undefined;
     const merit = Math.max(this.#node.cost - this.#space.found[COST], 0);
-    if (!this.#listed) return { test: this.#thresholdTest(), gain: merit, merit };
-    const levels = this.#listed.sort((a, b) => a - b);
-    const test = { kind: SUBSET, column: this.#column, gapBranch: 1, sawGaps: this.#sawGaps, levels } as const;
-    return { test, gain: merit + this.#optimism, merit };
+    if (!this.#subset) return { test: this.#thresholdTest(), gain: merit, merit };
+    const { listed, sawGaps, optimism } = this.#subset;
+    const levels = listed.map((level) => level + GAP).sort((a, b) => a - b);
+    return {
+      test: { kind: SUBSET, column: this.#column, gapBranch: 1, sawGaps, levels },
+      gain: merit + optimism,
+      merit,
+    };
   }
 
   /** Applies the best split: moves the node's rows of branch 0 to the front, in order. Returns where they end. */
   partition(test: Test): number {
-    const { kernel, found, at } = this.#space;
-    const ranks = this.#kept;
-    if (test.kind === SUBSET) this.#subsets.assignBranches(test.levels, ranks.at);
-    else {
-      // The search wrote over the gaps.
-      if (test.sawGaps) this.#ranks.fetch(test.column, this.#node, ranks);
-      kernel.assignBranches(ranks.at, found[RANK_BELOW], test.gapBranch);
-    }
-    return this.#node.start + kernel.partition(ranks.at, at.spare, at.opened);
-  }
-
-  /** Whether a subset of the column's categories is the new best. */
-  #offerSubsets(column: number, codes: ColumnRanks): boolean {
-    const { found } = this.#space;
-    const { sizes, rows } = this.#set.ranked;
-    const [rivalCost, rivalLeftWeight] = [found[COST], found[LEFT_WEIGHT]];
-    const sides = this.#subsets.find(codes.at);
-    if (!sides) return false;
-    // The side without the gaps is listed, or else the lighter one; every category that the node lacks joins the other.
-    const { left, right } = sides;
-    const sawGaps = left.includes(GAP) || right.includes(GAP);
-    const listsLeft = sawGaps ? right.includes(GAP) : this.#heavierBranch === 1;
-    const listed = listsLeft ? left : right;
-    let optimism = 0;
-    if (hasManyCategories(sizes[column], rows)) {
-      const { cost, tolerance } = this.#node;
-      optimism = (cost - found[COST]) * (1 - this.#heldOutShare(listed, listsLeft ? right : left, codes.ranks));
-      const wins = found[COST] + optimism < Math.min(rivalCost, cost) - tolerance;
-      this.#search.reprice(wins ? found[COST] + optimism : rivalCost);
-      if (!wins) {
-        found[LEFT_WEIGHT] = rivalLeftWeight;
-        return false;
-      }
-    }
-    this.#listed = listed;
-    this.#sawGaps = sawGaps;
-    this.#optimism = optimism;
-    return true;
-  }
-
-  get #heavierBranch(): number {
-    return Number(2 * this.#space.found[LEFT_WEIGHT] <= this.#node.weight);
+    const { kernel, found, levelCounts: marks, at } = this.#space;
+    const { start, rows } = this.#node;
+    const { ranks } = this.#kept;
+    if (this.#subset) {
+      // Each row's category is replaced by its branch, which a cut after 0 then parts.
+      for (const level of this.#subset.listed) marks[level] = 1;
+      for (let position = 0; position < rows; position++) ranks[position] = 1 - marks[ranks[position] - GAP];
+      for (const level of this.#subset.listed) marks[level] = 0;
+    } else if (test.sawGaps) this.#ranks.fetch(test.column, this.#node, this.#kept); // The search wrote over the gaps.
+    const cut = this.#subset ? 0 : found[RANK_BELOW];
+    return start + kernel.partition(this.#kept.at, cut, test.gapBranch, at.spareCases, this.#free.at);
   }
 
   /** The threshold lies midway between the node's two values on either side of the cut. */
@@ -199,19 +167,13 @@ export class SplitFinder {
     const below = values[column * rows + found[RANK_BELOW]];
     const threshold = above < Infinity ? midpoint(below, values[column * rows + above]) : Infinity;
     const sawGaps = found[GAP_BRANCH] !== GAP;
-    const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : this.#heavierBranch;
+    const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : Number(2 * found[LEFT_WEIGHT] <= this.#node.weight);
     return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold };
   }
 }
 
-function kernelSearch(node: NodeSums, { kernel, at }: SplitWorkspace): SplitSearch {
-  return {
-    nodeCost: () => node.cost,
-    begin: (rules) => kernel.begin(rules.minLeafRows, rules.minLeafWeight),
-    reprice: kernel.reprice,
-    offerSums: (leftRows) => kernel.offerSums(at.leftSums, leftRows) !== 0,
-    offerCuts: (ranks) => kernel.offerCuts(ranks.at) !== 0,
-  };
+function kernelSearch({ kernel, at }: SplitWorkspace): SplitSearch {
+  return { cost: () => kernel.costOf(at.leftSums), offerCuts: (ranks) => kernel.offerCuts(ranks.at) !== 0 };
 }
 
 /** At least `low` and below `high`, even if they are neighbouring floats or their sum overflows. */

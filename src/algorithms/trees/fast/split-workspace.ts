@@ -1,7 +1,7 @@
 /** The memory of the kernel that searches for splits, kernels/assembly/splits.ts. */
 import { splitsKernel } from "../../../compute/kernels/generated/splits.js";
 import { resident } from "../../../compute/kernels/workspace.js";
-import { type GrowthRules, KERNEL_IMPURITIES, type Targets } from "../growth.js";
+import { KERNEL_IMPURITIES, type Targets } from "../growth.js";
 import { blockRowsOf, GAP, mostLevels, type RankedColumns } from "./ranked-columns.js";
 
 /** The kernel reads whole vectors, and so past the last rank. */
@@ -17,7 +17,7 @@ export const RANK_ABOVE = 3;
 export const GAP_BRANCH = 4;
 
 // These match the kernel.
-export const MOMENTS = 3;
+const MOMENTS = 3;
 const REMEMBERED_LOGS = 4096;
 const FEW_KEYS = 2 * (32 + 4);
 const RECORD_HEADER = 3;
@@ -30,15 +30,10 @@ export interface ColumnRanks {
   readonly at: number;
 }
 
-/** Scores the current node's splits, and keeps the best in `found`: by the kernel, or by plain-search.ts. */
+/** How splits are scored: by the kernel, or by plain-search.ts. Either way the best is kept in `found`. */
 export interface SplitSearch {
-  nodeCost(): number;
-  /** Forgets the best. */
-  begin(rules: GrowthRules): void;
-  /** Sets the cost that later splits have to beat. */
-  reprice(cost: number): void;
-  /** Whether the split with `leftSums` on its left is the new best. */
-  offerSums(leftRows: number): boolean;
+  /** Of the split that has `leftSums` on its left. */
+  cost(): number;
   /** Whether a cut of these ranks is the new best. */
   offerCuts(ranks: ColumnRanks): boolean;
 }
@@ -50,8 +45,8 @@ export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: 
   const width = classCount || MOMENTS;
   const levels = mostLevels(ranked) - GAP;
   const space = resident(splitsKernel, {
+    found: [Float64Array, GAP_BRANCH + 1], // The kernel needs this to be first.
     slotOfClass: [Int32Array, width],
-    found: [Float64Array, GAP_BRANCH + 1],
     fewKeys: [Int32Array, FEW_KEYS],
     totals: [Float64Array, 2 * width],
     nodeSums: [Float64Array, width],
@@ -60,10 +55,8 @@ export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: 
     rows: [Int32Array, rows],
     block: [Int32Array, blockRowsOf(ranked) * cols],
     // By position in the node.
-    everyPosition: [Int32Array, rows],
-    opened: [Int32Array, rows],
-    links: [Int32Array, rows],
-    spare: [Int32Array, 4 * rows], // Room for the cases.
+    lists: [Int32Array, 3 * rows],
+    spareCases: [Float64Array, 2 * rows],
     ranks: [Int32Array, rows + RANK_PADDING],
     otherRanks: [Int32Array, rows + RANK_PADDING],
     // By a category's level.
@@ -80,8 +73,8 @@ export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: 
   const at: Readonly<Record<keyof typeof arrays, number>> = Object.fromEntries(addresses);
   // For a function, the kernel only sums the rows up and moves them, and scores no split.
   const name = typeof impurity === "string" ? impurity : classCount > 0 ? "gini" : "squared_error";
-  kernel.useCriterion(KERNEL_IMPURITIES[name], at.totals, at.logs, at.found);
-  kernel.useRows(at.cases, at.rows);
-  kernel.useLists(rows, at.everyPosition, at.opened, at.links, at.spare, at.fewKeys, at.records);
+  kernel.useCriterion(KERNEL_IMPURITIES[name], at.logs);
+  kernel.useCases(at.cases, at.rows, at.totals, classCount);
+  kernel.useLists(at.lists, rows, at.spareCases, at.fewKeys, at.records);
   return { ...space, at };
 }

@@ -5,10 +5,11 @@
  * 1984). For more classes no order is sure to hold it: a few categories are tried in every combination, and many are
  * ordered along the first principal component of their class shares (Coppersmith, Hong and Hosking, 1999).
  */
+import { dot } from "../../../compute/linalg/rows.js";
 import { argMax, sum } from "../../../data/vector.js";
+import { heldOutShare } from "../held-out-gain.js";
 import type { NodeSums } from "./node-sums.js";
-import { GAP } from "./ranked-columns.js";
-import type { SplitSearch, SplitWorkspace } from "./split-workspace.js";
+import { COST, type ColumnRanks, LEFT_WEIGHT, type SplitSearch, type SplitWorkspace } from "./split-workspace.js";
 
 /** These have 511 ways to part. */
 const MAX_EXHAUSTIVE_LEVELS = 10;
@@ -16,100 +17,90 @@ const POWER_ITERATIONS = 12;
 /** Up to this many levels, an insertion sort is several times quicker than the built-in one. */
 const FEW_LEVELS = 24;
 
-export interface Subsets {
-  /** Category codes, or GAP. */
-  readonly left: number[];
-  readonly right: number[];
+/** A category's level is its code plus 1, which leaves this one for the gaps. */
+const GAP_LEVEL = 0;
+
+export interface Subset {
+  /** The levels of branch 0. Every category that the node lacks joins the other. */
+  readonly listed: number[];
+  readonly sawGaps: boolean;
+  /** The part of its gain that does not hold for held-out rows. */
+  readonly optimism: number;
 }
 
-export class SubsetSearch {
-  readonly #node: NodeSums;
-  readonly #search: SplitSearch;
-  /** Its arrays are by level, which is a category's code less GAP. Only the levels present in the node have sums. */
-  readonly #space: SplitWorkspace;
-  readonly #keys: Float64Array;
+type Sides = [left: number[], right: number[]];
 
-  constructor(node: NodeSums, search: SplitSearch, space: SplitWorkspace) {
-    this.#node = node;
-    this.#search = search;
-    this.#space = space;
-    this.#keys = new Float64Array(space.levelCounts.length);
+/** Returns what gives a column's best subset, if that is the node's new best split. */
+export function subsetSearch(node: NodeSums, search: SplitSearch, space: SplitWorkspace, isBoosted = false) {
+  // Only the levels present in the node have sums.
+  const { kernel, found, leftSums, levelSums: sums, levelStarts, levelCounts, presentLevels, at } = space;
+  const keys = new Float64Array(levelCounts.length);
+  const shareThatHolds = heldOutShare(node, space, isBoosted);
+  let leftRows = 0;
+
+  /** Moves a level to the left (1) or back (-1), and tells whether that makes the new best. */
+  function move(level: number, direction: number): boolean {
+    for (let slot = 0; slot < node.width; slot++) leftSums[slot] += direction * sums[levelStarts[level] + slot];
+    leftRows += direction * levelCounts[level];
+    return kernel.accept(search.cost(), at.leftSums, leftRows, 0) !== 0;
   }
 
-  /** The rows' categories are at this address in the workspace. Undefined unless a subset is the new best. */
-  find(codesAt: number): Subsets | undefined {
-    const { kernel, presentLevels, levelCounts, at } = this.#space;
-    const count = kernel.tally(codesAt, at.presentLevels, at.levelCounts, at.levelStarts, at.levelSums);
-    const levels: number[] = [];
-    for (let place = 0; place < count; place++) levels.push(presentLevels[place]);
-    const subsets = count > 1 ? this.#bestSubsets(levels) : undefined;
-    for (const level of levels) levelCounts[level] = 0;
-    return subsets;
-  }
-
-  /** Replaces each row's category by its branch: 0 if it is listed, or else 1. */
-  assignBranches(listed: ArrayLike<number>, codesAt: number): void {
-    const { kernel, levelCounts: marks } = this.#space;
-    for (let at = 0; at < listed.length; at++) marks[listed[at] - GAP] = 1;
-    kernel.assignSides(codesAt, this.#space.at.levelCounts);
-    for (let at = 0; at < listed.length; at++) marks[listed[at] - GAP] = 0;
-  }
-
-  #bestSubsets(levels: number[]): Subsets | undefined {
-    const { width, classCount } = this.#node;
-    const { leftSums, levelSums: sums, levelStarts } = this.#space;
-    const keys = this.#keys;
-    for (let slot = 0; slot < width; slot++) leftSums[slot] = 0;
-    if (classCount === 0 || width <= 2) {
-      for (const level of levels) {
-        const at = levelStarts[level];
-        keys[level] = classCount === 0 ? sums[at + 1] / sums[at] : sums[at] / (sums[at] + sums[at + 1]);
-      }
-      return this.#bestPrefix(sortedBy(levels, keys));
-    }
-    for (const level of levels) keys[level] = 0;
-    sortedBy(levels, keys);
-    if (levels.length <= MAX_EXHAUSTIVE_LEVELS) return this.#bestOfAll(levels);
-    const weights = levels.map((level) => sums.subarray(levelStarts[level], levelStarts[level] + width));
-    for (const [at, score] of principalScores(weights).entries()) keys[levels[at]] = score;
-    return this.#bestPrefix(sortedBy(levels, keys));
-  }
-
-  #bestPrefix(ordered: readonly number[]): Subsets | undefined {
-    let bestLength = 0;
-    for (let at = 0, leftRows = 0; at < ordered.length - 1; at++) {
-      leftRows += this.#move(ordered[at], 1);
-      if (this.#search.offerSums(leftRows)) bestLength = at + 1;
-    }
-    return bestLength > 0 ? parted(ordered, (at) => at < bestLength) : undefined;
+  function bestPrefix(ordered: number[]): Sides | undefined {
+    let best = 0;
+    for (let length = 1; length < ordered.length; length++) if (move(ordered[length - 1], 1)) best = length;
+    return best > 0 ? [ordered.slice(0, best), ordered.slice(best)] : undefined;
   }
 
   /** In the order of the Gray code, each subset differs from the one before by a single level. */
-  #bestOfAll(levels: readonly number[]): Subsets | undefined {
-    let bestSubset = 0;
-    for (let step = 1, subset = 0, leftRows = 0; step < 1 << (levels.length - 1); step++) {
+  function bestOfAll(levels: number[]): Sides | undefined {
+    let best = 0;
+    for (let step = 1, subset = 0; step < 1 << (levels.length - 1); step++) {
       const changed = step & -step;
       subset ^= changed;
-      leftRows += this.#move(levels[31 - Math.clz32(changed)], subset & changed ? 1 : -1);
-      if (this.#search.offerSums(leftRows)) bestSubset = subset;
+      if (move(levels[31 - Math.clz32(changed)], subset & changed ? 1 : -1)) best = subset;
     }
-    return bestSubset > 0 ? parted(levels, (at) => (bestSubset & (1 << at)) !== 0) : undefined;
+    const onSide = (bit: number) => levels.filter((_, place) => ((best >> place) & 1) === bit);
+    return best > 0 ? [onSide(1), onSide(0)] : undefined;
   }
 
-  /** Moves a level to the left (1) or back (-1), and returns the change in the left's rows. */
-  #move(level: number, direction: number): number {
-    const { leftSums, levelSums, levelStarts, levelCounts } = this.#space;
-    const start = levelStarts[level];
-    for (let slot = 0; slot < this.#node.width; slot++) leftSums[slot] += direction * levelSums[start + slot];
-    return direction * levelCounts[level];
+  function bestSides(levels: number[]): Sides | undefined {
+    node.clearLeft();
+    leftRows = 0;
+    if (node.isRegression || node.width <= 2) {
+      for (const level of levels) {
+        const [first, second] = [sums[levelStarts[level]], sums[levelStarts[level] + 1]];
+        keys[level] = node.isRegression ? second / first : first / (first + second);
+      }
+      return bestPrefix(sortedBy(levels, keys));
+    }
+    levels.sort((a, b) => a - b);
+    if (levels.length <= MAX_EXHAUSTIVE_LEVELS) return bestOfAll(levels);
+    const weights = levels.map((level) => sums.subarray(levelStarts[level], levelStarts[level] + node.width));
+    for (const [place, score] of principalScores(weights).entries()) keys[levels[place]] = score;
+    return bestPrefix(sortedBy(levels, keys));
   }
-}
 
-function parted(levels: readonly number[], goesLeft: (at: number) => boolean): Subsets {
-  const left: number[] = [];
-  const right: number[] = [];
-  for (let at = 0; at < levels.length; at++) (goesLeft(at) ? left : right).push(levels[at] + GAP);
-  return { left, right };
+  return (codes: ColumnRanks, mayFitNoise: boolean): Subset | undefined => {
+    const [rivalCost, rivalLeftWeight] = [found[COST], found[LEFT_WEIGHT]];
+    const count = kernel.tally(codes.at, at.presentLevels, at.levelCounts, at.levelStarts, at.levelSums);
+    const levels: number[] = [];
+    for (let place = 0; place < count; place++) levels.push(presentLevels[place]);
+    const sides = count > 1 ? bestSides(levels) : undefined;
+    for (const level of levels) levelCounts[level] = 0;
+    if (!sides) return undefined;
+
+    // The side without the gaps is listed, or else the lighter one.
+    const sawGaps = levels.includes(GAP_LEVEL);
+    const listsLeft = sawGaps ? sides[1].includes(GAP_LEVEL) : 2 * found[LEFT_WEIGHT] <= node.weight;
+    const [listed, others] = listsLeft ? sides : sides.reverse();
+    if (!mayFitNoise) return { listed, sawGaps, optimism: 0 };
+    const optimism = (node.cost - found[COST]) * (1 - shareThatHolds(listed, others, codes.ranks));
+    found[COST] += optimism;
+    if (found[COST] < Math.min(rivalCost, node.cost) - node.tolerance) return { listed, sawGaps, optimism };
+    found[COST] = rivalCost;
+    found[LEFT_WEIGHT] = rivalLeftWeight;
+    return undefined;
+  };
 }
 
 /** In place, by key and then by level. */
@@ -144,10 +135,4 @@ function principalScores(classWeights: readonly Float64Array[]): number[] {
     direction = next;
   }
   return deviations.map((deviation) => dot(deviation, direction));
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let product = 0;
-  for (let at = 0; at < a.length; at++) product += a[at] * b[at];
-  return product;
 }

@@ -1,91 +1,15 @@
 // What trees/fast/split-finder.ts asks of a node: sum it up, try a column, and part its rows. split-workspace.ts, beside
 // it, lays out the memory, and shared/cut-search.ts finds the thresholds.
-import { assignSlots, CASE_BYTES, meanTarget, moveCases, sumCases } from "./shared/cases";
-import { searchColumn, setLists } from "./shared/cut-search";
+import { costsOf, RANK_ABOVE } from "./shared/best-split";
+import { addRow, rowCount, width } from "./shared/cases";
+import { searchColumn } from "./shared/cut-search";
 import { clear, greatest, leastUnsigned, replace } from "./shared/ranks";
-import {
-  accept,
-  addRow,
-  cases,
-  costsOf,
-  criterion,
-  forgetBest,
-  found,
-  mean,
-  rowCount,
-  SQUARED_ERROR,
-  setBestCost,
-  setCases,
-  setCriterion,
-  setSums,
-  width,
-} from "./shared/split-node";
+
+export { accept, begin, useCriterion } from "./shared/best-split";
+export { addRow, enter, gather, nodeMean, partition, useCases } from "./shared/cases";
+export { useLists } from "./shared/cut-search";
 
 const GAP = -1;
-
-let allCases: usize = 0;
-let allRows: usize = 0;
-/** The node's part of `allRows`. */
-let rows: usize = 0;
-
-export function useCriterion(kind: i32, totalsAt: usize, logsAt: usize, foundAt: usize): void {
-  setCriterion(kind, totalsAt, logsAt, foundAt);
-}
-
-export function useRows(casesAt: usize, rowsAt: usize): void {
-  allCases = casesAt;
-  allRows = rowsAt;
-}
-
-export function useLists(
-  count: i32,
-  everyAt: usize,
-  openedAt: usize,
-  linksAt: usize,
-  spareAt: usize,
-  keysAt: usize,
-  recordsAt: usize,
-): void {
-  setLists(everyAt, openedAt, linksAt, spareAt, keysAt, recordsAt);
-  for (let position = 0; position < count; position++) store<i32>(everyAt + position * 4, position);
-}
-
-/** Takes these cases as the node, and writes its `sumCount` sums. Returns its mean target, for regression. */
-export function sumUp(start: i32, count: i32, sums: usize, sumCount: i32): f64 {
-  const hasMoments = criterion === SQUARED_ERROR;
-  const first = allCases + start * CASE_BYTES;
-  const end = first + count * CASE_BYTES;
-  rows = allRows + start * 4;
-  setCases(first, count, hasMoments ? meanTarget(first, end) : 0);
-  inline.always(clear(sums, sums + sumCount * 8));
-  sumCases(hasMoments, first, end, mean, sums);
-  return mean;
-}
-
-/** Returns the node's cost, once its totals and its classes' slots have been written. `spare` is for `sumCount` sums. */
-export function enter(sumCount: i32, tiedWithin: f64, slotOfClass: usize, spare: usize): f64 {
-  setSums(sumCount, tiedWithin);
-  if (criterion !== SQUARED_ERROR) assignSlots(cases, cases + rowCount * CASE_BYTES, slotOfClass);
-  inline.always(clear(spare, spare + sumCount * 8));
-  return f64x2.extract_lane(costsOf(spare), 1);
-}
-
-export function begin(minLeafRows: i32, minLeafWeight: f64): void {
-  forgetBest(minLeafRows, minLeafWeight);
-}
-
-/** Sets the cost that later splits have to beat. */
-export function reprice(cost: f64): void {
-  setBestCost(cost);
-}
-
-/** Copies each of the node's rows' entries of `column` to `ranks`. */
-export function gather(column: usize, ranks: usize): void {
-  const from = rows;
-  for (let at: usize = 0, end = <usize>rowCount * 4; at < end; at += 4) {
-    store<i32>(ranks + at, load<i32>(column + load<usize>(from + at) * 4));
-  }
-}
 
 /**
  * Sums the rows by level, which is a category's code less GAP, and returns how many levels are present. It lists those,
@@ -107,10 +31,10 @@ export function tally(codes: usize, levels: usize, counts: usize, starts: usize,
   return <i32>present;
 }
 
-/** Whether the split with these sums on its left is the new best. */
-export function offerSums(sums: usize, leftRows: i32): bool {
+/** Of both sides of the split that has these sums on its left. */
+export function costOf(sums: usize): f64 {
   const costs = costsOf(sums);
-  return accept(f64x2.extract_lane(costs, 0) + f64x2.extract_lane(costs, 1), sums, leftRows, false);
+  return f64x2.extract_lane(costs, 0) + f64x2.extract_lane(costs, 1);
 }
 
 /**
@@ -134,28 +58,7 @@ export function offerCuts(ranks: usize): bool {
   if (high === GAP) return false;
   replace(ranks, end, GAP, high + 1);
   const wonOnRight = searchColumn(ranks, low, high + 1, 1);
-  if (wonOnRight && load<f64>(found, 24) > high) store<f64>(found, Infinity, 24);
+  if (wonOnRight && load<f64>(RANK_ABOVE) > high) store<f64>(RANK_ABOVE, Infinity);
   replace(ranks, end, high + 1, low - 1);
   return searchColumn(ranks, low - 1, high, 0) || wonOnRight;
-}
-
-/** Replaces each rank by its branch: 0 up to the cut, and 1 above it. */
-export function assignBranches(ranks: usize, cut: i32, gapBranch: i32): void {
-  const end = ranks + rowCount * 4;
-  if (gapBranch === 1) replace(ranks, end, GAP, i32.MAX_VALUE);
-  for (let at = ranks; at < end; at += 16) {
-    v128.store(at, i32x4.neg(i32x4.gt_s(v128.load(at), i32x4.splat(cut))));
-  }
-}
-
-/** Replaces each category's code by its branch: 0 if its level is marked with 1, or else 1. */
-export function assignSides(codes: usize, marks: usize): void {
-  for (let at = codes, end = codes + rowCount * 4; at < end; at += 4) {
-    store<i32>(at, 1 - load<i32>(marks + (load<i32>(at) - GAP) * 4));
-  }
-}
-
-/** Puts the node's cases and rows of branch 0 before those of branch 1, keeping their order, and counts the former. */
-export function partition(branches: usize, spareCases: usize, spareRows: usize): i32 {
-  return moveCases(cases, rows, rowCount, branches, spareCases, spareRows);
 }

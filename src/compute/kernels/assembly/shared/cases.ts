@@ -1,41 +1,65 @@
-// A case is a training row's weight and then its target or, as an integer, its class. A node's cases are contiguous.
+// The node whose split is being sought. A case is a training row's weight and then its target or, as an integer, its
+// class. A node's cases are contiguous, and each is named by its position among them.
+import { clear } from "./ranks";
 
 export const CASE_BYTES = 16;
 const TARGET = 8;
 /** After a class: where its weight goes in a set of the node's sums, in bytes. */
 const SLOT = 12;
 
-/** Which of a set of sums a case adds to first. */
-export function placeOf(hasMoments: bool, row: usize, sums: usize): usize {
-  return hasMoments ? sums : sums + load<usize>(row, SLOT);
+let allCases: usize = 0;
+let allRows: usize = 0;
+/** A set of sums is W, Σ w y and Σ w y², and not a weight for each class. */
+export let isRegression = false;
+export let totals: usize = 0;
+
+export let cases: usize = 0;
+let rows: usize = 0;
+export let rowCount = 0;
+/** Of a set of sums. Only the classes present in the node have a slot. */
+export let width: usize = 0;
+let mean: f64 = 0;
+
+export function useCases(casesAt: usize, rowsAt: usize, totalsAt: usize, classCount: i32): void {
+  allCases = casesAt;
+  allRows = rowsAt;
+  totals = totalsAt;
+  isRegression = classCount === 0;
 }
 
-/** Adds to its class's weight, or to W, Σ w y and Σ w y². There y is measured from `mean`, to lose no digits. */
-export function addCase(hasMoments: bool, row: usize, mean: f64, place: usize): void {
-  const weight = load<f64>(row);
-  store<f64>(place, load<f64>(place) + weight);
-  if (!hasMoments) return;
-  const deviation = load<f64>(row, TARGET) - mean;
-  store<f64>(place, load<f64>(place, 8) + weight * deviation, 8);
-  store<f64>(place, load<f64>(place, 16) + weight * deviation * deviation, 16);
-}
-
-/** As `addCase` for them all, but with a place for every class. */
-export function sumCases(hasMoments: bool, start: usize, end: usize, mean: f64, sums: usize): void {
-  for (let row = start; row < end; row += CASE_BYTES) {
-    if (hasMoments) inline.always(addCase(true, row, mean, sums));
-    else inline.always(addCase(false, row, mean, sums + load<usize>(row, TARGET) * 8));
+/** Makes these cases the node, writes its `sumCount` sums, with one for every class, and returns its width. */
+export function enter(start: i32, count: i32, sums: usize, sumCount: i32, slotOfClass: usize): i32 {
+  const first = allCases + start * CASE_BYTES;
+  const end = first + count * CASE_BYTES;
+  cases = first;
+  rows = allRows + start * 4;
+  rowCount = count;
+  if (isRegression) mean = meanTarget(first, end);
+  inline.always(clear(sums, sums + sumCount * 8));
+  for (let row = first; row < end; row += CASE_BYTES) {
+    if (isRegression) inline.always(addCase(true, row, sums));
+    else
+      store<f64>(sums + load<usize>(row, TARGET) * 8, load<f64>(sums + load<usize>(row, TARGET) * 8) + load<f64>(row));
   }
+  width = 0;
+  for (let code = 0; code < sumCount; code++) {
+    store<usize>(slotOfClass + code * 4, width * 8);
+    if (isRegression || load<f64>(sums + code * 8) > 0)
+      store<f64>(totals + width++ * 16, load<f64>(sums + code * 8), 8);
+  }
+  if (isRegression || width === 1) return <i32>width;
+  for (let row = first; row < end; row += CASE_BYTES) {
+    store<usize>(row, load<usize>(slotOfClass + load<usize>(row, TARGET) * 4), SLOT);
+  }
+  return <i32>width;
 }
 
-export function assignSlots(start: usize, end: usize, slotOfClass: usize): void {
-  for (let row = start; row < end; row += CASE_BYTES) {
-    store<usize>(row, load<usize>(slotOfClass + load<usize>(row, TARGET) * 4) * 8, SLOT);
-  }
+export function nodeMean(): f64 {
+  return mean;
 }
 
 /** Measured from one of them, equal targets have an exact mean. */
-export function meanTarget(start: usize, end: usize): f64 {
+function meanTarget(start: usize, end: usize): f64 {
   const first = load<f64>(start, TARGET);
   let weight: f64 = 0;
   let offset: f64 = 0;
@@ -46,28 +70,52 @@ export function meanTarget(start: usize, end: usize): f64 {
   return first + offset / weight;
 }
 
-/** Writing each case and its row to both sides avoids a jump that the processor could not predict. */
-export function moveCases(
-  cases: usize,
-  rows: usize,
-  count: i32,
-  branches: usize,
-  spareCases: usize,
-  spareRows: usize,
-): i32 {
-  let left: usize = 0;
-  for (let at: usize = 0; at < <usize>count; at++) {
-    const moved = v128.load(cases + at * CASE_BYTES);
-    const row = load<i32>(rows + at * 4);
-    v128.store(cases + left * CASE_BYTES, moved);
-    v128.store(spareCases + (at - left) * CASE_BYTES, moved);
-    store<i32>(rows + left * 4, row);
-    store<i32>(spareRows + (at - left) * 4, row);
-    left += 1 - load<usize>(branches + at * 4);
+/** Adds to its class's weight, or to W, Σ w y and Σ w y². There y is measured from the mean, to lose no digits. */
+export function addCase(hasMoments: bool, row: usize, sums: usize): void {
+  const weight = load<f64>(row);
+  const place = hasMoments ? sums : sums + load<usize>(row, SLOT);
+  store<f64>(place, load<f64>(place) + weight);
+  if (!hasMoments) return;
+  const deviation = load<f64>(row, TARGET) - mean;
+  store<f64>(sums, load<f64>(sums, 8) + weight * deviation, 8);
+  store<f64>(sums, load<f64>(sums, 16) + weight * deviation * deviation, 16);
+}
+
+export function addRow(position: usize, sums: usize): void {
+  inline.always(addCase(isRegression, cases + position * CASE_BYTES, sums));
+}
+
+/** Copies each of the node's rows' entries of `column` to `ranks`. */
+export function gather(column: usize, ranks: usize): void {
+  const from = rows;
+  for (let at: usize = 0, end = <usize>rowCount * 4; at < end; at += 4) {
+    store<i32>(ranks + at, load<i32>(column + load<usize>(from + at) * 4));
   }
-  for (let at = left; at < <usize>count; at++) {
-    v128.store(cases + at * CASE_BYTES, v128.load(spareCases + (at - left) * CASE_BYTES));
-    store<i32>(rows + at * 4, load<i32>(spareRows + (at - left) * 4));
+}
+
+/**
+ * Puts the cases and rows whose ranks are up to `cut` before the others, keeping their order, and counts them. Writing
+ * each to both sides avoids a jump that the processor could not predict.
+ */
+export function partition(ranks: usize, cut: i32, gapBranch: i32, spareCases: usize, spareRows: usize): i32 {
+  // A gap's rank is −1, which is the greatest unsigned number, or the least once 1 is added.
+  const lift = 1 - gapBranch;
+  const ownCases = cases;
+  const ownRows = rows;
+  const count = <usize>rowCount;
+  let left: usize = 0;
+  for (let at: usize = 0; at < count; at++) {
+    const moved = v128.load(ownCases + at * CASE_BYTES);
+    const row = load<i32>(ownRows + at * 4);
+    v128.store(ownCases + left * CASE_BYTES, moved);
+    v128.store(spareCases + (at - left) * CASE_BYTES, moved);
+    store<i32>(ownRows + left * 4, row);
+    store<i32>(spareRows + (at - left) * 4, row);
+    left += <usize>(load<u32>(ranks + at * 4) + lift <= <u32>(cut + lift));
+  }
+  for (let at = left; at < count; at++) {
+    v128.store(ownCases + at * CASE_BYTES, v128.load(spareCases + (at - left) * CASE_BYTES));
+    store<i32>(ownRows + at * 4, load<i32>(spareRows + (at - left) * 4));
   }
   return <i32>left;
 }

@@ -7,25 +7,9 @@
 //
 // Only a bucket whose bound could still match the best split, on any column, is opened and searched in the same way.
 // Few are, so a column costs little more than one pass. At worst this is a radix sort.
-//
-// Rows are named by their position in the node.
-import { addCase, CASE_BYTES, placeOf } from "./cases";
+import { accept, BEST_COST, costsOf, GAP_BRANCH, leastAdded, RANK_ABOVE, RANK_BELOW, tolerance } from "./best-split";
+import { addCase, addRow, CASE_BYTES, cases, isRegression, rowCount, width } from "./cases";
 import { clear, leastUnsigned } from "./ranks";
-import {
-  accept,
-  addRow,
-  bestCost,
-  cases,
-  costsOf,
-  criterion,
-  found,
-  leastAdded,
-  mean,
-  rowCount,
-  SQUARED_ERROR,
-  tolerance,
-  width,
-} from "./split-node";
 
 // These three were chosen on the cart and random-forest benchmarks.
 const MAX_BUCKETS = 256;
@@ -51,20 +35,15 @@ let records: usize = 0;
 let recordBytes: usize = 0;
 let bestCut = 0;
 
-export function setLists(
-  everyAt: usize,
-  openedAt: usize,
-  linksAt: usize,
-  spareAt: usize,
-  fewKeysAt: usize,
-  recordsAt: usize,
-): void {
-  everyPosition = everyAt;
-  opened = openedAt;
-  links = linksAt;
+/** `lists` has room for three lists of `count` positions. */
+export function useLists(lists: usize, count: i32, spareAt: usize, fewKeysAt: usize, recordsAt: usize): void {
+  everyPosition = lists;
+  opened = everyPosition + count * 4;
+  links = opened + count * 4;
   spare = spareAt;
   fewKeys = fewKeysAt;
   records = recordsAt;
+  for (let position = 0; position < count; position++) store<i32>(everyPosition + position * 4, position);
 }
 
 /** Whether a cut of these ranks, which lie from `low` to `high`, is the new best. */
@@ -82,9 +61,9 @@ export function searchColumn(ranks: usize, low: i32, high: i32, gapBranch: i32):
     downs = i32x4.min_u(downs, i32x4.sub(cut, v128.load(at)));
     ups = i32x4.min_u(ups, v128.not(i32x4.sub(cut, v128.load(at))));
   }
-  store<f64>(found, bestCut - inline.always(leastUnsigned(downs)), 16);
-  store<f64>(found, bestCut + 1 + inline.always(leastUnsigned(ups)), 24);
-  store<f64>(found, gapBranch, 32);
+  store<f64>(RANK_BELOW, bestCut - inline.always(leastUnsigned(downs)));
+  store<f64>(RANK_ABOVE, bestCut + 1 + inline.always(leastUnsigned(ups)));
+  store<f64>(GAP_BRANCH, gapBranch);
   return true;
 }
 
@@ -100,12 +79,12 @@ function search(before: usize, ranks: usize, positions: usize, count: i32, low: 
   const first = before + bytes;
   const end = first + <usize>(((high - low) >> shift) + 1) * bytes;
   inline.always(clear(first, end));
-  // With the criterion a constant in each call, the compiler makes two tight loops.
-  if (criterion === SQUARED_ERROR) inline.always(deal(true, first, ranks, positions, count, low, shift));
+  // With a constant in each call, the compiler makes two tight loops.
+  if (isRegression) inline.always(deal(true, first, ranks, positions, count, low, shift));
   else inline.always(deal(false, first, ranks, positions, count, low, shift));
   scoreEdges(before, end, low, shift);
   for (let bucket = first, isLinked = false; shift > 0 && bucket < end; bucket += bytes) {
-    const room = bestCost + tolerance - load<f64>(bucket, BOUND);
+    const room = load<f64>(BEST_COST) + tolerance - load<f64>(bucket, BOUND);
     if (!(room >= 0 && inline.always(leastAdded(bucket - bytes + SUMS, bucket + SUMS)) <= room)) continue;
     if (!isLinked) link(first, ranks, positions, count, low, shift);
     isLinked = true;
@@ -120,7 +99,7 @@ function deal(hasMoments: bool, first: usize, ranks: usize, positions: usize, co
   for (let at = positions, end = positions + count * 4; at < end; at += 4) {
     const row = rows + load<usize>(at) * CASE_BYTES;
     const bucket = first + inline.always(bucketOf(ranks, load<usize>(at), low, shift)) * bytes;
-    inline.always(addCase(hasMoments, row, mean, inline.always(placeOf(hasMoments, row, bucket + SUMS))));
+    inline.always(addCase(hasMoments, row, bucket + SUMS));
     store<i32>(bucket, load<i32>(bucket, COUNT) + 1, COUNT);
   }
 }
@@ -221,5 +200,6 @@ function scanFew(before: usize, ranks: usize, positions: usize, count: i32, low:
 /** In a tie, the lowest cut of a column wins. */
 function offerCut(costs: v128, sums: usize, leftRows: i32, cut: i32): void {
   const cost = f64x2.extract_lane(costs, 0) + f64x2.extract_lane(costs, 1);
-  if (cost < bestCost + tolerance && inline.always(accept(cost, sums, leftRows, cut < bestCut))) bestCut = cut;
+  if (cost < load<f64>(BEST_COST) + tolerance && inline.always(accept(cost, sums, leftRows, cut < bestCut)))
+    bestCut = cut;
 }

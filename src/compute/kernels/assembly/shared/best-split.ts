@@ -1,0 +1,62 @@
+// What a split of the node costs, and the best split so far.
+import { isRegression, rowCount, totals, width } from "./cases";
+import { entropy, gini, leastGiniAdded, leastSquaresAdded, misclassification, sidesOf, squaredError } from "./impurity";
+
+// These match KERNEL_IMPURITIES in trees/growth.ts.
+const GINI = 0;
+const ENTROPY = 1;
+const MISCLASSIFICATION = 2;
+const SQUARED_ERROR = 3;
+
+// The addresses of the best split, which is `found` in trees/fast/split-workspace.ts and starts the memory.
+export const BEST_COST: usize = 0;
+const LEFT_WEIGHT: usize = 8;
+export const RANK_BELOW: usize = 16;
+export const RANK_ABOVE: usize = 24;
+export const GAP_BRANCH: usize = 32;
+
+let criterion = 0;
+let logs: usize = 0;
+let minRows = 0;
+let minWeight: f64 = 0;
+export let tolerance: f64 = 0;
+
+export function useCriterion(kind: i32, logsAt: usize): void {
+  criterion = kind;
+  logs = logsAt;
+}
+
+/** Forgets the best. */
+export function begin(minLeafRows: i32, minLeafWeight: f64, tiedWithin: f64): void {
+  minRows = minLeafRows;
+  minWeight = minLeafWeight;
+  tolerance = tiedWithin;
+  store<f64>(BEST_COST, Infinity);
+}
+
+/** Whether the split with these sums on its left is the new best. It must be allowed, and win by more than rounding. */
+export function accept(cost: f64, sums: usize, leftRows: i32, winsTies: bool): bool {
+  if (!(cost < load<f64>(BEST_COST) + (winsTies ? tolerance : -tolerance))) return false;
+  if (leftRows < minRows || rowCount - leftRows < minRows) return false;
+  let weight = inline.always(sidesOf(sums, totals, 0));
+  for (let slot: usize = 1; !isRegression && slot < width; slot++) {
+    weight = f64x2.add(weight, inline.always(sidesOf(sums, totals, slot)));
+  }
+  if (v128.any_true(f64x2.lt(weight, f64x2.splat(minWeight)))) return false;
+  store<f64>(BEST_COST, cost);
+  store<f64>(LEFT_WEIGHT, f64x2.extract_lane(weight, 0));
+  return true;
+}
+
+export function costsOf(sums: usize): v128 {
+  if (criterion === GINI) return inline.always(gini(sums, totals, width));
+  if (criterion === SQUARED_ERROR) return inline.always(squaredError(sums, totals));
+  if (criterion === ENTROPY) return entropy(sums, totals, width, logs);
+  if (criterion !== MISCLASSIFICATION) unreachable();
+  return misclassification(sums, totals, width);
+}
+
+export function leastAdded(before: usize, through: usize): f64 {
+  if (criterion === GINI) return inline.always(leastGiniAdded(before, through, totals, width));
+  return criterion === SQUARED_ERROR ? leastSquaresAdded(before, through, totals) : 0;
+}
