@@ -29,7 +29,6 @@ import { c45Working, type Working } from "./working.js";
 
 /** A gain this little below the average still competes. */
 const AVERAGE_GAIN_SLACK = 1e-3;
-const GROWING_SHARE_OF_TIME = 0.7;
 
 /** Grows the tree below `root`. If it is stopped after `steps` nodes, it returns those that are still open. */
 export function grow(root: OpenNode, search: CandidateSearch, working?: Working, steps = Infinity): OpenNode[] {
@@ -89,12 +88,11 @@ function growAndPrune(given: Training<"classification", Frame>, settings: Settin
   const labelled = { codes: gather(codes, kept), classCount: classes.length, weights: gather(weights, kept) };
   const working = trace.isWatched ? c45Working(trace, names, settings) : undefined;
 
-  return withCases(X, labelled, { grow, settings, working }, (training, growFrom) => {
+  return withCases(X, labelled, { grow, settings, working, trace }, (training, growFrom) => {
     const spent = settings.criterion === "gain_ratio" ? chanceColumns(training) : [];
     for (const column of spent) working?.leftOut(column);
     const root = training.open({ ...training.sorted(), spent });
     growFrom(root);
-    trace.progress(GROWING_SHARE_OF_TIME);
     collapse(root.node, working);
     if (settings.prune) prune(root.node, training, settings, working);
     trace.progress(1);

@@ -1,6 +1,7 @@
 /** Each column's best split at a node. */
+import { firstAtLeast } from "../../compute/bisect.js";
 import { GAP, mostLevels } from "../trees/fast/ranked-columns.js";
-import { bitsOf, bitsTable, CutScan } from "./fast/cut-scan.js";
+import { bitsOf, bitsTable, cutScan } from "./fast/cut-scan.js";
 import type { SortedCases, TrainingCases } from "./fast/sorted-cases.js";
 import { entropyOf, type Question, TOLERANCE, totalOf } from "./node.js";
 import type { Settings } from "./options.js";
@@ -35,7 +36,7 @@ export class CandidateSearch {
   readonly settings: Settings;
   readonly #hasManyValues: boolean[];
   readonly #bitsTable: Float64Array;
-  readonly #scan: CutScan;
+  readonly #scan: ReturnType<typeof cutScan>;
   /** The weight of each class in each category, after the gaps'. */
   readonly #cells: Float64Array;
 
@@ -48,7 +49,7 @@ export class CandidateSearch {
     this.settings = settings;
     this.#hasManyValues = many.includes(false) ? many : many.fill(false);
     this.#bitsTable = bitsTable(rows);
-    this.#scan = new CutScan(training.codes, training.classCount, this.#bitsTable);
+    this.#scan = cutScan(training.codes, training.classCount, this.#bitsTable);
     this.#cells = new Float64Array((mostLevels(training.ranked) + 1) * training.classCount);
   }
 
@@ -96,15 +97,13 @@ export class CandidateSearch {
   #byCut(column: number, order: Int32Array, counts: readonly number[], weight: number): Candidate | undefined {
     const { minSamplesLeaf, criterion } = this.settings;
     const ranks = this.training.ranksOf(column);
-    const scan = this.#scan;
-    scan.begin(order, ranks, counts);
-    const needed = Math.max(minSamplesLeaf, Math.min((SIDE_SHARE * scan.known) / counts.length, MAX_SIDE_NEEDED));
-    scan.run(order, ranks, needed - TOLERANCE, TOLERANCE * weight);
-    const { bitsBefore, fewestBits, bestAt, bestBelow, known, cuts } = scan;
-    const penalty = criterion === "gain" ? 0 : Math.log2(cuts) / weight;
-    if (bestAt < 0 || (bitsBefore - fewestBits) / weight - penalty < TOLERANCE) return undefined;
-    const cut = this.#cutBetween(column * ranks.length, ranks[order[bestAt]], ranks[order[bestAt + 1]]);
-    return this.#candidate({ column, cut }, [bestBelow, known - bestBelow], bitsBefore, fewestBits, weight, penalty);
+    const known = this.#scan.setGapsAside(order, ranks, counts);
+    const needed = Math.max(minSamplesLeaf, Math.min((SIDE_SHARE * known.weight) / counts.length, MAX_SIDE_NEEDED));
+    const { at, below, bitsAfter, choices } = this.#scan.bestCut(order, ranks, needed - TOLERANCE, TOLERANCE * weight);
+    const penalty = criterion === "gain" ? 0 : Math.log2(choices) / weight;
+    if (at < 0 || (known.bits - bitsAfter) / weight - penalty < TOLERANCE) return undefined;
+    const cut = this.#cutBetween(column * ranks.length, ranks[order[at]], ranks[order[at + 1]]);
+    return this.#candidate({ column, cut }, [below, known.weight - below], known.bits, bitsAfter, weight, penalty);
   }
 
   /** The largest value in the whole training set that is not above the midpoint, so that the threshold is a real one. */
@@ -112,12 +111,8 @@ export class CandidateSearch {
     const { values } = this.training.ranked;
     const halfGap = values[offset + upper] / 2 - values[offset + lower] / 2;
     const midpoint = values[offset + lower] + halfGap * (1 + TOLERANCE);
-    let [rank, above] = [lower, upper];
-    while (above - rank > 1) {
-      const middle = (rank + above) >>> 1;
-      if (values[offset + middle] <= midpoint) rank = middle;
-      else above = middle;
-    }
+    const next = firstAtLeast(values, midpoint, offset + lower + 1, offset + upper) - offset;
+    const rank = next < upper && values[offset + next] === midpoint ? next : next - 1;
     return { threshold: values[offset + rank], rank };
   }
 

@@ -50,7 +50,6 @@ export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows,
   const report = watcher?.(builder, finder, rules, root);
   const waiting = [root];
   const isDepthFirst = rules.maxLeaves === Infinity;
-  const wait = isDepthFirst ? push : insertByGain;
   for (let node = waiting.pop(), leaves = 1; node; node = waiting.pop()) {
     const { start, middle, end, depth, split } = node;
     if (!split || leaves === rules.maxLeaves) {
@@ -61,8 +60,8 @@ export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows,
     builder.split(node.id, split.test);
     const left = examine(start, middle, depth + 1);
     const right = examine(middle, end, depth + 1);
-    wait(waiting, right);
-    wait(waiting, left);
+    if (isDepthFirst) waiting.push(right, left);
+    else for (const child of [right, left]) insertByGain(waiting, child);
     leaves++;
     report?.(node, [left, right]);
   }
@@ -157,10 +156,6 @@ function refitter(training: Training<"classification", Frame>, settings: CartSet
     const weights = withClassWeights(settings.classWeight, training, given);
     return fitTree(grow, { ...examples, weights }, settings, modelOf).tree;
   };
-}
-
-function push(waiting: GrowingNode[], node: GrowingNode): void {
-  waiting.push(node);
 }
 
 /** When leaves are rationed, the greatest gain is served first. */

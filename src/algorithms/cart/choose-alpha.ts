@@ -3,6 +3,7 @@
  * forms are nested, one walk of the held-out rows scores them all.
  */
 
+import { firstAtLeast } from "../../compute/bisect.js";
 import type { Frame } from "../../data/frame.js";
 import type { Trace } from "../../data/trace.js";
 import { argMax, gather, indices, sum } from "../../data/vector.js";
@@ -72,26 +73,19 @@ function candidates(tree: Tree): Pick<AlphaSearch, "alphas" | "nLeaves"> {
 /** Folds of the rows that have weight. Copies share a fold, or the tree that remembers most would win. */
 function heldOutRows({ X, targets, weights }: Scored, seed: number): Int32Array[] {
   const rows = indices(weights.length).filter((row) => weights[row] > 0);
-  const originals = findCopies(X)?.groups;
-  if (!originals) return dealt(rows, targets, seed);
-  const leaders = new Int32Array(X.rows).fill(-1);
-  for (const row of rows) if (leaders[originals[row]] < 0) leaders[originals[row]] = row;
-  const leaderOf = (row: number) => leaders[originals[row]];
-  const distinct = rows.filter((row) => leaderOf(row) === row);
-  return dealt(distinct, targets, seed).map((fold) => {
-    const isHeldOut = new Uint8Array(X.rows);
-    for (const row of fold) isHeldOut[row] = 1;
-    return rows.filter((row) => isHeldOut[leaderOf(row)]);
-  });
-}
-
-function dealt(rows: Int32Array, targets: Targets, seed: number): Int32Array[] {
-  const options = { nSplits: Math.min(DEFAULT_FOLDS, rows.length), seed };
+  const originals = findCopies(X)?.groups ?? indices(X.rows);
+  const seen = new Int32Array(X.rows);
+  const distinct = rows.filter((row) => seen[originals[row]]++ === 0);
+  const options = { nSplits: Math.min(DEFAULT_FOLDS, distinct.length), seed };
   const folds =
     targets.classCount > 0
-      ? stratifiedKFold(options).split(rows.length, gather(targets.y, rows))
-      : kFold(options).split(rows.length);
-  return folds.map(({ test }) => gather(rows, test));
+      ? stratifiedKFold(options).split(distinct.length, gather(targets.y, distinct))
+      : kFold(options).split(distinct.length);
+  return folds.map(({ test }) => {
+    const isHeldOut = new Uint8Array(X.rows);
+    for (const at of test) isHeldOut[originals[distinct[at]]] = 1;
+    return rows.filter((row) => isHeldOut[originals[row]]);
+  });
 }
 
 /** For each node, what the held-out rows that pass through it would lose if it were a leaf. */
@@ -124,20 +118,10 @@ function addLosses(totals: Float64Array, alphas: Float64Array, tree: Tree, asLea
   for (let node = 0; node < kinds.length; node++) {
     if (kinds[node] === LEAF) continue;
     const left = firstChild[node];
-    changes[countBelow(alphas, cutFrom[node])] += asLeaf[left] + asLeaf[left + 1] - asLeaf[node];
+    changes[firstAtLeast(alphas, cutFrom[node])] += asLeaf[left] + asLeaf[left + 1] - asLeaf[node];
   }
   for (let at = alphas.length - 1, loss = asLeaf[0]; at >= 0; at--) {
     loss += changes[at + 1];
     totals[at] += loss;
   }
-}
-
-function countBelow(ascending: Float64Array, limit: number): number {
-  let low = 0;
-  for (let high = ascending.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,4 +1,5 @@
 /** Taking one row down a tree. */
+import { firstAtLeast } from "../../compute/bisect.js";
 import { EVERY_BRANCH, LEAF, MULTIWAY, type Routes, THRESHOLD, type Tree } from "./tree.js";
 
 /** The branch that a cell takes at a node, or EVERY_BRANCH. */
@@ -42,26 +43,6 @@ export function shareAmongChildren({ firstChild, weights }: Tree, { node, share 
   return arrivals;
 }
 
-/** Every leaf that some of the row reaches. */
-export function leavesReached(tree: Tree, cells: Float64Array, offset: number, from = 0): Arrival[] {
-  const leaves: Arrival[] = [];
-  const pending: Arrival[] = [{ node: from, share: 1 }];
-  for (const { node, share } of pending) {
-    const stop = { node: descend(tree, cells, offset, node), share };
-    if (tree.kinds[stop.node] === LEAF) leaves.push(stop);
-    else for (const arrival of shareAmongChildren(tree, stop)) pending.push(arrival);
-  }
-  return leaves;
-}
-
-/** Binary search in the subset that starts at `start`. */
 function isListed(subsets: Int32Array, start: number, code: number): boolean {
-  let low = start + 1;
-  let high = start + subsets[start];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (subsets[middle] < code) low = middle + 1;
-    else high = middle;
-  }
-  return subsets[low] === code;
+  return subsets[firstAtLeast(subsets, code, start + 1, start + subsets[start])] === code;
 }

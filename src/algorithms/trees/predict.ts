@@ -1,6 +1,6 @@
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { argMax, indices } from "../../data/vector.js";
-import { descend, leavesReached } from "./descend.js";
+import { descend, shareAmongChildren } from "./descend.js";
 import { blockRows, Walker } from "./fast/walker.js";
 import { type WalkingTable, walkingTable } from "./fast/walking-table.js";
 import { LEAF, type Tree, valueWidth } from "./tree.js";
@@ -44,8 +44,11 @@ export function valuesAt(tree: Tree, { rows, cols, data }: Matrix, stops: Int32A
       for (let at = 0; at < width; at++) predicted[to + at] = values[stop * width + at];
       continue;
     }
-    for (const { node, share } of leavesReached(tree, data, row * cols, stop)) {
-      for (let at = 0; at < width; at++) predicted[to + at] += share * values[node * width + at];
+    const arrivals = [{ node: stop, share: 1 }];
+    for (const { node: from, share } of arrivals) {
+      const node = descend(tree, data, row * cols, from);
+      if (kinds[node] !== LEAF) for (const child of shareAmongChildren(tree, { node, share })) arrivals.push(child);
+      else for (let at = 0; at < width; at++) predicted[to + at] += share * values[node * width + at];
     }
   }
   return matrix(rows, width, predicted);

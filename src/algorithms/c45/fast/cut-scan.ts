@@ -18,163 +18,120 @@ export function bitsOf(weight: number, table: Float64Array): number {
   return weight > 0 ? weight * Math.log(weight) * Math.LOG2E : 0;
 }
 
-export class CutScan {
-  /** The weight of the rows without a gap, and their bits before any cut. */
-  known = Number.NaN;
-  bitsBefore = Number.NaN;
-  /** How many cuts were allowed. The best comes after position `bestAt`, which is -1 if none gained anything. */
-  cuts = 0;
-  bestAt = -1;
-  bestBelow = Number.NaN;
-  fewestBits = Number.NaN;
+interface Cut {
+  /** The position of the last row below it, or -1 if no cut gains anything, and the weight up to there. */
+  at: number;
+  below: number;
+  bitsAfter: number;
+  /** How many cuts were allowed. */
+  choices: number;
+}
 
-  readonly #codes: Int32Array;
-  readonly #table: Float64Array;
-  readonly #weightOf: Float64Array;
-  /** By class: its weight in all, its weight below the cut, and its two terms of the bits. */
-  readonly #totals: Float64Array;
-  readonly #below: Float64Array;
-  readonly #terms: Float64Array;
+/** Each side of a cut needs the weight `needed`, and a later cut must be better by `margin`. */
+type Scan = (order: Int32Array, ranks: Int32Array, needed: number, margin: number) => Cut;
+
+/** Call `weigh` for each node, and then `setGapsAside` and `bestCut` for each of its columns. */
+export function cutScan(codes: Int32Array, classCount: number, table: Float64Array) {
+  const weightOf = new Float64Array(codes.length);
+  // By class: its weight in all, its weight below the cut, and its two terms of the bits.
+  const [totals, classBelow, terms] = [0, 0, 0].map(() => new Float64Array(classCount));
   /** Class after class: what moving its first, second, ... row across the cut does to the class's terms. */
-  readonly #steps: Float64Array;
-  readonly #firstSteps: Int32Array;
-  readonly #nextSteps: Int32Array;
+  const steps = new Float64Array(codes.length);
+  const [firstSteps, nextSteps] = [new Int32Array(classCount), new Int32Array(classCount)];
   /** By the number of rows below the cut: the two terms for the sizes of the sides. */
-  readonly #sizeBits: Float64Array;
-  #start = 0;
-  #allWeighOne = false;
+  const sizeBits = new Float64Array(codes.length);
+  /** Where the column's rows without a gap start, their weight, and their bits before any cut. */
+  const known = { start: 0, weight: Number.NaN, bits: Number.NaN };
+  let allWeighOne = false;
 
-  constructor(codes: Int32Array, classCount: number, table: Float64Array) {
-    this.#codes = codes;
-    this.#table = table;
-    this.#steps = new Float64Array(codes.length);
-    this.#sizeBits = new Float64Array(codes.length);
-    this.#weightOf = new Float64Array(codes.length);
-    this.#totals = new Float64Array(classCount);
-    this.#below = new Float64Array(classCount);
-    this.#terms = new Float64Array(classCount);
-    this.#firstSteps = new Int32Array(classCount);
-    this.#nextSteps = new Int32Array(classCount);
-  }
-
-  /** Moves to another node. */
-  weigh({ rows, weights }: Cases, counts: readonly number[]): void {
-    const weightOf = this.#weightOf;
-    let allWeighOne = true;
+  function weigh({ rows, weights }: Cases, counts: readonly number[]): void {
+    allWeighOne = true;
     for (let at = 0; at < rows.length; at++) {
       weightOf[rows[at]] = weights[at];
       if (weights[at] !== 1) allWeighOne = false;
     }
-    this.#allWeighOne = allWeighOne;
-    if (allWeighOne) this.#tabulate(rows.length, counts);
-  }
-
-  /** When every row weighs 1, all columns meet the same terms, only in another order. */
-  #tabulate(rows: number, counts: readonly number[]): void {
-    const table = this.#table;
-    const steps = this.#steps;
-    const sizeBits = this.#sizeBits;
-    for (let code = 0, at = 0; code < counts.length; code++) {
-      this.#firstSteps[code] = at;
+    if (!allWeighOne) return;
+    // Then all columns meet the same terms, only in another order.
+    for (let code = 0, at = 0; code < classCount; code++) {
+      firstSteps[code] = at;
       for (let below = 0, above = counts[code] | 0; above > 0; below++, above--)
         steps[at++] = table[below + 1] - table[below] + (table[above - 1] - table[above]);
     }
-    for (let below = 0; below < rows; below++) sizeBits[below] = table[below] + table[rows - below];
+    for (let below = 0; below < rows.length; below++) sizeBits[below] = table[below] + table[rows.length - below];
   }
 
-  /** Sets the gaps aside, and puts the other rows above the cut. */
-  begin(order: Int32Array, ranks: Int32Array, counts: readonly number[]): void {
-    const totals = this.#totals;
-    for (let code = 0; code < counts.length; code++) totals[code] = counts[code];
+  function setGapsAside(order: Int32Array, ranks: Int32Array, counts: readonly number[]): Readonly<typeof known> {
+    for (let code = 0; code < classCount; code++) totals[code] = counts[code];
     let start = 0;
-    for (; start < order.length && ranks[order[start]] === GAP; start++)
-      totals[this.#codes[order[start]]] -= this.#weightOf[order[start]];
-    let known = 0;
+    let weight = 0;
     let classBits = 0;
-    for (let code = 0; code < counts.length; code++) {
-      this.#below[code] = 0;
-      this.#terms[code] = bitsOf(totals[code], this.#table);
-      known += totals[code];
-      classBits += this.#terms[code];
+    for (; start < order.length && ranks[order[start]] === GAP; start++)
+      totals[codes[order[start]]] -= weightOf[order[start]];
+    for (let code = 0; code < classCount; code++) {
+      classBelow[code] = 0;
+      terms[code] = bitsOf(totals[code], table);
+      weight += totals[code];
+      classBits += terms[code];
     }
-    this.#start = start;
-    this.known = known;
-    this.bitsBefore = bitsOf(known, this.#table) - classBits;
-    this.bestAt = -1;
+    known.start = start;
+    known.weight = weight;
+    known.bits = bitsOf(weight, table) - classBits;
+    return known;
   }
 
-  /** Each side needs the weight `needed`, and a later cut must be better by `margin`. */
-  run(order: Int32Array, ranks: Int32Array, needed: number, margin: number): void {
-    if (this.#allWeighOne && this.#start === 0)
-      this.#countRows(order, ranks, Math.max(1, Math.ceil(needed)) | 0, margin);
-    else this.#weighRows(order, ranks, needed, margin);
-  }
-
-  #countRows(order: Int32Array, ranks: Int32Array, needed: number, margin: number): void {
-    const codes = this.#codes;
-    const steps = this.#steps;
-    const sizeBits = this.#sizeBits;
-    const nextSteps = this.#nextSteps;
-    for (let code = 0; code < nextSteps.length; code++) nextSteps[code] = this.#firstSteps[code];
-    let classBits = sizeBits[0] - this.bitsBefore;
-    let bar = this.bitsBefore - margin;
-    let cuts = 0;
-    let row = order[0];
-    let rank = ranks[row];
-    for (let below = 1, last = order.length - needed; below <= last; below++) {
+  const countRows: Scan = (order, ranks, neededWeight, margin) => {
+    const needed = Math.max(1, Math.ceil(neededWeight)) | 0;
+    for (let code = 0; code < classCount; code++) nextSteps[code] = firstSteps[code];
+    let classBits = sizeBits[0] - known.bits;
+    let best = 0;
+    let bitsAfter = known.bits;
+    let choices = 0;
+    for (let below = 1, row = order[0], rank = ranks[row], last = order.length - needed; below <= last; below++) {
       classBits += steps[nextSteps[codes[row]]++];
       const previous = rank;
       row = order[below];
       rank = ranks[row];
       if (rank === previous || below < needed) continue;
-      cuts++;
+      choices++;
       const bits = sizeBits[below] - classBits;
-      if (bits >= bar) continue;
-      bar = bits - margin;
-      this.#keep(below - 1, below, bits);
+      if (bits >= bitsAfter - margin) continue;
+      best = below;
+      bitsAfter = bits;
     }
-    this.cuts = cuts;
-  }
+    return { at: best - 1, below: best, bitsAfter, choices };
+  };
 
   /** Fractions of rows need logarithms, so a class's terms are renewed only at a cut, and only if it may have moved. */
-  #weighRows(order: Int32Array, ranks: Int32Array, needed: number, margin: number): void {
-    const codes = this.#codes;
-    const table = this.#table;
-    const weightOf = this.#weightOf;
-    const classBelow = this.#below;
-    const { known } = this;
-    let classBits = bitsOf(known, table) - this.bitsBefore;
-    let bar = this.bitsBefore - margin;
-    let below = 0;
-    let cuts = 0;
-    for (let at = this.#start, renewed = at; at < order.length - 1; at++) {
+  const weighRows: Scan = (order, ranks, needed, margin) => {
+    const { start, weight } = known;
+    const best = { at: -1, below: 0, bitsAfter: known.bits, choices: 0 };
+    let classBits = bitsOf(weight, table) - known.bits;
+    for (let at = start, renewed = at, below = 0; at < order.length - 1; at++) {
       const row = order[at];
       classBelow[codes[row]] += weightOf[row];
       below += weightOf[row];
-      if (ranks[row] === ranks[order[at + 1]] || below < needed || known - below < needed) continue;
-      cuts++;
-      if (at - renewed < classBelow.length) while (renewed <= at) classBits += this.#renew(codes[order[renewed++]]);
-      else for (let code = 0; code < classBelow.length; code++) classBits += this.#renew(code);
+      if (ranks[row] === ranks[order[at + 1]] || below < needed || weight - below < needed) continue;
+      best.choices++;
+      if (at - renewed < classCount) while (renewed <= at) classBits += renew(codes[order[renewed++]]);
+      else for (let code = 0; code < classCount; code++) classBits += renew(code);
       renewed = at + 1;
-      const bits = bitsOf(below, table) + bitsOf(known - below, table) - classBits;
-      if (bits >= bar) continue;
-      bar = bits - margin;
-      this.#keep(at, below, bits);
+      const bitsAfter = bitsOf(below, table) + bitsOf(weight - below, table) - classBits;
+      if (bitsAfter >= best.bitsAfter - margin) continue;
+      best.at = at;
+      best.below = below;
+      best.bitsAfter = bitsAfter;
     }
-    this.cuts = cuts;
-  }
+    return best;
+  };
 
   /** Returns the change in the class's terms. */
-  #renew(code: number): number {
-    const before = this.#terms[code];
-    const below = this.#below[code];
-    this.#terms[code] = bitsOf(below, this.#table) + bitsOf(this.#totals[code] - below, this.#table);
-    return this.#terms[code] - before;
+  function renew(code: number): number {
+    const before = terms[code];
+    terms[code] = bitsOf(classBelow[code], table) + bitsOf(totals[code] - classBelow[code], table);
+    return terms[code] - before;
   }
 
-  #keep(at: number, below: number, bits: number): void {
-    this.bestAt = at;
-    this.bestBelow = below;
-    this.fewestBits = bits;
-  }
+  const bestCut: Scan = (order, ranks, needed, margin) =>
+    (allWeighOne && known.start === 0 ? countRows : weighRows)(order, ranks, needed, margin);
+  return { weigh, setGapsAside, bestCut };
 }

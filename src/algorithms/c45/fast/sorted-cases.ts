@@ -1,8 +1,8 @@
 /** The rows at a node. Columns are sorted once, and dividing a node's rows keeps each branch's share in order. */
 
 import { indices, sum } from "../../../data/vector.js";
-import { GAP, mostLevels, type RankedColumns } from "../../trees/fast/ranked-columns.js";
-import { leafFor, type Node, type Question, TOLERANCE } from "../node.js";
+import { GAP, type RankedColumns } from "../../trees/fast/ranked-columns.js";
+import { leafFor, type Node, type Question, TOLERANCE, totalOf } from "../node.js";
 
 /** Rows, each with the weight of it that got here. */
 export interface Cases {
@@ -41,9 +41,6 @@ export class TrainingCases {
   readonly #branchOf: Int32Array;
   readonly #dealt: Int32Array;
   readonly #columnRanks: readonly Int32Array[];
-  /** By branch of the latest division: the number and the weight of its rows without a gap. */
-  readonly #sizes: Int32Array;
-  readonly #known: Float64Array;
   /** Stands for every empty branch, of which a category can have hundreds. */
   readonly #none = roomFor(0);
 
@@ -55,9 +52,6 @@ export class TrainingCases {
     this.numericColumns = indices(ranked.cols).filter((column) => !ranked.isCategory[column]);
     this.#weights = weights;
     this.#branchOf = new Int32Array(ranked.rows);
-    const mostBranches = Math.max(mostLevels(ranked), 2);
-    this.#sizes = new Int32Array(mostBranches);
-    this.#known = new Float64Array(mostBranches);
     this.#dealt = new Int32Array(this.numericColumns.length * ranked.rows);
     this.#columnRanks = Array.from(indices(ranked.cols), (at) =>
       ranked.ranks.subarray(at * ranked.rows, (at + 1) * ranked.rows),
@@ -98,20 +92,35 @@ export class TrainingCases {
   }
 
   /** Each row takes its branch. A row with a gap is shared in proportion to the weight that the others send. */
-  divide(cases: Cases, { column, cut }: Question): Cases[] {
-    const { rows, weights } = cases;
+  divide({ rows, weights }: Cases, { column, cut }: Question): Cases[] {
     const ranks = this.ranksOf(column);
     const branchOf = this.#branchOf;
     const count = cut ? 2 : this.ranked.sizes[column];
-    const sizes = this.#sizes.fill(0, 0, count);
+    // By branch: the number and the weight of its rows without a gap.
+    const sizes = new Array<number>(count).fill(0);
+    const known = new Array<number>(count).fill(0);
     const gaps: number[] = [];
     for (let at = 0; at < rows.length; at++) {
       const branch = branchFor(ranks[rows[at]], cut);
       branchOf[rows[at]] = branch;
       if (branch === GAP) gaps.push(at);
-      else sizes[branch]++;
+      else {
+        sizes[branch]++;
+        known[branch] += weights[at];
+      }
     }
-    const branches = this.#startBranches(count, gaps, cases);
+    const total = totalOf(known);
+    // Each branch has room for its own rows, and then has its share of the gaps.
+    const branches = sizes.map((own, at) => {
+      const share = total > 0 ? known[at] / total : 1 / count;
+      const shared = share > TOLERANCE ? gaps.length : 0;
+      const branch = own + shared > 0 ? roomFor(own + shared) : this.#none;
+      for (let gap = 0; gap < shared; gap++) {
+        branch.rows[own + gap] = rows[gaps[gap]];
+        branch.weights[own + gap] = weights[gaps[gap]] * share;
+      }
+      return branch;
+    });
     for (let at = rows.length - 1; at >= 0; at--) {
       const branch = branchOf[rows[at]];
       if (branch === GAP) continue;
@@ -147,30 +156,6 @@ export class TrainingCases {
       weights,
       orders: orders.subarray(starts[at], starts[at + 1]),
     }));
-  }
-
-  /** Each branch, with room for its own rows and then its share of the gaps. */
-  #startBranches(count: number, gaps: readonly number[], { rows, weights }: Cases): Cases[] {
-    const known = this.#known.fill(0, 0, count);
-    for (let at = 0; gaps.length > 0 && at < rows.length; at++) {
-      const branch = this.#branchOf[rows[at]];
-      if (branch !== GAP) known[branch] += weights[at];
-    }
-    let total = 0;
-    for (let at = 0; at < count; at++) total += known[at];
-    const branches: Cases[] = [];
-    for (let at = 0; at < count; at++) {
-      const own = this.#sizes[at];
-      const share = total > 0 ? known[at] / total : 1 / count;
-      const shared = share > TOLERANCE ? gaps.length : 0;
-      const branch = own + shared > 0 ? roomFor(own + shared) : this.#none;
-      for (let gap = 0; gap < shared; gap++) {
-        branch.rows[own + gap] = rows[gaps[gap]];
-        branch.weights[own + gap] = weights[gaps[gap]] * share;
-      }
-      branches.push(branch);
-    }
-    return branches;
   }
 }
 

@@ -65,13 +65,7 @@ export function rankColumns(frame: Frame, team = new Team()): RankedColumns {
     ranked.isCategory[column] = Number(levels !== undefined);
     ranked.sizes[column] = levels?.length ?? 0;
   }
-  const { values } = ranked;
-  for (let start = 0; start < rows; start += TRANSPOSED_ROWS) {
-    const end = Math.min(start + TRANSPOSED_ROWS, rows);
-    for (let column = 0; column < cols; column++) {
-      for (let row = start; row < end; row++) values[column * rows + row] = data[row * cols + column];
-    }
-  }
+  transposeInto(ranked.values, data, rows, cols);
   team.prepare(rankingTask, ranked)(cols);
   return ranked;
 }
@@ -80,14 +74,17 @@ export function rankTable(frame: Frame, team = new Team()): RankedTable {
   const ranked = rankColumns(frame, team);
   const { rows, cols, ranks } = ranked;
   if (blockRowsOf(ranked) === rows) return { ...ranked, ranksByRow: new Int32Array(0) };
-  const ranksByRow = team.reserve(Int32Array, ranks.length);
-  for (let start = 0; start < rows; start += TRANSPOSED_ROWS) {
-    const end = Math.min(start + TRANSPOSED_ROWS, rows);
+  return { ...ranked, ranksByRow: transposeInto(team.reserve(Int32Array, ranks.length), ranks, cols, rows) };
+}
+
+function transposeInto<A extends Float64Array | Int32Array>(to: A, from: A, rows: number, cols: number): A {
+  for (let top = 0; top < rows; top += TRANSPOSED_ROWS) {
+    const bottom = Math.min(top + TRANSPOSED_ROWS, rows);
     for (let column = 0; column < cols; column++) {
-      for (let row = start; row < end; row++) ranksByRow[row * cols + column] = ranks[column * rows + row];
+      for (let row = top; row < bottom; row++) to[column * rows + row] = from[row * cols + column];
     }
   }
-  return { ...ranked, ranksByRow };
+  return to;
 }
 
 export const rankingTask: Task<RankedColumns, void> = {
