@@ -1,7 +1,7 @@
 /** Each column's best split at a node. */
 import { firstAtLeast } from "../../compute/bisect.js";
 import { GAP, mostLevels } from "../trees/fast/ranked-columns.js";
-import { bitsOf, bitsTable, cutScan } from "./fast/cut-scan.js";
+import { bestCut, bitsOf, type CutScan, cutScan, setGapsAside, weigh } from "./fast/cut-scan.js";
 import type { SortedCases, TrainingCases } from "./fast/sorted-cases.js";
 import { entropyOf, type Question, TOLERANCE, totalOf } from "./node.js";
 import type { Settings } from "./options.js";
@@ -35,21 +35,19 @@ export class CandidateSearch {
   readonly training: TrainingCases;
   readonly settings: Settings;
   readonly #hasManyValues: boolean[];
-  readonly #bitsTable: Float64Array;
-  readonly #scan: ReturnType<typeof cutScan>;
+  readonly #scan: CutScan;
   /** The weight of each class in each category, after the gaps'. */
   readonly #cells: Float64Array;
 
   constructor(training: TrainingCases, settings: Settings) {
     const { totalWeight } = training;
-    const { rows, sizes, isCategory } = training.ranked;
+    const { sizes, isCategory } = training.ranked;
     const levels = Array.from(sizes, (size, column) => size * isCategory[column]);
     const many = levels.map((size) => size >= MANY_VALUES * totalWeight - TOLERANCE && size > 0);
     this.training = training;
     this.settings = settings;
     this.#hasManyValues = many.includes(false) ? many : many.fill(false);
-    this.#bitsTable = bitsTable(rows);
-    this.#scan = cutScan(training.codes, training.classCount, this.#bitsTable);
+    this.#scan = cutScan(training.codes, training.classCount);
     this.#cells = new Float64Array((mostLevels(training.ranked) + 1) * training.classCount);
   }
 
@@ -58,7 +56,7 @@ export class CandidateSearch {
     const { rows, orders } = cases;
     const { cols, isCategory } = this.training.ranked;
     const weight = totalOf(counts);
-    this.#scan.weigh(cases, counts);
+    weigh(this.#scan, cases, counts);
     const candidates: Candidate[] = [];
     for (let column = 0, start = 0; column < cols; column++) {
       if (cases.spent.includes(column)) continue;
@@ -85,9 +83,9 @@ export class CandidateSearch {
       let size = 0;
       for (let cell = level * classCount; cell < (level + 1) * classCount; cell++) {
         size += cells[cell];
-        bitsAfter -= bitsOf(cells[cell], this.#bitsTable);
+        bitsAfter -= bitsOf(cells[cell], this.#scan.table);
       }
-      if (size > 0) bitsAfter += bitsOf(sizes[sizes.push(size) - 1], this.#bitsTable);
+      if (size > 0) bitsAfter += bitsOf(sizes[sizes.push(size) - 1], this.#scan.table);
     }
     if (sizes.filter((size) => size > this.settings.minSamplesLeaf - TOLERANCE).length < 2) return undefined;
     const known = counts.map((count, code) => count - cells[code]);
@@ -97,9 +95,9 @@ export class CandidateSearch {
   #byCut(column: number, order: Int32Array, counts: readonly number[], weight: number): Candidate | undefined {
     const { minSamplesLeaf, criterion } = this.settings;
     const ranks = this.training.ranksOf(column);
-    const known = this.#scan.setGapsAside(order, ranks, counts);
+    const known = setGapsAside(this.#scan, order, ranks, counts);
     const needed = Math.max(minSamplesLeaf, Math.min((SIDE_SHARE * known.weight) / counts.length, MAX_SIDE_NEEDED));
-    const { at, below, bitsAfter, choices } = this.#scan.bestCut(order, ranks, needed - TOLERANCE, TOLERANCE * weight);
+    const { at, below, bitsAfter, choices } = bestCut(this.#scan, known, needed - TOLERANCE, TOLERANCE * weight);
     const penalty = criterion === "gain" ? 0 : Math.log2(choices) / weight;
     if (at < 0 || (known.bits - bitsAfter) / weight - penalty < TOLERANCE) return undefined;
     const cut = this.#cutBetween(column * ranks.length, ranks[order[at]], ranks[order[at + 1]]);

@@ -1,40 +1,46 @@
 /**
- * A tree while it grows. Its nodes' figures go straight into a typed array, since linked objects would take several
- * times the memory and keep the garbage collector busy.
+ * A tree while it grows. Its nodes go straight into typed arrays, since linked objects would take several times the
+ * memory and keep the garbage collector busy.
  */
 import { withRoom } from "../../compute/growing.js";
 import { type Leaf, SUBSET, type Test, THRESHOLD, type Tree, testAt, valueAt } from "./tree.js";
 
-/** A node's record is these, and then its value. A node's children are neighbours. */
-const WEIGHT = 0;
-const IMPURITY = 1;
-const FIRST_CHILD = 2;
-const BRANCHES = 3;
-const VALUE = 4;
+const FIRST_CAPACITY = 64;
+/** Room that is never written to is never mapped, so a large step costs little. */
+const GROWTH = 4;
 
 export class TreeBuilder {
-  /** By node, in the order in which they were added. */
-  readonly #tests: (Test | undefined)[] = [];
-  #records: Float64Array = new Float64Array(0);
-  #stride = VALUE;
+  /** By node, in the order in which they were added. A node's children are neighbours. */
+  #nodes = emptyNodes(0, 0);
+  #firstChild: Int32Array = new Int32Array(0);
+  #branches: Int32Array = new Int32Array(0);
+  /** A subset's threshold is its place here. */
+  readonly #subsets: number[][] = [];
+  #count = 0;
+  #width = 0;
 
   /** Adds a leaf, and returns its number. */
   add({ weight, impurity, value }: Leaf): number {
-    const node = this.#tests.push(undefined) - 1;
-    this.#stride = VALUE + value.length;
-    const start = node * this.#stride;
-    this.#records = withRoom(this.#records, start + this.#stride);
-    this.#records[start + WEIGHT] = weight;
-    this.#records[start + IMPURITY] = impurity;
-    for (let slot = 0; slot < value.length; slot++) this.#records[start + VALUE + slot] = value[slot];
+    if (this.#count === this.#firstChild.length) this.#makeRoom(value.length);
+    const node = this.#count++;
+    const { weights, impurities, values } = this.#nodes;
+    weights[node] = weight;
+    impurities[node] = impurity;
+    for (let slot = 0; slot < value.length; slot++) values[node * value.length + slot] = value[slot];
     return node;
   }
 
-  /** The next leaves to be added become this node's children. The test is kept, and must not change. */
+  /** The next leaves to be added become this node's children. */
   split(node: number, test: Test, branches = 2): void {
-    this.#tests[node] = test;
-    this.#records[node * this.#stride + FIRST_CHILD] = this.#tests.length;
-    this.#records[node * this.#stride + BRANCHES] = branches;
+    const { kinds, columns, gapBranches, sawGaps, thresholds } = this.#nodes;
+    this.#firstChild[node] = this.#count;
+    this.#branches[node] = branches;
+    kinds[node] = test.kind;
+    columns[node] = test.column;
+    gapBranches[node] = test.gapBranch;
+    sawGaps[node] = test.sawGaps ? 1 : 0;
+    if (test.kind === THRESHOLD) thresholds[node] = test.threshold;
+    if (test.kind === SUBSET) thresholds[node] = this.#subsets.push(Array.from(test.levels)) - 1;
   }
 
   /** Puts a subtree in the place of a leaf, or of the root to be. Returns the number of its root's first child. */
@@ -42,8 +48,8 @@ export class TreeBuilder {
     const { weights, impurities, firstChild } = subtree;
     const add = (node: number) =>
       this.add({ weight: weights[node], impurity: impurities[node], value: valueAt(subtree, node) });
-    if (this.#tests.length === 0) add(0);
-    const start = this.#tests.length;
+    if (this.#count === 0) add(0);
+    const start = this.#count;
     for (let node = 0; node < weights.length; node++) {
       const test = testAt(subtree, node);
       if (test) this.split(node === 0 ? leaf : start + node - 1, test, firstChild[node + 1] - firstChild[node]);
@@ -54,33 +60,50 @@ export class TreeBuilder {
 
   /** The nodes level by level. One that `keepsSplit` rejects becomes a leaf. */
   toTree(keepsSplit?: (node: number) => boolean): Tree {
-    const [records, stride, width] = [this.#records, this.#stride, this.#stride - VALUE];
-    const testOf = (node: number) => (keepsSplit?.(node) === false ? undefined : this.#tests[node]);
-    const order = [0];
-    for (const node of order) {
-      const branches = testOf(node) ? records[node * stride + BRANCHES] : 0;
-      for (let branch = 0; branch < branches; branch++) order.push((records[node * stride + FIRST_CHILD] + branch) | 0);
+    const order = new Int32Array(this.#count);
+    const firstChild = new Int32Array(this.#count + 1);
+    let count = 1;
+    for (let at = 0; at < count; at++) {
+      const node = order[at];
+      firstChild[at] = count;
+      if (keepsSplit?.(node) === false) continue;
+      for (let branch = 0; branch < this.#branches[node]; branch++) order[count++] = this.#firstChild[node] + branch;
     }
+    firstChild[count] = count;
+    return this.#inOrder(order.subarray(0, count), firstChild.slice(0, count + 1));
+  }
+
+  #inOrder(order: Int32Array, firstChild: Int32Array): Tree {
+    const [from, width] = [this.#nodes, this.#width];
     const tree = emptyNodes(order.length, width);
     const subsets: number[] = [];
-    tree.firstChild[0] = 1;
     for (let at = 0; at < order.length; at++) {
-      const [test, start] = [testOf(order[at]), order[at] * stride];
-      tree.weights[at] = records[start + WEIGHT];
-      tree.impurities[at] = records[start + IMPURITY];
-      for (let slot = 0; slot < width; slot++) tree.values[at * width + slot] = records[start + VALUE + slot];
-      tree.firstChild[at + 1] = tree.firstChild[at] + (test ? records[start + BRANCHES] : 0);
-      if (!test) continue;
-      tree.kinds[at] = test.kind;
-      tree.columns[at] = test.column;
-      tree.gapBranches[at] = test.gapBranch;
-      tree.sawGaps[at] = test.sawGaps ? 1 : 0;
-      if (test.kind === THRESHOLD) tree.thresholds[at] = test.threshold;
-      if (test.kind !== SUBSET) continue;
-      tree.thresholds[at] = subsets.push(test.levels.length) - 1;
-      for (let place = 0; place < test.levels.length; place++) subsets.push(test.levels[place]);
+      const node = order[at];
+      tree.weights[at] = from.weights[node];
+      tree.impurities[at] = from.impurities[node];
+      for (let slot = 0; slot < width; slot++) tree.values[at * width + slot] = from.values[node * width + slot];
+      if (firstChild[at + 1] === firstChild[at]) continue;
+      tree.kinds[at] = from.kinds[node];
+      tree.columns[at] = from.columns[node];
+      tree.gapBranches[at] = from.gapBranches[node];
+      tree.sawGaps[at] = from.sawGaps[node];
+      tree.thresholds[at] = from.kinds[node] === SUBSET ? subsets.length : from.thresholds[node];
+      if (from.kinds[node] !== SUBSET) continue;
+      const levels = this.#subsets[from.thresholds[node]];
+      subsets.push(levels.length);
+      for (const level of levels) subsets.push(level);
     }
-    return { ...tree, subsets: new Int32Array(subsets) };
+    return { ...tree, firstChild, subsets: new Int32Array(subsets) };
+  }
+
+  #makeRoom(width: number): void {
+    const capacity = Math.max(FIRST_CAPACITY, GROWTH * this.#count);
+    const nodes = emptyNodes(capacity, width);
+    for (const name of Object.keys(nodes) as (keyof typeof nodes)[]) nodes[name].set(this.#nodes[name]);
+    this.#nodes = nodes;
+    this.#firstChild = withRoom(this.#firstChild, capacity);
+    this.#branches = withRoom(this.#branches, capacity);
+    this.#width = width;
   }
 }
 
@@ -94,6 +117,5 @@ function emptyNodes(count: number, width: number) {
     weights: new Float64Array(count),
     impurities: new Float64Array(count),
     values: new Float64Array(count * width),
-    firstChild: new Int32Array(count + 1),
   };
 }
