@@ -30,12 +30,17 @@ import { c45Working, type Working } from "./working.js";
 /** A gain this little below the average still competes. */
 const AVERAGE_GAIN_SLACK = 1e-3;
 
-/** Grows the tree below `root`. If it is stopped after `steps` nodes, it returns those that are still open. */
-export function grow(root: OpenNode, search: CandidateSearch, working?: Working, steps = Infinity): OpenNode[] {
+/** Grows the tree below `root`. A node that `postpone` takes is left for the caller to grow. */
+export function grow(
+  root: OpenNode,
+  search: CandidateSearch,
+  working?: Working,
+  postpone?: (open: OpenNode) => boolean,
+) {
   const { training, settings } = search;
   const open = [root];
-  for (let step = 0; step < steps && open.length > 0; step++) {
-    const { node, cases } = open.pop() as OpenNode;
+  for (let next = open.pop(); next; next = open.pop()) {
+    const { node, cases } = next;
     const isSettled = errorsAsLeaf(node.counts) < TOLERANCE || node.weight < 2 * settings.minSamplesLeaf - TOLERANCE;
     const candidates = isSettled ? [] : search.candidates(cases, node.counts);
     const choice = choose(candidates, settings);
@@ -43,11 +48,10 @@ export function grow(root: OpenNode, search: CandidateSearch, working?: Working,
       const { column, cut } = choice.best;
       const children = training.divideSorted(cases, { column, cut }).map((branch) => training.open(branch, node));
       node.split = { column, cut, children: children.map((child) => child.node) };
-      for (const child of children.reverse()) open.push(child);
+      for (const child of children.reverse()) if (!postpone?.(child)) open.push(child);
     }
     working?.settled(node, candidates, choice);
   }
-  return open;
 }
 
 /** The first best wins a tie. */

@@ -88,13 +88,7 @@ export function pruningPath(tree: Tree): PruningPath {
   return { ccpAlphas, impurities, nLeaves };
 }
 
-/** Both lists ascend by α, and so does the result. */
+/** Both lists ascend by α, so the sort has only two runs to merge. */
 function merge(left: Link[] | undefined, right: Link[] | undefined): Link[] {
-  if (!left || !right) return left ?? right ?? [];
-  const merged: Link[] = [];
-  for (let a = 0, b = 0; a < left.length || b < right.length; ) {
-    const takesLeft = b === right.length || (a < left.length && left[a].alpha <= right[b].alpha);
-    merged.push(takesLeft ? left[a++] : right[b++]);
-  }
-  return merged;
+  return left && right ? left.concat(right).sort((a, b) => a.alpha - b.alpha) : (left ?? right ?? []);
 }

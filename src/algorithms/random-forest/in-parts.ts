@@ -2,7 +2,7 @@
 import { defineLearner } from "../../data/define-learner.js";
 import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
-import { type FitOptions, type Fitted, type Learner, makerOf } from "../../data/learner.js";
+import { type FitOptions, type Learner, makerOf } from "../../data/learner.js";
 import { rankTable } from "../trees/fast/ranked-columns.js";
 import { growMembers } from "./fast/members.js";
 import type { ForestSettings } from "./options.js";
@@ -11,16 +11,10 @@ import { assemble, growMember, randomForest, randomForestRegressor } from "./ran
 
 type Input = [X: Features, y: Labels, options?: FitOptions];
 
-export interface FitInParts {
-  readonly count: number;
-  /** Checks the input and prepares it once, and returns what fits parts `first` to `end - 1` as plain data. */
-  prepare(...input: Input): (first: number, end: number) => Member[];
-  /** The batches must be in order. */
-  assemble(batches: readonly Member[][], ...input: Input): Fitted;
-}
+export type FitInParts = NonNullable<ReturnType<typeof partsOf>>;
 
 /** Undefined unless the learner can be fitted in parts. */
-export function partsOf(learner: Learner): FitInParts | undefined {
+export function partsOf(learner: Learner) {
   const make = [randomForest, randomForestRegressor].find((forest) => forest === makerOf(learner));
   if (!make) return undefined;
   const settings = learner.options as ForestSettings;
@@ -29,11 +23,14 @@ export function partsOf(learner: Learner): FitInParts | undefined {
   const planOf = (...input: Input) => (planner as Learner<unknown>).fit(...input) as Plan;
   return {
     count: settings.nEstimators,
-    prepare(...input) {
+    /** Checks the input and prepares it once, and returns what fits parts `first` to `end - 1` as plain data. */
+    prepare(...input: Input) {
       const plan = planOf(...input);
       const ranked = rankTable(plan.X);
-      return (first, end) => growMembers(growMember, { ...plan, streams: plan.streams.slice(first, end) }, ranked);
+      return (first: number, end: number) =>
+        growMembers(growMember, { ...plan, streams: plan.streams.slice(first, end) }, ranked);
     },
-    assemble: (batches, ...input) => assemble(planOf(...input), batches.flat()),
+    /** The batches must be in order. */
+    assemble: (batches: readonly Member[][], ...input: Input) => assemble(planOf(...input), batches.flat()),
   };
 }

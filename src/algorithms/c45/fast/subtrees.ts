@@ -3,7 +3,6 @@ import { COST } from "../../../compute/threads/costs.js";
 import { type Task, withTeam } from "../../../compute/threads/team.js";
 import type { Frame } from "../../../data/frame.js";
 import type { Trace } from "../../../data/trace.js";
-import { growTogether } from "../../trees/fast/grow-together.js";
 import { rankColumns } from "../../trees/fast/ranked-columns.js";
 import { CandidateSearch } from "../candidates.js";
 import { errorsAsLeaf, type Node, nodesUnder } from "../node.js";
@@ -18,7 +17,12 @@ const MIN_SHARE_TO_SEND = 1 / 500;
 const GROWING_SHARE_OF_TIME = 0.7;
 
 /** The loop in c45.ts. */
-type Grow = (root: OpenNode, search: CandidateSearch, working?: Working, steps?: number) => OpenNode[];
+type Grow = (
+  root: OpenNode,
+  search: CandidateSearch,
+  working?: Working,
+  postpone?: (open: OpenNode) => boolean,
+) => void;
 
 type Input = { readonly set: RankedCases; readonly settings: Settings; readonly subtrees: readonly SortedCases[] };
 
@@ -46,18 +50,17 @@ export function withCases<Result>(
     const set = { ...labelled, ranked: rankColumns(X, team) };
     const search = new CandidateSearch(new TrainingCases(set), settings);
     const rowsOf = ({ cases }: OpenNode) => cases.rows.length;
-    const isSent = (open: OpenNode) => rowsOf(open) >= MIN_SHARE_TO_SEND * X.rows && errorsAsLeaf(open.node.counts) > 0;
-    const splitEach = (nodes: OpenNode[]) => nodes.flatMap((open) => grow(open, search, undefined, 1));
-    const growEach = (nodes: OpenNode[]) => {
-      for (const open of nodes) if (!isSent(open)) grow(open, search);
-      const sent = nodes.filter(isSent);
-      const run = team.prepare(growingTask(grow), { set, settings, subtrees: sent.map(({ cases }) => cases) });
-      for (const [at, listed] of run(sent.length).entries()) sent[at].node.split = listed.at(-1)?.split;
-    };
-    const subtreeShare = 1 / (SUBTREES_PER_THREAD * team.threads);
+    const [least, most] = [MIN_SHARE_TO_SEND * X.rows, X.rows / (SUBTREES_PER_THREAD * team.threads)];
+    const isSent = (open: OpenNode) =>
+      rowsOf(open) >= least && rowsOf(open) <= most && errorsAsLeaf(open.node.counts) > 0;
     return body(search.training, (root) => {
-      if (team.threads === 1) grow(root, search, working);
-      else growTogether(root, { rowsOf, subtreeShare, splitEach, growEach });
+      const sent: OpenNode[] = [];
+      grow(root, search, working, (open) => team.threads > 1 && isSent(open) && sent.push(open) > 0);
+      if (sent.length > 0) {
+        const subtrees = sent.sort((a, b) => rowsOf(b) - rowsOf(a)).map(({ cases }) => cases);
+        const grown = team.prepare(growingTask(grow), { set, settings, subtrees })(sent.length);
+        for (const [at, nodes] of grown.entries()) sent[at].node.split = nodes.at(-1)?.split;
+      }
       trace.progress(GROWING_SHARE_OF_TIME);
     });
   });

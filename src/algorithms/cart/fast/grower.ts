@@ -4,7 +4,6 @@ import { type Task, Team, withTeam } from "../../../compute/threads/team.js";
 import type { ArrayType } from "../../../compute/typed-array.js";
 import { Random } from "../../../data/random.js";
 import { TreeBuilder } from "../../trees/builder.js";
-import { growTogether } from "../../trees/fast/grow-together.js";
 import { rankTable } from "../../trees/fast/ranked-columns.js";
 import { rootOf, SplitFinder, type TrainingSet } from "../../trees/fast/split-finder.js";
 import type { GrowingNode, GrowthRules, NodeRows, Targets } from "../../trees/growth.js";
@@ -65,6 +64,7 @@ export function treeGrower(
   };
 }
 
+/** A subtree has at most this share of the rows, so that no thread is left long with the last one. */
 const SUBTREE_SHARE = 1 / 12;
 const ONE_SPLIT = 0;
 const WHOLE_SUBTREE = 1;
@@ -87,12 +87,18 @@ export const growingTask = (growTree: GrowTree): GrowingTask => ({
   },
 });
 
+/**
+ * Large nodes are split a level at a time, and what is left is grown as whole subtrees, side by side. A node's split
+ * depends on its rows alone, so the tree is the one that a single thread grows.
+ */
 function growOnThreads(team: Team, task: GrowingTask, set: TrainingSet, rules: GrowthRules): Tree {
   const root = { ...rootOf(set), id: 0 };
   const nodes = team.allocate(Int32Array, root.end * NODE_FIELDS);
   const run = team.prepare(task, { set, rules, nodes });
   const builder = new TreeBuilder();
-  const each = (phase: number) => (leaves: (typeof root)[]) => {
+  const rowsOf = ({ start, end }: NodeRows) => end - start;
+  const growEach = (leaves: (typeof root)[], phase: number) => {
+    leaves.sort((a, b) => rowsOf(b) - rowsOf(a));
     for (const [at, { start, end, depth }] of leaves.entries()) nodes.set([start, end, depth], at * NODE_FIELDS);
     return run(leaves.length, { phase }).flatMap(({ tree, middle }, at) => {
       const { id, start, end, depth } = leaves[at];
@@ -103,7 +109,12 @@ function growOnThreads(team: Team, task: GrowingTask, set: TrainingSet, rules: G
       return [left, right].filter((_, branch) => tree.impurities[1 + branch] > 0);
     });
   };
-  const [splitEach, growEach] = [each(ONE_SPLIT), each(WHOLE_SUBTREE)];
-  growTogether(root, { rowsOf: ({ start, end }) => end - start, subtreeShare: SUBTREE_SHARE, splitEach, growEach });
+  const small: (typeof root)[] = [];
+  for (let large = [root]; large.length > 0; ) {
+    const children = growEach(large, ONE_SPLIT);
+    large = [];
+    for (const child of children) (rowsOf(child) > SUBTREE_SHARE * rowsOf(root) ? large : small).push(child);
+  }
+  growEach(small, WHOLE_SUBTREE);
   return builder.toTree();
 }

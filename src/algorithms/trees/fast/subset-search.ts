@@ -42,7 +42,8 @@ export function subsetSearch(node: NodeSums, search: SplitSearch, space: SplitWo
   function move(level: number, direction: number): boolean {
     for (let slot = 0; slot < node.width; slot++) leftSums[slot] += direction * sums[levelStarts[level] + slot];
     leftRows += direction * levelCounts[level];
-    return kernel.accept(search.cost(), at.leftSums, leftRows, 0) !== 0;
+    const cost = search.cost();
+    return cost < found[COST] && kernel.accept(cost, at.leftSums, leftRows, 0) !== 0;
   }
 
   function bestPrefix(ordered: number[]): Sides | undefined {
@@ -68,8 +69,8 @@ export function subsetSearch(node: NodeSums, search: SplitSearch, space: SplitWo
     leftRows = 0;
     if (node.isRegression || node.width <= 2) {
       for (const level of levels) {
-        const [first, second] = [sums[levelStarts[level]], sums[levelStarts[level] + 1]];
-        keys[level] = node.isRegression ? second / first : first / (first + second);
+        const start = levelStarts[level];
+        keys[level] = node.isRegression ? sums[start + 1] / sums[start] : sums[start] / (sums[start] + sums[start + 1]);
       }
       return bestPrefix(sortedBy(levels, keys));
     }

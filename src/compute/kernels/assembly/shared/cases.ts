@@ -34,12 +34,15 @@ export function enter(start: i32, count: i32, sums: usize, sumCount: i32, slotOf
   cases = first;
   rows = allRows + start * 4;
   rowCount = count;
-  if (isRegression) mean = meanTarget(first, end);
   inline.always(clear(sums, sums + sumCount * 8));
-  for (let row = first; row < end; row += CASE_BYTES) {
-    if (isRegression) inline.always(addCase(true, row, sums));
-    else
-      store<f64>(sums + load<usize>(row, TARGET) * 8, load<f64>(sums + load<usize>(row, TARGET) * 8) + load<f64>(row));
+  if (isRegression) {
+    mean = meanTarget(first, end);
+    for (let row = first; row < end; row += CASE_BYTES) inline.always(addCase(true, row, sums));
+  } else {
+    for (let row = first; row < end; row += CASE_BYTES) {
+      const place = sums + load<usize>(row, TARGET) * 8;
+      store<f64>(place, load<f64>(place) + load<f64>(row));
+    }
   }
   width = 0;
   for (let code = 0; code < sumCount; code++) {
