@@ -30,15 +30,16 @@ import { c45Working, type Working } from "./working.js";
 /** A gain this little below the average still competes. */
 const AVERAGE_GAIN_SLACK = 1e-3;
 
-/** Grows the tree below `root`. A node that `postpone` takes is left for the caller to grow. */
+/** Grows the tree below `root`. It leaves the nodes that are `isLeftOpen` to the caller, and returns them. */
 export function grow(
   root: OpenNode,
   search: CandidateSearch,
   working?: Working,
-  postpone?: (open: OpenNode) => boolean,
+  isLeftOpen?: (open: OpenNode) => boolean,
 ) {
   const { training, settings } = search;
   const open = [root];
+  const leftOpen: OpenNode[] = [];
   for (let next = open.pop(); next; next = open.pop()) {
     const { node, cases } = next;
     const isSettled = errorsAsLeaf(node.counts) < TOLERANCE || node.weight < 2 * settings.minSamplesLeaf - TOLERANCE;
@@ -48,10 +49,11 @@ export function grow(
       const { column, cut } = choice.best;
       const children = training.divideSorted(cases, { column, cut }).map((branch) => training.open(branch, node));
       node.split = { column, cut, children: children.map((child) => child.node) };
-      for (const child of children.reverse()) if (!postpone?.(child)) open.push(child);
+      for (const child of children.reverse()) (isLeftOpen?.(child) ? leftOpen : open).push(child);
     }
     working?.settled(node, candidates, choice);
   }
+  return leftOpen;
 }
 
 /** The first best wins a tie. */

@@ -17,12 +17,8 @@ const MIN_SHARE_TO_SEND = 1 / 500;
 const GROWING_SHARE_OF_TIME = 0.7;
 
 /** The loop in c45.ts. */
-type Grow = (
-  root: OpenNode,
-  search: CandidateSearch,
-  working?: Working,
-  postpone?: (open: OpenNode) => boolean,
-) => void;
+type Grow = (root: OpenNode, search: CandidateSearch, working?: Working, isLeftOpen?: IsSent) => OpenNode[];
+type IsSent = (open: OpenNode) => boolean;
 
 type Input = { readonly set: RankedCases; readonly settings: Settings; readonly subtrees: readonly SortedCases[] };
 
@@ -54,8 +50,7 @@ export function withCases<Result>(
     const isSent = (open: OpenNode) =>
       rowsOf(open) >= least && rowsOf(open) <= most && errorsAsLeaf(open.node.counts) > 0;
     return body(search.training, (root) => {
-      const sent: OpenNode[] = [];
-      grow(root, search, working, (open) => team.threads > 1 && isSent(open) && sent.push(open) > 0);
+      const sent = grow(root, search, working, team.threads > 1 ? isSent : undefined);
       if (sent.length > 0) {
         const subtrees = sent.sort((a, b) => rowsOf(b) - rowsOf(a)).map(({ cases }) => cases);
         const grown = team.prepare(growingTask(grow), { set, settings, subtrees })(sent.length);
