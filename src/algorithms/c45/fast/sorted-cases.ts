@@ -97,17 +97,18 @@ export class TrainingCases {
     const branchOf = this.#branchOf;
     const count = cut ? 2 : this.ranked.sizes[column];
     // By branch: the number and the weight of its rows without a gap.
-    const sizes = new Array<number>(count).fill(0);
-    const known = new Array<number>(count).fill(0);
+    const sizes: number[] = [];
+    const known: number[] = [];
+    for (let branch = 0; branch < count; branch++) sizes[branch] = known[branch] = 0;
     const gaps: number[] = [];
     for (let at = 0; at < rows.length; at++) {
       const branch = branchFor(ranks[rows[at]], cut);
       branchOf[rows[at]] = branch;
       if (branch === GAP) gaps.push(at);
-      else {
-        sizes[branch]++;
-        known[branch] += weights[at];
-      }
+      else sizes[branch]++;
+    }
+    for (let at = 0; gaps.length > 0 && at < rows.length; at++) {
+      if (branchOf[rows[at]] !== GAP) known[branchOf[rows[at]]] += weights[at];
     }
     const total = totalOf(known);
     // Each branch has room for its own rows, and then has its share of the gaps.
