@@ -29,14 +29,19 @@ import { c45Working, type Working } from "./working.js";
 
 /** A gain this little below the average still competes. */
 const AVERAGE_GAIN_SLACK = 1e-3;
-const GROWING_SHARE_OF_TIME = 0.7;
 
-/** Grows the tree below `root`. If it is stopped after `steps` nodes, it returns those that are still open. */
-export function grow(root: OpenNode, search: CandidateSearch, working?: Working, steps = Infinity): OpenNode[] {
+/** Grows the tree below `root`. It leaves the nodes that are `isLeftOpen` to the caller, and returns them. */
+export function grow(
+  root: OpenNode,
+  search: CandidateSearch,
+  working?: Working,
+  isLeftOpen?: (open: OpenNode) => boolean,
+) {
   const { training, settings } = search;
   const open = [root];
-  for (let step = 0; step < steps && open.length > 0; step++) {
-    const { node, cases } = open.pop() as OpenNode;
+  const leftOpen: OpenNode[] = [];
+  for (let next = open.pop(); next; next = open.pop()) {
+    const { node, cases } = next;
     const isSettled = errorsAsLeaf(node.counts) < TOLERANCE || node.weight < 2 * settings.minSamplesLeaf - TOLERANCE;
     const candidates = isSettled ? [] : search.candidates(cases, node.counts);
     const choice = choose(candidates, settings);
@@ -44,11 +49,11 @@ export function grow(root: OpenNode, search: CandidateSearch, working?: Working,
       const { column, cut } = choice.best;
       const children = training.divideSorted(cases, { column, cut }).map((branch) => training.open(branch, node));
       node.split = { column, cut, children: children.map((child) => child.node) };
-      for (const child of children.reverse()) open.push(child);
+      for (const child of children.reverse()) (isLeftOpen?.(child) ? leftOpen : open).push(child);
     }
     working?.settled(node, candidates, choice);
   }
-  return open;
+  return leftOpen;
 }
 
 /** The first best wins a tie. */
@@ -89,12 +94,11 @@ function growAndPrune(given: Training<"classification", Frame>, settings: Settin
   const labelled = { codes: gather(codes, kept), classCount: classes.length, weights: gather(weights, kept) };
   const working = trace.isWatched ? c45Working(trace, names, settings) : undefined;
 
-  return withCases(X, labelled, { grow, settings, working }, (training, growFrom) => {
+  return withCases(X, labelled, { grow, settings, working, trace }, (training, growFrom) => {
     const spent = settings.criterion === "gain_ratio" ? chanceColumns(training) : [];
     for (const column of spent) working?.leftOut(column);
     const root = training.open({ ...training.sorted(), spent });
     growFrom(root);
-    trace.progress(GROWING_SHARE_OF_TIME);
     collapse(root.node, working);
     if (settings.prune) prune(root.node, training, settings, working);
     trace.progress(1);
