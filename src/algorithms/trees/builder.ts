@@ -3,7 +3,7 @@
  * memory and keep the garbage collector busy.
  */
 import { withRoom } from "../../compute/growing.js";
-import { type Leaf, SUBSET, type Test, THRESHOLD, type Tree, valueWidth } from "./tree.js";
+import { type Leaf, SUBSET, type Test, THRESHOLD, type Tree, testAt, valueAt } from "./tree.js";
 
 const FIRST_CAPACITY = 64;
 /** Room that is never written to is never mapped, so a large step costs little. */
@@ -14,13 +14,14 @@ export class TreeBuilder {
   #nodes = emptyNodes(0, 0);
   #firstChild: Int32Array = new Int32Array(0);
   #branches: Int32Array = new Int32Array(0);
-  readonly #subsets: number[] = [];
+  /** A subset's threshold is its place here. */
+  readonly #subsets: number[][] = [];
   #count = 0;
   #width = 0;
 
   /** Adds a leaf, and returns its number. */
   add({ weight, impurity, value }: Leaf): number {
-    if (this.#count === this.#firstChild.length) this.#makeRoom(1, value.length);
+    if (this.#count === this.#firstChild.length) this.#makeRoom(value.length);
     const node = this.#count++;
     const { weights, impurities, values } = this.#nodes;
     weights[node] = weight;
@@ -39,29 +40,22 @@ export class TreeBuilder {
     gapBranches[node] = test.gapBranch;
     sawGaps[node] = test.sawGaps ? 1 : 0;
     if (test.kind === THRESHOLD) thresholds[node] = test.threshold;
-    if (test.kind !== SUBSET) return;
-    thresholds[node] = this.#subsets.push(test.levels.length) - 1;
-    for (let at = 0; at < test.levels.length; at++) this.#subsets.push(test.levels[at]);
+    if (test.kind === SUBSET) thresholds[node] = this.#subsets.push(Array.from(test.levels)) - 1;
   }
 
   /** Puts a subtree in the place of a leaf, or of the root to be. Returns the number of its root's first child. */
   attach(subtree: Tree, leaf = 0): number {
-    const { kinds, firstChild, subsets } = subtree;
+    const { weights, impurities, firstChild } = subtree;
+    const add = (node: number) =>
+      this.add({ weight: weights[node], impurity: impurities[node], value: valueAt(subtree, node) });
+    if (this.#count === 0) add(0);
     const start = this.#count;
-    if (start + kinds.length > this.#firstChild.length) this.#makeRoom(kinds.length, valueWidth(subtree));
-    const nodes = this.#nodes;
-    for (const name of namesOf(nodes)) nodes[name].set(subtree[name], name === "values" ? start * this.#width : start);
-    for (let node = 0; node < kinds.length; node++) {
-      this.#firstChild[start + node] = start + firstChild[node];
-      this.#branches[start + node] = firstChild[node + 1] - firstChild[node];
-      if (kinds[node] === SUBSET) nodes.thresholds[start + node] += this.#subsets.length;
+    for (let node = 0; node < weights.length; node++) {
+      const test = testAt(subtree, node);
+      if (test) this.split(node === 0 ? leaf : start + node - 1, test, firstChild[node + 1] - firstChild[node]);
+      for (let child = firstChild[node]; child < firstChild[node + 1]; child++) add(child);
     }
-    for (const code of subsets) this.#subsets.push(code);
-    const { values, ...others } = nodes;
-    values.copyWithin(leaf * this.#width, start * this.#width, (start + 1) * this.#width);
-    for (const array of [...Object.values(others), this.#firstChild, this.#branches]) array[leaf] = array[start];
-    this.#count += kinds.length;
-    return start + 1;
+    return start;
   }
 
   /** The nodes level by level. One that `keepsSplit` rejects becomes a leaf. */
@@ -93,32 +87,24 @@ export class TreeBuilder {
       tree.columns[at] = from.columns[node];
       tree.gapBranches[at] = from.gapBranches[node];
       tree.sawGaps[at] = from.sawGaps[node];
-      tree.thresholds[at] =
-        from.kinds[node] === SUBSET ? this.#copySubset(from.thresholds[node], subsets) : from.thresholds[node];
+      tree.thresholds[at] = from.kinds[node] === SUBSET ? subsets.length : from.thresholds[node];
+      if (from.kinds[node] !== SUBSET) continue;
+      const levels = this.#subsets[from.thresholds[node]];
+      subsets.push(levels.length);
+      for (const level of levels) subsets.push(level);
     }
     return { ...tree, firstChild, subsets: new Int32Array(subsets) };
   }
 
-  /** Returns where the copy starts. */
-  #copySubset(start: number, subsets: number[]): number {
-    const copyStart = subsets.length;
-    for (let at = start; at <= start + this.#subsets[start]; at++) subsets.push(this.#subsets[at]);
-    return copyStart;
-  }
-
-  #makeRoom(more: number, width: number): void {
-    const capacity = Math.max(FIRST_CAPACITY, GROWTH * this.#count, this.#count + more);
+  #makeRoom(width: number): void {
+    const capacity = Math.max(FIRST_CAPACITY, GROWTH * this.#count);
     const nodes = emptyNodes(capacity, width);
-    for (const name of namesOf(nodes)) nodes[name].set(this.#nodes[name]);
+    for (const name of Object.keys(nodes) as (keyof typeof nodes)[]) nodes[name].set(this.#nodes[name]);
     this.#nodes = nodes;
     this.#firstChild = withRoom(this.#firstChild, capacity);
     this.#branches = withRoom(this.#branches, capacity);
     this.#width = width;
   }
-}
-
-function namesOf<Nodes extends object>(nodes: Nodes) {
-  return Object.keys(nodes) as (keyof Nodes)[];
 }
 
 function emptyNodes(count: number, width: number) {
