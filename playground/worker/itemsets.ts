@@ -16,7 +16,7 @@ import { rememberingReader } from "./reader.js";
 import type { Findings, Run } from "./run.js";
 
 const MOST_IN_LEVEL = 14;
-const MINERS = { apriori, fpGrowth };
+const MINERS = { apriori: apriori<string>, fpGrowth: fpGrowth<string> };
 const read = rememberingReader(parseBaskets);
 
 export async function runMiner({ variants: [variant] }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
