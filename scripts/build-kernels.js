@@ -1,6 +1,7 @@
 // Compiles each AssemblyScript file to a TypeScript module that holds its bytes and its functions' types.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 const SOURCES = "src/compute/kernels/assembly";
 const OUTPUT = "src/compute/kernels/generated";
@@ -12,17 +13,20 @@ export async function buildKernels() {
   mkdirSync(OUTPUT, { recursive: true });
   const files = typeScriptFiles(SOURCES);
   for (const stale of typeScriptFiles(OUTPUT)) if (!files.includes(stale)) rmSync(`${OUTPUT}/${stale}`);
-  const shared = typeScriptFiles(`${SOURCES}/shared`).map((name) => readFileSync(`${SOURCES}/shared/${name}`));
   for (const file of files) {
-    const source = readFileSync(`${SOURCES}/${file}`, "utf8");
-    const siblings = [...source.matchAll(/from "\.\/([\w-]+)"/g)].map(([, name]) =>
-      readFileSync(`${SOURCES}/${name}.ts`),
-    );
-    const stamp = `// Generated from ${createHash("sha1").update([FLAGS, moduleText, shared, siblings, source].join()).digest("hex")}\n`;
+    const sources = sourcesOf(`${SOURCES}/${file}`).join("\n");
+    const stamp = `// Generated from ${createHash("sha1").update([FLAGS, moduleText, sources].join()).digest("hex")}\n`;
     const target = `${OUTPUT}/${file}`;
     if (existsSync(target) && readFileSync(target, "utf8").startsWith(stamp)) continue;
-    writeFileSync(target, stamp + moduleText(file, source, await compile(file)));
+    writeFileSync(target, stamp + moduleText(file, sources, await compile(file)));
   }
+}
+
+/** A file's text, and then that of all that it imports or re-exports. */
+function sourcesOf(path) {
+  const source = readFileSync(path, "utf8");
+  const others = [...source.matchAll(/from "(\.[^"]+)"/g)].map(([, name]) => join(dirname(path), `${name}.ts`));
+  return [source, ...others.flatMap(sourcesOf)];
 }
 
 async function compile(file) {
@@ -38,11 +42,14 @@ async function compile(file) {
   return bytes;
 }
 
-function moduleText(file, source, bytes) {
+function moduleText(file, sources, bytes) {
   const name = file.replace(".ts", "").replace(/-(.)/g, (_, letter) => letter.toUpperCase());
-  const signatures = [...source.matchAll(/export function (\w+\([^)]*\): \w+)/g)].map(([, signature]) =>
-    signature.replace(/: (usize|[iuf]32|f64|bool)\b/g, ": number"),
-  );
+  const signatures = WebAssembly.Module.exports(new WebAssembly.Module(bytes)).flatMap(({ name, kind }) => {
+    if (kind === "global") return `${name}: { value: number }`;
+    if (kind !== "function") return [];
+    const [, signature] = sources.match(new RegExp(`export function (${name}\\([^)]*\\): \\w+)`));
+    return signature.replace(/: (usize|[iuf]32|f64|bool)\b/g, ": number");
+  });
   return `import { defineKernel } from "../kernel.js";
 
 export interface Functions {

@@ -1,6 +1,7 @@
 /**
  * Memory for the SIMD kernels. A kernel sees only its own WebAssembly memory, so callers lay typed arrays out in it,
- * copy tiles in, and pass each array's `byteOffset`. There is no allocator, and so nothing to free.
+ * copy tiles in, and pass each array's `byteOffset`. Or the kernel declares `export let tile: usize`, and is told where
+ * the array of that name lies. There is no allocator, and so nothing to free.
  */
 import { LimitError } from "../../data/errors.js";
 import { asLimitError } from "../../data/exhaustion.js";
@@ -12,6 +13,10 @@ export type Layout = Record<string, readonly [type: ArrayType, length: number]>;
 export type Workspace<Functions, L extends Layout> = { readonly kernel: Functions } & {
   readonly [Name in keyof L]: L[Name][0]["prototype"];
 };
+
+type Address = { value: number };
+/** The arrays that a kernel knows by name. A layout that lacks one does not compile. */
+type Named<Functions> = { [Name in keyof Functions as Functions[Name] extends Address ? Name : never]: unknown };
 
 /** Addresses stay positive 32-bit integers. */
 const MAX_BYTES = 2 ** 31 - PAGE_BYTES;
@@ -39,7 +44,7 @@ export function reusedMemory(): typeof resident {
 }
 
 /** Zeroed arrays in a memory of their own, for data that stays through many calls. It costs about 0.1 ms to make. */
-export function resident<F, const L extends Layout>(kernel: Kernel<F>, layout: L): Workspace<F, L> {
+export function resident<F, const L extends Layout>(kernel: Kernel<F>, layout: L & NoInfer<Named<F>>): Workspace<F, L> {
   return layOut(allocate(kernel, bytesFor(layout)), layout);
 }
 
@@ -64,6 +69,8 @@ function layOut<F, L extends Layout>({ functions, buffer }: Instance, layout: L)
   for (const name in layout) {
     const [type, length] = layout[name];
     workspace[name] = new type(buffer, offset, length);
+    const address = (functions as Record<string, Address | (() => void)>)[name];
+    if (typeof address === "object") address.value = offset;
     offset += spaceFor(layout[name]);
   }
   return workspace as Workspace<F, L>;

@@ -5,19 +5,21 @@
  * from that margin than its own centre's shift plus the largest other shift (Hamerly, 2010). Each cluster adds these
  * losses up as its `drift`, and a row is not looked at again until the drift has used its margin up.
  */
-import { CentreSearch, tilesOf } from "../../../compute/centres/centre-search.js";
+
 import { exactDistances } from "../../../compute/centres/exact-distances.js";
-import { addressOf } from "../../../compute/kernels/copy.js";
+import { tilesOf } from "../../../compute/centres/tiles.js";
 import { marginsKernel } from "../../../compute/kernels/generated/margins.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
-import { rowTask, type Team } from "../../../compute/threads/team.js";
+import type { Team } from "../../../compute/threads/team.js";
 import { matrix } from "../../../data/matrix.js";
 import { argMax } from "../../../data/vector.js";
-import { oncePerPass, type TrainingSet } from "./training-set.js";
+import { passTask, type TrainingSet } from "./training-set.js";
 
 export const UNASSIGNED = -1;
 /** Drift is overstated by this factor, to cover the rounding of shifts and its own to float32. */
 const ROUND_UP = 1 + 2 ** -22;
+/** Expiry is understated, to cover its rounding to float32. */
+const ROUND_DOWN = 1 - 2 ** -22;
 
 export type Assignment = Readonly<ReturnType<typeof assignmentOf>>;
 
@@ -30,8 +32,7 @@ export function assignmentOf(team: Team, set: TrainingSet, clusters: number) {
     /** The rows that changed cluster in the last pass. Each chunk lists its own, from its first row's position. */
     movers: team.reserve(Int32Array, rows),
     moverCounts: team.allocate(Int32Array, set.chunks),
-    /** Beside each mover, the cluster that it joined, and the one that it left or UNASSIGNED. */
-    joined: team.reserve(Int32Array, rows),
+    /** Beside each mover, the cluster that it left, or UNASSIGNED. */
     left: team.reserve(Int32Array, rows),
     /** In the set's scaled units. */
     drift: team.allocate(Float64Array, clusters),
@@ -51,82 +52,62 @@ export function addDrift({ set, drift }: Assignment, squares: Float64Array): voi
   }
 }
 
-export const assignmentTask = /* @__PURE__ */ rowTask("k-means/assign", (assignment: Assignment) => {
-  const tiles = tilesOf(assignment.set);
-  const aim = oncePerPass(
-    () => [new CentreSearch(tiles, assignment.centres), chunkSpace(assignment, tiles.capacity)] as const,
-  );
-  return (start, end, chunk, pass) => {
-    assignment.moverCounts[chunk] = assignChunk(assignment, ...aim(pass), start, end);
+export const assignmentTask = /* @__PURE__ */ passTask("k-means/assign", (assignment: Assignment, form) => {
+  const { set, centres } = assignment;
+  const { capacity, space, findNearest } = tilesOf(set, form, centres);
+  const listDue = dueRows(assignment);
+  return (start, end, chunk) => {
+    const due = listDue(start, end);
+    let listed = start;
+    for (let from = 0; from < due.length; from += capacity) {
+      const rows = due.subarray(from, from + capacity);
+      form.gather(space, set.narrowed, rows);
+      findNearest(rows.length, (at) => rows[at]);
+      listed = record(assignment, rows, space.labels, space.margins, listed);
+    }
+    assignment.moverCounts[chunk] = listed - start;
   };
 });
 
-type ChunkSpace = ReturnType<typeof chunkSpace>;
-
-function chunkSpace({ set, drift }: Assignment, tileRows: number) {
+/** Returns what lists the rows of a chunk that have used up their margin. */
+function dueRows({ set, labels, expiry, drift }: Assignment) {
   const { chunkRows } = set.chunking;
   const space = scratch(marginsKernel, {
-    drift: [Float32Array, drift.length + 1], // The first is UNASSIGNED's.
+    drift: [Float32Array, drift.length + 1],
     labels: [Int32Array, chunkRows],
     expiry: [Float32Array, chunkRows],
     due: [Int32Array, chunkRows],
-    movers: [Int32Array, chunkRows],
-    joined: [Int32Array, chunkRows],
-    left: [Int32Array, chunkRows],
-    nearest: [Int32Array, tileRows],
-    margins: [Float32Array, tileRows],
   });
-  space.drift[0] = 0;
+  space.drift[0] = 0; // UNASSIGNED's.
   for (let cluster = 0; cluster < drift.length; cluster++) space.drift[cluster + 1] = drift[cluster] * ROUND_UP;
-  return space;
+  return (start: number, end: number) => {
+    space.labels.set(labels.subarray(start, end));
+    space.expiry.set(expiry.subarray(start, end));
+    return space.due.subarray(0, space.kernel.listDue(end - start, start));
+  };
 }
 
-/** Scans the rows of one chunk that are due, and returns how many of them moved. */
-function assignChunk(shared: Assignment, search: CentreSearch, space: ChunkSpace, start: number, end: number): number {
-  const { kernel, labels, expiry, due, movers, joined, left, nearest, margins } = space;
-  const { tiles } = search;
-  const drift = addressOf(space.drift, 1);
-  labels.set(shared.labels.subarray(start, end));
-  expiry.set(shared.expiry.subarray(start, end));
-  const count = kernel.listDue(labels.byteOffset, expiry.byteOffset, end - start, drift, start, due.byteOffset);
-  let moved = 0;
-  for (let from = 0; from < count; from += tiles.capacity) {
-    const rows = due.subarray(from, Math.min(from + tiles.capacity, count));
-    tiles.gather(shared.set.narrowed, rows);
-    search.scan(rows.length, (at) => rows[at]);
-    nearest.set(tiles.space.labels);
-    margins.set(tiles.space.margins);
-    moved += kernel.record(
-      rows.byteOffset,
-      rows.length,
-      start,
-      nearest.byteOffset,
-      margins.byteOffset,
-      drift,
-      labels.byteOffset,
-      expiry.byteOffset,
-      addressOf(movers, moved),
-      addressOf(joined, moved),
-      addressOf(left, moved),
-    );
+/** Takes in scanned rows. Those that moved are listed from position `listed` on, and the next position is returned. */
+function record(assignment: Assignment, rows: Int32Array, nearest: Int32Array, margins: Float32Array, listed: number) {
+  const { labels, expiry, drift, movers, left } = assignment;
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    const label = nearest[at];
+    expiry[row] = (drift[label] + margins[at]) * ROUND_DOWN;
+    if (label === labels[row]) continue;
+    movers[listed] = row;
+    left[listed++] = labels[row];
+    labels[row] = label;
   }
-  shared.expiry.set(expiry.subarray(0, end - start), start);
-  for (let at = 0; at < moved; at++) shared.labels[movers[at]] = joined[at];
-  shared.movers.set(movers.subarray(0, moved), start);
-  shared.joined.set(joined.subarray(0, moved), start);
-  shared.left.set(left.subarray(0, moved), start);
-  return moved;
+  return listed;
 }
 
-export const inertiaTask = /* @__PURE__ */ rowTask(
-  "k-means/inertia",
-  ({ set: { X, weights }, centres, labels }: Assignment) => {
-    const aim = oncePerPass(() => exactDistances(X, centres));
-    return (start, end, _chunk, pass) => {
-      const exact = aim(pass);
-      let total = 0;
-      for (let row = start; row < end; row++) total += (weights ? weights[row] : 1) * exact(row, labels[row]);
-      return total;
-    };
-  },
-);
+export const inertiaTask = /* @__PURE__ */ passTask("k-means/inertia", ({ set, centres, labels }: Assignment) => {
+  const { X, weights } = set;
+  const exact = exactDistances(X, centres);
+  return (start, end) => {
+    let total = 0;
+    for (let row = start; row < end; row++) total += (weights ? weights[row] : 1) * exact(row, labels[row]);
+    return total;
+  };
+});

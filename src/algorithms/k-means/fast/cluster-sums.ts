@@ -115,11 +115,7 @@ export const sumsTask: Task<Books, void> = {
     phase === MOVE_CENTRES ? moveToMeans(books, job) : updateLedger(books, job, phase),
 };
 
-function updateLedger(
-  { set, ledgers, labels, movers, moverCounts, joined, left }: Books,
-  ledger: number,
-  phase: number,
-): void {
+function updateLedger({ set, ledgers, labels, movers, moverCounts, left }: Books, ledger: number, phase: number): void {
   const { chunkRows } = set.chunking;
   const moves: Moves[] = [];
   for (let chunk = ledger; chunk < set.chunks; chunk += ledgers.rows) {
@@ -127,7 +123,7 @@ function updateLedger(
     const own = (values: Int32Array) =>
       values.subarray(start, start + (phase === RECOUNT ? chunkRows : moverCounts[chunk]));
     if (phase === RECOUNT) moves.push({ rows: own(labels).map((_, at) => start + at), joined: own(labels) });
-    else moves.push({ rows: own(movers), joined: own(joined), left: own(left) });
+    else moves.push({ rows: own(movers), joined: own(movers).map((row) => labels[row]), left: own(left) });
   }
   tally(set, moves, rowOf(ledgers, ledger));
 }

@@ -1,15 +1,15 @@
 /** The two steps of Lloyd's algorithm, over rows that are divided among clusters. */
 import { exactDistances } from "../../../compute/centres/exact-distances.js";
 import { squaredGap, squaredNorm } from "../../../compute/linalg/rows.js";
-import { type RoundOptions, type Team, withTeam } from "../../../compute/threads/team.js";
+import { type Team, withTeam } from "../../../compute/threads/team.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
 import { argMax, sum } from "../../../data/vector.js";
 import type { Grouping } from "../model.js";
 import { inertiaOf, type MetricRows, settleBlanks } from "../rows.js";
 import { type Assignment, addDrift, assignmentOf, assignmentTask, inertiaTask, UNASSIGNED } from "./assignment.js";
 import { ClusterSums } from "./cluster-sums.js";
-import { SeedingCosts } from "./seeding-costs.js";
-import { passMs, trainingSet } from "./training-set.js";
+import { type SeedingCosts, seedingCosts } from "./seeding-costs.js";
+import { passesOf, passMs, trainingSet } from "./training-set.js";
 
 /** The squared relative errors of a long sum, and of the few operations that make it a mean. */
 const SUM_ROUNDING = 1e-22;
@@ -33,21 +33,20 @@ export class Partition {
   readonly #data: MetricRows;
   readonly #assignment: Assignment;
   readonly #sums: ClusterSums;
-  readonly #assign: (options: RoundOptions) => void;
-  readonly #measure: (options: RoundOptions) => number[];
-  #pass = 0;
+  readonly #assign: () => void;
+  readonly #measure: () => number[];
   #meanVariance?: number;
   /** Whether the centres have moved since the rows were assigned. */
   #stale = false;
 
   constructor(team: Team, data: MetricRows, clusters: number) {
     const set = trainingSet(team, data);
-    this.seedingCosts = (trials) => new SeedingCosts(team, set, trials);
+    this.seedingCosts = (trials) => seedingCosts(team, set, trials);
     this.#data = data;
     this.#assignment = assignmentOf(team, set, clusters);
     this.#sums = new ClusterSums(team, this.#assignment, data.metric === "cosine");
-    this.#assign = team.byRows(assignmentTask, this.#assignment, set.chunking);
-    this.#measure = team.byRows(inertiaTask, this.#assignment, set.chunking);
+    this.#assign = passesOf(team, assignmentTask, this.#assignment);
+    this.#measure = passesOf(team, inertiaTask, this.#assignment);
   }
 
   startFrom(start: Matrix): void {
@@ -61,7 +60,7 @@ export class Partition {
 
   /** Gives every row to its nearest centre, and returns how many changed cluster. */
   assignRows(): number {
-    this.#assign({ phase: ++this.#pass });
+    this.#assign();
     const moved = sum(this.#assignment.moverCounts);
     this.#stale = false;
     if (moved > 0) this.#sums.followMovers();
@@ -114,13 +113,13 @@ export class Partition {
     return {
       centers: this.copyCentres(),
       labels: settleBlanks(this.#data, this.#assignment.labels.slice()),
-      inertia: inertiaOf(this.#data, sum(this.#measure({ phase: ++this.#pass }))),
+      inertia: inertiaOf(this.#data, sum(this.#measure())),
     };
   }
 
   /** Ends a start, with labels that belong to the final centres. */
   result(): Grouping {
-    if (this.#stale) this.#assign({ phase: ++this.#pass });
+    if (this.#stale) this.#assign();
     return this.copy();
   }
 

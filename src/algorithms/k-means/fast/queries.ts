@@ -1,7 +1,9 @@
 /** Single passes that compare rows with fixed centres. */
-import { CentreSearch, tilesOf } from "../../../compute/centres/centre-search.js";
+
 import { distanceTable } from "../../../compute/centres/distance-table.js";
 import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
+import { formOf } from "../../../compute/centres/row-forms.js";
+import { tilesOf } from "../../../compute/centres/tiles.js";
 import { barePoints, type Points } from "../../../compute/geometry/points.js";
 import { squaredGap } from "../../../compute/linalg/rows.js";
 import { byRows } from "../../../compute/threads/share.js";
@@ -37,20 +39,18 @@ export function nearestCentres(data: MetricRows, centres: Matrix, { measured = f
 /** Each chunk returns its rows' sum of squares, for `checkFinite`. */
 export const nearestTask = /* @__PURE__ */ rowTask(
   "k-means/nearest",
-  (job: Nearest & { set: PointSet; centres: Matrix }) => {
-    const search = new CentreSearch(tilesOf(job.set), job.centres);
-    return sumOverTiles(search.tiles, (from, to) => labelTile(search, job, from, to));
+  ({ set, centres, labels, squares }: Nearest & { set: PointSet; centres: Matrix }) => {
+    const form = formOf(set);
+    const { capacity, space, exact, findNearest } = tilesOf(set, form, centres);
+    return sumOverTiles(capacity, (from, to) => {
+      const total = form.narrow(space, from, to);
+      findNearest(to - from, (at) => from + at);
+      labels.set(space.labels.subarray(0, to - from), from);
+      if (squares.length > 0) for (let row = from; row < to; row++) squares[row] = exact(row, labels[row]);
+      return total;
+    });
   },
 );
-
-function labelTile(search: CentreSearch, { labels, squares }: Nearest, from: number, to: number): number {
-  const { tiles, exact } = search;
-  const total = tiles.narrow(from, to);
-  search.scan(to - from, (at) => from + at);
-  labels.set(tiles.space.labels.subarray(0, to - from), from);
-  if (squares.length > 0) for (let row = from; row < to; row++) squares[row] = exact(row, labels[row]);
-  return total;
-}
 
 export function distancesToCentres(data: MetricRows, centres: Matrix): Matrix {
   const X = barePoints(data.X);
@@ -65,7 +65,7 @@ export const distancesTask = /* @__PURE__ */ rowTask(
   "k-means/distances",
   (job: { X: Points; centres: Matrix; cosine: boolean; out: Float64Array }) => {
     const distances = distanceTable(job.X, job.centres, job.cosine);
-    return sumOverTiles(distances, (from, to) => {
+    return sumOverTiles(distances.capacity, (from, to) => {
       const squares = distances.fill(from, to);
       distances.copyRows(to - from, job.out, from * job.centres.rows);
       return squares;

@@ -1,10 +1,12 @@
 /** The rows that a fit passes over again and again: checked, shared with the threads and narrowed once. */
 
-import { tilesOf } from "../../../compute/centres/centre-search.js";
 import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
+import { formOf, type RowForm } from "../../../compute/centres/row-forms.js";
+import { tilesOf } from "../../../compute/centres/tiles.js";
 import type { Points } from "../../../compute/geometry/points.js";
 import { COST } from "../../../compute/threads/costs.js";
-import { type RowChunks, rowTask, type Team } from "../../../compute/threads/team.js";
+import { type RowChunks, type RowTask, rowTask, type Team } from "../../../compute/threads/team.js";
+import { matrix } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
 import { sum } from "../../../data/vector.js";
 import { checkFinite, type MetricRows } from "../rows.js";
@@ -34,7 +36,7 @@ export function passMs(X: Points, centres: number): number {
 export function trainingSet(team: Team, data: MetricRows): TrainingSet {
   const { X, weights } = data;
   const points = pointSet(X);
-  const narrowed = team.reserve(Float64Array, tilesOf(points).slotOf(X.rows));
+  const narrowed = team.reserve(Float64Array, formOf(points).slotOf(X.rows));
   const chunking = chunkingOf(X);
   const set = team.share({ ...points, weights, narrowed, chunking, chunks: Math.ceil(X.rows / chunking.chunkRows) });
   const squares = sum(team.byRows(narrowingTask, set, chunking)());
@@ -43,17 +45,17 @@ export function trainingSet(team: Team, data: MetricRows): TrainingSet {
 }
 
 export const narrowingTask = /* @__PURE__ */ rowTask("k-means/narrow", (set: TrainingSet) => {
-  const tiles = tilesOf(set);
-  tiles.aimAt();
-  return sumOverTiles(tiles, (from, to) => {
-    const squares = tiles.narrow(from, to);
-    tiles.save(set.narrowed, from, to);
+  const form = formOf(set);
+  const { space, capacity } = tilesOf(set, form, matrix(0, set.X.cols));
+  return sumOverTiles(capacity, (from, to) => {
+    const squares = form.narrow(space, from, to);
+    set.narrowed.set(space.tile.subarray(0, form.slotOf(to) - form.slotOf(from)), form.slotOf(from));
     return squares;
   });
 });
 
 /** Work on a chunk, from work on as many rows as a tile holds. */
-export function sumOverTiles({ capacity }: { capacity: number }, work: (from: number, to: number) => number) {
+export function sumOverTiles(capacity: number, work: (from: number, to: number) => number) {
   return (start: number, end: number): number => {
     let total = 0;
     for (let from = start; from < end; from += capacity) total += work(from, Math.min(from + capacity, end));
@@ -61,11 +63,26 @@ export function sumOverTiles({ capacity }: { capacity: number }, work: (from: nu
   };
 }
 
-/** What a thread makes from the centres once in each pass, for all the chunks that it takes. */
-export function oncePerPass<Made>(make: () => Made): (pass: number) => Made {
-  let last: { pass: number; made: Made } | undefined;
-  return (pass) => {
-    if (last?.pass !== pass) last = { pass, made: make() };
-    return last.made;
-  };
+type OverSet = { readonly set: TrainingSet };
+
+/** Work that is repeated as the centres move. `prepare` runs once in each pass, on each thread that takes part. */
+export function passTask<Input extends OverSet, Result>(
+  name: string,
+  prepare: (input: Input, form: RowForm) => (start: number, end: number, chunk: number) => Result,
+): RowTask<Input, Result> {
+  return rowTask(name, (input) => {
+    const form = formOf(input.set);
+    let last: { pass: number; run: ReturnType<typeof prepare> } | undefined;
+    return (start, end, chunk, pass) => {
+      if (last?.pass !== pass) last = { pass, run: prepare(input, form) };
+      return last.run(start, end, chunk);
+    };
+  });
+}
+
+/** Each call of the result makes one pass of a `passTask`. */
+export function passesOf<Input extends OverSet, Result>(team: Team, task: RowTask<Input, Result>, input: Input) {
+  const run = team.byRows(task, input, input.set.chunking);
+  let pass = 0;
+  return () => run({ phase: ++pass });
 }

@@ -8,11 +8,12 @@ import { Reader } from "./reader.js";
 import { call, type Routine } from "./steps.js";
 import { type Scope, translate } from "./translate.js";
 
-type Functions = Record<string, (...values: number[]) => number | undefined>;
+type Functions = Record<string, ((...values: number[]) => number | undefined) | { value: number }>;
 
 const SECTIONS = { types: 1, imports: 2, functions: 3, globals: 6, exports: 7, code: 10 };
 const HEADER_BYTES = 8;
 const EXPORTED_FUNCTION = 0;
+const EXPORTED_GLOBAL = 3;
 const F32 = 0x7d;
 const F64 = 0x7c;
 
@@ -57,6 +58,14 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
         machine.useMemory();
         ownGlobals.set(liveGlobals);
         return gives.length === 0 ? undefined : (gives[0] === F64 ? f64 : gives[0] === F32 ? f32 : i32)(returned);
+      };
+    }
+    for (const { name, index } of exports.filter(({ kind }) => kind === EXPORTED_GLOBAL)) {
+      const address = new Int32Array(ownGlobals.buffer, index * REGISTER_BYTES, 1);
+      functions[String.fromCharCode(...name)] = {
+        set value(to: number) {
+          address[0] = to;
+        },
       };
     }
     return functions;
