@@ -144,7 +144,7 @@ function tableSums({ metric }: Space, X: Points, start: number, end: number) {
     ),
     metric === "cosine",
   );
-  const { sums } = distances.space;
+  const { sums } = distances;
   return (first: number, last: number) => {
     sums.fill(0);
     for (let from = first; from < last; from += distances.capacity) {

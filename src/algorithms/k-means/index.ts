@@ -1,7 +1,7 @@
 import type { Task } from "../../compute/threads/team.js";
 import { silhouetteTask } from "../../evaluation/silhouette.js";
 import { assignmentTask, inertiaTask } from "./fast/assignment.js";
-import { sumsTask } from "./fast/cluster-sums.js";
+import { ledgerTask, meansTask } from "./fast/cluster-sums.js";
 import { distancesTask, nearestTask } from "./fast/queries.js";
 import { seedingTask } from "./fast/seeding-costs.js";
 import { narrowingTask } from "./fast/training-set.js";
@@ -23,7 +23,8 @@ export const tasks: Task[] = [
   narrowingTask,
   seedingTask,
   assignmentTask,
-  sumsTask,
+  ledgerTask,
+  meansTask,
   inertiaTask,
   nearestTask,
   distancesTask,

@@ -56,16 +56,7 @@ function tallyDense({ cols, data }: Matrix, source: WeightedRows, moves: readonl
       if (source.weights) gatherRows(source.weights, 1, list, weights);
       if (left) losers.set(left.subarray(from, from + capacity));
       else losers.fill(-1);
-      kernel.moveRows(
-        tile.byteOffset,
-        list.length,
-        cols,
-        origin.byteOffset,
-        weights.byteOffset,
-        gainers.byteOffset,
-        losers.byteOffset,
-        sums.byteOffset,
-      );
+      kernel.moveRows(list.length, cols);
     }
   }
   lines.set(sums);

@@ -7,7 +7,6 @@ import type { Matrix } from "../../data/matrix.js";
 import { TIE_FACTOR } from "../geometry/space.js";
 import { branchKernel } from "../kernels/generated/branch.js";
 import { scratch } from "../kernels/workspace.js";
-import type { TypedArray } from "../typed-array.js";
 import type { Collector } from "./collector.js";
 import { END, LEAF, MAX_DEPTH, NODE_SIZE, type Partition, RIGHT, START } from "./partition.js";
 
@@ -33,7 +32,7 @@ export function copyBranch(tree: KdTree, root: number, k: number) {
   while (tree.nodes[last * NODE_SIZE + RIGHT] > LEAF) last = tree.nodes[last * NODE_SIZE + RIGHT];
   const count = last + 1 - root;
   const [start, end] = [tree.nodes[root * NODE_SIZE + START], tree.nodes[root * NODE_SIZE + END]];
-  const { kernel, query, best, stack, list, ...room } = scratch(branchKernel, {
+  const { kernel, query, list, ...room } = scratch(branchKernel, {
     query: [Float64Array, cols],
     best: [Float64Array, k],
     stack: [Float64Array, 2 * MAX_DEPTH],
@@ -43,35 +42,17 @@ export function copyBranch(tree: KdTree, root: number, k: number) {
     boxes: [Float64Array, count * 2 * cols],
     points: [Float64Array, (end - start) * cols],
   });
-  // The kernel keeps the whole tree's numbering, so each copy is addressed from where the whole would begin.
-  const copy = (whole: TypedArray, skipped: number, target: TypedArray) => {
-    target.set(whole.subarray(skipped, skipped + target.length));
-    return (target.byteOffset - skipped * target.BYTES_PER_ELEMENT) | 0;
-  };
-  const [nodes, cuts] = [copy(tree.nodes, root * NODE_SIZE, room.nodes), copy(tree.cuts, root, room.cuts)];
-  const [boxes, points] = [copy(tree.boxes, root * 2 * cols, room.boxes), copy(data, start * cols, room.points)];
-  const [queryAt, bestAt, stackAt, listAt] = [query, best, stack, list].map(({ byteOffset }) => byteOffset);
+  room.nodes.set(tree.nodes.subarray(root * NODE_SIZE, (last + 1) * NODE_SIZE));
+  room.cuts.set(tree.cuts.subarray(root, last + 1));
+  room.boxes.set(tree.boxes.subarray(root * 2 * cols, (last + 1) * 2 * cols));
+  room.points.set(data.subarray(start * cols, end * cols));
   const places = new Int32Array(list.buffer, list.byteOffset, 2 * list.length);
   const { shortlist } = kernel;
   return {
     root,
     search(collector: Collector, slot: number, queries: Float64Array, from: number): void {
       for (let column = 0; column < cols; column++) query[column] = queries[from + column];
-      const found = shortlist(
-        nodes,
-        cuts,
-        boxes,
-        points,
-        root,
-        cols,
-        queryAt,
-        collector.reach[slot],
-        k,
-        TIE_FACTOR,
-        bestAt,
-        stackAt,
-        listAt,
-      );
+      const found = shortlist(root, cols, collector.reach[slot], k, TIE_FACTOR);
       for (let at = 0; at < found; at++) collector.offer(slot, order[places[4 * at + 2]], list[2 * at]);
     },
   };

@@ -41,19 +41,26 @@ export function tileWords(cols: number, rows: number): number {
   return gridWords(cols) + panelWords(cols, rows);
 }
 
+function screenSpace(cols: number, sourceRows: number, tileRows: number, queries: number) {
+  return scratch(screenKernel, {
+    source: [Float64Array, sourceRows * 2 * pairsOf(cols)],
+    slots: [Int32Array, queries],
+    reaches: [Float64Array, queries],
+    admitted: [Int32Array, panelWords(cols, queries)],
+    grid: [Int32Array, gridWords(cols)],
+    panels: [Int32Array, panelWords(cols, tileRows)],
+    hits: [Int32Array, queries * tileRows],
+  });
+}
+
 /** Rounds these rows of `points`, which `box` bounds, to a tile, which it writes to `tile`. */
 export function quantiseTile(norm: Norm, points: Matrix, rows: Int32Array, box: Float64Array, tile: Int32Array): void {
   const { cols } = points;
-  const { kernel, grid, source, panels } = scratch(screenKernel, {
-    grid: [Float64Array, gridWords(cols) / 2],
-    source: [Float64Array, rows.length * 2 * pairsOf(cols)],
-    panels: [Int32Array, panelWords(cols, rows.length)],
-  });
-  layGrid(cols, box, grid);
+  const { kernel, grid, source, panels } = screenSpace(cols, rows.length, rows.length, 0);
+  layGrid(cols, box, new Float64Array(grid.buffer, grid.byteOffset, grid.length / 2));
   copyRows(points, rows, source);
-  const pairs = pairsOf(cols);
-  kernel.packRows(norm, source.byteOffset, rows.length, pairs, grid.byteOffset, stepLimit(cols), panels.byteOffset);
-  tile.set(new Int32Array(grid.buffer, grid.byteOffset, gridWords(cols)));
+  kernel.packRows(norm, rows.length, pairsOf(cols), stepLimit(cols));
+  tile.set(grid);
   tile.set(panels, gridWords(cols));
 }
 
@@ -69,15 +76,7 @@ export class Screen {
     const { cols } = queries;
     this.#norm = norm;
     this.#cols = cols;
-    this.#space = scratch(screenKernel, {
-      source: [Float64Array, rows.length * 2 * pairsOf(cols)],
-      slots: [Int32Array, rows.length],
-      reaches: [Float64Array, rows.length],
-      admitted: [Int32Array, panelWords(cols, rows.length)],
-      grid: [Int32Array, gridWords(cols)],
-      panels: [Int32Array, panelWords(cols, maxRows)],
-      hits: [Int32Array, rows.length * maxRows],
-    });
+    this.#space = screenSpace(cols, rows.length, maxRows, rows.length);
     copyRows(queries, rows, this.#space.source);
   }
 
@@ -92,34 +91,15 @@ export class Screen {
    * at `tiles[offset]`. Read each with `slotOfHit` and `rowOfHit`; the rows count from `start`.
    */
   candidates(tiles: Int32Array, offset: number, start: number, end: number): Int32Array {
-    const { kernel, source, slots, reaches, admitted, grid, panels, hits } = this.#space;
+    const { kernel, grid, panels, hits } = this.#space;
     const [norm, cols, entered] = [this.#norm, this.#cols, this.#entered];
     this.#entered = 0;
     if (entered === 0) return hits.subarray(0, 0);
     grid.set(tiles.subarray(offset, offset + grid.length));
-    const count = kernel.admit(
-      norm,
-      source.byteOffset,
-      slots.byteOffset,
-      reaches.byteOffset,
-      entered,
-      pairsOf(cols),
-      grid.byteOffset,
-      stepLimit(cols),
-      admitted.byteOffset,
-    );
+    const count = kernel.admit(norm, entered, pairsOf(cols), stepLimit(cols));
     if (count === 0) return hits.subarray(0, 0);
     panels.set(tiles.subarray(offset + tileWords(cols, start), offset + tileWords(cols, end)));
-    const found = kernel[SCREENS[norm]](
-      admitted.byteOffset,
-      slots.byteOffset,
-      count,
-      panels.byteOffset,
-      end - start,
-      pairsOf(cols),
-      hits.byteOffset,
-    );
-    return hits.subarray(0, found);
+    return hits.subarray(0, kernel[SCREENS[norm]](count, end - start, pairsOf(cols)));
   }
 }
 

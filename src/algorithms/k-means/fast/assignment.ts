@@ -32,7 +32,8 @@ export function assignmentOf(team: Team, set: TrainingSet, clusters: number) {
     /** The rows that changed cluster in the last pass. Each chunk lists its own, from its first row's position. */
     movers: team.reserve(Int32Array, rows),
     moverCounts: team.allocate(Int32Array, set.chunks),
-    /** Beside each mover, the cluster that it left, or UNASSIGNED. */
+    /** Beside each mover, the cluster that it joined, and the one that it left or UNASSIGNED. */
+    joined: team.reserve(Int32Array, rows),
     left: team.reserve(Int32Array, rows),
     /** In the set's scaled units. */
     drift: team.allocate(Float64Array, clusters),
@@ -89,13 +90,14 @@ function dueRows({ set, labels, expiry, drift }: Assignment) {
 
 /** Takes in scanned rows. Those that moved are listed from position `listed` on, and the next position is returned. */
 function record(assignment: Assignment, rows: Int32Array, nearest: Int32Array, margins: Float32Array, listed: number) {
-  const { labels, expiry, drift, movers, left } = assignment;
+  const { labels, expiry, drift, movers, joined, left } = assignment;
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at];
     const label = nearest[at];
     expiry[row] = (drift[label] + margins[at]) * ROUND_DOWN;
     if (label === labels[row]) continue;
     movers[listed] = row;
+    joined[listed] = label;
     left[listed++] = labels[row];
     labels[row] = label;
   }

@@ -1,13 +1,9 @@
 /** Each cluster's sum of rows, kept up to date from the rows that change cluster alone. */
-
 import { FIGURES, type Moves, SIZE, SQUARES, tally, WEIGHT } from "../../../compute/centres/tally.js";
-import { copyRun } from "../../../compute/kernels/copy.js";
-import { tallyKernel } from "../../../compute/kernels/generated/tally.js";
-import { scratch } from "../../../compute/kernels/workspace.js";
-import { squaredNorm } from "../../../compute/linalg/rows.js";
-import type { RunChunks, Task, Team } from "../../../compute/threads/team.js";
+import { scaleBy, squaredGap, squaredNorm } from "../../../compute/linalg/rows.js";
+import { rowTask, type Task, type Team } from "../../../compute/threads/team.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
-import type { Assignment } from "./assignment.js";
+import { type Assignment, UNASSIGNED } from "./assignment.js";
 
 interface Books extends Assignment {
   /** A tally in each row. Each covers a fixed share of the chunks, so that threads can work side by side. */
@@ -17,9 +13,6 @@ interface Books extends Assignment {
   readonly shifts: Float64Array;
 }
 
-const FOLLOW_MOVERS = 0;
-const RECOUNT = 1;
-const MOVE_CENTRES = 2;
 const CHUNK_CELLS = 8192;
 /** Every mean adds the ledgers up, so there are fewer of them when they are large. */
 const LEDGER_CELLS = 65_536;
@@ -28,79 +21,76 @@ const MAX_LEDGERS = 8;
 /** A cluster whose weight or squares have shrunk by this factor has lost digits to the rows that left it. */
 const MAX_SHRINKAGE = 1e6;
 const SQUARES_ROUNDING = 1e-10;
+/** A mean with a smaller squared length has no direction. */
+const MIN_SQUARED_LENGTH = 1e-280;
 
-export class ClusterSums {
-  readonly #books: Books;
-  readonly #run: RunChunks<void>;
+export function clusterSums(team: Team, assignment: Assignment, unit: boolean) {
+  const { set, centres, labels, movers, moverCounts, joined, left } = assignment;
+  const { rows: clusters, cols } = centres;
+  const cells = clusters * (cols + FIGURES);
+  const count = Math.min(Math.max(Math.floor(LEDGER_CELLS / cells), MIN_LEDGERS), MAX_LEDGERS, set.chunks);
+  const ledgers = matrix(count, cells, team.allocate(Float64Array, count * cells));
+  const books = { ...assignment, ledgers, unit, shifts: team.allocate(Float64Array, clusters) };
+  const enterMovers = team.prepare(ledgerTask, books);
+  const moveToMeans = team.byRows(meansTask, books, { rows: clusters, chunkRows: Math.ceil(CHUNK_CELLS / cols) });
   /** The greatest value that each figure of each cluster has had. */
-  readonly #peaks: Float64Array;
+  const peaks = new Float64Array(FIGURES * clusters);
 
-  constructor(team: Team, assignment: Assignment, unit: boolean) {
-    const { set, centres } = assignment;
-    const clusters = centres.rows;
-    const cells = clusters * (set.X.cols + FIGURES);
-    const count = Math.min(Math.max(Math.floor(LEDGER_CELLS / cells), MIN_LEDGERS), MAX_LEDGERS, set.chunks);
-    const ledgers = matrix(count, cells, team.allocate(Float64Array, count * cells));
-    this.#books = { ...assignment, ledgers, unit, shifts: team.allocate(Float64Array, clusters) };
-    this.#peaks = new Float64Array(FIGURES * clusters);
-    this.#run = team.prepare(sumsTask, this.#books);
+  function clear(): void {
+    ledgers.data.fill(0);
+    peaks.fill(0);
   }
 
-  clear(): void {
-    this.#books.ledgers.data.fill(0);
-    this.#peaks.fill(0);
-  }
-
-  /** Takes in the last pass of the assignment. */
-  followMovers(): void {
-    this.#run(this.#books.ledgers.rows, { phase: FOLLOW_MOVERS });
-    if (this.#trackPeaks()) this.recount();
-  }
-
-  recount(): void {
-    this.clear();
-    this.#run(this.#books.ledgers.rows, { phase: RECOUNT });
-    this.#trackPeaks();
-  }
-
-  /** The number of rows in a cluster, apart from those of weight 0. */
-  size(cluster: number): number {
-    return figureOf(this.#books, cluster, SIZE);
-  }
-
-  /** Moves the centres to their clusters' means, and returns each one's squared shift. */
-  moveCentres(): Float64Array {
-    const { centres, shifts } = this.#books;
-    this.#run(Math.ceil(centres.rows / clustersPerChunk(centres)), { phase: MOVE_CENTRES });
-    return shifts;
-  }
-
-  /** The columns' mean variance, erring low where rounding could matter. */
-  meanVariance(): number {
-    const { set, ledgers } = this.#books;
-    const { cols } = set.X;
-    const totals = new Float64Array(cols + FIGURES).map((_, at) => strideSum(ledgers.data, at, cols + FIGURES));
-    const means = totals.map((total) => total / totals[cols + WEIGHT]);
-    return Math.max(0, means[cols + SQUARES] * (1 - SQUARES_ROUNDING) - squaredNorm(means, 0, cols)) / cols;
-  }
-
-  /** Returns whether any sum has lost digits. */
-  #trackPeaks(): boolean {
+  /** Takes in the movers, and returns whether any sum has lost digits. */
+  function enter(): boolean {
+    enterMovers(count);
     let lost = false;
-    for (let cluster = 0; cluster < this.#books.centres.rows; cluster++) {
+    for (let cluster = 0; cluster < clusters; cluster++) {
       for (const figure of [WEIGHT, SQUARES]) {
-        const value = figureOf(this.#books, cluster, figure);
-        const at = cluster * FIGURES + figure;
-        lost ||= value * MAX_SHRINKAGE < this.#peaks[at];
-        this.#peaks[at] = Math.max(this.#peaks[at], value);
+        const [at, value] = [cluster * FIGURES + figure, figureOf(books, cluster, figure)];
+        lost ||= value * MAX_SHRINKAGE < peaks[at];
+        peaks[at] = Math.max(peaks[at], value);
       }
     }
     return lost;
   }
+
+  /** Starts afresh, as if every row had just arrived. */
+  function recount(): void {
+    const { rows, chunkRows } = set.chunking;
+    clear();
+    for (let row = 0; row < rows; row++) movers[row] = row;
+    joined.set(labels);
+    left.fill(UNASSIGNED);
+    moverCounts.fill(chunkRows)[set.chunks - 1] = rows - (set.chunks - 1) * chunkRows;
+    enter();
+  }
+
+  return {
+    clear,
+    recount,
+    /** Takes in the last pass of the assignment. */
+    followMovers(): void {
+      if (enter()) recount();
+    },
+    /** The number of rows in each cluster, apart from those of weight 0. */
+    sizes: () => Array.from({ length: clusters }, (_, cluster) => figureOf(books, cluster, SIZE)),
+    /** Moves the centres to their clusters' means, and returns each one's squared shift. */
+    moveCentres(): Float64Array {
+      moveToMeans();
+      return books.shifts;
+    },
+    /** The columns' mean variance, erring low where rounding could matter. */
+    meanVariance(): number {
+      const totals = new Float64Array(cols + FIGURES).map((_, at) => strideSum(ledgers.data, at, cols + FIGURES));
+      const means = totals.map((total) => total / totals[cols + WEIGHT]);
+      return Math.max(0, means[cols + SQUARES] * (1 - SQUARES_ROUNDING) - squaredNorm(means, 0, cols)) / cols;
+    },
+  };
 }
 
-function figureOf({ set, ledgers }: Books, cluster: number, figure: number): number {
-  return strideSum(ledgers.data, cluster * (set.X.cols + FIGURES) + set.X.cols + figure, ledgers.cols);
+function figureOf({ centres: { cols }, ledgers }: Books, cluster: number, figure: number): number {
+  return strideSum(ledgers.data, cluster * (cols + FIGURES) + cols + figure, ledgers.cols);
 }
 
 function strideSum(values: Float64Array, start: number, stride: number): number {
@@ -109,60 +99,43 @@ function strideSum(values: Float64Array, start: number, stride: number): number 
   return sum;
 }
 
-export const sumsTask: Task<Books, void> = {
-  name: "k-means/sums",
-  start: (books) => (job, phase) =>
-    phase === MOVE_CENTRES ? moveToMeans(books, job) : updateLedger(books, job, phase),
+export const ledgerTask: Task<Books, void> = {
+  name: "k-means/ledger",
+  start:
+    ({ set, ledgers, movers, moverCounts, joined, left }) =>
+    (ledger) => {
+      const moves: Moves[] = [];
+      for (let chunk = ledger; chunk < set.chunks; chunk += ledgers.rows) {
+        const start = chunk * set.chunking.chunkRows;
+        const own = (values: Int32Array) => values.subarray(start, start + moverCounts[chunk]);
+        moves.push({ rows: own(movers), joined: own(joined), left: own(left) });
+      }
+      tally(set, moves, rowOf(ledgers, ledger));
+    },
 };
 
-function updateLedger({ set, ledgers, labels, movers, moverCounts, left }: Books, ledger: number, phase: number): void {
-  const { chunkRows } = set.chunking;
-  const moves: Moves[] = [];
-  for (let chunk = ledger; chunk < set.chunks; chunk += ledgers.rows) {
-    const start = chunk * chunkRows;
-    const own = (values: Int32Array) =>
-      values.subarray(start, start + (phase === RECOUNT ? chunkRows : moverCounts[chunk]));
-    if (phase === RECOUNT) moves.push({ rows: own(labels).map((_, at) => start + at), joined: own(labels) });
-    else moves.push({ rows: own(movers), joined: own(movers).map((row) => labels[row]), left: own(left) });
-  }
-  tally(set, moves, rowOf(ledgers, ledger));
-}
+export const meansTask = /* @__PURE__ */ rowTask("k-means/means", (books: Books) => {
+  const mean = new Float64Array(books.centres.cols);
+  return (start, end) => {
+    for (let cluster = start; cluster < end; cluster++) books.shifts[cluster] = moveToMean(books, cluster, mean);
+  };
+});
 
-function clustersPerChunk({ cols }: Matrix): number {
-  return Math.ceil(CHUNK_CELLS / cols);
-}
-
-function moveToMeans(books: Books, chunk: number): void {
-  const { set, ledgers, centres, unit, shifts } = books;
-  const { cols } = centres;
-  const first = chunk * clustersPerChunk(centres);
-  const end = Math.min(first + clustersPerChunk(centres), centres.rows);
-  const padded = cols + (cols % 2);
-  const { kernel, sums, origin, centre } = scratch(tallyKernel, {
-    sums: [Float64Array, ledgers.rows * padded],
-    origin: [Float64Array, padded],
-    centre: [Float64Array, padded],
-  });
-  origin.fill(0, cols).set(set.origin);
-  centre.fill(0, cols);
-  for (let ledger = 0; ledger < ledgers.rows; ledger++) sums[(ledger + 1) * padded - 1] = 0;
-  shifts.fill(0, first, end);
-  for (let cluster = first; cluster < end; cluster++) {
-    if (figureOf(books, cluster, SIZE) === 0) continue;
-    for (let ledger = 0, line = cluster * (cols + FIGURES); ledger < ledgers.rows; ledger++, line += ledgers.cols) {
-      copyRun(ledgers.data, line, line + cols, sums, ledger * padded);
-    }
-    copyRun(centres.data, cluster * cols, (cluster + 1) * cols, centre, 0);
-    const weight = figureOf(books, cluster, WEIGHT);
-    shifts[cluster] = kernel.moveToMean(
-      sums.byteOffset,
-      ledgers.rows,
-      padded,
-      origin.byteOffset,
-      weight,
-      +unit,
-      centre.byteOffset,
-    );
-    copyRun(centre, 0, cols, centres.data, cluster * cols);
+/** Returns the squared shift. A centre stays where it is if it has no rows, or their mean lacks a needed direction. */
+function moveToMean(books: Books, cluster: number, mean: Float64Array): number {
+  if (figureOf(books, cluster, SIZE) === 0) return 0;
+  const { origin } = books.set;
+  const { data, cols: stride } = books.ledgers;
+  const weight = figureOf(books, cluster, WEIGHT);
+  const centre = rowOf(books.centres, cluster);
+  for (let column = 0, line = cluster * (mean.length + FIGURES); column < mean.length; column++) {
+    // Adding the origin back before dividing keeps the means of whole numbers exact.
+    mean[column] = (strideSum(data, line + column, stride) + weight * origin[column]) / weight;
   }
+  const squaredLength = books.unit ? squaredNorm(mean, 0, mean.length) : 1;
+  if (squaredLength < MIN_SQUARED_LENGTH) return 0;
+  if (books.unit) scaleBy(mean, 1 / Math.sqrt(squaredLength));
+  const shift = squaredGap(mean, 0, centre, 0, mean.length);
+  centre.set(mean);
+  return shift;
 }

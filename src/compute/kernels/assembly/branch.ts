@@ -1,4 +1,12 @@
 // Shortlists the points of one branch of a k-d tree that may be among a query's k nearest. See neighbours/branch.ts.
+export let nodes: usize;
+export let cuts: usize;
+export let boxes: usize;
+export let points: usize;
+export let query: usize;
+export let best: usize;
+export let stack: usize;
+export let list: usize;
 
 // The fields of a node, in bytes, and the marks of a leaf, as in neighbours/partition.ts.
 const START = 0;
@@ -8,7 +16,7 @@ const COLUMN = 12;
 const LEAF = 0;
 const COPIES = -1;
 
-function squaredDistance(query: usize, point: usize, rowBytes: usize): f64 {
+function squaredDistance(point: usize, rowBytes: usize): f64 {
   let key: f64 = 0;
   for (let at: usize = 0; at < rowBytes; at += 8) {
     const gap = load<f64>(query + at) - load<f64>(point + at);
@@ -17,7 +25,7 @@ function squaredDistance(query: usize, point: usize, rowBytes: usize): f64 {
   return key;
 }
 
-function squaredDistanceToBox(query: usize, box: usize, rowBytes: usize): f64 {
+function squaredDistanceToBox(box: usize, rowBytes: usize): f64 {
   let key: f64 = 0;
   for (let at: usize = 0; at < rowBytes; at += 8) {
     const value = v128.load64_splat(query + at);
@@ -29,7 +37,7 @@ function squaredDistanceToBox(query: usize, box: usize, rowBytes: usize): f64 {
 }
 
 /** Sinks a key through the rising keys from `best` to `end`, with no branch to mispredict. The largest drops out. */
-function sink(key: usize, best: usize, end: usize): void {
+function sink(key: usize, end: usize): void {
   let carried = v128.load64_splat(key);
   for (let at = best; at < end; at += 8) {
     const held = v128.load64_splat(at);
@@ -39,7 +47,7 @@ function sink(key: usize, best: usize, end: usize): void {
 }
 
 /** Drops the entries beyond reach, and counts the rest. An entry is 16 bytes: a key, then a place. */
-function keepWithin(list: usize, end: usize, reach: f64): i32 {
+function keepWithin(end: usize, reach: f64): i32 {
   let to = list;
   for (let at = list; at < end; at += 16) {
     const within = load<f64>(at) <= reach;
@@ -49,26 +57,14 @@ function keepWithin(list: usize, end: usize, reach: f64): i32 {
   return <i32>((to - list) / 16);
 }
 
-/**
- * Writes to `list` every point below `root` whose key is within `given` and within `tieFactor` of the k-th best, and
- * counts them. `nodes`, `cuts`, `boxes` and `points` are where the whole tree's arrays would begin.
- */
-export function shortlist(
-  nodes: usize,
-  cuts: usize,
-  boxes: usize,
-  points: usize,
-  root: i32,
-  cols: i32,
-  query: usize,
-  given: f64,
-  k: i32,
-  tieFactor: f64,
-  best: usize,
-  stack: usize,
-  list: usize,
-): i32 {
+/** Lists every point below `root` whose key is within `given` and within `tieFactor` of the k-th best, and counts them. */
+export function shortlist(root: i32, cols: i32, given: f64, k: i32, tieFactor: f64): i32 {
   const rowBytes = <usize>cols * 8;
+  // Nodes and points keep the whole tree's numbering, so they are addressed from where its arrays would begin.
+  const allNodes = nodes - <usize>root * 16;
+  const allCuts = cuts - <usize>root * 8;
+  const allBoxes = boxes - <usize>root * 2 * rowBytes;
+  const allPoints = points - load<usize>(nodes, START) * rowBytes;
   const bestEnd = best + <usize>k * 8;
   for (let at = best; at < bestEnd; at += 8) store<f64>(at, Infinity);
   let reach = given;
@@ -79,26 +75,26 @@ export function shortlist(
     top -= 16;
     if (load<f64>(top) > reach) continue;
     let node = <usize>load<i32>(top, 8);
-    if (inline.always(squaredDistanceToBox(query, boxes + node * 2 * rowBytes, rowBytes)) > reach) continue;
-    let right = load<i32>(nodes + node * 16, RIGHT);
-    for (; right > LEAF; right = load<i32>(nodes + node * 16, RIGHT), top += 16) {
-      const gap = load<f64>(query + <usize>load<i32>(nodes + node * 16, COLUMN) * 8) - load<f64>(cuts + node * 8);
+    if (inline.always(squaredDistanceToBox(allBoxes + node * 2 * rowBytes, rowBytes)) > reach) continue;
+    let right = load<i32>(allNodes + node * 16, RIGHT);
+    for (; right > LEAF; right = load<i32>(allNodes + node * 16, RIGHT), top += 16) {
+      const gap = load<f64>(query + <usize>load<i32>(allNodes + node * 16, COLUMN) * 8) - load<f64>(allCuts + node * 8);
       const toRight = <usize>(gap >= 0) * (<usize>right - node - 1);
       store<f64>(top, gap * gap);
       store<i32>(top, right - <i32>toRight, 8);
       node += 1 + toRight;
     }
-    const start = load<i32>(nodes + node * 16, START);
-    const end = min(load<i32>(nodes + node * 16, END), right === COPIES ? start + k : i32.MAX_VALUE);
+    const start = load<i32>(allNodes + node * 16, START);
+    const end = min(load<i32>(allNodes + node * 16, END), right === COPIES ? start + k : i32.MAX_VALUE);
     const fresh = to;
     for (let place = start; place < end; place++) {
-      const key = inline.always(squaredDistance(query, points + <usize>place * rowBytes, rowBytes));
+      const key = inline.always(squaredDistance(allPoints + <usize>place * rowBytes, rowBytes));
       store<f64>(to, key);
       store<i32>(to, place, 8);
       to += <usize>(key <= reach) * 16;
     }
-    for (let at = fresh; at < to; at += 16) inline.always(sink(at, best, bestEnd));
+    for (let at = fresh; at < to; at += 16) inline.always(sink(at, bestEnd));
     reach = min(reach, load<f64>(bestEnd - 8) * tieFactor);
   }
-  return keepWithin(list, to, reach);
+  return keepWithin(to, reach);
 }

@@ -1,44 +1,39 @@
 // Distances between rows in float64, from their dot products.
-import { products } from "./products";
+export { products } from "./products";
 
-/** Subtracts `origin` from each row in place, and writes the rows' squared norms. */
-export function recentre(source: usize, rows: i32, cols: i32, origin: usize, norms: usize): void {
+export let source: usize;
+export let origin: usize;
+export let norms: usize;
+export let rowNorms: usize;
+export let table: usize;
+export let doubts: usize;
+export let sums: usize;
+
+/** Subtracts `origin` from each row of `source` in place, and writes their squared norms. */
+export function recentre(rows: i32, cols: i32, squares: usize): void {
   const pairBytes = <usize>(cols >> 1) * 16;
-  for (let row: usize = 0; row < <usize>rows; row++, source += <usize>cols * 8) {
-    let sums = f64x2.splat(0);
+  for (let row: usize = 0, from = source; row < <usize>rows; row++, from += <usize>cols * 8) {
+    let pairs = f64x2.splat(0);
     for (let at: usize = 0; at < pairBytes; at += 16) {
-      const pair = f64x2.sub(v128.load(source + at), v128.load(origin + at));
-      v128.store(source + at, pair);
-      sums = f64x2.add(sums, f64x2.mul(pair, pair));
+      const pair = f64x2.sub(v128.load(from + at), v128.load(origin + at));
+      v128.store(from + at, pair);
+      pairs = f64x2.add(pairs, f64x2.mul(pair, pair));
     }
-    let sum = f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
+    let sum = f64x2.extract_lane(pairs, 0) + f64x2.extract_lane(pairs, 1);
     if (cols & 1) {
-      const last = load<f64>(source + pairBytes) - load<f64>(origin + pairBytes);
-      store<f64>(source + pairBytes, last);
+      const last = load<f64>(from + pairBytes) - load<f64>(origin + pairBytes);
+      store<f64>(from + pairBytes, last);
       sum += last * last;
     }
-    store<f64>(norms + row * 8, sum);
+    store<f64>(squares + row * 8, sum);
   }
-}
-
-export function multiply(left: usize, rows: i32, panels: usize, width: i32, cols: i32, table: usize): void {
-  products(left, rows, panels, width, cols, table);
 }
 
 /**
  * Turns a table of products into |a - b|, or into |a - b|² / 2 if `halved`. A square that is below `share` of its
  * two norms has lost digits: its position goes in `doubts`, and the number of those is returned.
  */
-export function finish(
-  table: usize,
-  rows: i32,
-  width: i32,
-  rowNorms: usize,
-  norms: usize,
-  share: f64,
-  halved: bool,
-  doubts: usize,
-): i32 {
+export function finish(rows: i32, width: i32, share: f64, halved: bool): i32 {
   const shares = f64x2.splat(share);
   let count = 0;
   let at = table;
@@ -59,7 +54,7 @@ export function finish(
 }
 
 /** Adds `rows` rows of the table to `sums`. */
-export function addRows(table: usize, rows: i32, width: i32, sums: usize): void {
+export function addRows(rows: i32, width: i32): void {
   const bytes = <usize>width * 8;
   for (let row = table; row < table + <usize>rows * bytes; row += bytes) {
     for (let at: usize = 0; at < bytes; at += 16) {

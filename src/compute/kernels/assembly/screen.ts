@@ -1,4 +1,11 @@
 // Rules out far pairs of rows in 16-bit integers. neighbours/screen.ts has the layouts and the proof of the bound.
+export let source: usize;
+export let slots: usize;
+export let reaches: usize;
+export let admitted: usize;
+export let grid: usize;
+export let panels: usize;
+export let hits: usize;
 
 const SQUARED = 0;
 const MANHATTAN = 1;
@@ -16,20 +23,20 @@ function panelBytes(pairs: i32): usize {
 }
 
 /** Where a row's lane begins: its 32-bit header, with its column pairs following at intervals of 32 bytes. */
-function laneOf(panels: usize, row: i32, pairs: i32): usize {
-  return panels + <usize>(row >> 3) * panelBytes(pairs) + <usize>(row & 7) * 4;
+function laneOf(first: usize, row: i32, pairs: i32): usize {
+  return first + <usize>(row >> 3) * panelBytes(pairs) + <usize>(row & 7) * 4;
 }
 
 /** Whether the last row to be quantised lay beyond the grid. */
 let wasClamped = false;
 
 /** Two columns of a row, in steps from the grid's centre. */
-function inSteps(row: usize, grid: usize, pair: usize, scale: v128): v128 {
+function inSteps(row: usize, pair: usize, scale: v128): v128 {
   return f64x2.mul(f64x2.sub(v128.load(row + pair * 16), v128.load(grid + pair * 32, 16)), scale);
 }
 
 /** Writes a row's columns to its lane, and returns its squared length. */
-function quantise(row: usize, pairs: i32, grid: usize, limit: f64, lane: usize): f64 {
+function quantise(row: usize, pairs: i32, limit: f64, lane: usize): f64 {
   const scale = v128.load64_splat(grid);
   const highest = f64x2.splat(limit);
   const lowest = f64x2.splat(-limit);
@@ -37,7 +44,7 @@ function quantise(row: usize, pairs: i32, grid: usize, limit: f64, lane: usize):
   let squares = f64x2.splat(0);
   let changes = squares;
   for (let pair: usize = 0; pair < <usize>pairs; pair++) {
-    const steps = inline.always(inSteps(row, grid, pair, scale));
+    const steps = inline.always(inSteps(row, pair, scale));
     const clamped = f64x2.pmax(f64x2.pmin(steps, highest), lowest);
     const shifted = f64x2.add(clamped, rounder);
     changes = v128.or(changes, v128.xor(steps, clamped));
@@ -50,14 +57,14 @@ function quantise(row: usize, pairs: i32, grid: usize, limit: f64, lane: usize):
 }
 
 /** The key, in steps, between a clamped row and the nearest point of the grid's box. */
-function gapToBox(norm: i32, row: usize, pairs: i32, grid: usize, limit: f64): f64 {
+function gapToBox(norm: i32, row: usize, pairs: i32, limit: f64): f64 {
   const scale = v128.load64_splat(grid);
   const limits = f64x2.splat(limit);
   const zero = f64x2.splat(0);
   const signs = f64x2.splat(-0.0);
   let total = zero;
   for (let pair: usize = 0; pair < <usize>pairs; pair++) {
-    const steps = f64x2.pmin(v128.andnot(inline.always(inSteps(row, grid, pair, scale)), signs), limits);
+    const steps = f64x2.pmin(v128.andnot(inline.always(inSteps(row, pair, scale)), signs), limits);
     const gap = f64x2.pmax(f64x2.sub(steps, v128.load(grid + pair * 32, 32)), zero);
     if (norm === SQUARED) total = f64x2.add(total, f64x2.mul(gap, gap));
     else total = norm === MANHATTAN ? f64x2.add(total, gap) : f64x2.pmax(total, gap);
@@ -68,49 +75,39 @@ function gapToBox(norm: i32, row: usize, pairs: i32, grid: usize, limit: f64): f
 }
 
 /** Quantises `count` rows into panels. A row's header is the score that it starts with. */
-export function packRows(norm: i32, rows: usize, count: i32, pairs: i32, grid: usize, limit: f64, panels: usize): void {
+export function packRows(norm: i32, count: i32, pairs: i32, limit: f64): void {
   for (let row = 0; row < count; row++) {
     const lane = laneOf(panels, row, pairs);
-    const squares = quantise(rows + <usize>(row * pairs) * 16, pairs, grid, limit, lane);
+    const squares = quantise(source + <usize>(row * pairs) * 16, pairs, limit, lane);
     store<i32>(lane, norm === SQUARED ? <i32>(squares / 2) : 0);
   }
 }
 
 /**
- * Keeps in `slots` the queries whose reach touches the grid's box, quantises them into panels and counts them.
+ * Keeps in `slots` the queries whose reach touches the grid's box, quantises them into `admitted` and counts them.
  * A query's header is its bar: no row within its reach can score that much.
  */
-export function admit(
-  norm: i32,
-  queries: usize,
-  slots: usize,
-  reaches: usize,
-  count: i32,
-  pairs: i32,
-  grid: usize,
-  limit: f64,
-  panels: usize,
-): i32 {
+export function admit(norm: i32, count: i32, pairs: i32, limit: f64): i32 {
   const scale = load<f64>(grid);
   const cols = <f64>pairs * 2;
-  let admitted = 0;
+  let kept = 0;
   for (let at: usize = 0; at < <usize>count; at++) {
     const slot = load<i32>(slots + at * 4);
-    const query = queries + <usize>(slot * pairs) * 16;
+    const query = source + <usize>(slot * pairs) * 16;
     let reach = (load<f64>(reaches + at * 8) + UNDERFLOW) * SLACK * scale * (norm === SQUARED ? scale : 1);
-    const gap = gapToBox(norm, query, pairs, grid, Infinity);
+    const gap = gapToBox(norm, query, pairs, Infinity);
     if (gap > reach) continue;
-    const lane = laneOf(panels, admitted, pairs);
-    const squares = quantise(query, pairs, grid, limit, lane);
-    if (wasClamped && norm !== CHEBYSHEV) reach -= gap - gapToBox(norm, query, pairs, grid, limit);
+    const lane = laneOf(admitted, kept, pairs);
+    const squares = quantise(query, pairs, limit, lane);
+    if (wasClamped && norm !== CHEBYSHEV) reach -= gap - gapToBox(norm, query, pairs, limit);
     const radius = norm === SQUARED ? sqrt(reach) + sqrt(cols) : reach + (norm === MANHATTAN ? cols : 1);
     const bar = (norm === SQUARED ? (radius * radius * SLACK - squares) / 2 : radius) + 2;
     store<i32>(lane, bar < i32.MAX_VALUE ? <i32>bar : i32.MAX_VALUE);
-    store<i32>(slots + <usize>admitted * 4, slot);
-    admitted++;
+    store<i32>(slots + <usize>kept * 4, slot);
+    kept++;
   }
-  for (let spare = admitted; spare & 3; spare++) store<i32>(laneOf(panels, spare, pairs), i32.MIN_VALUE);
-  return admitted;
+  for (let spare = kept; spare & 3; spare++) store<i32>(laneOf(admitted, spare, pairs), i32.MIN_VALUE);
+  return kept;
 }
 
 /** Adds two columns to the scores of four rows. */
@@ -171,22 +168,13 @@ function passes(norm: i32, queries: usize, panel: usize, bytes: usize): i32 {
 }
 
 /** Lists as `slot << 16 | row` each pair of an admitted query and a row that scores below its bar, and counts them. */
-function screenBy(
-  norm: i32,
-  queries: usize,
-  slots: usize,
-  count: i32,
-  panels: usize,
-  rows: i32,
-  pairs: i32,
-  hits: usize,
-): i32 {
+function screenBy(norm: i32, count: i32, rows: i32, pairs: i32): i32 {
   const bytes = panelBytes(pairs);
   let to = hits;
   for (let first = 0, panel = panels; first < rows; first += 8, panel += bytes) {
     const present = (0xff >> max(0, first + 8 - rows)) * 0x01010101;
     for (let query = 0; query < count; query += 4) {
-      const lane = inline.always(laneOf(queries, query, pairs));
+      const lane = inline.always(laneOf(admitted, query, pairs));
       for (let bits = inline.always(passes(norm, lane, panel, bytes)) & present; bits; bits &= bits - 1) {
         const bit = ctz(bits);
         store<i32>(to, (load<i32>(slots + <usize>(query + (bit >> 3)) * 4) << 16) | (first + (bit & 7)));
@@ -199,38 +187,14 @@ function screenBy(
 
 // An entry for each norm lets the compiler drop the other two from the inner loop.
 
-export function screenSquared(
-  queries: usize,
-  slots: usize,
-  count: i32,
-  panels: usize,
-  rows: i32,
-  pairs: i32,
-  hits: usize,
-): i32 {
-  return inline.always(screenBy(SQUARED, queries, slots, count, panels, rows, pairs, hits));
+export function screenSquared(count: i32, rows: i32, pairs: i32): i32 {
+  return inline.always(screenBy(SQUARED, count, rows, pairs));
 }
 
-export function screenManhattan(
-  queries: usize,
-  slots: usize,
-  count: i32,
-  panels: usize,
-  rows: i32,
-  pairs: i32,
-  hits: usize,
-): i32 {
-  return inline.always(screenBy(MANHATTAN, queries, slots, count, panels, rows, pairs, hits));
+export function screenManhattan(count: i32, rows: i32, pairs: i32): i32 {
+  return inline.always(screenBy(MANHATTAN, count, rows, pairs));
 }
 
-export function screenChebyshev(
-  queries: usize,
-  slots: usize,
-  count: i32,
-  panels: usize,
-  rows: i32,
-  pairs: i32,
-  hits: usize,
-): i32 {
-  return inline.always(screenBy(CHEBYSHEV, queries, slots, count, panels, rows, pairs, hits));
+export function screenChebyshev(count: i32, rows: i32, pairs: i32): i32 {
+  return inline.always(screenBy(CHEBYSHEV, count, rows, pairs));
 }
