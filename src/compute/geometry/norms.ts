@@ -74,13 +74,24 @@ export function boxOf({ cols, data }: Matrix, rows: Int32Array): Float64Array {
   return box;
 }
 
-/** At most the key between any row in `box` and any in the box at `boxes[at]`. */
-export function keyBetweenBoxes(norm: Norm, box: Float64Array, boxes: Float64Array, at: number): number {
-  const cols = box.length / 2;
+/**
+ * The key between one of `boxes`, which have two rows each, and a box or a point whose corners start at `least` and
+ * `greatest`. It is summed like a row's key, and rounding keeps order, so it never exceeds the key of rows in the two.
+ */
+export function keyToBox(
+  norm: Norm,
+  corners: Float64Array,
+  least: number,
+  greatest: number,
+  boxes: Matrix,
+  box: number,
+) {
+  const { cols, data } = boxes;
   let key = 0;
-  for (let column = 0; column < cols; column++) {
-    const gap = Math.max(box[column] - boxes[at + cols + column], boxes[at + column] - box[cols + column]);
-    if (gap > 0) key = withGap(norm, key, gap);
+  for (let column = 0, at = 2 * box * cols; column < cols; column++, at++) {
+    const below = data[at] - corners[greatest + column];
+    const above = corners[least + column] - data[at + cols];
+    key = withGap(norm, key, +(below > 0) * below + +(above > 0) * above);
   }
   return key;
 }

@@ -8,24 +8,40 @@ import { TIE_FACTOR } from "../geometry/space.js";
 import { branchKernel } from "../kernels/generated/branch.js";
 import { scratch } from "../kernels/workspace.js";
 import type { Collector } from "./collector.js";
-import { END, LEAF, MAX_DEPTH, NODE_SIZE, type Partition, RIGHT, START } from "./partition.js";
+import { END, homesOf, LEAF, MAX_DEPTH, NODE_SIZE, type Partition, RIGHT, START } from "./partition.js";
 
 /** Larger branches have fewer queries near their edges. This many cells take about as long to copy as 100 queries. */
-export const BRANCH_CELLS = 2 ** 18;
+const BRANCH_CELLS = 2 ** 18;
 /** The kernel spends k steps on each candidate, where a heap spends log k. */
-export const MAX_BRANCH_K = 64;
+const MAX_BRANCH_K = 64;
+/** Fewer queries would not repay copying a branch. */
+const MIN_BRANCH_QUERIES = 128;
 
-export interface KdTree extends Partition {
+interface KdTree extends Partition {
   /** In the tree's order, so that a leaf is one run of memory. */
   readonly points: Matrix;
-  /** The least and greatest value of each column of each node. */
-  readonly boxes: Float64Array;
+  /** Two rows for each node: the least value of each column, and the greatest. */
+  readonly boxes: Matrix;
 }
 
 export type Branch = ReturnType<typeof copyBranch>;
 
+/** The branch that a batch lies in, where copying it will pay, and otherwise the `last` one. */
+export function branchFor(
+  tree: KdTree,
+  queries: Matrix,
+  batch: Int32Array,
+  { k = Infinity }: Collector,
+  last?: Branch,
+) {
+  if (k > MAX_BRANCH_K || queries.rows < MIN_BRANCH_QUERIES) return last;
+  const [root] = homesOf(tree, queries, batch.subarray(-1), BRANCH_CELLS / queries.cols);
+  const cells = (tree.nodes[root * NODE_SIZE + END] - tree.nodes[root * NODE_SIZE + START]) * queries.cols;
+  return root !== last?.root && cells <= BRANCH_CELLS ? copyBranch(tree, root, k) : last;
+}
+
 /** For collectors that keep only the `k` nearest rows. It lasts until this thread copies another. */
-export function copyBranch(tree: KdTree, root: number, k: number) {
+function copyBranch(tree: KdTree, root: number, k: number) {
   const { order } = tree;
   const { cols, data } = tree.points;
   let last = root;
@@ -44,7 +60,7 @@ export function copyBranch(tree: KdTree, root: number, k: number) {
   });
   room.nodes.set(tree.nodes.subarray(root * NODE_SIZE, (last + 1) * NODE_SIZE));
   room.cuts.set(tree.cuts.subarray(root, last + 1));
-  room.boxes.set(tree.boxes.subarray(root * 2 * cols, (last + 1) * 2 * cols));
+  room.boxes.set(tree.boxes.data.subarray(root * 2 * cols, (last + 1) * 2 * cols));
   room.points.set(data.subarray(start * cols, end * cols));
   const places = new Int32Array(list.buffer, list.byteOffset, 2 * list.length);
   const { shortlist } = kernel;

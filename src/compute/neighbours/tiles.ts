@@ -3,9 +3,9 @@
  * the rest. A tile holds rows that lie close together and has a grid of its own, so offsets and wide columns do not
  * blunt the screen, and a tile that is wholly out of reach costs a query next to nothing.
  */
-import type { Matrix } from "../../data/matrix.js";
+import { type Matrix, matrix } from "../../data/matrix.js";
 import { argMax, indices } from "../../data/vector.js";
-import { boxOf, CHEBYSHEV, denseKey, keyBetweenBoxes, type Norm } from "../geometry/norms.js";
+import { boxOf, CHEBYSHEV, denseKey, keyToBox, type Norm } from "../geometry/norms.js";
 import type { KeyFunction } from "../geometry/space.js";
 import { FINISHED, measure, offerCopies, type Search } from "./collector.js";
 import { type Cuts, END, homesOf, LEAF, NODE_SIZE, partition, RIGHT, START } from "./partition.js";
@@ -22,8 +22,8 @@ export interface Tiles extends Cuts {
   /** Where each tile is in `words`. A tile of identical rows needs no screen, and takes no room. */
   readonly offsets: Int32Array;
   readonly words: Int32Array;
-  /** For each tile, the least value of each column and then the greatest. */
-  readonly boxes: Float64Array;
+  /** Two rows for each tile: the least value of each column, and the greatest. */
+  readonly boxes: Matrix;
   readonly tileOfLeaf: Int32Array;
 }
 
@@ -54,11 +54,11 @@ export function buildTiles(norm: Norm, points: Matrix): Tiles {
     parts = partition(points, new Int32Array(strays), TILE_ROWS);
   }
   const words = new Int32Array(offsets[offsets.length - 1]);
-  const boxes = new Float64Array((starts.length - 1) * 2 * points.cols);
+  const boxes = matrix(2 * (starts.length - 1), points.cols);
   for (let tile = 0; tile < starts.length - 1; tile++) {
     const rows = order.subarray(starts[tile], starts[tile + 1]);
     const box = boxOf(points, rows);
-    boxes.set(box, tile * box.length);
+    boxes.data.set(box, tile * box.length);
     if (offsets[tile] < offsets[tile + 1]) quantiseTile(norm, points, rows, box, words.subarray(offsets[tile]));
   }
   return {
@@ -108,7 +108,7 @@ export function tileSearch(key: KeyFunction, tiles: Tiles, queries: Matrix): Sea
     const box = boxOf(queries, batch);
     let reach = collector.reach[argMax(collector.reach)];
     for (let tile = 0; tile < starts.length - 1; tile++) {
-      if (keyBetweenBoxes(norm, box, tiles.boxes, tile * box.length) > reach) continue;
+      if (keyToBox(norm, box, 0, queries.cols, tiles.boxes, tile) > reach) continue;
       visit(tile, false, 0, TILE_ROWS);
       reach = collector.reach[argMax(collector.reach)];
     }

@@ -7,32 +7,18 @@
  */
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { indices } from "../../data/vector.js";
-import { denseKey, lengthOf, type Norm, SQUARED, withGap } from "../geometry/norms.js";
+import { denseKey, keyToBox, lengthOf, type Norm, SQUARED, withGap } from "../geometry/norms.js";
 import { addRow } from "../geometry/points.js";
 import { type KeyFunction, keyFunction, type Space } from "../geometry/space.js";
-import { BRANCH_CELLS, type Branch, copyBranch, MAX_BRANCH_K } from "./branch.js";
+import { type Branch, branchFor } from "./branch.js";
 import { type Collector, FINISHED, offerCopies, type Search } from "./collector.js";
-import {
-  COLUMN,
-  COPIES,
-  type Cuts,
-  END,
-  homesOf,
-  LEAF,
-  MAX_DEPTH,
-  NODE_SIZE,
-  partition,
-  RIGHT,
-  START,
-} from "./partition.js";
+import { COLUMN, COPIES, END, LEAF, MAX_DEPTH, NODE_SIZE, partition, RIGHT, START } from "./partition.js";
 
 type Tree = (ReturnType<typeof buildKdTree> | ReturnType<typeof buildBallTree>) & { readonly space: Space };
 
 /** Rounding can break the triangle inequality, by far less than this share of the distances, or than this length. */
 const SLACK = 1e-9;
 const UNDERFLOW = 1e-150;
-/** Fewer queries would not repay copying a branch. */
-const MIN_BRANCH_QUERIES = 128;
 
 function sortedCopy(source: Matrix, leafSize: number) {
   const points = matrix(source.rows, source.cols, source.data.slice());
@@ -41,7 +27,7 @@ function sortedCopy(source: Matrix, leafSize: number) {
 
 export function buildKdTree(norm: Norm, source: Matrix, leafSize: number) {
   const tree = sortedCopy(source, leafSize);
-  return { kind: "kd_tree", ...tree, norm, boxes: boxesOf(tree, tree.points) } as const;
+  return { kind: "kd_tree", ...tree, norm, boxes: boxesOf(tree.nodes, tree.points) } as const;
 }
 
 export function buildBallTree(space: Space, source: Matrix, leafSize: number) {
@@ -86,13 +72,10 @@ class Walk {
   }
 
   /** Hands the kernel the branch that this batch lies in, where that will pay. */
-  prepare(batch: Int32Array, { k = Infinity }: Collector): void {
+  prepare(batch: Int32Array, collector: Collector): void {
     const { tree, queries } = this;
     if (tree.kind !== "kd_tree" || tree.norm !== SQUARED) return;
-    if (k > MAX_BRANCH_K || queries.rows < MIN_BRANCH_QUERIES) return;
-    const [root] = homesOf(tree, queries, batch.subarray(-1), BRANCH_CELLS / queries.cols);
-    const cells = (tree.nodes[root * NODE_SIZE + END] - tree.nodes[root * NODE_SIZE + START]) * queries.cols;
-    if (root !== this.#branch?.root && cells <= BRANCH_CELLS) this.#branch = copyBranch(tree, root, k);
+    this.#branch = branchFor(tree, queries, batch, collector, this.#branch);
   }
 
   search(collector: Collector, slot: number, query: number): void {
@@ -109,7 +92,7 @@ class Walk {
     for (let waiting = 1; waiting > 0; ) {
       let node = farNodes[--waiting];
       if (farKeys[waiting] > reach[slot]) continue;
-      if (hasBoxes && keyToBox(tree.norm, data, from, tree.boxes, node, cols) > reach[slot]) continue;
+      if (hasBoxes && keyToBox(tree.norm, data, from, from, tree.boxes, node) > reach[slot]) continue;
       while (hasBoxes || !this.#isBallBeyond(tree.radii[node], query, node, reach[slot])) {
         const at = node * NODE_SIZE;
         if (collector.skipsGroup?.(slot, node, nodes[at + START], nodes[at + END])) break;
@@ -160,41 +143,29 @@ class Walk {
   }
 }
 
-/** Summed like a row's key, and rounding keeps order, so it never exceeds the key of a row in the box. */
-function keyToBox(norm: Norm, data: Float64Array, from: number, boxes: Float64Array, node: number, cols: number) {
-  let key = 0;
-  for (let column = 0, at = 2 * node * cols; column < cols; column++, at += 2) {
-    const value = data[from + column];
-    const below = boxes[at] - value;
-    const above = value - boxes[at + 1];
-    key = withGap(norm, key, +(below > 0) * below + +(above > 0) * above);
-  }
-  return key;
-}
-
 /** Children follow their parents, so going backwards finds their boxes ready. */
-function boxesOf({ nodes, cuts }: Cuts, { cols, data }: Matrix): Float64Array {
-  const boxes = new Float64Array(2 * cuts.length * cols);
-  for (let node = cuts.length - 1; node >= 0; node--) {
+function boxesOf(nodes: Int32Array, { cols, data }: Matrix): Matrix {
+  const count = nodes.length / NODE_SIZE;
+  const boxes = new Float64Array(2 * count * cols);
+  for (let node = count - 1; node >= 0; node--) {
     const at = node * NODE_SIZE;
     const right = nodes[at + RIGHT];
-    for (let column = 0; column < cols; column++) {
+    for (let column = 0, to = 2 * node * cols; column < cols; column++, to++) {
       let least = Infinity;
       let greatest = -Infinity;
       if (right > LEAF) {
-        const leftAt = 2 * ((node + 1) * cols + column);
-        const rightAt = 2 * (right * cols + column);
-        least = Math.min(boxes[leftAt], boxes[rightAt]);
-        greatest = Math.max(boxes[leftAt + 1], boxes[rightAt + 1]);
+        const rightAt = 2 * right * cols + column;
+        least = Math.min(boxes[to + 2 * cols], boxes[rightAt]);
+        greatest = Math.max(boxes[to + 3 * cols], boxes[rightAt + cols]);
       } else {
         for (let row = nodes[at + START]; row < nodes[at + END]; row++) {
           least = Math.min(least, data[row * cols + column]);
           greatest = Math.max(greatest, data[row * cols + column]);
         }
       }
-      boxes[2 * (node * cols + column)] = least;
-      boxes[2 * (node * cols + column) + 1] = greatest;
+      boxes[to] = least;
+      boxes[to + cols] = greatest;
     }
   }
-  return boxes;
+  return matrix(2 * count, cols, boxes);
 }

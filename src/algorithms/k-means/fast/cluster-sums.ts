@@ -1,6 +1,6 @@
 /** Each cluster's sum of rows, kept up to date from the rows that change cluster alone. */
 import { FIGURES, type Moves, SIZE, SQUARES, tally, WEIGHT } from "../../../compute/centres/tally.js";
-import { scaleBy, squaredGap, squaredNorm } from "../../../compute/linalg/rows.js";
+import { squaredNorm } from "../../../compute/linalg/rows.js";
 import { rowTask, type Task, type Team } from "../../../compute/threads/team.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
 import { type Assignment, UNASSIGNED } from "./assignment.js";
@@ -134,8 +134,11 @@ function moveToMean(books: Books, cluster: number, mean: Float64Array): number {
   }
   const squaredLength = books.unit ? squaredNorm(mean, 0, mean.length) : 1;
   if (squaredLength < MIN_SQUARED_LENGTH) return 0;
-  if (books.unit) scaleBy(mean, 1 / Math.sqrt(squaredLength));
-  const shift = squaredGap(mean, 0, centre, 0, mean.length);
-  centre.set(mean);
+  let shift = 0;
+  for (let column = 0, factor = 1 / Math.sqrt(squaredLength); column < mean.length; column++) {
+    const gap = mean[column] * factor - centre[column];
+    centre[column] = mean[column] * factor;
+    shift += gap * gap;
+  }
   return shift;
 }

@@ -29,7 +29,7 @@ function squaredDistanceToBox(box: usize, rowBytes: usize): f64 {
   let key: f64 = 0;
   for (let at: usize = 0; at < rowBytes; at += 8) {
     const value = v128.load64_splat(query + at);
-    const nearest = f64x2.pmin(f64x2.pmax(value, v128.load64_splat(box + 2 * at)), v128.load64_splat(box + 2 * at, 8));
+    const nearest = f64x2.pmin(f64x2.pmax(value, v128.load64_splat(box + at)), v128.load64_splat(box + rowBytes + at));
     const gap = f64x2.extract_lane(f64x2.sub(value, nearest), 0);
     key += gap * gap;
   }
