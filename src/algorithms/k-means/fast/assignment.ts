@@ -18,8 +18,6 @@ import { passTask, type TrainingSet } from "./training-set.js";
 export const UNASSIGNED = -1;
 /** Drift is overstated by this factor, to cover the rounding of shifts and its own to float32. */
 const ROUND_UP = 1 + 2 ** -22;
-/** Expiry is understated, to cover its rounding to float32. */
-const ROUND_DOWN = 1 - 2 ** -22;
 
 export type Assignment = Readonly<ReturnType<typeof assignmentOf>>;
 
@@ -53,55 +51,47 @@ export function addDrift({ set, drift }: Assignment, squares: Float64Array): voi
   }
 }
 
-export const assignmentTask = /* @__PURE__ */ passTask("k-means/assign", (assignment: Assignment, form) => {
-  const { set, centres } = assignment;
-  const { capacity, space, findNearest } = tilesOf(set, form, centres);
-  const listDue = dueRows(assignment);
+export const assignmentTask = /* @__PURE__ */ passTask("k-means/assign", (shared: Assignment, form) => {
+  const { capacity, space, findNearest } = tilesOf(shared.set, form, shared.centres);
+  const { kernel, labels, expiry, due, nearest, margins, movers, joined, left } = chunkSpace(shared, capacity);
   return (start, end, chunk) => {
-    const due = listDue(start, end);
-    let listed = start;
-    for (let from = 0; from < due.length; from += capacity) {
-      const rows = due.subarray(from, from + capacity);
-      form.gather(space, set.narrowed, rows);
+    labels.set(shared.labels.subarray(start, end));
+    expiry.set(shared.expiry.subarray(start, end));
+    const count = kernel.listDue(end - start, start);
+    let moved = 0;
+    for (let from = 0; from < count; from += capacity) {
+      const rows = due.subarray(from, Math.min(from + capacity, count));
+      form.gather(space, shared.set.narrowed, rows);
       findNearest(rows.length, (at) => rows[at]);
-      listed = record(assignment, rows, space.labels, space.margins, listed);
+      nearest.set(space.labels);
+      margins.set(space.margins);
+      moved = kernel.record(rows.byteOffset, rows.length, start, moved);
     }
-    assignment.moverCounts[chunk] = listed - start;
+    shared.expiry.set(expiry.subarray(0, end - start), start);
+    for (let at = 0; at < moved; at++) shared.labels[movers[at]] = joined[at];
+    shared.movers.set(movers.subarray(0, moved), start);
+    shared.joined.set(joined.subarray(0, moved), start);
+    shared.left.set(left.subarray(0, moved), start);
+    shared.moverCounts[chunk] = moved;
   };
 });
 
-/** Returns what lists the rows of a chunk that have used up their margin. */
-function dueRows({ set, labels, expiry, drift }: Assignment) {
+function chunkSpace({ set, drift }: Assignment, tileRows: number) {
   const { chunkRows } = set.chunking;
   const space = scratch(marginsKernel, {
-    drift: [Float32Array, drift.length + 1],
+    drift: [Float32Array, drift.length + 1], // The first is UNASSIGNED's.
     labels: [Int32Array, chunkRows],
     expiry: [Float32Array, chunkRows],
     due: [Int32Array, chunkRows],
+    movers: [Int32Array, chunkRows],
+    joined: [Int32Array, chunkRows],
+    left: [Int32Array, chunkRows],
+    nearest: [Int32Array, tileRows],
+    margins: [Float32Array, tileRows],
   });
-  space.drift[0] = 0; // UNASSIGNED's.
+  space.drift[0] = 0;
   for (let cluster = 0; cluster < drift.length; cluster++) space.drift[cluster + 1] = drift[cluster] * ROUND_UP;
-  return (start: number, end: number) => {
-    space.labels.set(labels.subarray(start, end));
-    space.expiry.set(expiry.subarray(start, end));
-    return space.due.subarray(0, space.kernel.listDue(end - start, start));
-  };
-}
-
-/** Takes in scanned rows. Those that moved are listed from position `listed` on, and the next position is returned. */
-function record(assignment: Assignment, rows: Int32Array, nearest: Int32Array, margins: Float32Array, listed: number) {
-  const { labels, expiry, drift, movers, joined, left } = assignment;
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at];
-    const label = nearest[at];
-    expiry[row] = (drift[label] + margins[at]) * ROUND_DOWN;
-    if (label === labels[row]) continue;
-    movers[listed] = row;
-    joined[listed] = label;
-    left[listed++] = labels[row];
-    labels[row] = label;
-  }
-  return listed;
+  return space;
 }
 
 export const inertiaTask = /* @__PURE__ */ passTask("k-means/inertia", ({ set, centres, labels }: Assignment) => {

@@ -114,31 +114,28 @@ export const ledgerTask: Task<Books, void> = {
     },
 };
 
-export const meansTask = /* @__PURE__ */ rowTask("k-means/means", (books: Books) => {
-  const mean = new Float64Array(books.centres.cols);
-  return (start, end) => {
-    for (let cluster = start; cluster < end; cluster++) books.shifts[cluster] = moveToMean(books, cluster, mean);
-  };
+export const meansTask = /* @__PURE__ */ rowTask("k-means/means", (books: Books) => (start, end) => {
+  for (let cluster = start; cluster < end; cluster++) books.shifts[cluster] = moveToMean(books, cluster);
 });
 
 /** Returns the squared shift. A centre stays where it is if it has no rows, or their mean lacks a needed direction. */
-function moveToMean(books: Books, cluster: number, mean: Float64Array): number {
+function moveToMean(books: Books, cluster: number): number {
   if (figureOf(books, cluster, SIZE) === 0) return 0;
   const { origin } = books.set;
   const { data, cols: stride } = books.ledgers;
   const weight = figureOf(books, cluster, WEIGHT);
   const centre = rowOf(books.centres, cluster);
-  for (let column = 0, line = cluster * (mean.length + FIGURES); column < mean.length; column++) {
-    // Adding the origin back before dividing keeps the means of whole numbers exact.
-    mean[column] = (strideSum(data, line + column, stride) + weight * origin[column]) / weight;
-  }
-  const squaredLength = books.unit ? squaredNorm(mean, 0, mean.length) : 1;
+  const line = cluster * (centre.length + FIGURES);
+  // Adding the origin back before dividing keeps the means of whole numbers exact.
+  const meanOf = (column: number) => (strideSum(data, line + column, stride) + weight * origin[column]) / weight;
+  let squaredLength = books.unit ? 0 : 1;
+  for (let column = 0; books.unit && column < centre.length; column++) squaredLength += meanOf(column) ** 2;
   if (squaredLength < MIN_SQUARED_LENGTH) return 0;
   let shift = 0;
-  for (let column = 0, factor = 1 / Math.sqrt(squaredLength); column < mean.length; column++) {
-    const gap = mean[column] * factor - centre[column];
-    centre[column] = mean[column] * factor;
-    shift += gap * gap;
+  for (let column = 0, factor = 1 / Math.sqrt(squaredLength); column < centre.length; column++) {
+    const value = meanOf(column) * factor;
+    shift += (value - centre[column]) * (value - centre[column]);
+    centre[column] = value;
   }
   return shift;
 }
