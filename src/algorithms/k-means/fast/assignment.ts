@@ -8,6 +8,7 @@
 
 import { exactDistances } from "../../../compute/centres/exact-distances.js";
 import { tilesOf } from "../../../compute/centres/tiles.js";
+import { addressOf } from "../../../compute/kernels/copy.js";
 import { marginsKernel } from "../../../compute/kernels/generated/margins.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
 import type { Team } from "../../../compute/threads/team.js";
@@ -53,11 +54,13 @@ export function addDrift({ set, drift }: Assignment, squares: Float64Array): voi
 
 export const assignmentTask = /* @__PURE__ */ passTask("k-means/assign", (shared: Assignment, form) => {
   const { capacity, space, findNearest } = tilesOf(shared.set, form, shared.centres);
-  const { kernel, labels, expiry, due, nearest, margins, movers, joined, left } = chunkSpace(shared, capacity);
+  const books = chunkSpace(shared, capacity);
+  const { kernel, labels, expiry, due, nearest, margins, movers, joined, left } = books;
+  const drift = addressOf(books.drift, 1);
   return (start, end, chunk) => {
     labels.set(shared.labels.subarray(start, end));
     expiry.set(shared.expiry.subarray(start, end));
-    const count = kernel.listDue(end - start, start);
+    const count = kernel.listDue(labels.byteOffset, expiry.byteOffset, end - start, drift, start, due.byteOffset);
     let moved = 0;
     for (let from = 0; from < count; from += capacity) {
       const rows = due.subarray(from, Math.min(from + capacity, count));
@@ -65,7 +68,19 @@ export const assignmentTask = /* @__PURE__ */ passTask("k-means/assign", (shared
       findNearest(rows.length, (at) => rows[at]);
       nearest.set(space.labels);
       margins.set(space.margins);
-      moved = kernel.record(rows.byteOffset, rows.length, start, moved);
+      moved += kernel.record(
+        rows.byteOffset,
+        rows.length,
+        start,
+        nearest.byteOffset,
+        margins.byteOffset,
+        drift,
+        labels.byteOffset,
+        expiry.byteOffset,
+        addressOf(movers, moved),
+        addressOf(joined, moved),
+        addressOf(left, moved),
+      );
     }
     shared.expiry.set(expiry.subarray(0, end - start), start);
     for (let at = 0; at < moved; at++) shared.labels[movers[at]] = joined[at];

@@ -1,5 +1,8 @@
 /** Each cluster's sum of rows, kept up to date from the rows that change cluster alone. */
 import { FIGURES, type Moves, SIZE, SQUARES, tally, WEIGHT } from "../../../compute/centres/tally.js";
+import { copyRun } from "../../../compute/kernels/copy.js";
+import { meansKernel } from "../../../compute/kernels/generated/means.js";
+import { scratch } from "../../../compute/kernels/workspace.js";
 import { squaredNorm } from "../../../compute/linalg/rows.js";
 import { rowTask, type Task, type Team } from "../../../compute/threads/team.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
@@ -21,8 +24,6 @@ const MAX_LEDGERS = 8;
 /** A cluster whose weight or squares have shrunk by this factor has lost digits to the rows that left it. */
 const MAX_SHRINKAGE = 1e6;
 const SQUARES_ROUNDING = 1e-10;
-/** A mean with a smaller squared length has no direction. */
-const MIN_SQUARED_LENGTH = 1e-280;
 
 export function clusterSums(team: Team, assignment: Assignment, unit: boolean) {
   const { set, centres, labels, movers, moverCounts, joined, left } = assignment;
@@ -115,27 +116,25 @@ export const ledgerTask: Task<Books, void> = {
 };
 
 export const meansTask = /* @__PURE__ */ rowTask("k-means/means", (books: Books) => (start, end) => {
-  for (let cluster = start; cluster < end; cluster++) books.shifts[cluster] = moveToMean(books, cluster);
-});
-
-/** Returns the squared shift. A centre stays where it is if it has no rows, or their mean lacks a needed direction. */
-function moveToMean(books: Books, cluster: number): number {
-  if (figureOf(books, cluster, SIZE) === 0) return 0;
-  const { origin } = books.set;
-  const { data, cols: stride } = books.ledgers;
-  const weight = figureOf(books, cluster, WEIGHT);
-  const centre = rowOf(books.centres, cluster);
-  const line = cluster * (centre.length + FIGURES);
-  // Adding the origin back before dividing keeps the means of whole numbers exact.
-  const meanOf = (column: number) => (strideSum(data, line + column, stride) + weight * origin[column]) / weight;
-  let squaredLength = books.unit ? 0 : 1;
-  for (let column = 0; books.unit && column < centre.length; column++) squaredLength += meanOf(column) ** 2;
-  if (squaredLength < MIN_SQUARED_LENGTH) return 0;
-  let shift = 0;
-  for (let column = 0, factor = 1 / Math.sqrt(squaredLength); column < centre.length; column++) {
-    const value = meanOf(column) * factor;
-    shift += (value - centre[column]) * (value - centre[column]);
-    centre[column] = value;
+  const { set, ledgers, centres, unit, shifts } = books;
+  const { cols } = centres;
+  const padded = cols + (cols % 2);
+  const { kernel, sums, origin, centre } = scratch(meansKernel, {
+    sums: [Float64Array, ledgers.rows * padded],
+    origin: [Float64Array, padded],
+    centre: [Float64Array, padded],
+  });
+  origin.fill(0, cols).set(set.origin);
+  centre.fill(0, cols);
+  for (let ledger = 0; ledger < ledgers.rows; ledger++) sums[(ledger + 1) * padded - 1] = 0;
+  shifts.fill(0, start, end);
+  for (let cluster = start; cluster < end; cluster++) {
+    if (figureOf(books, cluster, SIZE) === 0) continue;
+    for (let ledger = 0, line = cluster * (cols + FIGURES); ledger < ledgers.rows; ledger++, line += ledgers.cols) {
+      copyRun(ledgers.data, line, line + cols, sums, ledger * padded);
+    }
+    copyRun(centres.data, cluster * cols, (cluster + 1) * cols, centre, 0);
+    shifts[cluster] = kernel.moveToMean(ledgers.rows, padded, figureOf(books, cluster, WEIGHT), +unit);
+    copyRun(centre, 0, cols, centres.data, cluster * cols);
   }
-  return shift;
-}
+});

@@ -1,17 +1,7 @@
-// The bookkeeping of k-means' margins, for one chunk of rows. `drift` begins with that of label -1.
-export let labels: usize;
-export let expiry: usize;
-export let drift: usize;
-export let due: usize;
-export let nearest: usize;
-export let margins: usize;
-export let movers: usize;
-export let joined: usize;
-export let left: usize;
+// The bookkeeping of k-means' margins, for one chunk of rows. `drift` is indexed by label, from -1.
 
 /** Lists the rows whose cluster has drifted as far as their expiry, counted from `first`, and returns how many. */
-export function listDue(rows: i32, first: i32): i32 {
-  const ofLabel = drift + 4;
+export function listDue(labels: usize, expiry: usize, rows: i32, drift: usize, first: i32, due: usize): i32 {
   v128.store(labels + <usize>rows * 4, i32x4.splat(0)); // The last four rows may run over.
   let to = due;
   // Flags are gathered into a word first, since a branch for each row would be unpredictable.
@@ -20,11 +10,10 @@ export function listDue(rows: i32, first: i32): i32 {
     const count = min(64, rows - block);
     for (let row = 0; row < count; row += 4) {
       const at = <usize>(block + row) * 4;
-      const label = labels + at;
-      let reached = v128.load32_splat(ofLabel + load<usize>(label) * 4);
-      reached = v128.load32_lane(ofLabel + load<usize>(label, 4) * 4, reached, 1);
-      reached = v128.load32_lane(ofLabel + load<usize>(label, 8) * 4, reached, 2);
-      reached = v128.load32_lane(ofLabel + load<usize>(label, 12) * 4, reached, 3);
+      let reached = v128.load32_splat(drift + load<usize>(labels + at) * 4);
+      reached = v128.load32_lane(drift + load<usize>(labels + at, 4) * 4, reached, 1);
+      reached = v128.load32_lane(drift + load<usize>(labels + at, 8) * 4, reached, 2);
+      reached = v128.load32_lane(drift + load<usize>(labels + at, 12) * 4, reached, 3);
       flags |= u64(i32x4.bitmask(f32x4.le(v128.load(expiry + at), reached))) << row;
     }
     flags &= u64.MAX_VALUE >> (64 - count);
@@ -33,19 +22,33 @@ export function listDue(rows: i32, first: i32): i32 {
   return <i32>((to - due) >> 2);
 }
 
-/** Sets the expiry of the `count` rows at `rows` from their margins. Lists those that move, after the `moved` so far. */
-export function record(rows: usize, count: i32, first: i32, moved: usize): usize {
+/** Sets the listed rows' expiry from their new margins. Lists those whose label changes, and returns how many. */
+export function record(
+  due: usize,
+  count: i32,
+  first: i32,
+  nearest: usize,
+  margins: usize,
+  drift: usize,
+  labels: usize,
+  expiry: usize,
+  movers: usize,
+  joined: usize,
+  left: usize,
+): i32 {
   const roundDown: f32 = 0.9999997;
+  let moved: usize = 0;
   for (let at: usize = 0; at < <usize>count * 4; at += 4) {
-    const row = load<i32>(rows + at);
+    const row = load<i32>(due + at);
     const place = <usize>(row - first) * 4;
     const label = load<i32>(nearest + at);
     const former = load<i32>(labels + place);
-    store<f32>(expiry + place, (load<f32>(drift + <usize>label * 4, 4) + load<f32>(margins + at)) * roundDown);
+    store<f32>(expiry + place, (load<f32>(drift + <usize>label * 4) + load<f32>(margins + at)) * roundDown);
     if (label === former) continue;
-    store<i32>(movers + moved * 4, row);
-    store<i32>(joined + moved * 4, label);
-    store<i32>(left + moved++ * 4, former);
+    store<i32>(movers + moved, row);
+    store<i32>(joined + moved, label);
+    store<i32>(left + moved, former);
+    moved += 4;
   }
-  return moved;
+  return <i32>(moved >> 2);
 }
