@@ -62,7 +62,7 @@ test.each(kernels)("%s is compiled where it may be, and can be interpreted where
   try {
     const { functions } = fresh(1);
     expect(Object.isFrozen(functions)).toBe(false);
-    expect(Object.keys(functions)).toEqual(Object.keys(compiled).filter((name) => compiled[name] instanceof Function));
+    expect(Object.keys(functions)).toEqual(Object.keys(compiled).filter((name) => name !== "memory"));
   } finally {
     vi.unstubAllGlobals();
   }

@@ -47,6 +47,14 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
   return (buffer) => {
     const [memory, ownGlobals] = [new DataView(buffer), initialGlobals.slice()];
     const functions: Functions = {};
+    for (const { name, index } of exports.filter(({ kind }) => kind === EXPORTED_GLOBAL)) {
+      const address = new Int32Array(ownGlobals.buffer, index * REGISTER_BYTES, 1);
+      functions[String.fromCharCode(...name)] = {
+        set value(to: number) {
+          address[0] = to;
+        },
+      };
+    }
     for (const { name, takes, gives, routine } of entries) {
       functions[name] = (...values) => {
         takes.forEach((type, at) => {
@@ -58,14 +66,6 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
         machine.useMemory();
         ownGlobals.set(liveGlobals);
         return gives.length === 0 ? undefined : (gives[0] === F64 ? f64 : gives[0] === F32 ? f32 : i32)(returned);
-      };
-    }
-    for (const { name, index } of exports.filter(({ kind }) => kind === EXPORTED_GLOBAL)) {
-      const address = new Int32Array(ownGlobals.buffer, index * REGISTER_BYTES, 1);
-      functions[String.fromCharCode(...name)] = {
-        set value(to: number) {
-          address[0] = to;
-        },
       };
     }
     return functions;
