@@ -34,9 +34,6 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
   const routines: Routine[] = [];
   const scope: Scope = { ...shared, globals, signatures, routines };
   routines.push(...bodies.map((body, index) => translate(new Reader(body), signatures[index], scope)));
-  const entries = exports
-    .filter(({ kind }) => kind === EXPORTED_FUNCTION)
-    .map(({ name, index }) => ({ name: String.fromCharCode(...name), ...signatures[index], routine: routines[index] }));
 
   // The globals' registers lie side by side. Each instance puts its own values there for the length of a call.
   const [firstGlobal = 0] = globals;
@@ -46,17 +43,10 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
 
   return (buffer) => {
     const [memory, ownGlobals] = [new DataView(buffer), initialGlobals.slice()];
-    const functions: Functions = {};
-    for (const { name, index } of exports.filter(({ kind }) => kind === EXPORTED_GLOBAL)) {
-      const address = new Int32Array(ownGlobals.buffer, index * REGISTER_BYTES, 1);
-      functions[String.fromCharCode(...name)] = {
-        set value(to: number) {
-          address[0] = to;
-        },
-      };
-    }
-    for (const { name, takes, gives, routine } of entries) {
-      functions[name] = (...values) => {
+    const functionAt =
+      (index: number) =>
+      (...values: number[]) => {
+        const [{ takes, gives }, routine] = [signatures[index], routines[index]];
         takes.forEach((type, at) => {
           (type === F64 ? setF64 : type === F32 ? setF32 : setI32)(routine.parameters[at], values[at]);
         });
@@ -67,6 +57,15 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
         ownGlobals.set(liveGlobals);
         return gives.length === 0 ? undefined : (gives[0] === F64 ? f64 : gives[0] === F32 ? f32 : i32)(returned);
       };
+    const addressAt = (index: number) => ({
+      set value(address: number) {
+        new Int32Array(ownGlobals.buffer, index * REGISTER_BYTES)[0] = address;
+      },
+    });
+    const functions: Functions = {};
+    for (const { name, kind, index } of exports) {
+      if (kind === EXPORTED_FUNCTION) functions[String.fromCharCode(...name)] = functionAt(index);
+      if (kind === EXPORTED_GLOBAL) functions[String.fromCharCode(...name)] = addressAt(index);
     }
     return functions;
   };
