@@ -8,11 +8,12 @@ import { Reader } from "./reader.js";
 import { type Routine, translate } from "./translate.js";
 import type { Processor } from "./values.js";
 
-type Functions = Record<string, (...values: number[]) => number | undefined>;
+type Functions = Record<string, ((...values: number[]) => number | undefined) | { value: number }>;
 
 const SECTIONS = { types: 1, imports: 2, functions: 3, globals: 6, exports: 7, code: 10 };
 const HEADER_BYTES = 8;
 const EXPORTED_FUNCTION = 0;
+const EXPORTED_GLOBAL = 3;
 const F32 = 0x7d;
 const F64 = 0x7c;
 
@@ -33,7 +34,7 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
   const routines: Routine[] = [];
   const scope = { ...shared, globals, signatures, routines };
   routines.push(...bodies.map((body, index) => translate(new Reader(body), index, scope)));
-  const entries = exports.filter(({ kind }) => kind === EXPORTED_FUNCTION);
+  const entries = exports.filter(({ kind }) => kind === EXPORTED_FUNCTION || kind === EXPORTED_GLOBAL);
   const inbox = Array.from({ length: Math.max(...signatures.map(({ takes }) => takes.length)) }, machine.newRegister);
 
   // The globals' registers lie side by side. Each instance puts its own values there for the length of a call.
@@ -55,7 +56,16 @@ export function interpret(bytes: Uint8Array): (memory: ArrayBuffer) => Functions
       ownGlobals.set(liveGlobals);
       return gives.length === 0 ? undefined : (gives[0] === F64 ? f64 : gives[0] === F32 ? f32 : i32)(returned);
     };
-    return Object.fromEntries(entries.map(({ name, index }) => [String.fromCharCode(...name), call.bind(null, index)]));
+    const addressAt = (index: number) => ({
+      set value(address: number) {
+        new Int32Array(ownGlobals.buffer, index * REGISTER_BYTES)[0] = address;
+      },
+    });
+    const exported = (kind: number, index: number) =>
+      kind === EXPORTED_GLOBAL ? addressAt(index) : call.bind(null, index);
+    return Object.fromEntries(
+      entries.map(({ name, kind, index }) => [String.fromCharCode(...name), exported(kind, index)]),
+    );
   };
 }
 
