@@ -1,6 +1,7 @@
 /**
  * Memory for the SIMD kernels. A kernel sees only its own WebAssembly memory, so callers lay typed arrays out in it,
- * copy tiles in, and pass each array's `byteOffset`. There is no allocator, and so nothing to free.
+ * copy tiles in, and pass each array's `byteOffset`. Or the kernel declares `export let tile: usize`, and is told where
+ * the array of that name lies. There is no allocator, and so nothing to free.
  */
 import { LimitError } from "../../data/errors.js";
 import { asLimitError } from "../../data/exhaustion.js";
@@ -12,6 +13,10 @@ export type Layout = Record<string, readonly [type: ArrayType, length: number]>;
 export type Workspace<Functions, L extends Layout> = { readonly kernel: Functions } & {
   readonly [Name in keyof L]: L[Name][0]["prototype"];
 };
+
+type Address = { value: number };
+/** The arrays that a kernel knows by name. A layout that lacks one does not compile. */
+type Named<Functions> = { [Name in keyof Functions as Functions[Name] extends Address ? Name : never]: unknown };
 
 /** Addresses stay positive 32-bit integers. */
 const MAX_BYTES = 2 ** 31 - PAGE_BYTES;
@@ -39,8 +44,13 @@ export function reusedMemory(): typeof resident {
 }
 
 /** Zeroed arrays in a memory of their own, for data that stays through many calls. It costs about 0.1 ms to make. */
-export function resident<F, const L extends Layout>(kernel: Kernel<F>, layout: L): Workspace<F, L> {
+export function resident<F, const L extends Layout>(kernel: Kernel<F>, layout: L & NoInfer<Named<F>>): Workspace<F, L> {
   return layOut(allocate(kernel, bytesFor(layout)), layout);
+}
+
+/** Arrays in a memory from `team.kernelMemory`, which every thread lays out alike. They are not zeroed. */
+export function inShared<F, const L extends Layout>(kernel: Kernel<F>, layout: L, memory: WebAssembly.Memory) {
+  return layOut<F, L>(kernel(memory), layout);
 }
 
 function allocate(kernel: Kernel<unknown>, bytes: number): Instance {
@@ -54,8 +64,12 @@ function allocate(kernel: Kernel<unknown>, bytes: number): Instance {
 
 /** A memory never grows: that would detach a buffer, after which V8 checks every typed array access in the process. */
 function instantiate(kernel: Kernel<unknown>, bytes: number): Instance {
+  return kernel(pagesFor(bytes));
+}
+
+export function pagesFor(bytes: number): number {
   if (bytes > MAX_BYTES) throw new LimitError("This needs over 2 GB of kernel memory. Use fewer rows or columns.");
-  return kernel(Math.floor(bytes / PAGE_BYTES) + 1);
+  return Math.floor(bytes / PAGE_BYTES) + 1;
 }
 
 function layOut<F, L extends Layout>({ functions, buffer }: Instance, layout: L): Workspace<F, L> {
@@ -64,12 +78,14 @@ function layOut<F, L extends Layout>({ functions, buffer }: Instance, layout: L)
   for (const name in layout) {
     const [type, length] = layout[name];
     workspace[name] = new type(buffer, offset, length);
+    const address = (functions as Record<string, Address | (() => void)>)[name];
+    if (typeof address === "object") address.value = offset;
     offset += spaceFor(layout[name]);
   }
   return workspace as Workspace<F, L>;
 }
 
-function bytesFor(layout: Layout): number {
+export function bytesFor(layout: Layout): number {
   return Object.values(layout).reduce((bytes, array) => bytes + spaceFor(array), 0);
 }
 

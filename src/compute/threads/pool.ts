@@ -45,6 +45,7 @@ export function startPool(threads: number) {
   // the garbage collector does not count it, so buffers that were simply dropped would pile up.
   let free: SharedArrayBuffer[] = [];
   const lent: SharedArrayBuffer[] = [];
+  let kernels: { memory: WebAssembly.Memory; pages: number } | undefined;
   let stopped = false;
   const isUsable = () => !stopped && Atomics.load(control, WORKER_DIED) === 0;
 
@@ -56,6 +57,14 @@ export function startPool(threads: number) {
     if (at >= 0 && zeroed) new Float64Array(buffer, 0, Math.ceil(bytes / 8)).fill(0);
     lent.push(buffer);
     return buffer;
+  }
+
+  /** The one memory that kernels share, of at least this many pages. It holds whatever its last user left. */
+  function forKernels(least: number): WebAssembly.Memory {
+    if (kernels && kernels.pages >= least) return kernels.memory;
+    const pages = 2 ** Math.ceil(Math.log2(least));
+    kernels = { memory: new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true }), pages };
+    return kernels.memory;
   }
 
   function announce(message: JobMessage): void {
@@ -103,11 +112,12 @@ export function startPool(threads: number) {
 
   function stop(): void {
     stopped = true;
+    kernels = undefined;
     clearTimeout(idleTimer);
     for (const port of ports) port.close();
     void supervisor.terminate();
     free.length = lent.length = 0;
   }
 
-  return { threads, isUsable, borrow, announce, run, release, stop };
+  return { threads, isUsable, borrow, forKernels, announce, run, release, stop };
 }

@@ -2,15 +2,15 @@
 
 import { cellCount, type Floats, type Points } from "../../../compute/geometry/points.js";
 import { kept } from "../../../compute/kernels/kept.js";
-import { rowRange } from "../../../compute/linalg/rows.js";
+import { pointRange } from "../../../compute/linalg/shifted.js";
 import { COST } from "../../../compute/threads/costs.js";
 import { byRows } from "../../../compute/threads/share.js";
 import { rowTask } from "../../../compute/threads/team.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
 import { isSparse, toSparse } from "../../../data/sparse.js";
 import { allFinite, indices } from "../../../data/vector.js";
-import { overflowError } from "../linear/problem.js";
-import { type Hyperplanes, linearScores } from "../linear/scores.js";
+import { overflowError } from "../../linear/problem.js";
+import { type Hyperplanes, linearScores } from "../../linear/scores.js";
 import type { Machine, MachineSet } from "../machines.js";
 import { answerTo, answerWidth, type Question } from "../votes.js";
 import { type KernelValues, kernelValues } from "./kernel-values.js";
@@ -78,12 +78,8 @@ export function planeScores(planes: Hyperplanes, queries: Points, question?: Que
   const answer = answerTo(question);
   const size = Math.max(CHUNK_ROWS, Math.floor(BLOCK_SCORES / (planes.coef.rows + 1)));
   for (let start = 0; start < queries.rows; start += size) {
-    const rows = Math.min(size, queries.rows - start);
-    const block = isSparse(queries)
-      ? { ...queries, rows, indptr: queries.indptr.subarray(start) }
-      : rowRange(queries, start, start + rows);
-    const scores = planeScores(planes, block);
-    for (let row = 0; row < rows; row++) answer(rowOf(scores, row), out.data, (start + row) * out.cols);
+    const scores = planeScores(planes, pointRange(queries, start, size));
+    for (let row = 0; row < scores.rows; row++) answer(rowOf(scores, row), out.data, (start + row) * out.cols);
   }
   return out;
 }
@@ -111,25 +107,20 @@ function termsOf(machines: readonly Machine[]) {
 }
 
 function scoreRows({ terms, queries, question, out }: Scoring, values: KernelValues, start: number, end: number): void {
-  const [answer, cols] = question ? [answerTo(question), answerWidth(question)] : [undefined, terms.ends.length];
-  const scores = answer ? new Float64Array(terms.ends.length) : out;
+  const [scores, answer] = [new Float64Array(terms.ends.length), question && answerTo(question)];
   for (let row = start; row < end; row++) {
-    writeScores(terms, values.against(queries, row), scores, answer ? 0 : row * cols);
-    answer?.(scores, out, row * cols);
+    writeScores(terms, values.against(queries, row), scores);
+    if (question) answer?.(scores, out, row * answerWidth(question));
+    else out.set(scores, row * scores.length);
   }
 }
 
-function writeScores(
-  { ends, support, dualCoef, intercepts }: Terms,
-  similarities: Floats,
-  out: Float64Array,
-  to: number,
-): void {
+function writeScores({ ends, support, dualCoef, intercepts }: Terms, similarities: Floats, scores: Float64Array): void {
   for (let machine = 0, at = 0; machine < ends.length; machine++) {
     let total = 0;
     for (const end = ends[machine]; at < end; at++) total += dualCoef[at] * similarities[support[at]];
     if (!Number.isFinite(total)) throw overflowError();
-    out[to + machine] = total + intercepts[machine];
+    scores[machine] = total + intercepts[machine];
   }
 }
 
