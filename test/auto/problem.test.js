@@ -123,9 +123,9 @@ describe("a rare class", () => {
 
   test("has its precision and recall beside the score and the baseline's", () => {
     const problem = poseProblem(payments);
-    const { mean, baseline, rareClasses } = assess(problem, cart({ maxDepth: 1 }));
+    const { mean, baseline, pooled } = assess(problem, cart({ maxDepth: 1 }));
     expect([problem.posLabel, mean, baseline.mean]).toEqual(["fraud", expect.closeTo(0.99), expect.closeTo(0.98)]);
-    expect(rareClasses).toEqual([{ label: "fraud", precision: 1, recall: 0.5, support: 20 }]);
+    expect(pooled.classes[0]).toMatchObject({ label: "fraud", precision: 1, recall: 0.5, support: 20 });
   });
 
   test("makes balanced accuracy choose among learners, unless a score is given or the classes are even", () => {
@@ -141,7 +141,6 @@ describe("a rare class", () => {
     const even = poseProblem(payments.map(({ amount }, row) => ({ amount, y: "ab"[row % 2] })));
     const { learner, grid } = even.search("cart", { minSamplesLeaf: 50 });
     expect(gridSearch(learner, grid, even.X, even.y, even.selection()).scoring).toBe("accuracy");
-    expect(assess(even, learner).rareClasses).toEqual([]);
   });
 });
 

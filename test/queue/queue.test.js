@@ -65,6 +65,9 @@ describe("with two workers", () => {
   test.each([
     ["crossValidate", [autoPipeline(knn())], { cv: kFold(), predictions: true, scoring: "neg_log_loss" }],
     ["compareLearners", [{ tree: cart(), fails: knn() }], { sampleWeight: range(X.rows).map((row) => 1 + (row % 3)) }],
+    ["compareLearners", [{ tree: cart(), stump: cart({ maxDepth: 1 }) }], { nRepeats: 2, predictions: "predict" }],
+    ["learningCurve", [cart()], { trainSizes: [0.5, 1] }],
+    ["validationCurve", [cart()], { paramName: "maxDepth", paramRange: [1, null] }],
     ["gridSearch", [cart(), { maxDepth: [2, null] }], { groups: range(X.rows).map((row) => row % 9) }],
     ["randomSearch", [autoPipeline(orebody.svm()), { C: { min: 0.1, max: 10, log: true } }], { nIter: 3 }],
   ])("%s is the same to the bit as on one machine", async (name, subject, options) => {

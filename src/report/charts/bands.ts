@@ -38,7 +38,7 @@ export function bands(
       true,
     ),
     marks: [
-      Plot.areaY(points, { x: "x", y1: "low", y2: "high", fill: "line", fillOpacity: 0.15 }),
+      Plot.areaY(points, { x: "x", y1: "low", y2: "high", z: "line", fill: "line", fillOpacity: 0.15 }),
       Plot.line(points, { x: "x", y: "y", stroke: "line", strokeWidth: 2 }),
       Plot.dot(points, { x: "x", y: "y", fill: "line", r: 3.5 }),
     ],

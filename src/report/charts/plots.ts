@@ -169,7 +169,9 @@ export function heatmap(
 ): Element {
   const [down, across] = [rowNames, columnNames].map((names) => sideLabels(names.slice(0, MOST_CELLS_ACROSS)));
   const items = down.scale.domain.flatMap((y) =>
-    across.scale.domain.map((x) => ({ x, y, value: cells.data[y * cells.cols + x] })),
+    across.scale.domain
+      .map((x) => ({ x, y, value: cells.data[y * cells.cols + x] }))
+      .filter(({ value }) => !Number.isNaN(value)),
   );
   const largest = items.reduce((most, { value }) => Math.max(most, Math.abs(value)), Number.MIN_VALUE);
   const marginLeft = down.margin + 24;

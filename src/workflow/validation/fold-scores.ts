@@ -33,6 +33,8 @@ export function foldScores(outcomes: readonly Outcome[]): FoldScores {
 }
 
 export function deviation(values: Float64Array): number {
+  // Their mean may round to another number.
+  if (values.every((value) => value === values[0])) return 0;
   const centre = mean(values);
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
 }

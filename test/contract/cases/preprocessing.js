@@ -22,6 +22,7 @@ export default [
   { learner: orebody.kBinsDiscretizer() },
   { learner: orebody.selectColumns({ drop: [1] }) },
   { learner: orebody.selectKBest({ k: 2, scoreFunc: "f_classif" }) },
+  { learner: orebody.selectKBest({ k: 2, scoreFunc: "info_gain" }), name: "info_gain" },
   { learner: orebody.selectKBest({ k: 2, scoreFunc: "chi2" }), input: "counts", name: "chi2" },
   {
     learner: orebody.varianceThreshold(),
