@@ -40,7 +40,10 @@ export {
   type Itemset,
   type ItemsetOptions,
   type Itemsets,
+  type Recommendation,
+  type RecommendOptions,
   type RuleOptions,
+  recommend,
 } from "./algorithms/itemsets/index.js";
 export {
   type KMeansModel,

@@ -12,6 +12,7 @@ import { describe } from "./commands/describe.js";
 import { explain } from "./commands/explain.js";
 import { predict } from "./commands/predict.js";
 import { rank } from "./commands/rank.js";
+import { recommend } from "./commands/recommend.js";
 import { reduce } from "./commands/reduce.js";
 import { rules } from "./commands/rules.js";
 import { train } from "./commands/train.js";
@@ -33,6 +34,7 @@ const COMMANDS: readonly CommandSpec<never>[] = [
   cluster,
   reduce,
   rules,
+  recommend,
   rank,
   worker,
 ];

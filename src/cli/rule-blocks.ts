@@ -1,7 +1,10 @@
-/** Rules and itemsets as tables and charts. */
-import type { Itemset, Rule } from "../algorithms/itemsets/model.js";
+/** Rules, itemsets and recommendations as tables and charts. */
+import type { Itemset, Recommendation, Rule } from "../algorithms/itemsets/model.js";
+import { buildColumn } from "../data/column.js";
+import { counted, figureText } from "../data/figures.js";
 import { Table } from "../data/table.js";
 import type { Block } from "../report/document.js";
+import type { HitRate } from "../workflow/auto/hit-rate.js";
 
 export function rulesBlock(rules: readonly Rule<string>[], order: string): Block {
   const rows = rules.map(({ antecedent, consequent, support, confidence, lift }) => [
@@ -43,16 +46,87 @@ export function ruleCharts(found: readonly Rule<string>[], frequent: readonly It
   ];
 }
 
-const BATCH_RULES = 10_000;
+export function hitRateBlocks({ rules, popularity, margin, coverage, top, train, tested }: HitRate): Block[] {
+  const title = `Hit rate in the top ${top}: one item hidden from each of ${counted(tested.length, "held-out basket")}, after mining ${counted(train.length, "other")}`;
+  const rows = [
+    ["rules", rules, coverage],
+    ["best sellers", popularity, null],
+  ];
+  const gap = `${figureText(Math.abs(rules - popularity))} ± ${figureText(margin)}`;
+  const text =
+    Math.abs(rules - popularity) <= margin
+      ? `The rules and the best sellers differ by no more than chance: ${gap}.`
+      : `The ${rules > popularity ? "rules beat the best sellers" : "best sellers beat the rules"} by ${gap}.`;
+  return [
+    { type: "table", title, columns: ["recommending by", "hit rate", "baskets with a rule"], rows },
+    { type: "text", text },
+  ];
+}
 
-/** In batches, since the text of all the rules takes more memory than they do. With no rules, one empty table. */
-export function* rulesTables(found: readonly Rule<string>[]): Generator<Table> {
-  for (let start = 0; start === 0 || start < found.length; start += BATCH_RULES) {
-    yield rulesTable(found.slice(start, start + BATCH_RULES));
+export interface Served {
+  /** Counted from 1. */
+  readonly basket: number;
+  readonly items: readonly string[];
+  readonly recommendations: readonly Recommendation[];
+}
+
+export function recommendationsBlock({ basket, items, recommendations }: Served): Block {
+  const rows = recommendations.map(({ item, rule }) => [
+    String(item),
+    rule.antecedent.join(", "),
+    rule.count,
+    rule.confidence,
+    rule.lift,
+  ]);
+  const columns = ["add", "because of", "count", "confidence", "lift"];
+  return { type: "table", title: `Basket ${basket}: ${items.join(", ")}`, columns, rows };
+}
+
+const BATCH_SIZE = 10_000;
+
+/** The text of all the rules takes more memory than they do. With none, there is one empty batch. */
+function* batchesOf<T>(all: readonly T[]): Generator<T[]> {
+  for (let start = 0; start === 0 || start < all.length; start += BATCH_SIZE)
+    yield all.slice(start, start + BATCH_SIZE);
+}
+
+export function* rulesTables(found: readonly Rule[]): Generator<Table> {
+  for (const batch of batchesOf(found)) yield rulesTable(batch);
+}
+
+export function* recommendationsTables(served: readonly Served[]): Generator<Table> {
+  for (const batch of batchesOf(served)) {
+    const rows = batch.flatMap(({ basket, items, recommendations }) => {
+      const held = items.join(", ");
+      return recommendations.map(({ item, rule }, at) => ({ basket, held, rank: at + 1, item, rule }));
+    });
+    yield new Table([
+      buildColumn(
+        "basket",
+        rows.map(({ basket }) => basket),
+        "number",
+      ),
+      buildColumn(
+        "items",
+        rows.map(({ held }) => held),
+        "category",
+      ),
+      buildColumn(
+        "rank",
+        rows.map(({ rank }) => rank),
+        "number",
+      ),
+      buildColumn(
+        "recommended",
+        rows.map(({ item }) => String(item)),
+        "category",
+      ),
+      ...rulesTable(rows.map(({ rule }) => rule)).columns,
+    ]);
   }
 }
 
-function rulesTable(found: readonly Rule<string>[]): Table {
+function rulesTable(found: readonly Rule[]): Table {
   const sides = (["antecedent", "consequent"] as const).map((side) => [
     side,
     found.map((rule) => rule[side].join(", ")),

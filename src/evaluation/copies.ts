@@ -29,7 +29,7 @@ export interface Copies {
 }
 
 /** Copies are at least this many times commoner than chance makes likely, and at least this many. */
-const FAR_COMMONER = 5;
+export const FAR_COMMONER = 5;
 /** Near misses explain a row's repeats if they predict this share of them; columns that go together hide the rest. */
 const EXPLAINED_SHARE = 1 / 8;
 /** Near misses are sought in runs of columns, since one category may be spread over several. */

@@ -79,11 +79,11 @@ export class Alphabet<I extends Name> {
   }
 }
 
-function sortByInsertion(values: number[]): void {
-  for (let next = 1; next < values.length; next++) {
+export function sortByInsertion(values: number[] | Int32Array, from = 0, to = values.length): void {
+  for (let next = from + 1; next < to; next++) {
     const value = values[next];
     let at = next;
-    for (; at > 0 && values[at - 1] > value; at--) values[at] = values[at - 1];
+    for (; at > from && values[at - 1] > value; at--) values[at] = values[at - 1];
     values[at] = value;
   }
 }

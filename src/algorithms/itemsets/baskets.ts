@@ -52,7 +52,7 @@ export function longestBasket({ contents: { starts } }: RankedBaskets): number {
   return longest;
 }
 
-function isCollection(value: unknown): boolean {
+export function isCollection(value: unknown): boolean {
   return typeof value === "object" && value !== null && Symbol.iterator in value;
 }
 

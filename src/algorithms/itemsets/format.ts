@@ -1,9 +1,9 @@
 /** What saved itemsets and rules must hold. */
 import * as v from "valibot";
-import { isName, type Name, savedNames } from "../../compute/numbering.js";
+import { type Name, savedNames } from "../../compute/numbering.js";
 import { type Model, type ModelFormat, modelFormat } from "../../data/model.js";
 import { savedAnyFloats, savedCount, savedFloats, savedInts } from "../../data/saved-parts.js";
-import { Itemsets, type ItemsetsState, MEASURES, RULES_KIND, type Rule, savable } from "./model.js";
+import { Itemsets, type ItemsetsState, isSide, MEASURES, RULES_KIND, type Rule, savable } from "./model.js";
 import { ROOT } from "./prefix-tree.js";
 
 export function formats(): ModelFormat[] {
@@ -46,7 +46,6 @@ function listsCountedNodes({ tree: { counts }, listed }: ItemsetsState<Name>): b
 }
 
 function rulesFormat(): ModelFormat {
-  const isSide = (items: unknown) => Array.isArray(items) && items.length > 0 && items.every(isName);
   const sides = v.array(v.custom<Name[]>(isSide, "expected items"));
   const measures = v.entriesFromList(MEASURES, savedFloats);
   const state = v.pipe(

@@ -1,5 +1,5 @@
 import { largest } from "../../compute/largest.js";
-import type { Name } from "../../compute/numbering.js";
+import { isName, type Name } from "../../compute/numbering.js";
 import { DataError, quote } from "../../data/errors.js";
 import { Model } from "../../data/model.js";
 import { saveModel } from "../../data/saving.js";
@@ -25,6 +25,22 @@ export interface Rule<I extends Name = Name> {
   readonly lift: number;
   readonly leverage: number;
   readonly conviction: number;
+}
+
+/** The order of rules. Sorting by it is stable, so the earlier of two that tie stays the better. */
+export function betterFirst(a: Rule, b: Rule): number {
+  return b.confidence - a.confidence || b.lift - a.lift || b.count - a.count;
+}
+
+/** Whether it can be an antecedent or a consequent. */
+export function isSide(items: unknown): boolean {
+  return Array.isArray(items) && items.length > 0 && items.every(isName);
+}
+
+export interface Recommendation<I extends Name = Name> {
+  readonly item: I;
+  /** The best of the rules that apply to the basket and suggest the item. */
+  readonly rule: Rule<I>;
 }
 
 /** One of Apriori's levels. Those of its candidates that were neither pruned nor kept were counted and found rare. */

@@ -39,6 +39,11 @@ export function ruleOptions<I extends Name>() {
   };
 }
 
+export const recommendOptions = () => ({
+  top: option("The most items to recommend for a basket.", integer({ min: 1 }), 10),
+});
+
+export type RecommendOptions = Given<ReturnType<typeof recommendOptions>>;
 export type ItemsetOptions = Given<ReturnType<typeof itemsetOptions>> & Watchers;
 export type RuleOptions<I extends Name = Name> = Given<ReturnType<typeof ruleOptions<I>>> & Watchers;
 export type Settings = ReturnType<typeof settingsFor>;

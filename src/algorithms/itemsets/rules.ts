@@ -15,7 +15,7 @@ import type { Name } from "../../compute/numbering.js";
 import { DataError, LimitError, ModelFileError, quote } from "../../data/errors.js";
 import { Alphabet } from "./alphabet.js";
 import { countLookup } from "./lookup.js";
-import { Itemsets, type Rule, savable } from "./model.js";
+import { betterFirst, Itemsets, type Rule, savable } from "./model.js";
 import { DEFAULT_MAX_RULES, type RuleOptions, type RuleSettings, ruleOptions, ruleSettingsFor } from "./options.js";
 import { itemsAt } from "./prefix-tree.js";
 import { rulesStep } from "./working.js";
@@ -118,7 +118,7 @@ export function associationRules<I extends Name>(itemsets: Itemsets<I>, options?
   const alphabet = new Alphabet(itemsets.state.items, itemsets.state.tree);
   const settings = ruleSettingsFor(alphabet, options);
   const { rules, dropped } = findRules(itemsets, alphabet, settings);
-  rules.sort((a, b) => b.confidence - a.confidence || b.lift - a.lift || b.count - a.count);
+  rules.sort(betterFirst);
   settings.trace.step(() => rulesStep(rules, dropped, itemsets.basketCount));
   settings.trace.progress(1);
   return savable(rules);

@@ -1,17 +1,18 @@
+import { extname } from "node:path";
+import { InvalidArgumentError } from "commander";
 import { APRIORI, ASSOCIATION_RULES, FP_GROWTH } from "../../algorithms/itemsets/index.js";
+import { savable } from "../../algorithms/itemsets/model.js";
 import { counted } from "../../data/figures.js";
-import { BASKET_FORMS, type BasketForm } from "../../io/baskets/form.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
-import { readBaskets } from "../../io/read.js";
+import { BINARY_EXTENSION, modelContent } from "../../io/model-files.js";
 import { isSameName } from "../../workflow/auto/algorithms.js";
 import { findRules } from "../../workflow/auto/find-rules.js";
+import { type HitRate, hitRate } from "../../workflow/auto/hit-rate.js";
+import { type BasketFlags, basketFlags, readBasketFile } from "../basket-file.js";
 import type { CommandSpec } from "../command.js";
 import {
   countFlag,
-  csvFlag,
   explainFlag,
-  type FileFlags,
-  fileFlags,
   flag,
   listFlag,
   numberFlag,
@@ -19,11 +20,11 @@ import {
   outputFlags,
   setFlag,
 } from "../flags.js";
-import { fileOptions } from "../input.js";
-import { itemsetsBlock, ruleCharts, rulesBlock, rulesTables } from "../rule-blocks.js";
+import { isOtherThanCsv } from "../outputs.js";
+import { hitRateBlocks, itemsetsBlock, ruleCharts, rulesBlock, rulesTables } from "../rule-blocks.js";
 import { defined, parseSettings } from "../settings.js";
 
-interface RulesFlags extends FileFlags, OutputFlags {
+interface RulesFlags extends BasketFlags, OutputFlags {
   readonly algorithm: string;
   readonly set?: string[];
   readonly minSupport?: number;
@@ -34,9 +35,16 @@ interface RulesFlags extends FileFlags, OutputFlags {
   readonly consequent?: string[];
   readonly sort: "lift" | "confidence" | "support" | "leverage" | "conviction";
   readonly top: number;
-  readonly form?: BasketForm;
-  readonly order?: string[];
-  readonly item?: string;
+  readonly hitRate?: boolean;
+  readonly hitTop?: number;
+  readonly seed?: number;
+}
+
+const isModelName = (path: string) => [".json", BINARY_EXTENSION].includes(extname(path).toLowerCase());
+
+function outputName(path: string): string {
+  if (isModelName(path) || !isOtherThanCsv(path)) return path;
+  throw new InvalidArgumentError("End its name in .csv for a table, or in .json for rules that can be loaded.");
 }
 
 export const rules: CommandSpec<RulesFlags> = {
@@ -55,35 +63,36 @@ export const rules: CommandSpec<RulesFlags> = {
       .choices(["lift", "confidence", "support", "leverage", "conviction"])
       .default("lift"),
     countFlag("--top <n>", "how many to print").default(20),
-    csvFlag("write all the rules"),
+    flag("--out <file>", "write all the rules: as a table to .csv, or for `recommend` to .json").argParser(outputName),
+    flag("--hit-rate", "test the rules as recommendations on held-out baskets, beside the best sellers"),
+    countFlag("--hit-top <n>", "how many items that test recommends; the default is 10").implies({ hitRate: true }),
+    countFlag("--seed <n>", "for that test; the default is 0", 0),
     explainFlag(),
-    flag("--form <name>", "how the file holds baskets").choices(BASKET_FORMS),
-    listFlag("--order <column>", "a column that names the order, in a file with a row per item"),
-    flag("--item <column>", "the column of items, in such a file"),
-    ...fileFlags(),
+    ...basketFlags(),
     ...outputFlags(),
   ],
   algorithm: (name) => [name && isSameName("apriori", name) ? APRIORI : FP_GROWTH, ASSOCIATION_RULES],
   async run([file], flags, session) {
-    const { form, order, item, minSupport, minConfidence, minLift, maxLength, antecedent, consequent, sort, top } =
-      flags;
-    const baskets = await readBaskets(file, { ...fileOptions(flags, session), ...defined({ form, order, item }) });
-    const { itemsets, rules } = findRules(baskets, {
-      ...defined({
-        minSupport,
-        minConfidence,
-        minLift,
-        maxLength,
-        antecedent,
-        consequent,
-        ...session.watch("Counting"),
-      }),
+    const { minSupport, minConfidence, minLift, maxLength, antecedent, consequent, sort, top, seed, out } = flags;
+    const baskets = await readBasketFile(file, flags, session);
+    const options = {
+      ...defined({ minSupport, minConfidence, minLift, maxLength, antecedent, consequent }),
       ...parseSettings(flags.set),
       algorithm: flags.algorithm,
       onMessage: session.note,
-    });
+    };
+    const { itemsets, rules } = findRules(baskets, { ...defined({ ...session.watch("Counting") }), ...options });
     const found = rules.toSorted((a, b) => b[sort] - a[sort] || 0);
-    await session.save(flags.out, "the rules", () => toCsvBatches(rulesTables(found)));
+    await session.save(out, "the rules", () =>
+      out && isModelName(out) ? modelContent(out, savable([...rules])) : toCsvBatches(rulesTables(found)),
+    );
+    let hits: HitRate | undefined;
+    if (flags.hitRate) {
+      const own = { top: flags.hitTop, seed, onProgress: session.progress("Holding out") };
+      await session.despiteFailure(async () => {
+        hits = hitRate(baskets, { ...options, ...own });
+      });
+    }
 
     const frequent = itemsets.top(top);
     const text = `${counted(baskets.length, "basket")}, ${counted(itemsets.size, "frequent itemset")}, ${counted(found.length, "rule")}`;
@@ -94,11 +103,13 @@ export const rules: CommandSpec<RulesFlags> = {
         itemsets: itemsets.size,
         levels: itemsets.levels,
         topItemsets: frequent,
+        hitRate: hits && { ...hits, train: hits.train.length, tested: hits.tested.length, notes: undefined },
         rules: [...found],
       },
       blocks: [
         { type: "text", text },
         found.length > 0 ? rulesBlock(found.slice(0, top), sort) : itemsetsBlock(frequent),
+        ...(hits ? hitRateBlocks(hits) : []),
       ],
       extras: () => ruleCharts(found, frequent),
     });

@@ -39,16 +39,27 @@ export function findRules<I extends Item>(
   baskets: readonly (readonly I[])[],
   options: FindRulesOptions = {},
 ): FoundRules<I> {
+  checkArguments("findRules", baskets, options);
+  return mineRules(baskets, options);
+}
+
+export function checkArguments(owner: string, baskets: readonly (readonly Item[])[], options: FindRulesOptions): void {
   if (!Array.isArray(baskets) || !baskets.every((basket) => Symbol.iterator in Object(basket)))
-    throw new DataError(`findRules takes a list of baskets, each a list of items, not ${quote(baskets)}.`);
-  checkIsOptions("findRules", options);
+    throw new DataError(`${owner} takes a list of baskets, each a list of items, not ${quote(baskets)}.`);
+  checkIsOptions(owner, options);
+  checkItems(baskets, [options.antecedent ?? [], options.consequent ?? []].flat());
+}
+
+export function mineRules<I extends Item>(
+  baskets: readonly (readonly I[])[],
+  options: FindRulesOptions,
+): FoundRules<I> {
   const { algorithm = "apriori", onMessage, ...given } = options;
   const [notes, note] = noteTaker({ onMessage });
   const mine = minerNamed(String(algorithm));
   const [forRules, forItemsets] = [true, false].map((wanted) =>
     Object.fromEntries(Object.entries(given).filter(([name]) => name in ASSOCIATION_RULES.options() === wanted)),
   );
-  checkItems(baskets, [given.antecedent ?? [], given.consequent ?? []].flat());
   if (given.maximal) note("Maximal itemsets give no rules, since their subsets are not counted.");
   const itemsets = mine<I>(baskets, withSupport(baskets, forItemsets, note));
   return { itemsets, rules: given.maximal ? [] : withConfidence(itemsets, forRules, note), notes };

@@ -1,0 +1,25 @@
+/** A file of baskets, and the flags that say how it holds them. */
+import { BASKET_FORMS, type BasketForm } from "../io/baskets/form.js";
+import { readBaskets } from "../io/read.js";
+import { type FileFlags, fileFlags, flag, listFlag } from "./flags.js";
+import { fileOptions } from "./input.js";
+import type { Session } from "./session.js";
+import { defined } from "./settings.js";
+
+export interface BasketFlags extends FileFlags {
+  readonly form?: BasketForm;
+  readonly order?: string[];
+  readonly item?: string;
+}
+
+export const basketFlags = () => [
+  flag("--form <name>", "how the file holds baskets").choices(BASKET_FORMS),
+  listFlag("--order <column>", "a column that names the order, in a file with a row per item"),
+  flag("--item <column>", "the column of items, in such a file"),
+  ...fileFlags(),
+];
+
+export function readBasketFile(file: string, flags: BasketFlags, session: Session): Promise<string[][]> {
+  const { form, order, item } = flags;
+  return readBaskets(file, { ...fileOptions(flags, session), ...defined({ form, order, item }) });
+}
