@@ -39,8 +39,9 @@ export function stepTable<Item>(
   columns: readonly string[],
   items: ArrayLike<Item>,
   rowOf: (item: Item, at: number) => readonly Figure[],
+  mostRows = MOST_ROWS,
 ): StepTable {
-  const shown = Math.min(items.length, MOST_ROWS);
+  const shown = Math.min(items.length, mostRows);
   const rows = Array.from({ length: shown }, (_, at) => rowOf(items[at], at).slice(0, MOST_COLUMNS));
   const table = { columns: columns.slice(0, MOST_COLUMNS), rows };
   const isWhole = shown === items.length && columns.length <= MOST_COLUMNS;

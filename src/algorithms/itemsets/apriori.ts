@@ -18,7 +18,7 @@ import { type Mined, mine } from "./mine.js";
 import type { Itemsets, Level } from "./model.js";
 import { type ItemsetOptions, itemsetOptions, type Settings } from "./options.js";
 import { ROOT, TreeBuilder } from "./prefix-tree.js";
-import { levelStep } from "./working.js";
+import { levelByName } from "./working/levels.js";
 
 interface Search {
   readonly baskets: RankedBaskets;
@@ -36,9 +36,12 @@ function levelByLevel(baskets: RankedBaskets, { maxLength, maxItemsets, trace }:
   const levels: Level[] = [];
   const mostLevels = Math.min(maxLength, longestBasket(baskets)) + 1;
   let level: Level = { length: 1, candidates: baskets.items.length, pruned: 0, kept: frequentItems };
-  while (level.candidates > 0) {
+  for (;;) {
+    const shown = trace.isWatched ? levelByName(baskets, found.view(), level) : undefined;
+    level = shown?.level ?? level;
+    if (level.candidates === 0) break;
     levels.push(level);
-    trace.step(() => levelStep(baskets, found.view(), level));
+    if (shown) trace.step(() => shown.step);
     trace.progress(level.length / mostLevels);
     if (level.length === maxLength) break;
     level = level.length === 1 ? pairs(search) : nextLevel(search, level);

@@ -19,7 +19,7 @@ import { type Mined, mine } from "./mine.js";
 import type { Itemsets } from "./model.js";
 import { type ItemsetOptions, itemsetOptions, type Settings } from "./options.js";
 import { sortedByLength } from "./prefix-tree.js";
-import { growthSteps, treeStep } from "./working.js";
+import { growthSteps, treeSteps } from "./working/trees.js";
 
 /** Adds `item` to the itemset `prefix`, whose conditional tree is `tree`, and then up to `room` more items. */
 export function grow(growth: Growth, tree: FpTree, item: number, prefix: number, room: number): void {
@@ -33,7 +33,7 @@ export function grow(growth: Growth, tree: FpTree, item: number, prefix: number,
 
 function growPatterns(baskets: RankedBaskets, settings: Settings): Mined {
   const tree = FpTree.of(baskets);
-  settings.trace.step(() => treeStep(baskets, tree));
+  settings.trace.step(() => treeSteps(baskets, tree));
   const found = growEach(grow, tree, baskets.minCount, settings);
   settings.trace.step(() => growthSteps(baskets, tree, found));
   return { tree: sortedByLength(found) };

@@ -9,7 +9,7 @@ import { Itemsets, type Level, type Subsets } from "./model.js";
 import { type ItemsetOptions, minCountOf, type Settings, settingsFor } from "./options.js";
 import { itemsUsed, lengthsOf, type PrefixTree } from "./prefix-tree.js";
 import { topItemsets } from "./top-k.js";
-import { resultStep, thresholdStep } from "./working.js";
+import { resultStep, thresholdStep } from "./working/shared.js";
 
 export interface Mined {
   readonly tree: PrefixTree;

@@ -79,7 +79,7 @@ export class Itemsets<I extends Name = Name> extends Model<ItemsetsState<I>> imp
     return this.state.basketCount;
   }
 
-  /** Empty unless Apriori went level by level. */
+  /** Empty unless Apriori went level by level. With `onStep`, the candidates are those of the join that it shows. */
   get levels(): readonly Level[] {
     return this.state.levels;
   }

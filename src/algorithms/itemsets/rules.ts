@@ -18,7 +18,7 @@ import { countLookup } from "./lookup.js";
 import { betterFirst, Itemsets, type Rule, savable } from "./model.js";
 import { DEFAULT_MAX_RULES, type RuleOptions, type RuleSettings, ruleOptions, ruleSettingsFor } from "./options.js";
 import { itemsAt } from "./prefix-tree.js";
-import { rulesStep } from "./working.js";
+import { type Fault, fitsEverySplit, rulesSteps, type Sifted } from "./working/rules.js";
 
 /** Items by rank, rarest first. */
 type Side = readonly number[];
@@ -47,11 +47,18 @@ function measure<I>(antecedent: I[], consequent: I[], both: number, withA: numbe
   };
 }
 
-function findRules<I extends Name>({ state, size }: Itemsets<I>, alphabet: Alphabet<I>, settings: RuleSettings) {
+function findRules<I extends Name>(
+  itemsets: Itemsets<I>,
+  alphabet: Alphabet<I>,
+  settings: RuleSettings,
+): Sifted<Rule<I>> {
+  const { state, size } = itemsets;
   const { minConfidence, minLift, maxConsequentLength, dropRedundant, maxRules, mayPrecede, mayFollow } = settings;
   const { tree, listed, basketCount } = state;
   const rules: Rule<I>[] = [];
   const dropped = { "low confidence": 0, "low lift": 0, redundant: 0 };
+  // To show every rule that is rejected, the working of a small input goes on past those of low confidence.
+  const rejected: Sifted["rejected"] = settings.trace.isWatched && fitsEverySplit(itemsets) ? [] : undefined;
   const mostDropped = Math.max(maxRules, DEFAULT_MAX_RULES) * DROPPED_PER_RULE;
   const storedCount = countLookup(tree, state.subsets === "implied");
 
@@ -63,7 +70,7 @@ function findRules<I extends Name>({ state, size }: Itemsets<I>, alphabet: Alpha
       if (!mayFollow(item)) continue;
       const shorter = antecedent.toSpliced(at, 1);
       const withA = countOf(shorter, both);
-      if (both / withA >= minConfidence) {
+      if (both / withA >= minConfidence || rejected) {
         const longer = [...consequent, item];
         if (shorter.every(mayPrecede)) judge(shorter, longer, both, withA);
         split(shorter, longer, at, both);
@@ -74,9 +81,16 @@ function findRules<I extends Name>({ state, size }: Itemsets<I>, alphabet: Alpha
 
   function judge(antecedent: Side, consequent: Side, both: number, withA: number): void {
     const withC = countOf(consequent, both);
-    if (liftOf(both, withA, withC, basketCount) < minLift) dropped["low lift"]++;
-    else if (dropRedundant && isOutdone(antecedent, consequent, 0, both / withA)) dropped.redundant++;
-    else rules.push(measure(alphabet.spell(antecedent), alphabet.spell(consequent), both, withA, withC, basketCount));
+    let fault: Fault | undefined;
+    if (both / withA < minConfidence) fault = "low confidence";
+    else if (liftOf(both, withA, withC, basketCount) < minLift) fault = "low lift";
+    else if (dropRedundant && isOutdone(antecedent, consequent, 0, both / withA)) fault = "redundant";
+    if (fault) dropped[fault]++;
+    if (!fault || rejected) {
+      const rule = measure(alphabet.spell(antecedent), alphabet.spell(consequent), both, withA, withC, basketCount);
+      if (fault) rejected?.push({ ...rule, fault });
+      else rules.push(rule);
+    }
     if (rules.length > maxRules) throw tooMany(maxRules, "rules");
     if (dropped["low lift"] + dropped.redundant > mostDropped) throw tooMany(mostDropped, "confident rules to sift");
   }
@@ -104,7 +118,7 @@ function findRules<I extends Name>({ state, size }: Itemsets<I>, alphabet: Alpha
     if (items.every((item) => mayPrecede(item) || mayFollow(item))) split(items, [], 0, tree.counts[node]);
     if (at % PROGRESS_EVERY === 0) settings.trace.progress(at / size);
   }
-  return { rules, dropped };
+  return { rules, dropped, rejected };
 }
 
 export const ASSOCIATION_RULES = {
@@ -117,9 +131,9 @@ export function associationRules<I extends Name>(itemsets: Itemsets<I>, options?
   checkItemsets(itemsets);
   const alphabet = new Alphabet(itemsets.state.items, itemsets.state.tree);
   const settings = ruleSettingsFor(alphabet, options);
-  const { rules, dropped } = findRules(itemsets, alphabet, settings);
-  rules.sort(betterFirst);
-  settings.trace.step(() => rulesStep(rules, dropped, itemsets.basketCount));
+  const sifted = findRules(itemsets, alphabet, settings);
+  const rules = sifted.rules.sort(betterFirst);
+  settings.trace.step(() => rulesSteps(itemsets, sifted, settings));
   settings.trace.progress(1);
   return savable(rules);
 }

@@ -62,7 +62,11 @@ export function mineRules<I extends Item>(
   );
   if (given.maximal) note("Maximal itemsets give no rules, since their subsets are not counted.");
   const itemsets = mine<I>(baskets, withSupport(baskets, forItemsets, note));
-  return { itemsets, rules: given.maximal ? [] : withConfidence(itemsets, forRules, note), notes };
+  return {
+    itemsets,
+    rules: given.maximal ? [] : withConfidence(itemsets, { ...forRules, onStep: given.onStep }, note),
+    notes,
+  };
 }
 
 function minerNamed(name: string): typeof apriori {
@@ -98,11 +102,12 @@ function withSupport(baskets: readonly (readonly Item[])[], options: Settings, n
 
 function withConfidence<I extends Item>(itemsets: Itemsets<I>, options: Settings, note: Note): Rule<I>[] {
   if (options.minConfidence !== undefined) return associationRules(itemsets, options);
+  const { onStep, ...unwatched } = options;
   let [found, minConfidence]: [Rule<I>[], number] = [[], 0];
   for (minConfidence of CONFIDENCES) {
-    found = associationRules(itemsets, { ...options, minConfidence });
+    found = associationRules(itemsets, { ...unwatched, minConfidence });
     if (found.length >= RULES_WANTED) break;
   }
   note(say`Chose a confidence of ${minConfidence}. To choose, add ${setting("minConfidence")}.`);
-  return found;
+  return onStep ? associationRules(itemsets, { ...options, minConfidence }) : found;
 }
