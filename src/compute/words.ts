@@ -1,6 +1,7 @@
 /** Text as counts of words. Unicode's word boundaries find the words, so languages without spaces work too. */
 import type { Frame } from "../data/frame.js";
 import type { SparseMatrix } from "../data/sparse.js";
+import { withRoom } from "./growing.js";
 
 export interface WordOptions {
   readonly lowercase?: boolean;
@@ -74,27 +75,17 @@ export class Vocabulary {
 
   /** A row of counts for each text. New terms are added, or else skipped. */
   count(texts: readonly string[], split: (text: string) => string[], newTerms: "add" | "skip"): SparseMatrix {
-    const indptr = new Int32Array(texts.length + 1);
-    const indices: number[] = [];
-    const values: number[] = [];
-    let columns = new Int32Array(64);
-    for (const [row, text] of texts.entries()) {
+    let columns: Int32Array = new Int32Array(0);
+    return countColumns(texts, this.terms, (text) => {
       const terms = split(text);
-      if (terms.length > columns.length) columns = new Int32Array(2 * terms.length);
+      columns = withRoom(columns, terms.length);
       let found = 0;
       for (const term of terms) {
         const column = this.#columns.get(term) ?? (newTerms === "add" ? this.#add(term) : -1);
         if (column >= 0) columns[found++] = column;
       }
-      columns.subarray(0, found).sort();
-      for (let at = 0; at < found; at++) {
-        if (at > 0 && columns[at] === columns[at - 1]) values[values.length - 1]++;
-        else values[indices.push(columns[at]) - 1] = 1;
-      }
-      indptr[row + 1] = indices.length;
-    }
-    const [rows, cols] = [texts.length, this.terms.length];
-    return { rows, cols, indptr, indices: new Int32Array(indices), values: new Float64Array(values) };
+      return columns.subarray(0, found);
+    });
   }
 
   #add(term: string): number {
@@ -103,6 +94,29 @@ export class Vocabulary {
     this.#columns.set(copy, this.terms.length);
     return this.terms.push(copy) - 1;
   }
+}
+
+/** A row of counts for each text. `columnsIn` gives a column for each term in a text, and may add to `terms`. */
+export function countColumns(
+  texts: readonly string[],
+  terms: readonly string[],
+  columnsIn: (text: string) => Int32Array,
+): SparseMatrix {
+  const indptr = new Int32Array(texts.length + 1);
+  let [indices, counts]: Int32Array[] = [new Int32Array(0), new Int32Array(0)];
+  for (let row = 0, size = 0; row < texts.length; row++) {
+    const columns = columnsIn(texts[row]).sort();
+    indices = withRoom(indices, size + columns.length);
+    counts = withRoom(counts, size + columns.length);
+    for (let at = 0; at < columns.length; at++) {
+      if (at === 0 || columns[at] !== columns[at - 1]) indices[size++] = columns[at];
+      counts[size - 1]++;
+    }
+    indptr[row + 1] = size;
+  }
+  const size = indptr[texts.length];
+  const values = new Float64Array(counts.subarray(0, size));
+  return { rows: texts.length, cols: terms.length, indptr, indices: indices.slice(0, size), values };
 }
 
 /** Each row's text in one text column; a gap is empty. */

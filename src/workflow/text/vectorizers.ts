@@ -1,10 +1,11 @@
 /** Text as a sparse matrix with a column for each term. */
 
 import * as v from "valibot";
+import { CharacterVocabulary } from "../../compute/characters.js";
 import { transposeSparse } from "../../compute/linalg/transpose-sparse.js";
 import { termSplitter, textsOf, Vocabulary } from "../../compute/words.js";
 import { defineLearner } from "../../data/define-learner.js";
-import { DataError, quote } from "../../data/errors.js";
+import { DataError, OptionError, quote } from "../../data/errors.js";
 import type { Features, Frame } from "../../data/frame.js";
 import { predictionFrame } from "../../data/input.js";
 import { FeatureModel, type ModelFormat, modelFormat } from "../../data/model.js";
@@ -26,11 +27,16 @@ const countOptions = () => {
     v.check(([shortest, longest]) => shortest <= longest),
   );
   return {
+    analyzer: option(
+      'What a term is made of: words, characters, or with "char_wb" the characters inside one word.',
+      choice(["word", "char", "char_wb"]),
+      "word",
+    ),
     lowercase: option("Reads capitals as small letters.", flag(), true),
     stopWords: option("Words to leave out.", described(v.array(v.string()), "a list of words"), []),
     vocabulary: option("Only these terms may get a column.", described(v.array(v.string()), "a list of terms")),
     ngramRange: option(
-      "The fewest and the most neighbouring words in a term.",
+      "The fewest and the most neighbouring words or characters in a term.",
       described(range, `[shortest, longest], from 1 to ${LONGEST_NGRAM}`),
       [1, 1],
     ),
@@ -78,11 +84,24 @@ export const tfidfVectorizer = /* @__PURE__ */ defineLearner({
   },
 });
 
+/** Words and characters are counted alike. */
+function vocabularyFor(options: Settings, terms?: readonly string[]): Pick<CharacterVocabulary, "terms" | "count"> {
+  const { analyzer } = options;
+  if (analyzer !== "word") return new CharacterVocabulary({ ...options, analyzer }, terms);
+  const [words, split] = [new Vocabulary(terms), termSplitter(options)];
+  return { terms: words.terms, count: (texts, newTerms) => words.count(texts, split, newTerms) };
+}
+
 function countTerms(X: Frame, options: Settings, kind: string) {
+  if (options.analyzer !== "word" && options.stopWords.length > 0)
+    throw new OptionError(
+      `${kind}: stopWords are for the analyzer "word", not ${quote(options.analyzer)}.`,
+      "stopWords",
+    );
   checkAllText(X.schema, kind);
-  const vocabulary = new Vocabulary();
+  const vocabulary = vocabularyFor(options);
   const documents = documentsOf(X);
-  const counts = vocabulary.count(documents, termSplitter(options), "add");
+  const counts = vocabulary.count(documents, "add");
   const { kept, rowsWith } = chooseTerms(counts, vocabulary.terms, options);
   return { terms: kept.map((term) => vocabulary.terms[term]), rowsWith, counted: { documents, counts, kept } };
 }
@@ -104,8 +123,7 @@ interface Counted {
 
 export class Vectorizer extends FeatureModel<VectorizerState> {
   readonly kind = "vectorizer";
-  #vocabulary?: Vocabulary;
-  readonly #split = termSplitter(this.state.options);
+  #vocabulary?: ReturnType<typeof vocabularyFor>;
   readonly #outputSchema = schemaOf(this.state.terms.map((name) => ({ name, type: "number" })));
 
   /** Held only until the first `transform`, which is nearly always of the same texts and need not split them again. */
@@ -148,8 +166,8 @@ export class Vectorizer extends FeatureModel<VectorizerState> {
     ) {
       return transposeSparse(takeSparseRows(transposeSparse(counted.counts), counted.kept));
     }
-    this.#vocabulary ??= new Vocabulary(this.state.terms);
-    return this.#vocabulary.count(documents, this.#split, "skip");
+    this.#vocabulary ??= vocabularyFor(this.state.options, this.state.terms);
+    return this.#vocabulary.count(documents, "skip");
   }
 }
 
@@ -184,15 +202,24 @@ function chooseTerms(counts: SparseMatrix, terms: readonly string[], options: Se
     rowsWith[counts.indices[at]]++;
     totals[counts.indices[at]] += counts.values[at];
   }
-  const byName = (a: number, b: number) => (terms[a] < terms[b] ? -1 : 1);
+  const keys = terms.map(inCodePointOrder);
+  const byName = (a: number, b: number) => (keys[a] < keys[b] ? -1 : 1);
   let kept = Array.from(indices(counts.cols)).filter(
     (term) => rowsWith[term] >= minDf && rowsWith[term] / counts.rows <= maxDf,
   );
   const allowed = vocabulary && new Set(vocabulary);
   if (allowed) kept = kept.filter((term) => allowed.has(terms[term]));
   if (maxFeatures) kept = kept.sort((a, b) => totals[b] - totals[a] || byName(a, b)).slice(0, maxFeatures);
-  if (kept.length === 0) throw new DataError("The texts have no word left to count. Check minDf, maxDf and stopWords.");
+  if (kept.length === 0)
+    throw new DataError("The texts have no word left to count. Check minDf, maxDf, ngramRange and stopWords.");
   return { kept: kept.sort(byName), rowsWith };
+}
+
+/** JavaScript compares UTF-16 units, which puts emoji before full-width commas. This moves the surrogates to the end. */
+function inCodePointOrder(term: string): string {
+  return term.replace(/[\ud800-\uffff]/g, (unit) =>
+    String.fromCharCode(unit.charCodeAt(0) + (unit < "\ue000" ? 0x2000 : -0x800)),
+  );
 }
 
 function scaleRowsToUnitLength({ rows, indptr, values }: SparseMatrix): void {
