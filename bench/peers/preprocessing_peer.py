@@ -46,3 +46,7 @@ def mixed_records(records, y, numbers, categories):
 
 def tf_idf(texts):
     return lambda: TfidfVectorizer().fit_transform(texts), summary
+
+
+def tf_idf_characters(texts, analyzer, ngramRange):
+    return lambda: TfidfVectorizer(analyzer=analyzer, ngram_range=tuple(ngramRange)).fit_transform(texts), summary

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { apriori, associationRules, fpGrowth } from "orebody";
+import { apriori, associationRules, fpGrowth, recommend } from "orebody";
 import { publicFile } from "../support/data.js";
-import { python } from "../support/peers.js";
+import { javascript, python } from "../support/peers.js";
 import { within } from "../support/workloads.js";
 
 /** Both sides start from lists of strings, as a file gives them. `scale` repeats the baskets. */
@@ -38,6 +38,40 @@ const mining = (name, mine, file, options, target) => ({
   peer: python("PyFIM, the faster of Eclat and FP-growth", "itemsets_peer.itemsets", "OREBODY_PYFIM"),
 });
 
+const REQUESTS = 200;
+const TOP = 10;
+
+/** Rules come best first, so the scan can stop as soon as it has enough items. */
+function scan(rules, basket) {
+  const [held, found] = [new Set(basket), new Set()];
+  for (const { antecedent, consequent } of rules) {
+    if (!antecedent.every((item) => held.has(item))) continue;
+    for (const item of consequent) if (!held.has(item) && found.add(item).size === TOP) return [...found];
+  }
+  return [...found];
+}
+
+/** The rules are mined, and indexed by a first request, before the clock starts. */
+function recommending(name, file, minSupport, minConfidence) {
+  const serving =
+    (itemsFor) =>
+    ({ baskets }) => {
+      const rules = associationRules(fpGrowth(baskets, { minSupport }), { minConfidence });
+      itemsFor(rules, []);
+      return {
+        run: () => baskets.slice(0, REQUESTS).flatMap((basket) => itemsFor(rules, basket)),
+        answer: (items) => [items.length, items.reduce((total, item, at) => total + Number(item) * (at + 1), 0)],
+      };
+    };
+  return {
+    name: `itemsets/${name}`,
+    input: `recommend, ${REQUESTS} baskets of ${file}, rules at support ${minSupport} and confidence ${minConfidence}`,
+    ...basketsIn(file),
+    ours: serving((rules, basket) => recommend(rules, basket, { top: TOP }).map(({ item }) => item)),
+    peer: javascript("a plain scan of the rules", serving(scan)),
+  };
+}
+
 export default [
   mining("sparse-fp-growth", fpGrowth, "retail.dat", { minSupport: 0.0002 }, 2),
   mining("sparse-apriori", apriori, "retail.dat", { minSupport: 0.0002 }, 2),
@@ -58,4 +92,6 @@ export default [
     }),
     peer: python("PyFIM, the faster of Eclat and FP-growth", "itemsets_peer.rules", "OREBODY_PYFIM"),
   },
+  recommending("recommend-sparse", "retail.dat", 0.00013, 0.03),
+  recommending("recommend-dense", "chess.dat", 0.8, 0.8),
 ];

@@ -91,6 +91,17 @@ export default [
     // The two split words a little differently, as in "don't", so their vocabularies differ by some percent.
     agree: within(0.1),
   },
+  ...[
+    ["char", [1, 3]],
+    ["char_wb", [2, 5]],
+  ].map(([analyzer, ngramRange]) => ({
+    name: `tf-idf-${analyzer.replace("_", "-")}`,
+    input: `SMSSpamCollection, ${analyzer} n-grams of ${ngramRange.join(" to ")}, fit and transform`,
+    missing: sms.missing,
+    data: (scale) => ({ ...messages(scale), analyzer, ngramRange }),
+    ours: ({ texts }) => fitAndTransform(tfidfVectorizer({ analyzer, ngramRange }), texts),
+    peer: "tf_idf_characters",
+  })),
 ].map(({ name, peer, ...workload }) => ({
   name: `preprocessing/${name}`,
   peer: python("scikit-learn", `preprocessing_peer.${peer}`),

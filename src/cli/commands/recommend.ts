@@ -16,7 +16,7 @@ interface RecommendFlags extends BasketFlags, OutputFlags {
 }
 
 const MOST_BASKETS_SHOWN = 10;
-const HOW_TO_SAVE = "Save rules with: orebody rules FILE --out rules.json";
+const HOW_TO_SAVE = "Save rules with: orebody rules FILE --for-recommending --out rules.json";
 
 export const recommend: CommandSpec<RecommendFlags> = {
   usage: "recommend <rules> [file]",

@@ -35,6 +35,7 @@ interface RulesFlags extends BasketFlags, OutputFlags {
   readonly consequent?: string[];
   readonly sort: "lift" | "confidence" | "support" | "leverage" | "conviction";
   readonly top: number;
+  readonly forRecommending?: boolean;
   readonly hitRate?: boolean;
   readonly hitTop?: number;
   readonly seed?: number;
@@ -64,6 +65,7 @@ export const rules: CommandSpec<RulesFlags> = {
       .default("lift"),
     countFlag("--top <n>", "how many to print").default(20),
     flag("--out <file>", "write all the rules: as a table to .csv, or for `recommend` to .json").argParser(outputName),
+    flag("--for-recommending", "choose thresholds that give many rules to serve, not a few to read"),
     flag("--hit-rate", "test the rules as recommendations on held-out baskets, beside the best sellers"),
     countFlag("--hit-top <n>", "how many items that test recommends; the default is 10").implies({ hitRate: true }),
     countFlag("--seed <n>", "for that test; the default is 0", 0),
@@ -77,6 +79,7 @@ export const rules: CommandSpec<RulesFlags> = {
     const baskets = await readBasketFile(file, flags, session);
     const options = {
       ...defined({ minSupport, minConfidence, minLift, maxLength, antecedent, consequent }),
+      forRecommending: flags.forRecommending,
       ...parseSettings(flags.set),
       algorithm: flags.algorithm,
       onMessage: session.note,

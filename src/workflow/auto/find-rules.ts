@@ -17,7 +17,13 @@ type Item = string | number;
 type MiningOptions = NonNullable<Parameters<typeof apriori>[1]>;
 type RuleOptions = NonNullable<Parameters<typeof associationRules>[1]>;
 
-export type FindRulesOptions = MiningOptions & RuleOptions & NoteOptions & { readonly algorithm?: string };
+export type FindRulesOptions = MiningOptions &
+  RuleOptions &
+  NoteOptions & {
+    readonly algorithm?: string;
+    /** Chooses thresholds that give many weak rules for `recommend`, instead of a few strong ones to read. */
+    readonly forRecommending?: boolean;
+  };
 
 export interface FoundRules<I extends Item = string> {
   readonly itemsets: Itemsets<I>;
@@ -25,13 +31,17 @@ export interface FoundRules<I extends Item = string> {
   readonly notes: readonly Message[];
 }
 
-/** With no support given, it is set to find about this many itemsets of two or more items. */
-const ITEMSETS_WANTED = 500;
+/**
+ * With no support given, it is set to find about so many `itemsets` of two or more items. With no confidence given, it
+ * is the first of `confidences` that finds enough rules.
+ */
+const TO_READ = { itemsets: 500, confidences: [0.8, 0.5, 0.25, 0.1], defaults: {} };
+/** Only a basket's best rules are used, so weak ones do no harm. A longer consequent would suggest nothing new. */
+const TO_RECOMMEND = { itemsets: 50_000, confidences: [0.01], defaults: { maxConsequentLength: 1 } };
+type Aim = typeof TO_READ;
 /** But an itemset needs this share of the baskets, or MIN_EVIDENCE of them if that is fewer, and at least two. */
 const SMALL_FILE_SUPPORT = 0.1;
 const MIN_EVIDENCE = 10;
-/** With no confidence given, the first of these that finds enough rules. */
-const CONFIDENCES = [0.8, 0.5, 0.25, 0.1];
 const RULES_WANTED = 20;
 
 /** It takes the options of `apriori` and of `associationRules`. */
@@ -54,17 +64,22 @@ export function mineRules<I extends Item>(
   baskets: readonly (readonly I[])[],
   options: FindRulesOptions,
 ): FoundRules<I> {
-  const { algorithm = "apriori", onMessage, ...given } = options;
+  const { algorithm = "apriori", forRecommending = false, onMessage, ...given } = options;
+  if (typeof forRecommending !== "boolean")
+    throw new OptionError(`forRecommending must be true or false, not ${quote(forRecommending)}.`, "forRecommending");
+  const aim = forRecommending ? TO_RECOMMEND : TO_READ;
   const [notes, note] = noteTaker({ onMessage });
   const mine = minerNamed(String(algorithm));
   const [forRules, forItemsets] = [true, false].map((wanted) =>
     Object.fromEntries(Object.entries(given).filter(([name]) => name in ASSOCIATION_RULES.options() === wanted)),
   );
   if (given.maximal) note("Maximal itemsets give no rules, since their subsets are not counted.");
-  const itemsets = mine<I>(baskets, withSupport(baskets, forItemsets, note));
+  const itemsets = mine<I>(baskets, withSupport(baskets, forItemsets, aim, note));
   return {
     itemsets,
-    rules: given.maximal ? [] : withConfidence(itemsets, { ...forRules, onStep: given.onStep }, note),
+    rules: given.maximal
+      ? []
+      : withConfidence(itemsets, { ...aim.defaults, ...forRules, onStep: given.onStep }, aim, note),
     notes,
   };
 }
@@ -86,25 +101,25 @@ function checkItems(baskets: readonly (readonly Item[])[], items: readonly unkno
   throw new OptionError(`No basket holds ${quote(absent)}. Items are spelt like ${quote(example)}.`);
 }
 
-function withSupport(baskets: readonly (readonly Item[])[], options: Settings, note: Note): Settings {
+function withSupport(baskets: readonly (readonly Item[])[], options: Settings, aim: Aim, note: Note): Settings {
   if (["minSupport", "minCount", "topK"].some((name) => options[name] !== undefined) || baskets.length === 0)
     return options;
   const floor = Math.max(2, Math.min(MIN_EVIDENCE, Math.ceil(SMALL_FILE_SUPPORT * baskets.length)));
   const maxLength = options.maxLength as number | undefined;
-  const probe = { topK: ITEMSETS_WANTED, minCount: floor, minLength: Math.min(2, maxLength ?? 2), maxLength };
+  const probe = { topK: aim.itemsets, minCount: floor, minLength: Math.min(2, maxLength ?? 2), maxLength };
   const counts = Array.from(fpGrowth(baskets, probe), ({ count }) => count);
   // Just above the last one found, since any number of itemsets could tie with it.
-  const minCount = counts.length < ITEMSETS_WANTED ? floor : Math.min(counts[counts.length - 1] + 1, counts[0]);
+  const minCount = counts.length < aim.itemsets ? floor : Math.min(counts[counts.length - 1] + 1, counts[0]);
   const support = `${figureText(minCount / baskets.length)} (${counted(minCount, "basket")})`;
   note(say`Chose a support of ${support}. To choose, add ${setting("minSupport")}.`);
   return { ...options, minCount };
 }
 
-function withConfidence<I extends Item>(itemsets: Itemsets<I>, options: Settings, note: Note): Rule<I>[] {
+function withConfidence<I extends Item>(itemsets: Itemsets<I>, options: Settings, aim: Aim, note: Note): Rule<I>[] {
   if (options.minConfidence !== undefined) return associationRules(itemsets, options);
   const { onStep, ...unwatched } = options;
   let [found, minConfidence]: [Rule<I>[], number] = [[], 0];
-  for (minConfidence of CONFIDENCES) {
+  for (minConfidence of aim.confidences) {
     found = associationRules(itemsets, { ...unwatched, minConfidence });
     if (found.length >= RULES_WANTED) break;
   }

@@ -79,8 +79,8 @@ export function hitRate<I extends Name>(baskets: readonly (readonly I[])[], opti
   const disagreeing = mean(outcomes.map(({ byRules, byPopularity }) => Math.abs(byRules - byPopularity)));
   const margin = Z_95 * Math.sqrt(disagreeing / cases.length); // McNemar's test
   if (rates.rules < rates.popularity - margin) {
-    const lower = say`${setting("minConfidence", 0.01)} and a lower ${setting("minSupport")}`;
-    note(say`These rules recommend worse than the best sellers do. More rules may help: try ${lower}.`);
+    const remedy = options.forRecommending ? "" : say` For many more rules, add ${setting("forRecommending", true)}.`;
+    note(say`These rules recommend worse than the best sellers do.${remedy}`);
   }
   const tested = cases.map(({ index, hidden }) => ({ index, hidden }));
   return { ...rates, margin, top, train, tested, ...(copies && { copies: copies.count }), notes };

@@ -1,0 +1,41 @@
+import { recommend } from "orebody";
+import { readModel } from "orebody/node";
+import { expect, test } from "vitest";
+import { expectRefusal, json, linesOf, scratchFiles } from "./support.js";
+
+const file = scratchFiles();
+const lines = ["tea,jam", "tea,jam", "egg,ham", "39,48"];
+const shop = file(
+  "shop.csv",
+  Array.from({ length: 80 }, (_, at) => lines[at % lines.length]),
+);
+
+test.each(["rules.json", "rules.safetensors"])("%s serves the command and the library alike", async (name) => {
+  await json("rules", shop, "--out", file(name));
+  const { baskets, stderr } = await json("recommend", file(name), "--basket", "39", "--basket", "Tea");
+  expect(baskets[0].recommendations).toMatchObject([{ item: "48", rule: { antecedent: ["39"], confidence: 1 } }]);
+  expect(stderr).toContain('No rule has "Tea"');
+  expect(recommend(await readModel(file(name)), [39])).toMatchObject([{ item: "48" }]);
+});
+
+test("a file of baskets gives a row for each recommendation", async () => {
+  await json("rules", shop, "--out", file("saved.json"));
+  await json("recommend", file("saved.json"), file("new.csv", ["tea,jam", "jam,egg"]), "--out", file("out.csv"));
+  expect(linesOf(file("out.csv")).map((line) => line.split(",").slice(0, 6).join())).toEqual([
+    "basket,items,rank,recommended,antecedent,consequent",
+    '2,"jam, egg",1,ham,egg',
+    '2,"jam, egg",2,tea,jam',
+  ]);
+});
+
+test("the hit rate stands beside that of the best sellers", async () => {
+  const { hitRate } = await json("rules", shop, "--hit-top", "1");
+  expect(hitRate).toMatchObject({ rules: 1, top: 1, train: 64, tested: 16 });
+  expect(hitRate.popularity).toBeLessThan(1);
+});
+
+test("mistakes are named", async () => {
+  await expectRefusal(["recommend", shop, "--basket", "tea"], /not saved rules.*--out rules.json/);
+  await expectRefusal(["recommend", file("saved.json")], /either a file of baskets, or --basket/);
+  await expectRefusal(["rules", shop, "--out", file("rules.xlsx")], /\.csv for a table/);
+});
