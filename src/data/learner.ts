@@ -22,12 +22,18 @@ export interface Traits {
   readonly scales?: boolean;
   /** It learns only which columns and categories there are, so one batch can fit it. */
   readonly needsOnlyColumns?: boolean;
+  /** It cross-validates inside its fit, so it takes `groups` and `timeOrdered`. */
+  readonly innerFolds?: boolean;
   /** The name of an option that was given in the columns' own units, which scaling them would falsify. */
   readonly inOwnUnits?: string;
 }
 
 export interface FitOptions {
   readonly sampleWeight?: ArrayLike<number>;
+  /** For a learner with inner folds: a group for each row, which they never split. */
+  readonly groups?: Labels;
+  /** For a learner with inner folds: they test only on later rows, `gap` rows or more after those that they train on. */
+  readonly timeOrdered?: boolean | { readonly gap: number };
   /** Called with the share of the work that is done, from 0 to 1. */
   readonly onProgress?: (share: number) => void;
   /** Called with each step of the working. */
@@ -99,6 +105,7 @@ export interface Finding {
 /** What any model may offer. The narrower types below say what each task guarantees. */
 export interface Fitted extends Predictor {
   readonly schema?: Schema;
+  predictInterval?(X: Features): Matrix;
   check?(X: Features): Finding[];
   explain?(X: Features): Explanation[];
   partialFit?(X: Features, y?: Labels, options?: FitOptions): Fitted;

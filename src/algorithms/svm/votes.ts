@@ -2,8 +2,10 @@
  * What one row's scores, one for each pair of classes, say about the classes. There are far more pairs than classes,
  * so each row's scores are summed up as soon as they are known.
  */
+
+import { probabilityOf, type Sigmoid } from "../../compute/sigmoid.js";
 import { argMax } from "../../data/vector.js";
-import { couplePairs, probabilityOf, type Sigmoid } from "./probability.js";
+import { couplePairs } from "./probability.js";
 
 /** Plain data, which threads can share. */
 export type Question = {
@@ -44,10 +46,8 @@ export function answerTo(question: Question): Answer {
 
 /** Each class's votes and summed scores. A class that had no weight gets -1 votes, so it cannot win even a tie. */
 function countVotes(scores: Float64Array, fitted: Int32Array, votes: Float64Array, totals: Float64Array): void {
-  for (let code = 0; code < votes.length; code++) {
-    votes[code] = -1;
-    totals[code] = 0;
-  }
+  votes.fill(-1);
+  totals.fill(0);
   for (let at = 0; at < fitted.length; at++) votes[fitted[at]] = 0;
   for (let i = 0, machine = 0; i < fitted.length; i++) {
     const first = fitted[i];

@@ -1,7 +1,8 @@
 // The steps of EM on a tile of rows. `x` holds the tile column by column, and `out` its scores component by component,
 // a line for each. Rows are taken eight at a time, and a row's result does not depend on its neighbours.
+
+import { rankUpdate } from "./products";
 import { exp } from "./shared/exp";
-import { rankUpdate } from "./shared/rank-update";
 
 /** The bytes of a line, which holds the 120 rows of a tile. */
 const LINE: usize = 120 * 8;
