@@ -38,7 +38,8 @@ const mining = (name, mine, file, options, target) => ({
   peer: python("PyFIM, the faster of Eclat and FP-growth", "itemsets_peer.itemsets", "OREBODY_PYFIM"),
 });
 
-const REQUESTS = 200;
+/** Few, since the scan reads every rule for most of them. */
+const REQUESTS = 20;
 const TOP = 10;
 
 /** Rules come best first, so the scan can stop as soon as it has enough items. */

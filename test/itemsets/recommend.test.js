@@ -47,7 +47,8 @@ describe("recommend", () => {
   test("rules are indexed once, and again if some are added", () => {
     const rules = [...rulesOf([["a", "b"]])];
     recommend(rules, ["a"]);
-    const read = vi.spyOn(rules[0], "antecedent", "get");
+    const read = vi.fn().mockReturnValue(rules[0].antecedent);
+    Object.defineProperty(rules[0], "antecedent", { get: read });
     expect(itemsFor(rules, ["b"])).toEqual(["a"]);
     expect(read).not.toHaveBeenCalled();
     rules.push(...rulesOf([["a", "c"]]));
