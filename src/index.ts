@@ -31,6 +31,14 @@ export {
   scanGaussianMixture,
 } from "./algorithms/em/index.js";
 export {
+  type GradientBoostingModel,
+  type GradientBoostingOptions,
+  type GradientBoostingRegressorModel,
+  type GradientBoostingRegressorOptions,
+  gradientBoosting,
+  gradientBoostingRegressor,
+} from "./algorithms/gradient-boosting/index.js";
+export {
   type AprioriLevel,
   type AssociationRule,
   apriori,
@@ -75,6 +83,22 @@ export {
   nearestNeighbors,
   type RadiusNeighbors,
 } from "./algorithms/knn/index.js";
+export {
+  type ElasticNetOptions,
+  elasticNet,
+  type LassoOptions,
+  type LinearRegressionOptions,
+  type LinearRegressorModel,
+  lasso,
+  linearRegression,
+  type RidgeOptions,
+  ridge,
+} from "./algorithms/linear-regression/index.js";
+export {
+  type LogisticRegressionModel,
+  type LogisticRegressionOptions,
+  logisticRegression,
+} from "./algorithms/logistic-regression/index.js";
 export {
   bernoulliNB,
   categoricalNB,

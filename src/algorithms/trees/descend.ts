@@ -43,6 +43,6 @@ export function shareAmongChildren({ firstChild, weights }: Tree, { node, share 
   return arrivals;
 }
 
-function isListed(subsets: Int32Array, start: number, code: number): boolean {
+export function isListed(subsets: Int32Array, start: number, code: number): boolean {
   return subsets[firstAtLeast(subsets, code, start + 1, start + subsets[start])] === code;
 }

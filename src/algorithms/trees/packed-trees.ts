@@ -1,5 +1,5 @@
 /**
- * Binary trees as a forest saves them: about seven bytes a node. Nodes come level by level and every split has two children, so
+ * Binary trees as a forest saves them: about eight bytes a node. Nodes come level by level and every split has two children, so
  * no links are stored, and each array lists only the nodes that need it.
  */
 
@@ -22,7 +22,12 @@ export interface PackedTrees {
   readonly leafClasses: Narrow;
   /** By leaf: its mean, or the shares of its classes if it has more than one. */
   readonly leafValues: Float64Array;
+  /** The leaves' training weights, from `packWeights`. Only contributions need them, and version 1 has none. */
+  readonly leafWeights?: Uint8Array;
 }
+
+/** What a tree's weights add up to, if they are not counts. A leaf then takes about four bytes. */
+const SCALED_WEIGHT = 2 ** 40;
 
 export interface Leaves {
   /** 0 for regression. */
@@ -56,13 +61,41 @@ export function packTree(tree: Tree, answer: "value" | "shares" | "vote"): Packe
     subsets: narrow(tree.subsets),
     leafClasses: narrow(leafClasses),
     leafValues: new Float64Array(leafValues),
+    leafWeights: packWeights(tree.weights.filter((_, node) => kinds[node] === LEAF)),
   };
+}
+
+/**
+ * Whole numbers in seven bits a byte, the lowest first, with the top bit set on all but a number's last byte. Most
+ * leaves have few rows, and take one byte. Weights that are not counts are scaled up and rounded.
+ */
+export function packWeights(weights: Float64Array): Uint8Array {
+  const areCounts = weights.every((weight) => Number.isSafeInteger(weight));
+  const total = sum(weights);
+  const bytes: number[] = [];
+  for (const weight of weights) {
+    let whole = areCounts ? weight : Math.round((weight / total) * SCALED_WEIGHT);
+    for (; whole >= 128; whole = Math.floor(whole / 128)) bytes.push(128 + (whole % 128));
+    bytes.push(whole);
+  }
+  return new Uint8Array(bytes);
+}
+
+export function unpackWeights(bytes: Uint8Array): Float64Array {
+  const weights = new Float64Array(bytes.length);
+  let leaf = 0;
+  for (let at = 0, unit = 1; at < bytes.length; at++) {
+    weights[leaf] += unit * (bytes[at] & 127);
+    unit = bytes[at] < 128 ? 1 : unit * 128;
+    if (unit === 1) leaf++;
+  }
+  return weights.subarray(0, leaf);
 }
 
 export function joinTrees(trees: readonly PackedTrees[]): PackedTrees {
   const join = <Name extends keyof PackedTrees>(name: Name) => {
     // The array with the widest elements holds them all.
-    const parts = trees.map((tree) => tree[name]);
+    const parts = trees.flatMap((tree) => tree[name] ?? []) as NonNullable<PackedTrees[Name]>[];
     const widest = parts.reduce((a, b) => (b.BYTES_PER_ELEMENT > a.BYTES_PER_ELEMENT ? b : a));
     const joined = new (widest.constructor as ArrayType)(sum(parts.map(({ length }) => length)));
     for (let at = 0, end = 0; at < parts.length; end += parts[at++].length) joined.set(parts[at], end);
@@ -74,6 +107,7 @@ export function joinTrees(trees: readonly PackedTrees[]): PackedTrees {
     subsets: join("subsets"),
     leafClasses: join("leafClasses"),
     leafValues: join("leafValues"),
+    ...(trees.every(({ leafWeights }) => leafWeights) && { leafWeights: join("leafWeights") }),
   };
 }
 

@@ -5,15 +5,16 @@
  * from that margin than its own centre's shift plus the largest other shift (Hamerly, 2010). Each cluster adds these
  * losses up as its `drift`, and a row is not looked at again until the drift has used its margin up.
  */
-import { CentreSearch, tilesOf } from "../../../compute/centres/centre-search.js";
+
 import { exactDistances } from "../../../compute/centres/exact-distances.js";
+import { tilesOf } from "../../../compute/centres/tiles.js";
 import { addressOf } from "../../../compute/kernels/copy.js";
 import { marginsKernel } from "../../../compute/kernels/generated/margins.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
-import { rowTask, type Team } from "../../../compute/threads/team.js";
+import type { Team } from "../../../compute/threads/team.js";
 import { matrix } from "../../../data/matrix.js";
 import { argMax } from "../../../data/vector.js";
-import { oncePerPass, type TrainingSet } from "./training-set.js";
+import { passTask, type TrainingSet } from "./training-set.js";
 
 export const UNASSIGNED = -1;
 /** Drift is overstated by this factor, to cover the rounding of shifts and its own to float32. */
@@ -51,17 +52,44 @@ export function addDrift({ set, drift }: Assignment, squares: Float64Array): voi
   }
 }
 
-export const assignmentTask = /* @__PURE__ */ rowTask("k-means/assign", (assignment: Assignment) => {
-  const tiles = tilesOf(assignment.set);
-  const aim = oncePerPass(
-    () => [new CentreSearch(tiles, assignment.centres), chunkSpace(assignment, tiles.capacity)] as const,
-  );
-  return (start, end, chunk, pass) => {
-    assignment.moverCounts[chunk] = assignChunk(assignment, ...aim(pass), start, end);
+export const assignmentTask = /* @__PURE__ */ passTask("k-means/assign", (shared: Assignment, form) => {
+  const { capacity, space, findNearest } = tilesOf(shared.set, form, shared.centres);
+  const books = chunkSpace(shared, capacity);
+  const { kernel, labels, expiry, due, nearest, margins, movers, joined, left } = books;
+  const drift = addressOf(books.drift, 1);
+  return (start, end, chunk) => {
+    labels.set(shared.labels.subarray(start, end));
+    expiry.set(shared.expiry.subarray(start, end));
+    const count = kernel.listDue(labels.byteOffset, expiry.byteOffset, end - start, drift, start, due.byteOffset);
+    let moved = 0;
+    for (let from = 0; from < count; from += capacity) {
+      const rows = due.subarray(from, Math.min(from + capacity, count));
+      form.gather(space, shared.set.narrowed, rows);
+      findNearest(rows.length, (at) => rows[at]);
+      nearest.set(space.labels);
+      margins.set(space.margins);
+      moved += kernel.record(
+        rows.byteOffset,
+        rows.length,
+        start,
+        nearest.byteOffset,
+        margins.byteOffset,
+        drift,
+        labels.byteOffset,
+        expiry.byteOffset,
+        addressOf(movers, moved),
+        addressOf(joined, moved),
+        addressOf(left, moved),
+      );
+    }
+    shared.expiry.set(expiry.subarray(0, end - start), start);
+    for (let at = 0; at < moved; at++) shared.labels[movers[at]] = joined[at];
+    shared.movers.set(movers.subarray(0, moved), start);
+    shared.joined.set(joined.subarray(0, moved), start);
+    shared.left.set(left.subarray(0, moved), start);
+    shared.moverCounts[chunk] = moved;
   };
 });
-
-type ChunkSpace = ReturnType<typeof chunkSpace>;
 
 function chunkSpace({ set, drift }: Assignment, tileRows: number) {
   const { chunkRows } = set.chunking;
@@ -81,52 +109,12 @@ function chunkSpace({ set, drift }: Assignment, tileRows: number) {
   return space;
 }
 
-/** Scans the rows of one chunk that are due, and returns how many of them moved. */
-function assignChunk(shared: Assignment, search: CentreSearch, space: ChunkSpace, start: number, end: number): number {
-  const { kernel, labels, expiry, due, movers, joined, left, nearest, margins } = space;
-  const { tiles } = search;
-  const drift = addressOf(space.drift, 1);
-  labels.set(shared.labels.subarray(start, end));
-  expiry.set(shared.expiry.subarray(start, end));
-  const count = kernel.listDue(labels.byteOffset, expiry.byteOffset, end - start, drift, start, due.byteOffset);
-  let moved = 0;
-  for (let from = 0; from < count; from += tiles.capacity) {
-    const rows = due.subarray(from, Math.min(from + tiles.capacity, count));
-    tiles.gather(shared.set.narrowed, rows);
-    search.scan(rows.length, (at) => rows[at]);
-    nearest.set(tiles.space.labels);
-    margins.set(tiles.space.margins);
-    moved += kernel.record(
-      rows.byteOffset,
-      rows.length,
-      start,
-      nearest.byteOffset,
-      margins.byteOffset,
-      drift,
-      labels.byteOffset,
-      expiry.byteOffset,
-      addressOf(movers, moved),
-      addressOf(joined, moved),
-      addressOf(left, moved),
-    );
-  }
-  shared.expiry.set(expiry.subarray(0, end - start), start);
-  for (let at = 0; at < moved; at++) shared.labels[movers[at]] = joined[at];
-  shared.movers.set(movers.subarray(0, moved), start);
-  shared.joined.set(joined.subarray(0, moved), start);
-  shared.left.set(left.subarray(0, moved), start);
-  return moved;
-}
-
-export const inertiaTask = /* @__PURE__ */ rowTask(
-  "k-means/inertia",
-  ({ set: { X, weights }, centres, labels }: Assignment) => {
-    const aim = oncePerPass(() => exactDistances(X, centres));
-    return (start, end, _chunk, pass) => {
-      const exact = aim(pass);
-      let total = 0;
-      for (let row = start; row < end; row++) total += (weights ? weights[row] : 1) * exact(row, labels[row]);
-      return total;
-    };
-  },
-);
+export const inertiaTask = /* @__PURE__ */ passTask("k-means/inertia", ({ set, centres, labels }: Assignment) => {
+  const { X, weights } = set;
+  const exact = exactDistances(X, centres);
+  return (start, end) => {
+    let total = 0;
+    for (let row = start; row < end; row++) total += (weights ? weights[row] : 1) * exact(row, labels[row]);
+    return total;
+  };
+});
