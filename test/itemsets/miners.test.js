@@ -119,7 +119,12 @@ describe.each([
     const baskets = Object.freeze(randomBaskets({ rows: 60, items: 14, density: 0.6, seed: 3 }).map(Object.freeze));
     const [steps, shares] = [[], []];
     const watched = mine(baskets, { onStep: (step) => steps.push(step), onProgress: (share) => shares.push(share) });
-    expect(watched.toJSON()).toEqual(mine(baskets).toJSON());
+    // The working joins by name, so it makes and prunes other candidates, but must count the same ones.
+    const outcome = ({ state, levels }) => ({
+      ...state,
+      levels: levels.map(({ length, candidates, pruned, kept }) => [length, candidates - pruned, kept]),
+    });
+    expect(outcome(watched)).toEqual(outcome(mine(baskets)));
     expect(Math.max(...steps.map(({ table }) => table?.rows.length ?? 0))).toBe(20);
     expect(shares).toEqual(shares.toSorted((a, b) => a - b));
     expect(shares.at(-1)).toBe(1);

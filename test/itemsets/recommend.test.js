@@ -124,6 +124,11 @@ describe("hitRate", () => {
 
   test("baskets that repeat by nature are split as usual, so their rules are found", () => {
     expect(hitRate(shop(3000, 30, 3), { minCount: 30 }).copies).toBeUndefined();
+    const { uniform } = generator(5);
+    const meals = Array.from({ length: 400 }, (_, at) =>
+      letters(5).flatMap((item) => (uniform() < 0.8 ? item + (at % 8) : [])),
+    );
+    expect(hitRate(meals).copies).toBeUndefined();
     const pairs = letters(12).flatMap((item) => repeated(30, [item, `with ${item}`]));
     const result = hitRate(pairs, { top: 1 });
     expect([result.copies, result.rules]).toEqual([undefined, 1]);

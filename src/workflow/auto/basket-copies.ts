@@ -4,10 +4,12 @@
  *
  *   n · k! · p₁ · … · pₖ
  *
- * equal to a given one, where p is an item's share of all the items bought.
+ * equal to a given one, where p is an item's share of all the items bought. Items that go together beat that
+ * chance too, but then there are near misses, baskets with one item more or fewer, so those with any are no evidence.
  */
 import type { RankedBaskets } from "../../algorithms/itemsets/baskets.js";
 import { countLabels } from "../../compute/grouping.js";
+import type { SparseMatrix } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
 import { type Copies, FAR_COMMONER } from "../../evaluation/copies.js";
 import { firstEqualRows, hashRows } from "../../evaluation/row-hashes.js";
@@ -22,7 +24,9 @@ export function copiedBaskets({ basketCount, items, itemCounts, contents }: Rank
   const { starts, members } = contents;
   const values = new Float64Array(members.length).fill(1);
   const cells = { rows: basketCount, cols: items.length, indptr: starts, indices: members, values };
-  const groups = firstEqualRows(cells, hashRows(cells));
+  const hashes = hashRows(cells);
+  const groups = firstEqualRows(cells, hashes);
+  const hasNearMiss = nearMisses(cells, hashes, groups);
   const sizes = countLabels(groups, basketCount);
   const lengths = indices(basketCount).map((basket) => starts[basket + 1] - starts[basket]);
   const ofLength = countLabels(lengths, items.length + 1);
@@ -30,6 +34,7 @@ export function copiedBaskets({ basketCount, items, itemCounts, contents }: Rank
   for (let basket = 0; basket < basketCount; basket++) {
     if (sizes[basket] === 0) continue;
     distinct++;
+    if (hasNearMiss[basket]) continue;
     let logAlike = Math.log(ofLength[lengths[basket]]);
     for (let at = 0; at < lengths[basket]; at++) {
       logAlike += Math.log(((at + 1) * itemCounts[members[starts[basket] + at]]) / members.length);
@@ -41,4 +46,21 @@ export function copiedBaskets({ basketCount, items, itemCounts, contents }: Rank
   }
   const isCopied = repeated >= Math.max(FAR_COMMONER * (byChance + 1), COPIED_SHARE * unlikely);
   return isCopied ? { groups, count: basketCount - distinct } : undefined;
+}
+
+/** Marks the first of each group of equal baskets. A basket's hash is the sum of its items', so one can be taken out. */
+function nearMisses({ rows, cols, indptr, indices: items }: SparseMatrix, hashes: Int32Array, groups: Int32Array) {
+  const values = new Float64Array(cols).fill(1);
+  const itemHashes = hashRows({ rows: cols, cols, indptr: indices(cols + 1), indices: indices(cols), values });
+  const firsts = indices(rows).filter((basket) => groups[basket] === basket);
+  const withHash = new Map<number, number>();
+  for (const basket of firsts) withHash.set(hashes[basket], basket);
+  const marks = new Uint8Array(rows);
+  for (const basket of firsts) {
+    for (let at = indptr[basket]; at < indptr[basket + 1]; at++) {
+      const shorter = withHash.get((hashes[basket] - itemHashes[items[at]]) | 0);
+      if (shorter !== undefined) marks[basket] = marks[shorter] = 1;
+    }
+  }
+  return marks;
 }
