@@ -67,7 +67,7 @@ describe.concurrent("--test", () => {
     times(60, (at) => `${at},5\t${"uv"[at % 2]}\t${at < 40 ? "low" : "high"}`),
   );
   const held = file("held.data", ["1,25\tu\tlow.", "2,5\tu\tlow.", "70,25\tv\thigh.", "3,25\tv\thigh.", "9,25\tu\t?"]);
-  const flags = ["--keep", "1", "--algorithm", "cart"];
+  const flags = ["--delimiter", "tab", "--keep", "1", "--algorithm", "cart"];
 
   test.each(["train", "compare", "tune"])("scores the model of %s, and changes no choice", async (command) => {
     const [plain, { test: scored, stderr, ...rest }] = await Promise.all(
