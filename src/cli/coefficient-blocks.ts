@@ -2,89 +2,63 @@
 import { largest } from "../compute/largest.js";
 import { counted } from "../data/figures.js";
 import type { Fitted } from "../data/learner.js";
-import { columnOf, toRows } from "../data/matrix.js";
-import { stepTable } from "../data/trace.js";
+import { columnOf, type Matrix, toRows } from "../data/matrix.js";
+import { MOST_COLUMNS } from "../data/trace.js";
+import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
 import { type Coefficients, coefficients, isLinear } from "../workflow/preprocessing/coefficients.js";
 
 const MOST_FEATURES = { brief: 15, whole: 200 };
-/** With more classes than this, the odds ratios get no table, since it would be cut as the first is. */
-const MOST_CLASSES_WITH_ODDS = 11;
+const UNITS = "for one unit of each column, strongest first";
 
 /** The features come in the order of their scaled coefficients, since sizes in different units cannot be compared. */
 export function coefficientBlocks(model: Fitted, whole: boolean): Block[] {
   if (!isLinear(model)) return [];
   const found = coefficients(model);
-  const { features, classes = [], coef, intercept, oddsRatios } = found;
+  const { features, classes = [], coef, intercept, references, oddsRatios } = found;
   const strengths = strengthsOf(found);
   const used = strengths.filter((strength) => strength > 0).length;
-  const shown = [...largest(strengths, Math.min(used, MOST_FEATURES[whole ? "whole" : "brief"]))];
-  const table = (
-    title: string,
-    headings: string[],
-    first: (number | null)[],
-    rowOf: (at: number) => number[],
-  ): Block => {
-    const all = [
-      ...(first.length > 0 ? [["(intercept)", ...first]] : []),
-      ...shown.map((at) => [features[at], ...rowOf(at)]),
-    ];
-    const { columns } = stepTable(["column", ...headings], [], () => []);
-    const size = { rows: all.length + used - shown.length, columns: headings.length + 1 };
-    const isCut = used > shown.length || columns.length < size.columns;
-    return {
-      type: "table",
-      title,
-      columns,
-      rows: all.map((row) => row.slice(0, columns.length)),
-      ...(isCut && { whole: size }),
-    };
+  const shown = largest(strengths, Math.min(used, MOST_FEATURES[whole ? "whole" : "brief"]));
+  const table = (title: string, headings: string[], top: Figure[][], rowOf: (at: number) => Figure[]): Block => {
+    const all = [["column", ...headings], ...top, ...shown.map((at) => [features[at], ...rowOf(at)])];
+    const [columns, ...rows] = all.map((row) => row.slice(0, MOST_COLUMNS));
+    const size = { rows: top.length + used, columns: all[0].length };
+    const isCut = rows.length < size.rows || columns.length < size.columns;
+    return { type: "table", title, columns: columns as string[], rows, ...(isCut && { whole: size }) };
   };
-  const zeros: Block[] =
-    used < features.length
-      ? [
-          {
-            type: "text",
-            text: `The coefficient is 0 for ${features.length - used} of ${counted(features.length, "column")}.`,
-          },
-        ]
-      : [];
-  const units = "for one unit of each column, strongest first";
-  if (coef.rows === 1) {
-    const subject =
-      classes.length === 0 ? "" : oddsRatios ? ` of the log odds of ${classes[0]}` : ` of the score for ${classes[0]}`;
-    const [headings, first] = oddsRatios
-      ? [
-          ["coefficient", "odds ratio"],
-          [intercept[0], null],
-        ]
-      : [["coefficient"], [intercept[0]]];
-    const rowOf = (at: number) => (oddsRatios ? [coef.data[at], oddsRatios.data[at]] : [coef.data[at]]);
-    return [table(`Coefficients${subject}, ${units}`, headings, first, rowOf), ...zeros];
-  }
+  const top = [["(intercept)", ...intercept]];
+  const coefOf = (at: number): Figure[] => [...columnOf(coef, at)];
+  const against = shown.some((at) => references[at] !== null) ? ["against"] : [];
+  const oddsOf = (ratios: Matrix, at: number) => [...columnOf(ratios, at), ...against.map(() => references[at])];
   const names = classes.map(String);
-  const blocks = [
-    table(`Coefficients of each class's score, ${units}`, names, [...intercept], (at) => [...columnOf(coef, at)]),
-  ];
-  if (oddsRatios && names.length <= MOST_CLASSES_WITH_ODDS) {
-    // Odds are between two classes, so one is the base.
-    const againstFirst = (at: number) =>
-      [...columnOf(coef, at).subarray(1)].map((value) => Math.exp(value - coef.data[at]));
-    blocks.push(table(`Odds ratios of each class against ${names[0]}`, names.slice(1), [], againstFirst));
+  const blocks: Block[] = [];
+  if (coef.rows > 1) {
+    blocks.push(table(`Coefficients of each class's score, ${UNITS}`, names, top, coefOf));
+    const [title, headings] = [`Odds ratios of each class to ${names[0]}`, [...names.slice(1), ...against]];
+    if (oddsRatios) blocks.push(table(title, headings, [], (at) => oddsOf(oddsRatios, at).slice(1)));
+  } else if (oddsRatios) {
+    const odds = ["odds ratio", ...against];
+    const rowOf = (at: number) => [...coefOf(at), ...oddsOf(oddsRatios, at)];
+    const title = `Coefficients of the log odds of ${names[0]}, ${UNITS}`;
+    blocks.push(table(title, ["coefficient", ...odds], [[...top[0], ...odds.map(() => null)]], rowOf));
+  } else {
+    const subject = names.length > 0 ? ` of the score for ${names[0]}` : "";
+    blocks.push(table(`Coefficients${subject}, ${UNITS}`, ["coefficient"], top, coefOf));
   }
-  return [...blocks, ...zeros];
+  const text = `The coefficient is 0 for ${features.length - used} of ${counted(features.length, "column")}.`;
+  return used < features.length ? [...blocks, { type: "text", text }] : blocks;
 }
 
 /** For JSON, where every feature is listed. */
 export function coefficientFacts(model: Fitted) {
   if (!isLinear(model)) return {};
-  const { features, classes, coef, intercept, oddsRatios } = coefficients(model);
+  const { features, classes, coef, intercept, references, oddsRatios } = coefficients(model);
   const facts = {
     features,
     classes,
     coef: toRows(coef),
     intercept: [...intercept],
-    oddsRatios: oddsRatios && toRows(oddsRatios),
+    ...(oddsRatios && { oddsRatios: toRows(oddsRatios), references }),
   };
   return { coefficients: facts };
 }

@@ -18,9 +18,9 @@ export function logLoss({ codes, costs }: Examples): Loss {
     curvatures,
     differentiate({ values, start, count }) {
       // The odds of the less likely class are at most 1, so they cannot overflow.
-      const odds = exponentials(count, (powers) => {
-        for (let at = 0; at < count; at++) powers[at] = -Math.abs(values[at]);
-      });
+      const { powers: odds, exponentiate } = exponentials(count);
+      for (let at = 0; at < count; at++) odds[at] = -Math.abs(values[at]);
+      exponentiate();
       let loss = 0;
       for (let at = 0, row = start; at < count; at++, row++) {
         const sign = 2 * codes[row] - 1;
@@ -49,14 +49,14 @@ export function softmaxLoss({ codes, costs }: Examples, planes: number): Loss {
       const end = planes * count;
       let loss = 0;
       // Taking away each row's highest score changes no probability, and nothing can then overflow.
-      const odds = exponentials(end, (powers) => {
-        for (let first = 0; first < count; first++) {
-          let highest = values[first];
-          for (let at = first; at < end; at += count) highest = Math.max(highest, values[at]);
-          for (let at = first; at < end; at += count) powers[at] = values[at] - highest;
-          loss -= costs[start + first] * powers[codes[start + first] * count + first];
-        }
-      });
+      const { powers: odds, exponentiate } = exponentials(end);
+      for (let first = 0; first < count; first++) {
+        let highest = values[first];
+        for (let at = first; at < end; at += count) highest = Math.max(highest, values[at]);
+        for (let at = first; at < end; at += count) odds[at] = values[at] - highest;
+        loss -= costs[start + first] * odds[codes[start + first] * count + first];
+      }
+      exponentiate();
       for (let first = 0, row = start; first < count; first++, row++) {
         const own = codes[row] * count + first;
         const ownOdds = odds[own];

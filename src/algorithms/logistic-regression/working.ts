@@ -2,6 +2,7 @@
 import type { Training } from "../../data/define-learner.js";
 import { counted } from "../../data/figures.js";
 import type { Label } from "../../data/labels.js";
+import type { Fitted } from "../../data/learner.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
 import { sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
@@ -18,7 +19,7 @@ export function followSteps(
   problem: LinearProblem,
   start: Float64Array,
   sampled: number | undefined,
-  modelOf: (solution: LinearSolution) => LinearModel,
+  modelOf: (solution: LinearSolution) => LinearModel & Fitted,
 ): RoundWatcher {
   const headings = classes.length === 2 ? ["coefficient"] : classes.map(String);
   const report = (title: string, nIter: number, weights: Float64Array) =>

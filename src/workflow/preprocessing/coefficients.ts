@@ -18,7 +18,12 @@ export interface Coefficients {
   /** The change in the score for one more of each feature's units: a row for each of `intercept`. */
   readonly coef: Matrix;
   readonly intercept: Float64Array;
-  /** e^coef, where the scores are logs of odds. */
+  /** For a category's 0/1 column, the feature of its first category; otherwise null. */
+  readonly references: readonly (string | null)[];
+  /**
+   * Where the scores are logs of odds: what one more unit multiplies a class's odds against the first class by. A
+   * category is compared with its reference, since a row cannot gain one category without losing another.
+   */
   readonly oddsRatios?: Matrix;
   /** `coef` as the model holds it, after scaling, where sizes can be compared between features. */
   readonly scaled: Matrix;
@@ -53,15 +58,30 @@ export function coefficients(model: Fitted): Coefficients {
   const intercept = final.intercept.map((level, plane) =>
     columns.reduce((rest, { centre }, at) => rest - coef.data[plane * coef.cols + at] * centre, level),
   );
+  const firstOf = new Map(columns.map(({ category }, at) => [category, at] as const).reverse());
+  const firsts = columns.map(({ category }) => (category === undefined ? undefined : firstOf.get(category)));
   const { classes } = final as Fitted;
   return {
     features: columns.map(({ name, note }) => (note ? `${name} (${note})` : name)),
     ...(classes && { classes: planeClasses(classes.length).map((code) => classes[code]) }),
     coef,
     intercept,
-    ...(final.scoresAreLogOdds && { oddsRatios: { ...coef, data: coef.data.map(Math.exp) } }),
+    references: firsts.map((first) => (first === undefined ? null : columns[first].name)),
+    ...(final.scoresAreLogOdds && { oddsRatios: oddsRatiosOf(coef, firsts) }),
     scaled,
   };
+}
+
+function oddsRatiosOf({ rows, cols, data }: Matrix, firsts: readonly (number | undefined)[]): Matrix {
+  const effects = data.map((value, at) => {
+    const first = firsts[at % cols];
+    return first === undefined ? value : value - data[at - (at % cols) + first];
+  });
+  return matrix(
+    rows,
+    cols,
+    effects.map((effect, at) => Math.exp(effect - (rows > 1 ? effects[at % cols] : 0))),
+  );
 }
 
 function partsOf(model: Fitted): { steps: Fitted[]; final: Fitted } {

@@ -8,6 +8,7 @@ import { type ColumnSchema, columnAt, columnsOf, numericSchema, type Schema } fr
 import { columnFinder } from "../../data/used-columns.js";
 import { ColumnSelection } from "./column-selection.js";
 import { ColumnTransformer } from "./column-transformer.js";
+import { OneHotEncoder } from "./one-hot-encoder.js";
 import { PipelineModel } from "./pipeline.js";
 import { Scaler } from "./scaler-model.js";
 
@@ -16,6 +17,8 @@ export interface Unit {
   readonly centre: number;
   readonly scale: number;
   readonly note?: string;
+  /** The column whose category this one marks with a 1. */
+  readonly category?: string;
 }
 
 /** A function, since sparse rows may have millions of columns. */
@@ -44,8 +47,8 @@ function through(step: Transformer & { kind?: string }, before: Units): Units {
     const held = narrowed ? new Scaler({ ...step.state, schema: numericSchema(width) }) : step;
     const placeOf = narrowed ? columnFinder(narrowed.columns) : (position: number) => position;
     return (position) => {
-      const [{ centre, scale, note }, at] = [entering(position), placeOf(position)];
-      return { centre: centre + scale * (held.center[at] ?? 0), scale: scale * (held.scale[at] ?? 1), note };
+      const [{ centre, scale, ...rest }, at] = [entering(position), placeOf(position)];
+      return { centre: centre + scale * (held.center[at] ?? 0), scale: scale * (held.scale[at] ?? 1), ...rest };
     };
   }
   if (step instanceof ColumnSelection) {
@@ -65,7 +68,14 @@ function through(step: Transformer & { kind?: string }, before: Units): Units {
   if (!KEEP_NUMBERS.includes(step.kind ?? "")) return asGiven;
   const output = outputOf(step, schema);
   const places = new Map(columnsOf(schema).map(({ name }, position) => [name, position]));
+  const categories =
+    step instanceof OneHotEncoder
+      ? columnsOf(schema).flatMap(({ name, levels }, at) =>
+          levels ? Array.from(step.state.kept[at], () => name) : [undefined],
+        )
+      : [];
   return (position) => {
+    if (categories[position] !== undefined) return { ...OWN, category: categories[position] };
     const from = places.get(columnAt(output, position).name);
     if (from !== undefined && !columnAt(schema, from).levels) return entering(from);
     return step.kind === "targetEncoder" ? { ...OWN, note: "mean target" } : OWN;

@@ -23,7 +23,7 @@ const SMALL_CELLS = 2 ** 18;
 /** So may those that would grow no more than this. */
 const MOST_GROWTH = 16;
 /** Conjugate gradients stand in for an exact method if they reach this in a round for each few rows or columns. */
-const EXACT = { tol: 1e-12, sizePerRound: 4 };
+const EXACT = { tol: 1e-11, sizePerRound: 4 };
 
 export function normalSolver(data: Centred, alpha: number, stop: LinearStop): NormalSolver {
   const { points, count, cols } = data.rows;

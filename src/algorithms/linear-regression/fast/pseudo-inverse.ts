@@ -27,11 +27,11 @@ export function pseudoInverse(data: Centred, alpha: number): (b: Float64Array) =
   const errors = scales.map(
     (scale, at) => Number.EPSILON * Math.abs((origin?.[at] ?? 0) + offsets[at]) * scale * Math.sqrt(weight),
   );
-  const floorOf = (at: number) =>
-    Math.max(FINEST * Math.sqrt(squares[0]), dot(rowOf(vectors, at).map(Math.abs), errors) / 2);
+  const noises = squares.map((_, at) => dot(rowOf(vectors, at).map(Math.abs), errors));
+  const floorOf = (at: number) => Math.max(FINEST * Math.sqrt(squares[0]), noises[at] / 2);
   const isKept = Array.from(squares, (square, at) => Math.sqrt(square) > floorOf(at));
   const kept = indices(squares.length).filter((at) => isKept[at]);
-  const idle = isScaled ? idleDirections(vectors, isKept, scales) : matrix(0, cols);
+  const idle = isScaled ? idleDirections(vectors, isKept, scales, noises) : matrix(0, cols);
   return (b) => {
     const right = b.map((value, at) => value * scales[at]);
     const solution = new Float64Array(cols);
@@ -55,16 +55,22 @@ function centredCopy({ rows, offsets, weights }: Centred, scales: Float64Array):
   return matrix(count, cols, cells);
 }
 
-/** An entry of a unit vector below this is rounding error, which a small column's scale would magnify. */
-const STRAY = 1e-12;
+/** An entry of a unit vector below its noise, within these, is rounding error, which a small column's scale would magnify. */
+const STRAY = { least: 1e-12, most: 1e-4 };
 
 /** The moves of w that change no prediction: orthonormal in the columns' own units, where length is to be least. */
-function idleDirections(vectors: Matrix, isKept: readonly boolean[], scales: Float64Array): Matrix {
+function idleDirections(
+  vectors: Matrix,
+  isKept: readonly boolean[],
+  scales: Float64Array,
+  noises: Float64Array,
+): Matrix {
   const dropped = indices(vectors.rows).filter((at) => !isKept[at]);
   const idle = matrix(dropped.length, vectors.cols);
   for (const [row, from] of dropped.entries()) {
+    const stray = Math.min(Math.max(STRAY.least, noises[from]), STRAY.most);
     const direction = rowOf(vectors, from).map((value, at) =>
-      Math.abs(value) > STRAY ? value * (scales[at] || 1) : 0,
+      Math.abs(value) > stray ? value * (scales[at] || 1) : 0,
     );
     idle.data.set(direction, row * idle.cols);
     // Once can leave them askew, where the scales differ widely.

@@ -90,11 +90,16 @@ function implicitStep(problem: LinearProblem, fallback?: { budget: number; exact
     return image;
   };
   const stop = { ...ROUGHLY, maxIter: fallback?.budget ?? ROUGHLY.maxIter };
+  // A preconditioner of whole blocks is dear, so it serves until the products have cost more.
+  const lifetime = hasBlocks(problem) ? (2 * rows.cols) / COLUMNS_PER_PRODUCT : 0;
   let exact: NewtonStep | undefined;
+  let precondition: Equations["precondition"] | undefined;
+  let products = 0;
   return (from) => {
     if (exact) return exact(from);
-    const equations = { times, precondition: preconditioner(problem) };
-    const { weights, converged } = conjugateGradients(equations, negated(from.gradient), stop);
+    if (!precondition || products >= lifetime) [precondition, products] = [preconditioner(problem), 0];
+    const { weights, nIter, converged } = conjugateGradients({ times, precondition }, negated(from.gradient), stop);
+    products += nIter;
     exact = converged ? undefined : fallback?.exact;
     return exact ? exact(from) : weights;
   };
@@ -114,11 +119,14 @@ export function bendRows({ resident }: LinearRows, curvatures: Float64Array, vec
 /** The share of the rows' part of the diagonal that is used. All of it would scatter the many eigenvalues at 1. */
 export const DIAGONAL_SHARE = 0.01;
 
+const hasBlocks = ({ rows, loss }: LinearProblem) => loss.planes > 1 && rows.isNarrow;
+
 /** Each plane by itself: its whole block of H if that is small, and otherwise the block's diagonal. */
-function preconditioner({ rows, loss, ridges }: LinearProblem): Equations["precondition"] {
+function preconditioner(problem: LinearProblem): Equations["precondition"] {
+  const { rows, loss, ridges } = problem;
   const size = rows.cols + 1;
   const blocks = ownCurvatures(loss).map((own): Equations["precondition"] => {
-    const factor = loss.planes > 1 && rows.isNarrow && factorWith(rows.products(own), ridges);
+    const factor = hasBlocks(problem) && factorWith(rows.products(own), ridges);
     if (factor) return (vector) => choleskySolve(factor, vector);
     return dividingBy(rows.squares(own).map((square, at) => ridges[at] + DIAGONAL_SHARE * square));
   });

@@ -9,13 +9,11 @@ const spaceFor = (count: number) => allocate(rowAlgebraKernel, { powers: [Float6
 const MOST_KEPT = 2 ** 20;
 let kept: ReturnType<typeof spaceFor> | undefined;
 
-/** e to each of the `count` powers that `fill` writes, none of them positive. The result lasts until the next call. */
-export function exponentials(count: number, fill: (powers: Float64Array) => void): Float64Array {
+/** Room for `count` powers, none of them positive, which `exponentiate` turns to e^power. It lasts until the next call. */
+export function exponentials(count: number): { powers: Float64Array; exponentiate(): void } {
   const space = kept && kept.powers.length >= count ? kept : spaceFor(count);
   kept = count <= MOST_KEPT ? space : undefined;
-  fill(space.powers);
-  space.kernel.exponentiate(space.powers.byteOffset, count);
-  return space.powers;
+  return { powers: space.powers, exponentiate: () => space.kernel.exponentiate(space.powers.byteOffset, count) };
 }
 
 const NEAR_OVERFLOW = 1e280;

@@ -4,6 +4,7 @@
  * optimum is the same.
  */
 import { takePoints } from "../../../compute/geometry/points.js";
+import { scaleBy } from "../../../compute/linalg/rows.js";
 import { Random } from "../../../data/random.js";
 import { gather, indices, sum } from "../../../data/vector.js";
 import { LinearRows } from "../../linear/fast/rows.js";
@@ -12,7 +13,7 @@ import { type NewtonStep, newton, promiseOf } from "../../linear/newton.js";
 import type { LinearProblem } from "../../linear/problem.js";
 import type { Examples } from "../losses.js";
 
-/** The sample has this many rows for each weight of a plane, with the rarest class as common as in an even split. */
+/** The sample has this many rows for each weight of a plane, and more where some class is rare. */
 const ROWS_PER_WEIGHT = 250;
 /** A sample is worth having if it is at most one row in this many. */
 const MIN_STRIDE = 4;
@@ -35,10 +36,15 @@ export function headStart(
 
   const random = Random.seeded(0, "logisticRegression");
   const chosen = indices(Math.floor(rows.count / stride)).map((block) => block * stride + random.below(stride));
-  const scaled = (values: Float64Array) => gather(values, chosen).map((value) => value * stride);
+  const scaled = (values: Float64Array) => {
+    const taken = gather(values, chosen);
+    scaleBy(taken, stride);
+    return taken;
+  };
   const few = new LinearRows(takePoints(rows.points, chosen), rows.constant, rows.origin);
   const [codes, costs] = [gather(examples.codes, chosen), scaled(examples.costs)];
-  if (new Set(codes.filter((_, at) => costs[at] > 0)).size < totals.length) return { start, step: newtonStep(problem) };
+  if (!totals.every((_, wanted) => codes.some((code, at) => code === wanted && costs[at] > 0)))
+    return { start, step: newtonStep(problem) };
   const sample = problemOf(few, { codes, costs, totals });
   const { weights } = newton(sample, newtonStep(sample), SAMPLE_STOP, undefined, { weights: start, nIter: 0 });
   const rough = loss.planes === 1 ? matrixStep(problem, () => few.products(scaled(loss.curvatures))) : undefined;
