@@ -7,7 +7,7 @@ import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { allFinite, sum } from "../../data/vector.js";
 import { columnQuadratics, matrixQuadratic } from "../linear/fast/quadratics.js";
 import { LinearRows } from "../linear/fast/rows.js";
-import { interceptFrom, originFor } from "../linear/fitting.js";
+import { interceptFrom, meansOf, originFor } from "../linear/fitting.js";
 import type { Quadratic } from "../linear/problem.js";
 import { overflowError } from "../linear/problem.js";
 
@@ -62,6 +62,12 @@ export class Centred {
     this.correlations = this.fromMeans(totals);
     if (!allFinite(raw) || !allFinite(this.correlations) || !Number.isFinite(this.squares)) throw overflowError();
     this.gram = products && this.#centre(products, sums);
+  }
+
+  /** Of the columns of X, with an intercept or without. */
+  get means(): Float64Array {
+    const { rows, origin, offsets, weights } = this;
+    return rows.constant ? offsets.map((offset, at) => offset + (origin?.[at] ?? 0)) : meansOf(rows, origin, weights);
   }
 
   /** Xᵀ(y - Xw). */

@@ -58,5 +58,5 @@ export function regressorOf(
   const coef = matrix(1, schema.width, weights.slice(0, schema.width));
   const intercept = Float64Array.of(data.interceptOf(coef.data));
   if (!allFinite(intercept) || !allFinite(coef.data)) throw overflowError();
-  return new LinearRegressorModel(kind, { schema, coef, intercept, nIter, converged, ...price });
+  return new LinearRegressorModel(kind, { schema, coef, intercept, means: data.means, nIter, converged, ...price });
 }

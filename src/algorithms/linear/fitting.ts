@@ -1,4 +1,5 @@
 /** What the learners whose intercept goes unpenalised do before they solve. */
+
 import { type Points, takePoints } from "../../compute/geometry/points.js";
 import { distantOrigin, momentsOf } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
@@ -6,7 +7,8 @@ import { DataError } from "../../data/errors.js";
 import { checkCells, type Rows } from "../../data/input.js";
 import { flag, option } from "../../data/options.js";
 import { isSparse } from "../../data/sparse.js";
-import { indices } from "../../data/vector.js";
+import { indices, sum } from "../../data/vector.js";
+import type { LinearRows } from "./fast/rows.js";
 import { LINEAR_LEARNER } from "./model.js";
 
 export const interceptOption = () => option("False makes the score 0 where every column is 0.", flag(), true);
@@ -44,4 +46,13 @@ export function originFor(points: Points, weights?: Float64Array): Float64Array 
 /** w·(x - origin) + b is w·x + (b - w·origin). */
 export function interceptFrom(origin: Float64Array | undefined, coef: Float64Array, intercept: number): number {
   return intercept - (origin ? dot(origin, coef) : 0);
+}
+
+/** The columns' weighted means, from rows that are measured from `origin`. */
+export function meansOf(rows: LinearRows, origin?: Float64Array, weights?: Float64Array): Float64Array {
+  const total = weights ? sum(weights) : rows.count;
+  const means = rows.pass(new Float64Array(rows.cols + 1), ({ values, start, count }) => {
+    for (let at = 0; at < count; at++) values[at] = (weights ? weights[start + at] : 1) / total;
+  });
+  return means.slice(0, rows.cols).map((mean, column) => mean + (origin ? origin[column] : 0));
 }

@@ -1,5 +1,7 @@
 /** What all linear models share: a score is w·x + b, and so its explanation is its largest terms. */
+
 import { barePoints } from "../../compute/geometry/points.js";
+import type { ContributionOptions, Contributions, Scale } from "../../data/contributions.js";
 import type { Features } from "../../data/frame.js";
 import { checkCells, predictionRows, type Rows } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
@@ -10,6 +12,7 @@ import type { Schema } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
+import { linearContributions } from "../reasons/linear-terms.js";
 import { classTable, columnEvidence, contest } from "./explain.js";
 import { overflowError } from "./problem.js";
 import { type Hyperplanes, linearScores } from "./scores.js";
@@ -23,6 +26,8 @@ export const LINEAR_LEARNER = {
 
 export interface LinearState extends Hyperplanes {
   readonly schema: Schema;
+  /** Of the training rows. Version 1 has none. */
+  readonly means?: Float64Array;
   readonly nIter: number;
   readonly converged: boolean;
 }
@@ -50,6 +55,18 @@ export abstract class LinearModel<State extends LinearState = LinearState> exten
 
   get converged(): boolean {
     return this.state.converged;
+  }
+
+  /** Each column's term in each row's prediction, or `decisionFunction` for one class, measured from the training mean. */
+  contributions(X: Features, options?: ContributionOptions): Contributions {
+    const queries = this.queries(X);
+    this.scores(queries); // It checks the cells.
+    return linearContributions(this, queries, this.scale, options);
+  }
+
+  /** What the scores are. */
+  protected get scale(): Scale {
+    return "target";
   }
 
   protected queries(X: Features): Rows {
@@ -105,6 +122,10 @@ export abstract class LinearClassifier<State extends LinearClassifierState> exte
       const standings = classTable("scores", "Each class against the rest", classes, rowOf(scores, row));
       return { prediction, steps: [standings, terms] };
     });
+  }
+
+  protected override get scale(): Scale {
+    return this.scoresAreLogOdds && this.classes.length === 2 ? "log odds" : "score";
   }
 
   #winners(scores: Matrix): Label[] {

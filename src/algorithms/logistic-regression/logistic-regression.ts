@@ -17,7 +17,7 @@ import { LimitError } from "../../data/errors.js";
 import { matrix } from "../../data/matrix.js";
 import { indices, mean, sum } from "../../data/vector.js";
 import { LinearRows } from "../linear/fast/rows.js";
-import { blamingCells, checkRows, interceptFrom, originFor, UNCHECKED_DOOR } from "../linear/fitting.js";
+import { blamingCells, checkRows, interceptFrom, meansOf, originFor, UNCHECKED_DOOR } from "../linear/fitting.js";
 import { LINEAR_LEARNER, planeClasses } from "../linear/model.js";
 import { newton } from "../linear/newton.js";
 import { type LinearSolution, sparingIntercepts } from "../linear/problem.js";
@@ -35,17 +35,19 @@ function fitLogistic(training: Training<"classification">, settings: LogisticSet
   const weights = withClassWeights(classWeight, training, training.weights);
   const { live, ...examples } = examplesOf(training, C, weights);
   const origin = fitIntercept ? originFor(barePoints(X), weights) : undefined;
-  const modelOf = (solution?: LinearSolution) => assemble(training, live, origin, solution);
+  const rows = new LinearRows(barePoints(X), Number(fitIntercept), origin);
+  const means = meansOf(rows, origin, training.weights);
+  const modelOf = (solution?: LinearSolution) => assemble(training, live, means, origin, solution);
   if (live.length === 1) {
     checkRows(X, KIND);
     return modelOf();
   }
 
-  const problemOf = (rows: LinearRows, given: Examples) => {
+  const problemOf = (some: LinearRows, given: Examples) => {
     const loss = classes.length === 2 ? logLoss(given) : softmaxLoss(given, live.length);
-    return { rows, loss, ...sparingIntercepts(rows, loss.planes, 1 - l1Ratio, l1Ratio) };
+    return { rows: some, loss, ...sparingIntercepts(some, loss.planes, 1 - l1Ratio, l1Ratio) };
   };
-  const problem = problemOf(new LinearRows(barePoints(X), Number(fitIntercept), origin), examples);
+  const problem = problemOf(rows, examples);
   const { start, step, sampled } = headStart(problem, examples, problemOf);
   const watch = followSteps(training, settings, problem, start, sampled, modelOf);
   return modelOf(newton(problem, step, settings, watch, { weights: start, nIter: 0 }));
@@ -81,6 +83,7 @@ function examplesOf({ classes, codes }: Training<"classification">, C: number, w
 function assemble(
   { X, classes }: Training<"classification">,
   live: Int32Array,
+  means: Float64Array,
   origin?: Float64Array,
   solution?: LinearSolution,
 ): LogisticRegressionModel {
@@ -99,5 +102,5 @@ function assemble(
     for (const [at, plane] of solved.entries()) intercept[plane] = levels[at] - shift;
   } else if (classes.length === 2 && live[0] === 1) intercept[0] = Infinity;
   const { nIter = 0, converged = true } = solution ?? {};
-  return new LogisticRegressionModel({ schema: X.schema, classes, coef, intercept, nIter, converged });
+  return new LogisticRegressionModel({ schema: X.schema, classes, coef, intercept, means, nIter, converged });
 }
