@@ -10,6 +10,9 @@ export interface Examples {
   readonly totals: Float64Array;
 }
 
+/** Keeps 0 / 0 away, and changes no other quotient. */
+const TINY = 1e-300;
+
 /** Two classes, where p(the second) = 1 / (1 + e^-score). */
 export function logLoss({ codes, costs }: Examples): Loss {
   const curvatures = new Float64Array(costs.length);
@@ -27,8 +30,11 @@ export function logLoss({ codes, costs }: Examples): Loss {
         const margin = sign * values[at];
         const likelier = 1 / (1 + odds[at]);
         const rarer = odds[at] * likelier;
-        loss += costs[row] * positivePart(-margin);
-        values[at] = -sign * costs[row] * (rarer + Number(margin < 0) * (likelier - rarer));
+        const shortfall = positivePart(-margin);
+        // 1 on the wrong side of the boundary and 0 on the right, without a branch to guess.
+        const isWrong = shortfall / (shortfall + TINY);
+        loss += costs[row] * shortfall;
+        values[at] = -sign * costs[row] * (rarer + isWrong * (likelier - rarer));
         curvatures[row] = costs[row] * likelier * rarer;
         odds[at] += 1;
       }
