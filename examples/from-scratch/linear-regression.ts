@@ -21,3 +21,9 @@ export function linearRegression(points: number[][], targets: number[], lasso = 
   }
   return { coef, intercept: coef.reduce((rest, weight, j) => rest - weight * centres[j], mean(targets)) };
 }
+
+if (process.argv[1] === import.meta.filename) {
+  const points = [[1], [2], [3], [4]];
+  const targets = [4, 4, 6, 10];
+  console.log({ leastSquares: linearRegression(points, targets), lasso: linearRegression(points, targets, 1) });
+}

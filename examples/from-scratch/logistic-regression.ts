@@ -28,3 +28,9 @@ export function logisticRegression(points: number[][], labels: number[], classes
   }
   return { weights, predictProba };
 }
+
+if (process.argv[1] === import.meta.filename) {
+  const hours = [1, 1, 1, 1, 3, 3, 3, 3].map((value) => [value]);
+  const { weights, predictProba } = logisticRegression(hours, [0, 0, 0, 1, 0, 1, 1, 1], 2);
+  console.log({ weights: weights[1], afterFourHours: predictProba([4]) });
+}
