@@ -75,7 +75,7 @@ export function overlaidRoc(y: Labels, results: readonly Compared[], posLabel?: 
   const { classes = [] } = results[0].outOfFold ?? {};
   const only = posLabel ?? (classes.length === 2 ? classes[1] : undefined);
   const curves = results.map(({ name, outOfFold }) => [name, outOfFold && outOfFoldRoc(y, outOfFold, only)] as const);
-  const about = only === undefined ? "all classes together" : quote(only);
+  const about = only === undefined ? "all classes together (micro-average)" : quote(only);
   return rocChart(`ROC curves for ${about}, pooled over the folds`, curves);
 }
 

@@ -9,9 +9,10 @@ export async function sample(name, target) {
 export const range = (length) => Array.from({ length }, (_, at) => at);
 
 /** A result without its timings, which are all that may differ from one way of running it to another. */
-export function untimed({ seconds, results, model, bestLearner, experiment, ...rest }) {
+export function untimed({ seconds, results, points, model, bestLearner, experiment, ...rest }) {
   const learners = JSON.stringify([bestLearner, experiment], ["kind", "options", "data", "fingerprint"]);
-  return { ...rest, results: results?.map(untimed), model: model?.toJSON(), learners };
+  const curve = points?.map(({ value, train, test }) => [value, untimed(train), untimed(test)]);
+  return { ...rest, curve, results: results?.map(untimed), model: model?.toJSON(), learners };
 }
 
 /** A user's own learner on rows whose first cell is their position. It notes which it is fitted on and asked about. */

@@ -72,13 +72,14 @@ export class TestSet {
     if (known.length === 0) throw new DataError(`The test rows have ${lacking}, so there is nothing to score.`);
     if (known.length < y.length)
       this.#note(`Left out ${counted(y.length - known.length, "test row")} with ${lacking}.`);
-    const targets = takeValues(y, known);
-    this.y = problem.task === "regression" ? encodeTargets(targets) : this.#asTrainingClasses(targets);
 
     const training = isSparse(problem.X) ? problem.X : toFrame(problem.X);
     const rows = known.length < y.length ? takeRows(X, known) : X;
     const alike = shapedLike(training, rows);
     this.#X = isSparse(alike) ? alike : rows;
+    const targets = takeValues(y, known);
+    this.y = problem.task === "regression" ? encodeTargets(targets) : this.#asTrainingClasses(targets);
+
     this.copies = countSharedRows(alike, training);
     if (this.copies > 0) {
       const copies = `Of ${counted(known.length, "test row")}, ${counted(this.copies, "is a copy of a training row", "are copies of training rows")}`;
