@@ -6,8 +6,8 @@ import { OptionError } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
 import type { Fitted, Learner } from "../data/learner.js";
 import { parseOptions } from "../data/options.js";
+import { pack } from "../data/packing.js";
 import { setProfile, surveyOf } from "../data/profiling.js";
-import { pack } from "../data/saving.js";
 import { revivePacked } from "../workflow/load-model.js";
 import { assemblePipeline, PipelineModel } from "../workflow/preprocessing/pipeline.js";
 import type { Call } from "../workflow/validation/background/calls.js";
@@ -37,7 +37,8 @@ export async function fitForest(
 ): Promise<Fitted> {
   checkLearner("fit", learner);
   const fitOptions = parseOptions("fit", v.strictObject({ sampleWeight: foldFitEntries().sampleWeight }), options);
-  const forest = lastLearner(learner);
+  // What wraps a forest fits it many times over, so it is refused as any other learner is.
+  const forest = learner.traits?.innerFolds ? learner : lastLearner(learner);
   if (!isPortable(forest))
     throw new OptionError("A queue carries data, never code, so it cannot fit your own learner or function.");
   const { count: trees, assemble } = requireParts(forest);

@@ -1,6 +1,7 @@
 /** Each column's best split at a node. */
+import { firstAtLeast } from "../../compute/bisect.js";
 import { GAP, mostLevels } from "../trees/fast/ranked-columns.js";
-import { bitsOf, bitsTable, CutScan } from "./fast/cut-scan.js";
+import { bestCut, bitsOf, type CutScan, cutScan, setGapsAside, weigh } from "./fast/cut-scan.js";
 import type { SortedCases, TrainingCases } from "./fast/sorted-cases.js";
 import { entropyOf, type Question, TOLERANCE, totalOf } from "./node.js";
 import type { Settings } from "./options.js";
@@ -34,21 +35,19 @@ export class CandidateSearch {
   readonly training: TrainingCases;
   readonly settings: Settings;
   readonly #hasManyValues: boolean[];
-  readonly #bitsTable: Float64Array;
   readonly #scan: CutScan;
   /** The weight of each class in each category, after the gaps'. */
   readonly #cells: Float64Array;
 
   constructor(training: TrainingCases, settings: Settings) {
     const { totalWeight } = training;
-    const { rows, sizes, isCategory } = training.ranked;
+    const { sizes, isCategory } = training.ranked;
     const levels = Array.from(sizes, (size, column) => size * isCategory[column]);
     const many = levels.map((size) => size >= MANY_VALUES * totalWeight - TOLERANCE && size > 0);
     this.training = training;
     this.settings = settings;
     this.#hasManyValues = many.includes(false) ? many : many.fill(false);
-    this.#bitsTable = bitsTable(rows);
-    this.#scan = new CutScan(training.codes, training.classCount, this.#bitsTable);
+    this.#scan = cutScan(training.codes, training.classCount);
     this.#cells = new Float64Array((mostLevels(training.ranked) + 1) * training.classCount);
   }
 
@@ -57,7 +56,7 @@ export class CandidateSearch {
     const { rows, orders } = cases;
     const { cols, isCategory } = this.training.ranked;
     const weight = totalOf(counts);
-    this.#scan.weigh(cases, counts);
+    weigh(this.#scan, cases, counts);
     const candidates: Candidate[] = [];
     for (let column = 0, start = 0; column < cols; column++) {
       if (cases.spent.includes(column)) continue;
@@ -84,9 +83,9 @@ export class CandidateSearch {
       let size = 0;
       for (let cell = level * classCount; cell < (level + 1) * classCount; cell++) {
         size += cells[cell];
-        bitsAfter -= bitsOf(cells[cell], this.#bitsTable);
+        bitsAfter -= bitsOf(cells[cell], this.#scan.table);
       }
-      if (size > 0) bitsAfter += bitsOf(sizes[sizes.push(size) - 1], this.#bitsTable);
+      if (size > 0) bitsAfter += bitsOf(sizes[sizes.push(size) - 1], this.#scan.table);
     }
     if (sizes.filter((size) => size > this.settings.minSamplesLeaf - TOLERANCE).length < 2) return undefined;
     const known = counts.map((count, code) => count - cells[code]);
@@ -96,15 +95,13 @@ export class CandidateSearch {
   #byCut(column: number, order: Int32Array, counts: readonly number[], weight: number): Candidate | undefined {
     const { minSamplesLeaf, criterion } = this.settings;
     const ranks = this.training.ranksOf(column);
-    const scan = this.#scan;
-    scan.begin(order, ranks, counts);
-    const needed = Math.max(minSamplesLeaf, Math.min((SIDE_SHARE * scan.known) / counts.length, MAX_SIDE_NEEDED));
-    scan.run(order, ranks, needed - TOLERANCE, TOLERANCE * weight);
-    const { bitsBefore, fewestBits, bestAt, bestBelow, known, cuts } = scan;
-    const penalty = criterion === "gain" ? 0 : Math.log2(cuts) / weight;
-    if (bestAt < 0 || (bitsBefore - fewestBits) / weight - penalty < TOLERANCE) return undefined;
-    const cut = this.#cutBetween(column * ranks.length, ranks[order[bestAt]], ranks[order[bestAt + 1]]);
-    return this.#candidate({ column, cut }, [bestBelow, known - bestBelow], bitsBefore, fewestBits, weight, penalty);
+    const known = setGapsAside(this.#scan, order, ranks, counts);
+    const needed = Math.max(minSamplesLeaf, Math.min((SIDE_SHARE * known.weight) / counts.length, MAX_SIDE_NEEDED));
+    const { at, below, bitsAfter, choices } = bestCut(this.#scan, known, needed - TOLERANCE, TOLERANCE * weight);
+    const penalty = criterion === "gain" ? 0 : Math.log2(choices) / weight;
+    if (at < 0 || (known.bits - bitsAfter) / weight - penalty < TOLERANCE) return undefined;
+    const cut = this.#cutBetween(column * ranks.length, ranks[order[at]], ranks[order[at + 1]]);
+    return this.#candidate({ column, cut }, [below, known.weight - below], known.bits, bitsAfter, weight, penalty);
   }
 
   /** The largest value in the whole training set that is not above the midpoint, so that the threshold is a real one. */
@@ -112,12 +109,8 @@ export class CandidateSearch {
     const { values } = this.training.ranked;
     const halfGap = values[offset + upper] / 2 - values[offset + lower] / 2;
     const midpoint = values[offset + lower] + halfGap * (1 + TOLERANCE);
-    let [rank, above] = [lower, upper];
-    while (above - rank > 1) {
-      const middle = (rank + above) >>> 1;
-      if (values[offset + middle] <= midpoint) rank = middle;
-      else above = middle;
-    }
+    const next = firstAtLeast(values, midpoint, offset + lower + 1, offset + upper) - offset;
+    const rank = next < upper && values[offset + next] === midpoint ? next : next - 1;
     return { threshold: values[offset + rank], rank };
   }
 

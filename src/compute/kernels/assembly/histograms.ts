@@ -1,7 +1,11 @@
 // Gradient histograms. A pair is a gradient and a hessian, both whole numbers, and the hessian's low bits count rows.
 // See gradient-boosting/fast/pairs.ts for that, and fast/tree-work.ts for the rest.
 
+import { exp } from "./shared/exp";
+
 const PAIR = 16;
+/** Scores are taken to lie within this, so that their powers, and sums of those, are positive and finite. */
+const LARGEST_SCORE: f64 = 690;
 /** A column's room in a tally: a little over 256 pairs, so that the columns' first bins use different cache sets. */
 const TALLY = 4096 + 320;
 /** Adding this rounds a double to a whole number. */
@@ -33,6 +37,17 @@ export function useRules(mask: i32, rows: i32, hessian: f64, penalty: f64, unit:
   leastRows = rows;
   leastHessian = hessian;
   l2 = penalty;
+}
+
+/** Writes e to the power of each score in the first half of its pair. */
+export function putPowers(scores: usize, count: i32, pairs: usize): void {
+  const most = f64x2.splat(LARGEST_SCORE);
+  const least = f64x2.splat(-LARGEST_SCORE);
+  for (const end = scores + count * 8; scores < end; scores += 16, pairs += 2 * PAIR) {
+    const powers = inline.always(exp(f64x2.pmin(f64x2.pmax(v128.load(scores), least), most)));
+    v128.store64_lane(pairs, powers, 0);
+    if (scores + 8 < end) v128.store64_lane(pairs + PAIR, powers, 1);
+  }
 }
 
 /** Multiplies each pair by its row's weight, and adds their magnitudes to `sums`. */

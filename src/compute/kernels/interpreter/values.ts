@@ -1,8 +1,19 @@
 /** The instructions that make a value or move one: constants, loads, stores, lanes and arithmetic. */
 import type { Arithmetic } from "./arithmetic.js";
-import { REGISTER_BYTES } from "./machine.js";
+import { type Machine, type Operation, REGISTER_BYTES } from "./machine.js";
 import type { Reader } from "./reader.js";
-import type { StepWriter } from "./steps.js";
+
+export type Processor = { readonly machine: Machine; readonly arithmetic: Arithmetic };
+
+/** Adds to a block's steps, and keeps its stack of registers. */
+export interface StepWriter {
+  add(operation: Operation, ...registers: number[]): void;
+  /** The top `count` values, deepest first. */
+  take(count: number): number[];
+  pop(): number;
+  /** A new register, put on the stack. */
+  result(): number;
+}
 
 // The bytes that each instruction moves, by opcode.
 type Sizes = Record<number, number | undefined>;
@@ -23,8 +34,8 @@ const STORE_BYTE = 0x3a;
 const MEMORY_FILL = 0xfc0b;
 const SHUFFLE = 0xfd0d;
 
-export function writeValue(opcode: number, code: Reader, out: StepWriter, arithmetic: Arithmetic): void {
-  const { bytes, setI64, copy, copyLane, load, loadByte, loadSignedByte, store, storeByte, fill } = out.machine;
+export function writeValue(opcode: number, code: Reader, out: StepWriter, { machine, arithmetic }: Processor): void {
+  const { bytes, setI64, copy, copyLane, load, loadByte, loadSignedByte, store, storeByte, fill } = machine;
   const offset = () => {
     code.unsigned(); // The alignment, which is only a hint.
     return code.unsigned();
