@@ -81,7 +81,9 @@ describe("one stump, as by hand", () => {
 
 test("the scores kept while fitting are those that the model gives, for training and held-out rows", () => {
   const { X, y } = mixed(3000);
-  const wide = X.map((row, at) => ({ ...row, many: `m${(at * at) % 601}` }));
+  // There are too many categories for each to have a bin, and the rare ones stand out.
+  const wide = X.map((row, at) => ({ ...row, many: at % 5 ? `m${at % 40}` : `rare${at % 2500}` }));
+  for (let at = 0; at < y.length; at += 5) y[at] += 5;
   const steps = [];
   const model = gradientBoostingRegressor({ maxIter: 8 }).fit(wide, y, { onStep: (step) => steps.push(step) });
   const { facts } = steps.findLast(({ kind }) => kind === "round");

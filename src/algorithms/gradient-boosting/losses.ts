@@ -3,7 +3,7 @@
  * by F: the gradient g and the hessian h. Each loss has a loop of its own, which lets the compiler specialise it.
  */
 import { FloatOrder } from "../../compute/float-order.js";
-import { sum } from "../../data/vector.js";
+import { mean, sum } from "../../data/vector.js";
 import { weightedMean } from "../../evaluation/regression.js";
 
 /** With several outputs, each has a run of `rows` scores, and of `rows` pairs. */
@@ -26,6 +26,8 @@ export interface Loss {
   ofRow(scored: Scored, row: number): number;
   /** For a loss with no curvature to go by: a leaf's value, from its rows' residuals. */
   leafValue?(residuals: Float64Array, weights: Float64Array): number;
+  /** The size of a usual hessian, if that depends on the targets' units. */
+  hessianUnit?(targets: Float64Array): number;
   /** The most that one tree may move a score. */
   readonly longestStep?: number;
 }
@@ -67,12 +69,13 @@ const poisson: Loss = {
   needsPowers: true,
   derivatives({ targets, pairs }, start, end) {
     for (let row = start; row < end; row++) {
-      const mean = pairs[2 * row];
-      pairs[2 * row] = mean - targets[row];
-      pairs[2 * row + 1] = mean;
+      const expected = pairs[2 * row];
+      pairs[2 * row] = expected - targets[row];
+      pairs[2 * row + 1] = expected;
     }
   },
   ofRow: ({ targets, scores }, row) => Math.exp(scores[row]) + targets[row] * (logOf(targets[row]) - scores[row] - 1),
+  hessianUnit: mean,
   longestStep: LONGEST_LOG_STEP,
 };
 

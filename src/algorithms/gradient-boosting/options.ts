@@ -26,7 +26,7 @@ const ROUNDS = { stoppingEarly: 1000, otherwise: 100 };
 /** By default a leaf has this many rows, or this share of a table too small for that. */
 const LEAF_ROWS = 20;
 const LEAF_SHARE = 1 / 20;
-/** A leaf's hessians must add up to this many times a row's mean weight, since its value is divided by them. */
+/** A leaf's hessians must add up to this many times a row's usual one, since its value is divided by them. */
 const LEAST_HESSIAN = 1e-3;
 
 function commonOptions() {
@@ -108,13 +108,13 @@ export interface TreeRules extends LeafRules, Pick<Settings, "learningRate" | "m
 }
 
 /** The options in terms of one training set. */
-export function treeRules(settings: Settings, schema: Schema, rows: number, meanWeight: number): TreeRules {
+export function treeRules(settings: Settings, schema: Schema, rows: number, usualHessian: number): TreeRules {
   const { learningRate, maxFeatures, maxBins, seed, maxDepth = Infinity } = settings;
   const leastRows = Math.min(settings.minSamplesLeaf ?? Math.min(LEAF_ROWS, Math.ceil(rows * LEAF_SHARE)), rows);
   return {
     ...{ learningRate, maxFeatures, maxBins, seed, maxDepth, leastRows },
     maxLeaves: Math.min(settings.maxLeafNodes, 2 ** maxDepth, Math.floor(rows / leastRows)),
-    leastHessian: LEAST_HESSIAN * meanWeight,
+    leastHessian: LEAST_HESSIAN * usualHessian,
     l2: settings.l2Regularization,
     directions: directionsOf(settings, schema),
     groups: groupsOf(settings, schema),

@@ -63,9 +63,7 @@ export function bestCut(histogram: Histogram, rules: LeafRules, terms: Terms, di
     reversed[at] = ordered[count - 1 - at];
     placed += counts[ordered[at]];
   }
-  return placed < histogram.all.rows || ordered[0] === size
-    ? cutInOrder(histogram, reversed, count, rules, terms, 0, best)
-    : best;
+  return placed < histogram.all.rows ? cutInOrder(histogram, reversed, count, rules, terms, 0, best) : best;
 }
 
 /** Moves up to `most` bins to the left, one by one. Returns `rival` unless some cut beats it. */
@@ -78,7 +76,7 @@ function cutInOrder(
   direction: number,
   rival: Cut | undefined,
 ): Cut | undefined {
-  const { size, gradients, hessians, counts, all } = histogram;
+  const { size, isCategory, gradients, hessians, counts, all } = histogram;
   let [G, H, rows] = [0, 0, 0];
   let [bestG, bestH, bestRows, length] = [0, 0, 0, 0];
   let bestGain = rival ? rival.gain : 0;
@@ -89,7 +87,7 @@ function cutInOrder(
     rows += counts[bin];
     if (rows < leastRows || H < leastHessian) continue;
     if (all.rows - rows < leastRows || all.H - H < leastHessian) break;
-    if (at === 0 && bin === size) continue; // A test needs a known value on the left. This cut is also met in mirror.
+    if (at === 0 && bin === size && !isCategory) continue; // No threshold says this, but one says its mirror image.
     const worth = gain(G, H, all.G - G, all.H - H, terms);
     if (!(worth > bestGain)) continue;
     if (direction !== 0 && direction * (bestValue(all.G - G, all.H - H, terms) - bestValue(G, H, terms)) < 0) continue;
@@ -130,6 +128,15 @@ export function gapsFirst(size: number): Uint8Array {
 
 export function less(whole: Sums, part: Sums): Sums {
   return { G: whole.G - part.G, H: whole.H - part.H, rows: whole.rows - part.rows };
+}
+
+/** The same cut of categories, turned if need be so that gaps go right. Those with no bin, which no subset lists, do too. */
+export function withGapsRight(cut: Cut, size: number): Cut {
+  const { left, right, sawGaps } = cut;
+  const listed = cut.order.subarray(0, cut.length);
+  if (sawGaps ? !listed.includes(size) : right.rows >= left.rows) return cut;
+  const order = RISING.subarray(0, size).filter((bin) => !listed.includes(bin));
+  return { gain: cut.gain, order, length: order.length, left: right, right: left, sawGaps };
 }
 
 /** Writes each bin's branch. Gaps that the node never met go with the most rows. */

@@ -37,7 +37,8 @@ export function withBoosters<Result>(
 ): Result {
   const { X, weights, outputs } = examples;
   const meanWeight = weights ? mean(gather(weights, own.train)) : 1;
-  const rules = treeRules(settings, X.schema, own.train.length, meanWeight);
+  const hessianUnit = lossOf(examples.loss).hessianUnit?.(gather(examples.targets, own.train)) ?? 1;
+  const rules = treeRules(settings, X.schema, own.train.length, meanWeight * hessianUnit);
   const treeMs = X.cols * (X.rows * COST.boostedCell + Math.min(X.rows / 8, LIKELY_BINS) * COST.boostedBin);
   const trees = Math.min(mostRounds(settings, stopsEarly), LIKELY_ROUNDS) * outputs;
   const canShare = folds.length === 0 && typeof WebAssembly !== "undefined";

@@ -5,7 +5,7 @@
 import { testOfBins } from "../../trees/fast/binned-columns.js";
 import type { Test } from "../../trees/tree.js";
 import { gain, type Terms } from "../gain.js";
-import { bestCut, type Cut, gapsFirst, less, markBranches, RISING, type Sums } from "../split.js";
+import { bestCut, type Cut, gapsFirst, less, markBranches, RISING, type Sums, withGapsRight } from "../split.js";
 import { roundPairs } from "./pairs.js";
 import { FIGURES, HIGH, HISTOGRAM, LIST, LOW, RANGES, STEP, WANTED } from "./space.js";
 import { isRanked, NONE, type TreeWork } from "./tree-work.js";
@@ -73,10 +73,11 @@ export class NodeRows {
       figures[node * FIGURES + WANTED] = 0;
       this.#fill(node, NONE);
     }
-    if (!work.isRankedAt(node) || !isRanked(plan, column)) {
-      return bestCut(work.histogram(node, column), plan.rules, terms, plan.rules.directions[column]);
-    }
     const size = plan.bins.sizes[column];
+    if (!work.isRankedAt(node) || !isRanked(plan, column)) {
+      const cut = bestCut(work.histogram(node, column), plan.rules, terms, plan.rules.directions[column]);
+      return cut && plan.bins.isCategory[column] ? withGapsRight(cut, size) : cut;
+    }
     const place = work.bestPlace(node, column);
     const all = work.sumsUpTo(node, column, size);
     const known = work.sumsUpTo(node, column, size - 1);

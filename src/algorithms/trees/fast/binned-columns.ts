@@ -70,7 +70,10 @@ export function binColumns(frame: Frame, binning: Binning = {}, team = new Team(
   return binned;
 }
 
-/** The test on a column's own values that sends each bin down `branches[bin]`. For numbers, the 0s must come first. */
+/**
+ * The test on a column's own values that sends each bin down `branches[bin]`. For numbers, the 0s must come first. For
+ * categories, the gaps' bin must take branch 1, as those in it that have no bin of their own will.
+ */
 export function testOfBins(
   { sizes, isCategory, marks }: Bins,
   column: number,
