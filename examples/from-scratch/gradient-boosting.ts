@@ -46,3 +46,9 @@ export function gradientBoosting(rows: number[][], targets: number[], options: O
   }
   return score;
 }
+
+if (process.argv[1] === import.meta.filename) {
+  const rows = [[1], [2], [3], [4], [5], [6]];
+  const options = { rounds: 2, depth: 1, leastRows: 1, rate: 0.5, l2: 0, isLogLoss: false };
+  console.log(rows.map(gradientBoosting(rows, [1, 2, 6, 10, 11, 30], options)));
+}

@@ -259,6 +259,11 @@ test.each([
   ).toThrow(message);
 });
 
+test("refuses monotonic constraints on three classes", () => {
+  const { X, y } = blobs();
+  expect(() => gradientBoosting({ monotonicCst: { x0: 1 } }).fit(X, y)).toThrow(/not 3 classes/);
+});
+
 test("refuses a saved state whose parts do not fit", () => {
   const { X, y } = blobs();
   const model = gradientBoosting(fixed(2)).fit(X, y);

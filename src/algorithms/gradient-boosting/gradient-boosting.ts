@@ -24,7 +24,14 @@ import type { Examples } from "./examples.js";
 import { type Booster, withBoosters } from "./fast/booster.js";
 import { outputsFor } from "./losses.js";
 import { GradientBoostingModel, GradientBoostingRegressorModel } from "./model.js";
-import { checkQuantile, classifierOptions, mostRounds, regressorOptions, type Settings } from "./options.js";
+import {
+  checkDirections,
+  checkQuantile,
+  classifierOptions,
+  mostRounds,
+  regressorOptions,
+  type Settings,
+} from "./options.js";
 import { type BoostedState, Rounds } from "./rounds.js";
 import { bestRound, trialFor } from "./stopping.js";
 import { Working } from "./working.js";
@@ -85,6 +92,7 @@ export const gradientBoosting = defineLearner({
   options: classifierOptions,
   fit(training, settings) {
     const { X, classes, codes, trace } = training;
+    checkDirections(settings, classes.length);
     const weights = withClassWeights(settings.classWeight, training, training.weights);
     const [loss, outputs] = [{ classCount: classes.length }, outputsFor(classes.length)];
     const examples = { X, classes, targets: Float64Array.from(codes), weights, loss, outputs };

@@ -94,6 +94,12 @@ export function checkQuantile<S extends { loss: RegressionLoss; quantile?: numbe
   throw new OptionError(say`gradientBoostingRegressor: a quantile needs both ${both}.`, "quantile");
 }
 
+/** Raising every class's score would say nothing of any class's probability. */
+export function checkDirections({ monotonicCst = {} }: Settings, classCount: number): void {
+  if (classCount <= 2 || Object.values(monotonicCst).every((direction) => direction === 0)) return;
+  throw new OptionError(`monotonicCst is for two classes or a quantity, not ${classCount} classes.`, "monotonicCst");
+}
+
 export function mostRounds({ maxIter }: Settings, stopsEarly: boolean): number {
   return maxIter ?? (stopsEarly ? ROUNDS.stoppingEarly : ROUNDS.otherwise);
 }

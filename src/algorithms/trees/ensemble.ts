@@ -112,6 +112,11 @@ function addVotes(walker: Walker, vote: Vote, start: number, end: number, from =
         for (let row = start; row < end; row++) totals[row * width + (answers[stops[walk++]] | 0)] += weight;
         continue;
       }
+      if (leaves.classCount === 0 && !abstentions) {
+        for (let at = start * width + output; at < end * width; at += width)
+          totals[at] += weight * answers[stops[walk++]];
+        continue;
+      }
       for (let row = start; row < end; row++, walk++) {
         if (abstentions && (abstentions[tree * bytesPerTree + (row >> 3)] >> (row & 7)) & 1) continue;
         addAnswer(leaves, stops[walk], weight, totals, row * width + output);

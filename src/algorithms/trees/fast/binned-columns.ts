@@ -65,8 +65,7 @@ export function binColumns(frame: Frame, binning: Binning = {}, team = new Team(
   };
   const work = { X, binned, levelCounts, maxBins, leastRows };
   team.prepare(markingTask, { ...work, rows: sampleOf(rows.subarray(0, trainingRows)) })(cols);
-  const chunkRows = Math.max(Math.floor(CHUNK_CELLS / cols), MIN_CHUNK_ROWS);
-  team.byRows(binningTask, { ...work, rows }, { rows: rows.length, chunkRows })();
+  team.byRows(binningTask, { ...work, rows }, { rows: rows.length, chunkRows: chunkRowsFor(cols) })();
   return binned;
 }
 
@@ -150,22 +149,43 @@ function upperEdges(cells: Float64Array, order: Int32Array, maxBins: number, lea
   return [...edges, Infinity];
 }
 
-const binningTask = /* @__PURE__ */ rowTask("trees/bin", ({ X: { cols, data }, rows, binned }: Work) => {
-  const { sizes, isCategory, marks, bins } = binned;
+const binningTask = /* @__PURE__ */ rowTask("trees/bin", (work: Work) => {
+  const room = chunkRowsFor(work.X.cols);
+  const [cells, places] = [new Float64Array(room), new Int32Array(room)];
   return (start, end) => {
-    for (let column = 0; column < cols; column++) {
-      const [size, first, to] = [sizes[column], column * BIN_SLOTS, column * rows.length];
-      const widestStep = size > 1 ? 1 << (31 - Math.clz32(size - 1)) : 0;
-      const mustMatch = isCategory[column] === 1;
-      for (let at = start; at < end; at++) {
-        const cell = data[rows[at] * cols + column];
-        // A binary search for the first mark that is not below the cell, with no jump to mispredict.
-        let found = first;
-        for (let step = widestStep; step > 0; step >>= 1) found += step & -(marks[found + step - 1] < cell);
-        bins[to + at] = (mustMatch ? marks[found] === cell : marks[found] >= cell) ? found - first : size;
-      }
-    }
+    for (let column = 0; column < work.X.cols; column++) binCells(work, column, start, end, cells, places);
   };
 });
+
+/** Binary searches for the first mark that is not below each cell. They step in turn, so that none waits for its last. */
+function binCells(
+  { X, rows, binned }: Work,
+  column: number,
+  start: number,
+  end: number,
+  cells: Float64Array,
+  places: Int32Array,
+): void {
+  const { cols, data } = X;
+  const { marks, bins } = binned;
+  const [size, first, count] = [binned.sizes[column], column * BIN_SLOTS, end - start];
+  for (let at = 0; at < count; at++) {
+    cells[at] = data[rows[start + at] * cols + column];
+    places[at] = first;
+  }
+  for (let power = size > 1 ? 31 - Math.clz32(size - 1) : -1; power >= 0; power--) {
+    const ahead = (1 << power) - 1;
+    for (let at = 0; at < count; at++) places[at] += +(marks[places[at] + ahead] < cells[at]) << power;
+  }
+  const mustMatch = binned.isCategory[column] === 1;
+  for (let at = 0, to = column * rows.length + start; at < count; at++, to++) {
+    const mark = marks[places[at]];
+    bins[to] = (mustMatch ? mark === cells[at] : mark >= cells[at]) ? places[at] - first : size;
+  }
+}
+
+function chunkRowsFor(cols: number): number {
+  return Math.max(Math.floor(CHUNK_CELLS / cols), MIN_CHUNK_ROWS);
+}
 
 export const binningTasks: Task[] = [markingTask, binningTask];

@@ -286,15 +286,41 @@ function isEnough(hessian: f64): i32 {
 export function partition(rows: usize, count: i32, bins: usize, branches: usize, to: usize): i32 {
   let front = to;
   let back = to + count * 4 - 4;
-  for (let at = rows, end = rows + count * 4; at < end; at += 4) {
+  let at = rows;
+  // Four rows' branches are looked up before any is stored, since a store to an unknown place holds back later loads.
+  for (const end = rows + (count & ~3) * 4; at < end; at += 16) {
+    const a = load<usize>(at, 0);
+    const b = load<usize>(at, 4);
+    const c = load<usize>(at, 8);
+    const d = load<usize>(at, 12);
+    const stepA = inline.always(backStep(a, bins, branches));
+    const stepB = stepA + inline.always(backStep(b, bins, branches));
+    const stepC = stepB + inline.always(backStep(c, bins, branches));
+    const stepD = stepC + inline.always(backStep(d, bins, branches));
+    store<usize>(front, a);
+    store<usize>(back, a);
+    store<usize>(front + 4 - stepA, b);
+    store<usize>(back - stepA, b);
+    store<usize>(front + 8 - stepB, c);
+    store<usize>(back - stepB, c);
+    store<usize>(front + 12 - stepC, d);
+    store<usize>(back - stepC, d);
+    front += 16 - stepD;
+    back -= stepD;
+  }
+  for (const end = rows + count * 4; at < end; at += 4) {
     const row = load<usize>(at);
-    const step = (<usize>load<u8>(branches + load<u8>(bins + row))) << 2;
+    const step = inline.always(backStep(row, bins, branches));
     store<usize>(front, row);
     store<usize>(back, row);
     front += 4 - step;
     back -= step;
   }
   return <i32>(front - to) >> 2;
+}
+
+function backStep(row: usize, bins: usize, branches: usize): usize {
+  return (<usize>load<u8>(branches + load<u8>(bins + row))) << 2;
 }
 
 export function addToRows(rows: usize, count: i32, scores: usize, step: f64): void {
