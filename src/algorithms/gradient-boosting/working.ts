@@ -93,6 +93,9 @@ export class Working {
     const rule = !lossOf(this.#examples.loss).leafValue
       ? `−${learningRate} × G / (H + ${l2Regularization})`
       : `${learningRate} × its residuals' quantile`;
+    const { longestStep = Infinity } = lossOf(this.#examples.loss);
+    const isCapped = tree.values.some((step) => Math.abs(step) === longestStep);
+    const limits = `${this.#settings.monotonicCst ? ", within the constraints," : ""}${isCapped ? ` (at most ±${longestStep})` : ""}`;
     const rules = treeRules({ schema: this.#examples.X.schema, tree });
     const sums = this.#leafSums(tree);
     const table = stepTable(["leaf", "weight", "G", "H", "adds"], rules, (leaf, at) => [
@@ -101,7 +104,7 @@ export class Working {
       ...sums[at],
       leaf.prediction,
     ]);
-    return { kind: "leaves", title: `Round ${round}: each leaf adds ${rule} to ${this.#nameOf(0)}`, table };
+    return { kind: "leaves", title: `Round ${round}: each leaf adds ${rule}${limits} to ${this.#nameOf(0)}`, table };
   }
 
   /** G and H, for the leaves from left to right. */

@@ -3,6 +3,9 @@
  * or one for each value if it has few. A tree then finds a split from sums by bin, and never sorts.
  */
 import { FloatOrder } from "../../../compute/float-order.js";
+import { addressOf, copyRun } from "../../../compute/kernels/copy.js";
+import { binsKernel } from "../../../compute/kernels/generated/bins.js";
+import { scratch } from "../../../compute/kernels/workspace.js";
 import { largest } from "../../../compute/largest.js";
 import { rowTask, type Task, Team } from "../../../compute/threads/team.js";
 import type { Frame } from "../../../data/frame.js";
@@ -48,6 +51,8 @@ const SAMPLE_ROWS = 65_536;
 /** The rows of a chunk stay in the cache while each column is read. */
 const CHUNK_CELLS = 16_384;
 const MIN_CHUNK_ROWS = 64;
+/** Neighbouring columns share cache lines, so the sample of this many is read at once. */
+const BAND_COLUMNS = 4;
 
 /** With a team, the columns are binned on its threads, and last only as long as it does. */
 export function binColumns(frame: Frame, binning: Binning = {}, team = new Team()): BinnedColumns {
@@ -64,7 +69,9 @@ export function binColumns(frame: Frame, binning: Binning = {}, team = new Team(
     bins: team.reserve(Uint8Array, rows.length * cols),
   };
   const work = { X, binned, levelCounts, maxBins, leastRows };
-  team.prepare(markingTask, { ...work, rows: sampleOf(rows.subarray(0, trainingRows)) })(cols);
+  team.prepare(markingTask, { ...work, rows: sampleOf(rows.subarray(0, trainingRows)) })(
+    Math.ceil(cols / BAND_COLUMNS),
+  );
   team.byRows(binningTask, { ...work, rows }, { rows: rows.length, chunkRows: chunkRowsFor(cols) })();
   return binned;
 }
@@ -110,14 +117,21 @@ const markingTask: Task<Work, void> = {
   name: "trees/mark-bins",
   start({ X: { cols, data }, rows, levelCounts, maxBins, leastRows, binned }) {
     const sorter = new FloatOrder(rows.length);
-    const cells = new Float64Array(rows.length);
-    return (column) => {
-      for (let at = 0; at < rows.length; at++) cells[at] = data[rows[at] * cols + column];
-      const marks = binned.isCategory[column]
-        ? commonestLevels(cells, levelCounts[column])
-        : upperEdges(cells, sorter.of(cells), maxBins, leastRows);
-      binned.marks.fill(Infinity, column * BIN_SLOTS, (column + 1) * BIN_SLOTS).set(marks, column * BIN_SLOTS);
-      binned.sizes[column] = marks.length;
+    const band = new Float64Array(rows.length * BAND_COLUMNS);
+    return (chunk) => {
+      const first = chunk * BAND_COLUMNS;
+      const width = Math.min(BAND_COLUMNS, cols - first);
+      for (let at = 0; at < rows.length; at++) {
+        for (let side = 0; side < width; side++) band[side * rows.length + at] = data[rows[at] * cols + first + side];
+      }
+      for (let column = first; column < first + width; column++) {
+        const cells = band.subarray((column - first) * rows.length, (column - first + 1) * rows.length);
+        const marks = binned.isCategory[column]
+          ? commonestLevels(cells, levelCounts[column])
+          : upperEdges(cells, sorter.of(cells), maxBins, leastRows);
+        binned.marks.fill(Infinity, column * BIN_SLOTS, (column + 1) * BIN_SLOTS).set(marks, column * BIN_SLOTS);
+        binned.sizes[column] = marks.length;
+      }
     };
   },
 };
@@ -149,40 +163,32 @@ function upperEdges(cells: Float64Array, order: Int32Array, maxBins: number, lea
   return [...edges, Infinity];
 }
 
-const binningTask = /* @__PURE__ */ rowTask("trees/bin", (work: Work) => {
-  const room = chunkRowsFor(work.X.cols);
-  const [cells, places] = [new Float64Array(room), new Int32Array(room)];
+const binningTask = /* @__PURE__ */ rowTask("trees/bin", ({ X: { cols, data }, rows, binned }: Work) => {
+  const { kernel, marks, cells, bins } = scratch(binsKernel, {
+    marks: [Float64Array, binned.marks.length],
+    cells: [Float64Array, chunkRowsFor(cols) * cols],
+    bins: [Uint8Array, chunkRowsFor(cols)],
+  });
+  marks.set(binned.marks);
   return (start, end) => {
-    for (let column = 0; column < work.X.cols; column++) binCells(work, column, start, end, cells, places);
+    for (let at = start; at < end; at++)
+      copyRun(data, rows[at] * cols, (rows[at] + 1) * cols, cells, (at - start) * cols);
+    const found = bins.subarray(0, end - start);
+    for (let column = 0; column < cols; column++) {
+      const [first, ownMarks] = [addressOf(cells, column), addressOf(marks, column * BIN_SLOTS)];
+      kernel.findBins(
+        first,
+        end - start,
+        cols,
+        ownMarks,
+        binned.sizes[column],
+        binned.isCategory[column],
+        bins.byteOffset,
+      );
+      binned.bins.set(found, column * rows.length + start);
+    }
   };
 });
-
-/** Binary searches for the first mark that is not below each cell. They step in turn, so that none waits for its last. */
-function binCells(
-  { X, rows, binned }: Work,
-  column: number,
-  start: number,
-  end: number,
-  cells: Float64Array,
-  places: Int32Array,
-): void {
-  const { cols, data } = X;
-  const { marks, bins } = binned;
-  const [size, first, count] = [binned.sizes[column], column * BIN_SLOTS, end - start];
-  for (let at = 0; at < count; at++) {
-    cells[at] = data[rows[start + at] * cols + column];
-    places[at] = first;
-  }
-  for (let power = size > 1 ? 31 - Math.clz32(size - 1) : -1; power >= 0; power--) {
-    const ahead = (1 << power) - 1;
-    for (let at = 0; at < count; at++) places[at] += +(marks[places[at] + ahead] < cells[at]) << power;
-  }
-  const mustMatch = binned.isCategory[column] === 1;
-  for (let at = 0, to = column * rows.length + start; at < count; at++, to++) {
-    const mark = marks[places[at]];
-    bins[to] = (mustMatch ? mark === cells[at] : mark >= cells[at]) ? places[at] - first : size;
-  }
-}
 
 function chunkRowsFor(cols: number): number {
   return Math.max(Math.floor(CHUNK_CELLS / cols), MIN_CHUNK_ROWS);
