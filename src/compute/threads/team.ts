@@ -78,7 +78,7 @@ export class Team {
 
   /** A memory in which every thread's kernel can work, for one user at a time. Undefined if there is only this thread. */
   kernelMemory(pages: number): WebAssembly.Memory | undefined {
-    return typeof WebAssembly === "undefined" ? undefined : this.#pool?.kernelMemory(pages);
+    return typeof WebAssembly === "undefined" ? undefined : this.#pool?.forKernels(pages);
   }
 
   /** An array from `allocate` that may outlive the team. */
