@@ -117,6 +117,7 @@ export function startPool(threads: number) {
     for (const port of ports) port.close();
     void supervisor.terminate();
     free.length = lent.length = 0;
+    kernels = undefined;
   }
 
   return { threads, isUsable, borrow, forKernels, announce, run, release, stop };

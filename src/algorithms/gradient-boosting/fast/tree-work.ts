@@ -209,7 +209,7 @@ export class TreeWork {
     return { size, isCategory, gradients, hessians, counts, all: { G, H, rows } };
   }
 
-  /** Where the kernel finds a column's best cut, which it must have: see `bestPlace` there. */
+  /** Where the kernel finds a column's best cut, which it must have: see `placeOfBest` there. */
   bestPlace(node: number, column: number): number {
     return this.space.kernel.bestPlace(this.#addressOf(node, column), this.plan.bins.sizes[column]);
   }
