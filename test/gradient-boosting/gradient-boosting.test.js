@@ -103,6 +103,15 @@ test("the kernel's search and the plain one find the same trees", () => {
   expectClose(fit({ monotonicCst: { side: 1 } }), fit());
 });
 
+test("columns of few values, which share bytes in a long table, agree with the from-scratch version", () => {
+  const { below, normal } = generator(4);
+  const X = range(2000, () => [2, 7, 3, 5, 4].map(below));
+  const y = X.map(([a, b, c, d, e]) => a * b + c * e - d + normal());
+  const model = gradientBoostingRegressor(fixed(2, { maxDepth: 4, learningRate: 1 })).fit(X, y);
+  const plain = plainBoosting(X, y, { rounds: 2, depth: 4, leastRows: 20, rate: 1, l2: 0, isLogLoss: false });
+  expectClose(model.predict(X), X.map(plain));
+});
+
 test("a table too wide to keep every leaf's histogram gives the same tree", () => {
   const { X, y } = blobs({ rows: 400, cols: 2, classes: 2, spread: 0.3 });
   const wide = X.map((row) => range(1200, (at) => row[at % 2]));

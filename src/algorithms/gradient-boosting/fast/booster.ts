@@ -1,5 +1,4 @@
 /** The rows' scores through a fit. One output's tree is shared among the threads piece by piece; several grow a thread each. */
-import { addressOf } from "../../../compute/kernels/copy.js";
 import { COST } from "../../../compute/threads/costs.js";
 import { type RunChunks, type Task, type Team, withTeam } from "../../../compute/threads/team.js";
 import { Random } from "../../../data/random.js";
@@ -12,10 +11,11 @@ import { growTree } from "../grow.js";
 import { type Loss, lossOf } from "../losses.js";
 import { mostRounds, type Settings, type TreeRules, treeRules } from "../options.js";
 import type { Trial } from "../stopping.js";
+import { layOutBand } from "./bands.js";
 import { doPiece, JOBS, NodeRows } from "./node-rows.js";
 import { findPairs } from "./pairs.js";
-import { ENTRY_WORDS, type Plan, planFor, type Space, spaceFor } from "./space.js";
-import { isRanked, TreeWork } from "./tree-work.js";
+import { type Plan, planFor, type Space, spaceFor } from "./space.js";
+import { TreeWork } from "./tree-work.js";
 
 /** A phase is a job, and the round that it belongs to. These two jobs follow those in JOBS. */
 const FIND_PAIRS = JOBS.step + 1;
@@ -125,22 +125,12 @@ export class Booster {
 }
 
 function prepare(plan: Plan, space: Space, baseline: Float64Array): void {
-  const { rows, trainingRows, columns, bandStarts } = plan;
+  const { rows, bandStarts } = plan;
   for (const [output, score] of baseline.entries()) space.scores.fill(score, output * rows, (output + 1) * rows);
   for (let row = 0; row < rows; row++) space.lists[row] = row;
   space.tallies.fill(0);
   space.claimed.fill(0);
-  for (let band = 0; band < bandStarts.length - 1; band++) {
-    for (let at = bandStarts[band]; at < bandStarts[band + 1]; at++) {
-      const [column, first] = [columns[at], bandStarts[band]];
-      const to = addressOf(space.bands, first * trainingRows + at - first);
-      space.kernel.interleave(addressOf(space.bins, column * rows), trainingRows, to, bandStarts[band + 1] - first);
-      space.table.set(
-        [column, plan.offsets[column], plan.bins.sizes[column], +isRanked(plan, column)],
-        at * ENTRY_WORDS,
-      );
-    }
-  }
+  for (let band = 0; band < bandStarts.length - 1; band++) layOutBand(plan, space, band);
 }
 
 /** Each tree draws its columns from a generator of its own, so it does not matter which thread grows it. */

@@ -15,9 +15,10 @@ import type { TreeRules } from "../options.js";
 
 // These match the kernel.
 export const BAND_COLUMNS = 16;
-export const TALLY_BYTES = 4096 + 320;
+/** A tally for each of a band's bytes, and two into which a shared byte's is parted. */
+export const TALLY_BYTES = (BAND_COLUMNS + 2) * (4096 + 320);
 export const PAIR_BYTES = 16;
-export const ENTRY_WORDS = 4;
+export const ENTRY_WORDS = 8;
 
 /** With more rows than this, their count leaves a hessian no bits: see pairs.ts. */
 const MAX_ROWS = 2 ** 25 - 1;
@@ -120,7 +121,8 @@ function layoutOf(plan: Plan) {
     claimed: [Int32Array, 1],
     bins: [Uint8Array, rows * cols],
     bands: [Uint8Array, plan.columns.length * plan.trainingRows],
-    // For each of `columns`: its number, its offset and size in a histogram, and 1 if the kernel can find its gain.
+    // The bytes in a row of each band, and what the kernel must know of each column: see bands.ts.
+    widths: [Int32Array, plan.bandStarts.length],
     table: [Int32Array, ENTRY_WORDS * plan.columns.length],
     targets: [Float64Array, rows],
     weights: [Float64Array, rows],
@@ -128,7 +130,7 @@ function layoutOf(plan: Plan) {
     pairs: [Float64Array, 2 * rows * outputs],
     magnitudes: [Float64Array, 2 * outputs * plan.shardStarts.length],
     // One for each thread, and one for the caller's work alone.
-    tallies: [Uint8Array, (threads + 1) * BAND_COLUMNS * TALLY_BYTES],
+    tallies: [Uint8Array, (threads + 1) * TALLY_BYTES],
     // All the rows in order, and then two lists for each tree, which take turns to hold a node's and its children's.
     lists: [Int32Array, rows * (1 + 2 * trees)],
     branches: [Uint8Array, trees * BIN_SLOTS],

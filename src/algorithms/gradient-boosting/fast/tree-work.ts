@@ -5,7 +5,6 @@ import { gain } from "../gain.js";
 import { bestCut, type Histogram, type Sums } from "../split.js";
 import { type Units, unitsOf } from "./pairs.js";
 import {
-  BAND_COLUMNS,
   ENTRY_WORDS,
   FIGURES,
   HIGH,
@@ -83,7 +82,7 @@ export class TreeWork {
     this.branches = own(space.branches);
     this.lists = [1, 2].map((list) => (2 * tree + list) * plan.rows);
     this.#histograms = own(space.histograms);
-    this.#tally = addressOf(space.tallies, thread * BAND_COLUMNS * TALLY_BYTES);
+    this.#tally = addressOf(space.tallies, thread * TALLY_BYTES);
   }
 
   /** Comes before any work on a new tree, once the pairs' magnitudes are known. */
@@ -124,16 +123,24 @@ export class TreeWork {
   /** Fills a band of a node's histogram. Any `sibling` holds their parent's, and is left with its own. Finds their gains. */
   survey(band: number, node: number, sibling: number): void {
     const { records, recordLength, plan } = this;
-    const { kernel, lists, pairs, bands, table } = this.space;
+    const { kernel, lists, pairs, bands, widths, table } = this.space;
     const first = plan.bandStarts[band];
     const width = plan.bandStarts[band + 1] - first;
     const list = lists.byteOffset + 4 * records[node * recordLength + LIST];
     const ownPairs = pairs.byteOffset + this.#output * plan.rows * PAIR_BYTES;
     const cells = bands.byteOffset + first * plan.trainingRows;
-    const isLarge = plan.trainingRows * (PAIR_BYTES + width) > CACHE_BYTES;
+    const isLarge = plan.trainingRows * (PAIR_BYTES + widths[band]) > CACHE_BYTES;
     const areFar = +(isLarge && this.countAt(node) < FAR_SHARE * plan.trainingRows);
     for (let at = node * recordLength + RANGES; at < (node + 1) * recordLength - 2; at += 2) {
-      kernel.tally(list + 4 * records[at], records[at + 1] - records[at], ownPairs, cells, width, this.#tally, areFar);
+      kernel.tally(
+        list + 4 * records[at],
+        records[at + 1] - records[at],
+        ownPairs,
+        cells,
+        widths[band],
+        this.#tally,
+        areFar,
+      );
     }
     const entries = table.byteOffset + 4 * ENTRY_WORDS * first;
     const hasSibling = sibling !== NONE;

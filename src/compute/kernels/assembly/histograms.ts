@@ -12,12 +12,17 @@ const TALLY = 4096 + 320;
 const ROUNDER: f64 = 6755399441055744;
 /** Rows are asked for this many at a time, before any is added. */
 const FETCHED_ROWS = 64;
-// A column's entry in a band's table, as words: see fast/space.ts.
-const ENTRY = 16;
+// A column's entry in a band's table, as words: see fast/bands.ts.
+const ENTRY = 32;
 const COLUMN = 0;
 const OFFSET = 4;
 const SIZE = 8;
 const IS_RANKED = 12;
+const OWN_TALLY = 16;
+// For the first of two columns that share a byte: which byte, and how many bins each has in use. Otherwise 0.
+const SHARED_TALLY = 20;
+const SPAN = 24;
+const NEXT_SPAN = 28;
 
 export function useRules(countMask: i32, leastRows: i32, leastHessian: f64, l2: f64, gainUnit: f64): void {
   setRules(countMask, leastRows, leastHessian, l2, gainUnit);
@@ -58,9 +63,9 @@ export function round(pairs: usize, count: i32, gradientScale: f64, hessianScale
   }
 }
 
-/** Copies a column's bins to its place in a band. */
-export function interleave(bins: usize, count: i32, to: usize, width: i32): void {
-  for (let row = 0; row < count; row++) store<u8>(to + row * width, load<u8>(bins + row));
+/** Puts a column's bins in one byte of a band's rows, after multiplying what is there by `span`. */
+export function interleave(bins: usize, count: i32, to: usize, width: i32, span: i32): void {
+  for (let row = 0; row < count; row++, to += width) store<u8>(to, <i32>load<u8>(to) * span + load<u8>(bins + row));
 }
 
 /**
@@ -152,15 +157,33 @@ export function survey(
   sibling: usize,
   siblingGains: usize,
 ): void {
-  for (let entry = table, end = table + width * ENTRY; entry < end; entry += ENTRY, sums += TALLY) {
+  for (let entry = table, end = table + width * ENTRY; entry < end; entry += ENTRY) {
+    const from = sums + load<usize>(entry, OWN_TALLY) * TALLY;
+    const span = load<i32>(entry, SPAN);
+    if (span)
+      part(sums + load<usize>(entry, SHARED_TALLY) * TALLY, span, load<i32>(entry, NEXT_SPAN), from, from + TALLY);
     const offset = load<usize>(entry, OFFSET) * PAIR;
     const size = load<i32>(entry, SIZE);
-    if (sibling) accumulateAndSubtract(sums, size + 1, own + offset, sibling + offset);
-    else accumulate(sums, size + 1, own + offset);
+    if (sibling) accumulateAndSubtract(from, size + 1, own + offset, sibling + offset);
+    else accumulate(from, size + 1, own + offset);
     if (!load<i32>(entry, IS_RANKED)) continue;
     const at = load<usize>(entry, COLUMN) * 8;
     if (gains) store<f64>(gains + at, bestGain(own + offset, size));
     if (siblingGains) store<f64>(siblingGains + at, bestGain(sibling + offset, size));
+  }
+}
+
+/** Empties a shared byte's tally, which is a table of one column's bins by the other's, into its two margins. */
+function part(shared: usize, span: i32, nextSpan: i32, first: usize, next: usize): void {
+  for (const end = first + span * PAIR; first < end; first += PAIR) {
+    let total = f64x2.splat(0);
+    for (let to = next, last = next + nextSpan * PAIR; to < last; to += PAIR, shared += PAIR) {
+      const pair = v128.load(shared);
+      v128.store(shared, f64x2.splat(0));
+      v128.store(to, f64x2.add(v128.load(to), pair));
+      total = f64x2.add(total, pair);
+    }
+    v128.store(first, total);
   }
 }
 
