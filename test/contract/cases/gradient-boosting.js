@@ -6,5 +6,5 @@ const byWeight = { maxIter: 5, maxLeafNodes: 3, minSamplesLeaf: 1, earlyStopping
 export default [
   { learner: gradientBoosting({ maxIter: 10 }), input: "mixed", weightsAreNotRepeats: true },
   { learner: gradientBoostingRegressor({ maxIter: 10 }), input: "mixed", weightsAreNotRepeats: true },
-  { learner: gradientBoostingRegressor(byWeight), name: "by-weight", threaded: true },
+  { learner: gradientBoostingRegressor(byWeight), name: "by-weight" },
 ];

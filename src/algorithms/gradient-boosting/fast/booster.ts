@@ -24,6 +24,8 @@ const JOB_BITS = 3;
 /** Early stopping usually ends a fit within this many rounds. */
 const LIKELY_ROUNDS = 100;
 const LIKELY_BINS = 128;
+/** With fewer cells in a round, a piece of work is done about as soon as another thread could take it. */
+const LEAST_SHARED_CELLS = 20_000;
 /** A bin smaller than both of these costs as much to search as any other, and offers cuts that are no better. */
 const BIN_SHARE_OF_LEAF = 1 / 4;
 const BIN_SHARE_OF_ROWS = 1 / 600;
@@ -41,7 +43,8 @@ export function withBoosters<Result>(
   const rules = treeRules(settings, X.schema, own.train.length, meanWeight * hessianUnit);
   const treeMs = X.cols * (X.rows * COST.boostedCell + Math.min(X.rows / 8, LIKELY_BINS) * COST.boostedBin);
   const trees = Math.min(mostRounds(settings, stopsEarly), LIKELY_ROUNDS) * outputs;
-  const canShare = folds.length === 0 && typeof WebAssembly !== "undefined";
+  const canShare =
+    folds.length === 0 && X.rows * X.cols * outputs >= LEAST_SHARED_CELLS && typeof WebAssembly !== "undefined";
   return withTeam(canShare ? X.rows * X.cols * COST.binnedCell + trees * treeMs : 0, (team) => {
     const [first, ...others] = [own, ...folds].map((fold) => new Booster(examples, fold, rules, team));
     return body(first, others);
