@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { OptionError, quote } from "../../data/errors.js";
 import { type Features, toFrame } from "../../data/frame.js";
-import type { Labels } from "../../data/labels.js";
+import type { Label, Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
 import { matrix } from "../../data/matrix.js";
 import { flag, parseOptions } from "../../data/options.js";
@@ -29,6 +29,9 @@ export interface Assessment extends CrossValidation {
 }
 
 export type AssessOptions = Pick<CrossValidateOptions, "predictions" | "onProgress">;
+
+/** A class is rare if it has less than this part of an equal share. */
+const RARE = 0.5;
 
 /** Cross-validates a learner as the problem says. */
 export function assess(problem: Problem, learner: Learner, options?: AssessOptions): Assessment {
@@ -62,6 +65,10 @@ export function inContext(problem: Problem, validated: CrossValidation, bare?: O
   const baseline = runHere(crossValidation(baselineFor(task), matrix(X.rows, 1), y, sameFolds));
   const { rows, predictions } = validated.outOfFold as OutOfFold;
   return { ...result, baseline, pooled: detailOf(task, takeValues(y, rows), predictions) };
+}
+
+export function rareLabels({ classSizes, y }: Problem): Label[] {
+  return [...classSizes].flatMap(([label, size]) => (size < (RARE * y.length) / classSizes.size ? [label] : []));
 }
 
 export function baselineFor(task: Problem["task"]): Learner {
