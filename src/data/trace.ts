@@ -33,6 +33,19 @@ export class Trace {
 /** What a reader can take in. Snapshots and models hold everything. */
 export const MOST_ROWS = 20;
 export const MOST_COLUMNS = 12;
+/** The largest table that a textbook works through by hand, or a little more. */
+const SMALL_ROWS = 40;
+const SMALL_COLUMNS = 24;
+
+/** Whether so many rows can be checked by hand, so that the working should show everything. */
+export function isSmall(rows: number): boolean {
+  return rows <= SMALL_ROWS;
+}
+
+/** How many of `count` rows the working shows: all of a small table, and the start of a larger one. */
+export function rowsShown(count: number): number {
+  return isSmall(count) ? count : MOST_ROWS;
+}
 
 /** The first of `items`, a row each, with the whole table's size if any is left out. `rowOf` sees only those shown. */
 export function stepTable<Item>(
@@ -40,10 +53,11 @@ export function stepTable<Item>(
   items: ArrayLike<Item>,
   rowOf: (item: Item, at: number) => readonly Figure[],
 ): StepTable {
-  const shown = Math.min(items.length, MOST_ROWS);
-  const rows = Array.from({ length: shown }, (_, at) => rowOf(items[at], at).slice(0, MOST_COLUMNS));
-  const table = { columns: columns.slice(0, MOST_COLUMNS), rows };
-  const isWhole = shown === items.length && columns.length <= MOST_COLUMNS;
+  const shown = rowsShown(items.length);
+  const width = columns.length <= SMALL_COLUMNS ? columns.length : MOST_COLUMNS;
+  const rows = Array.from({ length: shown }, (_, at) => rowOf(items[at], at).slice(0, width));
+  const table = { columns: columns.slice(0, width), rows };
+  const isWhole = shown === items.length && width === columns.length;
   return isWhole ? table : { ...table, whole: { rows: items.length, columns: columns.length } };
 }
 

@@ -331,8 +331,8 @@ describe("working", () => {
 
   test("tables stay small on large inputs", () => {
     let table;
-    kMeans({ nClusters: 40, nInit: 1 }).fit(blobs({ cols: 50 }).X, undefined, { onStep: (step) => ({ table } = step) });
-    expect([table.rows.length, table.columns.length, table.whole]).toEqual([20, 12, { rows: 40, columns: 52 }]);
+    kMeans({ nClusters: 41, nInit: 1 }).fit(blobs({ cols: 50 }).X, undefined, { onStep: (step) => ({ table } = step) });
+    expect([table.rows.length, table.columns.length, table.whole]).toEqual([20, 12, { rows: 41, columns: 52 }]);
   });
 
   test("explains a row by the nearest centres and the columns that decide", () => {

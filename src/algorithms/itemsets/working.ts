@@ -1,6 +1,6 @@
 /** The working of the miners and of the rules. Itemsets are given as ranks, and shown as names. */
 import type { Name } from "../../compute/numbering.js";
-import { MOST_ROWS, stepTable } from "../../data/trace.js";
+import { rowsShown, stepTable } from "../../data/trace.js";
 import type { Figure, Step } from "../../data/working.js";
 import type { RankedBaskets } from "./baskets.js";
 import type { FpTree } from "./fast/fp-tree.js";
@@ -63,9 +63,9 @@ function countHolders({ holders, contents }: RankedBaskets, items: readonly numb
 export function treeStep({ items: names }: RankedBaskets, tree: FpTree): Step {
   const nodes = tree.ranks.reduce((total, item) => total + tree.nodeCount(item), 0);
   const shown = tree.ranks
-    .slice(0, MOST_ROWS)
+    .slice(0, rowsShown(nodes))
     .flatMap((item) => tree.patternBase(item).map(({ above, count }) => ({ path: [item, ...above].reverse(), count })))
-    .slice(0, MOST_ROWS)
+    .slice(0, rowsShown(nodes))
     .sort((a, b) => comparePaths(a.path, b.path))
     .map(({ path, count }) => [path.map((item) => names[item]).join(" › "), count]);
   const table = stepTable(["node", "count"], { length: nodes }, (_, at) => shown[at]);
@@ -80,7 +80,7 @@ function comparePaths(a: readonly number[], b: readonly number[]): number {
 /** For the first items, the pattern base and what grew from it. `found` is depth first, in order of item. */
 export function growthSteps(baskets: RankedBaskets, tree: FpTree, found: PrefixTree): Step[] {
   let end = 1;
-  return tree.ranks.slice(0, MOST_ROWS).flatMap((item) => {
+  return tree.ranks.slice(0, rowsShown(tree.ranks.length)).flatMap((item) => {
     const paths = tree.patternBase(item).sort((a, b) => b.count - a.count);
     const start = end++;
     while (found.parents[end] > ROOT) end++;
@@ -99,7 +99,9 @@ export function growthSteps(baskets: RankedBaskets, tree: FpTree, found: PrefixT
 
 export function resultStep(itemsets: Itemsets, { closed, maximal }: Settings): Step {
   const title = `${maximal ? "Maximal" : closed ? "Closed" : "Frequent"} itemsets`;
-  const rows = itemsets.top(MOST_ROWS).map(({ items, count, support }) => [braces(items), count, support]);
+  const rows = itemsets
+    .top(rowsShown(itemsets.size))
+    .map(({ items, count, support }) => [braces(items), count, support]);
   const table = stepTable(["itemset", "count", "support"], { length: itemsets.size }, (_, at) => rows[at]);
   return { kind: "itemsets", title, facts: { itemsets: itemsets.size }, table };
 }

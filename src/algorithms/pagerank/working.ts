@@ -1,6 +1,6 @@
 /** PageRank's working: the ranks after each round. */
 import { largest } from "../../compute/largest.js";
-import { MOST_ROWS, stepTable } from "../../data/trace.js";
+import { isSmall, MOST_ROWS, stepTable } from "../../data/trace.js";
 import type { Step } from "../../data/working.js";
 import type { Graph } from "./graph.js";
 import type { Settings } from "./options.js";
@@ -22,7 +22,7 @@ export function progressOf(round: number, change: number, { tol, maxIter }: Sett
 
 /** A small graph keeps its order from round to round; a large one shows its leaders. */
 function picture({ nodes }: Graph, ranks: Float64Array) {
-  const shown = nodes.length <= MOST_ROWS ? [...nodes.keys()] : largest(ranks, MOST_ROWS);
+  const shown = isSmall(nodes.length) ? [...nodes.keys()] : largest(ranks, MOST_ROWS);
   const table = stepTable(["node", "rank"], nodes, (_, at) => [nodes[shown[at]], ranks[shown[at]]]);
   return { table, snapshot: { values: ranks } };
 }
