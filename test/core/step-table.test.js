@@ -1,4 +1,4 @@
-import { pageRank } from "orebody";
+import { graph, pageRank } from "orebody";
 import { expect, test } from "vitest";
 
 test.each([
@@ -8,7 +8,7 @@ test.each([
 ])("a step's table of %i rows shows %i", (nodes, shown, whole) => {
   const edges = Array.from({ length: nodes }, (_, node) => [`n${node}`, `n${(node * node + 1) % nodes}`]);
   const tables = [];
-  pageRank(edges, { onStep: ({ table }) => table?.columns[0] === "node" && tables.push(table) });
+  pageRank(graph(edges), { onStep: ({ table }) => table?.columns[0] === "node" && tables.push(table) });
   const last = tables.at(-1);
   expect([last.rows.length, last.whole]).toEqual([shown, whole]);
   expect(new Set(last.rows.map(([node]) => node)).size).toBe(shown);

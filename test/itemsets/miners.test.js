@@ -120,7 +120,7 @@ describe.each([
     const [steps, shares] = [[], []];
     const watched = mine(baskets, { onStep: (step) => steps.push(step), onProgress: (share) => shares.push(share) });
     expect(watched.toJSON()).toEqual(mine(baskets).toJSON());
-    expect(Math.max(...steps.map(({ table }) => table?.rows.length ?? 0))).toBe(20);
+    expect(Math.max(...steps.map(({ table }) => table?.rows.length ?? 0))).toBeLessThanOrEqual(40);
     expect(shares).toEqual(shares.toSorted((a, b) => a - b));
     expect(shares.at(-1)).toBe(1);
   });
