@@ -14,10 +14,11 @@ export function splitAssignment(assignment: string, example: string): [name: str
   return [assignment.slice(0, at).trim(), assignment.slice(at + 1).trim()];
 }
 
-/** A number, JSON, or else the text itself. "default" is null. */
+/** A number, numbers with commas between them, JSON, or else the text itself. "default" is null. */
 export function parseValue(text: string): unknown {
   if (text === "default") return null;
-  if (text !== "" && !Number.isNaN(Number(text))) return Number(text);
+  const numbers = text.split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part)));
+  if (!numbers.includes(Number.NaN)) return numbers.length > 1 ? numbers : numbers[0];
   try {
     return JSON.parse(text);
   } catch {

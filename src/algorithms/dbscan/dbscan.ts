@@ -61,7 +61,7 @@ export const dbscan = /* @__PURE__ */ defineLearner({
     const { labels, cores } = cluster(grid ?? indexNeighbourhoods(question, options, trace));
     const memory = { schema: X.schema, rows: takePoints(X, cores), ranges: space.ranges };
     const model = new DbscanModel({ ...options, eps, ...memory, labels, cores });
-    trace.step(() => clusteringSteps(model.state, model.nClusters));
+    trace.step(() => clusteringSteps(model.state, model.nClusters, question));
     trace.progress(1);
     return model;
   },

@@ -22,21 +22,30 @@ import { type Floored, withFloors } from "./floors.js";
 import { maximise } from "./maximisation.js";
 import type { Mixture } from "./mixture.js";
 import { GaussianMixtureModel, type MixtureFit } from "./model.js";
-import { type GaussianMixtureScanOptions, gaussianMixtureOptions, type Settings, settle, traitsOf } from "./options.js";
+import {
+  type GaussianMixtureScanOptions,
+  gaussianMixtureOptions,
+  hasGivenMeans,
+  type Settings,
+  settle,
+  traitsOf,
+} from "./options.js";
 import { bicCount, type GaussianMixtureScan, scanWith } from "./scan.js";
 import { firstMixture, roughClusters } from "./start.js";
-import { resultStep, roundStep, startStep } from "./working.js";
+import { responsibilitySteps, resultStep, roundStep, startStep } from "./working.js";
 
 function climb(data: Floored, expectation: Expectation, start: Mixture, trace: Trace): MixtureFit {
   const { maxIter, tol } = data.settings;
   const logLikelihoods: number[] = [];
-  let statistics = expectation.under(start);
+  let mixture = start;
+  let statistics = expectation.under(mixture);
   trace.step(() => startStep(data, start, statistics.logLikelihood, expectation.labels()));
   for (let round = 1, previous = -Infinity; ; round++) {
     const converged = Math.abs(statistics.logLikelihood - previous) < tol;
     previous = statistics.logLikelihood;
 
-    const mixture = maximise(statistics, data); // The M-step.
+    trace.step(() => responsibilitySteps(data, mixture, expectation.labels(), `Round ${round}, E-step`));
+    mixture = maximise(statistics, data); // The M-step.
     statistics = expectation.under(mixture); // The E-step.
 
     logLikelihoods.push(statistics.logLikelihood);
@@ -80,7 +89,7 @@ const CLEARLY_HIGHER = 1e-10;
 
 function fitMixture({ X, trace }: Training<"clustering", Frame>, settings: Settings): GaussianMixtureModel {
   const data = withFloors(X, settings);
-  const starts = settings.meansInit ? 1 : settings.nInit;
+  const starts = hasGivenMeans(settings) ? 1 : settings.nInit;
   const random = Random.seeded(settings.seed, "gaussianMixture");
   const run = (part: Trace) => {
     const clusters = roughClusters(data, random);
@@ -91,7 +100,10 @@ function fitMixture({ X, trace }: Training<"clustering", Frame>, settings: Setti
   const isLikelier = (next: MixtureFit, kept: MixtureFit) =>
     lastOf(next.logLikelihoods) > lastOf(kept.logLikelihoods) + CLEARLY_HIGHER;
   const { best } = bestOfStarts(starts, run, isLikelier, trace);
-  trace.step(() => resultStep(data, best, starts));
+  trace.step(() => [
+    ...responsibilitySteps(data, best, best.labels.slice(), "To finish"),
+    resultStep(data, best, starts),
+  ]);
   return new GaussianMixtureModel({ schema: X.schema, ...best });
 }
 

@@ -1,3 +1,4 @@
+import { withoutNoise } from "../../data/by-hand.js";
 import { rowOf } from "../../data/matrix.js";
 import { stepTable } from "../../data/trace.js";
 import type { Explanation } from "../../data/working.js";
@@ -13,20 +14,22 @@ export function explainRows(
     const scores = rowOf(cells, row);
     const order = Array.from(scores.keys()).sort((a, b) => scores[b] - scores[a]);
     const table = stepTable(
-      ["component", "weight", "Mahalanobis distance", "log density", "responsibility"],
+      ["component", "weight", "Mahalanobis distance", "log density", "density", "weight × density", "responsibility"],
       order,
       (at) => [
         at,
         weights[at],
         Math.sqrt(2 * (peaks[at] - scores[at])),
         scores[at] - Math.log(weights[at]),
-        Math.exp(scores[at] - logDensities[row]),
+        Math.exp(scores[at]) / weights[at],
+        Math.exp(scores[at]),
+        withoutNoise(Math.exp(scores[at] - logDensities[row])),
       ],
     );
     const step = {
       kind: "responsibilities",
       title: `Component ${prediction} has the largest weight × density`,
-      facts: { "log density": logDensities[row] },
+      facts: { "sum of weight × density": Math.exp(logDensities[row]), "log density": logDensities[row] },
       table,
     };
     return { prediction, steps: [step] };

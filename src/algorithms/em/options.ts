@@ -1,8 +1,19 @@
 import * as v from "valibot";
 import { centresOption, ksOption } from "../../compute/clustering/options.js";
+import { startRowsOption } from "../../compute/clustering/start-rows.js";
 import { OptionError } from "../../data/errors.js";
 import type { Consumer } from "../../data/input.js";
-import { choice, described, type Given, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
+import {
+  choice,
+  described,
+  either,
+  type Given,
+  integer,
+  option,
+  type Parsed,
+  real,
+  seedOption,
+} from "../../data/options.js";
 import { isA } from "../../data/realms.js";
 import { sum } from "../../data/vector.js";
 import { PEAK_OF_ONE } from "./flags.js";
@@ -22,13 +33,14 @@ const commonOptions = () => ({
 });
 
 export const gaussianMixtureOptions = () => ({
-  nComponents: option("The number of Gaussians: 1, or as many as meansInit gives.", integer({ min: 1 })),
+  nComponents: option("The number of Gaussians: 1, or as many as are given to start from.", integer({ min: 1 })),
   ...commonOptions(),
   meansInit: option("The means to start from.", centresOption()),
-  weightsInit: option("The weights to start from. It needs meansInit.", weightsOption()),
+  startRows: option("The rows to take as the first means, counted from 1.", startRowsOption()),
+  weightsInit: option("The weights to start from, rescaled to add up to 1. It needs the means.", weightsOption()),
   covariancesInit: option(
-    "A full matrix for each component to start from. It needs meansInit.",
-    described(v.array(centresOption()), "a list of matrices"),
+    "A matrix for each component to start from, or a number that multiplies the identity. It needs the means.",
+    either(described(v.array(centresOption()), "a list of matrices"), real({ above: 0 })),
   ),
 });
 
@@ -42,33 +54,39 @@ export type GaussianMixtureScanOptions = Given<ReturnType<typeof scanOptions>>;
 export type GaussianMixtureOptions = Given<ReturnType<typeof gaussianMixtureOptions>>;
 export type Settings = ReturnType<typeof settle>;
 
-export function traitsOf({ meansInit }: Settings) {
-  return { ...CONSUMER.traits, ...(meansInit && { inOwnUnits: "meansInit" }) };
+export function traitsOf({ meansInit, covariancesInit }: Settings) {
+  const inOwnUnits = meansInit ? "meansInit" : covariancesInit && "covariancesInit";
+  return { ...CONSUMER.traits, ...(inOwnUnits && { inOwnUnits }) };
 }
 
 export function settle(parsed: Parsed<ReturnType<typeof gaussianMixtureOptions>>) {
-  const nComponents = parsed.nComponents ?? parsed.meansInit?.length ?? 1;
-  for (const name of ["meansInit", "weightsInit", "covariancesInit"] as const) {
-    const length = parsed[name]?.length;
-    if (length === undefined) continue;
-    if (!parsed.meansInit) throw startError(name, "needs meansInit, which says which component is which");
-    if (length !== nComponents) throw startError(name, `has ${length} entries, but nComponents is ${nComponents}`);
+  if (parsed.meansInit && parsed.startRows) throw startError("startRows", "cannot be given with meansInit");
+  const means = parsed.meansInit ?? parsed.startRows;
+  const nComponents = parsed.nComponents ?? means?.length ?? 1;
+  for (const name of ["meansInit", "startRows", "weightsInit", "covariancesInit"] as const) {
+    const given = parsed[name];
+    if (given === undefined) continue;
+    if (!means) throw startError(name, "needs meansInit or startRows, to say which component is which");
+    if (typeof given === "number" || given.length === nComponents) continue;
+    throw startError(name, `has ${given.length} entries, but nComponents is ${nComponents}`);
   }
   return { ...parsed, nComponents };
+}
+
+export function hasGivenMeans({ meansInit, startRows }: Pick<Settings, "meansInit" | "startRows">): boolean {
+  return meansInit !== undefined || startRows !== undefined;
 }
 
 export function startError(option: string, problem: string): OptionError {
   return new OptionError(`${CONSUMER.kind}: ${option} ${problem}.`, option);
 }
 
-const SUM_TOLERANCE = 1e-6;
-
 function weightsOption() {
   const schema = v.pipe(
     v.custom<ArrayLike<number>>(() => true),
     v.transform((given): unknown => (isA(given, Float64Array) || isA(given, Float32Array) ? Array.from(given) : given)),
     v.array(real({ above: 0 })),
-    v.check((weights) => Math.abs(sum(weights) - 1) < SUM_TOLERANCE),
+    v.check((weights) => Number.isFinite(sum(weights))),
   );
-  return described(schema, "positive numbers that add up to 1");
+  return described(schema, "a list of positive numbers");
 }

@@ -58,8 +58,8 @@ export function bicCount(
     option: "nComponents",
     measure: "bic",
     merit: "the lowest sound BIC",
-    scan(prepared, { nComponents, meansInit, ...others }, trace) {
-      if (nComponents !== undefined || meansInit) return undefined;
+    scan(prepared, { nComponents, meansInit, startRows, ...others }, trace) {
+      if (nComponents !== undefined || meansInit || startRows !== undefined) return undefined;
       const { bestK, results } = scanMixtures(prepared(), others, watchersOf(trace));
       const doubt = { doubt: "collapsed onto too few values, so its BIC means little" };
       return {

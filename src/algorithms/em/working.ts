@@ -1,20 +1,81 @@
-/** EM's working: the parameters and the log-likelihood after each round. */
+/** EM's working: the parameters and the log-likelihood after each round, and of a small table the responsibilities. */
+import { columnSizes } from "../../compute/geometry/column-sizes.js";
+import { showsValues, withoutNoise } from "../../data/by-hand.js";
 import { matrix, rowOf } from "../../data/matrix.js";
 import { columnNames } from "../../data/schema.js";
-import { stepTable } from "../../data/trace.js";
-import type { Step } from "../../data/working.js";
+import { isSmall, stepTable } from "../../data/trace.js";
+import { indices, sum } from "../../data/vector.js";
+import type { Step, StepTable } from "../../data/working.js";
 import type { Floored } from "./floors.js";
-import { covariancesOf, type Mixture, parameterCount, variancesOf } from "./mixture.js";
+import {
+  covarianceOf,
+  covariancesOf,
+  type Densities,
+  densitiesOf,
+  type Mixture,
+  parameterCount,
+  strideOf,
+  variancesOf,
+} from "./mixture.js";
 import { criteria, GaussianMixtureModel, type MixtureFit } from "./model.js";
 
 export function startStep(data: Floored, mixture: Mixture, logLikelihood: number, labels: Int32Array): Step {
-  const title = `Start from ${data.settings.meansInit ? "the given means" : "k-means"}`;
-  return { kind: "start", title, facts: { "mean log-likelihood": logLikelihood }, ...picture(data, mixture, labels) };
+  const { meansInit, startRows, covarianceType } = data.settings;
+  const title = `Start from ${startRows ? `rows ${startRows.join(", ")}` : meansInit ? "the given means" : "k-means"}`;
+  const floor = covarianceType === "spherical" ? 0 : data.flagVariances.reduce((most, next) => Math.max(most, next));
+  const facts = {
+    covariances: covarianceType,
+    ...(floor > 0 && { "least variance of a 0/1 column": data.settings.flagVariance }),
+    "mean log-likelihood": logLikelihood,
+  };
+  return { kind: "start", title, facts, ...picture(data, mixture, labels) };
 }
 
-export function roundStep(data: Floored, fit: MixtureFit, gain: number): Step {
+/** Bayes' rule for each row, if the table is small. */
+export function responsibilitySteps({ points }: Floored, mixture: Mixture, labels: Int32Array, when: string): Step[] {
+  const densities = isSmall(points.rows) && densitiesOf(mixture);
+  if (!densities) return [];
+  const components = [...mixture.weights.keys()];
+  const names = showsValues(points) ? columnNames(points.schema) : [];
+  const each = (name: string) => components.map((component) => `${name} ${component}`);
+  const withDensities = components.length <= MOST_DENSITIES;
+  const columns = ["row", ...names, ...(withDensities ? each("density") : []), "p(row)", ...each("resp."), "cluster"];
+  const table = stepTable(columns, labels, (label, row) => {
+    const values = rowOf(points, row);
+    const scores = components.map((component) => scoreOf(densities, component, values));
+    const ratios = scores.map((score) => Math.exp(score - scores[label]));
+    return [
+      row + 1,
+      ...values.subarray(0, names.length),
+      ...(withDensities ? scores.map((score, at) => Math.exp(score) / mixture.weights[at]) : []),
+      Math.exp(scores[label]) * sum(ratios),
+      ...ratios.map((ratio) => withoutNoise(ratio / sum(ratios))),
+      label,
+    ];
+  });
+  const title = `${when}: responsibility = weight × density / p(row), where p(row) = Σ weight × density`;
+  return [{ kind: "responsibilities", title, depth: 1, facts: {}, table, snapshot: snapshotOf(mixture, labels) }];
+}
+
+/** With more components, the responsibilities need the whole width. */
+const MOST_DENSITIES = 7;
+
+/** log(weight × density). */
+function scoreOf(densities: Densities, component: number, values: Float64Array): number {
+  const [factor, mean] = [rowOf(densities.factors, component), rowOf(densities.means, component)];
+  const stride = strideOf(densities);
+  const gaps = values.map((value, at) => value - mean[at]);
+  const whitened = gaps.map((gap, i) =>
+    stride === 0 ? factor[i] * gap : sum(gaps.map((other, j) => factor[i * stride + j] * other)),
+  );
+  return densities.peaks[component] - sum(whitened.map((value) => value ** 2)) / 2;
+}
+
+export function roundStep(data: Floored, fit: MixtureFit, rise: number): Step {
   const round = fit.logLikelihoods.length;
-  return { kind: "round", title: `Round ${round}`, depth: 1, ...reached(data, fit, { round, gain }) };
+  const gain = withoutNoise(rise, Math.max(1, Math.abs(fit.logLikelihoods[round - 1])));
+  const title = `Round ${round}, M-step: average the rows by their responsibilities`;
+  return { kind: "round", title, depth: 1, ...reached(data, fit, { round, gain }) };
 }
 
 export function resultStep(data: Floored, fit: MixtureFit, starts: number): Step {
@@ -33,17 +94,44 @@ function reached(data: Floored, fit: MixtureFit, facts: Step["facts"]) {
   return { facts: { "mean log-likelihood": logLikelihood, ...facts }, table, snapshot: { ...snapshot, model } };
 }
 
-function picture({ points }: Floored, mixture: Mixture, labels: Int32Array) {
+function picture(data: Floored, mixture: Mixture, labels: Int32Array) {
+  const { rows, cols } = data.points;
+  const sizes = columnSizes(data.points);
+  const means = { ...mixture.means, data: mixture.means.data.map((mean, at) => withoutNoise(mean, sizes[at % cols])) };
+  const tidy = { ...mixture, means, weights: mixture.weights.map((weight) => withoutNoise(weight)) };
+  const tableOf = isSmall(rows) && isSmall(means.data.length) ? covarianceTable : deviationTable;
+  return { table: tableOf(columnNames(data.points.schema), tidy), snapshot: snapshotOf(mixture, labels) };
+}
+
+/** A line for each column of each component, so that the means stand beside their covariance matrix. */
+function covarianceTable(names: readonly string[], mixture: Mixture): StepTable {
   const { weights, means } = mixture;
-  const columns = [
-    "component",
-    "weight",
-    ...columnNames(points.schema).flatMap((name) => [`mean ${name}`, `sd ${name}`]),
-  ];
-  const table = stepTable(columns, weights, (weight, at) => {
-    const variances = variancesOf(mixture, at);
-    return [at, weight, ...Array.from(rowOf(means, at), (mean, column) => [mean, Math.sqrt(variances[column])]).flat()];
+  const columns = ["component", "weight", "column", "mean", ...names.map((name) => `cov. ${name}`)];
+  return stepTable(columns, indices(means.data.length), (at) => {
+    const [component, column] = [Math.floor(at / means.cols), at % means.cols];
+    const variances = variancesOf(mixture, component);
+    const covariances = rowOf(covarianceOf(mixture, component), column).map((covariance, other) =>
+      withoutNoise(covariance, Math.sqrt(variances[column] * variances[other])),
+    );
+    return [
+      ...(column === 0 ? [component, weights[component]] : [null, null]),
+      names[column],
+      means.data[at],
+      ...covariances,
+    ];
   });
-  const centers = matrix(means.rows, means.cols, means.data.slice());
-  return { table, snapshot: { centers, covariances: covariancesOf(mixture), labels } };
+}
+
+function deviationTable(names: readonly string[], mixture: Mixture): StepTable {
+  const columns = ["component", "weight", ...names.flatMap((name) => [`mean ${name}`, `sd ${name}`])];
+  return stepTable(columns, mixture.weights, (weight, at) => {
+    const variances = variancesOf(mixture, at);
+    const pairs = Array.from(rowOf(mixture.means, at), (mean, column) => [mean, Math.sqrt(variances[column])]);
+    return [at, weight, ...pairs.flat()];
+  });
+}
+
+function snapshotOf(mixture: Mixture, labels: Int32Array) {
+  const { rows, cols, data } = mixture.means;
+  return { centers: matrix(rows, cols, data.slice()), covariances: covariancesOf(mixture), labels };
 }

@@ -1,8 +1,9 @@
 /** Why a row joined its cluster: the nearest centres, and the columns that set the first apart from the second. */
 import { denseRows } from "../../compute/geometry/points.js";
+import { withoutNoise } from "../../data/by-hand.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
 import { columnAt } from "../../data/schema.js";
-import { stepTable } from "../../data/trace.js";
+import { isSmall, stepTable } from "../../data/trace.js";
 import { indices } from "../../data/vector.js";
 import type { Explanation, Step } from "../../data/working.js";
 import { distancesToCentres, nearestCentres } from "./fast/queries.js";
@@ -11,7 +12,7 @@ import type { MetricRows } from "./rows.js";
 export function explainRows(data: MetricRows, centres: Matrix): Explanation[] {
   const distances = distancesToCentres(data, centres);
   return Array.from(nearestCentres(data, centres).labels, (cluster, row) => {
-    const distance = rowOf(distances, row);
+    const distance = rowOf(distances, row).map((gap) => (data.metric === "cosine" ? withoutNoise(gap) : gap));
     const others = Array.from(indices(centres.rows)).filter((other) => other !== cluster);
     const ranked = [cluster, ...others.sort((a, b) => distance[a] - distance[b])];
     const nearest: Step = {
@@ -25,33 +26,36 @@ export function explainRows(data: MetricRows, centres: Matrix): Explanation[] {
   });
 }
 
-/** Over all columns, the leads add up to the gap between the two squared distances, or the two cosine distances. */
+/** Each centre's terms add up to its squared distance, or to its cosine. The columns that differ most come first. */
 function compareColumns(
   { X, metric, source }: MetricRows,
   row: number,
   centres: Matrix,
   [first, second]: number[],
 ): Step {
+  const isCosine = metric === "cosine";
   const values = denseRows(X, [row]).data;
-  const [own, rival] = [rowOf(centres, first), rowOf(centres, second)];
-  const leads = values.map((value, at) =>
-    metric === "cosine" ? value * (own[at] - rival[at]) : (value - rival[at]) ** 2 - (value - own[at]) ** 2,
+  const [own, rival] = [first, second].map((cluster) =>
+    rowOf(centres, cluster).map((mean, at) => withoutNoise(mean, Math.abs(values[at]))),
   );
-  const telling = indices(leads.length).filter((at) => leads[at] !== 0);
+  const [ownTerms, rivalTerms] = [own, rival].map((centre) =>
+    values.map((value, at) => (isCosine ? value * centre[at] : (value - centre[at]) ** 2)),
+  );
+  const leads = ownTerms.map((term, at) =>
+    withoutNoise(isCosine ? term - rivalTerms[at] : rivalTerms[at] - term, Math.abs(term)),
+  );
+  const telling = indices(leads.length).filter((at) => isSmall(leads.length) || leads[at] !== 0);
   telling.sort((a, b) => Math.abs(leads[b]) - Math.abs(leads[a]) || a - b);
+  const term = isCosine ? "product with" : "squared gap to";
   const columns = [
     "column",
-    metric === "cosine" ? "unit value" : "value",
-    `centre ${first}`,
-    `centre ${second}`,
-    "lead",
+    isCosine ? "unit value" : "value",
+    ...["centre", term].flatMap((name) => [`${name} ${first}`, `${name} ${second}`]),
+    `in favour of ${first}`,
   ];
   const table = stepTable(columns, telling, (at) => [
     columnAt(source.schema, at).name,
-    values[at],
-    own[at],
-    rival[at],
-    leads[at],
+    ...[values, own, rival, ownTerms, rivalTerms, leads].map((figures) => figures[at]),
   ]);
   return { kind: "columns", title: `Why cluster ${first} rather than ${second}`, table };
 }

@@ -21,19 +21,24 @@ import { kMeansOptions, type ScanOptions, type Settings, settle } from "./option
 import { checkCanStart, doorOf, type MetricRows, metricRows, traitsOf } from "./rows.js";
 import { type KMeansScan, scanWith, silhouetteCount } from "./scan.js";
 import { seeder } from "./seeding.js";
-import { progressAt, resultStep, roundStep, startStep } from "./working.js";
+import { assignmentSteps, progressAt, resultStep, roundStep, startStep } from "./working.js";
 
-function lloyd(data: MetricRows, partition: Partition, { maxIter, tol }: Settings, trace: Trace): Clustering {
-  trace.step(() => startStep(data, partition.copyCentres()));
+function lloyd(data: MetricRows, partition: Partition, settings: Settings, trace: Trace): Clustering {
+  const { maxIter, tol, startRows } = settings;
+  trace.step(() => startStep(data, partition.copyCentres(), startRows));
   for (let round = 1; ; round++) {
     const moved = partition.assignRows();
+    trace.step(() => assignmentSteps(data, partition, `Round ${round}`));
     const refilled = partition.refillEmptyClusters();
     const shift = moved + refilled > 0 ? partition.moveCentresToMeans() : 0;
 
     trace.progress(progressAt(round, maxIter));
     trace.step(() => roundStep(data, partition.copy(), { round, moved, refilled, shift }));
     const converged = refilled === 0 && shift <= tol * partition.meanVariance();
-    if (converged || round === maxIter) return { ...partition.result(), nIter: round, converged };
+    if (!converged && round < maxIter) continue;
+    const result = partition.result();
+    if (shift > 0) trace.step(() => assignmentSteps(data, partition, "To finish"));
+    return { ...result, nIter: round, converged };
   }
 }
 
@@ -65,7 +70,7 @@ const CLEARLY_LOWER = 1 - 1e-10;
 
 export function cluster(data: MetricRows, settings: Settings, trace?: Trace): Clustering {
   checkCanStart(data, settings.nClusters);
-  const starts = typeof settings.init === "string" ? settings.nInit : 1;
+  const starts = typeof settings.init === "string" && !settings.startRows ? settings.nInit : 1;
   // The mean variance is over the input's columns, the empty ones too.
   const tol = settings.tol * (data.X.cols / inputSchema(data.source.schema).width);
   const random = Random.seeded(settings.seed, "kMeans");

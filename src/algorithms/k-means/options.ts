@@ -1,4 +1,5 @@
 import { centresOption, ksOption } from "../../compute/clustering/options.js";
+import { startRowsOption } from "../../compute/clustering/start-rows.js";
 import type { MetricName } from "../../compute/geometry/metrics.js";
 import { OptionError } from "../../data/errors.js";
 import { choice, either, type Given, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
@@ -14,12 +15,13 @@ const count = () => integer({ min: 1 });
 const seeding = () => choice(["k-means++", "random"]);
 
 export const kMeansOptions = () => ({
-  nClusters: option("The number of centres: 8, or as many as init gives.", count()),
+  nClusters: option("The number of centres: 8, or as many as are given to start from.", count()),
   init: option(
     "How to draw the first centres, or the centres themselves.",
     either(seeding(), centresOption()),
     "k-means++",
   ),
+  startRows: option("The rows to start from, counted from 1, in place of init.", startRowsOption()),
   nInit: option("How many starts to try. Given centres are tried once.", count(), 3),
   maxIter: option("The most rounds of one start.", count(), 300),
   tol: option(
@@ -47,7 +49,7 @@ export function miniBatchOptions() {
 }
 
 export function scanOptions() {
-  const { nClusters, init, ...others } = kMeansOptions();
+  const { nClusters, init, startRows, ...others } = kMeansOptions();
   return {
     ks: option("The numbers of clusters to try. By default 2 to 10, and on while that pays.", ksOption()),
     sampleSize: option("The most rows on which the silhouette is taken.", integer({ min: 3 }), DEFAULT_SAMPLE_SIZE),
@@ -62,11 +64,18 @@ export type ScanOptions = Given<ReturnType<typeof scanOptions>>;
 export type Settings = Parsed<ReturnType<typeof kMeansOptions>> & { nClusters: number };
 export type MiniBatchSettings = Parsed<ReturnType<typeof miniBatchOptions>> & { nClusters: number };
 
-export function settle<O extends Pick<Settings, "init"> & { nClusters?: number }>(kind: string, options: O) {
-  const given = typeof options.init === "string" ? undefined : options.init.length;
+export function settle<O extends Pick<Settings, "init" | "startRows"> & { nClusters?: number }>(
+  kind: string,
+  options: O,
+) {
+  const { init, startRows } = options;
+  const centres = typeof init === "string" ? undefined : init;
+  if (centres && startRows) throw new OptionError(`${kind}: give init or startRows, not both.`, "startRows");
+  const given = (startRows ?? centres)?.length;
   const nClusters = options.nClusters ?? given ?? DEFAULT_CLUSTERS;
   if (given !== undefined && given !== nClusters) {
-    throw new OptionError(`${kind}: init has ${given} centres, but nClusters is ${nClusters}.`, "init");
+    const [name, noun] = startRows ? ["startRows", "rows"] : ["init", "centres"];
+    throw new OptionError(`${kind}: ${name} has ${given} ${noun}, but nClusters is ${nClusters}.`, name);
   }
   return { ...options, nClusters };
 }

@@ -61,8 +61,8 @@ export function silhouetteCount(
     option: "nClusters",
     measure: "silhouette",
     merit: "the highest silhouette",
-    scan(prepared, { nClusters, init, metric, seed }, trace) {
-      if (nClusters !== undefined || typeof init === "object") return undefined;
+    scan(prepared, { nClusters, init, startRows, metric, seed }, trace) {
+      if (nClusters !== undefined || typeof init === "object" || startRows !== undefined) return undefined;
       const X = prepared();
       const scan =
         rowCount(X) < FEWEST_ROWS ? undefined : scanKMeans(X, { metric, seed } as ScanOptions, watchersOf(trace));

@@ -3,7 +3,9 @@
  * row's cost, its squared distance from the centres so far. The greedy form draws a few and keeps the one that lowers
  * the total cost most.
  */
+import { startPositions } from "../../compute/clustering/start-rows.js";
 import { denseRows } from "../../compute/geometry/points.js";
+import { OptionError } from "../../data/errors.js";
 import type { Matrix } from "../../data/matrix.js";
 import type { Random } from "../../data/random.js";
 import { indices } from "../../data/vector.js";
@@ -14,8 +16,9 @@ import { givenCentres, type MetricRows } from "./rows.js";
 export function seeder(
   data: MetricRows,
   partition: Partition,
-  { init, nClusters }: Settings,
+  { init, startRows, nClusters }: Settings,
 ): (random: Random) => Matrix {
+  if (startRows) return () => givenRows(data, startRows);
   if (typeof init !== "string") return () => givenCentres(data, init);
   if (init === "random") return (random) => denseRows(data.X, randomRows(data, nClusters, random));
   const trials = 2 + Math.floor(Math.log(nClusters));
@@ -29,6 +32,12 @@ export function seeder(
     }
     return denseRows(data.X, chosen);
   };
+}
+
+function givenRows({ kind, X, blanks }: MetricRows, startRows: readonly number[]): Matrix {
+  const blank = startRows.find((row) => blanks.includes(row - 1));
+  if (blank === undefined) return denseRows(X, startPositions(kind, startRows, X.rows));
+  throw new OptionError(`${kind}: startRows names row ${blank}, which is all zeros and has no direction.`, "startRows");
 }
 
 /** Different rows, drawn in proportion to their weights: the first to arrive in a race of exponential clocks. */

@@ -14,7 +14,11 @@ export function pageRankOptions<N extends Name>() {
   const weights = described(map, "a Map from nodes to weights");
   const ranks = described(v.union([ranking, map]), "a result of pageRank or a Map from nodes to ranks");
   return {
-    damping: option("The probability of following an edge.", real({ min: 0, below: 1 }), 0.85),
+    damping: option(
+      "The probability of following an edge. At 1 the ranks may never settle.",
+      real({ min: 0, max: 1 }),
+      0.85,
+    ),
     personalization: option("Each node's weight as a place to restart. Nodes that are left out get none.", weights),
     start: option("Ranks to start from, such as those of an earlier form of the graph.", ranks),
     tol: option(
@@ -31,6 +35,8 @@ export type Settings = ReturnType<typeof settingsFor>;
 
 /** Keeps a damping of 0.999999 from running for hours unasked. */
 const MOST_DEFAULT_ROUNDS = 100_000;
+/** At a damping of 1 no number of rounds is sure to be enough. */
+const UNDAMPED_ROUNDS = 1000;
 /** Sweeping in blocks keeps the rate of convergence, but can start further from the answer. */
 const SPARE_ROUNDS = 20;
 
@@ -58,6 +64,7 @@ export function settingsFor<N extends Name>(nodes: readonly N[], options?: PageR
 
 /** The change is at most 2 in the first round, and shrinks by the damping in each. */
 function roundsNeeded(damping: number, tol: number): number {
+  if (damping === 1) return UNDAMPED_ROUNDS;
   const rounds = Math.ceil((Math.log(Math.min(tol, 1)) - Math.LN2) / Math.log(damping));
   return Math.min(rounds + SPARE_ROUNDS, MOST_DEFAULT_ROUNDS);
 }

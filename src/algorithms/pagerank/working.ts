@@ -1,18 +1,60 @@
-/** PageRank's working: the ranks after each round. */
+/** PageRank's working: the ranks after each round, and of a small graph what each node receives. */
 import { largest } from "../../compute/largest.js";
+import { withoutNoise } from "../../data/by-hand.js";
+import { figureText } from "../../data/figures.js";
 import { isSmall, MOST_ROWS, stepTable } from "../../data/trace.js";
-import type { Step } from "../../data/working.js";
+import { sum } from "../../data/vector.js";
+import type { Figure, Step } from "../../data/working.js";
 import type { Graph } from "./graph.js";
 import type { Settings } from "./options.js";
 
 export function startStep(graph: Graph, { damping, start }: Settings): Step {
-  const deadEnds = graph.links.outWeights.filter((weight) => weight === 0).length;
-  const facts = { nodes: graph.nodes.length, edges: graph.edgeCount, "dead ends": deadEnds, damping };
-  return { kind: "start", title: "Starting ranks", facts, ...picture(graph, start.slice()) };
+  const { nodes, links } = graph;
+  const deadEnds = links.outWeights.filter((weight) => weight === 0).length;
+  const facts = { nodes: nodes.length, edges: graph.edgeCount, "dead ends": deadEnds, damping };
+  const term = ({ from, weight }: InLink) =>
+    `${weight === 1 ? "" : `${figureText(weight)} × `}${nodes[from]}/${figureText(links.outWeights[from])}`;
+  const sums = inLinksOf(graph)?.map((own) => own.map(term).join(" + ") || "nothing");
+  const more = sums && { [links.weights ? "out-weight" : "out-links"]: links.outWeights, receives: sums };
+  return { kind: "start", title: "Starting ranks", facts, ...picture(graph, start.slice(), more) };
 }
 
-export function roundStep(graph: Graph, ranks: Float64Array, facts: Record<string, number>): Step {
-  return { kind: "round", title: `Round ${facts.round}`, facts, ...picture(graph, ranks) };
+export function roundStep(
+  graph: Graph,
+  { damping, restart }: Settings,
+  [before, ranks]: Float64Array[],
+  { round, restarting, change }: Record<"round" | "restarting" | "change", number>,
+): Step {
+  const share = ({ from, weight }: InLink) => before[from] * (weight / graph.links.outWeights[from]);
+  const received = inLinksOf(graph)?.map((own) => sum(own.map(share)));
+  const more = received && { received, restart: restart.map((part) => part * restarting) };
+  const title = `Round ${round}${more ? `: rank = ${damping} × received + restart` : ""}`;
+  const facts = { round, restarting, change: withoutNoise(change) };
+  return { kind: "round", title, facts, ...picture(graph, ranks, more) };
+}
+
+export function cycleStep(graph: Graph, ranks: Float64Array, round: number, repeated: number): Step {
+  const earlier = repeated === 0 ? "the starting ranks" : `round ${repeated}`;
+  const title = `Round ${round} repeats ${earlier}, so the ranks will never settle`;
+  return { kind: "cycle", title, facts: { period: round - repeated }, ...picture(graph, ranks) };
+}
+
+interface InLink {
+  readonly from: number;
+  readonly weight: number;
+}
+
+/** Each node's, if the graph is small. Parallel edges are one link. */
+function inLinksOf(graph: Graph): InLink[][] | undefined {
+  const { nodes, directed } = graph;
+  if (!isSmall(nodes.length)) return undefined;
+  const weights = nodes.map(() => nodes.map(() => 0));
+  for (const [source, target, weight] of graph.edges()) {
+    const [from, to] = [nodes.indexOf(source), nodes.indexOf(target)];
+    weights[to][from] += weight;
+    if (!directed && from !== to) weights[from][to] += weight;
+  }
+  return weights.map((own) => own.flatMap((weight, from) => (weight > 0 ? [{ from, weight }] : [])));
 }
 
 /** The change falls by a steady factor, so its logarithm tells how far along the run is. */
@@ -21,8 +63,10 @@ export function progressOf(round: number, change: number, { tol, maxIter }: Sett
 }
 
 /** A small graph keeps its order from round to round; a large one shows its leaders. */
-function picture({ nodes }: Graph, ranks: Float64Array) {
+function picture({ nodes }: Graph, ranks: Float64Array, more: Record<string, ArrayLike<Figure>> = {}) {
   const shown = isSmall(nodes.length) ? [...nodes.keys()] : largest(ranks, MOST_ROWS);
-  const table = stepTable(["node", "rank"], nodes, (_, at) => [nodes[shown[at]], ranks[shown[at]]]);
+  const table = stepTable(["node", "rank", ...Object.keys(more)], nodes, (_, at) =>
+    [nodes, ranks, ...Object.values(more)].map((column) => column[shown[at]]),
+  );
   return { table, snapshot: { values: ranks } };
 }

@@ -15,10 +15,11 @@ import { needsGram, type Svd, svd } from "../../compute/linalg/svd.js";
 import { defineLearner, type Training } from "../../data/define-learner.js";
 import { rowOf } from "../../data/matrix.js";
 import type { Parsed } from "../../data/options.js";
+import { Trace } from "../../data/trace.js";
 import { surveyColumns } from "./fast/centring.js";
 import { type Axes, PcaModel } from "./model.js";
 import { checkShape, doorOf, isShare, pcaOptions, suggestComponents, TRAITS } from "./options.js";
-import { centringSteps, componentSteps } from "./working.js";
+import { isByHand, pcaSteps } from "./working.js";
 
 function analyse({ X, trace }: Training<"transform">, options: Parsed<ReturnType<typeof pcaOptions>>): PcaModel {
   const { nComponents, whiten, svdSolver, seed } = options;
@@ -33,7 +34,7 @@ function analyse({ X, trace }: Training<"transform">, options: Parsed<ReturnType
 
   // 2. Form XᵀX, which is C but for the divisor. Where it would be too large, the solver works on X itself.
   const gram = withGram ? gramOf(centred) : undefined;
-  trace.step(() => centringSteps(X, mean, centred.total, gram));
+  const products = trace.isWatched && gram ? { ...gram, data: gram.data.slice() } : undefined;
 
   // 3. Find its leading eigenvectors.
   const eigen = svd({ ...centred, gram }, wanted, svdSolver, seed);
@@ -41,7 +42,8 @@ function analyse({ X, trace }: Training<"transform">, options: Parsed<ReturnType
 
   // 4. Project: the model scores a row x as (x - mean) · axis, for each axis.
   const model = new PcaModel({ schema: X.schema, ...axes, whiten, solver: eigen.method });
-  trace.step(() => componentSteps(model, { solver: model.solver }));
+  const inFull = () => analyse({ X, trace: new Trace() }, { ...options, nComponents: undefined });
+  trace.step(() => pcaSteps(X, model, isByHand(X) ? inFull() : model, products));
   trace.progress(1);
   return model;
 }

@@ -31,6 +31,9 @@ interface RankFlags extends FileFlags, OutputFlags {
   readonly weight?: string | false;
 }
 
+const UNDAMPED =
+  "The ranks have not converged. At damping 1 they can go round in a cycle for ever; any lower damping settles them.";
+
 export const rank: CommandSpec<RankFlags> = {
   usage: "rank <file>",
   summary: "rank the nodes of a list of edges by PageRank",
@@ -57,17 +60,20 @@ export const rank: CommandSpec<RankFlags> = {
       ...defined({ form, source, target, weight, directed: flags.undirected ? false : undefined }),
     });
     const personalization = restart && new Map(restart.map((node) => [node, 1]));
+    const settings = parseSettings(flags.set);
     const ranking = pageRank(graph, {
       ...defined({ personalization, ...session.watch("Ranking") }),
-      ...parseSettings(flags.set),
+      ...settings,
     });
     const { nodes, nIter, converged } = ranking;
-    if (!converged) session.note("The ranks have not converged. Raise maxIter with --set.");
+    if (!converged)
+      session.note(settings.damping === 1 ? UNDAMPED : "The ranks have not converged. Raise maxIter with --set.");
     await session.save(flags.out, "the ranks", () =>
       toCsv(Table.fromRecords(ranking.top(nodes.length), { types: { node: "category" } })),
     );
     const top = ranking.top(flags.top);
-    const title = `${counted(nodes.length, "node")} and ${counted(graph.edgeCount, "edge")}, ranked in ${counted(nIter, "round")}`;
+    const outcome = converged ? "ranked in" : "not converged after";
+    const title = `${counted(nodes.length, "node")} and ${counted(graph.edgeCount, "edge")}, ${outcome} ${counted(nIter, "round")}`;
     const chart = {
       kind: "bars",
       valueLabel: "rank",

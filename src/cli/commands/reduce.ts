@@ -1,4 +1,5 @@
 import { Projection } from "../../algorithms/pca/model.js";
+import { withoutNoise } from "../../data/by-hand.js";
 import { quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { type Frame, toFrame, toTable } from "../../data/frame.js";
@@ -77,7 +78,7 @@ function components(
   const across = componentNames.slice(0, MOST_COMPONENTS_ACROSS);
   const all = Array.from(loadings, ([name, weights]) => ({
     name,
-    weights: Array.from(weights.subarray(0, across.length)),
+    weights: Array.from(weights.subarray(0, across.length), (weight) => withoutNoise(weight)),
   }));
   const isCut = all.length > MOST_LOADINGS_SHOWN;
   const shown = isCut

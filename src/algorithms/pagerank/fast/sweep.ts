@@ -30,9 +30,11 @@ export function withIteration<T>(links: Links, settings: Settings, formula: Form
   const work = links.sources.length + links.outWeights.length;
   const isShared = work >= MIN_SHARED_WORK;
   const chunks = links.chunkNodes.length - 1;
-  const blockChunks = isShared ? Math.ceil(chunks / SHARED_BLOCKS) : chunks;
+  // With no restarts the answer can depend on the way there, so only the textbook's rounds will do.
+  const isPlain = settings.damping === 1;
+  const blockChunks = isShared && !isPlain ? Math.ceil(chunks / SHARED_BLOCKS) : chunks;
   return withTeam(isShared ? work * COST.link : 0, (team) => {
-    const sweep = sweepOf(links, settings, !isShared && chunks > 1, team);
+    const sweep = sweepOf(links, settings, !isShared && !isPlain && chunks > 1, team);
     const { ranks, sendRates, sums } = sweep;
     const run = team.prepare(sweepTask(formula), sweep);
     // Mixing old and new ranks lets their total drift from 1. Only their proportions matter, so it is left to.
@@ -189,7 +191,7 @@ function sendRatesOf({ weights, outWeights }: Links, rates: Float64Array): Float
  */
 function stridesOf(links: Links, damping: number, strides: Float64Array): Float64Array {
   const { sources, targets, weights, outWeights, chunkNodes, chunkLinks } = links;
-  if (chunkNodes.length === 2) return strides.fill(1);
+  if (chunkNodes.length === 2 || damping === 1) return strides.fill(1);
   for (let chunk = 0; chunk < chunkNodes.length - 1; chunk++) {
     for (let link = chunkLinks[chunk], end = chunkLinks[chunk + 1], first = chunkNodes[chunk]; link < end; link++) {
       if (sources[link] === first + targets[link]) strides[sources[link]] += weights ? weights[link] : 1;
