@@ -78,6 +78,11 @@ export class Session {
     return { onProgress: this.progress(label), onStep: this.flags.explain ? onStep : undefined };
   }
 
+  /** Puts steps before those that were watched. */
+  explainFirst(steps: () => readonly Step[]): void {
+    if (this.#steps.length > 0) this.#steps.unshift(...steps());
+  }
+
   async finish(outcome: Outcome): Promise<void> {
     this.endProgress();
     const { title, json, extras } = outcome;

@@ -16,6 +16,7 @@ import {
 } from "./flags.js";
 import { columnOptions, openInput } from "./input.js";
 import { saveModelFile } from "./model-file.js";
+import { scalingSteps } from "./scaling-steps.js";
 import type { Session } from "./session.js";
 
 export interface UnsupervisedFlags extends ColumnFlags, LearnerFlags, BatchFlags, OutputFlags {
@@ -47,6 +48,7 @@ export async function openExploration(file: string, flags: UnsupervisedFlags, se
     const model = streamed
       ? await fitBatches(learner, batches)
       : learner.fit(data.featuresFor(learner), undefined, session.watch("Fitting"));
+    session.explainFirst(() => scalingSteps(model, data.featuresFor(learner)));
     await saveModelFile(flags.model, model, input.first, undefined, session);
     return model;
   }

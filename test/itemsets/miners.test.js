@@ -119,10 +119,6 @@ describe.each([
     const baskets = Object.freeze(randomBaskets({ rows: 60, items: 14, density: 0.6, seed: 3 }).map(Object.freeze));
     const [steps, shares] = [[], []];
     const watched = mine(baskets, { onStep: (step) => steps.push(step), onProgress: (share) => shares.push(share) });
-<<<<<<< HEAD
-    expect(watched.toJSON()).toEqual(mine(baskets).toJSON());
-    expect(Math.max(...steps.map(({ table }) => table?.rows.length ?? 0))).toBeLessThanOrEqual(40);
-=======
     // The working joins by name, so it makes and prunes other candidates, but must count the same ones.
     const outcome = ({ state, levels }) => ({
       ...state,
@@ -130,7 +126,6 @@ describe.each([
     });
     expect(outcome(watched)).toEqual(outcome(mine(baskets)));
     expect(Math.max(...steps.map(({ table }) => table?.rows.length ?? 0))).toBe(20);
->>>>>>> next
     expect(shares).toEqual(shares.toSorted((a, b) => a - b));
     expect(shares.at(-1)).toBe(1);
   });

@@ -39,7 +39,7 @@ export function responsibilitySteps({ points }: Floored, mixture: Mixture, label
   const names = showsValues(points) ? columnNames(points.schema) : [];
   const each = (name: string) => components.map((component) => `${name} ${component}`);
   const withDensities = components.length <= MOST_DENSITIES;
-  const columns = ["row", ...names, ...(withDensities ? each("density") : []), "p(row)", ...each("resp."), "cluster"];
+  const columns = ["row", ...names, ...(withDensities ? each("pdf") : []), "p(row)", ...each("resp."), "cluster"];
   const table = stepTable(columns, labels, (label, row) => {
     const values = rowOf(points, row);
     const scores = components.map((component) => scoreOf(densities, component, values));
@@ -53,7 +53,7 @@ export function responsibilitySteps({ points }: Floored, mixture: Mixture, label
       label,
     ];
   });
-  const title = `${when}: responsibility = weight × density / p(row), where p(row) = Σ weight × density`;
+  const title = `${when}: responsibility = weight × pdf / p(row), where p(row) = Σ weight × pdf`;
   return [{ kind: "responsibilities", title, depth: 1, facts: {}, table, snapshot: snapshotOf(mixture, labels) }];
 }
 

@@ -29,7 +29,8 @@ export function roundStep(
   const received = inLinksOf(graph)?.map((own) => sum(own.map(share)));
   const more = received && { received, restart: restart.map((part) => part * restarting) };
   const title = `Round ${round}${more ? `: rank = ${damping} × received + restart` : ""}`;
-  const facts = { round, restarting, change: withoutNoise(change) };
+  const stuck = sum(before.filter((_, node) => graph.links.outWeights[node] === 0));
+  const facts = { round, ...(stuck > 0 && { "rank on dead ends": stuck }), restarting, change: withoutNoise(change) };
   return { kind: "round", title, facts, ...picture(graph, ranks, more) };
 }
 
