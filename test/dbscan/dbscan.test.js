@@ -124,20 +124,21 @@ test("shows its working, and explains a prediction", () => {
   const steps = [];
   const rows = column([0, 1, 2, 3, 6, 9, 10, 11, 12, 40]);
   const model = dbscan({ eps: 3, minSamples: 4 }).fit(rows, undefined, { onStep: (step) => steps.push(step) });
-  expect(steps.map(({ kind }) => kind)).toEqual(["cores", "cluster", "cluster", "borders"]);
-  expect([...steps[1].snapshot.labels]).toEqual([0, 0, 0, 0, -1, -1, -1, -1, -1, -1]);
-  expect(steps[3].facts).toEqual({ clusters: 2, "border points": 1, noise: 1 });
+  expect(steps.map(({ kind }) => kind)).toEqual(["distances", "cores", "cluster", "cluster", "borders"]);
+  expect(steps[0].table.rows[1]).toEqual([2, 1, 0, 1, 2, 5, 8, 9, 10, 11, 39]);
+  expect([...steps[2].snapshot.labels]).toEqual([0, 0, 0, 0, -1, -1, -1, -1, -1, -1]);
+  expect(steps[4].facts).toEqual({ clusters: 2, "border points": 1, noise: 1 });
   const [border, noise] = model.explain(column([6, 20]));
   expect([border.prediction, border.steps[0].table.rows]).toEqual([
     0,
     [
-      [0, 1, 3, 3],
-      [1, 1, 5, 3],
+      [0, 1, 4, 3],
+      [1, 1, 6, 3],
     ],
   ]);
   expect([noise.prediction, noise.steps[0].facts]).toEqual([
     -1,
-    { eps: 3, "nearest core point": 8, "its cluster": 1, distance: 8 },
+    { eps: 3, "nearest core point": 9, "its cluster": 1, distance: 8 },
   ]);
 });
 

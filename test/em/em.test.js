@@ -219,8 +219,8 @@ test("explains a prediction by Bayes' rule", () => {
   const logNormal = (distance, deviation) => -(distance ** 2) / 2 - Math.log(deviation * Math.sqrt(2 * Math.PI));
   expect(prediction).toBe(1);
   expectClose(steps[0].table.rows, [
-    [1, 2 / 3, 1.5, logNormal(1.5, 2), 1],
-    [0, 1 / 3, 97, logNormal(97, 1), 0],
+    [1, 2 / 3, 1.5, logNormal(1.5, 2), Math.exp(logNormal(1.5, 2)), (2 / 3) * Math.exp(logNormal(1.5, 2)), 1],
+    [0, 1 / 3, 97, logNormal(97, 1), 0, 0, 0],
   ]);
 });
 
@@ -264,7 +264,7 @@ describe("refuses", () => {
     [{ meansInit, nComponents: 3 }, "meansInit has 2 entries"],
     [{ meansInit: [[0, 1]] }, "meansInit has 2 columns"],
     [{ nComponents: 2, weightsInit: [0.5, 0.5] }, "weightsInit needs meansInit"],
-    [{ meansInit, weightsInit: [0.5, 0.6] }, "add up to 1"],
+    [{ meansInit, weightsInit: [0.5, 0] }, "positive numbers"],
     [{ meansInit, covariancesInit: [[[1]], [[-1]]] }, "positive definite"],
     [{ meansInit, covariancesInit: [identity(2), identity(2)] }, "1 x 1"],
   ])("%j", (options, message) => {

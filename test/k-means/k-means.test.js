@@ -305,14 +305,15 @@ describe("working", () => {
   const records = LINE.map((age) => ({ age }));
 
   test("reports the start, each round and the result", () => {
-    const steps = [];
-    kMeans({ init: [[0], [1]] }).fit(records, undefined, { onStep: (step) => steps.push(step) });
-    expect(steps.map(({ kind }) => kind)).toEqual(["start", "round", "round", "round", "result"]);
+    const all = [];
+    kMeans({ init: [[0], [1]] }).fit(records, undefined, { onStep: (step) => all.push(step) });
+    expect(all.map(({ kind }) => kind).join(" ")).toBe("start assign round assign round assign round result");
+    const steps = all.filter(({ kind }) => kind !== "assign");
     expect(steps[1].table).toEqual({
-      columns: ["cluster", "rows", "age"],
+      columns: ["cluster", "rows", "members", "age"],
       rows: [
-        [0, 1, 0],
-        [1, 5, 7.2],
+        [0, 1, "1", 0],
+        [1, 5, "2 3 4 5 6", 7.2],
       ],
     });
     expectClose(
@@ -346,8 +347,9 @@ describe("working", () => {
     expect(prediction).toBe(1);
     expectClose(steps[0].table.rows, [1, Math.SQRT2, 0, 3]);
     expect(steps[1].table.rows).toEqual([
-      ["b", 3, 4, 0, 8],
-      ["a", 0, 1, 0, -1],
+      ["b", 3, 4, 0, 1, 9, 8],
+      ["a", 0, 1, 0, 1, 0, -1],
+      ["c", 5, 5, 5, 0, 0, 0],
     ]);
   });
 });

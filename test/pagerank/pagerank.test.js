@@ -127,7 +127,9 @@ test("shows the textbook's rounds on a small graph", () => {
   expect(steps[0].facts).toEqual({ nodes: 3, edges: 3, "dead ends": 1, damping: 0.5 });
   expectClose(steps[1].snapshot.values, [8 / 36, 11 / 36, 17 / 36]);
   expectClose(steps[1].facts.change, 10 / 36);
-  expect(steps.at(-1).table.rows).toEqual(result.nodes.map((node) => [node, result.rankOf(node)]));
+  expect(steps.at(-1).table.rows.map((row) => row.slice(0, 2))).toEqual(
+    result.nodes.map((node) => [node, result.rankOf(node)]),
+  );
   expect(steps).toHaveLength(result.nIter + 1);
   expect(shares).toEqual(shares.toSorted((a, b) => a - b));
   expect(shares.at(-1)).toBe(1);
@@ -151,7 +153,7 @@ test.each([{ ranks: Float64Array.of(1) }, { ranks: Float64Array.of(Number.NaN, 1
 );
 
 test.each([
-  [{ damping: 1 }, /below 1/],
+  [{ damping: 1.01 }, /at most 1/],
   [{ tol: 0 }, /above 0/],
   [{ alpha: 0.5 }, /damping/],
   [{ personalization: { a: 1 } }, /a Map/],

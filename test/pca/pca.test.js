@@ -102,7 +102,7 @@ describe("pca", () => {
   test("shows its working", () => {
     const steps = [];
     pca().fit(FIVE, undefined, { onStep: (step) => steps.push(step) });
-    expect(steps.map(({ kind }) => kind)).toEqual(["centre", "covariance", "eigenvalues", "components"]);
+    expect(steps.map(({ kind }) => kind)).toEqual(["centre", "covariance", "eigenvalues", "components", "scores"]);
     expectClose(steps[1].table.rows, [
       ["x0", 12.5, 12.25],
       ["x1", 12.25, 15.5],

@@ -57,7 +57,9 @@ function climb(data: Floored, expectation: Expectation, start: Mixture, trace: T
     });
     trace.step(() => roundStep(data, soFar(), statistics.logLikelihood - previous));
     trace.progress(round / maxIter);
-    if (converged || round === maxIter) return soFar();
+    if (!converged && round < maxIter) continue;
+    trace.step(() => responsibilitySteps(data, mixture, expectation.labels(), "To finish"));
+    return soFar();
   }
 }
 
@@ -100,10 +102,7 @@ function fitMixture({ X, trace }: Training<"clustering", Frame>, settings: Setti
   const isLikelier = (next: MixtureFit, kept: MixtureFit) =>
     lastOf(next.logLikelihoods) > lastOf(kept.logLikelihoods) + CLEARLY_HIGHER;
   const { best } = bestOfStarts(starts, run, isLikelier, trace);
-  trace.step(() => [
-    ...responsibilitySteps(data, best, best.labels.slice(), "To finish"),
-    resultStep(data, best, starts),
-  ]);
+  trace.step(() => resultStep(data, best, starts));
   return new GaussianMixtureModel({ schema: X.schema, ...best });
 }
 

@@ -23,7 +23,6 @@ import {
 import { type ModelFile, readModelFile } from "../model-file.js";
 import { readNewRows } from "../new-rows.js";
 import { hasReasons, Reasons } from "../reasons.js";
-import { scalingSteps } from "../scaling-steps.js";
 import type { Session } from "../session.js";
 
 interface ExplainFlags extends TableFlags, TreeFlags {
@@ -84,8 +83,6 @@ export const explain: CommandSpec<ExplainFlags> = {
       { type: "steps", title: `Row ${row}: ${figureText(prediction)}`, steps },
       ...(contributions ? rowReasonBlocks(row, contributions, target) : []),
     ]);
-    const scaling = final.labels ? scalingSteps(model) : [];
-    if (scaling.length > 0) blocks.unshift({ type: "steps", title: "Every row", steps: scaling });
     if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));
     const json = { explanations, meanContributions };
     // Each row's table sits beside its chart in a report, so the model's own charts come last.
