@@ -1,3 +1,4 @@
+import type { ContributionOptions, Contributions } from "./contributions.js";
 import type { Features } from "./frame.js";
 import type { Label, Labels } from "./labels.js";
 import type { Matrix } from "./matrix.js";
@@ -108,6 +109,7 @@ export interface Fitted extends Predictor {
   predictInterval?(X: Features): Matrix;
   check?(X: Features): Finding[];
   explain?(X: Features): Explanation[];
+  contributions?(X: Features, options?: ContributionOptions): Contributions;
   partialFit?(X: Features, y?: Labels, options?: FitOptions): Fitted;
 }
 

@@ -40,6 +40,7 @@ test.each([
   ["PCA", (library) => library.pca({ nComponents: 3 }).fit(X).transform(X)],
   ["neighbours", (library) => library.nearestNeighbors({ algorithm: "brute" }).fit(X).kneighbors(X)],
   ["a forest", (library) => library.randomForest({ nEstimators: 4, criterion: "entropy" }).fit(X, y)],
+  ["contributions", (library) => library.cartRegressor().fit(X, y).contributions(X.slice(0, 5))],
   ["itemsets", (library) => library.apriori(baskets, { minSupport: 0.05 })],
 ])("%s on wider data is the same", (_, work) => sameToTheBit(work(edge), work(native)));
 
@@ -62,7 +63,7 @@ test.each(kernels)("%s is compiled where it may be, and can be interpreted where
   try {
     const { functions } = fresh(1);
     expect(Object.isFrozen(functions)).toBe(false);
-    expect(Object.keys(functions)).toEqual(Object.keys(compiled).filter((name) => compiled[name] instanceof Function));
+    expect(Object.keys(functions)).toEqual(Object.keys(compiled).filter((name) => name !== "memory"));
   } finally {
     vi.unstubAllGlobals();
   }
