@@ -1,5 +1,5 @@
 export { type AdaBoostModel, adaBoost } from "./algorithms/adaboost/index.js";
-export { type C45Model, c45 } from "./algorithms/c45/index.js";
+export { type C45Model, c45, type Id3Model, id3 } from "./algorithms/c45/index.js";
 export {
   type CartModel,
   type CartOptions,

@@ -116,7 +116,7 @@ export function vectorBlocks(model: Fitted): Block[] {
 
 export function checkTreeFlags({ tree, rules }: TreeFlags, isTree: boolean): void {
   if ((tree !== undefined || rules) && !isTree)
-    throw new OptionError("--tree and --rules need a single tree: cart or c45.");
+    throw new OptionError("--tree and --rules need a single tree: cart, c45 or id3.");
   if (tree !== undefined && ![".svg", ".dot", ".gv"].includes(extname(tree).toLowerCase())) {
     throw new OptionError("--tree needs a file name that ends in .svg or .dot.");
   }

@@ -59,10 +59,10 @@ export function stepElement({ title, depth = 0, facts = {}, table }: Step, docum
   return html("div", attributes, heading, table?.rows.length ? tableElement(table, document) : undefined);
 }
 
-export function tableElement({ columns, rows: all, whole, signed }: ShownTable, document: Document): Element {
+export function tableElement({ columns, rows: all, whole, ...looks }: ShownTable, document: Document): Element {
   const html = htmlMaker(document);
   const rows = all.slice(0, MOST_ROWS);
-  const { texts, isNumeric } = tableTexts({ columns, rows, signed });
+  const { texts, isNumeric } = tableTexts({ ...looks, columns, rows });
   const aligned = isNumeric.map((isNumber): Record<string, string> => (isNumber ? { class: "number" } : {}));
   const head = html("tr", {}, ...columns.map((name, at) => html("th", { scope: "col", ...aligned[at] }, name)));
   const body = rows.map((_, row) => html("tr", {}, ...texts.map((column, at) => html("td", aligned[at], column[row]))));

@@ -1,4 +1,4 @@
-import { columnTexts, isNumericColumn } from "../data/figures.js";
+import { columnTexts, factorTexts, isNumericColumn } from "../data/figures.js";
 import type { Figure, StepTable } from "../data/working.js";
 
 export interface ShownTable extends StepTable {
@@ -11,10 +11,12 @@ export function signedTexts(figures: readonly Figure[]): string[] {
 }
 
 /** For each column: its cells as text, and whether they are numbers. */
-export function tableTexts({ columns, rows, signed }: ShownTable): { texts: string[][]; isNumeric: boolean[] } {
+export function tableTexts(table: ShownTable): { texts: string[][]; isNumeric: boolean[] } {
+  const { columns, rows, signed, hasFactors } = table;
+  const plainTexts = hasFactors ? factorTexts : columnTexts;
   const byColumn = columns.map((_, at) => rows.map((row) => row[at]));
   return {
-    texts: byColumn.map((figures, at) => (at === signed ? signedTexts : columnTexts)(figures)),
+    texts: byColumn.map((figures, at) => (at === signed ? signedTexts : plainTexts)(figures)),
     isNumeric: byColumn.map(isNumericColumn),
   };
 }

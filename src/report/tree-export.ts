@@ -5,7 +5,7 @@ import { drawTree } from "./charts/tree.js";
 import { shorten } from "./dom.js";
 import { emptyDocument } from "./html.js";
 
-/** The model of `cart`, `cartRegressor` or `c45`. */
+/** The model of `cart`, `cartRegressor`, `c45` or `id3`. */
 export interface SingleTree {
   nodes(): TreeNode[];
   readonly classes?: readonly Label[];

@@ -1,7 +1,8 @@
+import { withoutNoise } from "../../data/figures.js";
 import type { Rows } from "../../data/input.js";
 import type { Fitted } from "../../data/learner.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
-import { MOST_ROWS, stepTable } from "../../data/trace.js";
+import { isSmall, rowsShown, stepTable } from "../../data/trace.js";
 import { argMax, indices, sum } from "../../data/vector.js";
 import type { Explanation, Step } from "../../data/working.js";
 import { treeText } from "../trees/describe.js";
@@ -18,47 +19,78 @@ export function roundStep(
   model: () => Fitted,
 ): Step {
   const order = indices(weights.length);
-  if (order.length > MOST_ROWS) order.sort((a, b) => weights[b] - weights[a] || a - b);
-  const table = stepTable(["row", "weight", "class", "predicted", ""], order, (row) => [
-    positions?.[row] ?? row,
-    weights[row],
-    classes[codes[row]],
-    classes[votes[row]],
-    codes[row] === votes[row] ? "" : "wrong",
-  ]);
+  if (!isSmall(order.length)) order.sort((a, b) => weights[b] - weights[a] || a - b);
+  // The next weights are worked out as adaboost.ts's are, by shrinking the right rows, which cannot overflow.
+  const [factor, shrink] = [Math.exp(alpha), Math.exp(-alpha)];
+  const shrunkTotal = error + (1 - error) * shrink;
+  const reweighs = error > 0 && Number.isFinite(factor);
+  const columns = [
+    "row",
+    "weight",
+    "class",
+    "predicted",
+    "",
+    ...(reweighs ? ["× e^alpha if wrong", "next weight"] : []),
+  ];
+  const table = stepTable(columns, order, (row) => {
+    const [weight, isWrong] = [weights[row], codes[row] !== votes[row]];
+    const next = reweighs ? [weight * (isWrong ? factor : 1), (weight * (isWrong ? 1 : shrink)) / shrunkTotal] : [];
+    return [
+      (positions?.[row] ?? row) + 1,
+      weight,
+      classes[codes[row]],
+      classes[votes[row]],
+      isWrong ? "wrong" : "",
+      ...next,
+    ];
+  });
+  const halved = classes.length === 2 && { "half alpha": alpha / 2 };
+  const text = memberText(member, { schema: X.schema, classes });
   return {
     kind: "round",
-    title: `Round ${count}: ${memberText(member, { schema: X.schema, classes })}`,
-    facts: { error, alpha },
-    table,
+    title: `Round ${count}: ${text}${error === 0 ? ", which is never wrong, so boosting stops" : ""}`,
+    facts: { error, alpha, ...(reweighs && { ...halved, "e^alpha": factor, "new total": shrunkTotal * factor }) },
+    table: { ...table, hasFactors: true },
     snapshot: { values: positions ? undefined : weights.slice(), model },
   };
+}
+
+export function formulaStep(classCount: number, learningRate: number): Step {
+  const odds = `ln((1 − error) / error)${classCount > 2 ? ` + ln ${classCount - 1}` : ""}`;
+  const alpha = learningRate === 1 ? odds : `${learningRate} × (${odds})`;
+  const title = `Error = the weight of the wrong rows, and alpha = ${alpha}. The next weights are divided by their new total.`;
+  return { kind: "formula", title };
 }
 
 export function explainVotes(state: Voters, X: Rows, tally: Matrix): Explanation[] {
   const { members, alphas, classes } = state;
   const loudest = largestFirst(alphas)
-    .slice(0, MOST_ROWS)
+    .slice(0, rowsShown(members.length))
     .sort((a, b) => a - b);
   const shown = Array.from(loudest, (round) => ({
     round,
     text: memberText(members[round], state),
     votes: votesOf(members[round], X, classes),
   }));
-  const title =
-    shown.length < members.length
-      ? `The ${shown.length} rounds with most say, of ${members.length}`
-      : "Each round's vote";
+  const isCut = shown.length < members.length;
+  const title = isCut ? `The ${shown.length} rounds with most say, of ${members.length}` : "Each round's vote";
   return Array.from(indices(X.rows), (row) => {
     const totals = rowOf(tally, row);
     const votes = shown.map(({ round, text, votes }) => [round + 1, text, classes[votes[row]], alphas[round]]);
-    const shares = classes.map((label, code) => [label, totals[code], totals[code] / sum(alphas)]);
+    const unshown = (code: number) =>
+      withoutNoise(totals[code] - sum(shown.map(({ round, votes }) => (votes[row] === code ? alphas[round] : 0))));
+    const shares = classes.map((label, code) => [
+      label,
+      totals[code],
+      totals[code] / sum(alphas),
+      ...(isCut ? [unshown(code)] : []),
+    ]);
     const steps = [
       { kind: "votes", title, table: excerpt(["round", "classifier", "vote", "alpha"], votes, members.length) },
       {
         kind: "totals",
         title: "All votes, weighted by alpha",
-        table: { columns: ["class", "total", "share"], rows: shares },
+        table: { columns: ["class", "total", "share", ...(isCut ? ["from the rounds not shown"] : [])], rows: shares },
       },
     ];
     return { prediction: classes[argMax(totals)], steps };

@@ -5,7 +5,7 @@
  *   ratio = gain / entropy of the branch sizes
  *
  * Gain alone favours columns with many values, and the ratio alone favours lopsided splits, so a split must have at
- * least average gain to compete on ratio. A row with a gap goes down every branch as a fraction of itself. The grown
+ * least average gain to compete on ratio. A row with a missing value goes down every branch as a fraction of itself. The grown
  * tree is collapsed and pruned (pruning.ts), and is then the one that Weka's J48 gives, unless a column of many
  * categories was left out as noise (chance-columns.ts).
  *
@@ -15,15 +15,17 @@
 import { withClassWeights } from "../../data/class-weights.js";
 import { defineLearner, type Training } from "../../data/define-learner.js";
 import { dropUnusedLevels, type Frame, takeRows } from "../../data/frame.js";
+import type { Fitted } from "../../data/learner.js";
 import { gather, indices } from "../../data/vector.js";
 import { TREE_TRAITS } from "../trees/model.js";
-import type { Candidate, CandidateSearch, Choice } from "./candidates.js";
+import type { Tree } from "../trees/tree.js";
+import type { Candidate, CandidateSearch, Choice, Rejection } from "./candidates.js";
 import { chanceColumns } from "./chance-columns.js";
-import type { OpenNode } from "./fast/sorted-cases.js";
+import type { OpenNode, TrainingCases } from "./fast/sorted-cases.js";
 import { withCases } from "./fast/subtrees.js";
-import { C45Model } from "./model.js";
-import { errorsAsLeaf, TOLERANCE, toTree } from "./node.js";
-import { c45Options, type Settings } from "./options.js";
+import { C45Model, type TreeState } from "./model.js";
+import { errorsAsLeaf, type Node, TOLERANCE, toTree } from "./node.js";
+import { c45Options, type Growth } from "./options.js";
 import { collapse, prune } from "./pruning.js";
 import { c45Working, type Working } from "./working.js";
 
@@ -43,7 +45,8 @@ export function grow(
   for (let next = open.pop(); next; next = open.pop()) {
     const { node, cases } = next;
     const isSettled = errorsAsLeaf(node.counts) < TOLERANCE || node.weight < 2 * settings.minSamplesLeaf - TOLERANCE;
-    const candidates = isSettled ? [] : search.candidates(cases, node.counts);
+    const rejected: Rejection[] | undefined = working && [];
+    const candidates = isSettled ? [] : search.candidates(cases, node.counts, rejected);
     const choice = choose(candidates, settings);
     if (choice.best) {
       const { column, cut } = choice.best;
@@ -51,26 +54,31 @@ export function grow(
       node.split = { column, cut, children: children.map((child) => child.node) };
       for (const child of children.reverse()) (isLeftOpen?.(child) ? leftOpen : open).push(child);
     }
-    working?.settled(node, candidates, choice);
+    working?.settled(
+      next,
+      [...candidates, ...(rejected ?? [])].sort((a, b) => a.column - b.column),
+      choice,
+      training,
+    );
   }
   return leftOpen;
 }
 
 /** The first best wins a tie. */
-function choose(candidates: readonly Candidate[], { criterion }: Settings): Choice {
+function choose(candidates: readonly Candidate[], { criterion }: Growth): Choice {
   const averaged = candidates.filter(({ hasManyValues }) => !hasManyValues);
   const averageGain = averaged.reduce((sum, { gain }) => sum + gain, 0) / averaged.length;
+  const neededGain = criterion === "gain" ? -Infinity : averageGain - AVERAGE_GAIN_SLACK;
   let best: Candidate | undefined;
   let bestMerit = 0;
   for (const candidate of candidates) {
-    const competes = criterion === "gain" || candidate.gain >= averageGain - AVERAGE_GAIN_SLACK;
     const merit = criterion === "gain" ? candidate.gain : candidate.ratio;
-    if (competes && merit > bestMerit + TOLERANCE) [best, bestMerit] = [candidate, merit];
+    if (candidate.gain >= neededGain && merit > bestMerit + TOLERANCE) [best, bestMerit] = [candidate, merit];
   }
-  return { best, averageGain };
+  return { best, averageGain, neededGain };
 }
 
-/** Quinlan's C4.5, as Weka's J48 grows it. It takes categories and gaps as they are. */
+/** Quinlan's C4.5, as Weka's J48 grows it. It takes categories and missing values as they are. */
 export const c45 = defineLearner({
   kind: "c45",
   name: "c45",
@@ -81,27 +89,38 @@ export const c45 = defineLearner({
   isTree: true,
   comparedUpTo: Infinity,
   grid: { confidence: [0.01, 0.05, 0.1, 0.25, 0.5], minSamplesLeaf: [2, 5, 20] },
-  fit: growAndPrune,
+  fit: (given, settings) =>
+    fitTree(given, settings, C45Model, (root, training, working) => {
+      collapse(root, working);
+      if (settings.prune) prune(root, training, settings, working);
+    }),
 });
 
-function growAndPrune(given: Training<"classification", Frame>, settings: Settings): C45Model {
+/** Grows a tree on the rows that have weight, and hands it to `cutBack`. */
+export function fitTree<M extends Fitted>(
+  given: Training<"classification", Frame>,
+  settings: Growth,
+  Model: new (state: TreeState) => M,
+  cutBack?: (root: Node, training: TrainingCases, working?: Working) => void,
+): M {
   const { classes, codes, trace } = given;
   const weights =
     withClassWeights(settings.classWeight, given, given.weights) ?? new Float64Array(codes.length).fill(1);
   const kept = indices(codes.length).filter((row) => weights[row] > 0);
   const X = kept.length < codes.length ? dropUnusedLevels(takeRows(given.X, kept)) : given.X;
   const names = { schema: X.schema, classes };
+  const modelOf = (tree: Tree) => new Model({ ...names, tree });
   const labelled = { codes: gather(codes, kept), classCount: classes.length, weights: gather(weights, kept) };
-  const working = trace.isWatched ? c45Working(trace, names, settings) : undefined;
+  const working = trace.isWatched ? c45Working(trace, names, settings, modelOf) : undefined;
 
   return withCases(X, labelled, { grow, settings, working, trace }, (training, growFrom) => {
     const spent = settings.criterion === "gain_ratio" ? chanceColumns(training) : [];
     for (const column of spent) working?.leftOut(column);
     const root = training.open({ ...training.sorted(), spent });
     growFrom(root);
-    collapse(root.node, working);
-    if (settings.prune) prune(root.node, training, settings, working);
+    cutBack?.(root.node, training, working);
+    working?.finished();
     trace.progress(1);
-    return new C45Model({ ...names, tree: toTree(root.node) });
+    return modelOf(toTree(root.node));
   });
 }

@@ -1,17 +1,23 @@
 /** Each column's best split at a node. */
 import { firstAtLeast } from "../../compute/bisect.js";
+import { counted } from "../../data/figures.js";
 import { GAP, mostLevels } from "../trees/fast/ranked-columns.js";
+import { midpoint } from "../trees/fast/split-finder.js";
 import { bestCut, bitsOf, type CutScan, cutScan, setGapsAside, weigh } from "./fast/cut-scan.js";
 import type { SortedCases, TrainingCases } from "./fast/sorted-cases.js";
 import { entropyOf, type Question, TOLERANCE, totalOf } from "./node.js";
-import type { Settings } from "./options.js";
+import type { Growth } from "./options.js";
 
 export interface Candidate extends Question {
+  /** The weight of the rows whose value is known, and their entropy. */
+  readonly known: number;
+  readonly entropyBefore: number;
   /** The weighted mean entropy of the branches. */
   readonly entropy: number;
   /** After `penalty`. */
   readonly gain: number;
-  /** What it costs to say which cut was chosen: log₂(cuts) / weight. */
+  /** How many cuts were tried, and what it costs to say which was chosen: log₂(cuts) / weight. */
+  readonly cuts: number;
   readonly penalty: number;
   /** The entropy of the branch sizes, with the gaps as one more branch. */
   readonly splitInformation: number;
@@ -23,6 +29,13 @@ export interface Candidate extends Question {
 export interface Choice {
   readonly best?: Candidate;
   readonly averageGain: number;
+  /** The least gain that competes. */
+  readonly neededGain: number;
+}
+
+/** A column that cannot split the node, with its figures if it has any. */
+export interface Rejection extends Question, Partial<Omit<Candidate, keyof Question>> {
+  readonly reason: string;
 }
 
 /** A category with this many values for each training row has many. */
@@ -33,13 +46,13 @@ const MAX_SIDE_NEEDED = 25;
 
 export class CandidateSearch {
   readonly training: TrainingCases;
-  readonly settings: Settings;
+  readonly settings: Growth;
   readonly #hasManyValues: boolean[];
   readonly #scan: CutScan;
   /** The weight of each class in each category, after the gaps'. */
   readonly #cells: Float64Array;
 
-  constructor(training: TrainingCases, settings: Settings) {
+  constructor(training: TrainingCases, settings: Growth) {
     const { totalWeight } = training;
     const { sizes, isCategory } = training.ranked;
     const levels = Array.from(sizes, (size, column) => size * isCategory[column]);
@@ -51,8 +64,8 @@ export class CandidateSearch {
     this.#cells = new Float64Array((mostLevels(training.ranked) + 1) * training.classCount);
   }
 
-  /** One for each column that can be split, in column order. */
-  candidates(cases: SortedCases, counts: readonly number[]): Candidate[] {
+  /** One for each column that can be split, in column order. The other columns are added to `rejected`. */
+  candidates(cases: SortedCases, counts: readonly number[], rejected?: Rejection[]): Candidate[] {
     const { rows, orders } = cases;
     const { cols, isCategory } = this.training.ranked;
     const weight = totalOf(counts);
@@ -61,15 +74,15 @@ export class CandidateSearch {
     for (let column = 0, start = 0; column < cols; column++) {
       if (cases.spent.includes(column)) continue;
       const found = isCategory[column]
-        ? this.#byCategory(column, cases, counts)
-        : this.#byCut(column, orders.subarray(start, start + rows.length), counts, weight);
+        ? this.#byCategory(column, cases, counts, rejected)
+        : this.#byCut(column, orders.subarray(start, start + rows.length), counts, weight, rejected);
       if (!isCategory[column]) start += rows.length;
       if (found) candidates.push(found);
     }
     return candidates;
   }
 
-  #byCategory(column: number, { rows, weights }: SortedCases, counts: readonly number[]): Candidate | undefined {
+  #byCategory(column: number, { rows, weights }: SortedCases, counts: readonly number[], rejected?: Rejection[]) {
     const { codes, classCount, ranked } = this.training;
     const ranks = this.training.ranksOf(column);
     const cells = this.#cells.fill(0, 0, (ranked.sizes[column] - GAP) * classCount);
@@ -87,30 +100,52 @@ export class CandidateSearch {
       }
       if (size > 0) bitsAfter += bitsOf(sizes[sizes.push(size) - 1], this.#scan.table);
     }
-    if (sizes.filter((size) => size > this.settings.minSamplesLeaf - TOLERANCE).length < 2) return undefined;
+    const { minSamplesLeaf } = this.settings;
+    const isAllowed = sizes.filter((size) => size > minSamplesLeaf - TOLERANCE).length >= 2;
+    if (!isAllowed && !rejected) return undefined;
     const known = counts.map((count, code) => count - cells[code]);
-    return this.#candidate({ column }, sizes, totalOf(known) * entropyOf(known), bitsAfter, totalOf(counts), 0);
+    const found = this.#candidate({ column }, sizes, totalOf(known) * entropyOf(known), bitsAfter, totalOf(counts), 1);
+    if (isAllowed) return found;
+    if (sizes.length < 2) rejected?.push({ column, reason: "no two values here" });
+    else rejected?.push({ ...found, reason: `two branches need ${counted(minSamplesLeaf, "row")} each` });
+    return undefined;
   }
 
-  #byCut(column: number, order: Int32Array, counts: readonly number[], weight: number): Candidate | undefined {
-    const { minSamplesLeaf, criterion } = this.settings;
+  #byCut(column: number, order: Int32Array, counts: readonly number[], weight: number, rejected?: Rejection[]) {
+    const { minSamplesLeaf, cutsMidway } = this.settings;
     const ranks = this.training.ranksOf(column);
     const known = setGapsAside(this.#scan, order, ranks, counts);
-    const needed = Math.max(minSamplesLeaf, Math.min((SIDE_SHARE * known.weight) / counts.length, MAX_SIDE_NEEDED));
+    const side = cutsMidway ? 0 : Math.min((SIDE_SHARE * known.weight) / counts.length, MAX_SIDE_NEEDED);
+    const needed = Math.max(minSamplesLeaf, side);
     const { at, below, bitsAfter, choices } = bestCut(this.#scan, known, needed - TOLERANCE, TOLERANCE * weight);
-    const penalty = criterion === "gain" ? 0 : Math.log2(choices) / weight;
-    if (at < 0 || (known.bits - bitsAfter) / weight - penalty < TOLERANCE) return undefined;
+    if (at < 0) {
+      const reason = () => `no cut has ${counted(Math.ceil(needed), "row")} on each side`;
+      rejected?.push({ column, reason: choices > 0 ? "no cut gains anything" : reason() });
+      return undefined;
+    }
+    const pays = (known.bits - bitsAfter) / weight - this.#penalty(choices, weight) >= TOLERANCE;
+    if (!pays && !rejected) return undefined;
     const cut = this.#cutBetween(column * ranks.length, ranks[order[at]], ranks[order[at + 1]]);
-    return this.#candidate({ column, cut }, [below, known.weight - below], known.bits, bitsAfter, weight, penalty);
+    const sizes = [below, known.weight - below];
+    const found = this.#candidate({ column, cut }, sizes, known.bits, bitsAfter, weight, choices);
+    if (pays) return found;
+    rejected?.push({ ...found, reason: "no net gain" });
+    return undefined;
   }
 
-  /** The largest value in the whole training set that is not above the midpoint, so that the threshold is a real one. */
+  #penalty(cuts: number, weight: number): number {
+    return this.settings.criterion === "gain" ? 0 : Math.log2(cuts) / weight;
+  }
+
+  /** C4.5 takes the largest value in the whole training set that is not above the midpoint, which is a real one. */
   #cutBetween(offset: number, lower: number, upper: number): Question["cut"] {
     const { values } = this.training.ranked;
+    if (this.settings.cutsMidway)
+      return { threshold: midpoint(values[offset + lower], values[offset + upper]), rank: lower };
     const halfGap = values[offset + upper] / 2 - values[offset + lower] / 2;
-    const midpoint = values[offset + lower] + halfGap * (1 + TOLERANCE);
-    const next = firstAtLeast(values, midpoint, offset + lower + 1, offset + upper) - offset;
-    const rank = next < upper && values[offset + next] === midpoint ? next : next - 1;
+    const middle = values[offset + lower] + halfGap * (1 + TOLERANCE);
+    const next = firstAtLeast(values, middle, offset + lower + 1, offset + upper) - offset;
+    const rank = next < upper && values[offset + next] === middle ? next : next - 1;
     return { threshold: values[offset + rank], rank };
   }
 
@@ -120,12 +155,14 @@ export class CandidateSearch {
     bitsBefore: number,
     bitsAfter: number,
     weight: number,
-    penalty: number,
+    cuts: number,
   ): Candidate {
+    const penalty = this.#penalty(cuts, weight);
     const known = totalOf(sizes);
     const gain = Math.max(0, bitsBefore - bitsAfter) / weight - penalty;
     const splitInformation = entropyOf([...sizes, Math.max(0, weight - known)]);
-    const [entropy, ratio] = [bitsAfter / known, gain / splitInformation];
-    return { column, cut, entropy, gain, penalty, splitInformation, ratio, hasManyValues: this.#hasManyValues[column] };
+    const [entropyBefore, entropy, ratio] = [bitsBefore / known, bitsAfter / known, gain / splitInformation];
+    const hasManyValues = this.#hasManyValues[column];
+    return { column, cut, known, entropyBefore, entropy, gain, cuts, penalty, splitInformation, ratio, hasManyValues };
   }
 }

@@ -4,6 +4,7 @@ import { growingTask } from "./fast/subtrees.js";
 
 export { c45 } from "./c45.js";
 export { formats } from "./format.js";
-export type { C45Model } from "./model.js";
+export { id3 } from "./id3.js";
+export type { C45Model, Id3Model } from "./model.js";
 
 export const tasks: Task[] = [/* @__PURE__ */ growingTask(grow)];

@@ -3,6 +3,12 @@ import type { ClassifierState } from "../../data/model.js";
 import { TreeClassifier } from "../trees/model.js";
 import type { Tree } from "../trees/tree.js";
 
-export class C45Model<L extends Label = Label> extends TreeClassifier<L, ClassifierState<L> & { readonly tree: Tree }> {
+export type TreeState<L extends Label = Label> = ClassifierState<L> & { readonly tree: Tree };
+
+export class C45Model<L extends Label = Label> extends TreeClassifier<L, TreeState<L>> {
   readonly kind = "c45";
+}
+
+export class Id3Model<L extends Label = Label> extends TreeClassifier<L, TreeState<L>> {
+  readonly kind = "id3";
 }

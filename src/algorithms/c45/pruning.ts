@@ -63,7 +63,7 @@ export function prune(root: Node, training: TrainingCases, settings: Settings, w
     const toLeaf = doesNoWorse(asLeaf, asSubtree) && doesNoWorse(asLeaf, asLargestBranch);
     const raise = !toLeaf && doesNoWorse(asLargestBranch, asSubtree);
     if (toLeaf || raise) node.split = raise ? largest.split : undefined;
-    working?.weighed(node, asLeaf, asSubtree, asLargestBranch, raise);
+    working?.weighed(node, { asLeaf, asSubtree, asLargestBranch, children, errors }, raise);
     if (raise) return yield pruneBelow(node, cases, parent);
     return toLeaf ? asLeaf : asSubtree;
   }
@@ -105,6 +105,7 @@ export function prune(root: Node, training: TrainingCases, settings: Settings, w
     return added;
   }
 
+  if (root.split) working?.pruning(settings.confidence, PRUNING_SLACK);
   unwind(pruneBelow(root, training.all()));
 }
 

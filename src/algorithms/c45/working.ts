@@ -1,58 +1,66 @@
-/** C4.5's working: each node's candidates with their entropy, gain and gain ratio, and each pruning decision. */
+/** The working of C4.5 and ID3: each node's counts, entropies and gains, and each pruning decision. */
+import { counted, withoutNoise } from "../../data/figures.js";
+import type { Fitted } from "../../data/learner.js";
 import { columnAt } from "../../data/schema.js";
-import { MOST_ROWS, type Trace } from "../../data/trace.js";
+import { isSmall, stepTable, type Trace } from "../../data/trace.js";
 import { argMax } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { testText } from "../trees/conditions.js";
-import type { Names } from "../trees/tree.js";
-import { excerpt, MIN_REPORTED_SHARE } from "../trees/working.js";
-import type { Candidate, Choice } from "./candidates.js";
-import { C45Model } from "./model.js";
-import { entropyOf, errorsAsLeaf, type Node, type Question, testOf, toTree } from "./node.js";
-import type { Settings } from "./options.js";
+import type { Names, Tree } from "../trees/tree.js";
+import type { Choice } from "./candidates.js";
+import type { OpenNode, TrainingCases } from "./fast/sorted-cases.js";
+import { entropyOf, errorsAsLeaf, type Node, TOLERANCE, testOf, toTree } from "./node.js";
+import type { Growth } from "./options.js";
+import { branchTable, classesText, type Finding, gainTable, questionText } from "./split-tables.js";
 
 /** Snapshots copy the tree, so they stop once this many nodes have been grown. */
 const MAX_NODES_TO_COPY = 2000;
+/** On a large input, a node with less than one part in this many goes unreported. */
+const PARTS = 200;
+
+/** Estimated errors: of the node in each of its three forms, and of each of its `children`. */
+interface Estimates {
+  readonly asLeaf: number;
+  readonly asSubtree: number;
+  readonly asLargestBranch: number;
+  readonly children: readonly Node[];
+  readonly errors: readonly number[];
+}
 
 export type Working = ReturnType<typeof c45Working>;
 
-export function c45Working(trace: Trace, names: Required<Names>, { criterion }: Settings) {
+export function c45Working(trace: Trace, names: Required<Names>, settings: Growth, modelOf: (tree: Tree) => Fitted) {
   const { schema, classes } = names;
+  const byRatio = settings.criterion === "gain_ratio";
   const places = new Map<Node, { name: string; depth: number }>();
   let root: Node;
+  let showsAll = false;
+  let unreported = 0;
+
+  const isReported = ({ weight }: Node) => showsAll || (weight || 1) >= root.weight / PARTS;
+  const sizeOf = (node: Node) => ({ rows: withoutNoise(node.weight) });
+  const errorsOf = (node: Node) => withoutNoise(errorsAsLeaf(node.counts));
 
   function report(node: Node, what: string, step: Omit<Step, "title">, changesTree = false): void {
-    const least = MIN_REPORTED_SHARE * root.weight;
-    if (node.weight > 0 ? node.weight < least : least > 1) return;
+    if (!isReported(node)) return;
     const { name, depth } = places.get(node) ?? { name: "All rows", depth: 0 };
     const tree = changesTree && places.size < MAX_NODES_TO_COPY ? toTree(root) : undefined;
-    const snapshot = tree && { model: () => new C45Model({ ...names, tree }) };
-    trace.step(() => ({ ...step, title: `${name}: ${what}`, depth, snapshot }));
+    trace.step(() => ({ ...step, title: `${name}: ${what}`, depth, snapshot: tree && { model: () => modelOf(tree) } }));
   }
 
-  function questionText(question: Question): string {
-    return question.cut ? testText(schema, testOf(question), 0) : columnAt(schema, question.column).name;
+  function whyLeaf({ weight, counts }: Node, findings: readonly Finding[]): string {
+    if (weight <= TOLERANCE) return ", as its parent would";
+    if (errorsAsLeaf(counts) < TOLERANCE) return "";
+    if (findings.length > 0) return `, since no split ${byRatio ? "qualifies" : "gains anything"}`;
+    const isTooFew = weight < 2 * settings.minSamplesLeaf - TOLERANCE;
+    if (!isTooFew) return ", since no column is left";
+    return `, since two branches need ${counted(settings.minSamplesLeaf, "row")} each`;
   }
 
-  function candidateTable(candidates: readonly Candidate[], { best, averageGain }: Choice) {
-    const hasPenalty = candidates.some(({ penalty }) => penalty > 0);
-    const leading = new Set([best, ...candidates.toSorted((a, b) => b.gain - a.gain).slice(0, MOST_ROWS - 1)]);
-    const rowOf = (candidate: Candidate) => {
-      const { entropy, gain, penalty, splitInformation, ratio } = candidate;
-      const gains = hasPenalty ? [gain + penalty, penalty] : [gain];
-      const doubt = criterion === "gain_ratio" && gain < averageGain ? "below average gain" : "";
-      return [
-        questionText(candidate),
-        entropy,
-        ...gains,
-        splitInformation,
-        ratio,
-        candidate === best ? "chosen" : doubt,
-      ];
-    };
-    const gainColumns = hasPenalty ? ["gain", "less cost of cut"] : ["gain"];
-    const columns = ["split", "entropy", ...gainColumns, "split information", "gain ratio", ""];
-    return excerpt(columns, candidates.filter((candidate) => leading.has(candidate)).map(rowOf), candidates.length);
+  function formulaStep(): Step {
+    const gain = "Gain = (known rows / rows) × (their entropy − the mean entropy of the branches, weighted by rows).";
+    const ratio = "A cut costs log₂(cuts) / rows. Gain ratio = net gain / split information.";
+    return { kind: "formula", title: byRatio ? `${gain} ${ratio}` : gain };
   }
 
   return {
@@ -61,33 +69,71 @@ export function c45Working(trace: Trace, names: Required<Names>, { criterion }: 
       trace.step(() => ({ kind: "leave out", title }));
     },
 
-    settled(node: Node, candidates: readonly Candidate[], choice: Choice): void {
-      root ??= node;
-      const facts = { rows: node.weight, entropy: entropyOf(node.counts) };
-      const { split } = node;
-      if (!split) {
-        const reason = candidates.length === 0 ? "" : ", since no split gains anything";
-        report(node, `predict ${classes[argMax(node.basis)]}${reason}`, { kind: "leaf", facts });
-        return;
+    settled({ node, cases }: OpenNode, findings: readonly Finding[], choice: Choice, training: TrainingCases): void {
+      if (!root) {
+        [root, showsAll] = [node, isSmall(cases.rows.length)];
+        if (showsAll) trace.step(formulaStep);
       }
+      const { split, weight, counts } = node;
       const depth = (places.get(node)?.depth ?? 0) + 1;
-      for (const [branch, child] of split.children.entries())
+      split?.children.forEach((child, branch) => {
         places.set(child, { name: testText(schema, testOf(split), branch), depth });
-      const guard = criterion === "gain_ratio" && { "average gain": choice.averageGain };
-      const step = { kind: "split", facts: { ...facts, ...guard }, table: candidateTable(candidates, choice) };
-      report(node, `split on ${questionText(split)}`, step, true);
+      });
+      if (!isReported(node)) return void unreported++;
+
+      const facts = { ...sizeOf(node), classes: classesText(names, counts), entropy: withoutNoise(entropyOf(counts)) };
+      const branches = showsAll ? branchTable(names, findings, cases, training) : undefined;
+      if (branches?.rows.length) report(node, "count the classes", { kind: "count", table: branches });
+      const isWorthTable = split || (showsAll && findings.length > 0);
+      const table = isWorthTable && { table: gainTable(schema, findings, choice, { weight, byRatio }) };
+      if (split) {
+        const guard = byRatio && { "average gain": choice.averageGain };
+        const step = { kind: "split", facts: { ...facts, ...guard }, ...table };
+        report(node, `split on ${questionText(schema, split)}`, step, true);
+      } else {
+        report(node, `predict ${classes[argMax(node.basis)]}${whyLeaf(node, findings)}`, {
+          kind: "leaf",
+          facts,
+          ...table,
+        });
+      }
     },
 
     collapsed(node: Node): void {
-      const facts = { rows: node.weight, "training errors": errorsAsLeaf(node.counts) };
+      const facts = { ...sizeOf(node), "training errors": errorsOf(node) };
       report(node, "collapse to a leaf, since the subtree makes no fewer errors", { kind: "collapse", facts }, true);
     },
 
-    weighed(node: Node, asLeaf: number, asSubtree: number, asLargestBranch: number, raised: boolean): void {
+    pruning(confidence: number, slack: number): void {
+      const title = `Prune from the leaves up. A leaf's estimated errors are its rows × the upper confidence limit of its error rate, and the smaller tree wins unless it is over ${slack} worse`;
+      trace.step(() => ({ kind: "formula", title, facts: { confidence } }));
+    },
+
+    weighed(node: Node, { asLeaf, asSubtree, asLargestBranch, children, errors }: Estimates, raised: boolean): void {
       const raising = Number.isFinite(asLargestBranch) && { "as largest branch": asLargestBranch };
-      const facts = { "estimated errors as a leaf": asLeaf, "as a subtree": asSubtree, ...raising };
-      const decision = node.split ? "keep the subtree" : "prune to a leaf";
-      report(node, raised ? "raise the largest branch" : decision, { kind: "prune", facts }, raised || !node.split);
+      const estimates = { "estimated errors as a leaf": asLeaf, "as a subtree": asSubtree, ...raising };
+      const facts = { ...sizeOf(node), errors: errorsOf(node), ...estimates };
+      const lineOf = (child: Node, at: number) => {
+        const name = places.get(child)?.name ?? "";
+        return [
+          child.split ? `${name} (subtree)` : name,
+          sizeOf(child).rows,
+          child.split ? null : errorsOf(child),
+          errors[at],
+        ];
+      };
+      const table = showsAll && {
+        table: stepTable(["branch", "rows", "errors", "estimated errors"], children, lineOf),
+      };
+      const decision = raised ? "raise the largest branch" : node.split ? "keep the subtree" : "prune to a leaf";
+      report(node, decision, { kind: "prune", facts, ...table }, raised || !node.split);
+    },
+
+    finished(): void {
+      if (unreported === 0) return;
+      const title = `Not shown: ${counted(unreported, "node")}, each with under 1/${PARTS} of the rows`;
+      const tree = toTree(root);
+      trace.step(() => ({ kind: "left out", title, snapshot: { model: () => modelOf(tree) } }));
     },
   };
 }

@@ -19,7 +19,7 @@ import { withClassWeights } from "../../data/class-weights.js";
 import { defineLearner, type Training } from "../../data/define-learner.js";
 import type { Frame } from "../../data/frame.js";
 import type { Fitted } from "../../data/learner.js";
-import { Trace } from "../../data/trace.js";
+import { isSmall, Trace } from "../../data/trace.js";
 import { TreeBuilder } from "../trees/builder.js";
 import type { SplitFinder } from "../trees/fast/split-finder.js";
 import type { GrowingNode, GrowthRules, NodeRows, Refittable, Split } from "../trees/growth.js";
@@ -29,11 +29,12 @@ import { searchAlphas } from "./choose-alpha.js";
 import { type Examples, examplesOf } from "./examples.js";
 import { type Grower, treeGrower, withGrower } from "./fast/grower.js";
 import { CartModel, CartRegressorModel } from "./model.js";
+import { nodeSteps } from "./node-steps.js";
 import { type CartSettings, cartOptions, cartRegressorOptions, SIZE_OPTIONS, type TreeSettings } from "./options.js";
 import { pruned } from "./pruning.js";
-import { nodeSteps, pruningStep, searchStep, type Watcher } from "./working.js";
+import { formulaStep, pruningStep, searchStep } from "./working.js";
 
-export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows, watcher?: Watcher) {
+export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows) {
   const columns = Array.from({ length: rules.columnCount }, (_, column) => column);
   const builder = new TreeBuilder();
   const examine = (start: number, end: number, depth: number): GrowingNode => {
@@ -47,15 +48,11 @@ export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows,
 
   finder.take(all);
   const root = examine(all.start, all.end, all.depth);
-  const report = watcher?.(builder, finder, rules, root);
   const waiting = [root];
   const isDepthFirst = rules.maxLeaves === Infinity;
   for (let node = waiting.pop(), leaves = 1; node; node = waiting.pop()) {
     const { start, middle, end, depth, split } = node;
-    if (!split || leaves === rules.maxLeaves) {
-      report?.(node, []);
-      continue;
-    }
+    if (!split || leaves === rules.maxLeaves) continue;
     if (isDepthFirst) finder.focus(node, rules);
     builder.split(node.id, split.test);
     const left = examine(start, middle, depth + 1);
@@ -63,7 +60,6 @@ export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows,
     if (isDepthFirst) waiting.push(right, left);
     else for (const child of [right, left]) insertByGain(waiting, child);
     leaves++;
-    report?.(node, [left, right]);
   }
   return { tree: builder.toTree(), root };
 }
@@ -89,12 +85,12 @@ const ABILITIES = {
   isTree: true,
   comparedUpTo: Infinity,
   grid: { maxDepth: [2, 3, 4, 6, 8, 12, null], minSamplesLeaf: [1, 5, 20] },
-  /** A full tree memorises its rows, so it is pruned unless something else will limit it. */
-  suggest: ({ purpose, given }: Situation) =>
-    purpose === "search" || SIZE_OPTIONS.some((option) => option in given) ? {} : { ccpAlpha: "cv" },
+  /** A full tree memorises its rows, so it is pruned, unless something else limits it or the folds would be tiny. */
+  suggest: ({ purpose, given, rows }: Situation) =>
+    purpose === "search" || isSmall(rows) || SIZE_OPTIONS.some((option) => option in given) ? {} : { ccpAlpha: "cv" },
 };
 
-/** A classification tree. It takes categories and gaps as they are. */
+/** A classification tree. It takes categories and missing values as they are. */
 export const cart = defineLearner({
   kind: "cart",
   task: "classification",
@@ -111,7 +107,7 @@ export const cart = defineLearner({
   },
 });
 
-/** A regression tree. It takes categories and gaps as they are. */
+/** A regression tree. It takes categories and missing values as they are. */
 export const cartRegressor = defineLearner({
   kind: "cartRegressor",
   task: "regression",
@@ -135,15 +131,16 @@ function fitTree<M extends Fitted>(
   trace = new Trace(),
 ): M {
   const { X, names, targets, weights = new Float64Array(X.rows).fill(1) } = examples;
-  const full = grow(weights, { watcher: trace.isWatched ? nodeSteps(trace, names, modelOf) : undefined });
-  const chooseAlpha = () => {
-    const search = searchAlphas(full, { X, targets, weights }, seed, grow, trace);
-    trace.step(() => searchStep(search));
-    return search.alphas[search.best];
-  };
-  const alpha = ccpAlpha === "cv" ? chooseAlpha() : ccpAlpha;
+  const full = grow(weights);
+  const search = ccpAlpha === "cv" ? searchAlphas(full, { X, targets, weights }, seed, grow, trace) : undefined;
+  const alpha = search ? search.alphas[search.best] : Number(ccpAlpha);
   const tree = pruned(full, alpha);
-  trace.step(() => pruningStep(full, tree, alpha, () => modelOf(tree, alpha)));
+  trace.step(() => [
+    ...(isSmall(X.rows) ? [formulaStep(targets)] : []),
+    ...nodeSteps(grow.searchOf(weights), names, full, alpha, modelOf),
+    ...(search ? [searchStep(search)] : []),
+    pruningStep(names, full, tree, alpha, () => modelOf(tree, alpha)),
+  ]);
   trace.progress(1);
   return modelOf(tree, alpha);
 }

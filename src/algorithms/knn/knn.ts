@@ -138,13 +138,14 @@ export class KnnModel<L extends Label = Label> extends NeighborsModel<KnnState<L
 
   /** Each row's neighbours, and their votes. */
   explain(X: Features): Explanation[] {
-    const { metric, weights, classes, codes } = this.state;
+    const { weights, classes, codes } = this.state;
     const voters = weigh(this.nearest(X), weights);
     const votes = vote(voters, this.state);
-    const found = neighbourSteps(metric, voters, "class", (row) => classes[codes[row]]);
+    const found = neighbourSteps(this.state, voters, "class", (row) => classes[codes[row]]);
+    const values = this.valuesBehind(X, voters);
     return bestClasses(classes, votes).map((prediction, query) => ({
       prediction,
-      steps: [found[query], voteStep(classes, rowOf(votes, query))],
+      steps: [found[query], voteStep(classes, rowOf(votes, query)), ...values.slice(query, query + 1)],
     }));
   }
 }
@@ -163,12 +164,13 @@ export class KnnRegressorModel extends NeighborsModel<KnnRegressorState> impleme
 
   /** Each row's neighbours, and their part in its mean. */
   explain(X: Features): Explanation[] {
-    const { metric, weights, targets } = this.state;
+    const { weights, targets } = this.state;
     const voters = weigh(this.nearest(X), weights);
-    const found = neighbourSteps(metric, voters, "target", (row) => targets[row]);
+    const found = neighbourSteps(this.state, voters, "target", (row) => targets[row]);
+    const values = this.valuesBehind(X, voters);
     return Array.from(average(voters, targets), (prediction, query) => ({
       prediction,
-      steps: [found[query], meanStep(weights, prediction)],
+      steps: [found[query], meanStep(weights, prediction), ...values.slice(query, query + 1)],
     }));
   }
 }

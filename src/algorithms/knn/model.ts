@@ -13,8 +13,10 @@ import type { Transformer } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { parseOptions } from "../../data/options.js";
 import { isSparse } from "../../data/sparse.js";
+import { isSmall } from "../../data/trace.js";
+import type { Step } from "../../data/working.js";
 import { countOption, radiusOption } from "./options.js";
-import { memoryStep } from "./working.js";
+import { memoryStep, valueSteps } from "./working.js";
 
 export interface NeighborsState extends SearchState {
   readonly nNeighbors: number;
@@ -45,6 +47,13 @@ export abstract class NeighborsModel<State extends NeighborsState> extends Searc
     const schema = v.strictObject({ radius: radiusOption(this.state.radius) });
     const { radius } = parseOptions("radiusNeighbors", schema, options);
     return findWithin(this.searchFor(X === undefined ? this.state.rows : this.conform(X)), radius, X === undefined);
+  }
+
+  /** A step for each row of X, with all the training rows of a small table. Sparse rows are too wide to show. */
+  protected valuesBehind(X: Features, nearest: Nearest): Step[] {
+    const [queries, { rows }] = [this.conform(X), this.state];
+    if (isSparse(queries) || isSparse(rows)) return [];
+    return valueSteps(this.schema, queries, rows, isSmall(rows.rows) ? this.nearest(X, rows.rows) : nearest);
   }
 
   protected nearest(X: Features, k = this.state.nNeighbors): Nearest {

@@ -5,7 +5,7 @@ import { largest } from "../../compute/largest.js";
 import type { Label } from "../../data/labels.js";
 import { columnOf, rowOf } from "../../data/matrix.js";
 import { columnAt, type Schema } from "../../data/schema.js";
-import { MOST_ROWS, stepTable } from "../../data/trace.js";
+import { rowsShown, stepTable } from "../../data/trace.js";
 import { indices, sum } from "../../data/vector.js";
 import type { Figure, Step, StepTable } from "../../data/working.js";
 import type { Hyperplanes } from "./scores.js";
@@ -16,7 +16,7 @@ export function largestFirst(
   sizes: Float64Array,
   describe: (at: number) => Figure[],
 ): StepTable {
-  const order = largest(sizes, MOST_ROWS);
+  const order = largest(sizes, rowsShown(sizes.length));
   return stepTable(columns, sizes, (_, rank) => describe(order[rank]));
 }
 

@@ -33,10 +33,17 @@ export function addBernoulli(earlier: BernoulliTally, batch: Batch, threshold: n
 }
 
 /** P(present | class) = (count + α) / (known rows + 2α), with a row per class. */
-export function presenceShares({ present, gaps }: BernoulliTally, classWeights: Float64Array, alpha: number): Matrix {
-  const known = (cell: number) => classWeights[Math.floor(cell / present.cols)] - gaps.data[cell];
-  const shares = present.data.map((count, cell) => (count + alpha) / (Math.max(known(cell), count) + 2 * alpha));
-  return matrix(present.rows, present.cols, shares);
+export function presenceShares(tally: BernoulliTally, classWeights: Float64Array, alpha: number): Matrix {
+  const { rows, cols, data } = tally.present;
+  return matrix(
+    rows,
+    cols,
+    data.map((count, cell) => (count + alpha) / (knownRows(tally, classWeights, cell) + 2 * alpha)),
+  );
+}
+
+export function knownRows({ present, gaps }: BernoulliTally, classWeights: Float64Array, cell: number): number {
+  return Math.max(classWeights[Math.floor(cell / present.cols)] - gaps.data[cell], present.data[cell]);
 }
 
 /** Items that training never had are equally likely, so only the number that are present matters. */

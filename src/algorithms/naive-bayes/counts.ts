@@ -50,13 +50,12 @@ export function addCounts(earlier: CountTally, batch: Batch): CountTally {
 
 /**
  * ln((count + α) / (the class's total + α · items)), with a row per class. Adding α keeps one item that a class never
- * had from ruling it out. Every column is an item, but a level or a word that no class had is skipped, as a gap is.
+ * had from ruling it out.
  */
-export function smoothedLogShares({ type, counts }: CountTally, alpha: number, schema: Schema) {
+export function smoothedLogShares(tally: CountTally, alpha: number, schema: Schema) {
+  const { counts } = tally;
   const { rows: classes, cols, data } = counts;
-  const isItem = new Uint8Array(cols).fill(Number(type === "multinomial"));
-  for (let cell = 0; cell < data.length; cell++) if (data[cell] > 0) isItem[cell % cols] = 1;
-  const items = type === "multinomial" ? inputSchema(schema).width : sum(isItem);
+  const { isItem, items } = itemsOf(tally, schema);
   const logShares = matrix(classes, cols);
   for (let label = 0; label < classes; label++) {
     const total = sum(rowOf(counts, label)) + alpha * items;
@@ -65,6 +64,13 @@ export function smoothedLogShares({ type, counts }: CountTally, alpha: number, s
     }
   }
   return { logShares, isItem };
+}
+
+/** Every column is an item, but a level or a word that no class had is skipped, as a missing value is. */
+export function itemsOf({ type, counts: { cols, data } }: CountTally, schema: Schema) {
+  const isItem = new Uint8Array(cols).fill(Number(type === "multinomial"));
+  for (let cell = 0; cell < data.length; cell++) if (data[cell] > 0) isItem[cell % cols] = 1;
+  return { isItem, items: type === "multinomial" ? inputSchema(schema).width : sum(isItem) };
 }
 
 export function countLikelihood(tally: CountTally, alpha: number, schema: Schema): LogLikelihood {

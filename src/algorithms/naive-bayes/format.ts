@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Matrix } from "../../data/matrix.js";
 import { type ModelFormat, modelFormat } from "../../data/model.js";
-import { real } from "../../data/options.js";
+import { integer, real } from "../../data/options.js";
 import { savedNarrowable } from "../../data/saved-narrowing.js";
 import {
   allWithin,
@@ -15,7 +15,7 @@ import {
 import { columnAt } from "../../data/schema.js";
 import { sum } from "../../data/vector.js";
 import { NaiveBayes } from "./naive-bayes.js";
-import { VARIANTS, type Variant } from "./options.js";
+import { MAX_PRIOR_ALPHA, VARIANTS, type Variant } from "./options.js";
 import type { Tallies, Tally } from "./tallies.js";
 
 export function formats(): ModelFormat[] {
@@ -36,6 +36,9 @@ export function formats(): ModelFormat[] {
     varSmoothing: real({ above: 0 }),
     binarize: real(),
     fitPrior: v.boolean(),
+    // The first format had neither.
+    ddof: v.optional(integer({ min: 0, max: 1 }), 0),
+    priorAlpha: v.optional(real({ min: 0, max: MAX_PRIOR_ALPHA }), 0),
     variant: v.picklist(Object.keys(VARIANTS) as Variant[]),
   });
   const state = v.pipe(

@@ -7,9 +7,9 @@ import { bestClasses, ProbabilisticClassifier } from "../../data/model.js";
 import { isSparse } from "../../data/sparse.js";
 import { sum } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
+import { explainRows } from "./explain.js";
 import { consumerFor } from "./options.js";
 import { type Scorer, scorerOf, type Tallies, widenTallies } from "./tallies.js";
-import { explainRows } from "./working.js";
 
 /** A classifier that answers from tallies. naive-bayes.ts supplies Bayes' rule. */
 export abstract class TallyClassifier<L extends Label> extends ProbabilisticClassifier<L, Tallies<L>> {
@@ -19,7 +19,9 @@ export abstract class TallyClassifier<L extends Label> extends ProbabilisticClas
 
   get classPrior(): Float64Array {
     const { classWeights, settings } = this.state;
-    const weights = settings.fitPrior ? classWeights : classWeights.map(Math.sign);
+    const weights = settings.fitPrior
+      ? classWeights.map((weight) => weight + settings.priorAlpha)
+      : classWeights.map(Math.sign);
     const total = sum(weights);
     return weights.map((weight) => weight / total);
   }

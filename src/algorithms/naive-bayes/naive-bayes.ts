@@ -4,7 +4,7 @@
  *   P(class | x) ∝ P(class) · Π P(xⱼ | class)
  *
  * and fitting is only tallying, one pass over the rows, which can go on batch after batch. The product is a sum of
- * logarithms here, since a thousand small factors underflow. A gap or an unseen value drops out of it.
+ * logarithms here, since a thousand small factors underflow. A missing or unseen value drops out of it.
  *
  * It fails when columns repeat each other: their evidence counts twice, and the probabilities crowd 0 and 1.
  * Domingos and Pazzani, "On the optimality of the simple Bayesian classifier under zero-one loss" (1997).

@@ -50,9 +50,9 @@ export function widenTallies<L extends Label>(state: Tallies<L>, schema: Schema)
 export type Scorer = (rows: Rows) => Matrix;
 
 export function scorerOf({ schema, settings, classWeights, tallies }: Tallies): Scorer {
-  const { alpha, binarize, varSmoothing } = settings;
+  const { alpha, binarize } = settings;
   const likelihoods = tallies.map((tally) => {
-    if (tally.type === "gaussian") return gaussianLikelihood(tally, varSmoothing);
+    if (tally.type === "gaussian") return gaussianLikelihood(tally, settings);
     if (tally.type !== "bernoulli") return countLikelihood(tally, alpha, schema);
     return bernoulliLikelihood(presenceShares(tally, classWeights, alpha), binarize, schema);
   });

@@ -1,52 +1,53 @@
-import { termSplitter } from "../../compute/words.js";
-import { cellText } from "../../data/describe-cell.js";
-import { type Frame, frame } from "../../data/frame.js";
-import type { Rows } from "../../data/input.js";
+/** Naive Bayes' working: the counts, and the probabilities that follow from them. explain.ts uses them on a row. */
+import { withoutNoise } from "../../data/figures.js";
 import type { Fitted } from "../../data/learner.js";
-import { columnOf, type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { columnOf, type Matrix } from "../../data/matrix.js";
 import { columnAt, columnNames } from "../../data/schema.js";
-import { emptySparse, isSparse } from "../../data/sparse.js";
-import { MOST_ROWS, stepTable } from "../../data/trace.js";
+import { isSmall, stepTable } from "../../data/trace.js";
 import { argMax, indices } from "../../data/vector.js";
-import type { Explanation, Step } from "../../data/working.js";
+import type { Figure, Step, StepTable } from "../../data/working.js";
 import { presenceShares } from "./bernoulli.js";
 import { smoothedLogShares } from "./counts.js";
-import { gaussianParameters } from "./gaussian.js";
-import type { Scorer, Tallies, Tally } from "./tallies.js";
+import { type GaussianTally, gaussianParameters } from "./gaussian.js";
+import { priorSources, sourcesOf } from "./sources.js";
+import type { Tallies, Tally } from "./tallies.js";
 
-type Model = Fitted & { readonly state: Tallies; readonly classPrior: Float64Array };
+export type Model = Fitted & { readonly state: Tallies; readonly classPrior: Float64Array };
 
-interface Line {
+export interface Line {
   readonly name: string;
   /** A logarithm for each class. */
   readonly logs: Float64Array;
+  /** For each class, what the probability was worked out from. */
+  readonly sources?: () => readonly string[];
 }
+
+/** With more classes there is no room for the counts beside the probabilities. */
+const MOST_CLASSES_WITH_SOURCES = 6;
 
 export function tallySteps(model: Model): Step[] {
   const { state, classPrior } = model;
-  const table = stepTable(["class", "rows", "P(class)"], state.classes, (label, at) => {
-    return [label, state.classWeights[at], classPrior[at]];
+  const sources = priorSources(state);
+  const table = stepTable(["class", "rows", "from", "P(class)"], state.classes, (label, at) => {
+    return [label, state.classWeights[at], sources[at], classPrior[at]];
   });
   const snapshot = { model: () => model };
   const likelihoods = state.tallies.map((tally) => ({ kind: "likelihoods", ...describe(state, tally), snapshot }));
   return [{ kind: "priors", title: "Priors", table }, ...likelihoods];
 }
 
-function describe({ schema, classes, classWeights, settings }: Tallies, tally: Tally): Pick<Step, "title" | "table"> {
-  if (tally.type === "gaussian") {
-    const { means, variances } = gaussianParameters(tally, settings.varSmoothing);
-    const table = stepTable(["column", "class", "mean", "deviation"], means, (_, line) => {
-      const [at, code] = [Math.floor(line / classes.length), line % classes.length];
-      const cell = code * tally.columns.length + at;
-      return [columnAt(schema, tally.columns[at]).name, classes[code], means[cell], Math.sqrt(variances[cell])];
-    });
-    return { title: "Normal distributions", table };
-  }
+function describe(state: Tallies, tally: Tally): Pick<Step, "title" | "table"> {
+  const { schema, classWeights, settings } = state;
+  if (tally.type === "gaussian") return describeNormals(state, tally);
+  const sources = sourcesOf(state, tally);
   const shares = (title: string, names: readonly unknown[], logShares: Matrix, isItem?: Uint8Array) => {
-    const all = names.map((name, item) => ({ name: String(name), logs: columnOf(logShares, item) }));
+    const all = names.map((name, item) => ({
+      name: String(name),
+      logs: columnOf(logShares, item),
+      sources: () => sources(item),
+    }));
     const lines = mostTellingFirst(isItem ? all.filter((_, item) => isItem[item]) : all);
-    const columns = ["value", ...classes.map(String)];
-    return { title, table: stepTable(columns, lines, ({ name, logs }) => [name, ...logs.map(Math.exp)]) };
+    return { title, table: factorTable(state, "value", lines) };
   };
   if (tally.type === "bernoulli") {
     const present = presenceShares(tally, classWeights, settings.alpha);
@@ -58,58 +59,40 @@ function describe({ schema, classes, classWeights, settings }: Tallies, tally: T
   return shares(`P(${name} | class)`, tally.type === "words" ? tally.words : levels, logShares, isItem);
 }
 
-/** A column's evidence is what the model makes of a row in which nothing else is known. */
-export function explainRows(model: Model, X: Rows, probabilities: Matrix, logLikelihoods: Scorer): Explanation[] {
-  const { classes } = model.state;
-  const logPrior = model.classPrior.map(Math.log);
-  return Array.from(indices(X.rows), (row) => {
-    const lines = isSparse(X) ? sparseEvidence(X, row, logLikelihoods) : denseEvidence(X, row, logLikelihoods);
-    const ranked = mostTellingFirst(lines);
-    const others = ranked.slice(MOST_ROWS);
-    const addUp = (some: readonly Line[]) =>
-      logPrior.map((_, label) => some.reduce((total, { logs }) => total + logs[label], 0));
-    const parts = [{ name: "prior", logs: logPrior }, ...ranked.slice(0, MOST_ROWS)];
-    if (others.length > 0) parts.push({ name: `${others.length} others`, logs: addUp(others) });
-    const rows = [...parts, { name: "sum", logs: addUp(parts) }].map(({ name, logs }) => [name, ...logs]);
-    const table = {
-      columns: ["evidence", ...classes.map(String)],
-      rows: [...rows, ["probability", ...rowOf(probabilities, row)]],
-    };
-    const step = { kind: "evidence", title: "ln P(value | class), added up for each class", table };
-    return { prediction: classes[argMax(rowOf(probabilities, row))], steps: [step] };
+function describeNormals({ schema, classes, settings }: Tallies, tally: GaussianTally) {
+  const { means, variances } = gaussianParameters(tally, settings);
+  const columns = ["column", "class", "rows", "mean", "squared deviations", "variance", "deviation"];
+  const table = stepTable(columns, means, (_, line) => {
+    const [at, code] = [Math.floor(line / classes.length), line % classes.length];
+    const cell = code * tally.columns.length + at;
+    const deviation = Math.sqrt(variances[cell]);
+    const sums = [
+      tally.weights.data[cell],
+      withoutNoise(means[cell], deviation),
+      withoutNoise(tally.squares.data[cell], variances[cell]),
+    ];
+    return [columnAt(schema, tally.columns[at]).name, classes[code], ...sums, variances[cell], deviation];
   });
+  const divisor = settings.ddof === 0 ? "rows" : `(rows − ${settings.ddof})`;
+  const smoothing = `${settings.varSmoothing} × the whole column's variance`;
+  return { title: `Normal distributions: variance = squared deviations / ${divisor} + ${smoothing}`, table };
 }
 
-function denseEvidence(X: Frame, row: number, logLikelihoods: Scorer): Line[] {
-  const alone = (name: string, column: number, value: number, texts?: string[]): Line => {
-    const cells = new Float64Array(X.cols).fill(Number.NaN);
-    cells[column] = value;
-    return { name, logs: logLikelihoods(frame(matrix(1, X.cols, cells), X.schema, texts)).data };
-  };
-  return Array.from(rowOf(X, row)).flatMap((value, column) => {
-    const { name, type } = columnAt(X.schema, column);
-    if (type !== "text") return [alone(`${name} = ${cellText(X, row, column)}`, column, value)];
-    return termSplitter()(X.texts?.[value] ?? "").map((word) => alone(`${name}: ${word}`, column, 0, [word]));
+/** The lines as probabilities, each beside its counts. */
+export function factorTable({ classes }: Tallies, heading: string, lines: readonly Line[]): StepTable {
+  const hasSources = classes.length <= MOST_CLASSES_WITH_SOURCES;
+  const pair = (source: Figure, figure: Figure) => (hasSources ? [source, figure] : [figure]);
+  const columns = [heading, ...classes.flatMap((label) => pair("", String(label)) as string[])];
+  const table = stepTable(columns, lines, ({ name, logs, sources }) => {
+    const texts = (hasSources && sources?.()) || [];
+    return [name, ...classes.flatMap((_, code) => pair(texts[code] ?? "", Math.exp(logs[code])))];
   });
-}
-
-function sparseEvidence(X: Exclude<Rows, Frame>, row: number, logLikelihoods: Scorer): Line[] {
-  const [start, end] = [X.indptr[row], X.indptr[row + 1]];
-  const { schema } = X;
-  const zeros = logLikelihoods({ ...emptySparse(1, X.cols, 0), schema }).data;
-  const [columns, values] = [X.indices.subarray(start, end), X.values.subarray(start, end)];
-  const oneEach = { ...X, rows: end - start, indptr: indices(end - start + 1), indices: columns, values };
-  const each = logLikelihoods(oneEach);
-  const lines = Array.from(columns, (column, at) => ({
-    name: `${columnAt(schema, column).name} = ${values[at]}`,
-    logs: rowOf(each, at).map((log, label) => log - zeros[label]),
-  }));
-  return zeros.some(Boolean) ? [{ name: "with every item absent", logs: zeros }, ...lines] : lines;
+  return { ...table, hasFactors: true };
 }
 
 /** If there are too many lines to show, those on which the classes differ most come first. */
-function mostTellingFirst(lines: readonly Line[]): readonly Line[] {
-  if (lines.length <= MOST_ROWS) return lines;
+export function mostTellingFirst(lines: readonly Line[]): readonly Line[] {
+  if (isSmall(lines.length)) return lines;
   const spreads = lines.map(({ logs }) => logs[argMax(logs)] - logs.reduce((least, log) => Math.min(least, log)) || 0);
   const order = indices(lines.length).sort((a, b) => spreads[b] - spreads[a] || a - b);
   return Array.from(order, (at) => lines[at]);

@@ -62,7 +62,7 @@ const ABILITIES = {
   grid: { maxFeatures: ["sqrt", 0.5], minSamplesLeaf: [1, 3, 10] },
 };
 
-/** A forest of classification trees. It takes categories and gaps as they are. */
+/** A forest of classification trees. It takes categories and missing values as they are. */
 export const randomForest = defineLearner({
   kind: "randomForest",
   task: "classification",
@@ -72,7 +72,7 @@ export const randomForest = defineLearner({
   fit: (training, settings) => fitForest(training, settings) as RandomForestModel,
 });
 
-/** A forest of regression trees. It takes categories and gaps as they are. */
+/** A forest of regression trees. It takes categories and missing values as they are. */
 export const randomForestRegressor = defineLearner({
   kind: "randomForestRegressor",
   task: "regression",
@@ -92,7 +92,7 @@ export function assemble(plan: Plan, members: readonly Member[]): RandomForestMo
   const forest = combine(members);
   const oob = settings.oobScore ? outOfBag(new Ensemble(forest.trees, names), plan) : undefined;
   for (const at of members.keys()) {
-    trace.step(() => treeStep(schema, members, at, () => modelOf(combine(members.slice(0, at + 1)))));
+    trace.step(() => treeStep(plan, members, at, () => modelOf(combine(members.slice(0, at + 1)))));
   }
   trace.step(() => forestStep(names, forest.importances, oob));
   return modelOf({ ...forest, ...(oob && { oob }) });

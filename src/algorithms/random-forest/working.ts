@@ -4,8 +4,9 @@ import { numberText, valueText } from "../../data/describe-cell.js";
 import type { Label } from "../../data/labels.js";
 import type { Fitted } from "../../data/learner.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
+import { Random } from "../../data/random.js";
 import { columnAt, type Schema } from "../../data/schema.js";
-import { stepTable } from "../../data/trace.js";
+import { isSmall, stepTable } from "../../data/trace.js";
 import { argMax } from "../../data/vector.js";
 import type { Explanation, Step } from "../../data/working.js";
 import { branchOf } from "../trees/descend.js";
@@ -14,23 +15,35 @@ import type { Ensemble } from "../trees/ensemble.js";
 import { columnOfNode } from "../trees/packed-trees.js";
 import { LEAF, type Names } from "../trees/tree.js";
 import { largestFirst } from "../trees/working.js";
+import { drawBag } from "./bootstrap.js";
 import type { OutOfBag } from "./out-of-bag.js";
-import type { Member } from "./plan.js";
+import type { Member, Plan } from "./plan.js";
 
 /** `model` builds the forest of the trees up to this one. */
-export function treeStep(schema: Schema, members: readonly Member[], at: number, model: () => Fitted): Step {
+export function treeStep(plan: Plan, members: readonly Member[], at: number, model: () => Fitted): Step {
   const { packed, rows } = members[at];
+  const { schema } = plan.names;
   const root = packed.nodes[0];
   return {
     kind: "tree",
     title: `Tree ${at + 1} of ${members.length}`,
     facts: {
       "distinct rows": rows,
+      ...sampleOf(plan, at),
       leaves: (packed.nodes.length + 1) / 2,
       "first column": root === 0 ? null : columnAt(schema, columnOfNode(root)).name,
     },
     snapshot: { model },
   };
+}
+
+/** On a small table, the rows that a tree drew. They come first in its stream, so they can be drawn again. */
+function sampleOf({ X, bag, streams }: Plan, tree: number) {
+  if (!isSmall(X.rows) || bag.draws === undefined) return undefined;
+  const draws = new Float64Array(X.rows);
+  drawBag({ ...bag, balanced: undefined }, new Random(streams[tree]), draws);
+  const drawn = [...draws.entries()].filter(([, times]) => times > 0);
+  return { sample: drawn.map(([row, times]) => (times > 1 ? `${row + 1}×${times}` : row + 1)).join(" ") };
 }
 
 export function forestStep({ schema, classes }: Names, importances: Float64Array, oob: OutOfBag | undefined): Step {

@@ -48,7 +48,7 @@ export function fitMachines<Model extends Fitted>(
   const [stop, cacheBytes] = [{ tol, maxIter, shrinking }, settings.cacheSize * MEGABYTE];
   const jobs = { ...problems, points: moveOrigin(points, origin), kernel, stop, cacheBytes };
   const setOf = (machines: readonly Machine[]) => fromOrigin(machineSet(points, jobs.groups, kernel, machines), origin);
-  const follow = followSmo(jobs, trace, titleOf, (machines) => modelOf(setOf(machines)));
+  const follow = followSmo(jobs, trace, { schema: X.schema, titleOf, setOf, modelOf });
   const { solutions, sigmoids } = solveDuals(solve, { ...jobs, follow }, trace);
   return modelOf({ ...setOf(solutions), sigmoids });
 }

@@ -1,6 +1,7 @@
 /** Why a row got its prediction: the tests on its way down, and what the training rows at its leaf were. */
 
 import { valueText } from "../../data/describe-cell.js";
+import { withoutNoise } from "../../data/figures.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
 import { columnAt, type Schema } from "../../data/schema.js";
 import { stepTable } from "../../data/trace.js";
@@ -14,13 +15,21 @@ import { largestFirst } from "./working.js";
 
 export function explainRows(labelled: LabelledTree, rows: Matrix): Explanation[] {
   const values = valuesAt(labelled.tree, rows, stopsOf(labelled.tree, rows));
-  return Array.from({ length: rows.rows }, (_, row) => ({
-    prediction: predictionOf(labelled, rowOf(values, row)),
-    steps: decisionPath(labelled, rowOf(rows, row)),
-  }));
+  return Array.from({ length: rows.rows }, (_, row) => {
+    const [value, steps] = [rowOf(values, row), decisionPath(labelled, rowOf(rows, row))];
+    if (steps.filter(({ kind }) => kind === "leaf").length > 1) steps.push(blendStep(labelled, value));
+    return { prediction: predictionOf(labelled, value), steps };
+  });
 }
 
-/** Steps are nested only below a gap that is shared among branches. */
+function blendStep(labelled: LabelledTree, value: Float64Array): Step {
+  const { classes } = labelled;
+  const title = `Weighted by the row's share in each, the leaves predict ${answerText(labelled, value)}`;
+  const table = classes && stepTable(["class", "share"], largestFirst(value), (code) => [classes[code], value[code]]);
+  return { kind: "blend", title, ...(table && { table }) };
+}
+
+/** Steps are nested only below a missing value that is shared among branches. */
 function decisionPath(labelled: LabelledTree, cells: Float64Array): Step[] {
   const { tree, schema } = labelled;
   const steps: Step[] = [];
@@ -60,7 +69,11 @@ function leafStep(labelled: LabelledTree, { node, share }: Arrival): Step {
     title: `The leaf predicts ${answerText(labelled, value)}`,
     facts: { weight: tree.weights[node], ...(share < 1 && { share }) },
     ...(classes && {
-      table: stepTable(["class", "share"], largestFirst(value), (code) => [classes[code], value[code]]),
+      table: stepTable(["class", "share", "rows"], largestFirst(value), (code) => [
+        classes[code],
+        value[code],
+        withoutNoise(value[code] * tree.weights[node], tree.weights[node]),
+      ]),
     }),
   };
 }

@@ -1,9 +1,12 @@
 /** What the trees' working has in common. */
 import { largest } from "../../compute/largest.js";
+import { figureText } from "../../data/figures.js";
+import type { Label } from "../../data/labels.js";
+import { sum } from "../../data/vector.js";
 import type { Figure, StepTable } from "../../data/working.js";
 
-/** On a large input, nodes with a smaller share of the rows go unreported. */
-export const MIN_REPORTED_SHARE = 1 / 200;
+/** More classes would not fit on a line. */
+const MOST_CLASSES_LISTED = 6;
 
 /** The positions of the positive amounts, largest first. */
 export function largestFirst(amounts: ArrayLike<number>): number[] {
@@ -13,4 +16,17 @@ export function largestFirst(amounts: ArrayLike<number>): number[] {
 /** A table of chosen rows out of `count`, for where the first rows are not the telling ones. */
 export function excerpt(columns: readonly string[], rows: readonly (readonly Figure[])[], count: number): StepTable {
   return { columns, rows, ...(rows.length < count && { whole: { rows: count, columns: columns.length } }) };
+}
+
+/** Such as "5 no + 9 yes", in the order of the classes. A class that is a number is quoted, to tell it from its count. */
+export function countsText(classes: readonly Label[], counts: ArrayLike<number>): string {
+  const nameOf = (label: Label) => (/^[-+.\d]/.test(String(label)) ? `"${label}"` : label);
+  const present = largestFirst(counts);
+  const terms = present
+    .slice(0, MOST_CLASSES_LISTED)
+    .map((code) => `${figureText(counts[code])} ${nameOf(classes[code])}`);
+  const others = present.slice(MOST_CLASSES_LISTED).map((code) => counts[code]);
+  return (
+    [...terms, ...(others.length > 0 ? [`${figureText(sum(others))} of other classes`] : [])].join(" + ") || "none"
+  );
 }

@@ -25,6 +25,7 @@ import {
   stepsOfPipeline,
 } from "./pipeline.js";
 import { ANY_COLUMNS } from "./step.js";
+import { showScaling } from "./working.js";
 
 const KIND = "autoPipeline";
 
@@ -80,6 +81,7 @@ export function autoPipeline<Last extends Learner>(
   };
   const fit = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
     const { steps, fitted, features, input } = prepare(X, y, fitOptions);
+    showScaling(fitted, features, final, fitOptions);
     const model = forAnyScale(final).fit(features, y, afterSteps(final, X, steps, fitOptions));
     return assemblePipeline(fitted, model as ModelOf<Last>, input);
   };

@@ -23,9 +23,11 @@ import { Model, modelFormat } from "../../data/model.js";
 import type { OriginOf, WithOrigins } from "../../data/origins.js";
 import { asOwnInput, type OwnInput, ownInputOf, savedOwnInput } from "../../data/own-input.js";
 import type { Schema } from "../../data/schema.js";
+import type { Explanation } from "../../data/working.js";
 import { afterSteps } from "../validation/inner-folds.js";
 import { schemaOfBlock } from "./stack-columns.js";
 import { matchedTo, throughStep } from "./through-step.js";
+import { rowScaling, showScaling } from "./working.js";
 
 const KIND = "pipeline";
 
@@ -66,6 +68,7 @@ export function pipeline<Last extends Learner>(
     const first = stepsOfPipeline(steps[0])?.[0] ?? steps[0];
     const input = isBuiltIn(first) ? undefined : ownInputOf(X);
     const features = fitSteps(steps.slice(0, -1), asOwnInput(X, input), y, options, fitted);
+    showScaling(fitted, features, last, options);
     const final = last.fit(features, y, afterSteps(last, X, steps.slice(0, -1), options));
     return assemblePipeline(fitted, final as ModelOf<Last>, input);
   };
@@ -143,7 +146,7 @@ export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
       const method: unknown = Reflect.get(final, name);
       if (typeof method !== "function") continue;
       const value = (X: Features, ...rest: unknown[]) => method.call(final, this.prepare(X), ...rest);
-      Object.defineProperty(this, name, { value });
+      Object.defineProperty(this, name, { value: name === "explain" ? this.#explain.bind(this) : value });
     }
     if ("contributions" in final)
       Object.defineProperty(this, "contributions", { value: this.#contributions.bind(this) });
@@ -183,6 +186,22 @@ export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const { features, columns } = this.#prepareWithOrigins(X, originOf);
     return throughStep(this.final as Transformer, features, columns);
+  }
+
+  #explain(X: Features, ...rest: unknown[]): Explanation[] {
+    let features = asOwnInput(X, this.state.input);
+    const scalings = this.steps.map((step) => {
+      const input = features;
+      features = step.transform(input);
+      return rowScaling(step, input);
+    });
+    const explanations: Explanation[] = Object(this.final).explain(features, ...rest);
+    // A user's own model may explain in a shape of its own.
+    if (!(this.final instanceof Model)) return explanations;
+    return explanations.map((found, row) => ({
+      ...found,
+      steps: [...found.steps, ...scalings.flatMap((stepsFor) => stepsFor(row))],
+    }));
   }
 
   #contributions(X: Features, options: ContributionOptions = {}) {

@@ -6,7 +6,7 @@ import type { Trace } from "../../../data/trace.js";
 import { rankColumns } from "../../trees/fast/ranked-columns.js";
 import { CandidateSearch } from "../candidates.js";
 import { errorsAsLeaf, type Node, nodesUnder } from "../node.js";
-import type { Settings } from "../options.js";
+import type { Growth } from "../options.js";
 import type { Working } from "../working.js";
 import { type OpenNode, type RankedCases, type SortedCases, TrainingCases } from "./sorted-cases.js";
 
@@ -20,7 +20,7 @@ const GROWING_SHARE_OF_TIME = 0.7;
 type Grow = (root: OpenNode, search: CandidateSearch, working?: Working, isLeftOpen?: IsSent) => OpenNode[];
 type IsSent = (open: OpenNode) => boolean;
 
-type Input = { readonly set: RankedCases; readonly settings: Settings; readonly subtrees: readonly SortedCases[] };
+type Input = { readonly set: RankedCases; readonly settings: Growth; readonly subtrees: readonly SortedCases[] };
 
 export const growingTask = (grow: Grow): Task<Input, Node[]> => ({
   name: "c45/grow",
@@ -39,7 +39,7 @@ export const growingTask = (grow: Grow): Task<Input, Node[]> => ({
 export function withCases<Result>(
   X: Frame,
   labelled: Omit<RankedCases, "ranked">,
-  { grow, settings, working, trace }: { grow: Grow; settings: Settings; working?: Working; trace: Trace },
+  { grow, settings, working, trace }: { grow: Grow; settings: Growth; working?: Working; trace: Trace },
   body: (training: TrainingCases, growFrom: (root: OpenNode) => void) => Result,
 ): Result {
   return withTeam(working ? 0 : X.data.length * COST.c45Cell, (team) => {

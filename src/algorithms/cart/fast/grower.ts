@@ -10,18 +10,23 @@ import type { GrowingNode, GrowthRules, NodeRows, Targets } from "../../trees/gr
 import type { Tree } from "../../trees/tree.js";
 import { checkedTotal, type Examples } from "../examples.js";
 import { featureCount, type GrowthSettings, growthRules } from "../options.js";
-import type { Watcher } from "../working.js";
 
 /** The loop in cart.ts. */
-export type GrowTree = (
-  finder: SplitFinder,
-  rules: GrowthRules,
-  rows: NodeRows,
-  watcher?: Watcher,
-) => { tree: Tree; root: GrowingNode };
+export type GrowTree = (finder: SplitFinder, rules: GrowthRules, rows: NodeRows) => { tree: Tree; root: GrowingNode };
 
-/** New targets `y`, such as a round's gradients, hold until they are replaced. */
-export type Grower = (weights: Float64Array, changes?: { y?: Targets["y"]; watcher?: Watcher }) => Tree;
+/** A finder that has taken all the rows. */
+export interface Search {
+  readonly finder: SplitFinder;
+  readonly rules: GrowthRules;
+  readonly root: NodeRows;
+}
+
+export interface Grower {
+  /** New targets `y`, such as a round's gradients, hold until they are replaced. */
+  (weights: Float64Array, changes?: { y?: Targets["y"] }): Tree;
+  /** For going over a grown tree's splits again. It is good until the next tree is grown. */
+  searchOf(weights: Float64Array): Search;
+}
 
 /** Roughly how long these trees take on one core, or 0 if they cannot leave this thread. */
 export function growingMs({ X, targets }: Examples, trees: number, columnsPerNode: number, maxDepth = Infinity) {
@@ -54,14 +59,23 @@ export function treeGrower(
   };
   set.targets.y.set(targets.y);
   const finder = new SplitFinder(set);
-  return (weights, { y, watcher } = {}) => {
+  const weigh = (weights: Float64Array) => {
     set.weights.set(weights);
+    return growthRules(settings, X, checkedTotal(weights), random);
+  };
+  const grow: Grower = (weights, { y } = {}) => {
     if (y) set.targets.y.set(y);
-    const rules = growthRules(settings, X, checkedTotal(weights), random);
-    const orderMatters = random || watcher || rules.maxLeaves < Infinity;
-    if (orderMatters || team.threads === 1) return growTree(finder, rules, rootOf(set), watcher).tree;
+    const rules = weigh(weights);
+    const orderMatters = random || rules.maxLeaves < Infinity;
+    if (orderMatters || team.threads === 1) return growTree(finder, rules, rootOf(set)).tree;
     return growOnThreads(team, growingTask(growTree), set, rules);
   };
+  grow.searchOf = (weights) => {
+    const [rules, root] = [weigh(weights), rootOf(set)];
+    finder.take(root);
+    return { finder, rules, root };
+  };
+  return grow;
 }
 
 /** A subtree has at most this share of the rows, so that no thread is left long with the last one. */
