@@ -78,9 +78,11 @@ export class Session {
     return { onProgress: this.progress(label), onStep: this.flags.explain ? onStep : undefined };
   }
 
-  /** Puts steps before those that were watched. */
-  explainFirst(steps: () => readonly Step[]): void {
-    if (this.#steps.length > 0) this.#steps.unshift(...steps());
+  /** Puts the steps that `report` gives before those that were watched, if any were. */
+  explainFirst(report: (onStep: (step: Step) => void) => void): void {
+    const watched = this.#steps.splice(0);
+    if (watched.length > 0) report((step) => this.#steps.push(step));
+    for (const step of watched) this.#steps.push(step);
   }
 
   async finish(outcome: Outcome): Promise<void> {

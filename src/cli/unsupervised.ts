@@ -16,7 +16,8 @@ import {
 } from "./flags.js";
 import { columnOptions, openInput } from "./input.js";
 import { saveModelFile } from "./model-file.js";
-import { scalingSteps } from "./scaling-steps.js";
+import { PipelineModel } from "../workflow/preprocessing/pipeline.js";
+import { reportScaling } from "../workflow/preprocessing/working.js";
 import type { Session } from "./session.js";
 
 export interface UnsupervisedFlags extends ColumnFlags, LearnerFlags, BatchFlags, OutputFlags {
@@ -48,7 +49,7 @@ export async function openExploration(file: string, flags: UnsupervisedFlags, se
     const model = streamed
       ? await fitBatches(learner, batches)
       : learner.fit(data.featuresFor(learner), undefined, session.watch("Fitting"));
-    session.explainFirst(() => scalingSteps(model, data.featuresFor(learner)));
+    if (model instanceof PipelineModel) session.explainFirst((onStep) => reportScaling(model.steps, model.prepare(data.featuresFor(learner)), onStep));
     await saveModelFile(flags.model, model, input.first, undefined, session);
     return model;
   }

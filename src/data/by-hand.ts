@@ -1,14 +1,6 @@
 /** What makes working fit to be checked with a pencil. */
 import { isSmall } from "./trace.js";
 
-/** Sums of doubles can be out by this share of their terms. */
-const ROUNDING = 1e-12;
-
-/** 0 for a figure that is only the rounding error of a sum whose terms have this size. */
-export function withoutNoise(figure: number, size = 1): number {
-  return Math.abs(figure) <= ROUNDING * size ? 0 : figure;
-}
-
 /** A longer list would not fit its cell. */
 const MOST_LISTED = 20;
 

@@ -29,7 +29,7 @@ describe("Han, Kamber and Pei, Data Mining: k-means from A1, B1 and C1", () => {
 
   test("says how the columns were scaled, if they were", async () => {
     const { steps } = await json("cluster", points, ...set("startRows=1,4,7"), "--explain");
-    expect(cells(steps[0], "column", "mean", "standard deviation")[0]).toEqual(["x", 4.375, 2.395]);
+    expect(cells(steps[0], "column", "centre", "scale")[0]).toEqual(["x", 4.375, 2.395]);
     expect(cells(steps[2], "x", "y")[1]).toEqual(cells(steps[1], "x", "y")[3]);
   });
 

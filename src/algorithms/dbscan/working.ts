@@ -1,7 +1,8 @@
 import { metricName } from "../../compute/geometry/metrics.js";
 import { keyFunction, keyToDistance } from "../../compute/geometry/space.js";
 import type { Nearest } from "../../compute/neighbours/nearest.js";
-import { membersOf, rowList, withoutNoise } from "../../data/by-hand.js";
+import { membersOf, rowList } from "../../data/by-hand.js";
+import { withoutNoise } from "../../data/figures.js";
 import { isSmall, rowsShown, stepTable } from "../../data/trace.js";
 import { sum } from "../../data/vector.js";
 import type { Explanation, Step, StepTable } from "../../data/working.js";

@@ -1,4 +1,4 @@
-import { withoutNoise } from "../../data/by-hand.js";
+import { withoutNoise } from "../../data/figures.js";
 import { rowOf } from "../../data/matrix.js";
 import { stepTable } from "../../data/trace.js";
 import type { Explanation } from "../../data/working.js";

@@ -1,6 +1,7 @@
 /** EM's working: the parameters and the log-likelihood after each round, and of a small table the responsibilities. */
 import { columnSizes } from "../../compute/geometry/column-sizes.js";
-import { showsValues, withoutNoise } from "../../data/by-hand.js";
+import { showsValues } from "../../data/by-hand.js";
+import { withoutNoise } from "../../data/figures.js";
 import { matrix, rowOf } from "../../data/matrix.js";
 import { columnNames } from "../../data/schema.js";
 import { isSmall, stepTable } from "../../data/trace.js";
@@ -54,7 +55,7 @@ export function responsibilitySteps({ points }: Floored, mixture: Mixture, label
     ];
   });
   const title = `${when}: responsibility = weight × pdf / p(row), where p(row) = Σ weight × pdf`;
-  return [{ kind: "responsibilities", title, depth: 1, facts: {}, table, snapshot: snapshotOf(mixture, labels) }];
+  return [{ kind: "responsibilities", title, depth: 1, facts: {}, table: { ...table, hasFactors: true }, snapshot: snapshotOf(mixture, labels) }];
 }
 
 /** With more components, the responsibilities need the whole width. */

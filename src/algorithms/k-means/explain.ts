@@ -1,6 +1,6 @@
 /** Why a row joined its cluster: the nearest centres, and the columns that set the first apart from the second. */
 import { denseRows } from "../../compute/geometry/points.js";
-import { withoutNoise } from "../../data/by-hand.js";
+import { withoutNoise } from "../../data/figures.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
 import { columnAt } from "../../data/schema.js";
 import { isSmall, stepTable } from "../../data/trace.js";
@@ -36,7 +36,7 @@ function compareColumns(
   const isCosine = metric === "cosine";
   const values = denseRows(X, [row]).data;
   const [own, rival] = [first, second].map((cluster) =>
-    rowOf(centres, cluster).map((mean, at) => withoutNoise(mean, Math.abs(values[at]))),
+    rowOf(centres, cluster).map((mean, at) => withoutNoise(mean, Math.min(Math.abs(values[at]), 1))),
   );
   const [ownTerms, rivalTerms] = [own, rival].map((centre) =>
     values.map((value, at) => (isCosine ? value * centre[at] : (value - centre[at]) ** 2)),

@@ -1,7 +1,8 @@
 /** PCA's working: the means, the covariance matrix, its eigenvalues and eigenvectors, and a small table's scores. */
 import { columnSizes } from "../../compute/geometry/column-sizes.js";
 import { denseRows } from "../../compute/geometry/points.js";
-import { showsValues, withoutNoise } from "../../data/by-hand.js";
+import { showsValues } from "../../data/by-hand.js";
+import { withoutNoise } from "../../data/figures.js";
 import type { Rows } from "../../data/input.js";
 import { columnOf, type Matrix, matrix, rowOf, takeMatrixRows, toRows } from "../../data/matrix.js";
 import { columnNames } from "../../data/schema.js";
@@ -72,12 +73,9 @@ function centredRows(X: Rows, mean: Float64Array, sizes: Float64Array): Matrix {
   return matrix(
     rows,
     cols,
-    data.map((value, at) => withoutNoise(value - mean[at % cols], LAST_DIGITS * sizes[at % cols])),
+    data.map((value, at) => withoutNoise(value - mean[at % cols], sizes[at % cols])),
   );
 }
-
-/** Far from the origin, real differences lie in all but a value's last two digits. */
-const LAST_DIGITS = 1e-3;
 
 function productsOf(centred: Matrix): Matrix {
   const columns = Array.from(indices(centred.cols), (column) => columnOf(centred, column));

@@ -1,5 +1,5 @@
 import { Projection } from "../../algorithms/pca/model.js";
-import { withoutNoise } from "../../data/by-hand.js";
+import { withoutNoise } from "../../data/figures.js";
 import { quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { type Frame, toFrame, toTable } from "../../data/frame.js";

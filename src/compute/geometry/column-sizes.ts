@@ -1,7 +1,10 @@
 import { rowsShown } from "../../data/trace.js";
 import { cellsOf, type Points } from "./points.js";
 
-/** Each column's largest size in the rows that working shows, against which to tell a mean from rounding error. */
+/** Large values may differ in all but their last digits, as beside an outlier or far from the origin. */
+const LAST_DIGITS = 1e-3;
+
+/** Each column's scale for `withoutNoise`, judged by the rows that working shows. */
 export function columnSizes(points: Points): Float64Array {
   const sizes = new Float64Array(points.cols);
   for (let row = 0; row < rowsShown(points.rows); row++) {
@@ -11,5 +14,5 @@ export function columnSizes(points: Points): Float64Array {
       sizes[column] = Math.max(sizes[column], Math.abs(value));
     }
   }
-  return sizes;
+  return sizes.map((size) => Math.max(Math.min(size, 1), LAST_DIGITS * size));
 }

@@ -52,6 +52,10 @@ function scalingStep(scaler: Scaler, where: "above" | "below", cells?: ArrayLike
 export function showScaling(fitted: readonly Transformer[], prepared: Features, last: Learner, options?: FitOptions) {
   const onStep = options?.onStep;
   if (typeof onStep !== "function" || (last.task !== "classification" && last.task !== "regression")) return;
+  reportScaling(fitted, prepared, onStep);
+}
+
+export function reportScaling(fitted: readonly Transformer[], prepared: Features, onStep: (step: Step) => void) {
   const scalers = scalersIn(fitted);
   for (const scaler of scalers) onStep(scalingStep(scaler, "below"));
   if (scalers.length === 0 || isSparse(prepared)) return;
