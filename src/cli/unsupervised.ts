@@ -2,6 +2,8 @@
 import type { Fitted, Learner } from "../data/learner.js";
 import { explore } from "../workflow/auto/exploration.js";
 import { fitBatches } from "../workflow/preprocessing/fit-batches.js";
+import { PipelineModel } from "../workflow/preprocessing/pipeline.js";
+import { reportScaling } from "../workflow/preprocessing/working.js";
 import {
   type BatchFlags,
   batchFlag,
@@ -16,8 +18,6 @@ import {
 } from "./flags.js";
 import { columnOptions, openInput } from "./input.js";
 import { saveModelFile } from "./model-file.js";
-import { PipelineModel } from "../workflow/preprocessing/pipeline.js";
-import { reportScaling } from "../workflow/preprocessing/working.js";
 import type { Session } from "./session.js";
 
 export interface UnsupervisedFlags extends ColumnFlags, LearnerFlags, BatchFlags, OutputFlags {
@@ -49,7 +49,8 @@ export async function openExploration(file: string, flags: UnsupervisedFlags, se
     const model = streamed
       ? await fitBatches(learner, batches)
       : learner.fit(data.featuresFor(learner), undefined, session.watch("Fitting"));
-    if (model instanceof PipelineModel) session.explainFirst((onStep) => reportScaling(model.steps, model.prepare(data.featuresFor(learner)), onStep));
+    if (model instanceof PipelineModel)
+      session.explainFirst((onStep) => reportScaling(model.steps, model.prepare(data.featuresFor(learner)), onStep));
     await saveModelFile(flags.model, model, input.first, undefined, session);
     return model;
   }

@@ -55,7 +55,16 @@ export function responsibilitySteps({ points }: Floored, mixture: Mixture, label
     ];
   });
   const title = `${when}: responsibility = weight × pdf / p(row), where p(row) = Σ weight × pdf`;
-  return [{ kind: "responsibilities", title, depth: 1, facts: {}, table: { ...table, hasFactors: true }, snapshot: snapshotOf(mixture, labels) }];
+  return [
+    {
+      kind: "responsibilities",
+      title,
+      depth: 1,
+      facts: {},
+      table: { ...table, hasFactors: true },
+      snapshot: snapshotOf(mixture, labels),
+    },
+  ];
 }
 
 /** With more components, the responsibilities need the whole width. */

@@ -1,7 +1,6 @@
 /** PageRank's working: the ranks after each round, and of a small graph what each node receives. */
 import { largest } from "../../compute/largest.js";
-import { withoutNoise } from "../../data/figures.js";
-import { figureText } from "../../data/figures.js";
+import { figureText, withoutNoise } from "../../data/figures.js";
 import { isSmall, MOST_ROWS, stepTable } from "../../data/trace.js";
 import { sum } from "../../data/vector.js";
 import type { Figure, Step } from "../../data/working.js";

@@ -1,7 +1,6 @@
 import { Projection } from "../../algorithms/pca/model.js";
-import { withoutNoise } from "../../data/figures.js";
 import { quoteList } from "../../data/errors.js";
-import { counted } from "../../data/figures.js";
+import { counted, withoutNoise } from "../../data/figures.js";
 import { type Frame, toFrame, toTable } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import { columnOf, matrix } from "../../data/matrix.js";
