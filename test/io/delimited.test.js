@@ -99,6 +99,16 @@ test("blank rows, comments and a repeated header are left out far down a file", 
 });
 
 describe("what the parser library gets wrong by default", () => {
+  test.each([";", "\t"])("one decimal comma among words, parted by %j, with no header", async (mark) => {
+    const text = lines("0,5;u;low", "1,25;v;high", "2,5;u;low").replaceAll(";", mark);
+    expect((await read(text)).map((column) => column[2])).toEqual([0.5, "u", "low"]);
+  });
+
+  test("commas beside a list in every last cell, with no header", async () => {
+    const text = lines("1,5,u;low", "2,25,v;high", "3,5,u;low");
+    expect((await read(text)).map((column) => column[2])).toEqual([1, 5, "u;low"]);
+  });
+
   test("semicolons with decimal commas and no header", async () => {
     expect(await read("1,5;2,5\n3,5;4,5\n")).toEqual([
       ["1", "number", 1.5, 3.5],

@@ -92,16 +92,16 @@ export function usualWidth(rows: readonly Row[]): number {
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
 }
 
-function numberShare({ rows }: Fit): number {
-  const cells = rows.flatMap(trimmed);
-  return cells.filter(isNumber).length / cells.length;
+/** A count and not a share, so that cutting `0,5;a;b` at its decimal comma gains nothing by leaving fewer cells. */
+function numberCount({ rows }: Fit): number {
+  return rows.flatMap(trimmed).filter(isNumber).length;
 }
 
 function tableDelimiter(sample: string, name: string, { decimal }: FileOptions): Finding<string> {
   const fits = DELIMITERS.filter((mark) => sample.includes(mark)).map((mark) => fitOf(sample, mark));
   const [best] = fits
     .filter(({ width }) => width > 1)
-    .sort((a, b) => b.agreement - a.agreement || numberShare(b) - numberShare(a));
+    .sort((a, b) => b.agreement - a.agreement || numberCount(b) - numberCount(a));
   const oneColumn = best?.delimiter === "," && oneColumnOfDecimals(best, decimal);
   if (oneColumn) return oneColumn;
   if (best && best.agreement >= WHITE_SPACE_AGREEMENT && !isSpacedDecimals(best) && !isAlignedNumbers(best)) {
@@ -152,7 +152,7 @@ function isSpaced(fit: Fit, name: string): boolean {
     .slice(0, FEWEST_SAMPLE_LINES)
     .some((row) => row.length >= Math.max(fit.width - 1, 2) && !trimmed(row).some(isNumber));
   const fitsEnough = fit.agreement === 1 || (fit.agreement > 0.5 && (hasHeading || fit.width > 3));
-  return fitsEnough && numberShare(fit) > 0;
+  return fitsEnough && numberCount(fit) > 0;
 }
 
 /** One name above lines such as `1,5` is one column with decimal commas, or a title above two columns. */
