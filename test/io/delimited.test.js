@@ -100,12 +100,12 @@ test("blank rows, comments and a repeated header are left out far down a file", 
 
 describe("what the parser library gets wrong by default", () => {
   test.each([";", "\t"])("one decimal comma among words, parted by %j, with no header", async (mark) => {
-    const text = lines("0,5;u;low", "1,25;v;high", "2,5;u;low").replaceAll(";", mark);
+    const text = "0,5;u;low\n1,25;v;high\n2,5;u;low\n".replaceAll(";", mark);
     expect((await read(text)).map((column) => column[2])).toEqual([0.5, "u", "low"]);
   });
 
   test("commas beside a list in every last cell, with no header", async () => {
-    const text = lines("1,5,u;low", "2,25,v;high", "3,5,u;low");
+    const text = "1,5,u;low\n2,25,v;high\n3,5,u;low\n";
     expect((await read(text)).map((column) => column[2])).toEqual([1, 5, "u;low"]);
   });
 
