@@ -52,8 +52,9 @@ export function stepTable<Item>(
   columns: readonly string[],
   items: ArrayLike<Item>,
   rowOf: (item: Item, at: number) => readonly Figure[],
+  mostRows = rowsShown(items.length),
 ): StepTable {
-  const shown = rowsShown(items.length);
+  const shown = Math.min(items.length, mostRows);
   const width = columns.length <= SMALL_COLUMNS ? columns.length : MOST_COLUMNS;
   const rows = Array.from({ length: shown }, (_, at) => rowOf(items[at], at).slice(0, width));
   const table = { columns: columns.slice(0, width), rows };
