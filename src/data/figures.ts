@@ -33,7 +33,7 @@ export function columnTexts(figures: readonly Figure[]): string[] {
   const largest = sizes.reduce((most, size) => Math.max(most, size), 0);
   if (sizes.every(Number.isInteger) || largest >= 1e15 || largest < 1e-4) return figures.map(figureText);
   const decimals = sizes.every((size) => size >= 100) ? 1 : Math.max(DECIMALS, 1 - Math.floor(Math.log10(largest)));
-  const wouldVanish = (figure: number) => figure !== 0 && Math.abs(figure) < 10 ** -(decimals + 1);
+  const wouldVanish = (figure: number) => figure !== 0 && Math.abs(figure) < 10 ** -decimals / 2;
   return figures.map((figure) =>
     typeof figure === "number" && !wouldVanish(figure) ? figure.toFixed(decimals) : figureText(figure),
   );

@@ -12,7 +12,7 @@ export interface StepTable {
   readonly rows: readonly (readonly Figure[])[];
   /** Its size, if only its first rows or columns are here. */
   readonly whole?: { readonly rows: number; readonly columns: number };
-  /** Its figures are to be multiplied, so each is shown to three significant digits, however small. */
+  /** Its figures are multiplied or divided, so each is shown to three significant digits, however small. */
   readonly hasFactors?: boolean;
 }
 

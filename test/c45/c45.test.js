@@ -107,11 +107,12 @@ test("the working gives each candidate's gain and ratio", async () => {
     -sizes.map((size) => size / sizes.reduce((a, b) => a + b)).reduce((sum, p) => sum + p * Math.log2(p), 0);
   const after = (6 * entropy(4, 2) + 6 * entropy(3, 3)) / 16;
   const gain = entropy(7, 9) - after;
-  const [name, ...figures] = steps[0].table.rows[0];
+  const root = steps.find(({ kind }) => kind === "split");
+  const [name, ...figures] = root.table.rows[0];
   expect([name, figures.pop()]).toEqual(["sky", "chosen"]);
   expectClose(
-    [steps[0].facts.entropy, figures],
-    [entropy(7, 9), after, gain, 0, entropy(6, 6, 4), gain / entropy(6, 6, 4)],
+    [root.facts.entropy, figures],
+    [entropy(7, 9), after, gain, null, null, gain, entropy(6, 6, 4), gain / entropy(6, 6, 4)],
   );
   expect(steps.some(({ kind }) => kind === "prune")).toBe(true);
 });

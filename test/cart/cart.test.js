@@ -182,10 +182,10 @@ describe("words", () => {
   test("shows each node's candidates, and the tree so far", () => {
     const steps = [];
     cart().fit(X, y, { onStep: (step) => steps.push(step) });
-    expect(steps.map(({ kind }) => kind)).toEqual(["split", "leaf", "split", "leaf", "leaf", "tree"]);
-    expect(steps[0].table.rows.map(([split]) => split)).toEqual(["sky = rain", "heat ≤ 15"]);
+    expect(steps.map(({ kind }) => kind)).toEqual("formula count split leaf count split leaf leaf tree".split(" "));
+    expect(steps[2].table.rows.map(([split]) => split)).toEqual(["sky = rain", "heat ≤ 15"]);
     expectClose(
-      steps[0].table.rows.map((row) => row.slice(1)),
+      steps[2].table.rows.map((row) => row.slice(1)),
       [0.25, 0.25, 0.4, 0.1],
     );
     expect(steps.flatMap(({ snapshot }) => snapshot?.model().nLeaves ?? [])).toEqual([2, 3, 3]);

@@ -63,9 +63,9 @@ test("explains a vote and a mean by the neighbours", () => {
     .explain([[1]]);
   expect(vote.prediction).toBe("a");
   expectClose(vote.steps[0].table.rows, [
-    [0, 1, "a", 12 / 19],
-    [1, 3, "b", 4 / 19],
-    [2, 4, "b", 3 / 19],
+    [1, 1, "a", 12 / 19, 1],
+    [2, 3, "b", 4 / 19, 1 / 3],
+    [3, 4, "b", 3 / 19, 1 / 4],
   ]);
   expectClose(vote.steps[1].table.rows, [
     ["a", 12 / 19],

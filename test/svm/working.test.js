@@ -15,8 +15,9 @@ test("the working of two points can be checked by hand", () => {
   const { steps } = watched(svm({ kernel: "linear" }), column([1, 3]), ["no", "yes"]);
   expect(steps.map(({ title, facts }) => [title, facts])).toEqual([
     ["yes (+) against no (-)", { rows: 2, kernel: "linear" }],
-    ["Step 1: raise row 1 and lower row 0", { slope: 2, curvature: 4, step: 0.5, "support vectors": 2, violation: 0 }],
+    ["Step 1: raise row 2 and lower row 1", { slope: 2, curvature: 4, step: 0.5, "support vectors": 2, violation: 0 }],
     ["Converged after 1 step", { "support vectors": 2, "at their bound": 0, intercept: -2, margin: 2 }],
+    [expect.stringMatching(/^w = /), undefined],
   ]);
   expect([...steps[1].snapshot.values]).toEqual([0.5, 0.5]);
 });

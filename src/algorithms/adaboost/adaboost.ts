@@ -14,7 +14,6 @@ import { defineLearner, type Training } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
 import type { Traits } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
-import { isSmall } from "../../data/trace.js";
 import { argMax, sum } from "../../data/vector.js";
 import { holdOut } from "./held-out.js";
 import {
@@ -27,7 +26,7 @@ import {
 } from "./members.js";
 import { AdaBoostModel } from "./model.js";
 import { adaBoostOptions, checkRounds, type Settings } from "./options.js";
-import { formulaStep, roundStep } from "./working.js";
+import { roundStep } from "./working.js";
 
 /** Reweighting leaves the last classifier exactly at chance, which rounding must not make look better. */
 const CHANCE_TOLERANCE = 1e-12;
@@ -85,13 +84,12 @@ function fitRounds(all: Training<"classification">, settings: Settings): AdaBoos
       errors: Float64Array.from(errors.slice(0, count)),
       validationScores: scoreWith && Float64Array.from(scores),
     });
-  if (isSmall(X.rows)) trace.step(() => formulaStep(classes.length, learningRate));
   for (const round of boost(weakLearner(estimator, training), training, learningRate)) {
     const count = members.push(round.member);
     alphas.push(round.alpha);
     errors.push(round.error);
     if (scoreWith) scores.push(scoreWith(round.member, round.alpha));
-    trace.step(() => roundStep(count, round, training, positions, () => modelOf(count)));
+    trace.step(() => roundStep(count, round, training, { positions, learningRate }, () => modelOf(count)));
     trace.progress(count / nEstimators);
     if (count === nEstimators || (nIterNoChange && count - argMax(scores) > nIterNoChange)) break;
   }

@@ -15,7 +15,7 @@ export function roundStep(
   count: number,
   { member, error, alpha, weights, votes }: Round,
   { X, classes, codes }: WeightedRows,
-  positions: Int32Array | undefined,
+  { positions, learningRate }: { positions?: Int32Array; learningRate: number },
   model: () => Fitted,
 ): Step {
   const order = indices(weights.length);
@@ -44,22 +44,26 @@ export function roundStep(
       ...next,
     ];
   });
+  const formula = count === 1 && error > 0 && { "alpha is": alphaFormula(classes.length, learningRate) };
   const halved = classes.length === 2 && { "half alpha": alpha / 2 };
   const text = memberText(member, { schema: X.schema, classes });
   return {
     kind: "round",
     title: `Round ${count}: ${text}${error === 0 ? ", which is never wrong, so boosting stops" : ""}`,
-    facts: { error, alpha, ...(reweighs && { ...halved, "e^alpha": factor, "new total": shrunkTotal * factor }) },
+    facts: {
+      error,
+      ...formula,
+      alpha,
+      ...(reweighs && { ...halved, "e^alpha": factor, "new total": shrunkTotal * factor }),
+    },
     table: { ...table, hasFactors: true },
     snapshot: { values: positions ? undefined : weights.slice(), model },
   };
 }
 
-export function formulaStep(classCount: number, learningRate: number): Step {
+function alphaFormula(classCount: number, learningRate: number): string {
   const odds = `ln((1 − error) / error)${classCount > 2 ? ` + ln ${classCount - 1}` : ""}`;
-  const alpha = learningRate === 1 ? odds : `${learningRate} × (${odds})`;
-  const title = `Error = the weight of the wrong rows, and alpha = ${alpha}. The next weights are divided by their new total.`;
-  return { kind: "formula", title };
+  return learningRate === 1 ? odds : `${learningRate} × (${odds})`;
 }
 
 export function explainVotes(state: Voters, X: Rows, tally: Matrix): Explanation[] {

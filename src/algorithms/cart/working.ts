@@ -23,7 +23,7 @@ export function searchStep({ alphas, nLeaves, errors, best }: AlphaSearch): Step
     kind: "validate",
     title: `Cross-validation favours ${leavesText(nLeaves[best])}`,
     facts: { alpha: alphas[best], error: errors[best] },
-    table: excerpt(["alpha", "leaves", "held-out error"], rows, alphas.length),
+    table: { ...excerpt(["alpha", "leaves", "held-out error"], rows, alphas.length), hasFactors: true },
   };
 }
 
@@ -36,16 +36,16 @@ export function pruningStep({ schema }: Names, full: Tree, tree: Tree, alpha: nu
   const stop = ccpAlphas.findLastIndex((cutFrom) => cutFrom <= alpha);
   const isShown = (at: number) => isSmall(ccpAlphas.length) || Math.abs(at - stop) <= MOST_ROWS / 2;
   const rows = [...ccpAlphas.keys()].filter(isShown).map((at) => {
-    if (at === 0) return ["(the tree as grown)", nLeaves[at], impurities[at], null, ""];
+    if (at === 0) return ["(the tree as grown)", nLeaves[at], impurities[at], null, null, ""];
     const link = testText(schema, testAt(full, links[at - 1].node) as Test, 0);
-    return [link, nLeaves[at], impurities[at], ccpAlphas[at], at <= stop ? "cut" : "kept"];
+    return [link, nLeaves[at], impurities[at], links[at - 1].gain, ccpAlphas[at], at <= stop ? "cut" : "kept"];
   });
-  const columns = ["weakest link", "leaves without it", "impurity without it", "rise per leaf", "decision"];
+  const columns = ["weakest link", "leaves without it", "impurity without it", "rise", "rise per leaf", "decision"];
   return {
     kind: "prune",
     title: `Pruning keeps ${leaves} of ${leafCount(full)}: a link is cut if the impurity rises by at most alpha per leaf`,
     facts: { alpha },
-    table: excerpt(columns, rows, ccpAlphas.length),
+    table: { ...excerpt(columns, rows, ccpAlphas.length), hasFactors: true },
     snapshot: { model },
   };
 }

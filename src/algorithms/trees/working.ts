@@ -24,6 +24,7 @@ export function countsText(classes: readonly Label[], counts: ArrayLike<number>)
   const present = largestFirst(counts);
   const terms = present
     .slice(0, MOST_CLASSES_LISTED)
+    .sort((a, b) => a - b)
     .map((code) => `${figureText(counts[code])} ${nameOf(classes[code])}`);
   const others = present.slice(MOST_CLASSES_LISTED).map((code) => counts[code]);
   return (
