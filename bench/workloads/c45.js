@@ -2,10 +2,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { c45, toTable } from "orebody";
+import { c45, id3, toTable } from "orebody";
 import { readTable } from "orebody/node";
-import { classification, publicFile } from "../support/data.js";
-import { temporaryFolder } from "../support/peers.js";
+import { classification, holdOut, publicFile } from "../support/data.js";
+import { python, temporaryFolder } from "../support/peers.js";
+import { fitting } from "../support/trees.js";
 import { within } from "../support/workloads.js";
 
 const JAR = process.env.OREBODY_WEKA ?? "/usr/share/java/weka.jar";
@@ -49,7 +50,7 @@ function real(name, file, target) {
   return { name, input: file, data, missing };
 }
 
-export default [
+const againstWeka = [
   {
     name: "fit",
     input: "30,000 x 20, 3 classes, pruned",
@@ -66,3 +67,17 @@ export default [
   peer: weka,
   agree: within(0),
 }));
+
+// On numbers, ID3 is a full tree grown by entropy.
+const againstEntropyTree = {
+  ...fitting({
+    name: "c45/id3",
+    input: "30,000 x 20, 3 classes, fully grown",
+    factory: id3,
+    peerOptions: { criterion: "entropy" },
+    data: (scale) => holdOut(classification({ rows: 30_000 * scale + 10_000, cols: 20, classes: 3 }), 10_000),
+  }),
+  peer: python("scikit-learn", "cart_peer.fit"),
+};
+
+export default [...againstWeka, againstEntropyTree];

@@ -44,7 +44,7 @@ async function expectSameAsCopiedCode(playground) {
 const BARS = '#others [aria-label="bar"] rect';
 /** The algorithm, its data, its first step, and marks that its last picture must have so many of. */
 const THIRTEEN = [
-  ["c45", "picnic.csv", "split on sky", { "#stage .points circle": 16, '[aria-label="A decision tree"]': 1 }],
+  ["c45", "picnic.csv", "Gain ratio =", { "#stage .points circle": 16, '[aria-label="A decision tree"]': 1 }],
   ["cart", "iris.csv", "petal_length ≤ 2.45", { "#stage .region": 3, '[aria-label="A decision tree"]': 1 }],
   ["random-forest", "wine.csv", "Tree 1 of 30", { "#stage .region": 3, [BARS]: 2 }],
   ["adaboost", "circles", "Round 1", { "#stage .region": 2 }],

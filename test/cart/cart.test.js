@@ -188,7 +188,7 @@ describe("words", () => {
       steps[2].table.rows.map((row) => row.slice(1)),
       [0.25, 0.25, 0.4, 0.1],
     );
-    expect(steps.flatMap(({ snapshot }) => snapshot?.model().nLeaves ?? [])).toEqual([2, 3, 3]);
+    expect(steps.flatMap(({ snapshot }) => snapshot?.model().nLeaves ?? [])).toEqual([1, 2, 3, 3]);
   });
 });
 

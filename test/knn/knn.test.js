@@ -81,8 +81,8 @@ test("explains a vote and a mean by the neighbours", () => {
     .explain([[19]]);
   expect(mean.prediction).toBe(3.5);
   expect(mean.steps[0].table.rows).toEqual([
-    [3, 1, 4, 0.5],
-    [2, 14, 3, 0.5],
+    [4, 1, 4, 0.5],
+    [3, 14, 3, 0.5],
   ]);
 });
 

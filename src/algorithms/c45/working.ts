@@ -60,7 +60,8 @@ export function c45Working(trace: Trace, names: Required<Names>, settings: Growt
   function formulaStep(): Step {
     const gain = "Gain = (known rows / rows) × (their entropy − the mean entropy of the branches, weighted by rows).";
     const ratio = "A cut costs log₂(cuts) / rows. Gain ratio = net gain / split information.";
-    return { kind: "formula", title: byRatio ? `${gain} ${ratio}` : gain };
+    const tree = toTree({ ...root, split: undefined });
+    return { kind: "formula", title: byRatio ? `${gain} ${ratio}` : gain, snapshot: { model: () => modelOf(tree) } };
   }
 
   return {

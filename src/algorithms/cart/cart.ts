@@ -136,7 +136,7 @@ function fitTree<M extends Fitted>(
   const alpha = search ? search.alphas[search.best] : Number(ccpAlpha);
   const tree = pruned(full, alpha);
   trace.step(() => [
-    ...(isSmall(X.rows) ? [formulaStep(targets)] : []),
+    ...(isSmall(X.rows) ? [formulaStep(targets, () => modelOf(pruned(full, Infinity)))] : []),
     ...nodeSteps(grow.searchOf(weights), names, full, alpha, modelOf),
     ...(search ? [searchStep(search)] : []),
     pruningStep(names, full, tree, alpha, () => modelOf(tree, alpha)),

@@ -10,9 +10,10 @@ import { excerpt } from "../trees/working.js";
 import type { AlphaSearch } from "./choose-alpha.js";
 import { pruningPath, weakestLinks } from "./pruning.js";
 
-export function formulaStep({ impurity }: Targets): Step {
+export function formulaStep({ impurity }: Targets, model: () => Fitted): Step {
   const title = "Gain = the node's impurity − the mean impurity of its two branches, weighted by rows";
-  return { kind: "formula", title, facts: { impurity: typeof impurity === "function" ? "user's function" : impurity } };
+  const facts = { impurity: typeof impurity === "function" ? "user's function" : impurity };
+  return { kind: "formula", title, facts, snapshot: { model } };
 }
 
 export function searchStep({ alphas, nLeaves, errors, best }: AlphaSearch): Step {
