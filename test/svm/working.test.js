@@ -14,7 +14,7 @@ const { X, y } = blobs({ rows: 150, spread: 1 });
 test("the working of two points can be checked by hand", () => {
   const { steps } = watched(svm({ kernel: "linear" }), column([1, 3]), ["no", "yes"]);
   expect(steps.map(({ title, facts }) => [title, facts])).toEqual([
-    ["yes (+) against no (-)", { rows: 2, kernel: "linear" }],
+    ["yes (+) against no (-)", { rows: 2, kernel: "linear", C: 1 }],
     ["Step 1: raise row 2 and lower row 1", { slope: 2, curvature: 4, step: 0.5, "support vectors": 2, violation: 0 }],
     ["Converged after 1 step", { "support vectors": 2, "at their bound": 0, intercept: -2, margin: 2 }],
     [expect.stringMatching(/^w = /), undefined],

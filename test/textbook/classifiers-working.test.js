@@ -189,6 +189,17 @@ test("a large CART shows the tree that is drawn, then the pruning, and says what
   expect(whole.of("left out")[0].title).toContain(`the ${whole.model.nLeaves - 1 - whole.of("split").length} splits`);
 });
 
+test("a large C4.5 accounts for every node that it grew", () => {
+  const { X, y } = blobs({ rows: 1500, spread: 1 });
+  const { steps, of, model } = watched(c45({ subtreeRaising: false }), X, y);
+  const [pruned, small] = of("left out")[0]
+    .title.match(/[\d,]+(?= node)/g)
+    .map(Number);
+  expect(of("split").length + of("leaf").length + small).toBe(model.nNodes);
+  expect(pruned).toBeGreaterThan(0);
+  expect(steps.at(-1).snapshot.model().toText()).toBe(model.toText());
+});
+
 test("the last snapshot of three classes marks the rows that matter to any machine", () => {
   const { X, y } = blobs({ rows: 60, spread: 1.5 });
   const marked = ({ steps }) =>

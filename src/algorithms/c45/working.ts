@@ -7,9 +7,10 @@ import { argMax } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { testText } from "../trees/conditions.js";
 import type { Names, Tree } from "../trees/tree.js";
+import { omissionSteps } from "../trees/working.js";
 import type { Choice } from "./candidates.js";
 import type { OpenNode, TrainingCases } from "./fast/sorted-cases.js";
-import { entropyOf, errorsAsLeaf, type Node, TOLERANCE, testOf, toTree } from "./node.js";
+import { entropyOf, errorsAsLeaf, type Node, nodesUnder, TOLERANCE, testOf, toTree } from "./node.js";
 import type { Growth } from "./options.js";
 import { branchTable, classesText, type Finding, gainTable, questionText } from "./split-tables.js";
 
@@ -35,7 +36,10 @@ export function c45Working(trace: Trace, names: Required<Names>, settings: Growt
   const places = new Map<Node, { name: string; depth: number }>();
   let root: Node;
   let showsAll = false;
-  let unreported = 0;
+  /** Held back until pruning has decided which nodes are worth reading about. */
+  const held: { node?: Node; step: Step }[] = [];
+  /** Each node that was grown, with the split that it was given. */
+  const grown = new Map<Node, Node["split"]>();
 
   const isReported = ({ weight }: Node) => showsAll || (weight || 1) >= root.weight / PARTS;
   const sizeOf = (node: Node) => ({ rows: withoutNoise(node.weight) });
@@ -45,7 +49,8 @@ export function c45Working(trace: Trace, names: Required<Names>, settings: Growt
     if (!isReported(node)) return;
     const { name, depth } = places.get(node) ?? { name: "All rows", depth: 0 };
     const tree = changesTree && places.size < MAX_NODES_TO_COPY ? toTree(root) : undefined;
-    trace.step(() => ({ ...step, title: `${name}: ${what}`, depth, snapshot: tree && { model: () => modelOf(tree) } }));
+    const snapshot = tree && { model: () => modelOf(tree) };
+    held.push({ node, step: { ...step, title: `${name}: ${what}`, depth, snapshot } });
   }
 
   function whyLeaf({ weight, counts }: Node, findings: readonly Finding[]): string {
@@ -80,7 +85,8 @@ export function c45Working(trace: Trace, names: Required<Names>, settings: Growt
       split?.children.forEach((child, branch) => {
         places.set(child, { name: testText(schema, testOf(split), branch), depth });
       });
-      if (!isReported(node)) return void unreported++;
+      grown.set(node, split);
+      if (!isReported(node)) return;
 
       const facts = { ...sizeOf(node), classes: classesText(names, counts), entropy: withoutNoise(entropyOf(counts)) };
       const branches = showsAll ? branchTable(names, findings, cases, training) : undefined;
@@ -107,7 +113,7 @@ export function c45Working(trace: Trace, names: Required<Names>, settings: Growt
 
     pruning(confidence: number, slack: number): void {
       const title = `Prune from the leaves up. A leaf's estimated errors are its rows × the upper confidence limit of its error rate, and the smaller tree wins unless it is over ${slack} worse`;
-      trace.step(() => ({ kind: "formula", title, facts: { confidence } }));
+      held.push({ step: { kind: "formula", title, facts: { confidence } } });
     },
 
     weighed(node: Node, { asLeaf, asSubtree, asLargestBranch, children, errors }: Estimates, raised: boolean): void {
@@ -131,10 +137,20 @@ export function c45Working(trace: Trace, names: Required<Names>, settings: Growt
     },
 
     finished(): void {
-      if (unreported === 0) return;
-      const title = `Not shown: ${counted(unreported, "node")}, each with under 1/${PARTS} of the rows`;
+      const nodes = nodesUnder(root);
+      // A raised branch lives on in its split.
+      const survivors = new Set<Node | Node["split"]>([...nodes, ...nodes.flatMap(({ split }) => split ?? [])]);
+      const isKept = (node: Node) => showsAll || survivors.has(node) || survivors.has(grown.get(node));
+      trace.step(() => held.filter(({ node }) => !node || isKept(node)).map(({ step }) => step));
+      const shown = new Set(held.flatMap(({ node, step }) => (step.kind === "prune" ? [] : [node])));
+      const kept = [...grown.keys()].filter(isKept);
+      const [pruned, small] = [grown.size - kept.length, kept.filter((node) => !shown.has(node)).length];
+      const omissions = [
+        pruned > 0 && `${counted(pruned, "node")} that pruning removed`,
+        small > 0 && `${counted(small, "node")} of the tree with under 1/${PARTS} of the rows each`,
+      ];
       const tree = toTree(root);
-      trace.step(() => ({ kind: "left out", title, snapshot: { model: () => modelOf(tree) } }));
+      trace.step(() => omissionSteps(omissions, { model: () => modelOf(tree) }));
     },
   };
 }

@@ -13,7 +13,7 @@ import { testText } from "../trees/conditions.js";
 import { answerText } from "../trees/describe.js";
 import type { GrowthRules, NodeRows, Split } from "../trees/growth.js";
 import { gainAt, LEAF, type Leaf, type Names, type Tree, testAt } from "../trees/tree.js";
-import { countsText, largestFirst } from "../trees/working.js";
+import { countsText, largestFirst, omissionSteps } from "../trees/working.js";
 import type { Search } from "./fast/grower.js";
 import { cutAlphas, weakestLinks } from "./pruning.js";
 
@@ -75,9 +75,8 @@ export function nodeSteps(search: Search, names: Names, full: Tree, alpha: numbe
   const omissions = [
     prunedAway > 0 && `${counted(prunedAway, "split")} that pruning removed`,
     splits.length > shown.size && `the ${counted(splits.length - shown.size, "split")} of the tree with fewest rows`,
-  ].filter(Boolean);
-  if (omissions.length > 0) steps.push({ kind: "left out", title: `Not shown: ${omissions.join(", and ")}` });
-  return steps;
+  ];
+  return [...steps, ...omissionSteps(omissions)];
 }
 
 function urgencyOf(tree: Tree, node: number): number {

@@ -60,7 +60,7 @@ export function followSmo(jobs: DualJobs, trace: Trace, outcome: Outcome): DualJ
         if (count > MACHINES_IN_FULL || (number * count > STEPS_IN_FULL && !isPowerOfTwo(number))) return;
         const machine = active.machine(false);
         const [raised, lowered] = [i, j].map((at) => active.problem.rows[active.members[at]] + 1);
-        const title = `Step ${number}: raise row ${raised} and lower row ${lowered}`;
+        const title = `Step ${number}: raise row ${raised} and lower row ${lowered}${size < slope / curvature ? ", as far as their bounds allow" : ""}`;
         const violation = Math.max(withoutNoise(active.violation), 0);
         const facts = { slope, curvature, step: size, "support vectors": machine.support.length, violation };
         report(machine, { kind: "round", title, depth: 1, facts });
@@ -92,10 +92,11 @@ function progressOf(active: ActiveSet, tol: number, trace: Trace): SmoWatcher {
   };
 }
 
-function problemStep(title: string, { kernel, regression }: DualJobs, { rows, epsilon }: DualProblem): Step {
+function problemStep(title: string, { kernel, regression, costs }: DualJobs, { rows, epsilon }: DualProblem): Step {
   const name = typeof kernel.type === "function" ? "user's function" : kernel.type;
   const usesGamma = typeof kernel.type !== "function" && kernel.type !== "linear";
-  const facts = { rows: rows.length, kernel: name, ...(usesGamma && { gamma: kernel.gamma }) };
+  const bound = rows.every((row) => costs[row] === costs[rows[0]]) && { C: costs[rows[0]] };
+  const facts = { rows: rows.length, kernel: name, ...(usesGamma && { gamma: kernel.gamma }), ...bound };
   return { kind: "problem", title, facts: regression ? { ...facts, epsilon } : facts };
 }
 

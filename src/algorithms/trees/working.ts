@@ -3,7 +3,7 @@ import { largest } from "../../compute/largest.js";
 import { figureText } from "../../data/figures.js";
 import type { Label } from "../../data/labels.js";
 import { sum } from "../../data/vector.js";
-import type { Figure, StepTable } from "../../data/working.js";
+import type { Figure, Snapshot, Step, StepTable } from "../../data/working.js";
 
 /** More classes would not fit on a line. */
 const MOST_CLASSES_LISTED = 6;
@@ -16,6 +16,12 @@ export function largestFirst(amounts: ArrayLike<number>): number[] {
 /** A table of chosen rows out of `count`, for where the first rows are not the telling ones. */
 export function excerpt(columns: readonly string[], rows: readonly (readonly Figure[])[], count: number): StepTable {
   return { columns, rows, ...(rows.length < count && { whole: { rows: count, columns: columns.length } }) };
+}
+
+/** Says what the working left out, if anything. */
+export function omissionSteps(omissions: readonly (string | false)[], snapshot?: Snapshot): Step[] {
+  const listed = omissions.filter(Boolean).join(", and ");
+  return listed ? [{ kind: "left out", title: `Not shown: ${listed}`, ...(snapshot && { snapshot }) }] : [];
 }
 
 /** Such as "5 no + 9 yes", in the order of the classes. A class that is a number is quoted, to tell it from its count. */
