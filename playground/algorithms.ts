@@ -17,7 +17,7 @@ export interface Variant {
 export interface Algorithm {
   /** As on the command line. */
   readonly name: string;
-  readonly family: "Predict" | "Cluster" | "Find structure";
+  readonly family: "Predict" | "Cluster" | "Find outliers" | "Find structure";
   readonly input: Input;
   /** A classifier and its regressor share a name. */
   readonly variants: readonly Variant[];

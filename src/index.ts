@@ -39,6 +39,11 @@ export {
   gradientBoostingRegressor,
 } from "./algorithms/gradient-boosting/index.js";
 export {
+  type IsolationForestModel,
+  type IsolationForestOptions,
+  isolationForest,
+} from "./algorithms/isolation-forest/index.js";
+export {
   type AprioriLevel,
   type AssociationRule,
   apriori,
@@ -91,6 +96,11 @@ export {
   type RidgeOptions,
   ridge,
 } from "./algorithms/linear-regression/index.js";
+export {
+  type LocalOutlierFactorModel,
+  type LocalOutlierFactorOptions,
+  localOutlierFactor,
+} from "./algorithms/local-outlier-factor/index.js";
 export {
   type LogisticRegressionModel,
   type LogisticRegressionOptions,
@@ -148,6 +158,7 @@ export {
 } from "./algorithms/svm/index.js";
 export { threadStats } from "./compute/threads/pool.js";
 export { type Configuration, configure } from "./compute/threads/settings.js";
+export type { Detector } from "./data/detector.js";
 export * from "./data/index.js";
 export * from "./evaluation/index.js";
 export * from "./workflow/auto/index.js";

@@ -26,6 +26,7 @@ const FAMILIES = {
   classification: "Predict",
   regression: "Predict",
   clustering: "Cluster",
+  detection: "Find outliers",
   transform: "Find structure",
 } as const;
 

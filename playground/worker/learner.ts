@@ -9,6 +9,7 @@ import { optionsOf } from "../controls.js";
 import type { Setup } from "../protocol.js";
 import { ALGORITHMS } from "./catalogue.js";
 import { type CodedAnswer, call, literal, program } from "./code.js";
+import { detectionOf } from "./detector.js";
 import { modelPictures } from "./model-pictures.js";
 import { barePicture, PlaneView } from "./plane-view.js";
 import { type Posed, pose } from "./problem.js";
@@ -58,16 +59,20 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   if (pipeline && bare.traits.needsScaling)
     findings.notes.push(["Numbers are standardised first, and the working is in those units."]);
 
+  const prepare = (features: Features) => pipeline?.prepare(features) ?? features;
+  const prepared = prepare(X);
+  const detection = detectionOf(final, prepared);
   const answers = [
+    ...(detection ? [detection.answer] : []),
     ...scores(learner, model, problem, findings),
     ...fieldsOf(final, pipeline ? "model.final" : "model"),
   ];
   const code = codeFor(kind, options, problem, answers);
 
-  const prepare = (features: Features) => pipeline?.prepare(features) ?? features;
   const plane =
-    sheet && new PlaneView({ algorithm, problem, sheet, steps, final, prepare, preparation: pipeline?.steps ?? [] });
-  const picturesOf = modelPictures({ final, options, sheet, prepared: prepare(X), prepare });
+    sheet &&
+    new PlaneView({ algorithm, problem, sheet, steps, final, detection, prepare, preparation: pipeline?.steps ?? [] });
+  const picturesOf = modelPictures({ final, options, sheet, detection, prepared, prepare });
   const view = (index: number, probe?: Position) => {
     const now = index === steps.length - 1 ? final : snapshotAt(steps, index).model?.();
     return { ...plane?.at(index, now, probe), others: [...picturesOf(now), ...tracePictures(steps, index)] };

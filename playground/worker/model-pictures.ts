@@ -8,12 +8,14 @@ import { columnNames } from "../../src/data/schema.js";
 import { columnOf, type Features, type Fitted, kDistances } from "../../src/index.js";
 import type { Values } from "../controls.js";
 import type { Picture } from "../protocol.js";
+import type { Detection } from "./detector.js";
 import type { Sheet } from "./sheet.js";
 
 interface Subject {
   readonly final: Fitted;
   readonly options: Values;
   readonly sheet?: Sheet;
+  readonly detection?: Detection;
   /** The training rows as the model saw them. */
   readonly prepared: Features;
   prepare(features: Features): Features;
@@ -23,7 +25,8 @@ const MOST_BARS = 12;
 
 /** Returns what draws the model as it stood at a step. */
 export function modelPictures(subject: Subject): (model?: Fitted) => Picture[] {
-  const { final, options, prepared } = subject;
+  const { final, options, prepared, detection } = subject;
+  if (detection) return () => [detection.curve];
   if (final instanceof DbscanModel) {
     const curve = kDistancePicture(kDistances(prepared, options), final.eps);
     return () => [curve];

@@ -10,6 +10,7 @@ import type { Plane, PlanePoint } from "../../src/report/charts/plane.js";
 import type { Algorithm } from "../algorithms.js";
 import { nearestOnScreen } from "../data/board.js";
 import type { Picture, View } from "../protocol.js";
+import type { Detection } from "./detector.js";
 import { arrowsOf, centresOf, type Units, unitsOf } from "./geometry.js";
 import type { Posed } from "./problem.js";
 import { snapshotAt } from "./run.js";
@@ -21,6 +22,7 @@ interface Subject {
   readonly sheet: Sheet;
   readonly steps: readonly Step[];
   readonly final: Fitted;
+  readonly detection?: Detection;
   /** The fitted steps before the model, and what they make of features. */
   readonly preparation: readonly Fitted[];
   prepare(features: Features): Features;
@@ -53,6 +55,7 @@ export class PlaneView {
   readonly #rowValues?: RowValues;
   /** Absent if the model reads other columns too, since a place on the plane then settles no prediction. */
   readonly #grid?: Features;
+  readonly #scores?: Partial<Plane>;
 
   constructor(subject: Subject) {
     const { problem, sheet, final, preparation, prepare } = subject;
@@ -62,6 +65,7 @@ export class PlaneView {
     this.#rowValues = rowValuesOf(final);
     const isFlat = problem.X.names.every((name) => name === sheet.x.label || name === sheet.y.label);
     this.#grid = isFlat ? prepare(sheet.grid()) : undefined;
+    this.#scores = subject.detection?.overlay(sheet, this.#grid);
   }
 
   /** `model` is the model as it stood at that step, if there was one yet. */
@@ -75,6 +79,7 @@ export class PlaneView {
       ...(algorithm.family === "Cluster" && { groups: clusterNames(snapshotAt(steps, steps.length), points) }),
       ...this.#background(model),
       points,
+      ...this.#scores,
       centres: this.#units && centresOf(steps.slice(0, index + 1), snapshot, this.#units),
       arrows: this.#units && snapshotAt(steps, steps.length).axes ? arrowsOf(snapshot, this.#units) : undefined,
       probe,
@@ -84,7 +89,7 @@ export class PlaneView {
 
   #background(model?: Fitted): Pick<Plane, "regions" | "margins"> {
     const { algorithm, sheet } = this.#subject;
-    if (!this.#grid || !model?.predict) return {};
+    if (!this.#grid || !model?.predict || this.#scores) return {};
     const onGrid = (data: Float64Array): Matrix => ({ ...GRID, data });
     const labels = model.predict(this.#grid);
     const values = algorithm.family === "Cluster" ? Float64Array.from(labels, Number) : sheet.valuesOf(labels);
@@ -139,6 +144,7 @@ export class PlaneView {
       !this.#grid && `The model reads ${names.length} columns, of which these are two.`,
       regions && "The background is the model's answer at each place.",
       this.#ringsMistakes() && "Rings mark its mistakes.",
+      this.#scores && "Rings mark the outliers.",
       this.#rowValues && ROW_VALUE_CAPTIONS[this.#rowValues],
       margins && "The margin lies between the dashes.",
       centres.length > 0 && (arrows ? "The diamond is the mean." : "Diamonds are centres, with the paths they took."),

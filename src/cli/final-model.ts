@@ -11,6 +11,7 @@ export const FIGURE_WORDS = {
   depth: "depth",
   ccpAlpha: "pruned with alpha",
   nEstimators: "trees",
+  nNeighbors: "neighbours",
   oobScore: "out-of-bag score",
   nClusters: "clusters",
   eps: "eps",

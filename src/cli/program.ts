@@ -10,6 +10,7 @@ import { cluster } from "./commands/cluster.js";
 import { compare } from "./commands/compare.js";
 import { describe } from "./commands/describe.js";
 import { explain } from "./commands/explain.js";
+import { outliers } from "./commands/outliers.js";
 import { predict } from "./commands/predict.js";
 import { rank } from "./commands/rank.js";
 import { reduce } from "./commands/reduce.js";
@@ -31,6 +32,7 @@ const COMMANDS: readonly CommandSpec<never>[] = [
   predict,
   explain,
   cluster,
+  outliers,
   reduce,
   rules,
   rank,
@@ -38,7 +40,7 @@ const COMMANDS: readonly CommandSpec<never>[] = [
 ];
 
 /** The flags that name a file to write. */
-const OUTPUTS = ["out", "report", "model", "tree", "note"];
+const OUTPUTS = ["out", "report", "model", "tree", "note", "scores"];
 
 export async function main(argv: readonly string[]): Promise<void> {
   watchStandardStreams((error) => fail(explained(error, "write to standard output")));

@@ -1,5 +1,7 @@
 /** The model of a learner whose definition gives plain data and the functions that answer from it. */
 import type * as v from "valibot";
+import { type Detector, decisionsOf, verdictsOf } from "./detector.js";
+import { OptionError, quote } from "./errors.js";
 import type { Features } from "./frame.js";
 import { predictionRows, type Rows } from "./input.js";
 import { decodeLabels, type Label } from "./labels.js";
@@ -18,6 +20,8 @@ export interface ModelMethods<Learnt = object, X extends Rows = Rows> {
   predict?(state: State<Learnt>, X: X): ArrayLike<number>;
   predictProba?(state: State<Learnt>, X: X): Matrix;
   decisionFunction?(state: State<Learnt>, X: X): Float64Array | Matrix;
+  /** A detector gives only this, lower for a more unusual row. Its `fit` returns the `offset` below which lie outliers. */
+  scoreSamples?(state: State<Learnt>, X: X): ArrayLike<number>;
   transform?(state: State<Learnt>, X: X): Matrix;
   explain?(state: State<Learnt>, X: X): Explanation[];
   /** Checks what `fit` returned when a saved model is opened. Without it, only the checksum does. */
@@ -30,6 +34,7 @@ interface Predictions {
   classification: { readonly classes: readonly Label[]; predict(X: Features): Label[] };
   regression: { predict(X: Features): Float64Array };
   clustering: { predict(X: Features): Int32Array };
+  detection: Pick<Detector, "offset" | "scoreSamples" | "decisionFunction" | "predict">;
   transform: unknown;
 }
 
@@ -61,7 +66,19 @@ export class DefinedModel extends FeatureModel<State> {
       Object.defineProperty(this, name, { value: (X: Features) => answer(predictionRows(X, state.schema, consumer)) });
     for (const name of METHODS) if (model[name]) offer(name, (rows) => model[name]?.(state, rows));
     const { classes } = state;
-    const { predict, predictProba } = model;
+    const { predict, predictProba, scoreSamples } = model;
+    if (task === "detection") {
+      const offset = Reflect.get(state, "offset") as number;
+      if (!scoreSamples || !Number.isFinite(offset)) {
+        const needs = "its model needs scoreSamples, and its fit must return a finite offset";
+        throw new OptionError(`${quote(kind)} is a detector, so ${needs}.`);
+      }
+      Object.defineProperty(this, "offset", { value: offset });
+      offer("scoreSamples", (rows) => Float64Array.from(scoreSamples(state, rows)));
+      if (!model.decisionFunction) offer("decisionFunction", (rows) => decisionsOf(scoreSamples(state, rows), offset));
+      offer("predict", (rows) => verdictsOf(scoreSamples(state, rows), offset));
+      return;
+    }
     if (classes) Object.defineProperty(this, "classes", { value: classes });
     if (classes && predict) offer("predict", (rows) => decodeLabels(classes, predict(state, rows)));
     else if (classes && predictProba) offer("predict", (rows) => bestClasses(classes, predictProba(state, rows)));

@@ -6,7 +6,7 @@ import type { Schema } from "./schema.js";
 import type { SparseMatrix } from "./sparse.js";
 import type { Explanation, Predictor, Step } from "./working.js";
 
-export type LearnerTask = "classification" | "regression" | "clustering" | "transform";
+export type LearnerTask = "classification" | "regression" | "clustering" | "detection" | "transform";
 
 /** What a learner can take. Its input is checked against this, and `autoPipeline` supplies the rest. */
 export interface Traits {
@@ -76,6 +76,7 @@ interface Fit<M> {
   classification: <L extends Label>(X: Features, y: Labels<L>, options?: FitOptions) => Labelled<M, L>;
   regression: <Y extends Labels>(X: Features, y: Y & Quantities<Y>, options?: FitOptions) => M;
   clustering: (X: Features, y?: Labels, options?: FitOptions) => M;
+  detection: (X: Features, y?: Labels, options?: FitOptions) => M;
   transform: (X: Features, y?: Labels, options?: FitOptions) => M;
 }
 

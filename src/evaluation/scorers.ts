@@ -143,6 +143,8 @@ export function chooseScoring(task: LearnerTask, given: string | ScoreFunction |
   const names = scorerNames(task);
   const scoring = given ?? names[0];
   if (typeof scoring === "function" || names.includes(scoring)) return scoring;
+  if (task === "detection")
+    throw new OptionError("A detector has no built-in score. Give scoring a function.", "scoring");
   if (names.length === 0) {
     throw new OptionError("A transformer makes no predictions to score. End the pipeline with a predictor.", "scoring");
   }

@@ -72,12 +72,12 @@ export interface LabelledTree extends Names {
   readonly tree: Tree;
 }
 
-export function testAt(tree: Tree, node: number): Test | undefined {
+export function testAt(tree: Routes & Partial<Tree>, node: number): Test | undefined {
   const kind = tree.kinds[node];
   if (kind === LEAF) return undefined;
   const column = tree.columns[node];
   const gapBranch = tree.gapBranches[node];
-  const sawGaps = tree.sawGaps[node] === 1;
+  const sawGaps = tree.sawGaps?.[node] === 1;
   const threshold = tree.thresholds[node];
   if (kind === THRESHOLD) return { kind, column, gapBranch, sawGaps, threshold };
   if (kind !== SUBSET) return { kind: MULTIWAY, column, gapBranch, sawGaps };

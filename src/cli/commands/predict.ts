@@ -1,6 +1,7 @@
 import { InputCheck } from "../../data/check.js";
 import { buildColumn, type Column } from "../../data/column.js";
 import { codeOfLevel } from "../../data/conform.js";
+import { isDetector, verdictsOf } from "../../data/detector.js";
 import { DataError, OptionError } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { type Features, toTable } from "../../data/frame.js";
@@ -32,6 +33,7 @@ import { type NewRows, readNewRows } from "../new-rows.js";
 import { hasReader, jsonText, print } from "../print.js";
 import { RunningScore } from "../running-score.js";
 import { predictionBlocks } from "../score-blocks.js";
+import { scoreColumns } from "./outliers.js";
 
 interface PredictFlags extends TableFlags, BatchFlags, OutputFlags {
   readonly probabilities?: boolean;
@@ -42,6 +44,8 @@ interface Answers {
   readonly values: ArrayLike<Label> | number[][];
   readonly probabilities?: number[][];
   readonly intervals?: number[][];
+  /** A detector's, higher for a more unusual row. */
+  readonly scores?: Float64Array;
   readonly columns: readonly Column[];
 }
 
@@ -67,6 +71,7 @@ export const predict: CommandSpec<PredictFlags> = {
     const check = new InputCheck(model);
     const probabilities: number[][] = [];
     const intervals: number[][] = [];
+    const scores: number[] = [];
     let [rows, charts]: [number, Block[]] = [0, []];
 
     /** Prints each batch as it goes, and yields it for --out. */
@@ -82,6 +87,7 @@ export const predict: CommandSpec<PredictFlags> = {
           await print((header ? '{"predictions":[' : ",") + jsonText(answers.values).slice(1, -1));
           for (const row of answers.probabilities ?? []) probabilities.push(row);
           for (const row of answers.intervals ?? []) intervals.push(row);
+          for (const value of answers.scores ?? []) scores.push(value);
         } else if (!flags.out) {
           await print(printable(toCsv(new Table(answers.columns), { header }), "\n"));
         }
@@ -102,6 +108,7 @@ export const predict: CommandSpec<PredictFlags> = {
       classes: model.classes,
       probabilities: flags.probabilities ? probabilities : undefined,
       intervals: model.predictInterval && intervals,
+      scores: isDetector(model) ? scores : undefined,
       score: score.result,
       findings,
     };
@@ -137,6 +144,11 @@ function answer(model: Fitted, X: Features, flags: PredictFlags): Answers {
     if (!output || !("data" in output))
       throw new DataError("This saved model neither predicts nor gives dense columns.");
     return { values: flags.json ? toRows(output) : [], columns: toTable(output).columns };
+  }
+  if (isDetector(model)) {
+    const own = model.scoreSamples(X);
+    const [values, scores] = [verdictsOf(own, model.offset), own.map((value) => -value)];
+    return { values, scores, columns: scoreColumns(scores, values) };
   }
   const values = model.predict(X);
   const prediction = buildColumn("prediction", values, model.classes ? "category" : "number");

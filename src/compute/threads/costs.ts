@@ -16,6 +16,8 @@ export const COST = {
   walkStep: 5e-6,
   walk: 5e-5,
   sharedNode: 1e-5,
+  // A sampled row at one level of an isolation tree.
+  isolatedRow: 3e-5,
   // A row at one split and one quadrature point, for its Shapley values.
   shapleyStep: 2e-6,
   // Boosting: a cell put in its bin, and a cell and a bin in one tree.

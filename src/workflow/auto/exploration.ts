@@ -107,6 +107,12 @@ export class Exploration {
     return this.#prepared(learnerOf(advice.algorithm, advice.options, this.#options.seed));
   }
 
+  /** The named outlier detector behind its preprocessing. */
+  detector(algorithm: string, options: Settings = {}): Learner {
+    const advice = this.#advice(algorithm, "detection", options);
+    return this.#prepared(learnerOf(advice.algorithm, advice.options, this.#options.seed));
+  }
+
   #advice(name: string, task: LearnerTask, options: Settings) {
     return advise(findAlgorithm(name, task), options, {
       X: this.X,

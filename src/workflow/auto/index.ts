@@ -4,4 +4,6 @@ export { type ClusterSummary, clusterProfiles } from "./cluster-profile.js";
 export { type ColumnSummary, describeColumns } from "./column-summary.js";
 export { type Exploration, type ExplorationOptions, explore } from "./exploration.js";
 export { type FindRulesOptions, type FoundRules, findRules } from "./find-rules.js";
+export { type FindOutliersOptions, type FoundOutliers, findOutliers, type Outlier } from "./outliers.js";
 export { type Problem, type ProblemOptions, poseProblem } from "./problem.js";
+export type { UnusualValue } from "./unusual-values.js";

@@ -44,7 +44,18 @@ const FORWARDED_METHODS = [
   "kneighbors",
   "radiusNeighbors",
 ] as const;
-const FORWARDED_FIELDS = ["classes", "labels", "nIter", "converged", "threshold", "posLabel", "coverage"] as const;
+const FORWARDED_FIELDS = [
+  "classes",
+  "labels",
+  "nIter",
+  "converged",
+  "threshold",
+  "posLabel",
+  "coverage",
+  "offset",
+  "trainingScores",
+  "negativeOutlierFactor",
+] as const;
 
 type Forwarded = (typeof FORWARDED_METHODS)[number] | (typeof FORWARDED_FIELDS)[number] | "contributions";
 export type Pipeline<M = Fitted> = PipelineModel<M> & Pick<M, keyof M & Forwarded>;

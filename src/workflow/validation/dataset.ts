@@ -30,7 +30,7 @@ export function datasetOf(
   if (X.rows === 0) throw new DataError("X has no rows.");
   const weights = trainingWeights({ sampleWeight }, X.rows, { kind: "validation", traits: { weights: true } });
   if (y === undefined) {
-    if (task === "clustering" || task === "transform") return { X, y: new Float64Array(0), classes: [], weights };
+    if (task !== "classification" && task !== "regression") return { X, y: new Float64Array(0), classes: [], weights };
     throw new DataError(`A ${task} needs y: a value for each row.`);
   }
   if (task === "regression") return { X, y: trainingTargets(y, X.rows), classes: [], weights };

@@ -1,0 +1,40 @@
+/** A fitted forest's trees, ready to be walked. */
+import { type Frame, UNSEEN } from "../../data/frame.js";
+import type { Schema } from "../../data/schema.js";
+import { Ensemble } from "../trees/ensemble.js";
+import type { PackedTrees } from "../trees/packed-trees.js";
+import { anomalyScore, usualPathLength } from "./path-length.js";
+
+export interface IsolationState {
+  readonly schema: Schema;
+  /** A leaf's value is its path length. */
+  readonly trees: PackedTrees;
+  readonly maxSamples: number;
+  readonly offset: number;
+}
+
+export function ensembleOf(state: IsolationState): Ensemble {
+  return new Ensemble(state.trees, state);
+}
+
+/** The paper's scores, negated. */
+export function scoresOf(ensemble: Ensemble, { maxSamples }: IsolationState, X: Frame): Float64Array {
+  const usual = usualPathLength(maxSamples);
+  const { data } = ensemble.means(withUnseenUnlisted(X));
+  for (let row = 0; row < data.length; row++) data[row] = -anomalyScore(data[row], usual);
+  return data;
+}
+
+/** Trees send an unseen category the way of a gap. With a code that no test lists, it takes the smaller branch. */
+export function withUnseenUnlisted(X: Frame): Frame {
+  let { data } = X;
+  for (const [column, { levels }] of X.schema.columns?.entries() ?? []) {
+    if (!levels) continue;
+    for (let at = column; at < data.length; at += X.cols) {
+      if (data[at] !== UNSEEN) continue;
+      if (data === X.data) data = data.slice();
+      data[at] = levels.length;
+    }
+  }
+  return { ...X, data };
+}

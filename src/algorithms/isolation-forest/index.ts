@@ -1,0 +1,10 @@
+import type { Task } from "../../compute/threads/team.js";
+import { isolationTask } from "./fast/members.js";
+import { isolationTree } from "./isolation-forest.js";
+
+export { formats } from "./format.js";
+export { isolationForest } from "./isolation-forest.js";
+export type { IsolationForestModel } from "./model.js";
+export type { IsolationForestOptions } from "./options.js";
+
+export const tasks: Task[] = [/* @__PURE__ */ isolationTask(isolationTree)];

@@ -1,0 +1,144 @@
+/** The forest's working: the first trees' cuts, each row's path lengths, and the scores that follow from them. */
+import { largest } from "../../compute/largest.js";
+import { thresholdStep, verdictStep, verdictsOf } from "../../data/detector.js";
+import { counted } from "../../data/figures.js";
+import type { Frame } from "../../data/frame.js";
+import { rowOf } from "../../data/matrix.js";
+import { columnAt, type Schema } from "../../data/schema.js";
+import { MOST_ROWS, stepTable } from "../../data/trace.js";
+import { indices, mean } from "../../data/vector.js";
+import type { Explanation, Step } from "../../data/working.js";
+import { both, type Condition, conditionOf, conditionText } from "../trees/conditions.js";
+import { branchOf, descend } from "../trees/descend.js";
+import type { Ensemble } from "../trees/ensemble.js";
+import { unpackWeights } from "../trees/packed-trees.js";
+import { LEAF, type Routes, type Test, testAt } from "../trees/tree.js";
+import { ensembleOf, type IsolationState, scoresOf, withUnseenUnlisted } from "./forest.js";
+import { usualPathLength } from "./path-length.js";
+
+/** The trees whose leaves are listed, and those with a column of path lengths. */
+const TREES_DRAWN = 3;
+const TREES_ACROSS = 8;
+
+const LEAF_COLUMNS = ["depth", "rows n", "c(n)", "path length"];
+const SCORE = "score = 2 ^ (-mean path length / c(sample size))";
+
+/** The cuts above a node, as one condition for each column. */
+interface Path {
+  readonly node: number;
+  readonly depth: number;
+  readonly conditions: ReadonlyMap<number, Condition>;
+}
+
+/** A table too long to show whole is shown by its most unusual rows. */
+export function fittingSteps(state: IsolationState, X: Frame): Step[] {
+  const { maxSamples, offset } = state;
+  const ensemble = ensembleOf(state);
+  const { roots, routes } = ensemble;
+  const leafCells = leafDescriber(ensemble, state);
+  const scores = scoresOf(ensemble, state, X);
+  const order = indices(X.rows);
+  if (X.rows > MOST_ROWS)
+    order.set(
+      largest(
+        scores.map((score) => -score),
+        MOST_ROWS,
+      ),
+    );
+  const across = Array.from(roots.subarray(0, TREES_ACROSS), (_, tree) => `tree ${tree + 1}`);
+  const columns = ["row", ...across, `mean of ${roots.length}`, "score"];
+  return [
+    {
+      kind: "sample",
+      title: `Each tree cuts a sample of ${counted(maxSamples, "row")} at random; c(n) = 2 (ln(n - 1) + 0.5772) - 2 (n - 1) / n, with c(2) = 1 and c(1) = 0`,
+      facts: {
+        trees: roots.length,
+        "depth limit": Math.ceil(Math.log2(maxSamples)),
+        "c(sample size)": usualPathLength(maxSamples),
+      },
+    },
+    ...Array.from(roots.subarray(0, TREES_DRAWN), (root, tree) => ({
+      kind: "tree",
+      title: `Tree ${tree + 1}: a leaf's path length = its depth + c(n)`,
+      table: stepTable(["leaf", ...LEAF_COLUMNS], leavesUnder(routes, pathTo(root)), leafCells),
+    })),
+    {
+      kind: "scores",
+      title: `Path lengths, and ${SCORE}${X.rows > MOST_ROWS ? " (the most unusual rows are shown)" : ""}`,
+      table: stepTable(columns, order, (row) => {
+        const lengths = Array.from(roots, (root) => ensemble.answerAt(descend(routes, X.data, row * X.cols, root))[0]);
+        return [row + 1, ...lengths.slice(0, TREES_ACROSS), mean(lengths), -scores[row]];
+      }),
+    },
+    thresholdStep("score", scores, offset),
+  ];
+}
+
+export function explainRows(ensemble: Ensemble, state: IsolationState, given: Frame): Explanation[] {
+  const X = withUnseenUnlisted(given);
+  const { roots, routes } = ensemble;
+  const leafCells = leafDescriber(ensemble, state);
+  const scores = scoresOf(ensemble, state, X);
+  const { data: means } = ensemble.means(X);
+  return Array.from(verdictsOf(scores, state.offset), (prediction, row) => {
+    const table = stepTable(["tree", "leaf", ...LEAF_COLUMNS], roots, (root, tree) => [
+      tree + 1,
+      ...leafCells(follow(routes, root, rowOf(X, row))),
+    ]);
+    const facts = { "mean path length": means[row], "c(sample size)": usualPathLength(state.maxSamples) };
+    const steps = [
+      { kind: "paths", title: "Its path length in each tree = the leaf's depth + c(n)", table },
+      { kind: "score", title: `Its ${SCORE}`, facts },
+      verdictStep("score", scores[row], state.offset),
+    ];
+    return { prediction, steps };
+  });
+}
+
+/** Gives a leaf's conditions, and its LEAF_COLUMNS. */
+function leafDescriber(ensemble: Ensemble, { schema, trees }: IsolationState) {
+  const weights = unpackWeights(trees.leafWeights ?? new Uint8Array());
+  let leaf = 0;
+  const sizes = Int32Array.from(trees.nodes, (code) => (code === 0 ? weights[leaf++] : 0));
+  return ({ node, depth, conditions }: Path) => [
+    conditionsText(conditions, schema),
+    depth,
+    sizes[node],
+    usualPathLength(sizes[node]),
+    ensemble.answerAt(node)[0],
+  ];
+}
+
+function conditionsText(conditions: Path["conditions"], schema: Schema): string {
+  const texts = Array.from(conditions, ([at, condition]) => {
+    const column = columnAt(schema, at);
+    return `${column.name} ${conditionText(condition, column)}`;
+  });
+  return texts.join(", ") || "every row";
+}
+
+function pathTo(root: number): Path {
+  return { node: root, depth: 0, conditions: new Map() };
+}
+
+function down(routes: Routes, { node, depth, conditions }: Path, branch: number): Path {
+  const test = testAt(routes, node) as Test;
+  const [earlier, condition] = [conditions.get(test.column), conditionOf(test, branch)];
+  return {
+    node: routes.firstChild[node] + branch,
+    depth: depth + 1,
+    conditions: new Map(conditions).set(test.column, earlier ? both(earlier, condition) : condition),
+  };
+}
+
+function leavesUnder(routes: Routes, path: Path): Path[] {
+  if (routes.kinds[path.node] === LEAF) return [path];
+  return [0, 1].flatMap((branch) => leavesUnder(routes, down(routes, path, branch)));
+}
+
+function follow(routes: Routes, root: number, cells: Float64Array): Path {
+  let path = pathTo(root);
+  while (routes.kinds[path.node] !== LEAF)
+    path = down(routes, path, branchOf(routes, path.node, cells[routes.columns[path.node]]));
+  return path;
+}

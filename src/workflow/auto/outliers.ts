@@ -1,0 +1,80 @@
+/** From a table to its most unusual rows, with what is unusual about each. */
+import * as v from "valibot";
+import { largest } from "../../compute/largest.js";
+import type { Settings } from "../../data/abilities.js";
+import { type Detector, verdictsOf } from "../../data/detector.js";
+import type { Features } from "../../data/frame.js";
+import type { FitOptions } from "../../data/learner.js";
+import { checkIsOptions, integer, parseOptions } from "../../data/options.js";
+import { isSparse } from "../../data/sparse.js";
+import { type Exploration, type ExplorationOptions, explore } from "./exploration.js";
+import type { Data } from "./part.js";
+import { type UnusualValue, unusualValues } from "./unusual-values.js";
+
+export const DEFAULT_DETECTOR = "isolation-forest";
+export const DEFAULT_TOP = 10;
+
+export interface FindOutliersOptions
+  extends Omit<ExplorationOptions, "firstRows">,
+    Pick<FitOptions, "onStep" | "onProgress"> {
+  /** "isolation-forest", the default, or "local-outlier-factor". */
+  readonly algorithm?: string;
+  /** The algorithm's own, such as `contamination`. */
+  readonly options?: Settings;
+  /** How many rows to list. */
+  readonly top?: number;
+}
+
+export interface Outlier {
+  /** Counted from 1. */
+  readonly row: number;
+  readonly score: number;
+  /** Whether its score is above the threshold. */
+  readonly isOutlier: boolean;
+  /** The most unusual first. */
+  readonly unusual: readonly UnusualValue[];
+}
+
+export interface FoundOutliers extends Pick<Exploration, "X" | "known" | "leftOut" | "notes"> {
+  /** The detector behind its preprocessing, for new rows. */
+  readonly model: Detector;
+  /** For each row, as the books give them: higher is more unusual. They are the model's scores, negated. */
+  readonly scores: Float64Array;
+  readonly threshold: number;
+  /** For each row, -1 if it is an outlier and 1 if not. */
+  readonly labels: Int32Array;
+  /** The rows with the highest scores, highest first. */
+  readonly top: readonly Outlier[];
+}
+
+/** Chooses the columns and their preprocessing, fits a detector, and ranks the rows. */
+export function findOutliers(data: Data, given: FindOutliersOptions = {}): FoundOutliers {
+  checkIsOptions("findOutliers", given);
+  const { algorithm = DEFAULT_DETECTOR, options, top: wanted, onStep, onProgress, ...columns } = given;
+  const { top } = parseOptions("findOutliers", v.strictObject({ top: v.optional(integer({ min: 0 }), DEFAULT_TOP) }), {
+    top: wanted,
+  });
+  const exploration = explore(data, columns);
+  const learner = exploration.detector(algorithm, options);
+  const features = exploration.featuresFor(learner);
+  const model = learner.fit(features, undefined, { onStep, onProgress }) as Detector;
+
+  const own = trainingScoresOf(model, features);
+  const scores = own.map((score) => -score);
+  const threshold = -model.offset;
+  const rows = largest(scores, top);
+  const unusual = isSparse(features) ? undefined : unusualValues(features, rows);
+  const listed = rows.map((row, at) => ({
+    row: row + 1,
+    score: scores[row],
+    isOutlier: scores[row] > threshold,
+    unusual: unusual?.[at] ?? [],
+  }));
+  const { X, known, leftOut, notes } = exploration;
+  return { X, known, leftOut, notes, model, scores, threshold, labels: verdictsOf(own, model.offset), top: listed };
+}
+
+/** The scores of the rows that the model was fitted on, which are `X`. */
+export function trainingScoresOf(model: Detector, X: Features): Float64Array {
+  return model.trainingScores ?? model.scoreSamples(X);
+}
