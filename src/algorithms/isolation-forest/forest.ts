@@ -3,6 +3,7 @@ import { type Frame, UNSEEN } from "../../data/frame.js";
 import type { Schema } from "../../data/schema.js";
 import { Ensemble } from "../trees/ensemble.js";
 import type { PackedTrees } from "../trees/packed-trees.js";
+import { totalsOf } from "./fast/row-sets.js";
 import { anomalyScore, usualPathLength } from "./path-length.js";
 
 export interface IsolationState {
@@ -20,8 +21,8 @@ export function ensembleOf(state: IsolationState): Ensemble {
 /** The paper's scores, negated. */
 export function scoresOf(ensemble: Ensemble, { maxSamples }: IsolationState, X: Frame): Float64Array {
   const usual = usualPathLength(maxSamples);
-  const { data } = ensemble.means(withUnseenUnlisted(X));
-  for (let row = 0; row < data.length; row++) data[row] = -anomalyScore(data[row], usual);
+  const data = totalsOf(ensemble, withUnseenUnlisted(X));
+  for (let row = 0; row < data.length; row++) data[row] = -anomalyScore(data[row] / ensemble.roots.length, usual);
   return data;
 }
 

@@ -13,8 +13,12 @@
  * It fails on a row that is odd only for its own cluster, or only across the axes, and when few columns matter.
  */
 import { columnQuantiles } from "../../compute/quantiles.js";
+import type { Settings } from "../../data/abilities.js";
 import { defineLearner } from "../../data/define-learner.js";
+import { OUTLIER } from "../../data/detector.js";
+import { takeRows } from "../../data/frame.js";
 import { matrix } from "../../data/matrix.js";
+import { say, setting } from "../../data/message.js";
 import { Random } from "../../data/random.js";
 import { indices } from "../../data/vector.js";
 import { featureCount } from "../cart/options.js";
@@ -29,6 +33,10 @@ import { fittingSteps } from "./working.js";
 
 /** The paper's threshold, negated as the scores are. */
 const AUTO_OFFSET = -0.5;
+/** On flat or discrete columns it flags a third of the rows. The automatic paths try it on a sample, and may raise it. */
+const TRIAL_ROWS = 1000;
+const PLAUSIBLE_SHARE = 0.1;
+const FALLBACK_SHARE = 0.05;
 
 /** One tree. A node is a range of `rows`, and its value is the path length of a row that stops there. */
 export function isolationTree({ X, maxSamples, maxFeatures, bootstrap }: Recipe, random: Random): PackedTrees {
@@ -76,6 +84,19 @@ export const isolationForest = /* @__PURE__ */ defineLearner({
   summary: "Calls a row unusual if a few random cuts are enough to part it from the others.",
   options: isolationForestOptions,
   traits: ISOLATION_TRAITS,
+  suggest({ given, rows, prepared, note }): Settings {
+    if (given.contamination !== undefined || rows * FALLBACK_SHARE < 1) return {};
+    const drawn = drawDistinct(Math.min(rows, TRIAL_ROWS), rows, Random.seeded(0, "trial"));
+    const sample = takeRows(prepared(), drawn);
+    const flagged = isolationForest()
+      .fit(sample)
+      .predict(sample)
+      .filter((verdict) => verdict === OUTLIER);
+    if (flagged.length <= PLAUSIBLE_SHARE * drawn.length) return {};
+    const why = `The usual threshold of 0.5 would make outliers of over ${100 * PLAUSIBLE_SHARE}% of the rows`;
+    note(say`${why}, so it was raised to flag ${100 * FALLBACK_SHARE}%. To choose, add ${setting("contamination")}.`);
+    return { contamination: FALLBACK_SHARE };
+  },
   fit({ X, trace }, options) {
     const { nEstimators, contamination, bootstrap, seed } = options;
     const maxSamples = sampleSize(options, X.rows);

@@ -5,7 +5,7 @@ import { OUTLIER } from "../../data/detector.js";
 import { counted, figureText } from "../../data/figures.js";
 import { toCsv } from "../../io/csv-writer.js";
 import { outlierBlocks, outlierCharts } from "../../report/outliers.js";
-import { algorithmNames, findAlgorithm, namesakes, takesOption } from "../../workflow/auto/algorithms.js";
+import { algorithmNames, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { DEFAULT_DETECTOR, DEFAULT_TOP, findOutliers } from "../../workflow/auto/outliers.js";
 import type { CommandSpec } from "../command.js";
 import {
@@ -58,9 +58,6 @@ export const outliers: CommandSpec<OutlierFlags> = {
     const choices = { ...columnOptions(flags, input, session), algorithm: algorithm.name, options, top, scale, seed };
     const found = findOutliers(input.first, { ...choices, ...session.watch("Fitting") });
     const { scores, labels, threshold } = found;
-    if (takesOption(algorithm, "contamination") && options.contamination === undefined) {
-      session.note("The threshold is the usual one. To flag a given share of the rows, add --set contamination=SHARE.");
-    }
     await saveModelFile(flags.out, found.model, input.first, undefined, session);
     await session.save(flags.scores, "the rows with their scores", () =>
       toCsv(withColumns(written, scoreColumns(scores, labels))),

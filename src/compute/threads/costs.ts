@@ -18,6 +18,8 @@ export const COST = {
   sharedNode: 1e-5,
   // A sampled row at one level of an isolation tree.
   isolatedRow: 3e-5,
+  // A step of a row's search among a column's thresholds, in a shallow forest.
+  rowSetStep: 1e-6,
   // A row at one split and one quadrature point, for its Shapley values.
   shapleyStep: 2e-6,
   // Boosting: a cell put in its bin, and a cell and a bin in one tree.
