@@ -24,7 +24,7 @@ import { indices } from "../../data/vector.js";
 import { featureCount } from "../cart/options.js";
 import { TreeBuilder } from "../trees/builder.js";
 import { joinTrees, type PackedTrees, packTree } from "../trees/packed-trees.js";
-import { type Recipe, randomCut } from "./cuts.js";
+import { type Recipe, Sample } from "./cuts.js";
 import { growTrees } from "./fast/members.js";
 import { ISOLATION_TRAITS, IsolationForestModel } from "./model.js";
 import { isolationForestOptions, sampleSize } from "./options.js";
@@ -38,19 +38,19 @@ const TRIAL_ROWS = 1000;
 const PLAUSIBLE_SHARE = 0.1;
 const FALLBACK_SHARE = 0.05;
 
-/** One tree. A node is a range of `rows`, and its value is the path length of a row that stops there. */
+/** One tree. A node's value is the path length of a row that stops there. */
 export function isolationTree({ X, maxSamples, maxFeatures, bootstrap }: Recipe, random: Random): PackedTrees {
   const rows = bootstrap
     ? indices(maxSamples).map(() => random.below(X.rows))
     : drawDistinct(maxSamples, X.rows, random);
-  const columns = drawDistinct(maxFeatures, X.cols, random);
+  const sample = new Sample(X, rows, drawDistinct(maxFeatures, X.cols, random), random);
   const maxDepth = Math.ceil(Math.log2(maxSamples));
   const tree = new TreeBuilder();
   const addLeaf = (size: number, depth: number) =>
     tree.add({ weight: size, impurity: 0, value: [depth + usualPathLength(size)] });
 
   function grow(node: number, start: number, end: number, depth: number): void {
-    const cut = depth < maxDepth && end - start > 1 && randomCut(X, rows, start, end, columns, random);
+    const cut = depth < maxDepth && end - start > 1 && sample.cut(start, end);
     if (!cut) return;
     tree.split(node, cut.test);
     const left = addLeaf(cut.middle - start, depth + 1);

@@ -47,7 +47,7 @@ export function sortRows(cells: usize, stride: usize, thresholds: usize, count: 
 
 /** Row r is bit r / 16 of byte r % 16. A gap's search ends at the first threshold, and it goes one set back. */
 function mark(byte: usize, threshold: usize, cell: f64, bit: i32): void {
-  const at = byte + 2 * threshold + (<i32>(load<f64>(threshold) < cell) - <i32>(cell !== cell)) * SET;
+  const at = byte + 2 * threshold + (<i32>(load<f64>(threshold) < cell) - <i32>!(cell >= -Infinity)) * SET;
   store<u8>(at, load<u8>(at) | bit);
 }
 
