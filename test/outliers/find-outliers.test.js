@@ -33,6 +33,11 @@ test("a row that is odd only as a combination is compared with similar rows", ()
     expect([kind, among]).toEqual([column === "height" ? "high" : "low", "similar rows"]);
 });
 
+test("a row that is odd for its filled gap says so", () => {
+  const [first] = findOutliers(planted({ height: 190, grams: null }), { algorithm: "local-outlier-factor" }).top;
+  expect([first.row, ...first.unusual.map(({ text }) => text)]).toEqual([42, "grams is missing (1 of 300)"]);
+});
+
 test("a threshold that would flag much of the table is raised, unless it was asked for", () => {
   const flat = Array.from({ length: 400 }, () => [uniform(), uniform()]);
   const flagged = ({ labels }) => labels.filter((label) => label === -1).length;

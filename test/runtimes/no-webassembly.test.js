@@ -33,6 +33,7 @@ test.each(CASES.map((subject, at) => ({ ...subject, at })))("$name fits, loads a
 });
 
 const { X, y } = blobs({ rows: 600, cols: 40 });
+const many = blobs({ rows: 2100, cols: 2 }).X;
 const baskets = X.map((row) => row.slice(0, 10).flatMap((value, at) => (value > 0 ? [at] : [])));
 
 test.each([
@@ -41,6 +42,7 @@ test.each([
   ["neighbours", (library) => library.nearestNeighbors({ algorithm: "brute" }).fit(X).kneighbors(X)],
   ["a forest", (library) => library.randomForest({ nEstimators: 4, criterion: "entropy" }).fit(X, y)],
   ["contributions", (library) => library.cartRegressor().fit(X, y).contributions(X.slice(0, 5))],
+  ["isolation", (library) => library.isolationForest({ nEstimators: 6 }).fit(many).scoreSamples(many)],
   ["itemsets", (library) => library.apriori(baskets, { minSupport: 0.05 })],
 ])("%s on wider data is the same", (_, work) => sameToTheBit(work(edge), work(native)));
 

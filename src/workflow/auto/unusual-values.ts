@@ -4,7 +4,7 @@
  */
 import { nearestNeighbors } from "../../algorithms/knn/index.js";
 import { countLabels } from "../../compute/grouping.js";
-import { type Column, cellOf, isCoded, type NumericColumn } from "../../data/column.js";
+import { type Column, cellOf, columnLength, isCoded, type NumericColumn } from "../../data/column.js";
 import { valueText } from "../../data/describe-cell.js";
 import type { Label } from "../../data/labels.js";
 import { rowOf } from "../../data/matrix.js";
@@ -14,8 +14,8 @@ import { argMax, gather, indices, mean, sum } from "../../data/vector.js";
 
 export interface UnusualValue {
   readonly column: string;
-  readonly value: Label | Date;
-  readonly kind: "high" | "low" | "rare";
+  readonly value: Label | Date | null;
+  readonly kind: "high" | "low" | "rare" | "missing";
   /** What it was compared with. */
   readonly among: "all rows" | "similar rows";
   /** Such as "age = 130 is high (most are 19 to 64)". */
@@ -43,7 +43,11 @@ export function unusualValues(table: Table, rows: readonly number[]): UnusualVal
   const all = indices(table.rows);
   const sample = Random.seeded(0, "unusual values").shuffle(all.slice(), MOST_ROWS).subarray(0, MOST_ROWS).sort();
   const judges = columns.map((column) => judgeOf(column, isCoded(column) ? all : sample));
-  const found = rows.map((row) => findings(columns, judges, row, "all rows"));
+  const gapJudges = columns.map(gapJudge);
+  const found = rows.map((row) => {
+    const values = findings(columns, judges, row, "all rows");
+    return values.length > 0 ? values : findings(columns, gapJudges, row, "all rows");
+  });
 
   const k = Math.min(SIMILAR_ROWS.most, Math.floor(table.rows / 3));
   const unexplained = indices(rows.length).filter((at) => found[at].length === 0);
@@ -77,12 +81,13 @@ function findings(
     .sort((a, b) => b.strength - a.strength)
     .map(({ column, kind, usual }) => {
       const shown = valueText(isCoded(column) ? column.codes[row] : column.values[row], column);
-      const text = `${column.name} = ${shown} is ${kind}${among === "all rows" ? "" : " among similar rows"} (${usual})`;
-      return { column: column.name, value: cellOf(column, row) as Label | Date, kind, among, text };
+      const subject = kind === "missing" ? column.name : `${column.name} = ${shown}`;
+      const text = `${subject} is ${kind}${among === "all rows" ? "" : " among similar rows"} (${usual})`;
+      return { column: column.name, value: cellOf(column, row), kind, among, text };
     });
 }
 
-/** Judges a row's value against those of `others`. A missing value is never unusual. */
+/** Judges a row's value against those of `others`. It passes over a missing one. */
 function judgeOf(column: Column, others: Int32Array): Judge {
   if (!isCoded(column)) return numberJudge(column, others);
   const counts = countLabels(
@@ -122,5 +127,17 @@ function numberJudge(column: NumericColumn, others: Int32Array): Judge {
       usual,
       strength: Math.min(Math.abs(value - median) / spread, Number.MAX_VALUE),
     };
+  };
+}
+
+/** A detector that needs every value sees a gap as the column's mean, which may be what made the row odd. */
+function gapJudge(column: Column): Judge {
+  const isGap = (row: number) => (isCoded(column) ? column.codes[row] < 0 : Number.isNaN(column.values[row]));
+  const rows = columnLength(column);
+  let gaps: number | undefined;
+  return (row) => {
+    if (!isGap(row)) return undefined;
+    gaps ??= indices(rows).filter(isGap).length;
+    return gaps <= Math.max(1, TAIL * rows) ? { kind: "missing", usual: `${gaps} of ${rows}`, strength: 0 } : undefined;
   };
 }
