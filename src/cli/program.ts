@@ -13,6 +13,7 @@ import { explain } from "./commands/explain.js";
 import { outliers } from "./commands/outliers.js";
 import { predict } from "./commands/predict.js";
 import { rank } from "./commands/rank.js";
+import { recommend } from "./commands/recommend.js";
 import { reduce } from "./commands/reduce.js";
 import { rules } from "./commands/rules.js";
 import { train } from "./commands/train.js";
@@ -35,6 +36,7 @@ const COMMANDS: readonly CommandSpec<never>[] = [
   outliers,
   reduce,
   rules,
+  recommend,
   rank,
   worker,
 ];
@@ -67,11 +69,11 @@ function add(command: Command, { flags: flagsOf, algorithm, run }: CommandSpec<n
   for (const option of options) command.addOption(option);
   command.action(async () => {
     const flags = command.opts();
-    const session = new Session(command.args, flags, (remedy) => asFlag(remedy, options));
+    const session = new Session([...command.args, flags.test ?? []].flat(), flags, (remedy) => asFlag(remedy, options));
     try {
       if (flags.threads) configure({ threads: flags.threads });
       await checkOutputs(
-        [...command.args, flags.repeat ?? []].flat(),
+        [...command.args, flags.repeat ?? [], flags.test ?? []].flat(),
         OUTPUTS.flatMap((name) => flags[name] ?? []),
       );
       await run(command.args, flags as never, session);

@@ -2,6 +2,8 @@
 
 import type { Settings } from "../data/abilities.js";
 import { OptionError, quote } from "../data/errors.js";
+import { isLearner } from "../data/learner.js";
+import { type Algorithm, optionValue } from "../workflow/auto/algorithms.js";
 
 export function parseSettings(assignments: readonly string[] = []): Settings {
   const pairs = assignments.map((assignment) => splitAssignment(assignment, "--set maxDepth=4"));
@@ -14,15 +16,28 @@ export function splitAssignment(assignment: string, example: string): [name: str
   return [assignment.slice(0, at).trim(), assignment.slice(at + 1).trim()];
 }
 
-/** A number, JSON, or else the text itself. "default" is null. */
+/** A number, numbers with commas between them, JSON, or else the text itself. "default" is null. */
 export function parseValue(text: string): unknown {
   if (text === "default") return null;
-  if (text !== "" && !Number.isNaN(Number(text))) return Number(text);
+  const numbers = text.split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part)));
+  if (!numbers.includes(Number.NaN)) return numbers.length > 1 ? numbers : numbers[0];
   try {
     return JSON.parse(text);
   } catch {
     return text;
   }
+}
+
+/** The values of an option, with commas between them. */
+export function parseValues(algorithm: Algorithm, option: string, text: string, seed?: number): unknown[] {
+  return text.split(",").map((value) => optionValue(algorithm, option, parseValue(value.trim()), {}, seed));
+}
+
+export function valueText(value: unknown): string {
+  if (isLearner(value)) return value.kind;
+  return String(
+    typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(4)) : (value ?? "default"),
+  );
 }
 
 export { defined } from "../workflow/auto/algorithms.js";

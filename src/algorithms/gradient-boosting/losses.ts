@@ -2,9 +2,8 @@
  * What boosting lowers. A row has a score F, or one for each class, and a loss gives the first and second derivatives
  * by F: the gradient g and the hessian h. Each loss has a loop of its own, which lets the compiler specialise it.
  */
-import { exp } from "../../compute/exp.js";
 import { FloatOrder } from "../../compute/float-order.js";
-import { sum } from "../../data/vector.js";
+import { mean, sum } from "../../data/vector.js";
 import { weightedMean } from "../../evaluation/regression.js";
 
 /** With several outputs, each has a run of `rows` scores, and of `rows` pairs. */
@@ -21,10 +20,14 @@ export interface Scored {
 export interface Loss {
   /** The best constant score for each output. */
   baseline(targets: Float64Array, weights: Float64Array, outputs: number): number[];
+  /** Whether each e^F should be put where its g goes, before `derivatives`. Many at once are far quicker than `Math.exp`. */
+  readonly needsPowers?: boolean;
   derivatives(scored: Scored, start: number, end: number): void;
   ofRow(scored: Scored, row: number): number;
   /** For a loss with no curvature to go by: a leaf's value, from its rows' residuals. */
   leafValue?(residuals: Float64Array, weights: Float64Array): number;
+  /** The size of a usual hessian, if that depends on the targets' units. */
+  hessianUnit?(targets: Float64Array): number;
   /** The most that one tree may move a score. */
   readonly longestStep?: number;
 }
@@ -63,33 +66,37 @@ const pinball = (q: number, scale = 1): Loss => ({
 /** Half the Poisson deviance, for counts whose mean is e^F. */
 const poisson: Loss = {
   baseline: (targets, weights) => [logOf(weightedMean(targets, weights))],
-  derivatives({ targets, scores, pairs }, start, end) {
+  needsPowers: true,
+  derivatives({ targets, pairs }, start, end) {
     for (let row = start; row < end; row++) {
-      const mean = exp(scores[row]);
-      pairs[2 * row] = mean - targets[row];
-      pairs[2 * row + 1] = mean;
+      const expected = pairs[2 * row];
+      pairs[2 * row] = expected - targets[row];
+      pairs[2 * row + 1] = expected;
     }
   },
-  ofRow: ({ targets, scores }, row) => exp(scores[row]) + targets[row] * (logOf(targets[row]) - scores[row] - 1),
+  ofRow: ({ targets, scores }, row) => Math.exp(scores[row]) + targets[row] * (logOf(targets[row]) - scores[row] - 1),
+  hessianUnit: mean,
   longestStep: LONGEST_LOG_STEP,
 };
 
-/** −ln of the true class's probability, where the second class has p = 1 / (1 + e^−F). */
+/** −ln of the true class's probability, where the second class has odds of e^F. */
 const binomial: Loss = {
   baseline(targets, weights) {
     const share = weightedMean(targets, weights);
     return [logOf(share) - logOf(1 - share)];
   },
-  derivatives({ targets, scores, pairs }, start, end) {
+  needsPowers: true,
+  derivatives({ targets, pairs }, start, end) {
     for (let row = start; row < end; row++) {
-      const p = 1 / (1 + exp(-scores[row]));
+      const odds = pairs[2 * row];
+      const p = odds / (1 + odds);
       pairs[2 * row] = p - targets[row];
       pairs[2 * row + 1] = p * (1 - p);
     }
   },
   ofRow({ targets, scores }, row) {
     const against = scores[row] * (1 - 2 * targets[row]);
-    return Math.max(against, 0) + Math.log1p(exp(-Math.abs(against)));
+    return Math.max(against, 0) + Math.log1p(Math.exp(-Math.abs(against)));
   },
   longestStep: LONGEST_LOG_STEP,
 };
@@ -102,14 +109,17 @@ const multinomial: Loss = {
     const total = sum(totals);
     return Array.from(totals, (weight) => logOf(weight / total));
   },
-  derivatives(scored, start, end) {
-    const { rows, targets, scores, pairs } = scored;
-    const totals = exponentials(scored, start, end);
-    for (let first = 0; first < scores.length; first += rows) {
-      for (let row = start; row < end; row++) {
-        const p = pairs[2 * (first + row)] / totals[row - start];
-        pairs[2 * (first + row)] = p;
-        pairs[2 * (first + row) + 1] = p * (1 - p);
+  needsPowers: true,
+  derivatives({ rows, outputs, targets, pairs }, start, end) {
+    const totals = new Float64Array(end - start);
+    for (let output = 0; output < outputs; output++) {
+      for (let row = 0, at = 2 * (output * rows + start); row < totals.length; row++, at += 2) totals[row] += pairs[at];
+    }
+    for (let output = 0; output < outputs; output++) {
+      for (let row = 0, at = 2 * (output * rows + start); row < totals.length; row++, at += 2) {
+        const p = pairs[at] / totals[row];
+        pairs[at] = p;
+        pairs[at + 1] = p * (1 - p);
       }
     }
     for (let row = start; row < end; row++) pairs[2 * (targets[row] * rows + row)] -= 1;
@@ -118,7 +128,7 @@ const multinomial: Loss = {
     const own = scores[targets[row] * rows + row];
     let [top, total] = [own, 0];
     for (let at = row; at < scores.length; at += rows) if (scores[at] > top) top = scores[at];
-    for (let at = row; at < scores.length; at += rows) total += exp(scores[at] - top);
+    for (let at = row; at < scores.length; at += rows) total += Math.exp(scores[at] - top);
     return top + Math.log(total) - own;
   },
   longestStep: LONGEST_LOG_STEP,
@@ -145,22 +155,6 @@ export function lossOf(choice: LossChoice): Loss {
 /** Two classes need only one score between them. */
 export function outputsFor(classCount = 1): number {
   return classCount === 2 ? 1 : classCount;
-}
-
-/** Puts each e^F in its pair, and returns each row's total. A row's top score is subtracted first, to keep them in range. */
-function exponentials({ rows, scores, pairs }: Scored, start: number, end: number): Float64Array {
-  const [tops, totals] = [scores.slice(start, end), new Float64Array(end - start)];
-  for (let first = rows + start; first < scores.length; first += rows) {
-    for (let at = 0; at < tops.length; at++) if (scores[first + at] > tops[at]) tops[at] = scores[first + at];
-  }
-  for (let first = start; first < scores.length; first += rows) {
-    for (let at = 0; at < tops.length; at++) {
-      const power = exp(scores[first + at] - tops[at]);
-      pairs[2 * (first + at)] = power;
-      totals[at] += power;
-    }
-  }
-  return totals;
 }
 
 /** The least value with this share of the weight at or below it; with exactly that share, midway to the next. */

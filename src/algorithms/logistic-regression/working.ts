@@ -2,11 +2,12 @@
 import type { Training } from "../../data/define-learner.js";
 import { counted } from "../../data/figures.js";
 import type { Label } from "../../data/labels.js";
+import type { Fitted } from "../../data/learner.js";
 import { type Matrix, rowOf } from "../../data/matrix.js";
 import { sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { coefficientTable, largestFirst } from "../linear/explain.js";
-import type { LinearClassifier, LinearClassifierState } from "../linear/model.js";
+import type { LinearModel } from "../linear/model.js";
 import { evaluate } from "../linear/newton.js";
 import { type LinearProblem, type LinearSolution, penaltyOf, type RoundWatcher } from "../linear/problem.js";
 import type { LogisticSettings } from "./options.js";
@@ -18,7 +19,7 @@ export function followSteps(
   problem: LinearProblem,
   start: Float64Array,
   sampled: number | undefined,
-  modelOf: (solution: LinearSolution) => LinearClassifier<LinearClassifierState>,
+  modelOf: (solution: LinearSolution) => LinearModel & Fitted,
 ): RoundWatcher {
   const headings = classes.length === 2 ? ["coefficient"] : classes.map(String);
   const report = (title: string, nIter: number, weights: Float64Array) =>

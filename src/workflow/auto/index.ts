@@ -1,9 +1,12 @@
-export { type Assessment, assess, type RareClass } from "./assessment.js";
+export { type Assessment, assess } from "./assessment.js";
 export { chooseFeatures, type FeatureChoice, type LeftOutColumn } from "./choose-features.js";
 export { type ClusterSummary, clusterProfiles } from "./cluster-profile.js";
 export { type ColumnSummary, describeColumns } from "./column-summary.js";
+export { type Correlations, correlations } from "./correlations.js";
 export { type Exploration, type ExplorationOptions, explore } from "./exploration.js";
 export { type FindRulesOptions, type FoundRules, findRules } from "./find-rules.js";
+export { type HitRate, type HitRateOptions, hitRate } from "./hit-rate.js";
 export { type FindOutliersOptions, type FoundOutliers, findOutliers, type Outlier } from "./outliers.js";
 export { type Problem, type ProblemOptions, poseProblem } from "./problem.js";
+export { type TestResult, type TestSet, testSet } from "./test-set.js";
 export type { UnusualValue } from "./unusual-values.js";

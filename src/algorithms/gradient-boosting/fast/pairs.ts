@@ -32,6 +32,9 @@ export function findPairs(plan: Plan, space: Space, loss: Loss, shard: number): 
   magnitudes.fill(0, 2 * shard * outputs, 2 * (shard + 1) * outputs);
   for (let start = shardStarts[shard]; start < shardStarts[shard + 1]; start += blockRows) {
     const end = Math.min(start + blockRows, shardStarts[shard + 1]);
+    for (let at = start; loss.needsPowers && at < scores.length; at += rows) {
+      kernel.putPowers(addressOf(scores, at), end - start, addressOf(pairs, 2 * at));
+    }
     loss.derivatives({ rows, outputs, targets, scores, pairs }, start, end);
     for (let output = 0; output < outputs; output++) {
       const sums = addressOf(magnitudes, 2 * (shard * outputs + output));
