@@ -5,7 +5,7 @@
 import type { Features } from "./frame.js";
 import type { Fitted } from "./learner.js";
 import { choice, either, option, real } from "./options.js";
-import type { Step } from "./working.js";
+import type { Figure, Step } from "./working.js";
 
 export const INLIER = 1;
 export const OUTLIER = -1;
@@ -42,6 +42,10 @@ export function verdictsOf(scores: ArrayLike<number>, offset: number): Int32Arra
   const verdicts = new Int32Array(scores.length);
   for (let row = 0; row < scores.length; row++) verdicts[row] = scores[row] < offset ? OUTLIER : INLIER;
   return verdicts;
+}
+
+export function verdictText(verdict: Figure): string {
+  return verdict === OUTLIER ? "an outlier" : "no outlier";
 }
 
 /** The last step of an explanation. The books' figure, called `measure`, is the score with its sign changed. */

@@ -34,7 +34,10 @@ test.each(["isolation-forest", "local-outlier-factor"])("%s ranks, writes, saves
   expect(predicted.predictions).toEqual([1, -1]);
   expect(predicted.scores.map((score) => score > found.threshold)).toEqual([false, true]);
   const { explanations } = await json("explain", model, later, "--row", "2");
-  expect(Object.values(explanations[0].steps.at(-1).facts)).toEqual([predicted.scores[1], found.threshold]);
+  expect(Object.values(explanations[0].steps.find(({ kind }) => kind === "verdict").facts)).toEqual([
+    predicted.scores[1],
+    found.threshold,
+  ]);
 });
 
 test("it prints the working, the row and its unusual value, and draws the scores", async () => {

@@ -1,4 +1,5 @@
 import { TreeModel } from "../../algorithms/trees/model.js";
+import { isDetector, verdictText } from "../../data/detector.js";
 import { DataError } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";
@@ -79,8 +80,9 @@ export const explain: CommandSpec<ExplainFlags> = {
       session.note(`Values and distances are those of the scaled columns${apart}.`);
     }
     const target = saved.trainedOn?.target;
+    const wordFor = isDetector(model) ? verdictText : figureText;
     const blocks = explanations.flatMap(({ row, prediction, steps, contributions }): Block[] => [
-      { type: "steps", title: `Row ${row}: ${figureText(prediction)}`, steps },
+      { type: "steps", title: `Row ${row}: ${wordFor(prediction)}`, steps },
       ...(contributions ? rowReasonBlocks(row, contributions, target) : []),
     ]);
     if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));

@@ -66,7 +66,7 @@ export const outliers: CommandSpec<OutlierFlags> = {
     const nOutliers = labels.filter((label) => label === OUTLIER).length;
     const valuesOf = (row: number) =>
       Object.fromEntries(table.columns.map((column) => [column.name, cellOf(column, row - 1)]));
-    const verdict = `${algorithm.name}: ${counted(nOutliers, "row")} of ${table.rows} above the threshold of ${figureText(threshold)}; a higher score is more unusual`;
+    const verdict = `${algorithm.name}: ${counted(nOutliers, "outlier")} in ${counted(table.rows, "row")}, above the threshold of ${figureText(threshold)}; a higher score is more unusual`;
     await session.finish({
       title: `Outliers in ${file}`,
       json: {

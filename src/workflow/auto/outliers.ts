@@ -56,21 +56,21 @@ export function findOutliers(data: Data, given: FindOutliersOptions = {}): Found
   });
   const exploration = explore(data, columns);
   const learner = exploration.detector(algorithm, options);
-  const features = exploration.featuresFor(learner);
-  const model = learner.fit(features, undefined, { onStep, onProgress }) as Detector;
+  const X = exploration.featuresFor(learner);
+  const model = learner.fit(X, undefined, { onStep, onProgress }) as Detector;
 
-  const own = trainingScoresOf(model, features);
+  const own = trainingScoresOf(model, X);
   const scores = own.map((score) => -score);
   const threshold = -model.offset;
   const rows = largest(scores, top);
-  const unusual = isSparse(features) ? undefined : unusualValues(features, rows);
+  const unusual = isSparse(X) ? undefined : unusualValues(X, rows);
   const listed = rows.map((row, at) => ({
     row: row + 1,
     score: scores[row],
     isOutlier: scores[row] > threshold,
     unusual: unusual?.[at] ?? [],
   }));
-  const { X, known, leftOut, notes } = exploration;
+  const { known, leftOut, notes } = exploration;
   return { X, known, leftOut, notes, model, scores, threshold, labels: verdictsOf(own, model.offset), top: listed };
 }
 
