@@ -79,7 +79,7 @@ export class PlaneView {
       ...(algorithm.family === "Cluster" && { groups: clusterNames(snapshotAt(steps, steps.length), points) }),
       ...this.#background(model),
       points,
-      ...this.#scores,
+      ...(model && this.#scores),
       centres: this.#units && centresOf(steps.slice(0, index + 1), snapshot, this.#units),
       arrows: this.#units && snapshotAt(steps, steps.length).axes ? arrowsOf(snapshot, this.#units) : undefined,
       probe,
@@ -136,7 +136,7 @@ export class PlaneView {
     return { probe, explanation: model.explain(query)[0] };
   }
 
-  #caption({ regions, margins, centres = [], arrows, points }: Plane): string {
+  #caption({ regions, margins, centres = [], arrows, points, shades }: Plane): string {
     const { problem } = this.#subject;
     const { rows, names } = problem.X;
     const sentences = [
@@ -144,7 +144,7 @@ export class PlaneView {
       !this.#grid && `The model reads ${names.length} columns, of which these are two.`,
       regions && "The background is the model's answer at each place.",
       this.#ringsMistakes() && "Rings mark its mistakes.",
-      this.#scores && "Rings mark the outliers.",
+      this.#scores && shades && "Rings mark the outliers.",
       this.#rowValues && ROW_VALUE_CAPTIONS[this.#rowValues],
       margins && "The margin lies between the dashes.",
       centres.length > 0 && (arrows ? "The diamond is the mean." : "Diamonds are centres, with the paths they took."),

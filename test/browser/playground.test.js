@@ -55,7 +55,7 @@ const THIRTEEN = [
   ["em", "streaks", "Start from k-means", { "#stage .centre": 3, "#stage .ellipse": 6 }],
   ["dbscan", "moons", "put eps at the bend", { "#stage .region": 2 }],
   ["isolation-forest", "blobs", "Each tree cuts a sample", { "#stage .shading": 1, "#stage .rings": 1 }],
-  ["local-outlier-factor", "moons", "Find each row's 20 nearest", { "#stage .shading": 1, "#stage .rings": 1 }],
+  ["local-outlier-factor", "iris.csv", "Find each row's 20 nearest", { "#stage .shading": 1, "#stage .rings": 1 }],
   ["pca", "iris.csv", "Subtract each column's mean", { '#stage [aria-label="arrow"] path': 2, [BARS]: 2 }],
   [
     "apriori",
