@@ -19,10 +19,14 @@ const PREFIX = "/some/folder/";
 
 export const NO_CHROMIUM = "install Chromium on the PATH, or set OREBODY_CHROMIUM to the path of its program";
 
+/** The `given` path, or else the first of these names on the PATH, if it exists. */
+export function findProgram(names, given) {
+  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return (given ? [given] : onPath).find(existsSync);
+}
+
 export function findChromium() {
-  const { OREBODY_CHROMIUM, PATH = "" } = process.env;
-  const onPath = PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  return (OREBODY_CHROMIUM ? [OREBODY_CHROMIUM] : onPath).find(existsSync);
+  return findProgram(NAMES, process.env.OREBODY_CHROMIUM);
 }
 
 export async function launchChromium() {
