@@ -1,5 +1,5 @@
 /** Joins the parts of the page: a change of state becomes a request to the worker, and its reply is shown. */
-import { BLOCK_STYLES } from "../../src/report/elements.js";
+import { BLOCK_STYLES } from "../../src/report/styles.js";
 import type { Greeting, Reply } from "../protocol.js";
 import { codePanel } from "./code-panel.js";
 import { dataPanel } from "./data-panel.js";

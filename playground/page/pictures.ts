@@ -25,10 +25,10 @@ export function onNewWidth(redraw: () => void): void {
 }
 
 export function draw(drawing: Drawing, width: number): Element {
-  const canvas = { document, width };
+  const canvas = { document, width, isLive: true };
   switch (drawing.kind) {
     case "plane":
-      return drawPlane(drawing, canvas);
+      return drawPlane(drawing, canvas).element;
     case "network":
       return drawNetwork(drawing, canvas);
     case "lattice":
@@ -44,12 +44,21 @@ export function picturesPanel(): Panel {
   let pictures: readonly Picture[] = [];
 
   function redraw(): void {
-    const width = Math.min(WIDEST_CHART, stageWidth());
-    const cards = pictures.map(({ title, drawing }) => {
-      const body = create("div", { className: "scroll" }, draw(drawing, width));
-      return create("section", { className: drawing.kind === "tree" ? "wide" : "" }, create("h2", {}, title), body);
-    });
+    const cards = pictures.map(({ title, drawing }) =>
+      create(
+        "section",
+        { className: drawing.kind === "tree" ? "wide" : "" },
+        create("h2", {}, title),
+        create("div", {}),
+      ),
+    );
     holder.replaceChildren(...cards);
+    // A card has a width only once it is among the others.
+    const widths = cards.map(({ children }) => Math.max(children[1].clientWidth, NARROWEST_CHART));
+    for (const [at, { drawing }] of pictures.entries())
+      cards[at].children[1].append(
+        draw(drawing, drawing.kind === "tree" ? widths[at] : Math.min(widths[at], WIDEST_CHART)),
+      );
   }
 
   onNewWidth(redraw);

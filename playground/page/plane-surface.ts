@@ -17,14 +17,12 @@ export class PlaneSurface {
   readonly #ranges: number[][];
 
   constructor(plane: Plane, width: number) {
-    const plot = drawPlane(plane, { document, width });
-    // With a legend, Plot wraps the chart in a figure.
-    const svg = plot instanceof SVGSVGElement ? plot : plot.lastElementChild;
+    const { element, plot: svg } = drawPlane(plane, { document, width });
     if (!(svg instanceof SVGSVGElement)) throw new Error("The plane was drawn without a chart.");
     this.plane = plane;
-    this.element = plot;
+    this.element = element;
     this.#svg = svg;
-    this.#ranges = (["x", "y"] as const).map((axis) => [...(plot.scale(axis)?.range ?? [])]);
+    this.#ranges = (["x", "y"] as const).map((axis) => [...(svg.scale(axis)?.range ?? [])]);
     this.#cursor = svgMaker(document)("path", { d: CROSSHAIR, class: "cursor", stroke: INK, "stroke-width": 2 });
     svg.append(this.#cursor);
   }

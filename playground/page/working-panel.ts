@@ -1,6 +1,7 @@
 /** The answers, the present step's working, and why the place that was asked about gets its answer. */
 
 import { figureText } from "../../src/data/figures.js";
+import { listText } from "../../src/data/part.js";
 import type { Explanation, Step } from "../../src/index.js";
 import { stepElement } from "../../src/report/elements.js";
 import type { Answer } from "../protocol.js";
@@ -34,7 +35,7 @@ function noteElement(nodes: readonly (Node | string)[]): Element {
 
 function answerElement({ label, value }: Answer): Element {
   const figures = [value].flat();
-  const text = figures.slice(0, MOST_FIGURES).map(figureText).join(", ") + (figures.length > MOST_FIGURES ? ", …" : "");
+  const text = listText(figures, MOST_FIGURES, "figures", figureText);
   const exact = figures.join(" ");
   const figure = create("data", { value: exact, title: exact }, text);
   return create("div", {}, create("dt", {}, label), create("dd", {}, figure));
@@ -45,5 +46,5 @@ function explanationElements({ prediction, steps }: Explanation): Element[] {
 }
 
 function unindented(step: Step): Element {
-  return stepElement({ ...step, depth: 0 }, document);
+  return stepElement({ ...step, depth: 0 }, { document, width: innerWidth, isLive: true });
 }

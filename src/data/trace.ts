@@ -1,5 +1,6 @@
 /** How a fit shows its working and its progress. A step is worked out only if someone is watching. */
 import type { FitOptions } from "./learner.js";
+import { type Part, partsText } from "./part.js";
 import type { Figure, Step, StepTable } from "./working.js";
 
 export type Watchers = Pick<FitOptions, "onStep" | "onProgress">;
@@ -62,11 +63,15 @@ export function stepTable<Item>(
   return isWhole ? table : { ...table, whole: { rows: items.length, columns: columns.length } };
 }
 
+/** How much of it is here: down, and then across. */
+export function tableParts({ columns, rows, whole }: StepTable): [Part, Part] {
+  return [
+    { shown: rows.length, all: whole?.rows ?? rows.length, noun: whole?.noun ?? "rows", picked: whole?.picked },
+    { shown: columns.length, all: whole?.columns ?? columns.length, noun: "columns" },
+  ];
+}
+
 /** Such as "20 of 59 rows", for under a table that is not whole. */
-export function shownOf({ columns, rows, whole }: StepTable): string | undefined {
-  const part = (shown: number, all = shown, noun: string) => (shown < all ? [`${shown} of ${all} ${noun}`] : []);
-  return (
-    [...part(rows.length, whole?.rows, "rows"), ...part(columns.length, whole?.columns, "columns")].join(", ") ||
-    undefined
-  );
+export function shownOf(table: StepTable): string | undefined {
+  return partsText(...tableParts(table));
 }

@@ -10,8 +10,13 @@ export type Figure = Label | null;
 export interface StepTable {
   readonly columns: readonly string[];
   readonly rows: readonly (readonly Figure[])[];
-  /** Its size, if only its first rows or columns are here. */
-  readonly whole?: { readonly rows: number; readonly columns: number };
+  /** Its size, if only some of it is here. `noun` says what its rows are, and `picked` which, if not the first. */
+  readonly whole?: {
+    readonly rows: number;
+    readonly columns: number;
+    readonly noun?: string;
+    readonly picked?: string;
+  };
   /** Its figures are to be multiplied, so each is shown to three significant digits, however small. */
   readonly hasFactors?: boolean;
 }

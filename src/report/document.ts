@@ -3,7 +3,9 @@
 import type { TreeNode } from "../algorithms/trees/describe.js";
 import type { Label } from "../data/labels.js";
 import type { Matrix } from "../data/matrix.js";
+import type { Part } from "../data/part.js";
 import type { Step } from "../data/working.js";
+import type { Bin } from "./bins.js";
 import type { ShownTable } from "./table-texts.js";
 
 export interface Report {
@@ -16,7 +18,7 @@ export interface Report {
 export type Block =
   | { readonly type: "text"; readonly text: string }
   /** Lines whose layout matters, such as a tree. */
-  | { readonly type: "lines"; readonly title: string; readonly lines: readonly string[] }
+  | { readonly type: "lines"; readonly title: string; readonly lines: readonly string[]; readonly part?: Part }
   | ({ readonly type: "table"; readonly title: string } & ShownTable)
   | { readonly type: "steps"; readonly title: string; readonly steps: readonly Step[] }
   /** The terminal leaves these out. */
@@ -33,7 +35,12 @@ export interface Series {
   readonly y: ArrayLike<number>;
 }
 
-/** Charts take data of any size, and thin it themselves. */
+/** What a chart's items are, and how many there are in all if it is given only some. */
+export type Whole = Partial<Omit<Part, "shown">>;
+
+export type ChartOf<Kind extends Chart["kind"]> = Extract<Chart, { kind: Kind }>;
+
+/** Charts take data of any size, thin it themselves, and say what they left out. */
 export type Chart =
   | { readonly kind: "tree"; readonly nodes: readonly TreeNode[]; readonly classes?: readonly Label[] }
   /** Horizontal, in the order given. `errors` reach that far to each side. `signed` colours them by sign. */
@@ -44,6 +51,7 @@ export type Chart =
       readonly values: ArrayLike<number>;
       readonly errors?: ArrayLike<number>;
       readonly signed?: boolean;
+      readonly whole?: Whole;
     }
   | {
       readonly kind: "histogram";
@@ -51,12 +59,15 @@ export type Chart =
       readonly values: ArrayLike<number>;
       readonly dates?: boolean;
     }
+  /** A histogram that has been counted already. */
+  | { readonly kind: "bins"; readonly xLabel: string; readonly bins: readonly Bin[] }
   /** `diagonal` draws y = x. A `mark` is a labelled line at that x or y. */
   | (Axes & {
       readonly kind: "lines";
       readonly series: readonly Series[];
       readonly diagonal?: boolean;
       readonly mark?: { readonly label: string; readonly x?: number; readonly y?: number };
+      readonly whole?: Whole;
     })
   /** Points take their colour from `groups`, where "noise" is grey, or from `shades` on a scale. */
   | (Axes & {
@@ -66,6 +77,7 @@ export type Chart =
       readonly groups?: ArrayLike<Label | null>;
       readonly shades?: { readonly label: string; readonly values: ArrayLike<number> };
       readonly diagonal?: boolean;
+      readonly whole?: Whole;
     })
   /** Counts, or with `signed` values on either side of 0. */
   | (Axes & {
@@ -74,5 +86,6 @@ export type Chart =
       readonly columnNames: readonly string[];
       readonly cells: Matrix;
       readonly signed?: boolean;
+      readonly whole?: ShownTable["whole"];
     })
   | { readonly kind: "silhouette"; readonly values: ArrayLike<number>; readonly clusters: ArrayLike<number> };

@@ -1,100 +1,79 @@
 /** Blocks as elements, for the reports and the playground alike. */
 
-import { counted, figureText } from "../data/figures.js";
-import { shownOf } from "../data/trace.js";
+import { figureText } from "../data/figures.js";
+import { tableParts } from "../data/trace.js";
 import type { Step } from "../data/working.js";
-import { drawChart } from "./charts/draw.js";
-import type { Canvas } from "./charts/theme.js";
-import type { Block } from "./document.js";
+import { isWideChart } from "./charts/draw.js";
+import type { Block, Chart } from "./document.js";
 import { htmlMaker } from "./dom.js";
+import { gridElements } from "./grid.js";
+import { LONGEST_WRAPPED, plain, shortLabels } from "./labels.js";
+import { figureElement, type Page } from "./room.js";
 import { type ShownTable, tableTexts } from "./table-texts.js";
 
 /** Beyond these a page is too long to read; the command's own output has the rest. */
-const MOST_ROWS = 300;
+const MOST_ROWS = { printed: 300, live: 40 };
+const MOST_COLUMNS = 60;
 const MOST_STEPS = 200;
 const MAX_INDENT = 8;
-const MOST_COLUMNS_IN_HALF = 5;
+/** A table with more columns, or more characters in a row, takes the page's whole width. */
+const HALF_PAGE = { columns: 5, characters: 55 };
 
-export function blockElement(block: Block, canvas: Canvas): Element {
-  const { document } = canvas;
-  const html = htmlMaker(document);
-  if (block.type === "text") return html("p", { class: "wide finding" }, block.text);
-  const section = (wide: boolean, ...children: (Element | undefined)[]) =>
-    html(
-      "section",
-      { class: wide ? "wide" : "half" },
-      html("h2", {}, block.title),
-      html("div", { class: "scroll", tabindex: 0 }, ...children),
-    );
-  const rest = (count: number, most: number, noun: string) =>
-    count > most ? html("p", { class: "faint" }, `… and ${counted(count - most, `more ${noun}`)}.`) : undefined;
+export function blockElement(block: Block, page: Page, drawn: (chart: Chart) => Element[]): Element {
+  const html = htmlMaker(page.document);
+  if (block.type === "text") return html("p", { class: "wide finding" }, plain(block.text));
+  const section = (wide: boolean, ...children: Element[]) =>
+    html("section", { class: wide ? "wide" : "half" }, html("h2", {}, plain(block.title)), ...children);
   switch (block.type) {
     case "lines":
-      return section(
-        true,
-        html("pre", {}, block.lines.slice(0, MOST_ROWS).join("\n")),
-        rest(block.lines.length, MOST_ROWS, "line"),
-      );
-    case "table": {
-      const isWide =
-        block.columns.length > MOST_COLUMNS_IN_HALF || block.rows.some((row) => row.map(figureText).join().length > 55);
-      return section(isWide, tableElement(block, document), rest(block.rows.length, MOST_ROWS, "row"));
-    }
+      return section(true, linesElement(block, page));
+    case "table":
+      return section(isWideTable(block), tableElement(block, page));
     case "steps":
-      return section(
-        true,
-        ...block.steps.slice(0, MOST_STEPS).map((step) => stepElement(step, document)),
-        rest(block.steps.length, MOST_STEPS, "step"),
-      );
+      return section(true, stepsElement(block.steps, page));
     case "chart":
-      return section(block.chart.kind === "tree", drawChart(block.chart, canvas));
+      return section(isWideChart(block.chart), ...drawn(block.chart));
   }
 }
 
-export function stepElement({ title, depth = 0, facts = {}, table }: Step, document: Document): Element {
-  const html = htmlMaker(document);
-  const figures = Object.entries(facts).map(([name, figure]) => `${name} ${figureText(figure)}`);
-  const heading = html("p", {}, html("strong", {}, title), " ", html("span", { class: "faint" }, figures.join(" · ")));
-  const attributes = { class: "step", style: `margin-left: ${1.25 * Math.min(depth, MAX_INDENT)}rem` };
-  return html("div", attributes, heading, table?.rows.length ? tableElement(table, document) : undefined);
+function isWideTable({ columns, rows }: ShownTable): boolean {
+  const isLong = (row: ShownTable["rows"][number]) => row.map(figureText).join().length > HALF_PAGE.characters;
+  return columns.length > HALF_PAGE.columns || isLong(columns) || rows.some(isLong);
 }
 
-export function tableElement({ columns, rows: all, whole, ...looks }: ShownTable, document: Document): Element {
-  const html = htmlMaker(document);
-  const rows = all.slice(0, MOST_ROWS);
-  const { texts, isNumeric } = tableTexts({ ...looks, columns, rows });
-  const aligned = isNumeric.map((isNumber): Record<string, string> => (isNumber ? { class: "number" } : {}));
-  const head = html("tr", {}, ...columns.map((name, at) => html("th", { scope: "col", ...aligned[at] }, name)));
-  const body = rows.map((_, row) => html("tr", {}, ...texts.map((column, at) => html("td", aligned[at], column[row]))));
-  const shown = shownOf({ columns, rows, whole: whole ?? { rows: all.length, columns: columns.length } });
-  return html(
-    "table",
-    {},
-    ...(shown ? [html("caption", {}, shown)] : []),
-    html("thead", {}, head),
-    html("tbody", {}, ...body),
+function linesElement({ lines, part }: Extract<Block, { type: "lines" }>, page: Page): Element {
+  return figureElement(page, ({ room, document }) => {
+    if (part) room.record(part);
+    const shown = lines.slice(0, room.take(lines.length, MOST_ROWS.printed, { noun: "lines" }));
+    return [htmlMaker(document)("pre", { class: "scroll", tabindex: 0 }, shown.map(plain).join("\n"))];
+  });
+}
+
+function stepsElement(steps: readonly Step[], page: Page): Element {
+  return figureElement(page, ({ room }) =>
+    steps.slice(0, room.take(steps.length, MOST_STEPS, { noun: "steps" })).map((step) => stepElement(step, page)),
   );
 }
 
-/** The look of these elements. */
-export const BLOCK_STYLES = `
-.blocks { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 460px), 1fr)); grid-auto-flow: dense; gap: 1rem; }
-.blocks .wide { grid-column: 1 / -1; }
-.blocks section { background: white; border: 1px solid #dde1e6; border-radius: 8px; padding: 1rem 1.25rem; min-width: 0; }
-.blocks h2 { font-size: 1rem; margin: 0 0 .75rem; }
-.finding { margin: 0; font-size: 1.05rem; overflow-wrap: anywhere; }
-.scroll { overflow-x: auto; }
-caption { caption-side: bottom; text-align: left; opacity: .7; }
-.scroll > svg[role=img] { display: block; margin: auto; max-width: 100%; height: auto; }
-.half:has(table) .scroll { max-height: 32rem; }
-.faint, figcaption { color: #5b6672; }
-.step p { margin: .6rem 0 .2rem; }
-.step table { font-size: .85rem; margin-bottom: .8rem; }
-figure { margin: 0; }
-figcaption { font-size: .8rem; }
-pre { margin: 0; font-size: .85rem; }
-table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
-th, td { padding: .2rem 1.1rem .2rem 0; text-align: left; border-bottom: 1px solid #eceef1; }
-th { color: #5b6672; font-weight: 600; border-bottom-color: #c5cbd3; }
-.number { text-align: right; }
-`;
+export function stepElement({ title, depth = 0, facts = {}, table }: Step, page: Page): Element {
+  const html = htmlMaker(page.document);
+  const figures = Object.entries(facts).map(([name, figure]) => `${name} ${figureText(figure)}`);
+  const detail = html("span", { class: "faint" }, plain(figures.join(" · ")));
+  const heading = html("p", {}, html("strong", {}, plain(title)), " ", detail);
+  const attributes = { class: "step", style: `--depth: ${Math.min(depth, MAX_INDENT)}` };
+  return html("div", attributes, heading, table?.rows.length ? tableElement(table, page) : undefined);
+}
+
+function tableElement(table: ShownTable, page: Page): Element {
+  return figureElement(page, ({ room, document }) => {
+    const [down, across] = tableParts(table);
+    const rows = table.rows.slice(0, room.take(down.shown, MOST_ROWS[page.isLive ? "live" : "printed"], down));
+    const columns = table.columns.slice(0, room.take(across.shown, MOST_COLUMNS, across));
+    const { texts, isNumeric } = tableTexts({ ...table, columns, rows });
+    const heads = shortLabels(columns, LONGEST_WRAPPED);
+    return gridElements(
+      heads.map((head, at) => ({ head, texts: texts[at].map(plain), isNumeric: isNumeric[at] })),
+      document,
+    );
+  });
+}

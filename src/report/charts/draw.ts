@@ -1,19 +1,40 @@
 import type { Chart } from "../document.js";
-import { bars, heatmap, histogram, lines, scatter, silhouette } from "./plots.js";
-import type { Canvas } from "./theme.js";
-import { drawTree } from "./tree.js";
+import type { Child } from "../dom.js";
+import { type Canvas, figureElement, type Page } from "../room.js";
+import { bars } from "./bars.js";
+import { heatmap } from "./heatmap.js";
+import { binned, histogram } from "./histogram.js";
+import { lines } from "./lines.js";
+import { scatter } from "./scatter.js";
+import { silhouette } from "./silhouette.js";
+import { tree } from "./tree.js";
 
-const ROOM_ON_A_PAGE = { mostLeaves: 24, mostLevels: 5 };
+/** A heatmap with more columns than this takes the page's whole width. */
+const COLUMNS_IN_HALF = 8;
 
-/** A chart as an element of the canvas's document, which may be a browser's or linkedom's. */
-export function drawChart(chart: Chart, canvas: Canvas): Element {
+export function drawChart(chart: Chart, page: Page): Element {
+  return figureElement(page, (canvas) => draw(chart, canvas));
+}
+
+export function isWideChart(chart: Chart): boolean {
+  return chart.kind === "tree" || (chart.kind === "heatmap" && chart.columnNames.length > COLUMNS_IN_HALF);
+}
+
+/** Whether the browser fits it to any width, so that one drawing serves for all. */
+export function isFluid({ kind }: Chart): boolean {
+  return kind === "bars" || kind === "heatmap";
+}
+
+function draw(chart: Chart, canvas: Canvas): Child[] {
   switch (chart.kind) {
     case "tree":
-      return drawTree(chart, canvas.document, ROOM_ON_A_PAGE);
+      return tree(chart, canvas);
     case "bars":
       return bars(chart, canvas);
     case "histogram":
       return histogram(chart, canvas);
+    case "bins":
+      return binned(chart, canvas);
     case "lines":
       return lines(chart, canvas);
     case "scatter":

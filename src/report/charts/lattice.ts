@@ -1,8 +1,10 @@
 /** Itemsets in a column for each length, with a bar for support and a line back to each subset on show. */
 
 import { counted } from "../../data/figures.js";
-import { type Make, shorten, svgMaker, textWidth } from "../dom.js";
-import { type Canvas, colourOf, FAINT_INK, FONT, INK, NOISE_COLOUR } from "./theme.js";
+import { htmlMaker, type Make, svgMaker } from "../dom.js";
+import { shortLabels, textWidth } from "../labels.js";
+import { type Canvas, figureElement, type Page } from "../room.js";
+import { colourOf, FAINT_INK, FONT, INK, NOISE_COLOUR } from "./theme.js";
 
 interface Entry {
   readonly items: readonly string[];
@@ -10,11 +12,12 @@ interface Entry {
 }
 
 export interface Lattice {
-  /** From single items up: the itemsets to show, and how many there are in all. */
+  /** From single items up: the most frequent itemsets, and how many there are in all. */
   readonly levels: readonly { readonly shown: readonly Entry[]; readonly total: number }[];
 }
 
 interface Box extends Entry {
+  readonly lines: readonly string[];
   readonly x: number;
   readonly y: number;
   readonly width: number;
@@ -24,21 +27,33 @@ interface Box extends Entry {
 const [LINE, PADDING, HEADING] = [14, 5, 44];
 const GAP = { across: 32, down: 6 };
 const SUPPORT_WIDTH = 52;
-const LONGEST_LINE = 30;
+const LONGEST_ITEM = 20;
+const MOST_IN_LEVEL = 14;
 const ITEMS_IN_LINE = 2;
 
-function linesOf({ items }: Entry): string[] {
-  const lineFrom = (first: number) => items.slice(first, first + ITEMS_IN_LINE).join(", ");
-  return items.flatMap((_, at) => (at % ITEMS_IN_LINE === 0 ? [shorten(lineFrom(at), LONGEST_LINE)] : []));
+function linesOf(items: readonly string[]): string[] {
+  return items.flatMap((_, at) => (at % ITEMS_IN_LINE === 0 ? [items.slice(at, at + ITEMS_IN_LINE).join(", ")] : []));
 }
 
-export function drawLattice({ levels }: Lattice, { document }: Canvas): Element {
+export function drawLattice(lattice: Lattice, page: Page): Element {
+  const html = htmlMaker(page.document);
+  return figureElement(page, (canvas) => [
+    html("div", { class: "scroll lattice", tabindex: 0 }, picture(lattice, canvas)),
+  ]);
+}
+
+function picture({ levels }: Lattice, { document, room }: Canvas): Element {
+  const names = [...new Set(levels.flatMap(({ shown }) => shown.flatMap(({ items }) => items)))];
+  const labels = new Map(shortLabels(names, LONGEST_ITEM).map((label, at) => [names[at], label]));
   const svg = svgMaker(document);
   const columns: Box[][] = [];
   const headings: Element[] = [];
   let x = 0;
-  for (const [at, { shown, total }] of levels.entries()) {
-    const width = Math.max(60, ...shown.flatMap(linesOf).map(textWidth)) + SUPPORT_WIDTH;
+  for (const [at, { shown: held, total }] of levels.entries()) {
+    const shown = held
+      .slice(0, room.take(held.length, MOST_IN_LEVEL, { all: total, noun: `${at + 1}-item sets` }))
+      .map((entry) => ({ ...entry, lines: linesOf(entry.items.map((item) => labels.get(item) ?? item)) }));
+    const width = Math.max(60, ...shown.flatMap(({ lines }) => lines).map(textWidth)) + SUPPORT_WIDTH;
     const height = Math.ceil((at + 1) / ITEMS_IN_LINE) * LINE + 2 * PADDING;
     const detail = shown.length < total ? `top ${shown.length} of ${total}` : `${total} frequent`;
     headings.push(
@@ -56,7 +71,7 @@ export function drawLattice({ levels }: Lattice, { document }: Canvas): Element 
     height: Math.max(HEADING, ...boxes.map(({ y, height }) => y + height)),
   };
   const look = { role: "img", "aria-label": "Frequent itemsets", "font-family": FONT, "font-size": 12, fill: INK };
-  const fit = { viewBox: `0 0 ${size.width} ${size.height}`, style: `min-width: ${Math.round(size.width * 0.8)}px` };
+  const fit = { viewBox: `0 0 ${size.width} ${size.height}` };
   return svg(
     "svg",
     { ...size, ...look, ...fit },
@@ -83,7 +98,7 @@ function drawBox(svg: Make, box: Box, most: number): Element {
     { transform: `translate(${x},${y})`, class: "itemset" },
     svg("rect", { ...shape, width, "fill-opacity": 0.1 }),
     svg("rect", { ...shape, width: (width * support) / most, "fill-opacity": 0.25 }),
-    ...linesOf(box).map((text, line) => svg("text", { x: 7, y: 16 + line * LINE }, text)),
+    ...box.lines.map((text, line) => svg("text", { x: 7, y: 16 + line * LINE }, text)),
     svg("text", { x: width - 7, y: 16, "text-anchor": "end" }, `${(100 * support).toFixed(support < 0.1 ? 1 : 0)}%`),
   );
 }

@@ -1,7 +1,9 @@
 /** A few nodes on a ring, each with an area in proportion to its value, and the edges among them. */
 import * as Plot from "@observablehq/plot";
-import { shorten } from "../dom.js";
-import { type Canvas, colourOf, FAINT_INK, INK, plotOptions } from "./theme.js";
+import { shortLabels } from "../labels.js";
+import type { Page } from "../room.js";
+import { plotElement } from "./axes.js";
+import { colourOf, FAINT_INK, HALO } from "./theme.js";
 
 export interface Network {
   readonly names: readonly string[];
@@ -16,9 +18,9 @@ const LONGEST_NAME = 14;
 /** The ring's radius is 1, and the rest is room for discs and names. */
 const REACH = { x: 1.45, y: 1.3 };
 
-export function drawNetwork({ names, values, largest, edges }: Network, canvas: Canvas): Element {
+export function drawNetwork({ names, values, largest, edges }: Network, canvas: Page): Element {
   const widest = (canvas.width / 14) * Math.min(1, 12 / names.length);
-  const nodes = names.map((name, at) => {
+  const nodes = shortLabels(names, LONGEST_NAME).map((name, at) => {
     const angle = (2 * Math.PI * at) / names.length;
     return { name, x: Math.sin(angle), y: Math.cos(angle), r: widest * Math.sqrt(values[at] / largest) };
   });
@@ -31,24 +33,25 @@ export function drawNetwork({ names, values, largest, edges }: Network, canvas: 
   );
   const labels = nodes.map(({ name, x, y, r }) =>
     Plot.text([[x, y]], {
-      text: () => shorten(name, LONGEST_NAME),
+      text: () => name,
       dy: (y > -0.01 ? -1 : 1) * (r + 10),
-      fill: INK,
-      stroke: "white",
+      ...HALO,
       fontWeight: 600,
     }),
   );
-  return Plot.plot({
-    ...plotOptions(canvas),
-    height: Math.round(canvas.width * (canvas.width < 480 ? 1 : 0.8)),
-    marginLeft: 0,
-    marginRight: 0,
-    marginTop: 8,
-    marginBottom: 8,
-    ariaLabel: "A graph whose nodes are sized by rank",
-    x: { axis: null, domain: [-REACH.x, REACH.x] },
-    y: { axis: null, domain: [-REACH.y, REACH.y] },
-    r: { type: "identity" },
-    marks: [arrowsInto, Plot.dot(nodes, { x: "x", y: "y", r: "r", fill: colourOf(0), className: "nodes" }), labels],
-  });
+  return plotElement(
+    {
+      height: Math.round(canvas.width * (canvas.width < 480 ? 1 : 0.8)),
+      marginLeft: 0,
+      marginRight: 0,
+      marginTop: 8,
+      marginBottom: 8,
+      ariaLabel: "A graph whose nodes are sized by rank",
+      x: { axis: null, domain: [-REACH.x, REACH.x] },
+      y: { axis: null, domain: [-REACH.y, REACH.y] },
+      r: { type: "identity" },
+      marks: [arrowsInto, Plot.dot(nodes, { x: "x", y: "y", r: "r", fill: colourOf(0), className: "nodes" }), labels],
+    },
+    canvas,
+  );
 }

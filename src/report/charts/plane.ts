@@ -1,9 +1,11 @@
 /** Rows on two columns, with what a model makes of them: regions, margins, centres, ellipses and axes. */
 import * as Plot from "@observablehq/plot";
 import type { Matrix } from "../../data/matrix.js";
-import { shorten } from "../dom.js";
+import { figureElement, type Page } from "../room.js";
+import { fittedPlot, MARGINS, namedTicks, thinned, withAxisLabels } from "./axes.js";
 import { type Covariance, ellipse, type Position } from "./ellipse.js";
-import { type Canvas, colourOf, INK, NOISE_COLOUR, plotOptions, sideLabels, thinned } from "./theme.js";
+import { groupKey, groupScale, type Shading, shadeKey } from "./key.js";
+import { BACKGROUND, colourOf, HALO, INK, NOISE_COLOUR, SHADES } from "./theme.js";
 
 export interface PlaneAxis {
   readonly label: string;
@@ -41,72 +43,65 @@ export interface Plane {
 
 /** The height of the area within the axes, as a share of its width. */
 export const PLANE_SHAPE = 3 / 4;
+/** Each outline costs a pass over the grid. */
 const MOST_GROUPS_OUTLINED = 30;
-const MOST_IN_LEGEND = 16;
-const MOST_LEVELS_NAMED = 8;
-const LONGEST_LEVEL = 12;
+/** Names along an axis, beyond which only every so many get one. */
+const NAMED_LEVELS = 16;
 const DEVIATIONS = [1, 2];
-const HALO = { stroke: "white", strokeWidth: 4, fill: INK, fontWeight: 600 };
 
-export function drawPlane(plane: Plane, canvas: Canvas) {
-  const { x, y } = plane;
-  const margins = { marginLeft: leftMargin(y), marginRight: 12, marginTop: 26, marginBottom: 38 };
-  const across = canvas.width - margins.marginLeft - margins.marginRight;
-  return Plot.plot({
-    ...plotOptions(canvas),
-    ...margins,
-    height: Math.round(across * PLANE_SHAPE) + margins.marginTop + margins.marginBottom,
-    ariaLabel: `${y.label} against ${x.label}`,
-    x: { ...scaleOf(x), ...(!x.levels && { ticks: Math.ceil(across / 90) }) },
-    y: scaleOf(y),
-    r: { type: "identity" },
-    color: coloursOf(plane),
+/** The key is below the picture, so that the board stays still under a pen as classes come and go. */
+export function drawPlane(plane: Plane, page: Page) {
+  const { x, y, groups, shades, points } = plane;
+  const [across, upright] = [
+    page.width - MARGINS.marginLeft - MARGINS.marginRight,
+    MARGINS.marginTop + MARGINS.marginBottom,
+  ];
+  const [low, high] = [Math.min, Math.max].map((extreme) => extreme(...points.map(({ value }) => value)));
+  const shading: Shading = { ...SHADES, domain: [low, high] };
+  const outlined = outlinedGroups(plane);
+  const options = {
+    height: Math.round(across * PLANE_SHAPE) + upright,
+    x: scaleOf(x, page),
+    y: scaleOf(y, page),
+    r: { type: "identity" } as const,
+    color: shades === undefined ? groupScale(groups) : shading,
     marks: [
-      regionMarks(plane),
+      regionMarks(plane, outlined.shown),
       Plot.frame({ stroke: NOISE_COLOUR }),
-      pointMarks(plane, canvas),
+      pointMarks(plane, page),
       centreMarks(plane),
       arrowMarks(plane),
       probeMarks(plane),
     ],
-  });
-}
-
-function leftMargin({ levels, dates, domain }: PlaneAxis): number {
-  if (levels) return sideLabels(levels.map((level) => shorten(level, LONGEST_LEVEL))).margin;
-  return dates ? 48 : Math.max(38, sideLabels(domain.map((end) => Math.round(end).toLocaleString("en"))).margin);
-}
-
-function scaleOf({ label, domain, levels, dates }: PlaneAxis): Plot.ScaleOptions {
-  const scale = { label: shorten(label, 40), domain, type: dates ? "utc" : "linear" } as const;
-  if (!levels) return scale;
-  const tickFormat = (at: number) => shorten(levels[at], LONGEST_LEVEL);
-  return { ...scale, labelArrow: "none", ticks: thinned(levels.length, MOST_LEVELS_NAMED), tickFormat };
-}
-
-function coloursOf({ groups, shades, points }: Plane): Plot.ScaleOptions {
-  if (shades !== undefined) {
-    const domain = [Math.min, Math.max].map((extreme) => extreme(...points.map(({ value }) => value)));
-    const legend = { legend: true, label: shorten(shades, 40), marginLeft: 14, marginRight: 14 };
-    return { type: "linear", scheme: "viridis", domain, clamp: true, ...legend };
-  }
-  return {
-    type: "categorical",
-    domain: groups.map((_, at) => at),
-    range: groups.map((_, at) => colourOf(at)),
-    unknown: NOISE_COLOUR,
-    tickFormat: (at: number) => shorten(groups[at], 24),
-    legend: groups.length > 0 && groups.length <= MOST_IN_LEGEND,
   };
+  const plot = fittedPlot(options, page);
+  const element = figureElement(page, (canvas) => {
+    canvas.room.record({ shown: outlined.shown.length, all: outlined.all, noun: "regions", picked: "the largest" });
+    const key = shades === undefined ? groupKey(groups, canvas) : shadeKey(shades, shading, page);
+    return [withAxisLabels(plot, options, page), key];
+  });
+  return { element, plot };
 }
 
-function regionMarks({ x, y, regions, margins, shades, groups }: Plane): Plot.Markish[] {
+function scaleOf({ label, domain, levels, dates }: PlaneAxis, page: Page): Plot.ScaleOptions {
+  const scale = { label, domain, type: dates ? "utc" : "linear" } as const;
+  return levels ? { ...scale, ...namedTicks(levels, page, thinned(levels.length, NAMED_LEVELS)) } : scale;
+}
+
+function outlinedGroups({ regions, shades }: Plane): { shown: number[]; all: number } {
+  const areas = new Map<number, number>();
+  for (const group of shades === undefined ? (regions?.data ?? []) : [])
+    if (group >= 0) areas.set(group, (areas.get(group) ?? 0) + 1);
+  const largestFirst = [...areas].sort(([, a], [, b]) => b - a).map(([group]) => group);
+  return { shown: largestFirst.slice(0, MOST_GROUPS_OUTLINED), all: areas.size };
+}
+
+function regionMarks({ x, y, regions, margins, shades }: Plane, groups: readonly number[]): Plot.Markish[] {
   const [[x1, x2], [y1, y2]] = [x.domain, y.domain];
   const contours = ({ rows, cols, data }: Matrix, options: Plot.ContourOptions) =>
     Plot.contour(data, { width: cols, height: rows, x1, x2, y1, y2, clip: true, ...options });
   if (!regions) return [];
   if (shades !== undefined) return [contours(regions, { fill: Plot.identity, thresholds: 24, className: "shading" })];
-  const present = groups.length > MOST_GROUPS_OUTLINED ? [] : [...new Set(regions.data)].filter((group) => group >= 0);
   const outline = (group: number) =>
     contours(regions, {
       value: (value: number) => Number(value === group),
@@ -119,16 +114,23 @@ function regionMarks({ x, y, regions, margins, shades, groups }: Plane): Plot.Ma
       className: "region",
     });
   const dashes = { value: Plot.identity, thresholds: [-1, 1], stroke: INK, strokeOpacity: 0.5, strokeDasharray: "4,4" };
-  return [present.map(outline), margins && contours(margins, { ...dashes, className: "margins" })];
+  return [groups.map(outline), margins && contours(margins, { ...dashes, className: "margins" })];
 }
 
-function pointMarks({ points }: Plane, { width }: Canvas): Plot.Markish[] {
+function pointMarks({ points }: Plane, { width }: Page): Plot.Markish[] {
   const radius = (points.length > 500 ? 3 : 4.2) * (width < 480 ? 0.75 : 1);
   const radiusOf = ({ area = 1 }: PlanePoint) => radius * Math.min(4, Math.max(0.4, Math.sqrt(area)));
   const place = { x: ({ at }: PlanePoint) => at[0], y: ({ at }: PlanePoint) => at[1] };
   const rings = points.filter(({ ringed }) => ringed);
   return [
-    Plot.dot(points, { ...place, r: radiusOf, fill: "value", stroke: "white", strokeWidth: 0.7, className: "points" }),
+    Plot.dot(points, {
+      ...place,
+      r: radiusOf,
+      fill: "value",
+      stroke: BACKGROUND,
+      strokeWidth: 0.7,
+      className: "points",
+    }),
     Plot.dot(rings, { ...place, r: radius + 2, stroke: INK, strokeWidth: 1, className: "rings" }),
   ];
 }
@@ -149,7 +151,7 @@ function arrowMarks({ arrows = [] }: Plane): Plot.Markish[] {
   const ends = arrows.map(({ label, from: [x1, y1], to: [x2, y2] }) => ({ label, x1, y1, x2, y2 }));
   return [
     Plot.arrow(ends, { x1: "x1", y1: "y1", x2: "x2", y2: "y2", stroke: INK, strokeWidth: 2, clip: true }),
-    Plot.text(ends, { x: "x2", y: "y2", text: "label", dy: -12, clip: true, ...HALO }),
+    Plot.text(ends, { x: "x2", y: "y2", text: "label", dy: -12, clip: true, ...HALO, fontWeight: 600 }),
   ];
 }
 
@@ -159,7 +161,7 @@ function probeMarks({ probe }: Plane): Plot.Markish[] {
   const spokes = probe.neighbours.map(([x1, y1]) => ({ x1, y1, x2, y2 }));
   return [
     Plot.link(spokes, { x1: "x1", y1: "y1", x2: "x2", y2: "y2", stroke: INK, strokeWidth: 1.2, className: "spokes" }),
-    Plot.dot([probe.at], { r: 8, fill: INK, stroke: "white" }),
-    Plot.text([probe.at], { text: () => "?", fill: "white", fontWeight: 700 }),
+    Plot.dot([probe.at], { r: 8, fill: INK, stroke: BACKGROUND }),
+    Plot.text([probe.at], { text: () => "?", fill: BACKGROUND, className: "reversed", fontWeight: 700 }),
   ];
 }
