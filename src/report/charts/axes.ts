@@ -79,10 +79,11 @@ function tickText(tick: number): string {
   return (size >= 1e7 || size < 1e-4) && short.length < full.length ? short : full;
 }
 
-/** Names for the places 0, 1, 2 and so on along an axis. */
-export function namedTicks(names: readonly string[], { width }: Page, places = names.map((_, at) => at)) {
+/** Names along an axis, by default at 0, 1, 2 and so on. */
+export function namedTicks(names: readonly string[], { width }: Page, places: ArrayLike<number> = [...names.keys()]) {
   const labels = shortLabels(names, Math.floor((SIDE_SHARE * width) / CHARACTER_WIDTH));
-  return { ticks: places, tickFormat: (at: number) => labels[at] };
+  const byPlace = new Map(labels.map((label, at) => [places[at], label]));
+  return { ticks: [...byPlace.keys()], tickFormat: (place: number) => byPlace.get(place) };
 }
 
 /** At most `most` positions, spread evenly from the first to the last. */

@@ -1,6 +1,7 @@
 import type { Chart } from "../document.js";
 import type { Child } from "../dom.js";
 import { type Canvas, figureElement, type Page } from "../room.js";
+import { bands } from "./bands.js";
 import { bars } from "./bars.js";
 import { heatmap } from "./heatmap.js";
 import { binned, histogram } from "./histogram.js";
@@ -37,6 +38,8 @@ function draw(chart: Chart, canvas: Canvas): Child[] {
       return binned(chart, canvas);
     case "lines":
       return lines(chart, canvas);
+    case "bands":
+      return bands(chart, canvas);
     case "scatter":
       return scatter(chart, canvas);
     case "heatmap":

@@ -85,7 +85,7 @@ export function drawPlane(plane: Plane, page: Page) {
 
 function scaleOf({ label, domain, levels, dates }: PlaneAxis, page: Page): Plot.ScaleOptions {
   const scale = { label, domain, type: dates ? "utc" : "linear" } as const;
-  return levels ? { ...scale, ...namedTicks(levels, page, thinned(levels.length, NAMED_LEVELS)) } : scale;
+  return levels ? { ...scale, ...namedTicks(levels, page), ticks: thinned(levels.length, NAMED_LEVELS) } : scale;
 }
 
 function outlinedGroups({ regions, shades }: Plane): { shown: number[]; all: number } {
