@@ -9,27 +9,33 @@ const MOST_DOWN = 60;
 
 /** With clusters across if they are few, and otherwise down. */
 export function profileTable(clusters: readonly ClusterSummary[], names: readonly string[]): Block {
-  const lines = clusters.map(({ cluster, size, profile }) => [
+  const lines = clusters.map(({ cluster, size, profile, shares }) => [
     cluster < 0 ? "noise" : String(cluster),
     size,
-    ...names.map((name) => profile[name]),
+    ...names.map((name) => (Object.hasOwn(shares, name) ? `${profile[name]} (${percent(shares[name])})` : profile[name])),
   ]);
   const heads = ["cluster", "size", ...names];
-  const title = "Clusters: the mean or commonest value of each column";
+  const title = "Clusters: each column's mean, or its commonest value and that value's share";
   if (clusters.length <= MOST_ACROSS && names.length > MOST_ACROSS) {
-    const rows = heads.map((head, at) => [head, ...lines.map((line) => (at === 1 ? String(line[at]) : line[at]))]);
-    return { type: "table", title, columns: rows[0].map(String), rows: rows.slice(1, MOST_DOWN) };
+    const [top, ...rows] = heads.map((head, at) => [head, ...lines.map((line) => (at === 1 ? String(line[at]) : line[at]))]);
+    const whole = { rows: rows.length, columns: top.length };
+    return { type: "table", title, columns: top.map(String), rows: rows.slice(0, MOST_DOWN), whole };
   }
   const width = 2 + 2 * MOST_ACROSS;
-  const cut = lines.length > MOST_DOWN || heads.length > width ? " (in part; --json has it all)" : "";
   const shown =
     lines.length > MOST_DOWN ? lines.sort((a, b) => Number(b[1]) - Number(a[1])).slice(0, MOST_DOWN) : lines;
   return {
     type: "table",
-    title: title + cut,
+    title,
     columns: heads.slice(0, width),
     rows: shown.map((line) => line.slice(0, width)),
+    whole: { rows: lines.length, columns: heads.length, noun: "clusters", picked: "the largest" },
   };
+}
+
+/** Only a share of 1 reads as 100%. */
+function percent(share: number): string {
+  return `${Math.min(Math.round(100 * share), share < 1 ? 99 : 100)}%`;
 }
 
 export function scanTable({ measure, results, bestK }: Scan): Block {

@@ -12,5 +12,6 @@ export function columnChart(column: Column, summary: ColumnSummary): Block {
     };
   const commonest = "commonest" in summary ? summary.commonest : [];
   const [labels, values] = [commonest.map(({ value }) => String(value)), commonest.map(({ count }) => count)];
-  return { type: "chart", title, chart: { kind: "bars", valueLabel: "rows", labels, values } };
+  const whole = { all: summary.distinct, noun: "values", picked: "the commonest" };
+  return { type: "chart", title, chart: { kind: "bars", valueLabel: "rows", labels, values, whole } };
 }

@@ -5,7 +5,7 @@ import type { Labels } from "../data/labels.js";
 import type { Fitted, Learner } from "../data/learner.js";
 import { columnOf } from "../data/matrix.js";
 import { foldWhere } from "../evaluation/splits.js";
-import type { Block, Series } from "../report/document.js";
+import { type Block, curvesWhole, MOST_LINES, type Series } from "../report/document.js";
 import type { DecisionOptions } from "../workflow/auto/deciding.js";
 import { type DecisionFigures, decisionFigures } from "../workflow/auto/decision-figures.js";
 import type { Problem } from "../workflow/auto/problem.js";
@@ -19,8 +19,6 @@ import { crossValidate } from "../workflow/validation/cross-validate.js";
 import type { OutOfFold } from "../workflow/validation/out-of-fold.js";
 import { layersOf } from "./final-model.js";
 import { flag, grouped, numberFlag } from "./flags.js";
-
-const MOST_CURVES = 10;
 
 const costFlag = (syntax: string, help: string) =>
   numberFlag(syntax, help, (cost) => cost > 0 && cost < Infinity, "a number above 0");
@@ -98,7 +96,7 @@ export function heldOutFigures(problem: Problem, bare: Learner, testRows: Int32A
 export function reliabilityBlocks(y: Labels, answers?: OutOfFold, bare?: OutOfFold, posLabel?: unknown): Block[] {
   if (!answers?.probabilities) return [];
   const { rows, classes } = answers;
-  const shown = classes.length === 2 ? [posLabel ?? classes[1]] : classes.slice(0, MOST_CURVES);
+  const shown = classes.length === 2 ? [posLabel ?? classes[1]] : classes.slice(0, MOST_LINES);
   const weights = new Float64Array(rows.length).fill(1);
   const seriesOf = (scored: OutOfFold | undefined, suffix: string) =>
     classes.flatMap((label, code): Series[] => {
@@ -109,7 +107,7 @@ export function reliabilityBlocks(y: Labels, answers?: OutOfFold, bare?: OutOfFo
     });
   const series = [...seriesOf(answers, ""), ...(shown.length === 1 ? seriesOf(bare, ", uncalibrated") : [])];
   const axes = { xLabel: "predicted probability", yLabel: "share of the rows in the class" };
-  return [{ type: "chart", title: "Reliability", chart: { kind: "lines", ...axes, series, diagonal: true } }];
+  return [{ type: "chart", title: "Reliability, cross-validated", chart: { kind: "lines", ...axes, series, diagonal: true, whole: curvesWhole(classes) } }];
 }
 
 function percent(share: number): string {

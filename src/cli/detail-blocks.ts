@@ -29,10 +29,11 @@ function confusionBlocks(detail: ClassDetail, whose: string): Block[] {
     const title = `Confusion matrix, ${whose} (actual down, predicted across)`;
     return [confusionTable(title, labels, counts)];
   }
-  const shown = mistakesOf(detail).slice(0, MOST_MISTAKES_SHOWN);
-  const rows = shown.map(({ actual, predicted, rows }) => [String(actual), String(predicted), rows]);
+  const mistakes = mistakesOf(detail);
+  const whole = { rows: mistakes.length, columns: 3, noun: "kinds of mistake" };
+  const rows = mistakes.slice(0, MOST_MISTAKES_SHOWN).map(({ actual, predicted, rows }) => [String(actual), String(predicted), rows]);
   const title = `Commonest mistakes, ${whose} (--json has the confusion matrix)`;
-  return rows.length > 0 ? [{ type: "table", title, columns: ["actual", "predicted", "rows"], rows }] : [];
+  return rows.length > 0 ? [{ type: "table", title, columns: ["actual", "predicted", "rows"], rows, whole }] : [];
 }
 
 /** If the names would not fit across, they go to the right of the counts, and short keys head the columns. */
@@ -56,7 +57,8 @@ export function classTable({ classes }: Pick<ClassDetail, "classes">, title: str
   const shown = isCut ? classes.toSorted((a, b) => a.recall - b.recall).slice(0, MOST_CLASSES) : classes;
   return {
     type: "table",
-    title: isCut ? `${title} (the ${MOST_CLASSES} of ${classes.length} with the lowest recall)` : title,
+    title,
+    whole: { rows: classes.length, columns: 5, noun: "classes", picked: "those with the lowest recall" },
     columns: ["class", "precision", "recall", "F1", "rows"],
     rows: shown.map(({ label, precision, recall, f1, support }) => [String(label), precision, recall, f1, support]),
   };

@@ -83,12 +83,12 @@ export type Ranked = readonly (readonly [name: string, value: number])[];
 
 export function rankColumnsBy(names: readonly string[], values: ArrayLike<number>): Ranked {
   const order = indices(names.length).sort((a, b) => values[b] - values[a] || a - b);
-  return Array.from(order.subarray(0, MOST_COLUMNS_SHOWN), (at) => [names[at], values[at]] as const);
+  return Array.from(order, (at) => [names[at], values[at]] as const);
 }
 
 export function importanceChart(title: string, valueLabel: string, ranked: Ranked): Block {
   const [labels, values] = [ranked.map(([name]) => name), ranked.map(([, value]) => value)];
-  return { type: "chart", title, chart: { kind: "bars", valueLabel, labels, values } };
+  return { type: "chart", title, chart: { kind: "bars", valueLabel, labels, values, whole: { noun: "columns", picked: "the most important" } } };
 }
 
 /** The centres, means or axes of a model that has them, with a row for each column. */
@@ -99,8 +99,8 @@ export function vectorBlocks(model: Fitted): Block[] {
   if (!vectors || !final.schema || isLinear(model)) return [];
   const shown = matrix(Math.min(vectors.rows, MOST_COLUMNS_SHOWN), vectors.cols, vectors.data);
   const { schema } = final;
-  const columns = keptColumns(Reflect.get(final, "state").schema).subarray(0, MAX_TREE_LINES);
-  const rows = Array.from(columns, (column) => [
+  const columns = keptColumns(Reflect.get(final, "state").schema);
+  const rows = Array.from(columns.subarray(0, MAX_TREE_LINES), (column) => [
     columnAt(schema, column).name,
     ...Array.from(indices(shown.rows), (row) => rowOf(shown, row)[column]),
   ]);
@@ -110,6 +110,7 @@ export function vectorBlocks(model: Fitted): Block[] {
       title: `The model's ${title}, after preprocessing`,
       columns: ["column", ...Array.from(indices(shown.rows), String)],
       rows,
+      whole: { rows: columns.length, columns: vectors.rows + 1 },
     },
   ];
 }
@@ -138,11 +139,12 @@ function treeBlock(tree: TreeModel<LabelledTree>, { rules }: TreeFlags, whole: b
     .map(({ depth }) => depth)
     .sort((a, b) => a - b);
   const maxDepth = whole || depths.length <= MAX_TREE_LINES ? Infinity : Math.max(1, depths[MAX_TREE_LINES] - 1);
+  const part = { shown: depths.filter((depth) => depth <= maxDepth).length, all: depths.length, noun: "nodes" };
   const title =
     maxDepth < tree.depth
       ? `The tree's first ${counted(maxDepth, "level")} (orebody explain MODEL prints it all)`
       : "The tree as text";
-  return { type: "lines", title, lines: tree.toText({ maxDepth }).split("\n") };
+  return { type: "lines", title, lines: tree.toText({ maxDepth }).split("\n"), part };
 }
 
 function importancesOf({ featureImportances: shares, schema }: FinalModel): Ranked | undefined {
@@ -151,6 +153,8 @@ function importancesOf({ featureImportances: shares, schema }: FinalModel): Rank
 }
 
 function importanceBlocks(model: Fitted): Block[] {
-  const rows = importancesOf(model);
-  return rows ? [{ type: "table", title: "Most important columns", columns: ["column", "importance"], rows }] : [];
+  const ranked = importancesOf(model);
+  if (!ranked) return [];
+  const [rows, whole] = [ranked.slice(0, MOST_COLUMNS_SHOWN), { rows: ranked.length, columns: 2, noun: "columns in use" }];
+  return [{ type: "table", title: "Most important columns", columns: ["column", "importance"], rows, whole }];
 }

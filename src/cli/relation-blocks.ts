@@ -27,7 +27,7 @@ export function correlationBlocks({ columns, r, rows, leftOut }: Correlations, a
   const names = { rowNames: columns, columnNames: columns, xLabel: "", yLabel: "" };
   const chart: Block = {
     type: "chart",
-    title: "Correlations",
+    title: `Correlations${among}`,
     chart: { kind: "heatmap", ...names, cells, signed: true },
   };
   if (columns.length <= MOST_IN_MATRIX) {
@@ -72,7 +72,7 @@ export function gainBlocks(
     return [column, gain.toFixed(4), remarks.get(column) ?? cutText ?? ""];
   });
   const title = `Information gain about ${target}, whose entropy is ${figureText(entropy)} bits`;
-  const bars = { labels: shown.map(({ column }) => column), values: shown.map(({ gain }) => gain) };
+  const bars = { labels: columns.map(({ column }) => column), values: columns.map(({ gain }) => gain), whole: { noun: "columns" } };
   return [
     { type: "table", title, columns: ["column", "bits", ""], rows, whole: { rows: columns.length, columns: 3 } },
     { type: "chart", title: `Information gain about ${target}`, chart: { kind: "bars", valueLabel: "bits", ...bars } },

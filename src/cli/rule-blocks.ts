@@ -6,23 +6,25 @@ import { Table } from "../data/table.js";
 import type { Block } from "../report/document.js";
 import type { HitRate } from "../workflow/auto/hit-rate.js";
 
-export function rulesBlock(rules: readonly Rule<string>[], order: string): Block {
-  const rows = rules.map(({ antecedent, consequent, support, confidence, lift }) => [
+export function rulesBlock(rules: readonly Rule<string>[], top: number, order: string): Block {
+  const rows = rules.slice(0, top).map(({ antecedent, consequent, support, confidence, lift }) => [
     antecedent.join(", "),
     consequent.join(", "),
     support,
     confidence,
     lift,
   ]);
-  return { type: "table", title: `Rules by ${order}`, columns: ["if", "then", "support", "confidence", "lift"], rows };
+  const columns = ["if", "then", "support", "confidence", "lift"];
+  const whole = { rows: rules.length, columns: columns.length, noun: "rules" };
+  return { type: "table", title: `Rules by ${order}`, columns, rows, whole };
 }
 
-export function itemsetsBlock(frequent: readonly Itemset<string>[]): Block {
+export function itemsetsBlock(frequent: readonly Itemset<string>[], all: number): Block {
   const rows = frequent.map(({ items, count, support }) => [items.join(", "), count, support]);
-  return { type: "table", title: "The most frequent itemsets", columns: ["items", "count", "support"], rows };
+  return { type: "table", title: "The most frequent itemsets", columns: ["items", "count", "support"], rows, whole: { rows: all, columns: 3, noun: "itemsets" } };
 }
 
-export function ruleCharts(found: readonly Rule<string>[], frequent: readonly Itemset<string>[]): Block[] {
+export function ruleCharts(found: readonly Rule<string>[], frequent: readonly Itemset<string>[], all: number): Block[] {
   const [x, y, values] = (["support", "confidence", "lift"] as const).map((measure) =>
     found.map((rule) => rule[measure]),
   );
@@ -31,6 +33,7 @@ export function ruleCharts(found: readonly Rule<string>[], frequent: readonly It
     valueLabel: "support",
     labels: frequent.map(({ items }) => items.join(", ")),
     values: frequent.map(({ support }) => support),
+    whole: { all, noun: "itemsets" },
   } as const;
   const scatter = {
     kind: "scatter",
@@ -39,9 +42,10 @@ export function ruleCharts(found: readonly Rule<string>[], frequent: readonly It
     x,
     y,
     shades: { label: "lift", values },
+    whole: { noun: "rules" },
   } as const;
   return [
-    { type: "chart", title: "All the rules", chart: scatter },
+    ...(found.length > 0 ? [{ type: "chart", title: "The rules", chart: scatter } as const] : []),
     { type: "chart", title: "The most frequent itemsets", chart: bars },
   ];
 }

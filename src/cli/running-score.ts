@@ -12,6 +12,7 @@ export class RunningScore {
   readonly #classes?: readonly Label[];
   /** Labels that the model does not know. */
   readonly #strangers = new Set<string>();
+  #hasMoreStrangers = false;
   #rows = 0;
   #strangeRows = 0;
   /** Wrong labels, or squared errors. */
@@ -49,7 +50,8 @@ export class RunningScore {
     const { result } = this;
     const score = result && `${result.scoring} ${figureText(result.score)} on ${counted(result.rows, "row")}`;
     if (this.#strangeRows === 0) return score && `Against the file's own target: ${score}.`;
-    const labels = `${quoteList([...this.#strangers])} do not match the model's, ${quoteList(this.#classes?.map(String) ?? [])}`;
+    const others = this.#hasMoreStrangers ? " (among others)" : "";
+    const labels = `${quoteList([...this.#strangers])}${others} do not match the model's, ${quoteList(this.#classes?.map(String) ?? [])}`;
     if (!score) return `The file's labels ${labels}, so there is no score.`;
     return `Against the file's own target: ${score}. The labels ${labels}; their ${counted(this.#strangeRows, "row")} count as wrong.`;
   }
@@ -60,5 +62,6 @@ export class RunningScore {
     if (code !== undefined) return;
     this.#strangeRows++;
     if (this.#strangers.size < MAX_STRANGERS_KEPT) this.#strangers.add(truth);
+    this.#hasMoreStrangers ||= !this.#strangers.has(truth);
   }
 }

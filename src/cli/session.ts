@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { basename } from "node:path";
 import type { SingleBar } from "cli-progress";
 import type { FitOptions } from "../data/learner.js";
-import { type Remedy, say, type Wording } from "../data/message.js";
+import { messageOf, type Remedy, say, type Wording } from "../data/message.js";
 import type { Step } from "../data/working.js";
 import { type FileContent, piecesOf, replaceFile } from "../io/replace-file.js";
 import type { Block } from "../report/document.js";
@@ -94,9 +94,19 @@ export class Session {
     const [findings, details] = [true, false].map((wanted) =>
       blocks.filter(({ type }) => (type === "text") === wanted),
     );
-    await this.writeReport(title, () => [...findings, ...(extras?.() ?? []), ...details, ...working]);
+    await this.writeReport(title, () => [...findings, ...this.optional("the charts", extras), ...details, ...working]);
     if (this.flags.json) await printJson({ ...json, ...(steps.length > 0 && { steps }) });
     else await print(`${formatBlocks([...working, ...blocks])}\n`);
+  }
+
+  /** What only a report needs, which must not fail a run that works without one. */
+  optional(what: string, make?: () => readonly Block[]): readonly Block[] {
+    try {
+      return make?.() ?? [];
+    } catch (error) {
+      this.note(say`The report leaves out ${what}: ${messageOf(error)}`);
+      return [];
+    }
   }
 
   async writeReport(title: string, blocks: () => readonly Block[]): Promise<void> {

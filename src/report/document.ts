@@ -29,6 +29,14 @@ export interface Axes {
   readonly yLabel: string;
 }
 
+/** A chart draws no more lines than this at first, so no more need be worked out. */
+export const MOST_LINES = 30;
+
+/** Two classes have one curve between them. */
+export function curvesWhole({ length }: readonly Label[]): Whole {
+  return length > 2 ? { all: length, noun: "classes" } : {};
+}
+
 export interface Series {
   readonly name: string;
   readonly x: ArrayLike<number>;
@@ -95,4 +103,4 @@ export type Chart =
       readonly signed?: boolean;
       readonly whole?: ShownTable["whole"];
     })
-  | { readonly kind: "silhouette"; readonly values: ArrayLike<number>; readonly clusters: ArrayLike<number> };
+  | { readonly kind: "silhouette"; readonly values: ArrayLike<number>; readonly clusters: ArrayLike<number>; readonly whole?: Whole };

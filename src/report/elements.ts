@@ -3,7 +3,7 @@
 import { figureText } from "../data/figures.js";
 import { tableParts } from "../data/trace.js";
 import type { Step } from "../data/working.js";
-import { isWideChart } from "./charts/draw.js";
+import { drawChart, isWideChart } from "./charts/draw.js";
 import type { Block, Chart } from "./document.js";
 import { htmlMaker } from "./dom.js";
 import { gridElements } from "./grid.js";
@@ -19,7 +19,7 @@ const MAX_INDENT = 8;
 /** A table with more columns, or more characters in a row, takes the page's whole width. */
 const HALF_PAGE = { columns: 5, characters: 55 };
 
-export function blockElement(block: Block, page: Page, drawn: (chart: Chart) => Element[]): Element {
+export function blockElement(block: Block, page: Page, drawn = (chart: Chart) => [drawChart(chart, page)]): Element {
   const html = htmlMaker(page.document);
   if (block.type === "text") return html("p", { class: "wide finding" }, plain(block.text));
   const section = (wide: boolean, ...children: Element[]) =>

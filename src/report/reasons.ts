@@ -81,12 +81,12 @@ export function meanReasonBlocks(means: MeanReasons, target?: string): Block[] {
       title,
       columns: ["column", "mean size"],
       rows: labels.map((label, at) => [label, sizes[at]]),
-      whole: { rows: values.length, columns: 2 },
+      whole: { rows: values.length, columns: 2, noun: "columns" },
     },
     {
       type: "chart",
       title: "The columns that count most",
-      chart: { kind: "bars", valueLabel: "mean absolute contribution", labels, values: sizes },
+      chart: { kind: "bars", valueLabel: "mean absolute contribution", labels, values: sizes, whole: { all: values.length, noun: "columns" } },
     },
   ];
 }

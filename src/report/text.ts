@@ -2,9 +2,11 @@
 
 import TextTable from "cli-table3";
 import { figureText } from "../data/figures.js";
+import { partsText } from "../data/part.js";
 import { shownOf } from "../data/trace.js";
 import type { Step } from "../data/working.js";
 import type { Block } from "./document.js";
+import { shortLabels } from "./labels.js";
 import { type ShownTable, tableTexts } from "./table-texts.js";
 
 /** Control codes, and the marks that reorder text or break a line. */
@@ -38,6 +40,8 @@ function formatBlock(block: Exclude<Block, { type: "chart" }>): string {
   if (block.type === "text") return printable(block.text);
   if (block.type === "steps") return `${printable(block.title)}\n\n${formatSteps(block.steps)}`;
   const lines = block.type === "table" ? tableLines(block) : block.lines.map((line) => printable(line));
+  const part = block.type === "lines" && block.part && partsText(block.part);
+  if (part) lines.push(`(${part})`);
   return [printable(block.title), ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
@@ -51,15 +55,16 @@ function tableLines(source: ShownTable): string[] {
     style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
     colAligns: isNumeric.map((isNumber) => (isNumber ? "right" : "left")),
   });
-  table.push(columns.map(cellText), ...rows.map((_, row) => texts.map((column) => cellText(column[row]))));
+  const cells = texts.map(cellTexts);
+  table.push(cellTexts(columns), ...rows.map((_, row) => cells.map((column) => column[row])));
   const lines = table
     .toString()
     .split("\n")
     .map((line) => line.trimEnd());
   const shown = shownOf(source);
-  return shown ? [...lines, `(${shown})`] : lines;
+  return shown ? [...lines, `(${printable(shown)})`] : lines;
 }
 
-function cellText(text: string): string {
-  return printable(text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 1)}…` : text);
+function cellTexts(texts: readonly string[]): string[] {
+  return shortLabels(texts.map((text) => printable(text)), LONGEST_CELL);
 }

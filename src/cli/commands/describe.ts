@@ -1,3 +1,4 @@
+import { partsText } from "../../data/part.js";
 import { quoteList } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import { chooseFeatures } from "../../workflow/auto/choose-features.js";
@@ -47,7 +48,7 @@ export const describe: CommandSpec<DescribeFlags> = {
     const size = features
       ? `a label and ${counted(features.columns, "sparse feature")}, with ${counted(features.values, "value")}`
       : counted(columns.length, "column");
-    const title = `${counted(table.rows, "row")}, ${size}${rows.length < columns.length ? ` (the first ${rows.length}; --json has them all)` : ""}`;
+    const title = `${counted(table.rows, "row")}, ${size}`;
     const pairs = correlations(table);
     const gains = flags.target === undefined ? undefined : gainsAbout(first, flags, session);
     const dates = columns.flatMap(({ name, type }) => (type === "date" ? name : []));
@@ -55,14 +56,16 @@ export const describe: CommandSpec<DescribeFlags> = {
       title: file,
       json: { rows: table.rows, columns, sparse: features, correlations: pairs, informationGain: gains },
       blocks: [
-        { type: "table", title, columns: ["column", "type", "missing", "distinct", "values"], rows },
+        { type: "table", title, columns: ["column", "type", "missing", "distinct", "values"], rows, whole: { rows: columns.length, columns: 5, noun: "columns" } },
         ...correlationBlocks(pairs, table.rows),
         ...(gains ? gainBlocks(gains, gains.target, dates, reasons) : []),
       ],
-      extras: () =>
-        table.columns
-          .flatMap((column, at) => (reasons.has(column.name) ? [] : [columnChart(column, columns[at])]))
-          .slice(0, MOST_CHARTS),
+      extras: () => {
+        const charted = [...table.columns.keys()].filter((at) => !reasons.has(columns[at].name)).slice(0, MOST_CHARTS);
+        const part = partsText({ shown: charted.length, all: columns.length, noun: "columns" });
+        const charts = charted.map((at) => columnChart(table.columns[at], columns[at]));
+        return part ? [{ type: "text", text: `There are charts of ${part}.` }, ...charts] : charts;
+      },
     });
   },
 };

@@ -1,3 +1,4 @@
+import { listText } from "../../data/part.js";
 import { TreeModel } from "../../algorithms/trees/model.js";
 import { DataError } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
@@ -32,6 +33,7 @@ interface ExplainFlags extends TableFlags, TreeFlags {
 
 const DEFAULT_ROWS = [1, 2, 3, 4, 5];
 const MOST_INPUTS_SHOWN = 60;
+const MOST_LEVELS_SHOWN = 12;
 
 export const explain: CommandSpec<ExplainFlags> = {
   usage: "explain <model> [file]",
@@ -86,7 +88,7 @@ export const explain: CommandSpec<ExplainFlags> = {
     if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));
     const json = { explanations, meanContributions };
     // Each row's table sits beside its chart in a report, so the model's own charts come last.
-    if (session.flags.report !== undefined) blocks.push(...extras());
+    if (session.flags.report !== undefined) blocks.push(...session.optional("the model's charts", extras));
     await session.finish({ title: `Why ${modelPath} predicts what it does`, json, blocks });
   },
 };
@@ -131,9 +133,11 @@ async function explainRows(file: string, saved: ModelFile, flags: ExplainFlags, 
 
 function inputBlocks({ model, trainedOn }: ModelFile): Block[] {
   if (!model.schema?.named) return [];
-  const rows = columnsOf(model.schema)
+  const columns = columnsOf(model.schema);
+  const whole = { rows: columns.length, columns: 3, noun: "columns" };
+  const rows = columns
     .slice(0, MOST_INPUTS_SHOWN)
-    .map(({ name, type, levels = [] }) => [name, type, levels.join(", ")]);
+    .map(({ name, type, levels = [] }) => [name, type, listText(levels, MOST_LEVELS_SHOWN, "categories", String)]);
   const title = trainedOn?.target === undefined ? "It takes" : `It predicts ${trainedOn.target} from`;
-  return [{ type: "table", title, columns: ["column", "type", "categories"], rows }];
+  return [{ type: "table", title, columns: ["column", "type", "categories"], rows, whole }];
 }

@@ -1,6 +1,7 @@
+import { partsText } from "../../data/part.js";
+import { finalOf } from "../final-model.js";
 import { InputCheck } from "../../data/check.js";
 import { buildColumn, type Column } from "../../data/column.js";
-import { codeOfLevel } from "../../data/conform.js";
 import { DataError, OptionError } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { type Features, toTable } from "../../data/frame.js";
@@ -11,10 +12,7 @@ import { say, setting } from "../../data/message.js";
 import { Table } from "../../data/table.js";
 import { indices } from "../../data/vector.js";
 import { toCsv } from "../../io/csv-writer.js";
-import type { Block } from "../../report/document.js";
 import { printable } from "../../report/text.js";
-import { summarise } from "../../workflow/auto/column-summary.js";
-import { columnChart } from "../column-chart.js";
 import type { CommandSpec } from "../command.js";
 import {
   type BatchFlags,
@@ -31,7 +29,7 @@ import { readModelFile } from "../model-file.js";
 import { type NewRows, readNewRows } from "../new-rows.js";
 import { hasReader, jsonText, print } from "../print.js";
 import { RunningScore } from "../running-score.js";
-import { predictionBlocks } from "../score-blocks.js";
+import { RunningCharts } from "../running-charts.js";
 
 interface PredictFlags extends TableFlags, BatchFlags, OutputFlags {
   readonly probabilities?: boolean;
@@ -67,7 +65,8 @@ export const predict: CommandSpec<PredictFlags> = {
     const check = new InputCheck(model);
     const probabilities: number[][] = [];
     const intervals: number[][] = [];
-    let [rows, charts]: [number, Block[]] = [0, []];
+    const charts = flags.report === undefined ? undefined : new RunningCharts(model.classes);
+    let rows = 0;
 
     /** Prints each batch as it goes, and yields it for --out. */
     async function* answerBatches(): AsyncGenerator<string> {
@@ -77,7 +76,8 @@ export const predict: CommandSpec<PredictFlags> = {
         const answers = answer(model, X, flags);
         const header = rows === 0;
         if (truth) score.add(truth, answers.values as ArrayLike<Label>);
-        if (header && flags.report) charts = chartsOf(answers, truth, model, score);
+        charts?.addOutput(answers.columns[0]);
+        if (truth) charts?.addTruth(truth, answers.values as ArrayLike<Label>);
         if (flags.json) {
           await print((header ? '{"predictions":[' : ",") + jsonText(answers.values).slice(1, -1));
           for (const row of answers.probabilities ?? []) probabilities.push(row);
@@ -95,7 +95,8 @@ export const predict: CommandSpec<PredictFlags> = {
     else for await (const _ of answerBatches());
     const { findings } = check;
     for (const { message } of findings.slice(0, MOST_FINDINGS_SHOWN)) session.note(`Warning: ${message}`);
-    if (findings.length > MOST_FINDINGS_SHOWN) session.note(`--json has all ${findings.length} warnings.`);
+    const part = partsText({ shown: MOST_FINDINGS_SHOWN, all: findings.length, noun: "warnings" });
+    if (part) session.note(`Those are ${part}; --json has them all.`);
     if (score.summary) session.note(score.summary);
     const rest = {
       rows,
@@ -106,9 +107,9 @@ export const predict: CommandSpec<PredictFlags> = {
       findings,
     };
     if (flags.json) await print(`],${jsonText(rest).slice(1)}\n`);
-    await session.writeReport(`Predictions for ${file}`, () => [
+    await session.writeReport(`Predictions of ${finalOf(model).kind} for ${file}`, () => [
       { type: "text", text: `Predicted ${counted(rows, "row")}.` },
-      ...charts,
+      ...session.optional("the charts", () => charts?.blocks(score.result !== undefined) ?? []),
     ]);
   },
 };
@@ -151,23 +152,4 @@ function answer(model: Fitted, X: Features, flags: PredictFlags): Answers {
     buildColumn(`P(${model.classes?.[at] ?? at})`, columnOf(shares, at)),
   );
   return { values, probabilities: flags.json ? toRows(shares) : undefined, columns: [prediction, ...byClass] };
-}
-
-/** Drawn from the first batch, which for most files is all of it. */
-function chartsOf(
-  { columns: [first], values }: Answers,
-  truth: ArrayLike<Label | null> | undefined,
-  model: Fitted,
-  score: RunningScore,
-): Block[] {
-  const chart = columnChart(first, summarise(first));
-  if (!truth || !score.result) return [chart];
-  const { classes } = model;
-  const spelling = (label: string, known: readonly Label[]) => String(known[codeOfLevel(known, label) ?? -1] ?? label);
-  const known = indices(truth.length).filter((row) => truth[row] !== null && !Number.isNaN(truth[row]));
-  const actual = Array.from(known, (row) => (classes ? spelling(String(truth[row]), classes) : truth[row]));
-  const predicted = model.classes
-    ? Array.from(known, (row) => String(values[row]))
-    : Float64Array.from(known, (row) => Number(values[row]));
-  return [chart, ...predictionBlocks(actual, predicted, `, for the first ${counted(truth.length, "row")}`)];
 }

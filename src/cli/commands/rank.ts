@@ -79,6 +79,7 @@ export const rank: CommandSpec<RankFlags> = {
       valueLabel: "rank",
       labels: top.map(({ node }) => node),
       values: top.map(({ rank }) => rank),
+      whole: { all: nodes.length, noun: "nodes" },
     } as const;
     await session.finish({
       title: `PageRank of ${file}`,
@@ -89,6 +90,7 @@ export const rank: CommandSpec<RankFlags> = {
           title,
           columns: ["", "node", "rank"],
           rows: top.map(({ node, rank }, at) => [at + 1, node, rank]),
+          whole: { rows: nodes.length, columns: 3, noun: "nodes" },
         },
       ],
       extras: () => [{ type: "chart", title: "The highest nodes", chart }],

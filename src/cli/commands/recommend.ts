@@ -1,3 +1,4 @@
+import { partsText } from "../../data/part.js";
 import { RULES_KIND, type Rule } from "../../algorithms/itemsets/model.js";
 import { recommend as recommendFor } from "../../algorithms/itemsets/recommend.js";
 import { inOtherType, type Name } from "../../compute/numbering.js";
@@ -45,7 +46,8 @@ export const recommend: CommandSpec<RecommendFlags> = {
     await session.save(flags.out, "the recommendations", () => toCsvBatches(recommendationsTables(served)));
 
     const shown = served.slice(0, MOST_BASKETS_SHOWN);
-    const cut = shown.length < served.length ? `; here are the first ${shown.length}, and --out writes them all` : "";
+    const part = partsText({ shown: shown.length, all: served.length, noun: "baskets" });
+    const cut = part ? `; here are ${part}, and --out writes them all` : "";
     const text = `Recommendations for ${served.length.toLocaleString("en")} of ${counted(baskets.length, "basket")}, from ${counted(rules.length, "rule")}${cut}`;
     await session.finish({
       title: `Recommendations from ${rulesPath}`,

@@ -55,7 +55,7 @@ export const reduce: CommandSpec<UnsupervisedFlags> = {
     const known = data.known === undefined ? undefined : first.table.column(data.known);
     const outcome =
       final instanceof Projection
-        ? components(final, () => outputOf(first), known)
+        ? components(final, () => outputOf(first), streamed, known)
         : final instanceof Scaler
           ? scaling(final)
           : newColumns(outputOf(first));
@@ -66,6 +66,7 @@ export const reduce: CommandSpec<UnsupervisedFlags> = {
 function components(
   model: Projection,
   scoresOf: () => Frame,
+  isFirstBatch: boolean,
   groups?: ArrayLike<Label | null>,
 ): Omit<Outcome, "title"> {
   const { nComponents, componentNames, explainedVariance, explainedVarianceRatio, loadings } = model;
@@ -89,12 +90,14 @@ function components(
       title: `Components: ${nComponents}, from ${loadings.size} columns`,
       columns: ["component", "variance", "share", "cumulative"],
       rows: variances,
+      whole: { rows: nComponents, columns: 4, noun: "components" },
     },
     {
       type: "table",
       title: isCut ? "Largest loadings" : "Loadings",
       columns: ["column", ...across],
       rows: shown.map(({ name, weights }) => [name, ...weights]),
+      whole: { rows: all.length, columns: nComponents + 1 },
     },
   ];
   const extras = (): Block[] => {
@@ -114,7 +117,7 @@ function components(
       {
         type: "chart",
         title: "Loadings",
-        chart: { kind: "heatmap", xLabel: "component", yLabel: "column", ...names, cells, signed: true },
+        chart: { kind: "heatmap", xLabel: "component", yLabel: "column", ...names, cells, signed: true, whole: { rows: all.length, columns: nComponents } },
       },
     ];
     if (nComponents < 2) return charts;
@@ -123,7 +126,7 @@ function components(
       ...charts,
       {
         type: "chart",
-        title: "The rows",
+        title: isFirstBatch ? `The first ${counted(scores.rows, "row")}` : "The rows",
         chart: {
           kind: "scatter",
           xLabel: "pc1",

@@ -111,10 +111,10 @@ export const rules: CommandSpec<RulesFlags> = {
       },
       blocks: [
         { type: "text", text },
-        found.length > 0 ? rulesBlock(found.slice(0, top), sort) : itemsetsBlock(frequent),
+        found.length > 0 ? rulesBlock(found, top, sort) : itemsetsBlock(frequent, itemsets.size),
         ...(hits ? hitRateBlocks(hits) : []),
       ],
-      extras: () => ruleCharts(found, frequent),
+      extras: () => ruleCharts(found, frequent, itemsets.size),
     });
   },
 };

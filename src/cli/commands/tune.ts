@@ -85,7 +85,8 @@ export const tune: CommandSpec<TuneFlags> = {
 
     const decisions = heldOutFigures(problem, found.bestLearner, testRows);
     const shown = results.slice(0, MOST_SHOWN);
-    const title = `${scoring} of ${shown.length < results.length ? `the best ${shown.length} of ` : ""}${counted(results.length, "candidate")}`;
+    const title = `${scoring} of ${counted(results.length, "candidate")}`;
+    const algorithm = algorithmOf(found.bestLearner)?.name ?? lastLearner(found.bestLearner).kind;
     const test = tested(testSet, saved, "the best, fitted on all rows,", session, found.scoring);
     const heldOut =
       testScore === undefined
@@ -97,6 +98,7 @@ export const tune: CommandSpec<TuneFlags> = {
         title,
         columns: ["options", "mean", "deviation"],
         rows: shown.map(({ params, mean, std }) => [paramsText(params), mean, std]),
+        whole: { rows: results.length, columns: 3, noun: "candidates", picked: "the best" },
       },
       { type: "text", text: `Best: ${paramsText(bestParams)}.${heldOut}` },
       ...figureBlocks(decisions),
@@ -105,7 +107,7 @@ export const tune: CommandSpec<TuneFlags> = {
     ];
     const candidates = results.map((result) => ({ params: result.params, ...scoresJson(result) }));
     await session.finish({
-      title: `Tuning on ${file}`,
+      title: `Tuning ${algorithm} on ${file}`,
       json: {
         target: problem.target,
         scoring: found.scoring,
@@ -127,8 +129,8 @@ export const tune: CommandSpec<TuneFlags> = {
       extras: () => [
         leaderboard(
           scoring,
-          shown.map(({ params }) => paramsText(params)),
-          shown,
+          results.map(({ params }) => paramsText(params)),
+          results,
         ),
         ...modelCharts(model),
         ...test.charts(),

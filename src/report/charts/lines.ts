@@ -1,12 +1,11 @@
 import * as Plot from "@observablehq/plot";
-import type { ChartOf } from "../document.js";
+import { type ChartOf, MOST_LINES } from "../document.js";
 import type { Child } from "../dom.js";
 import type { Canvas } from "../room.js";
 import { GUIDE, plotElement, thinned } from "./axes.js";
 import { groupKey, groupScale } from "./key.js";
 import { HALO } from "./theme.js";
 
-const MOST_LINES = 30;
 /** About one for each pixel across: more could not be seen. */
 const VERTICES = 400;
 /** So few points each get a dot. */

@@ -11,11 +11,11 @@ import { INK } from "./theme.js";
 /** Of the chart's width: about a strip for each pixel of its height. */
 const STRIPS_SHARE = 0.6;
 
-export function silhouette({ values, clusters }: ChartOf<"silhouette">, canvas: Canvas): Child[] {
+export function silhouette({ values, clusters, whole }: ChartOf<"silhouette">, canvas: Canvas): Child[] {
   const order = indices(values.length).sort((a, b) => clusters[a] - clusters[b] || values[b] - values[a]);
   const found = [...new Set(Array.from(order, (row) => clusters[row]))];
   const most = Math.round(STRIPS_SHARE * canvas.width);
-  const count = canvas.room.take(order.length, most, { noun: "rows", picked: "evenly spaced" });
+  const count = canvas.room.take(order.length, most, { noun: "rows", picked: "a sample", ...whole });
   const strips = thinned(order.length, count).map((at, y) => ({
     y,
     value: values[order[at]],

@@ -18,6 +18,8 @@ export interface ClusterSummary {
   readonly size: number;
   /** The mean of each number and the commonest value of each category. */
   readonly profile: Readonly<Record<string, Figure>>;
+  /** For each category: the share of the cluster's rows that have that commonest value. */
+  readonly shares: Readonly<Record<string, number>>;
 }
 
 /** The size and typical row of each cluster, given each row's. Noise, if there is any, comes last. */
@@ -73,15 +75,24 @@ export class ClusterProfile {
     const places = [...indices(this.#sizes.length).subarray(1), ...(this.#sizes[0] > 0 ? [0] : [])];
     return places.map((place) => {
       const profile = this.names.map((name) => [name, this.#typical(name, place)]);
-      return { cluster: place - 1, size: this.#sizes[place], profile: Object.fromEntries(profile) };
+      const size = this.#sizes[place];
+      const shares = [...this.#columns].flatMap(([name, column]) => {
+        const found = Array.isArray(column) ? commonest(column[place]) : undefined;
+        return found ? [[name, found[1] / size]] : [];
+      });
+      return { cluster: place - 1, size, profile: Object.fromEntries(profile), shares: Object.fromEntries(shares) };
     });
   }
 
   #typical(name: string, place: number): Figure {
     const column = this.#columns.get(name);
-    if (Array.isArray(column)) return [...column[place]].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
+    if (Array.isArray(column)) return commonest(column[place])?.[0] ?? null;
     if (!column?.moments.weights.data[place]) return null;
     const mean = column.moments.means.data[place];
     return column.isDate ? dateText(mean) : mean;
   }
+}
+
+function commonest(counts: ReadonlyMap<Label, number>): [value: Label, count: number] | undefined {
+  return [...counts].sort((a, b) => b[1] - a[1])[0];
 }
