@@ -15,7 +15,8 @@ import { call, literal, program } from "./code.js";
 import { rememberingReader } from "./reader.js";
 import type { Findings, Run } from "./run.js";
 
-const MOST_IN_LEVEL = 14;
+/** The picture shows fewer at first, and offers these. */
+const MOST_IN_LEVEL = 140;
 const MINERS = { apriori: apriori<string>, fpGrowth: fpGrowth<string> };
 const read = rememberingReader(parseBaskets);
 

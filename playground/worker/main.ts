@@ -1,4 +1,5 @@
 /** The worker. It keeps its last run, so that moving between steps fits nothing again. */
+import { lengthenTables } from "../../src/data/trace.js";
 import { OrebodyError } from "../../src/index.js";
 import type { Greeting, Reply, Request, Said, Setup } from "../protocol.js";
 import { ALGORITHMS } from "./catalogue.js";
@@ -11,6 +12,7 @@ const RUNNERS = { table: runLearner, baskets: runMiner, graph: runPageRank };
 
 let kept: { revision: number; findings: Findings; run?: Run } | undefined;
 
+lengthenTables();
 self.postMessage({ algorithms: ALGORITHMS } satisfies Greeting);
 self.addEventListener("message", async ({ data }: MessageEvent<Request>) => self.postMessage(await answer(data)));
 

@@ -4,6 +4,7 @@ import { DbscanModel } from "../../src/algorithms/dbscan/model.js";
 import { PcaModel } from "../../src/algorithms/pca/model.js";
 import { TreeModel } from "../../src/algorithms/trees/model.js";
 import { largest } from "../../src/compute/largest.js";
+import { rowCount } from "../../src/data/frame.js";
 import { columnNames } from "../../src/data/schema.js";
 import { columnOf, type Features, type Fitted, kDistances } from "../../src/index.js";
 import type { Values } from "../controls.js";
@@ -18,8 +19,6 @@ interface Subject {
   readonly prepared: Features;
   prepare(features: Features): Features;
 }
-
-const MOST_BARS = 12;
 
 /** Returns what draws the model as it stood at a step. */
 export function modelPictures(subject: Subject): (model?: Fitted) => Picture[] {
@@ -42,9 +41,14 @@ function treePicture(model: Fitted & Pick<TreeModel<never>, "nodes">): Picture {
 function importancePictures(model: Fitted): Picture[] {
   const importances: unknown = Reflect.get(model, "featureImportances");
   if (!(importances instanceof Float64Array) || !model.schema) return [];
-  const [names, top] = [columnNames(model.schema), largest(importances, MOST_BARS)];
+  const [names, top] = [columnNames(model.schema), largest(importances, Infinity)];
   const bars = { labels: top.map((column) => names[column]), values: top.map((column) => importances[column]) };
-  return [{ title: "What the trees rely on", drawing: { kind: "bars", valueLabel: "importance", ...bars } }];
+  return [
+    {
+      title: "What the trees rely on",
+      drawing: { kind: "bars", valueLabel: "importance", whole: { noun: "columns" }, ...bars },
+    },
+  ];
 }
 
 function kDistancePicture(distances: Float64Array, eps: number): Picture {
@@ -55,15 +59,21 @@ function kDistancePicture(distances: Float64Array, eps: number): Picture {
 }
 
 function screePicture({ componentNames, explainedVarianceRatio }: PcaModel): Picture {
-  const bars = { labels: componentNames.slice(0, MOST_BARS), values: explainedVarianceRatio };
-  return { title: "Each component's share", drawing: { kind: "bars", valueLabel: "share of variance", ...bars } };
+  const bars = { labels: componentNames, values: explainedVarianceRatio };
+  return {
+    title: "Each component's share",
+    drawing: { kind: "bars", valueLabel: "share of variance", whole: { noun: "components" }, ...bars },
+  };
 }
 
-function scorePictures(model: PcaModel, { sheet, prepare }: Subject): Picture[] {
+function scorePictures(model: PcaModel, { sheet, prepare, prepared }: Subject): Picture[] {
   if (!sheet || model.nComponents < 2) return [];
   const scores = model.transform(prepare(sheet.features));
   const axes = { xLabel: "pc1", x: columnOf(scores, 0), yLabel: "pc2", y: columnOf(scores, 1) };
   return [
-    { title: "The rows on the first two components", drawing: { kind: "scatter", ...axes, groups: sheet.labels } },
+    {
+      title: "The rows on the first two components",
+      drawing: { kind: "scatter", ...axes, groups: sheet.labels, whole: { all: rowCount(prepared) } },
+    },
   ];
 }

@@ -36,7 +36,16 @@ export async function runPageRank({ variants }: Algorithm, setup: Setup, finding
   const view = (index: number) => {
     const values = ranks[index];
     const network = { kind: "network", names, edges, values, largest } as const;
-    const bars: Picture = { title: "Ranks", drawing: { kind: "bars", valueLabel: "rank", labels: names, values } };
+    const bars: Picture = {
+      title: "Ranks",
+      drawing: {
+        kind: "bars",
+        valueLabel: "rank",
+        labels: names,
+        values,
+        whole: { all: graph.nodes.length, noun: "nodes", picked: "those that end highest" },
+      },
+    };
     const main = { title: `${part}A node's area is its rank.`, drawing: network };
     return { main, others: [bars, ...tracePictures(steps, index)] };
   };

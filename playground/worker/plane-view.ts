@@ -1,9 +1,11 @@
 /** The main picture of a run on a table, at any of its steps. */
+
 import { AdaBoostModel } from "../../src/algorithms/adaboost/model.js";
 import { DbscanModel } from "../../src/algorithms/dbscan/model.js";
 import { KnnModel, KnnRegressorModel } from "../../src/algorithms/knn/knn.js";
 import { KernelModel } from "../../src/algorithms/svm/kernel-model.js";
 import { LinearSvmModel } from "../../src/algorithms/svm/linear-model.js";
+import { counted } from "../../src/data/figures.js";
 import type { Features, Fitted, Matrix, Snapshot, Step } from "../../src/index.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
 import type { Plane, PlanePoint } from "../../src/report/charts/plane.js";
@@ -142,7 +144,7 @@ export class PlaneView {
       this.#rowValues && ROW_VALUE_CAPTIONS[this.#rowValues],
       margins && "The margin lies between the dashes.",
       centres.length > 0 && (arrows ? "The diamond is the mean." : "Diamonds are centres, with the paths they took."),
-      arrows?.length && "Arrows are the leading components.",
+      arrows?.length && `Arrows are the first ${counted(arrows.length, "component")}.`,
       centres[0]?.covariance && "Ellipses lie at one and two standard deviations.",
     ];
     return sentences.filter(Boolean).join(" ");

@@ -12,12 +12,17 @@ export function profileTable(clusters: readonly ClusterSummary[], names: readonl
   const lines = clusters.map(({ cluster, size, profile, shares }) => [
     cluster < 0 ? "noise" : String(cluster),
     size,
-    ...names.map((name) => (Object.hasOwn(shares, name) ? `${profile[name]} (${percent(shares[name])})` : profile[name])),
+    ...names.map((name) =>
+      Object.hasOwn(shares, name) ? `${profile[name]} (${percent(shares[name])})` : profile[name],
+    ),
   ]);
   const heads = ["cluster", "size", ...names];
   const title = "Clusters: each column's mean, or its commonest value and that value's share";
   if (clusters.length <= MOST_ACROSS && names.length > MOST_ACROSS) {
-    const [top, ...rows] = heads.map((head, at) => [head, ...lines.map((line) => (at === 1 ? String(line[at]) : line[at]))]);
+    const [top, ...rows] = heads.map((head, at) => [
+      head,
+      ...lines.map((line) => (at === 1 ? String(line[at]) : line[at])),
+    ]);
     const whole = { rows: rows.length, columns: top.length };
     return { type: "table", title, columns: top.map(String), rows: rows.slice(0, MOST_DOWN), whole };
   }

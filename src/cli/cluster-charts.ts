@@ -1,6 +1,7 @@
 import { kDistances } from "../algorithms/dbscan/eps.js";
 import { DbscanModel } from "../algorithms/dbscan/model.js";
 import { pca } from "../algorithms/pca/pca.js";
+import { counted } from "../data/figures.js";
 import { type Features, rowCount, takeRows, toFrame } from "../data/frame.js";
 import type { Fitted, Learner } from "../data/learner.js";
 import { columnOf } from "../data/matrix.js";
@@ -14,6 +15,7 @@ import type { Block } from "../report/document.js";
 import { autoPipeline } from "../workflow/preprocessing/auto-pipeline.js";
 import { PipelineModel } from "../workflow/preprocessing/pipeline.js";
 import { finalOf } from "./final-model.js";
+import type { Session } from "./session.js";
 
 /** The silhouette's time grows with the square of the rows. */
 const SILHOUETTE_ROWS = 2000;
@@ -22,6 +24,8 @@ export interface Silhouette {
   readonly mean: number;
   readonly values: Float64Array;
   readonly clusters: Int32Array;
+  /** The rows that were sampled from. */
+  readonly whole: { readonly all: number };
 }
 
 function prepared(model: Fitted, X: Features): Features {
@@ -42,7 +46,7 @@ export function sampledSilhouette(
   const count = new Set(clusters).size;
   if (count < 2 || count === rows.length || !["euclidean", "cosine"].includes(metric)) return undefined;
   const values = silhouetteSamples(prepared(model, takeRows(X, rows)), clusters, { metric });
-  return { mean: mean(values), values, clusters };
+  return { mean: mean(values), values, clusters, whole: { all: members.length } };
 }
 
 export function clusterCharts(
@@ -50,12 +54,14 @@ export function clusterCharts(
   learner: Learner,
   X: Features,
   labels: Int32Array,
-  silhouette?: Silhouette,
+  silhouette: Silhouette | undefined,
+  session: Session,
+  isFirstBatch: boolean,
 ): Block[] {
   const groups = Array.from(labels, (label) => (label < 0 ? "noise" : label));
-  const charts: Block[] = [
-    { type: "chart", title: "The clusters", chart: { kind: "scatter", ...plane(model, X), groups } },
-  ];
+  const title = isFirstBatch ? `The clusters of the first ${counted(labels.length, "row")}` : "The clusters";
+  const picture = (): Block[] => [{ type: "chart", title, chart: { kind: "scatter", ...plane(model, X), groups } }];
+  const charts = [...session.optional("the picture of the clusters", picture)];
   if (finalOf(model) instanceof DbscanModel) {
     const y = kDistances(prepared(model, X), learner.options);
     const series = [{ name: "k-distance", x: indices(y.length), y }];

@@ -107,7 +107,13 @@ export function reliabilityBlocks(y: Labels, answers?: OutOfFold, bare?: OutOfFo
     });
   const series = [...seriesOf(answers, ""), ...(shown.length === 1 ? seriesOf(bare, ", uncalibrated") : [])];
   const axes = { xLabel: "predicted probability", yLabel: "share of the rows in the class" };
-  return [{ type: "chart", title: "Reliability, cross-validated", chart: { kind: "lines", ...axes, series, diagonal: true, whole: curvesWhole(classes) } }];
+  return [
+    {
+      type: "chart",
+      title: "Reliability, cross-validated",
+      chart: { kind: "lines", ...axes, series, diagonal: true, whole: curvesWhole(classes) },
+    },
+  ];
 }
 
 function percent(share: number): string {

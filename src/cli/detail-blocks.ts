@@ -31,7 +31,9 @@ function confusionBlocks(detail: ClassDetail, whose: string): Block[] {
   }
   const mistakes = mistakesOf(detail);
   const whole = { rows: mistakes.length, columns: 3, noun: "kinds of mistake" };
-  const rows = mistakes.slice(0, MOST_MISTAKES_SHOWN).map(({ actual, predicted, rows }) => [String(actual), String(predicted), rows]);
+  const rows = mistakes
+    .slice(0, MOST_MISTAKES_SHOWN)
+    .map(({ actual, predicted, rows }) => [String(actual), String(predicted), rows]);
   const title = `Commonest mistakes, ${whose} (--json has the confusion matrix)`;
   return rows.length > 0 ? [{ type: "table", title, columns: ["actual", "predicted", "rows"], rows, whole }] : [];
 }

@@ -88,7 +88,11 @@ export function rankColumnsBy(names: readonly string[], values: ArrayLike<number
 
 export function importanceChart(title: string, valueLabel: string, ranked: Ranked): Block {
   const [labels, values] = [ranked.map(([name]) => name), ranked.map(([, value]) => value)];
-  return { type: "chart", title, chart: { kind: "bars", valueLabel, labels, values, whole: { noun: "columns", picked: "the most important" } } };
+  return {
+    type: "chart",
+    title,
+    chart: { kind: "bars", valueLabel, labels, values, whole: { noun: "columns", picked: "the most important" } },
+  };
 }
 
 /** The centres, means or axes of a model that has them, with a row for each column. */
@@ -155,6 +159,9 @@ function importancesOf({ featureImportances: shares, schema }: FinalModel): Rank
 function importanceBlocks(model: Fitted): Block[] {
   const ranked = importancesOf(model);
   if (!ranked) return [];
-  const [rows, whole] = [ranked.slice(0, MOST_COLUMNS_SHOWN), { rows: ranked.length, columns: 2, noun: "columns in use" }];
+  const [rows, whole] = [
+    ranked.slice(0, MOST_COLUMNS_SHOWN),
+    { rows: ranked.length, columns: 2, noun: "columns in use" },
+  ];
   return [{ type: "table", title: "Most important columns", columns: ["column", "importance"], rows, whole }];
 }

@@ -72,7 +72,11 @@ export function gainBlocks(
     return [column, gain.toFixed(4), remarks.get(column) ?? cutText ?? ""];
   });
   const title = `Information gain about ${target}, whose entropy is ${figureText(entropy)} bits`;
-  const bars = { labels: columns.map(({ column }) => column), values: columns.map(({ gain }) => gain), whole: { noun: "columns" } };
+  const bars = {
+    labels: columns.map(({ column }) => column),
+    values: columns.map(({ gain }) => gain),
+    whole: { noun: "columns" },
+  };
   return [
     { type: "table", title, columns: ["column", "bits", ""], rows, whole: { rows: columns.length, columns: 3 } },
     { type: "chart", title: `Information gain about ${target}`, chart: { kind: "bars", valueLabel: "bits", ...bars } },

@@ -7,13 +7,15 @@ import type { Block } from "../report/document.js";
 import type { HitRate } from "../workflow/auto/hit-rate.js";
 
 export function rulesBlock(rules: readonly Rule<string>[], top: number, order: string): Block {
-  const rows = rules.slice(0, top).map(({ antecedent, consequent, support, confidence, lift }) => [
-    antecedent.join(", "),
-    consequent.join(", "),
-    support,
-    confidence,
-    lift,
-  ]);
+  const rows = rules
+    .slice(0, top)
+    .map(({ antecedent, consequent, support, confidence, lift }) => [
+      antecedent.join(", "),
+      consequent.join(", "),
+      support,
+      confidence,
+      lift,
+    ]);
   const columns = ["if", "then", "support", "confidence", "lift"];
   const whole = { rows: rules.length, columns: columns.length, noun: "rules" };
   return { type: "table", title: `Rules by ${order}`, columns, rows, whole };
@@ -21,7 +23,13 @@ export function rulesBlock(rules: readonly Rule<string>[], top: number, order: s
 
 export function itemsetsBlock(frequent: readonly Itemset<string>[], all: number): Block {
   const rows = frequent.map(({ items, count, support }) => [items.join(", "), count, support]);
-  return { type: "table", title: "The most frequent itemsets", columns: ["items", "count", "support"], rows, whole: { rows: all, columns: 3, noun: "itemsets" } };
+  return {
+    type: "table",
+    title: "The most frequent itemsets",
+    columns: ["items", "count", "support"],
+    rows,
+    whole: { rows: all, columns: 3, noun: "itemsets" },
+  };
 }
 
 export function ruleCharts(found: readonly Rule<string>[], frequent: readonly Itemset<string>[], all: number): Block[] {

@@ -55,7 +55,13 @@ export class RunningCharts {
     const [labels, values] = [counts.map(([label]) => label), counts.map(([, count]) => count)];
     const chart =
       counts.length > 0
-        ? ({ kind: "bars", valueLabel: "rows", labels, values, whole: { noun: "values", picked: "the commonest" } } as const)
+        ? ({
+            kind: "bars",
+            valueLabel: "rows",
+            labels,
+            values,
+            whole: { noun: "values", picked: "the commonest" },
+          } as const)
         : ({ kind: "bins", xLabel: this.#name, bins: this.#bins.bins() } as const);
     return [{ type: "chart", title, chart }, ...(isScored ? this.#scoreBlocks() : [])];
   }
@@ -63,12 +69,21 @@ export class RunningCharts {
   #scoreBlocks(): Block[] {
     const whose = `, for the ${counted(this.#scored, "row")} with a target`;
     if (!this.#classes) {
-      const [actual, predicted] = (["actual", "predicted"] as const).map((side) => this.#sample.map((row) => row[side]));
+      const [actual, predicted] = (["actual", "predicted"] as const).map((side) =>
+        this.#sample.map((row) => row[side]),
+      );
       return [fitChart(actual, predicted, whose, this.#scored)];
     }
-    const cells = [...this.#pairs].flatMap(([actual, own]) => [...own].map(([guess, rows]) => ({ actual, guess, rows })));
+    const cells = [...this.#pairs].flatMap(([actual, own]) =>
+      [...own].map(([guess, rows]) => ({ actual, guess, rows })),
+    );
     const [truth, predicted] = [cells.map(({ actual }) => actual), cells.map(({ guess }) => guess)];
-    return predictionBlocks(truth, predicted, whose, cells.map(({ rows }) => rows));
+    return predictionBlocks(
+      truth,
+      predicted,
+      whose,
+      cells.map(({ rows }) => rows),
+    );
   }
 
   #spelling(label: string, classes: readonly Label[]): string {

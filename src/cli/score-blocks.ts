@@ -7,8 +7,8 @@ import type { Learner } from "../data/learner.js";
 import { isSparse } from "../data/sparse.js";
 import { classificationReport, confusionMatrix } from "../evaluation/classification.js";
 import { takeValues, trainTestSplit } from "../evaluation/train-test-split.js";
-import { curvesWhole, MOST_LINES } from "../report/document.js";
 import type { Block, Series, Whole } from "../report/document.js";
+import { curvesWhole, MOST_LINES } from "../report/document.js";
 import type { Examples, Problem } from "../workflow/auto/problem.js";
 import type { Compared } from "../workflow/validation/compare-learners.js";
 import type { FoldScores } from "../workflow/validation/fold-scores.js";
@@ -70,7 +70,10 @@ export function outOfFoldCharts(y: Labels, outOfFold: OutOfFold | undefined, who
   const { rows, predictions, classes } = outOfFold;
   const shown = classes.length === 2 ? classes.slice(1) : classes.slice(0, MOST_LINES);
   const curves = shown.map((label) => [String(label), outOfFoldRoc(y, outOfFold, label)] as const);
-  return [predictionChart(takeValues(y, rows), predictions, whose), ...rocChart(`ROC curve${whose}`, curves, curvesWhole(classes))];
+  return [
+    predictionChart(takeValues(y, rows), predictions, whose),
+    ...rocChart(`ROC curve${whose}`, curves, curvesWhole(classes)),
+  ];
 }
 
 /** A curve for each learner that ranks rows. */
@@ -83,7 +86,12 @@ export function overlaidRoc(y: Labels, results: readonly Compared[], posLabel?: 
 }
 
 /** Each pair of labels stands for `sampleWeight` rows. */
-export function predictionBlocks(truth: Labels, predicted: Label[] | Float64Array, whose: string, sampleWeight?: number[]): Block[] {
+export function predictionBlocks(
+  truth: Labels,
+  predicted: Label[] | Float64Array,
+  whose: string,
+  sampleWeight?: number[],
+): Block[] {
   const chart = predictionChart(truth, predicted, whose, sampleWeight);
   if (predicted instanceof Float64Array) return [chart];
   return [chart, classTable(classificationReport(truth, predicted, { sampleWeight }), `Scores by class${whose}`)];
@@ -95,7 +103,12 @@ export function fitChart(y: ArrayLike<number>, x: ArrayLike<number>, whose: stri
   return { type: "chart", title: `Actual against predicted${whose}`, chart };
 }
 
-function predictionChart(truth: Labels, predicted: Label[] | Float64Array, whose: string, sampleWeight?: number[]): Block {
+function predictionChart(
+  truth: Labels,
+  predicted: Label[] | Float64Array,
+  whose: string,
+  sampleWeight?: number[],
+): Block {
   if (predicted instanceof Float64Array) return fitChart(Float64Array.from(truth, Number), predicted, whose);
   const cells = confusionMatrix(truth, predicted, { sampleWeight });
   const names = cells.labels.map(String);
@@ -103,12 +116,18 @@ function predictionChart(truth: Labels, predicted: Label[] | Float64Array, whose
   return { type: "chart", title: `Confusion matrix${whose}`, chart };
 }
 
-function rocChart(title: string, curves: readonly (readonly [string, ReturnType<typeof outOfFoldRoc>])[], whole?: Whole): Block[] {
+function rocChart(
+  title: string,
+  curves: readonly (readonly [string, ReturnType<typeof outOfFoldRoc>])[],
+  whole?: Whole,
+): Block[] {
   const series = curves.flatMap(([name, curve]): Series[] =>
     curve ? [{ name: `${name} (area ${curve.area.toFixed(3)})`, x: curve.fpr, y: curve.tpr }] : [],
   );
   const axes = { xLabel: "false positive rate", yLabel: "true positive rate" };
-  return series.length > 0 ? [{ type: "chart", title, chart: { kind: "lines", ...axes, series, diagonal: true, whole } }] : [];
+  return series.length > 0
+    ? [{ type: "chart", title, chart: { kind: "lines", ...axes, series, diagonal: true, whole } }]
+    : [];
 }
 
 /** For a model with no importances of its own: what shuffling each column costs, on rows held out from a fresh fit. */
@@ -117,7 +136,9 @@ export function shuffledImportances(learner: Learner, examples: Examples, sessio
   if (isSparse(X) || X.rows < FEWEST_ROWS_TO_SPLIT) return [];
   if (X.names.length <= MOST_COLUMNS_SHUFFLED)
     return session.optional("the columns' importances", () => shuffledChart(learner, examples));
-  session.note(`The report leaves out the columns' importances, since there are over ${MOST_COLUMNS_SHUFFLED} columns.`);
+  session.note(
+    `The report leaves out the columns' importances, since there are over ${MOST_COLUMNS_SHUFFLED} columns.`,
+  );
   return [];
 }
 

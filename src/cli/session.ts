@@ -3,8 +3,9 @@
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import type { SingleBar } from "cli-progress";
+import { messageOf } from "../data/errors.js";
 import type { FitOptions } from "../data/learner.js";
-import { messageOf, type Remedy, say, type Wording } from "../data/message.js";
+import { type Remedy, say, type Wording } from "../data/message.js";
 import type { Step } from "../data/working.js";
 import { type FileContent, piecesOf, replaceFile } from "../io/replace-file.js";
 import type { Block } from "../report/document.js";
@@ -104,7 +105,7 @@ export class Session {
     try {
       return make?.() ?? [];
     } catch (error) {
-      this.note(say`The report leaves out ${what}: ${messageOf(error)}`);
+      this.note(say`The report leaves out ${what}: ${messageOf(error as Error)}`);
       return [];
     }
   }

@@ -38,6 +38,15 @@ export const MOST_COLUMNS = 12;
 const SMALL_ROWS = 40;
 const SMALL_COLUMNS = 24;
 
+/** A page that folds long tables away can take this much of each, to offer on request. */
+const FOLDED = { rows: 400, columns: 100 };
+let kept = { rows: MOST_ROWS, columns: MOST_COLUMNS };
+
+/** For a thread that serves only such a page: all working from now on has longer tables. */
+export function lengthenTables(): void {
+  kept = FOLDED;
+}
+
 /** Whether so many rows can be checked by hand, so that the working should show everything. */
 export function isSmall(rows: number): boolean {
   return rows <= SMALL_ROWS;
@@ -45,7 +54,7 @@ export function isSmall(rows: number): boolean {
 
 /** How many of `count` rows the working shows: all of a small table, and the start of a larger one. */
 export function rowsShown(count: number): number {
-  return isSmall(count) ? count : MOST_ROWS;
+  return isSmall(count) ? count : Math.min(count, kept.rows);
 }
 
 /** The first of `items`, a row each, with the whole table's size if any is left out. `rowOf` sees only those shown. */
@@ -56,7 +65,7 @@ export function stepTable<Item>(
   mostRows = rowsShown(items.length),
 ): StepTable {
   const shown = Math.min(items.length, mostRows);
-  const width = columns.length <= SMALL_COLUMNS ? columns.length : MOST_COLUMNS;
+  const width = columns.length <= SMALL_COLUMNS ? columns.length : Math.min(columns.length, kept.columns);
   const rows = Array.from({ length: shown }, (_, at) => rowOf(items[at], at).slice(0, width));
   const table = { columns: columns.slice(0, width), rows };
   const isWhole = shown === items.length && width === columns.length;

@@ -103,4 +103,9 @@ export type Chart =
       readonly signed?: boolean;
       readonly whole?: ShownTable["whole"];
     })
-  | { readonly kind: "silhouette"; readonly values: ArrayLike<number>; readonly clusters: ArrayLike<number>; readonly whole?: Whole };
+  | {
+      readonly kind: "silhouette";
+      readonly values: ArrayLike<number>;
+      readonly clusters: ArrayLike<number>;
+      readonly whole?: Whole;
+    };

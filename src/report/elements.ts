@@ -13,7 +13,7 @@ import { type ShownTable, tableTexts } from "./table-texts.js";
 
 /** Beyond these a page is too long to read; the command's own output has the rest. */
 const MOST_ROWS = { printed: 300, live: 40 };
-const MOST_COLUMNS = 60;
+const MOST_COLUMNS = { printed: 60, live: 24 };
 const MOST_STEPS = 200;
 const MAX_INDENT = 8;
 /** A table with more columns, or more characters in a row, takes the page's whole width. */
@@ -66,9 +66,10 @@ export function stepElement({ title, depth = 0, facts = {}, table }: Step, page:
 
 function tableElement(table: ShownTable, page: Page): Element {
   return figureElement(page, ({ room, document }) => {
+    const kind = page.isLive ? "live" : "printed";
     const [down, across] = tableParts(table);
-    const rows = table.rows.slice(0, room.take(down.shown, MOST_ROWS[page.isLive ? "live" : "printed"], down));
-    const columns = table.columns.slice(0, room.take(across.shown, MOST_COLUMNS, across));
+    const rows = table.rows.slice(0, room.take(down.shown, MOST_ROWS[kind], down));
+    const columns = table.columns.slice(0, room.take(across.shown, MOST_COLUMNS[kind], across));
     const { texts, isNumeric } = tableTexts({ ...table, columns, rows });
     const heads = shortLabels(columns, LONGEST_WRAPPED);
     return gridElements(

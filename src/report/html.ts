@@ -66,10 +66,10 @@ export function reportHtml({ title, notes = [], blocks }: Report): string {
 
 function drawings(chart: Chart, document: Document): Element[] {
   try {
-  if (isFluid(chart)) return [drawChart(chart, { document, width: WHOLE_WIDTHS.desk })];
-  return Object.entries(isWideChart(chart) ? WHOLE_WIDTHS : HALF_WIDTHS).map(([screens, width]) =>
-    htmlMaker(document)("div", { class: screens }, drawChart(chart, { document, width })),
-  );
+    if (isFluid(chart)) return [drawChart(chart, { document, width: WHOLE_WIDTHS.desk })];
+    return Object.entries(isWideChart(chart) ? WHOLE_WIDTHS : HALF_WIDTHS).map(([screens, width]) =>
+      htmlMaker(document)("div", { class: screens }, drawChart(chart, { document, width })),
+    );
   } catch (error) {
     // One chart must not cost the reader all the others.
     return [htmlMaker(document)("p", { class: "failure" }, `This could not be drawn: ${error}`)];

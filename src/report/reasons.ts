@@ -86,7 +86,13 @@ export function meanReasonBlocks(means: MeanReasons, target?: string): Block[] {
     {
       type: "chart",
       title: "The columns that count most",
-      chart: { kind: "bars", valueLabel: "mean absolute contribution", labels, values: sizes, whole: { all: values.length, noun: "columns" } },
+      chart: {
+        kind: "bars",
+        valueLabel: "mean absolute contribution",
+        labels,
+        values: sizes,
+        whole: { all: values.length, noun: "columns" },
+      },
     },
   ];
 }

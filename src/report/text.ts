@@ -66,5 +66,8 @@ function tableLines(source: ShownTable): string[] {
 }
 
 function cellTexts(texts: readonly string[]): string[] {
-  return shortLabels(texts.map((text) => printable(text)), LONGEST_CELL);
+  return shortLabels(
+    texts.map((text) => printable(text)),
+    LONGEST_CELL,
+  );
 }

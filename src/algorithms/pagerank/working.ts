@@ -1,7 +1,7 @@
 /** PageRank's working: the ranks after each round, and of a small graph what each node receives. */
 import { largest } from "../../compute/largest.js";
 import { figureText, withoutNoise } from "../../data/figures.js";
-import { isSmall, MOST_ROWS, stepTable } from "../../data/trace.js";
+import { isSmall, rowsShown, stepTable } from "../../data/trace.js";
 import { sum } from "../../data/vector.js";
 import type { Figure, Step } from "../../data/working.js";
 import type { Graph } from "./graph.js";
@@ -64,7 +64,7 @@ export function progressOf(round: number, change: number, { tol, maxIter }: Sett
 
 /** A small graph keeps its order from round to round; a large one shows its leaders. */
 function picture({ nodes }: Graph, ranks: Float64Array, more: Record<string, ArrayLike<Figure>> = {}) {
-  const shown = isSmall(nodes.length) ? [...nodes.keys()] : largest(ranks, MOST_ROWS);
+  const shown = isSmall(nodes.length) ? [...nodes.keys()] : largest(ranks, rowsShown(nodes.length));
   const table = stepTable(["node", "rank", ...Object.keys(more)], nodes, (_, at) =>
     [nodes, ranks, ...Object.values(more)].map((column) => column[shown[at]]),
   );

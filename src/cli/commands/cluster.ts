@@ -3,6 +3,7 @@ import { counted, figureText } from "../../data/figures.js";
 import type { Features } from "../../data/frame.js";
 import { isMissing } from "../../data/labels.js";
 import type { Fitted } from "../../data/learner.js";
+import { partsText } from "../../data/part.js";
 import { Table } from "../../data/table.js";
 import { classesToClusters } from "../../evaluation/classes-to-clusters.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
@@ -55,7 +56,10 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     const adjustedRand = agreement?.adjustedRand;
     const found = clusters.filter(({ cluster, size }) => cluster >= 0 && size > 0).length;
     const verdict = [`${algorithm}: ${counted(found, "cluster")}`];
-    if (silhouette) verdict.push(`silhouette ${silhouette.mean.toFixed(3)}`);
+    if (silhouette) {
+      const sample = partsText({ shown: silhouette.values.length, all: silhouette.whole.all, noun: "rows" });
+      verdict.push(`silhouette ${silhouette.mean.toFixed(3)}${sample ? ` on a random ${sample}` : ""}`);
+    }
     if (adjustedRand !== undefined)
       verdict.push(`adjusted Rand index ${adjustedRand.toFixed(3)} against ${data.known}`);
     if (streamed) verdict.push(`scored on the first ${counted(labels.length, "row")}`);
@@ -79,7 +83,10 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
         profileTable(clusters, profile.names),
         ...(scan ? [scanTable(scan)] : []),
       ],
-      extras: () => [...clusterCharts(model, learner, X, labels, silhouette), ...(scan ? [scanChart(scan)] : [])],
+      extras: () => [
+        ...clusterCharts(model, learner, X, labels, silhouette, session, streamed),
+        ...(scan ? [scanChart(scan)] : []),
+      ],
     });
   },
 };

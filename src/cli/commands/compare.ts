@@ -105,7 +105,9 @@ export const compare: CommandSpec<CompareFlags> = {
             results,
           ),
           ...overlaidRoc(y, results, problem.posLabel),
-          ...(outOfFold ? predictionBlocks(takeValues(y, outOfFold.rows), outOfFold.predictions, `, for ${best}, cross-validated`) : []),
+          ...(outOfFold
+            ? predictionBlocks(takeValues(y, outOfFold.rows), outOfFold.predictions, `, for ${best}, cross-validated`)
+            : []),
           ...test.charts(),
           ...shuffledImportances(winner, problem, session),
         ],

@@ -1,6 +1,6 @@
-import { partsText } from "../../data/part.js";
 import { quoteList } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
+import { partsText } from "../../data/part.js";
 import { chooseFeatures } from "../../workflow/auto/choose-features.js";
 import { type ColumnSummary, dateText, describeColumns } from "../../workflow/auto/column-summary.js";
 import { correlations } from "../../workflow/auto/correlations.js";
@@ -56,7 +56,13 @@ export const describe: CommandSpec<DescribeFlags> = {
       title: file,
       json: { rows: table.rows, columns, sparse: features, correlations: pairs, informationGain: gains },
       blocks: [
-        { type: "table", title, columns: ["column", "type", "missing", "distinct", "values"], rows, whole: { rows: columns.length, columns: 5, noun: "columns" } },
+        {
+          type: "table",
+          title,
+          columns: ["column", "type", "missing", "distinct", "values"],
+          rows,
+          whole: { rows: columns.length, columns: 5, noun: "columns" },
+        },
         ...correlationBlocks(pairs, table.rows),
         ...(gains ? gainBlocks(gains, gains.target, dates, reasons) : []),
       ],

@@ -1,8 +1,8 @@
-import { listText } from "../../data/part.js";
 import { TreeModel } from "../../algorithms/trees/model.js";
 import { DataError } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";
+import { listText } from "../../data/part.js";
 import { columnsOf } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
 import { LIMITS } from "../../io/limits.js";

@@ -1,5 +1,3 @@
-import { partsText } from "../../data/part.js";
-import { finalOf } from "../final-model.js";
 import { InputCheck } from "../../data/check.js";
 import { buildColumn, type Column } from "../../data/column.js";
 import { DataError, OptionError } from "../../data/errors.js";
@@ -9,11 +7,13 @@ import type { Label } from "../../data/labels.js";
 import type { Fitted } from "../../data/learner.js";
 import { columnOf, toRows } from "../../data/matrix.js";
 import { say, setting } from "../../data/message.js";
+import { partsText } from "../../data/part.js";
 import { Table } from "../../data/table.js";
 import { indices } from "../../data/vector.js";
 import { toCsv } from "../../io/csv-writer.js";
 import { printable } from "../../report/text.js";
 import type { CommandSpec } from "../command.js";
+import { finalOf } from "../final-model.js";
 import {
   type BatchFlags,
   countFlag,
@@ -28,8 +28,8 @@ import { withColumns } from "../input.js";
 import { readModelFile } from "../model-file.js";
 import { type NewRows, readNewRows } from "../new-rows.js";
 import { hasReader, jsonText, print } from "../print.js";
-import { RunningScore } from "../running-score.js";
 import { RunningCharts } from "../running-charts.js";
+import { RunningScore } from "../running-score.js";
 
 interface PredictFlags extends TableFlags, BatchFlags, OutputFlags {
   readonly probabilities?: boolean;

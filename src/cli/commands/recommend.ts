@@ -1,9 +1,9 @@
-import { partsText } from "../../data/part.js";
 import { RULES_KIND, type Rule } from "../../algorithms/itemsets/model.js";
 import { recommend as recommendFor } from "../../algorithms/itemsets/recommend.js";
 import { inOtherType, type Name } from "../../compute/numbering.js";
 import { ModelFileError, OptionError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
+import { partsText } from "../../data/part.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import { readModel } from "../../io/model-files.js";
 import { type BasketFlags, basketFlags, readBasketFile } from "../basket-file.js";

@@ -117,7 +117,15 @@ function components(
       {
         type: "chart",
         title: "Loadings",
-        chart: { kind: "heatmap", xLabel: "component", yLabel: "column", ...names, cells, signed: true, whole: { rows: all.length, columns: nComponents } },
+        chart: {
+          kind: "heatmap",
+          xLabel: "component",
+          yLabel: "column",
+          ...names,
+          cells,
+          signed: true,
+          whole: { rows: all.length, columns: nComponents },
+        },
       },
     ];
     if (nComponents < 2) return charts;

@@ -127,7 +127,8 @@ async function trainWhole(
     const toFit = flags.out ? problem.forSaving(learner, parseSettings(flags.set)) : learner;
     const model = await runner.fit(toFit, X, y, session.watch("Fitting"));
     const test = tested(testSet, model, algorithm.name, session);
-    const importances = () => ("featureImportances" in finalOf(model) ? [] : shuffledImportances(bare, problem, session));
+    const importances = () =>
+      "featureImportances" in finalOf(model) ? [] : shuffledImportances(bare, problem, session);
     return {
       model,
       verdict: `${cv ? `${scoreText(scoringText(cv), cv, flags.repeats)}, then ` : ""}fitted on ${counted(y.length, "row")}`,

@@ -1,6 +1,6 @@
 /** The steps that both miners show, and how itemsets are written. */
 import type { Name } from "../../../compute/numbering.js";
-import { MOST_ROWS, stepTable } from "../../../data/trace.js";
+import { rowsShown, stepTable } from "../../../data/trace.js";
 import type { Figure, Step, StepTable } from "../../../data/working.js";
 import type { RankedBaskets } from "../baskets.js";
 import type { Itemsets } from "../model.js";
@@ -15,7 +15,7 @@ interface Counted {
 }
 
 export function mostRows({ basketCount }: Counted): number {
-  return basketCount <= FEW_BASKETS ? MOST_ROWS_OF_FEW : MOST_ROWS;
+  return basketCount <= FEW_BASKETS ? MOST_ROWS_OF_FEW : rowsShown(Infinity);
 }
 
 /** `stepTable`, with room for all the working of a few baskets. */
