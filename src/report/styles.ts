@@ -56,7 +56,7 @@ const CHARTS = `
 .heatmap td:first-child { max-width: 16em; text-align: right; }
 .heatmap .upwards { writing-mode: sideways-lr; max-height: 150px; height: 150px; text-align: left; vertical-align: middle; overflow-wrap: anywhere; }
 .outline { margin: 0; padding: 0; list-style: none; }
-.outline li { margin-left: calc(var(--depth) * .9rem); padding: .12rem 0 .12rem .4rem; border-left: 1px solid var(--edge); }
+.outline li { --indent: calc(var(--depth) * 14px); padding: .12rem 0 .12rem var(--indent); background: repeating-linear-gradient(90deg, var(--edge) 0 1px, transparent 1px 14px) 3px 0 / max(0px, var(--indent) - 3px) 100% no-repeat; print-color-adjust: exact; }
 `;
 
 const PRINT = `
@@ -69,12 +69,13 @@ const PRINT = `
   .on-screen, figcaption button { display: none; }
   .on-paper { display: block; }
   .lattice > svg { max-width: 100%; height: auto; }
-  .on-paper table + table { margin-top: 1rem; }
-  table, .step table, .heatmap, pre { font-size: 11px; }
-  th, td { padding: 2px 0 2px 6px; }
-  .heatmap :is(th, td) { padding: 3px 2px; }
+  .on-paper table + table { margin-top: 1rem; break-inside: avoid; }
+  table, .step table, pre { font-size: 11px; }
+  .heatmap { font-size: 10px; }
+  th, td { padding: 2px 10px 2px 0; }
+  .heatmap :is(th, td) { padding: 3px 1.5px; }
   pre { white-space: pre-wrap; overflow-wrap: anywhere; }
-  h2, .step p, .axis:first-child { break-after: avoid; }
+  h2, .step p, .axis:not(.across) { break-after: avoid; }
   figcaption { break-before: avoid; }
   tr, li, .plot, .picture-only, .bars > *, section:has(.plot, .heatmap, .bars) { break-inside: avoid; }
 }

@@ -1,9 +1,9 @@
 /** A table with shaded cells, so that every figure is there to read, however many there are. */
 import { figureText } from "../../data/figures.js";
 import type { ChartOf } from "../document.js";
-import type { Child } from "../dom.js";
+import { type Child, htmlMaker } from "../dom.js";
 import { type GridColumn, gridElements } from "../grid.js";
-import { shortLabels, textWidth } from "../labels.js";
+import { shorten, shortLabels, textWidth } from "../labels.js";
 import type { Canvas } from "../room.js";
 import { type Shading, shadeKey, shader } from "./key.js";
 
@@ -29,18 +29,19 @@ export function heatmap(chart: ChartOf<"heatmap">, canvas: Canvas): Child[] {
   const textOf = (figure: number) => (Number.isNaN(figure) ? "" : signed ? figure.toFixed(2) : figureText(figure));
   const isUpwards = across.some((name) => name.length > 4) && textWidth(across.join("  ")) > WIDEST_HEADS;
 
-  const corner = [yLabel && `${yLabel} ↓`, xLabel && `${xLabel} →`].filter(Boolean).join(" ");
+  const axes = [yLabel && `${yLabel} down`, xLabel && `${xLabel} across`].filter(Boolean).join(", ");
   const columns = across.map(
     (head, at): GridColumn => ({
       head,
       texts: figures[at].map(textOf),
       isNumeric: true,
       headLook: isUpwards ? { class: "upwards" } : undefined,
-      cellLook: (row) => ({ style: figures[at][row] ? cellStyle(shade(figures[at][row])) : "" }),
+      cellLook: (row) => ({ style: Number.isNaN(figures[at][row]) ? "" : cellStyle(shade(figures[at][row])) }),
     }),
   );
   return [
-    ...gridElements([{ head: corner, texts: down, isNumeric: false }, ...columns], canvas.document, "heatmap"),
+    axes ? htmlMaker(canvas.document)("p", { class: "axis" }, shorten(axes)) : undefined,
+    ...gridElements([{ head: "", texts: down, isNumeric: false }, ...columns], canvas.document, "heatmap"),
     shadeKey(signed ? "value" : "count", shading, canvas),
   ];
 }
