@@ -17,7 +17,7 @@ export interface StepTable {
     readonly noun?: string;
     readonly picked?: string;
   };
-  /** Its figures are to be multiplied, so each is shown to three significant digits, however small. */
+  /** Its figures are multiplied or divided, so each is shown to three significant digits, however small. */
   readonly hasFactors?: boolean;
 }
 
