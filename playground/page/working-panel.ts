@@ -46,5 +46,8 @@ function explanationElements({ prediction, steps }: Explanation): Element[] {
 }
 
 function unindented(step: Step): Element {
-  return stepElement({ ...step, depth: 0 }, { document, width: innerWidth, isLive: true });
+  return stepElement(
+    { ...step, depth: 0 },
+    { document, width: find("working", HTMLElement).clientWidth, isLive: true },
+  );
 }

@@ -11,7 +11,7 @@ const BINS = 25;
 /** Fine bins are a power of ten wide, so ten of them merge exactly when the range grows. They span no more than this. */
 const FINE_BINS = 250;
 /** A bin is at least this share of the largest value wide, so that its number is a safe integer. */
-const FINEST_SHARE = 1e-12;
+const FINEST_SHARE = 1e-13;
 const SMALLEST_POWER = -300;
 const ROUND_WIDTHS = [1, 2, 5, 10, 20];
 

@@ -65,7 +65,7 @@ export function stepElement({ title, depth = 0, facts = {}, table }: Step, page:
 }
 
 function tableElement(table: ShownTable, page: Page): Element {
-  return figureElement(page, ({ room, document }) => {
+  return figureElement(page, ({ room }) => {
     const kind = page.isLive ? "live" : "printed";
     const [down, across] = tableParts(table);
     const rows = table.rows.slice(0, room.take(down.shown, MOST_ROWS[kind], down));
@@ -74,7 +74,7 @@ function tableElement(table: ShownTable, page: Page): Element {
     const heads = shortLabels(columns, LONGEST_WRAPPED);
     return gridElements(
       heads.map((head, at) => ({ head, texts: texts[at].map(plain), isNumeric: isNumeric[at] })),
-      document,
+      page,
     );
   });
 }

@@ -25,13 +25,14 @@ figcaption { margin-top: .3rem; font-size: 13px; }
 figcaption button { min-height: 0; padding: .1rem .5rem; }
 pre { margin: 0; font-size: .85rem; }
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
-.step table { font-size: .85rem; }
+.step table { font-size: 13px; }
 th, td { padding: .2rem 1.1rem .2rem 0; text-align: left; border-bottom: 1px solid var(--line); }
 th { color: var(--faint); font-weight: 600; vertical-align: bottom; border-bottom-color: var(--edge); }
 :is(th, td):last-child { padding-right: 0; }
 .long { overflow-wrap: anywhere; min-width: 8em; }
 .number { text-align: right; }
 td.number { white-space: nowrap; }
+table + table { margin-top: 1rem; break-inside: avoid; }
 .on-paper { display: none; }
 @media screen and (max-width: 600px) { .blocks section { padding: .75rem; } th, td { padding-right: .6rem; } }
 `;
@@ -46,10 +47,10 @@ const CHARTS = `
 .axis.across { text-align: right; }
 .key { display: flex; flex-wrap: wrap; align-items: center; gap: .1rem .9rem; margin: .4rem 0; }
 .key svg, .outline svg { margin-right: .3rem; vertical-align: -1px; }
-.bars { display: grid; grid-template-columns: fit-content(45%) minmax(0, 1fr) max-content; gap: .4rem .5rem; align-items: center; font-variant-numeric: tabular-nums; }
+.bars { display: grid; grid-template-columns: fit-content(40%) minmax(20%, 1fr) auto; gap: .4rem .5rem; align-items: center; font-variant-numeric: tabular-nums; }
 .bars > .axis { grid-column: 1 / -1; }
 .bars > span { text-align: right; }
-.bars > svg { overflow: visible; }
+.bars > svg { overflow: visible; contain: inline-size; }
 .heatmap { font-size: 12px; print-color-adjust: exact; }
 .heatmap :is(th, td) { padding: .25rem .4rem; border: 1px solid var(--paper); }
 .heatmap .number { text-align: center; }
@@ -69,7 +70,6 @@ const PRINT = `
   .on-screen, figcaption button { display: none; }
   .on-paper { display: block; }
   .lattice > svg { max-width: 100%; height: auto; }
-  .on-paper table + table { margin-top: 1rem; break-inside: avoid; }
   table, .step table, pre { font-size: 11px; }
   .heatmap { font-size: 10px; }
   th, td { padding: 2px 10px 2px 0; }

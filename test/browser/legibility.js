@@ -39,7 +39,7 @@ export function measureTexts(page) {
         title: element.closest("section")?.querySelector("h2")?.textContent,
         size: Number.parseFloat(style.fontSize) * Math.hypot(a, b),
         contrast: (lighter + 0.05) / (darker + 0.05),
-        isCut: !scrolls && (box.left < frame.left - 1 || box.right > frame.right + 1),
+        isCut: !scrolls && (box.left < frame.left - 1 || box.right > frame.right + 1 || box.bottom > frame.bottom + 1),
       };
     }
 

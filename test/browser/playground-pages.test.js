@@ -64,7 +64,7 @@ describe.each(BROWSERS)("in %s", (name) => {
     const { page, choose } = await open(1280);
     await choose("apriori", "baskets.csv");
     const rules = Number(await page.$eval("#answers div:last-child data", ({ value }) => value));
-    const rows = () => page.$$eval("#working .scroll tbody tr", (all) => all.length);
+    const rows = () => page.$$eval("#working .scroll table:first-child tbody tr", (all) => all.length);
     expect(await overflowing(page)).toBe(0);
     expect(await page.$eval("#working figcaption", ({ textContent }) => textContent)).toContain(
       `${await rows()} of ${rules}`,
@@ -86,7 +86,7 @@ describe.each(BROWSERS)("in %s", (name) => {
       step,
     );
     await settled();
-    expect(await page.$eval("#working table", ({ textContent }) => textContent)).toContain("gain ratio");
+    expect(await page.$eval("#working .scroll", ({ textContent }) => textContent)).toContain("gain ratio");
     expect(await overflowing(page)).toBe(0);
   });
 });

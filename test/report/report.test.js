@@ -46,7 +46,7 @@ test("a report of a huge tree and 200,000 points stays small, and says what it l
     blocks: charts.map((chart) => ({ type: "chart", title: chart.kind, chart })),
   });
   expect(html.length).toBeLessThan(300_000);
-  expect(html).toMatch(/\+59\d\d nodes[\s\S]*A sample of 2500 of the 200000 points/);
+  expect(html).toMatch(/\+59\d\d nodes[\s\S]*2500 of 200000 points: a random sample/);
   expect(html).not.toContain("NaN");
 });
 

@@ -9,6 +9,8 @@ export const GUIDE = { stroke: FAINT_INK, strokeDasharray: "4,4" };
 export const MARGINS = { marginLeft: 44, marginRight: 20, marginTop: 12, marginBottom: 24 };
 /** Between a tick's text and the axis, or the next text. */
 const TICK_GAP = 11;
+/** A date has a line for its day and another for its month. */
+const LINE_HEIGHT = 14;
 /** The most of a chart's width that names down its side may take. */
 const SIDE_SHARE = 0.3;
 
@@ -36,6 +38,7 @@ export function fittedPlot(options: Options, { document, width }: Page) {
       style: { fontSize: "12px", fontFamily: FONT },
       ariaLabel: shorten([options.y.label, options.x.label].filter(Boolean).join(" against ")),
       ...MARGINS,
+      ...(options.x.type === "utc" && { marginBottom: MARGINS.marginBottom + LINE_HEIGHT }),
       ...options,
       ...room,
       x: { ...axisOf(options.x), ticks },
@@ -47,10 +50,10 @@ export function fittedPlot(options: Options, { document, width }: Page) {
   const [widest, given] = [Math.max(0, ...across), { ...MARGINS, ...options }];
   const marginLeft = Math.max(given.marginLeft, Math.max(0, ...up) + TICK_GAP, widest / 2);
   const marginRight = Math.max(given.marginRight, widest / 2);
-  const fitting = Math.floor((width - marginLeft - marginRight) / (widest + TICK_GAP));
+  const fitting = 1 + Math.floor((width - marginLeft - marginRight) / (widest + TICK_GAP));
   if (marginLeft === given.marginLeft && marginRight === given.marginRight && across.length <= fitting) return first;
   // A count is only a hint, and may bring half as many again.
-  const fewer = Array.isArray(ticks) ? everyNth(ticks, fitting) : Math.max(1, Math.floor(fitting / 1.6));
+  const fewer = Array.isArray(ticks) ? everyNth(ticks, fitting) : Math.max(2, Math.floor(fitting / 1.6));
   return draw({ marginLeft, marginRight }, across.length <= fitting ? ticks : fewer);
 }
 
@@ -60,7 +63,6 @@ function axisOf(scale: Plot.ScaleOptions): Plot.ScaleOptions {
 
 function tickWidths(picture: Element, axis: string): number[] {
   const texts = picture.querySelectorAll(`[aria-label="${axis}-axis tick label"] text`);
-  // A date has a line for its day and another for its month.
   const lines = (text: Element) => (text.children.length > 0 ? [...text.children] : [text]);
   return Array.from(texts, (text) => Math.max(...lines(text).map((line) => textWidth(line.textContent))));
 }

@@ -8,7 +8,7 @@ import type { Canvas } from "../room.js";
 import { type Shading, shadeKey, shader } from "./key.js";
 
 const MOST_ACROSS = 40;
-const LONGEST_NAME = 60;
+const LONGEST_NAME = 100;
 /** Names are written upwards if, side by side, they would be wider than this and than their figures. */
 const WIDEST_HEADS = 420;
 /** Black and white stand out equally from a colour this light, out of 255. */
@@ -41,7 +41,7 @@ export function heatmap(chart: ChartOf<"heatmap">, canvas: Canvas): Child[] {
   );
   return [
     axes ? htmlMaker(canvas.document)("p", { class: "axis" }, shorten(axes)) : undefined,
-    ...gridElements([{ head: "", texts: down, isNumeric: false }, ...columns], canvas.document, "heatmap"),
+    ...gridElements([{ head: "", texts: down, isNumeric: false }, ...columns], canvas, "heatmap"),
     shadeKey(signed ? "value" : "count", shading, canvas),
   ];
 }
