@@ -41,7 +41,7 @@ test.concurrent("explain gives the library's contributions beside the file's own
   expect(stdout).toMatch(/Row 3: contributions to the score of yes\n.*\n\s+\(base\)[\s\S]*\(total\)/);
   const signed = expected.map(({ contribution }) => `${contribution > 0 ? "+" : ""}${contribution.toFixed(3)}`);
   for (const text of signed.slice(0, 3)) expect(stdout).toContain(text);
-  expect(readFileSync(file("why.html"), "utf8")).toContain(`>${signed[0]}</text>`);
+  expect(readFileSync(file("why.html"), "utf8")).toContain(`>${signed[0]}</span>`);
 });
 
 test.concurrent("with three classes, a row is about its prediction unless --class says otherwise", async () => {

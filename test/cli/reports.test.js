@@ -32,6 +32,13 @@ test("26 classes each have a curve and their counts, which are said to be cross-
   expect(texts(".scroll .heatmap td.number").reduce((sum, count) => sum + Number(count), 0)).toBe(260);
 });
 
+test("what only the report needs cannot fail the run", async () => {
+  // Shuffling columns needs a fit on three quarters of the rows, which are too few for so many neighbours.
+  const rows = file("sixty.csv", ["x,y", ...upTo(60, (at) => `${(at * 7) % 60},${at % 3 ? "p" : "q"}`)]);
+  const { texts } = await report("train", rows, "--algorithm", "knn", "--cv", "0", "--set", "nNeighbors=55");
+  expect(texts("header li").join()).toContain("The report leaves out the columns' importances");
+});
+
 test("tune names its algorithm", async () => {
   const { texts } = await report("tune", "samples/iris.csv", "--algorithm", "knn");
   expect(texts("h1")).toEqual(["Tuning knn on iris.csv"]);
@@ -39,7 +46,14 @@ test("tune names its algorithm", async () => {
 
 test("a cluster's commonest value comes with its share", async () => {
   const lines = upTo(40, (at) => (at < 20 ? `${at / 100},${at < 15 ? "red" : "blue"}` : `${50 + at / 100},blue`));
-  const { stdout } = await report("cluster", file("colours.csv", ["x,colour", ...lines]), "--set", "k=2");
+  const { stdout } = await report(
+    "cluster",
+    file("colours.csv", ["x,colour", ...lines]),
+    "--set",
+    "nClusters=2",
+    "--keep",
+    "colour",
+  );
   expect(stdout).toContain("red (75%)");
   expect(stdout).toContain("blue (100%)");
 });

@@ -36,7 +36,6 @@ export function fittedPlot(options: Options, { document, width }: Page) {
       width,
       height: Math.round(width * 0.7),
       style: { fontSize: "12px", fontFamily: FONT },
-      ariaLabel: shorten([options.y.label, options.x.label].filter(Boolean).join(" against ")),
       ...MARGINS,
       ...(options.x.type === "utc" && { marginBottom: MARGINS.marginBottom + LINE_HEIGHT }),
       ...options,

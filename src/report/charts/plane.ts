@@ -61,6 +61,7 @@ export function drawPlane(plane: Plane, page: Page) {
   const outlined = outlinedGroups(plane);
   const options = {
     height: Math.round(across * PLANE_SHAPE) + upright,
+    ariaLabel: `${y.label} against ${x.label}`,
     x: scaleOf(x, page),
     y: scaleOf(y, page),
     r: { type: "identity" } as const,
