@@ -54,6 +54,7 @@ const CHARTS = `
 .heatmap { font-size: 12px; print-color-adjust: exact; }
 .heatmap :is(th, td) { padding: .25rem .4rem; border: 1px solid var(--paper); }
 .heatmap .number { text-align: center; }
+.half .heatmap td.number { min-width: 28px; height: 26px; }
 .heatmap td:first-child { max-width: 16em; text-align: right; }
 .heatmap .upwards { writing-mode: sideways-lr; max-height: 150px; height: 150px; text-align: left; vertical-align: middle; overflow-wrap: anywhere; }
 .outline { margin: 0; padding: 0; list-style: none; }
@@ -66,6 +67,7 @@ const PRINT = `
   .blocks { display: block; }
   .blocks section { margin-top: 1.2rem; padding: 0; border: 0; }
   .finding { margin-top: .4rem; }
+  .step { margin-left: calc(var(--depth) * 4px); }
   .scroll { overflow: visible; }
   .on-screen, figcaption button { display: none; }
   .on-paper { display: block; }
@@ -77,7 +79,7 @@ const PRINT = `
   pre { white-space: pre-wrap; overflow-wrap: anywhere; }
   h2, .step p, .axis:not(.across) { break-after: avoid; }
   figcaption { break-before: avoid; }
-  tr, li, .plot, .picture-only, .bars > *, section:has(.plot, .heatmap, .bars) { break-inside: avoid; }
+  tr, li, .step p, .plot, .picture-only, .bars > *, section:has(.plot, .heatmap, .bars) { break-inside: avoid; }
 }
 `;
 
