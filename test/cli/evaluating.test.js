@@ -17,7 +17,7 @@ describe.concurrent("train", () => {
 
   test.each([
     [26, /^ +\. +5( +\.){24} \| b = a class with a long name, 11$/m],
-    [40, /the 30 of 40 with the lowest recall/],
+    [40, /30 of 40 classes: those with the lowest recall/],
   ])("keeps %i long class names readable", async (classes, shown) => {
     const rows = times(
       classes * 5,
@@ -57,7 +57,7 @@ describe.concurrent("train", () => {
       [null, true],
     ]);
     expect(found.learningCurve.points.map(({ value }) => value)).toEqual([14, 46, 78, 110, 142]);
-    expect(readFileSync(page, "utf8").match(/aria-label="area"[^>]*><path[^>]*>(<\/path>)?<path/g)).toHaveLength(2);
+    expect(readFileSync(page, "utf8").match(/aria-label="area"[^>]*><path[^>]*>(<\/path>)?<path/g)).toHaveLength(2 * 2); // Each is drawn for a phone too.
   });
 });
 
