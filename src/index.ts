@@ -31,6 +31,12 @@ export {
   scanGaussianMixture,
 } from "./algorithms/em/index.js";
 export {
+  type AgglomerativeClusteringModel,
+  type AgglomerativeClusteringOptions,
+  agglomerativeClustering,
+  type Dendrogram,
+} from "./algorithms/hierarchical/index.js";
+export {
   type AprioriLevel,
   type AssociationRule,
   apriori,
@@ -58,6 +64,7 @@ export {
   silhouetteSamples,
   silhouetteScore,
 } from "./algorithms/k-means/index.js";
+export { type KMedoidsModel, type KMedoidsOptions, kMedoids } from "./algorithms/k-medoids/index.js";
 export {
   type DistanceFunction,
   type KNeighbors,

@@ -1,6 +1,7 @@
 /** The pictures that a model has besides the plane. */
 
 import { DbscanModel } from "../../src/algorithms/dbscan/model.js";
+import { AgglomerativeClusteringModel } from "../../src/algorithms/hierarchical/model.js";
 import { PcaModel } from "../../src/algorithms/pca/model.js";
 import { TreeModel } from "../../src/algorithms/trees/model.js";
 import { largest } from "../../src/compute/largest.js";
@@ -27,6 +28,10 @@ export function modelPictures(subject: Subject): (model?: Fitted) => Picture[] {
   if (final instanceof DbscanModel) {
     const curve = kDistancePicture(kDistances(prepared, options), final.eps);
     return () => [curve];
+  }
+  if (final instanceof AgglomerativeClusteringModel) {
+    const tree: Picture = { title: "The dendrogram", drawing: { kind: "dendrogram", ...final.dendrogram() } };
+    return () => [tree];
   }
   return (model) => {
     if (model instanceof TreeModel) return [treePicture(model)];

@@ -28,7 +28,7 @@ function prepared(model: Fitted, X: Features): Features {
   return model instanceof PipelineModel ? model.prepare(X) : X;
 }
 
-/** Over a sample of the rows that are not noise, where the metric is one that it has. */
+/** Over a sample of the rows that are not noise, under the learner's metric. */
 export function sampledSilhouette(
   model: Fitted,
   { options }: Learner,
@@ -40,7 +40,7 @@ export function sampledSilhouette(
   const rows = Random.seeded(0, "silhouette").shuffle(members, SILHOUETTE_ROWS).subarray(0, SILHOUETTE_ROWS);
   const clusters = gather(labels, rows);
   const count = new Set(clusters).size;
-  if (count < 2 || count === rows.length || !["euclidean", "cosine"].includes(metric)) return undefined;
+  if (count < 2 || count === rows.length) return undefined;
   const values = silhouetteSamples(prepared(model, takeRows(X, rows)), clusters, { metric });
   return { mean: mean(values), values, clusters };
 }

@@ -17,6 +17,8 @@ export interface Situation {
   readonly areCounts: boolean;
   /** The features are words, or sparse and over a hundred columns wide. */
   readonly isWide: boolean;
+  /** Some feature is a category. */
+  readonly hasCategories: boolean;
   readonly rows: number;
   /** The options that the user gave, which always win. */
   readonly given: Settings;

@@ -1,4 +1,5 @@
 /** What a command has to say, as data. The terminal and the HTML report each render it in their own way. */
+import type { Dendrogram } from "../algorithms/hierarchical/dendrogram.js";
 import type { TreeNode } from "../algorithms/trees/describe.js";
 import type { Label } from "../data/labels.js";
 import type { Matrix } from "../data/matrix.js";
@@ -17,8 +18,8 @@ export type Block =
   | { readonly type: "lines"; readonly title: string; readonly lines: readonly string[] }
   | ({ readonly type: "table"; readonly title: string } & StepTable)
   | { readonly type: "steps"; readonly title: string; readonly steps: readonly Step[] }
-  /** The terminal leaves these out. */
-  | { readonly type: "chart"; readonly title: string; readonly chart: Chart };
+  /** The terminal leaves these out, unless it has `lines` to show instead. */
+  | { readonly type: "chart"; readonly title: string; readonly chart: Chart; readonly lines?: readonly string[] };
 
 export interface Axes {
   readonly xLabel: string;
@@ -34,6 +35,7 @@ export interface Series {
 /** Charts take data of any size, and thin it themselves. */
 export type Chart =
   | { readonly kind: "tree"; readonly nodes: readonly TreeNode[]; readonly classes?: readonly Label[] }
+  | ({ readonly kind: "dendrogram" } & Dendrogram)
   /** Horizontal, in the order given. `errors` reach that far to each side. */
   | {
       readonly kind: "bars";

@@ -19,7 +19,7 @@ export function printable(text: string, allowed = ""): string {
 }
 
 export function formatBlocks(blocks: readonly Block[]): string {
-  return blocks.flatMap((block) => (block.type === "chart" ? [] : [formatBlock(block)])).join("\n\n");
+  return blocks.flatMap((block) => (block.type === "chart" && !block.lines ? [] : [formatBlock(block)])).join("\n\n");
 }
 
 /** The working of a fit, or the steps of an explanation, as a textbook would set them out. */
@@ -33,10 +33,10 @@ export function formatSteps(steps: readonly Step[]): string {
   return lines.join("\n").trimEnd();
 }
 
-function formatBlock(block: Exclude<Block, { type: "chart" }>): string {
+function formatBlock(block: Block): string {
   if (block.type === "text") return printable(block.text);
   if (block.type === "steps") return `${printable(block.title)}\n\n${formatSteps(block.steps)}`;
-  const lines = block.type === "table" ? tableLines(block) : block.lines.map((line) => printable(line));
+  const lines = block.type === "table" ? tableLines(block) : (block.lines ?? []).map((line) => printable(line));
   return [printable(block.title), ...lines.map((line) => `  ${line}`)].join("\n");
 }
 

@@ -1,7 +1,6 @@
 /** What a saved DBSCAN model must hold. */
 import * as v from "valibot";
-import { definitionOf } from "../../compute/geometry/metrics.js";
-import { savedSearch } from "../../compute/neighbours/search-model.js";
+import { hasRanges, savedSearch } from "../../compute/neighbours/search-model.js";
 import { type ModelFormat, modelFormat } from "../../data/model.js";
 import { integer, real } from "../../data/options.js";
 import { allWithin, savedFloats, savedInts } from "../../data/saved-parts.js";
@@ -16,11 +15,6 @@ export function formats(): ModelFormat[] {
     v.check((saved) => hasClusters(saved), "the labels do not match the core points"),
   );
   return [modelFormat("dbscan", state, (saved) => new DbscanModel(saved))];
-}
-
-function hasRanges({ metric, ranges, schema }: DbscanState): boolean {
-  if (!definitionOf(metric).ranges) return ranges === undefined;
-  return ranges?.length === schema.width && allWithin(ranges, 0, Infinity);
 }
 
 function hasClusters({ labels, cores, rows }: DbscanState): boolean {

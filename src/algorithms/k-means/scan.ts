@@ -3,14 +3,13 @@ import * as v from "valibot";
 import { type Scan, scanKs, watchersOf } from "../../compute/clustering/scan.js";
 import { takePoints } from "../../compute/geometry/points.js";
 import type { ClusterCount } from "../../data/abilities.js";
-import { DataError } from "../../data/errors.js";
 import { type Features, rowCount } from "../../data/frame.js";
 import { trainingRows } from "../../data/input.js";
 import type { FitOptions, LearnerOf } from "../../data/learner.js";
-import { say, setting } from "../../data/message.js";
 import { parseOptions } from "../../data/options.js";
 import { gather } from "../../data/vector.js";
 import { silhouetteSample, silhouetteScore } from "../../evaluation/silhouette.js";
+import { CLEAR_GAIN, cannotChoose, FEWEST_ROWS, silhouetteGain } from "../../evaluation/silhouette-count.js";
 import type { KMeansModel } from "./model.js";
 import { type KMeansOptions, type ScanOptions, scanOptions } from "./options.js";
 import { consumerOf } from "./rows.js";
@@ -23,13 +22,6 @@ export interface ScanResult {
 }
 
 export type KMeansScan = Scan<ScanResult, KMeansModel>;
-
-/** Silhouettes that differ by less than this are tied. */
-const ROUNDING = 1e-9;
-/** On data with no clusters, the silhouettes of neighbouring ks differ by less than this. */
-const CLEAR_GAIN = 0.02;
-/** A silhouette needs two clusters, and more rows than clusters. */
-const FEWEST_ROWS = 3;
 
 export function scanWith(
   kMeans: (options: KMeansOptions) => Pick<LearnerOf<"clustering", KMeansModel>, "fit">,
@@ -49,8 +41,7 @@ export function scanWith(
     const silhouette = defined ? silhouetteScore(sampled, labels, { metric: settings.metric }) : null;
     return { model, result: { k, inertia: model.inertia, silhouette } };
   };
-  const gain = (next: ScanResult, best: ScanResult) =>
-    (next.silhouette ?? -Infinity) - (best.silhouette ?? -Infinity) - ROUNDING;
+  const gain = (next: ScanResult, best: ScanResult) => silhouetteGain(next.silhouette, best.silhouette);
   return scanKs("scanKMeans", { ks, from: 2, rows: rows.rows, fitK, gain, clearGain: CLEAR_GAIN }, fitOptions);
 }
 
@@ -69,9 +60,7 @@ export function silhouetteCount(
       if (scan?.results.some(({ silhouette }) => silhouette !== null)) {
         return { bestK: scan.bestK, results: scan.results.map((result) => ({ ...result, value: result.silhouette })) };
       }
-      throw new DataError(
-        say`The rows are too few or too alike to choose a number of clusters. Add ${setting("nClusters")}.`,
-      );
+      throw cannotChoose();
     },
   };
 }

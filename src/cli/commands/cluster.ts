@@ -11,6 +11,7 @@ import type { Part } from "../../workflow/auto/part.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
 import { profileTable, scanChart, scanTable } from "../cluster-blocks.js";
 import { clusterCharts, sampledSilhouette } from "../cluster-charts.js";
+import { structureOf } from "../cluster-structure.js";
 import type { CommandSpec } from "../command.js";
 import { finalOf } from "../final-model.js";
 import { csvFlag, flag } from "../flags.js";
@@ -57,6 +58,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     if (adjustedRand !== undefined)
       verdict.push(`adjusted Rand index ${adjustedRand.toFixed(3)} against ${data.known}`);
     if (streamed) verdict.push(`scored on the first ${counted(labels.length, "row")}`);
+    const structure = structureOf(finalOf(model), X);
     await session.finish({
       title: `Clusters in ${file}`,
       json: {
@@ -68,11 +70,13 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
         leftOut: data.leftOut,
         scan: scan?.results,
         clusters,
+        ...structure.json,
         labels: streamed ? undefined : labels,
       },
       blocks: [
         { type: "text", text: verdict.join(", ") },
         profileTable(clusters, profile.names),
+        ...structure.blocks,
         ...(scan ? [scanTable(scan)] : []),
       ],
       extras: () => [...clusterCharts(model, learner, X, labels, silhouette), ...(scan ? [scanChart(scan)] : [])],

@@ -3,14 +3,16 @@ import { OptionError } from "../../data/errors.js";
 import { choice, integer, option, type Parsed } from "../../data/options.js";
 import { definitionOf, metricOption } from "../geometry/metrics.js";
 
+export const SEARCH_DEFAULTS = { algorithm: "auto", leafSize: 40 } as const;
+
 export const searchOptions = () => ({
   metric: metricOption(),
   algorithm: option(
     "How neighbours are found. It changes the speed, never a result.",
     choice(["auto", "brute", "kd_tree", "ball_tree"]),
-    "auto",
+    SEARCH_DEFAULTS.algorithm,
   ),
-  leafSize: option("The most rows in a leaf of a tree.", integer({ min: 1 }), 40),
+  leafSize: option("The most rows in a leaf of a tree.", integer({ min: 1 }), SEARCH_DEFAULTS.leafSize),
 });
 
 export type SearchSettings = Parsed<ReturnType<typeof searchOptions>>;

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { Features } from "../../data/frame.js";
 import { predictionRows } from "../../data/input.js";
 import { FeatureModel } from "../../data/model.js";
-import { savedAnyFloats, savedMatrixOf, savedSchema, savedSparse } from "../../data/saved-parts.js";
+import { allWithin, savedAnyFloats, savedMatrixOf, savedSchema, savedSparse } from "../../data/saved-parts.js";
 import { isAllNumeric, type Schema } from "../../data/schema.js";
 import { isSparse, toSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
@@ -54,6 +54,12 @@ export function savedSearch<const Own extends v.ObjectEntries>(own: Own): v.Gene
   const state: v.GenericSchema = v.strictObject({ schema: savedSchema, rows, ...options, ...own });
   const suits = v.check((saved: Saved<Own>) => isSearchable(saved), "the rows do not suit the metric and the columns");
   return v.pipe(state as v.GenericSchema<unknown, Saved<Own>>, suits);
+}
+
+/** For a model that keeps only some of the training rows. */
+export function hasRanges({ metric, ranges, schema }: SearchState): boolean {
+  if (!definitionOf(metric).ranges) return ranges === undefined;
+  return ranges?.length === schema.width && allWithin(ranges, 0, Infinity);
 }
 
 function isSearchable(state: SearchState): boolean {

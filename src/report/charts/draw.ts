@@ -1,4 +1,5 @@
 import type { Chart } from "../document.js";
+import { drawDendrogram } from "./dendrogram.js";
 import { bars, heatmap, histogram, lines, scatter, silhouette } from "./plots.js";
 import type { Canvas } from "./theme.js";
 import { drawTree } from "./tree.js";
@@ -10,6 +11,8 @@ export function drawChart(chart: Chart, canvas: Canvas): Element {
   switch (chart.kind) {
     case "tree":
       return drawTree(chart, canvas.document, ROOM_ON_A_PAGE);
+    case "dendrogram":
+      return drawDendrogram(chart, canvas);
     case "bars":
       return bars(chart, canvas);
     case "histogram":

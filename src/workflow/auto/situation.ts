@@ -29,11 +29,15 @@ export function advise(asked: Algorithm, options: Settings, circumstances: Circu
   const areCounts = asked.standIn !== undefined && isSparse(X) && X.values.every((value) => value >= 0);
   const algorithm = findAlgorithm(asked.standIn?.({ inBatches, areCounts }) ?? asked.name, asked.task);
   let rows: Features | undefined;
-  const prepared = () => (rows ??= rowsSeenBy(learnerOf(algorithm, defined(options)), circumstances));
+  let settled = defined(options);
+  const prepared = () => (rows ??= rowsSeenBy(learnerOf(algorithm, settled), circumstances));
   const isWide = isSparse(X) ? X.cols > WIDE_COLUMNS : text.length > 0;
-  const facts = { purpose, needsProbabilities, inBatches, areCounts, isWide, rows: X.rows };
+  const hasCategories = !isSparse(X) && X.columns.some(({ type }) => type === "category");
+  const facts = { purpose, needsProbabilities, inBatches, areCounts, isWide, hasCategories, rows: X.rows };
   const suggested = algorithm.suggest?.({ ...facts, given: options, prepared, note });
-  return { algorithm, options: { ...suggested, ...defined(options) }, prepared };
+  // A suggestion, such as a metric, can change what the learner needs done to the rows.
+  settled = { ...suggested, ...settled };
+  return { algorithm, options: settled, prepared };
 }
 
 function rowsSeenBy(learner: Learner, { X, text, scales }: Circumstances): Features {

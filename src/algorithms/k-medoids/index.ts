@@ -1,0 +1,4 @@
+export { formats } from "./format.js";
+export { kMedoids } from "./k-medoids.js";
+export { KMedoidsModel } from "./model.js";
+export type { KMedoidsOptions } from "./options.js";

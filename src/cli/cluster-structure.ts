@@ -1,0 +1,46 @@
+/** What some clusterings have besides their labels: a tree of merges, or a row that stands for each cluster. */
+import { AgglomerativeClusteringModel } from "../algorithms/hierarchical/model.js";
+import { KMedoidsModel } from "../algorithms/k-medoids/model.js";
+import type { Features } from "../data/frame.js";
+import { toRows } from "../data/matrix.js";
+import { Table } from "../data/table.js";
+import { stepTable } from "../data/trace.js";
+import type { Figure } from "../data/working.js";
+import { dendrogramLines } from "../report/dendrogram-text.js";
+import type { Block } from "../report/document.js";
+import type { FinalModel } from "./final-model.js";
+
+const LEAVES_IN_TERMINAL = 20;
+
+interface Structure {
+  readonly json?: object;
+  readonly blocks: readonly Block[];
+}
+
+/** `X` is the training rows before any scaling or encoding. */
+export function structureOf(model: FinalModel, X: Features): Structure {
+  if (model instanceof KMedoidsModel) return medoidRows(model.medoidIndices, X);
+  if (!(model instanceof AgglomerativeClusteringModel)) return { blocks: [] };
+  const { linkage, children, distances } = model;
+  const title = `The dendrogram, by ${linkage} linkage`;
+  const lines = dendrogramLines(model.dendrogram({ maxLeaves: LEAVES_IN_TERMINAL }));
+  return {
+    json: { linkage, children: toRows(children), distances },
+    blocks: [{ type: "chart", title, chart: { kind: "dendrogram", ...model.dendrogram() }, lines }],
+  };
+}
+
+function medoidRows(rows: Int32Array, X: Features): Structure {
+  const records = X instanceof Table ? X.take(rows).toRecords() : [];
+  const names = X instanceof Table ? X.names : [];
+  const medoids = Array.from(rows, (row, cluster) => ({ cluster, row: row + 1, values: records[cluster] }));
+  const table = stepTable(["cluster", "row", ...names], medoids, ({ cluster, row, values }) => [
+    cluster,
+    row,
+    ...names.map((name) => values[name] as Figure),
+  ]);
+  return {
+    json: { medoids },
+    blocks: [{ type: "table", title: "Medoids: the row that stands for each cluster", ...table }],
+  };
+}
