@@ -9,7 +9,7 @@ export interface LinkageRule {
   merged(ac: number, bc: number, ab: number, a: number, b: number, c: number): number;
 }
 
-/** Single linkage and Ward's are fitted without a table, and use these formulas only in the working. */
+/** Single linkage needs no table, so its formula serves only the working. Nor does Ward's, on many rows. */
 export const LINKAGES = {
   single: { meaning: "the least distance between their rows", merged: (ac, bc) => Math.min(ac, bc) },
   complete: { meaning: "the greatest distance between their rows", merged: (ac, bc) => Math.max(ac, bc) },
@@ -19,8 +19,11 @@ export const LINKAGES = {
   },
   ward: {
     meaning: "the root of twice the squared error that merging them would add",
-    merged: (ac, bc, ab, a, b, c) =>
-      Math.sqrt(Math.max(0, ((a + c) * ac ** 2 + (b + c) * bc ** 2 - c * ab ** 2) / (a + b + c))),
+    merged(ac, bc, ab, a, b, c) {
+      // Rounding decides between equal distances, and in this order of operations it decides as in SciPy.
+      const share = 1 / (a + b + c);
+      return Math.sqrt(Math.max(0, (a + c) * share * ac * ac + (b + c) * share * bc * bc - c * share * ab * ab));
+    },
   },
 } satisfies Record<string, LinkageRule>;
 

@@ -7,7 +7,7 @@ import { counted } from "../../data/figures.js";
 import { takeMatrixRows } from "../../data/matrix.js";
 import { isSparse } from "../../data/sparse.js";
 import { MOST_ROWS, stepTable } from "../../data/trace.js";
-import { indices } from "../../data/vector.js";
+import { gather, indices } from "../../data/vector.js";
 import type { Explanation, Step, StepTable } from "../../data/working.js";
 import { Assignment } from "./assignment.js";
 
@@ -28,6 +28,7 @@ interface Run {
   readonly distances: RowDistances;
   readonly origin: keyof typeof ORIGINS;
   readonly start: Int32Array;
+  readonly medoids: Int32Array;
   readonly swaps: readonly Swap[];
   readonly converged: boolean;
 }
@@ -37,7 +38,11 @@ const NOISE = 1e-12;
 
 const rowName = (row: number) => `row ${row + 1}`;
 
-export function swappingSteps({ distances, origin, start, swaps, converged }: Run, metric: Metric, X: Points): Step[] {
+export function swappingSteps(run: Run, metric: Metric, X: Points): Step[] {
+  const { distances, origin, swaps, converged } = run;
+  // Each cluster has its final number from the start.
+  const order = indices(run.medoids.length).sort((a, b) => run.medoids[a] - run.medoids[b]);
+  const start = gather(run.start, order);
   const isSmall = distances.rows <= MOST_ROWS;
   const now = new Assignment(distances, start);
   const snapshotOf = ({ labels, medoids }: Assignment) => ({
@@ -58,7 +63,8 @@ export function swappingSteps({ distances, origin, start, swaps, converged }: Ru
   };
 
   const steps = [assigning("start", ORIGINS[origin], now, { metric: metricName(metric) })];
-  for (const [at, { cluster, row }] of swaps.entries()) {
+  for (const [at, { cluster: place, row }] of swaps.entries()) {
+    const cluster = order.indexOf(place);
     const [before, leaving] = [now.cost, now.medoids[cluster]];
     steps.push(...pricing(`Going round the rows, the next that lowers it is ${rowName(row)}`));
     now.swap(cluster, row);
@@ -71,9 +77,9 @@ export function swappingSteps({ distances, origin, start, swaps, converged }: Ru
     steps.push({ kind: "swap", title: `${counted(swaps.length - MOST_ROWS, "more swap")}, not shown` });
   if (converged && origin !== "sample") steps.push(...pricing("None lowers it"));
 
-  const final = new Assignment(distances, now.medoids.toSorted());
+  const final = new Assignment(distances, now.medoids);
   const why = converged ? "No swap that is tried lowers the cost" : "It has reached maxIter";
-  const title = `${why}, so it stops. The clusters are numbered in the order of their medoids`;
+  const title = `${why}, so it stops`;
   return [...steps, { ...assigning("result", title, final), table: clusterTable(final) }];
 }
 

@@ -137,8 +137,8 @@ function sumUp(node: Node): void {
     const right = nodeAt(node.child + 1);
     const isLeft = isWard || left.least === right.least ? left.id < right.id : left.least < right.least;
     node.id = isLeft ? left.id : right.id;
-    node.least = left.least < right.least ? left.least : right.least;
-    node.most = left.most > right.most ? left.most : right.most;
+    node.least = lesser(f64x2(left.least, right.least));
+    node.most = greater(f64x2(left.most, right.most));
   }
 }
 
