@@ -31,6 +31,14 @@ export {
   scanGaussianMixture,
 } from "./algorithms/em/index.js";
 export {
+  type GradientBoostingModel,
+  type GradientBoostingOptions,
+  type GradientBoostingRegressorModel,
+  type GradientBoostingRegressorOptions,
+  gradientBoosting,
+  gradientBoostingRegressor,
+} from "./algorithms/gradient-boosting/index.js";
+export {
   type AgglomerativeClusteringModel,
   type AgglomerativeClusteringOptions,
   agglomerativeClustering,
@@ -46,7 +54,10 @@ export {
   type Itemset,
   type ItemsetOptions,
   type Itemsets,
+  type Recommendation,
+  type RecommendOptions,
   type RuleOptions,
+  recommend,
 } from "./algorithms/itemsets/index.js";
 export {
   type KMeansModel,
@@ -79,6 +90,22 @@ export {
   nearestNeighbors,
   type RadiusNeighbors,
 } from "./algorithms/knn/index.js";
+export {
+  type ElasticNetOptions,
+  elasticNet,
+  type LassoOptions,
+  type LinearRegressionOptions,
+  type LinearRegressorModel,
+  lasso,
+  linearRegression,
+  type RidgeOptions,
+  ridge,
+} from "./algorithms/linear-regression/index.js";
+export {
+  type LogisticRegressionModel,
+  type LogisticRegressionOptions,
+  logisticRegression,
+} from "./algorithms/logistic-regression/index.js";
 export {
   bernoulliNB,
   categoricalNB,

@@ -16,15 +16,8 @@ export interface RowDistances {
   from(row: number, count?: number): Float64Array;
 }
 
-/** The kernels read this many points at a time. */
-export const PANEL = 8;
-export const inWholePanels = (count: number): number => Math.ceil(count / PANEL) * PANEL;
-
-/** Writes a row where the kernels look for the one in this slot. */
-export function putInPanels(panels: Float64Array, slot: number, { cols, data }: Matrix, row: number): void {
-  const first = (slot - (slot % PANEL)) * cols + (slot % PANEL);
-  for (let column = 0; column < cols; column++) panels[first + column * PANEL] = data[row * cols + column];
-}
+/** The kernel reads this many points at a time. */
+const PANEL = 8;
 
 /** Refuses distances that are not finite. */
 export function checkDistances(distances: Float64Array): Float64Array {
@@ -49,12 +42,16 @@ export function rowDistances(space: Space, points: Points): RowDistances {
 
 function inKernel(space: Space, norm: Norm, points: Matrix): RowDistances["from"] {
   const { rows, cols } = points;
+  const slots = Math.ceil(rows / PANEL) * PANEL;
   const { kernel, panels, point, keys } = scratch(rowKeysKernel, {
-    panels: [Float64Array, inWholePanels(rows) * cols],
+    panels: [Float64Array, slots * cols],
     point: [Float64Array, cols],
-    keys: [Float64Array, inWholePanels(rows)],
+    keys: [Float64Array, slots],
   });
-  for (let row = 0; row < rows; row++) putInPanels(panels, row, points, row);
+  for (let row = 0; row < rows; row++) {
+    const first = (row - (row % PANEL)) * cols + (row % PANEL);
+    for (let column = 0; column < cols; column++) panels[first + column * PANEL] = points.data[row * cols + column];
+  }
   const isRoot = space.metric === "euclidean" && space.unit === 1;
   const distanceOf = norm === SQUARED && !isRoot ? keyToDistance(space) : undefined;
   return (row, count = rows) => {

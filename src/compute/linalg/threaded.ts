@@ -37,12 +37,18 @@ export function scatterMs(rows: number, cols: number): number {
   return rows * totalsLength(cols) * COST.blockProduct;
 }
 
-export function threadedScatter(points: Matrix, centre: Float64Array): Scatter {
+/** The caller's own work on some rows, in order, while they are in its cache and the other threads are busy. */
+export type Meanwhile = (start: number, end: number) => void;
+
+export function threadedScatter(points: Matrix, centre: Float64Array, meanwhile?: Meanwhile): Scatter {
   const { rows, cols } = points;
-  if (rows <= chunkRowsFor(cols)) return scatter(points, { centre });
+  if (rows <= chunkRowsFor(cols)) {
+    meanwhile?.(0, rows);
+    return scatter(points, { centre });
+  }
   return withTeam(scatterMs(rows, cols), (team) => {
     const ring = ringOf(team, points, totalsLength(cols));
-    passThrough(ring, points, team.prepare(scatterTask, { ...ring, centre }));
+    passThrough(ring, points, team.prepare(scatterTask, { ...ring, centre }), undefined, meanwhile);
     for (const part of ring.parts.slice(1)) addMultiple(ring.parts[0], 1, part);
     return unpackTotals(ring.parts[0], cols);
   });
@@ -96,13 +102,16 @@ function passThrough(
   points: Matrix,
   run: RunChunks<void>,
   collect?: (part: Float64Array, start: number) => void,
+  meanwhile?: Meanwhile,
 ) {
   const { held, rows, chunkRows, parts } = ring;
   const slabRows = parts.length * chunkRows;
-  let staged = held.data === points.data ? rows : 0;
+  let staged = 0;
   const stageUpTo = (end: number) => {
     for (; staged < Math.min(end, rows); staged += slabRows) {
-      held.data.set(rowRange(points, staged, staged + slabRows).data, (staged % held.rows) * held.cols);
+      const slab = rowRange(points, staged, staged + slabRows);
+      if (held.data !== points.data) held.data.set(slab.data, (staged % held.rows) * held.cols);
+      meanwhile?.(staged, staged + slab.rows);
     }
   };
   for (let start = 0; start < rows; start += slabRows) {

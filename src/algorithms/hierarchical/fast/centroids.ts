@@ -17,7 +17,7 @@ export function centroidClusters(points: Matrix, unit: number): Clusters {
     distance: (a, b) => Math.sqrt(keyOf(a, b)) * unit,
     nearest(cluster, favourite) {
       const toBeat = favourite === undefined ? Infinity : keyOf(cluster, favourite);
-      const nearer = tree.from(cluster).nearest(cluster, sizes[cluster], toBeat);
+      const nearer = tree.nearest(cluster, toBeat);
       return nearer < 0 && favourite !== undefined ? favourite : nearer;
     },
     merge(gone, kept) {
@@ -26,8 +26,7 @@ export function centroidClusters(points: Matrix, unit: number): Clusters {
       // In this form the centroid of copies is exactly their value.
       for (let column = 0; column < cols; column++)
         data[kept * cols + column] += share * (data[gone * cols + column] - data[kept * cols + column]);
-      tree.move(kept, sizes[kept]);
-      tree.remove(gone);
+      tree.merge(gone, kept, sizes[kept]);
     },
   };
 }

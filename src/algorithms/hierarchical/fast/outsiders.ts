@@ -11,10 +11,7 @@ export function outsidersOf(space: Space, points: Points): Outsiders {
   const tree = new BoxTree("single", space.norm, points, Infinity);
   const distanceOf = keyToDistance(space);
   return {
-    admit(row) {
-      tree.remove(row);
-      return tree.from(row).approach();
-    },
+    admit: (row) => tree.approach(row),
     distance: (row) => distanceOf(tree.valueAt(row)),
   };
 }
