@@ -1,9 +1,9 @@
 /** The table of the textbooks: a distance for each pair of clusters, rewritten after each merge. */
 import { checkDistances, type RowDistances } from "../../compute/geometry/row-distances.js";
 import { LimitError } from "../../data/errors.js";
-import { allocating } from "../../data/exhaustion.js";
 import { say, setting } from "../../data/message.js";
 import { indices } from "../../data/vector.js";
+import { Triangle } from "./fast/triangle.js";
 import { type Clusters, LINKAGES, type Linkage, type LinkageRule } from "./linkages.js";
 
 /** Their table takes 1.6 GB. */
@@ -18,109 +18,92 @@ export function checkTableFits(linkage: Linkage, rows: number): void {
   );
 }
 
-/**
- * The lower triangle is stored in bands of four rows, column by column. Half of a cluster's distances lie down a
- * column, and in plain rows each of those would be a separate trip to memory.
- */
-const BAND = 4;
-
-function cellOf(a: number, b: number): number {
-  const row = Math.max(a, b);
-  const band = row >> 2;
-  return 8 * band * (band + 1) + BAND * (a + b - row) + (row & 3);
-}
-
 const UNKNOWN = -1;
 
 export class DistanceTable implements Clusters {
   /** The clusters that are left, in rising order. */
   left: Int32Array;
-  readonly #cells: Float64Array;
+  readonly #table: Triangle;
   readonly #sizes: Float64Array;
   readonly #rule: LinkageRule;
-  /** Each cluster's nearest, the lowest in a tie, and the distance to it. It is forgotten when that one merges. */
+  /** Each cluster's nearest, the lowest in a tie, and the distance to it. It is forgotten when a merge may change it. */
   readonly #nearest: Int32Array;
   readonly #least: Float64Array;
+  /** Room for two clusters' distances to those that are left. */
+  readonly #fromKept: Float64Array;
+  readonly #fromGone: Float64Array;
 
   constructor(distances: RowDistances, linkage: Linkage) {
     const { rows } = distances;
-    const count = cellOf(rows + BAND, 0);
-    this.#cells = allocating(count, () => new Float64Array(count));
     this.left = indices(rows);
+    this.#table = new Triangle(rows);
     this.#sizes = new Float64Array(rows).fill(1);
     this.#rule = LINKAGES[linkage];
     this.#nearest = new Int32Array(rows);
     this.#least = new Float64Array(rows).fill(Infinity);
-    for (let row = 1; row < rows; row++) this.#fill(row, checkDistances(distances.from(row, row)));
-  }
-
-  #fill(row: number, toLower: Float64Array): void {
-    const [cells, nearest, least] = [this.#cells, this.#nearest, this.#least];
-    for (let other = 0, cell = cellOf(row, 0); other < row; other++, cell += BAND) {
-      const distance = toLower[other];
-      cells[cell] = distance;
-      if (distance < least[other]) {
-        least[other] = distance;
-        nearest[other] = row;
-      }
-      if (distance < least[row]) {
-        least[row] = distance;
-        nearest[row] = other;
-      }
-    }
+    this.#fromKept = new Float64Array(rows);
+    this.#fromGone = new Float64Array(rows);
+    for (let row = 1; row < rows; row++) this.#add(row, checkDistances(distances.from(row, row)));
   }
 
   distance(a: number, b: number): number {
-    return a === b ? 0 : this.#cells[cellOf(a, b)];
+    return a === b ? 0 : this.#table.get(a, b);
   }
 
   nearest(cluster: number, favourite?: number): number {
-    if (this.#nearest[cluster] === UNKNOWN) this.#search(cluster);
+    if (this.#nearest[cluster] === UNKNOWN) {
+      this.#table.read(cluster, this.left, this.#fromKept);
+      this.#findNearest(cluster, this.left, this.#fromKept);
+    }
     const isTied = favourite !== undefined && this.distance(cluster, favourite) === this.#least[cluster];
     return isTied ? favourite : this.#nearest[cluster];
   }
 
-  #search(cluster: number): void {
-    const [cells, left] = [this.#cells, this.left];
-    let nearest = left[left[0] === cluster ? 1 : 0];
-    let least = Infinity;
+  merge(gone: number, kept: number): void {
+    const place = this.left.indexOf(gone);
+    const left = this.left.copyWithin(place, place + 1).subarray(0, -1);
+    const { merged } = this.#rule;
+    const between = this.distance(gone, kept);
+    const sizes = this.#sizes;
+    const nearest = this.#nearest;
+    const least = this.#least;
+    const fromGone = this.#fromGone;
+    const fromKept = this.#fromKept;
+    this.#table.read(gone, left, fromGone);
+    this.#table.read(kept, left, fromKept);
     for (let at = 0; at < left.length; at++) {
       const other = left[at];
-      const distance = cells[cellOf(cluster, other)];
-      if (distance < least && other !== cluster) {
-        least = distance;
-        nearest = other;
+      fromKept[at] = merged(fromGone[at], fromKept[at], between, sizes[gone], sizes[kept], sizes[other]);
+      if (nearest[other] === gone || nearest[other] === kept || fromKept[at] <= least[other]) nearest[other] = UNKNOWN;
+    }
+    this.#table.write(kept, left, fromKept);
+    this.#findNearest(kept, left, fromKept);
+    sizes[kept] += sizes[gone];
+    this.left = left;
+  }
+
+  #add(row: number, toLower: Float64Array): void {
+    const lower = this.left.subarray(0, row);
+    const least = this.#least;
+    this.#table.write(row, lower, toLower);
+    this.#findNearest(row, lower, toLower);
+    for (let other = 0; other < row; other++) {
+      if (toLower[other] >= least[other]) continue;
+      least[other] = toLower[other];
+      this.#nearest[other] = row;
+    }
+  }
+
+  #findNearest(cluster: number, others: Int32Array, distances: Float64Array): void {
+    let nearest = others[0] === cluster ? others[others.length > 1 ? 1 : 0] : others[0];
+    let least = Infinity;
+    for (let at = 0; at < others.length; at++) {
+      if (distances[at] < least && others[at] !== cluster) {
+        least = distances[at];
+        nearest = others[at];
       }
     }
     this.#nearest[cluster] = nearest;
     this.#least[cluster] = least;
-  }
-
-  merge(gone: number, kept: number): void {
-    const [cells, sizes, nearest, least, { merged }] = [
-      this.#cells,
-      this.#sizes,
-      this.#nearest,
-      this.#least,
-      this.#rule,
-    ];
-    const place = this.left.indexOf(gone);
-    const left = this.left.copyWithin(place, place + 1).subarray(0, -1);
-    const between = this.distance(gone, kept);
-    [nearest[kept], least[kept]] = [UNKNOWN, Infinity];
-    for (let at = 0; at < left.length; at++) {
-      const other = left[at];
-      if (other === kept) continue;
-      const cell = cellOf(kept, other);
-      const distance = merged(cells[cellOf(gone, other)], cells[cell], between, sizes[gone], sizes[kept], sizes[other]);
-      cells[cell] = distance;
-      if (nearest[other] === gone || nearest[other] === kept || distance <= least[other]) nearest[other] = UNKNOWN;
-      if (distance < least[kept]) {
-        least[kept] = distance;
-        nearest[kept] = other;
-      }
-    }
-    sizes[kept] += sizes[gone];
-    this.left = left;
   }
 }

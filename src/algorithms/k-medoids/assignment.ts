@@ -30,7 +30,9 @@ export class Assignment {
   /** For each medoid, how the cost would change if the candidate replaced it. It is valid until the next call. */
   changesFor(candidate: number): Float64Array {
     const toCandidate = this.#distances.from(candidate);
-    const [{ labels, nearest }, second, changes] = [this, this.#second, this.#changes.fill(0)];
+    const { labels, nearest } = this;
+    const second = this.#second;
+    const changes = this.#changes.fill(0);
     let whicheverGoes = 0;
     for (let row = 0; row < toCandidate.length; row++) {
       const distance = toCandidate[row];
