@@ -1,4 +1,5 @@
 /** Clusters, and how their number was chosen, as tables and charts. */
+import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
 import type { ClusterSummary } from "../workflow/auto/cluster-profile.js";
 import type { Scan } from "../workflow/auto/exploration.js";
@@ -7,28 +8,35 @@ import type { Scan } from "../workflow/auto/exploration.js";
 const MOST_ACROSS = 8;
 const MOST_DOWN = 60;
 
-/** With clusters across if they are few, and otherwise down. */
 export function profileTable(clusters: readonly ClusterSummary[], names: readonly string[]): Block {
   const lines = clusters.map(({ cluster, size, profile }) => [
     cluster < 0 ? "noise" : String(cluster),
     size,
     ...names.map((name) => profile[name]),
   ]);
-  const heads = ["cluster", "size", ...names];
-  const title = "Clusters: the mean or commonest value of each column";
-  if (clusters.length <= MOST_ACROSS && names.length > MOST_ACROSS) {
+  if (lines.length > MOST_DOWN) lines.sort((a, b) => Number(b[1]) - Number(a[1]));
+  return clusterTable("Clusters: the mean or commonest value of each column", "size", names, lines);
+}
+
+/** Each line is a cluster, a whole number, and a figure for each name. Clusters go across if they are few. */
+export function clusterTable(
+  title: string,
+  count: string,
+  names: readonly string[],
+  lines: readonly Figure[][],
+): Block {
+  const heads = ["cluster", count, ...names];
+  if (lines.length <= MOST_ACROSS && names.length > MOST_ACROSS) {
     const rows = heads.map((head, at) => [head, ...lines.map((line) => (at === 1 ? String(line[at]) : line[at]))]);
     return { type: "table", title, columns: rows[0].map(String), rows: rows.slice(1, MOST_DOWN) };
   }
   const width = 2 + 2 * MOST_ACROSS;
   const cut = lines.length > MOST_DOWN || heads.length > width ? " (in part; --json has it all)" : "";
-  const shown =
-    lines.length > MOST_DOWN ? lines.sort((a, b) => Number(b[1]) - Number(a[1])).slice(0, MOST_DOWN) : lines;
   return {
     type: "table",
     title: title + cut,
     columns: heads.slice(0, width),
-    rows: shown.map((line) => line.slice(0, width)),
+    rows: lines.slice(0, MOST_DOWN).map((line) => line.slice(0, width)),
   };
 }
 

@@ -4,10 +4,10 @@ import { KMedoidsModel } from "../algorithms/k-medoids/model.js";
 import type { Features } from "../data/frame.js";
 import { toRows } from "../data/matrix.js";
 import { Table } from "../data/table.js";
-import { stepTable } from "../data/trace.js";
 import type { Figure } from "../data/working.js";
 import { dendrogramLines } from "../report/dendrogram-text.js";
 import type { Block } from "../report/document.js";
+import { clusterTable } from "./cluster-blocks.js";
 import type { FinalModel } from "./final-model.js";
 
 const LEAVES_IN_TERMINAL = 20;
@@ -34,13 +34,13 @@ function medoidRows(rows: Int32Array, X: Features): Structure {
   const records = X instanceof Table ? X.take(rows).toRecords() : [];
   const names = X instanceof Table ? X.names : [];
   const medoids = Array.from(rows, (row, cluster) => ({ cluster, row: row + 1, values: records[cluster] }));
-  const table = stepTable(["cluster", "row", ...names], medoids, ({ cluster, row, values }) => [
-    cluster,
+  const figureOf = (value: Figure | Date) =>
+    value instanceof Date ? value.toISOString().replace("T00:00:00.000Z", "") : value;
+  const lines = medoids.map(({ cluster, row, values }) => [
+    String(cluster),
     row,
-    ...names.map((name) => values[name] as Figure),
+    ...names.map((name) => figureOf(values[name])),
   ]);
-  return {
-    json: { medoids },
-    blocks: [{ type: "table", title: "Medoids: the row that stands for each cluster", ...table }],
-  };
+  const table = clusterTable("Medoids: the row that stands for each cluster", "row", names, lines);
+  return { json: { medoids }, blocks: [table] };
 }

@@ -106,8 +106,9 @@ export const agglomerativeClustering = /* @__PURE__ */ defineLearner({
   settle: checkOptions,
   traits: traitsOf,
   clusterCount: /* @__PURE__ */ countBySilhouette({
-    merit: "the highest silhouette, among cuts of one tree,",
+    merit: "the highest silhouette",
     isSettled: ({ distanceThreshold }) => distanceThreshold !== undefined,
+    // Every number that is tried is a cut of the same tree.
     labeller(X, { seed: _, ...given }, sample): (k: number) => Int32Array {
       const tree = agglomerativeClustering({ ...given, nClusters: 1 }).fit(X);
       return (nClusters) => gather(tree.cut({ nClusters }).labels, sample);

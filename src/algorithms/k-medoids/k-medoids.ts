@@ -72,14 +72,24 @@ function bestRun(distances: RowDistances, options: Settings, random: Random, tra
   return best;
 }
 
-/** Many rows: the medoids of a sample, swapped for rows around them while that lowers the cost of all the rows. */
+/**
+ * Many rows, as in CLARA: each start gets its own sample, and is judged on all the rows. The best one's medoids are then
+ * swapped for rows around them, while that lowers the cost of all the rows.
+ */
 function refinedRun(space: Space, points: Points, options: Settings, random: Random, trace: Trace) {
-  const { sample, init } = sampleOf(points.rows, options, random);
-  const inSample = storedIfFew(rowDistances(space, takePoints(points, sample)));
-  const start = gather(sample, bestRun(inSample, { ...options, init }, random, trace.part(0, 2)).medoids);
+  const starts = Array.isArray(options.init) ? 1 : options.nInit;
+  let best: Assignment | undefined;
+  for (let start = 0; start < starts || !best; start++) {
+    const { sample, init } = sampleOf(points.rows, options, random);
+    const inSample = storedIfFew(rowDistances(space, takePoints(points, sample)));
+    const { medoids } = bestRun(inSample, { ...options, init: start === 0 ? init : "random", nInit: 1 }, random, trace);
+    const next = new Assignment(rowDistances(space, points), gather(sample, medoids));
+    if (!best || next.cost < best.cost) best = next;
+    trace.progress((start + 1) / (starts + 1));
+  }
   const distances = rowDistances(space, points);
-  const candidates = rowsAroundMedoids(new Assignment(distances, start));
-  return { ...fasterPam(distances, start, candidates, options.maxIter), origin: "sample" as const, distances };
+  const run = fasterPam(distances, best.medoids, rowsAroundMedoids(best), options.maxIter);
+  return { ...run, origin: "sample" as const, distances };
 }
 
 function findMedoids(space: Space, points: Points, options: Settings, trace: Trace) {

@@ -28,7 +28,7 @@ export const kMedoidsOptions = () => ({
   ),
   maxIter: option("The most passes over the rows in search of a swap.", integer({ min: 0 }), 100),
   sampleSize: option(
-    "With more rows than this, the medoids are found in a sample, and then refined on all.",
+    "With more rows than this, the medoids are found in samples of this size, and then refined on all.",
     integer({ min: 1 }),
     4000,
   ),

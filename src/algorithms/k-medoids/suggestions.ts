@@ -6,13 +6,13 @@ import { countBySilhouette } from "../../evaluation/silhouette-count.js";
 import type { KMedoidsModel } from "./model.js";
 import type { KMedoidsOptions } from "./options.js";
 
-/** Each k that is tried gets a quicker fit than the final one. */
-const QUICK_FIT = { sampleSize: 500, nInit: 2 };
+/** On more rows than this sample, each k that is tried gets a quicker fit than the final one. */
+const QUICK_FIT = { sampleSize: 1000, nInit: 2 };
 
 export function suggest({ hasCategories, isWide, given, note }: Situation): Settings {
   if (!hasCategories || isWide || given.metric !== undefined) return {};
   const chosen = "Measured with Gower's distance, since some columns are categories";
-  note(say`${chosen}. To choose, add ${setting("metric")}.`);
+  note(say`${chosen}. For another, add ${setting("metric", "euclidean")}.`);
   return { metric: "gower" };
 }
 
