@@ -78,6 +78,13 @@ export class Session {
     return { onProgress: this.progress(label), onStep: this.flags.explain ? onStep : undefined };
   }
 
+  /** Puts the steps that `report` gives before those that were watched, if any were. */
+  explainFirst(report: (onStep: (step: Step) => void) => void): void {
+    const watched = this.#steps.splice(0);
+    if (watched.length > 0) report((step) => this.#steps.push(step));
+    for (const step of watched) this.#steps.push(step);
+  }
+
   async finish(outcome: Outcome): Promise<void> {
     this.endProgress();
     const { title, json, extras } = outcome;

@@ -1,7 +1,9 @@
 /** Tells an algorithm about the user's data, and takes its advice. */
 import type { Settings, Situation } from "../../data/abilities.js";
+import { isCoded } from "../../data/column.js";
 import { type Features, toFrame } from "../../data/frame.js";
 import type { Learner } from "../../data/learner.js";
+import { say, setting } from "../../data/message.js";
 import { checkIsOptions } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
@@ -38,6 +40,12 @@ export function advise(asked: Algorithm, options: Settings, circumstances: Circu
   // A suggestion, such as a metric, can change what the learner needs done to the rows.
   settled = { ...suggested, ...settled };
   return { algorithm, options: settled, prepared };
+}
+
+/** For a learner whose columns are about to be scaled. Categories never are. */
+export function noteScaling(X: Table | SparseMatrix, note: Situation["note"]): void {
+  if (isSparse(X) || X.columns.some((column) => !isCoded(column)))
+    note(say`Scaled the columns, so that each counts alike. To keep their units, add ${setting("scale", false)}.`);
 }
 
 function rowsSeenBy(learner: Learner, { X, text, scales }: Circumstances): Features {
