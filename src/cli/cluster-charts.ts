@@ -54,7 +54,7 @@ export function clusterCharts(
 ): Block[] {
   const groups = Array.from(labels, (label) => (label < 0 ? "noise" : label));
   const charts: Block[] = [
-    { type: "chart", title: "The clusters", chart: { kind: "scatter", ...plane(model, X), groups } },
+    { type: "chart", title: "The clusters", chart: { kind: "scatter", ...plane(model, learner, X), groups } },
   ];
   if (finalOf(model) instanceof DbscanModel) {
     const y = kDistances(prepared(model, X), learner.options);
@@ -69,14 +69,15 @@ export function clusterCharts(
 }
 
 /** The columns themselves if there are at most two, or else the first two principal components. */
-function plane(model: Fitted, X: Features) {
+function plane(model: Fitted, { traits }: Learner, X: Features) {
   const isFlat = X instanceof Table && X.names.length <= 2 && isAllNumeric(toFrame(X).schema);
   const inner = prepared(model, X);
   const width = isSparse(inner) ? inner.cols : toFrame(inner).cols;
   const projector = pca({ nComponents: Math.min(2, width, rowCount(X)) });
-  // The rows are scaled already, if they are meant to be.
-  const unscaled = autoPipeline({ ...projector, traits: { ...projector.traits, needsScaling: false } });
-  const points = toFrame(isFlat ? X : unscaled.fit(inner).transform(inner));
+  // The rows are scaled already, if they are meant to be, unless the metric does that itself, as Gower's does.
+  const needsScaling = Boolean(traits.categories);
+  const projection = autoPipeline({ ...projector, traits: { ...projector.traits, needsScaling } });
+  const points = toFrame(isFlat ? X : projection.fit(inner).transform(inner));
   const [xLabel, yLabel = "row"] = columnNames(points.schema);
   return { xLabel, yLabel, x: columnOf(points, 0), y: points.cols > 1 ? columnOf(points, 1) : indices(points.rows) };
 }

@@ -54,6 +54,8 @@ const THIRTEEN = [
   ["k-means", "blobs", "Starting centres", { "#stage .region": 3, "#stage .centre": 3 }],
   ["em", "streaks", "Start from k-means", { "#stage .centre": 3, "#stage .ellipse": 6 }],
   ["dbscan", "moons", "put eps at the bend", { "#stage .region": 2 }],
+  ["hierarchical", "blobs", "20 clusters are left", { "#stage .region": 3, '[aria-label="A dendrogram"]': 1 }],
+  ["k-medoids", "blobs", "Start from random rows", { "#stage .region": 3, "#stage .centre": 3 }],
   ["pca", "iris.csv", "Subtract each column's mean", { '#stage [aria-label="arrow"] path': 2, [BARS]: 2 }],
   [
     "apriori",

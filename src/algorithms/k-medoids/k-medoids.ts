@@ -26,10 +26,10 @@ import type { Trace } from "../../data/trace.js";
 import { gather, indices } from "../../data/vector.js";
 import { Assignment } from "./assignment.js";
 import { build } from "./build.js";
-import { storedIfFew } from "./fast/stored-distances.js";
+import { storeFor } from "./fast/stored-distances.js";
 import { KMedoidsModel } from "./model.js";
 import { kMedoidsOptions, type Settings, settle } from "./options.js";
-import { rowsAroundMedoids, sampleOf } from "./sampling.js";
+import { rowsAroundMedoids, sampleOf, sampleSizeOf } from "./sampling.js";
 import { clusterCount, suggest } from "./suggestions.js";
 import { type Swap, swappingSteps } from "./working.js";
 
@@ -78,10 +78,11 @@ function bestRun(distances: RowDistances, options: Settings, random: Random, tra
  */
 function refinedRun(space: Space, points: Points, options: Settings, random: Random, trace: Trace) {
   const starts = Array.isArray(options.init) ? 1 : options.nInit;
+  const store = storeFor(sampleSizeOf(points.rows, options));
   let best: Assignment | undefined;
   for (let start = 0; start < starts || !best; start++) {
     const { sample, init } = sampleOf(points.rows, options, random);
-    const inSample = storedIfFew(rowDistances(space, takePoints(points, sample)));
+    const inSample = store(rowDistances(space, takePoints(points, sample)));
     const { medoids } = bestRun(inSample, { ...options, init: start === 0 ? init : "random", nInit: 1 }, random, trace);
     const next = new Assignment(rowDistances(space, points), gather(sample, medoids));
     if (!best || next.cost < best.cost) best = next;
@@ -95,7 +96,7 @@ function refinedRun(space: Space, points: Points, options: Settings, random: Ran
 function findMedoids(space: Space, points: Points, options: Settings, trace: Trace) {
   const random = Random.seeded(options.seed, "kMedoids");
   if (points.rows > options.sampleSize) return refinedRun(space, points, options, random, trace);
-  const distances = storedIfFew(rowDistances(space, points));
+  const distances = storeFor(points.rows)(rowDistances(space, points));
   return { ...bestRun(distances, options, random, trace), distances };
 }
 

@@ -12,9 +12,14 @@ const ROWS_PER_CLUSTER = 2;
 const CANDIDATES = 400;
 const FEWEST_PER_CLUSTER = 5;
 
+export function sampleSizeOf(rows: number, { sampleSize, nClusters }: Settings): number {
+  return Math.min(rows, Math.max(sampleSize, ROWS_PER_CLUSTER * nClusters));
+}
+
 /** Rows in rising order, among them any that `init` lists, and `init` as positions in the sample. */
-export function sampleOf(rows: number, { sampleSize, nClusters, init }: Settings, random: Random) {
-  const size = Math.min(rows, Math.max(sampleSize, ROWS_PER_CLUSTER * nClusters));
+export function sampleOf(rows: number, options: Settings, random: Random) {
+  const { init } = options;
+  const size = sampleSizeOf(rows, options);
   const drawn = random.shuffle(indices(rows), size).subarray(0, size);
   const listed = Array.isArray(init) ? init : [];
   const sample = Int32Array.from(new Set([...listed, ...drawn]))

@@ -7,10 +7,15 @@ const MOST_STORED_ROWS = 4000;
 /** So many rows stay in the cache while their columns are copied. */
 const BLOCK = 32;
 
-export function storedIfFew(distances: RowDistances): RowDistances {
-  const { rows } = distances;
-  if (rows > MOST_STORED_ROWS) return distances;
+/** Returns what stores the distances among this many rows. Each call takes over the last one's table. */
+export function storeFor(rows: number): (distances: RowDistances) => RowDistances {
+  if (rows > MOST_STORED_ROWS) return (distances) => distances;
   const table = matrix(rows, rows);
+  return (distances) => storeIn(table, distances);
+}
+
+function storeIn(table: Matrix, distances: RowDistances): RowDistances {
+  const { rows } = table;
   for (let row = 0; row < rows; row++) table.data.set(checkDistances(distances.from(row, row + 1)), row * rows);
   mirror(table);
   return {
