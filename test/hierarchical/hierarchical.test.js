@@ -54,11 +54,9 @@ test("single linkage finds the same tree through its boxes as by measuring every
 
 /** Replays Ward's merges, with no search: each has its stated height, and nothing is nearer to either part. */
 function worstWardError(rows, { children, distances }) {
-  const medians = rows[0].map((_, at) => Float64Array.from(rows, (row) => row[at]).sort()[rows.length >> 1]);
-  const nodes = rows.map((row) => ({
-    centre: row.map((value, at) => (medians[at] > 1e11 ? value - medians[at] : value)),
-    size: 1,
-  }));
+  // Rows that are all far away are brought near, or the replay itself would lose digits.
+  const isFar = rows.every((row) => row.every((value) => Math.abs(value / rows[0][0] - 1) < 1e-6));
+  const nodes = rows.map((row) => ({ centre: row.map((value) => (isFar ? value - rows[0][0] : value)), size: 1 }));
   const left = new Set(nodes);
   const between = (a, b) => {
     let square = 0;

@@ -36,17 +36,17 @@ import { mergingSteps } from "./working.js";
 /** Walks from a cluster to its nearest, and on to that one's nearest, until two point at each other. Those merge. */
 function nearestNeighbourChain(clusters: Clusters, rows: number, merges: Merges): void {
   const chain: number[] = [];
+  const places = new Int32Array(rows);
   const isGone = new Uint8Array(rows);
   const heights = new Float64Array(rows);
   for (let lowest = 0; lowest < rows - 1; ) {
-    if (chain.length === 0) chain.push(lowest);
+    if (chain.length === 0) places[lowest] = chain.push(lowest) - 1;
     const [last, previous] = [chain[chain.length - 1], chain.at(-2)];
     const nearest = clusters.nearest(last, previous);
     if (nearest !== previous) {
       // Only rounding can lead back to an earlier link. The walk then goes on from there.
-      const earlier = chain.indexOf(nearest);
-      if (earlier < 0) chain.push(nearest);
-      else chain.length = earlier + 1;
+      if (chain[places[nearest]] === nearest) chain.length = places[nearest] + 1;
+      else places[nearest] = chain.push(nearest) - 1;
       continue;
     }
     chain.length -= 2;

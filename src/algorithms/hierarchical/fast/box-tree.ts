@@ -96,11 +96,10 @@ export class BoxTree {
     const { order, shape, slots } = shapeOf(this.#points, members);
     const { lows, scale, levels } = levelsOf(this.#points, order);
     const space = workspace(shape.length, slots, cols);
-    const { kernel, ids, values, nodes, boxes, coarse, origin, reaches } = space;
+    const { kernel, ids, values, nodes, boxes, origin, reaches } = space;
     kernel.prepare(+(this.#linkage === "ward"), this.#norm, cols, scale, levels);
     for (const array of [values, boxes, reaches]) array.fill(Number.NaN);
     ids.fill(EMPTY);
-    coarse.fill(0);
     origin.set(lows);
     for (const [node, { firstSlot, endSlot, child, parent }] of shape.entries())
       nodes.set([firstSlot, endSlot, child, parent], node * NODE_WORDS);

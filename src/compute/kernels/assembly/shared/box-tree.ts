@@ -68,7 +68,9 @@ export function settle(slot: i32, leaf: i32): void {
   for (let column = 0; column < cols; column++) {
     const value = load<f64>(from + column * 8);
     const level = (value - load<f64>(origin + column * 8)) * scale + 0.5;
-    store<i16>(lane + (column >> 1) * PANEL * 4 + (column & 1) * 2, <i32>(level < 0 ? 0 : min(level, topLevel)));
+    const rounded = <i32>(level < 0 ? 0 : min(level, topLevel));
+    const pair = lane + (column >> 1) * PANEL * 4;
+    store<i32>(pair, column & 1 ? load<i32>(pair) | (rounded << 16) : rounded);
     for (let node = leaf; node !== 0; node = nodeAt(node).parent) {
       const box = boxAt(node) + column * 32;
       const low = load<f64>(box);
