@@ -4,7 +4,7 @@ import { LimitError } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
 import { indices } from "../../data/vector.js";
 import { Triangle } from "./fast/triangle.js";
-import { type Clusters, LINKAGES, type Linkage, type LinkageRule } from "./linkages.js";
+import { type Clusters, type Linkage, mergedDistance } from "./linkages.js";
 
 /** Their table takes 1.6 GB. */
 const MAX_ROWS = 20_000;
@@ -25,7 +25,7 @@ export class DistanceTable implements Clusters {
   left: Int32Array;
   readonly #table: Triangle;
   readonly #sizes: Float64Array;
-  readonly #rule: LinkageRule;
+  readonly #linkage: Linkage;
   /** Each cluster's nearest, the lowest in a tie, and the distance to it. It is forgotten when a merge may change it. */
   readonly #nearest: Int32Array;
   readonly #least: Float64Array;
@@ -38,7 +38,7 @@ export class DistanceTable implements Clusters {
     this.left = indices(rows);
     this.#table = new Triangle(rows);
     this.#sizes = new Float64Array(rows).fill(1);
-    this.#rule = LINKAGES[linkage];
+    this.#linkage = linkage;
     this.#nearest = new Int32Array(rows);
     this.#least = new Float64Array(rows).fill(Infinity);
     this.#fromKept = new Float64Array(rows);
@@ -62,7 +62,7 @@ export class DistanceTable implements Clusters {
   merge(gone: number, kept: number): void {
     const place = this.left.indexOf(gone);
     const left = this.left.copyWithin(place, place + 1).subarray(0, -1);
-    const { merged } = this.#rule;
+    const linkage = this.#linkage;
     const between = this.distance(gone, kept);
     const sizes = this.#sizes;
     const nearest = this.#nearest;
@@ -73,7 +73,15 @@ export class DistanceTable implements Clusters {
     this.#table.read(kept, left, fromKept);
     for (let at = 0; at < left.length; at++) {
       const other = left[at];
-      fromKept[at] = merged(fromGone[at], fromKept[at], between, sizes[gone], sizes[kept], sizes[other]);
+      fromKept[at] = mergedDistance(
+        linkage,
+        fromGone[at],
+        fromKept[at],
+        between,
+        sizes[gone],
+        sizes[kept],
+        sizes[other],
+      );
       if (nearest[other] === gone || nearest[other] === kept || fromKept[at] <= least[other]) nearest[other] = UNKNOWN;
     }
     this.#table.write(kept, left, fromKept);

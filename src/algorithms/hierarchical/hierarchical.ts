@@ -82,7 +82,7 @@ function growTree(X: Rows, options: Settings, trace: Trace): MergeTree {
   return merges.toTree();
 }
 
-/** Up to here Ward's linkage uses the textbook's table (4 MB), so that it even breaks ties as SciPy does. */
+/** Up to here Ward's linkage uses the textbook's table (4 MB), where equal distances round as they do in SciPy. */
 const WARD_TABLE_ROWS = 1000;
 
 function clustersOf(space: Space, points: Points, linkage: Linkage): Clusters {

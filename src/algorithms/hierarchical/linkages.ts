@@ -1,33 +1,35 @@
 /** The linkages: how far apart two clusters are, given how far apart their rows are. */
 
-export interface LinkageRule {
-  readonly meaning: string;
-  /**
-   * Lance and Williams's update. When a and b merge, it gives their distance to a third cluster c from the three
-   * distances and the three sizes before the merge.
-   */
-  merged(ac: number, bc: number, ab: number, a: number, b: number, c: number): number;
-}
-
-/** Single linkage needs no table, so its formula serves only the working. Nor does Ward's, on many rows. */
 export const LINKAGES = {
-  single: { meaning: "the least distance between their rows", merged: (ac, bc) => Math.min(ac, bc) },
-  complete: { meaning: "the greatest distance between their rows", merged: (ac, bc) => Math.max(ac, bc) },
-  average: {
-    meaning: "the mean distance between their rows",
-    merged: (ac, bc, _, a, b) => (a * ac + b * bc) / (a + b),
-  },
-  ward: {
-    meaning: "the root of twice the squared error that merging them would add",
-    merged(ac, bc, ab, a, b, c) {
-      // Rounding decides between equal distances, and in this order of operations it decides as in SciPy.
-      const share = 1 / (a + b + c);
-      return Math.sqrt(Math.max(0, (a + c) * share * ac * ac + (b + c) * share * bc * bc - c * share * ab * ab));
-    },
-  },
-} satisfies Record<string, LinkageRule>;
+  single: "the least distance between their rows",
+  complete: "the greatest distance between their rows",
+  average: "the mean distance between their rows",
+  ward: "the root of twice the squared error that merging them would add",
+};
 
 export type Linkage = keyof typeof LINKAGES;
+
+/**
+ * Lance and Williams's update. When clusters a and b merge, it gives their distance to a third, c, from the three
+ * distances and the three sizes before the merge. Single linkage needs no table, so its line serves only the working.
+ */
+export function mergedDistance(linkage: Linkage, ac: number, bc: number, ab: number, a: number, b: number, c: number) {
+  switch (linkage) {
+    case "single":
+      return Math.min(ac, bc);
+    case "complete":
+      // Math.max, without a branch that the processor would guess wrong half the time.
+      return ac * +(ac > bc) + bc * +(ac <= bc);
+    case "average":
+      return (a * ac + b * bc) / (a + b);
+    case "ward": {
+      // Rounding decides between equal distances, and this order of operations follows SciPy's.
+      const share = 1 / (a + b + c);
+      const square = (a + c) * share * ac * ac + (b + c) * share * bc * bc - c * share * ab * ab;
+      return square > 0 ? Math.sqrt(square) : 0;
+    }
+  }
+}
 
 /** The clusters that are left. Each goes by the number of its last row. */
 export interface Clusters {

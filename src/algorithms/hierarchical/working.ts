@@ -61,7 +61,7 @@ function lastMerges(state: HierarchyState): Step[] {
 function startStep({ linkage, metric, rows }: HierarchyState, start: string, labels: Int32Array): Step {
   return {
     kind: "start",
-    title: `${start}. The distance between two clusters is ${LINKAGES[linkage].meaning}`,
+    title: `${start}. The distance between two clusters is ${LINKAGES[linkage]}`,
     facts: { rows: rows.rows, linkage, metric: metricName(metric) },
     snapshot: { labels },
   };
