@@ -18,8 +18,7 @@ export function mergedDistance(linkage: Linkage, ac: number, bc: number, ab: num
     case "single":
       return Math.min(ac, bc);
     case "complete":
-      // Math.max, without a branch that the processor would guess wrong half the time.
-      return ac * +(ac > bc) + bc * +(ac <= bc);
+      return Math.max(ac, bc);
     case "average":
       return (a * ac + b * bc) / (a + b);
     case "ward": {
