@@ -39,6 +39,12 @@ export {
   gradientBoostingRegressor,
 } from "./algorithms/gradient-boosting/index.js";
 export {
+  type AgglomerativeClusteringModel,
+  type AgglomerativeClusteringOptions,
+  agglomerativeClustering,
+  type Dendrogram,
+} from "./algorithms/hierarchical/index.js";
+export {
   type AprioriLevel,
   type AssociationRule,
   apriori,
@@ -69,6 +75,7 @@ export {
   silhouetteSamples,
   silhouetteScore,
 } from "./algorithms/k-means/index.js";
+export { type KMedoidsModel, type KMedoidsOptions, kMedoids } from "./algorithms/k-medoids/index.js";
 export {
   type DistanceFunction,
   type KNeighbors,

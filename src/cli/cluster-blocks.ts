@@ -1,4 +1,5 @@
 /** Clusters, and how their number was chosen, as tables and charts. */
+import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
 import type { ClusterSummary } from "../workflow/auto/cluster-profile.js";
 import type { Scan } from "../workflow/auto/exploration.js";
@@ -7,7 +8,6 @@ import type { Scan } from "../workflow/auto/exploration.js";
 const MOST_ACROSS = 8;
 const MOST_DOWN = 60;
 
-/** With clusters across if they are few, and otherwise down. */
 export function profileTable(clusters: readonly ClusterSummary[], names: readonly string[]): Block {
   const lines = clusters.map(({ cluster, size, profile, shares }) => [
     cluster < 0 ? "noise" : String(cluster),
@@ -16,25 +16,42 @@ export function profileTable(clusters: readonly ClusterSummary[], names: readonl
       Object.hasOwn(shares, name) ? `${profile[name]} (${percent(shares[name])})` : profile[name],
     ),
   ]);
-  const heads = ["cluster", "size", ...names];
-  const title = "Clusters: each column's mean, or its commonest value and that value's share";
-  if (clusters.length <= MOST_ACROSS && names.length > MOST_ACROSS) {
-    const [top, ...rows] = heads.map((head, at) => [
-      head,
-      ...lines.map((line) => (at === 1 ? String(line[at]) : line[at])),
-    ]);
-    const whole = { rows: rows.length, columns: top.length };
-    return { type: "table", title, columns: top.map(String), rows: rows.slice(0, MOST_DOWN), whole };
+  if (lines.length > MOST_DOWN) lines.sort((a, b) => Number(b[1]) - Number(a[1]));
+  return clusterTable(
+    "Clusters: each column's mean, or its commonest value and that value's share",
+    "size",
+    names,
+    lines,
+    "the largest",
+  );
+}
+
+/** Each line is a cluster, a whole number, and a figure for each name. Clusters go across if they are few. */
+export function clusterTable(
+  title: string,
+  count: string,
+  names: readonly string[],
+  lines: readonly Figure[][],
+  picked?: string,
+): Block {
+  const heads = ["cluster", count, ...names];
+  if (lines.length <= MOST_ACROSS && names.length > MOST_ACROSS) {
+    const rows = heads.map((head, at) => [head, ...lines.map((line) => (at === 1 ? String(line[at]) : line[at]))]);
+    return {
+      type: "table",
+      title,
+      columns: rows[0].map(String),
+      rows: rows.slice(1, MOST_DOWN),
+      whole: { rows: heads.length - 1, columns: lines.length + 1 },
+    };
   }
   const width = 2 + 2 * MOST_ACROSS;
-  const shown =
-    lines.length > MOST_DOWN ? lines.sort((a, b) => Number(b[1]) - Number(a[1])).slice(0, MOST_DOWN) : lines;
   return {
     type: "table",
     title,
     columns: heads.slice(0, width),
-    rows: shown.map((line) => line.slice(0, width)),
-    whole: { rows: lines.length, columns: heads.length, noun: "clusters", picked: "the largest" },
+    rows: lines.slice(0, MOST_DOWN).map((line) => line.slice(0, width)),
+    whole: { rows: lines.length, columns: heads.length, noun: "clusters", picked },
   };
 }
 

@@ -1,5 +1,5 @@
 // One of every kind of chart, with the names and numbers that are hardest to fit.
-import { c45, cart } from "orebody";
+import { agglomerativeClustering, c45, cart } from "orebody";
 import { generator } from "../support/data.js";
 
 const QUESTION = "How satisfied were you with the service that you received in the";
@@ -78,6 +78,12 @@ export function gallery() {
         upTo(9, (at) => at / 4 - 1),
       ),
       signed: true,
+    },
+    dendrogram: {
+      kind: "dendrogram",
+      ...agglomerativeClustering()
+        .fit(upTo(90, () => noise(2, 1e9)))
+        .dendrogram(),
     },
     silhouette: { kind: "silhouette", values: noise(90), clusters: upTo(90, (at) => at % 3) },
   };
