@@ -45,6 +45,11 @@ export {
   type Dendrogram,
 } from "./algorithms/hierarchical/index.js";
 export {
+  type IsolationForestModel,
+  type IsolationForestOptions,
+  isolationForest,
+} from "./algorithms/isolation-forest/index.js";
+export {
   type AprioriLevel,
   type AssociationRule,
   apriori,
@@ -102,6 +107,11 @@ export {
   ridge,
 } from "./algorithms/linear-regression/index.js";
 export {
+  type LocalOutlierFactorModel,
+  type LocalOutlierFactorOptions,
+  localOutlierFactor,
+} from "./algorithms/local-outlier-factor/index.js";
+export {
   type LogisticRegressionModel,
   type LogisticRegressionOptions,
   logisticRegression,
@@ -158,6 +168,7 @@ export {
 } from "./algorithms/svm/index.js";
 export { threadStats } from "./compute/threads/pool.js";
 export { type Configuration, configure } from "./compute/threads/settings.js";
+export type { Detector } from "./data/detector.js";
 export * from "./data/index.js";
 export * from "./evaluation/index.js";
 export * from "./workflow/auto/index.js";

@@ -18,7 +18,8 @@ export function scatter(chart: ChartOf<"scatter">, canvas: Canvas): Child[] {
   const { x, y, xLabel, yLabel, groups, shades, diagonal, whole } = chart;
   const drawable = indices(x.length).filter((row) => Number.isFinite(x[row]) && Number.isFinite(y[row]));
   canvas.room.record({ shown: drawable.length, all: x.length, noun: "rows", picked: "those with both values" });
-  const most = MOST_POINTS[canvas.width < NARROW ? "narrow" : "wide"];
+  // Points that were picked for a reason are not sampled again.
+  const most = MOST_POINTS[canvas.width < NARROW && !whole?.picked ? "narrow" : "wide"];
   const count = canvas.room.take(drawable.length, most, { noun: "points", picked: "a random sample", ...whole });
   const rows = Array.from(Random.seeded(0, "scatter").shuffle(drawable, count).subarray(0, count));
 
