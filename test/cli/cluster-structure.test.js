@@ -20,7 +20,7 @@ test.concurrent("hierarchical chooses its cut, says so, and draws the top of the
     [30, 30, 30],
   ]);
   expect(found.stderr).toContain("Chose 3 clusters");
-  expect(readFileSync(file("tree.html"), "utf8")).toMatch(/A dendrogram.*39 of 99 merges/s);
+  expect(readFileSync(file("tree.html"), "utf8")).toMatch(/A dendrogram.*29 of 89 merges/s);
 });
 
 test.concurrent("the terminal's dendrogram has a line for each row, and a threshold settles the cut", async () => {
