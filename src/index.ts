@@ -39,6 +39,12 @@ export {
   gradientBoostingRegressor,
 } from "./algorithms/gradient-boosting/index.js";
 export {
+  type AgglomerativeClusteringModel,
+  type AgglomerativeClusteringOptions,
+  agglomerativeClustering,
+  type Dendrogram,
+} from "./algorithms/hierarchical/index.js";
+export {
   type IsolationForestModel,
   type IsolationForestOptions,
   isolationForest,
@@ -74,6 +80,7 @@ export {
   silhouetteSamples,
   silhouetteScore,
 } from "./algorithms/k-means/index.js";
+export { type KMedoidsModel, type KMedoidsOptions, kMedoids } from "./algorithms/k-medoids/index.js";
 export {
   type DistanceFunction,
   type KNeighbors,
