@@ -59,7 +59,6 @@ export default [
     fileProblem("california-housing.csv", { target: 8, header: true }),
     { regression: true },
   ),
-  // With more classes LightGBM takes shorter steps, and so overfits a small table less in the same rounds.
-  workload("small", "500 x 8", drawn(500, 8, 2)),
+  workload("small", "500 x 8, 3 classes", drawn(500, 8, 3)),
   workload("predict", "200,000 x 30, 100 trees", drawn(20_000, 30, 2, 200_000), { step: "predict", target: 2 }),
 ];

@@ -13,6 +13,7 @@ import type { EncodedLabels, Label, Labels } from "./labels.js";
 import type { FitOptions, Learner, LearnerOf, LearnerTask, Traits } from "./learner.js";
 import { type Entries, type Given, type Parsed, parseOptions } from "./options.js";
 import { profiled } from "./profiling.js";
+import { layoutOf, type RowLayout } from "./row-layout.js";
 import { Trace } from "./trace.js";
 
 /** What `fit` is given, checked and converted. It may share the caller's memory: never write to it or keep it. */
@@ -21,6 +22,8 @@ export type Training<Task extends LearnerTask = LearnerTask, X extends Rows = Ro
   /** Absent if every row counts alike. */
   readonly weights?: Float64Array;
   readonly trace: Trace;
+  /** For a learner with the trait `innerFolds`: what the rows that it holds out must respect. */
+  readonly layout?: RowLayout;
   /** The targets as the user gave them. */
   readonly y?: Labels;
 } & (Task extends "classification"
@@ -151,6 +154,7 @@ function trainingOf(
     ...targets,
     weights: trainingWeights(options, X.rows, consumer),
     trace: new Trace(options),
+    layout: layoutOf(features, options),
   };
 }
 

@@ -78,9 +78,10 @@ export function trainingWeights(
   rows: number,
   { kind, traits }: Consumer,
 ): Float64Array | undefined {
-  const unknown = Object.keys(options ?? {}).find((name) => !FIT_OPTIONS.includes(name));
+  const known = traits.innerFolds ? [...FIT_OPTIONS, "groups", "timeOrdered"] : FIT_OPTIONS;
+  const unknown = Object.keys(options ?? {}).find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    throw new OptionError(`fit has no option ${quote(unknown)}. Its options are ${quoteList(FIT_OPTIONS)}.`, unknown);
+    throw new OptionError(`fit has no option ${quote(unknown)}. Its options are ${quoteList(known)}.`, unknown);
   }
   const given = options?.sampleWeight;
   if (given === undefined) return undefined;

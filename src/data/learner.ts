@@ -23,7 +23,7 @@ export interface Traits {
   readonly scales?: boolean;
   /** It learns only which columns and categories there are, so one batch can fit it. */
   readonly needsOnlyColumns?: boolean;
-  /** It cross-validates inside its fit, so it takes `groups` and `timeOrdered`. */
+  /** It holds rows out inside its fit, so it takes `groups` and `timeOrdered`. */
   readonly innerFolds?: boolean;
   /** The name of an option that was given in the columns' own units, which scaling them would falsify. */
   readonly inOwnUnits?: string;

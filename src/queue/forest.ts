@@ -38,7 +38,8 @@ export async function fitForest(
   checkLearner("fit", learner);
   const fitOptions = parseOptions("fit", v.strictObject({ sampleWeight: foldFitEntries().sampleWeight }), options);
   // What wraps a forest fits it many times over, so it is refused as any other learner is.
-  const forest = learner.traits?.innerFolds ? learner : lastLearner(learner);
+  const forest =
+    learner.traits?.innerFolds && !lastLearner(learner).traits?.innerFolds ? learner : lastLearner(learner);
   if (!isPortable(forest))
     throw new OptionError("A queue carries data, never code, so it cannot fit your own learner or function.");
   const { count: trees, assemble } = requireParts(forest);

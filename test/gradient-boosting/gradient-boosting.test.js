@@ -55,9 +55,9 @@ describe("one stump, as by hand", () => {
 
   test("three classes get a tree each", () => {
     const model = gradientBoosting(oneStump()).fit(X, [..."aabbcc"]);
-    // With p = ⅓, a class's own two rows have G = −4/3 and H = 4/9, and the other four G = 4/3 and H = 8/9.
-    expectClose(flat(model.decisionFunction([[1]]))[0] - Math.log(1 / 3), 3);
-    expectClose(flat(model.decisionFunction([[6]]))[0] - Math.log(1 / 3), -1.5);
+    // With p = ⅓, a class's own two rows have G = −4/3 and H = 3/2 × 4/9, and the other four G = 4/3 and H = 3/2 × 8/9.
+    expectClose(flat(model.decisionFunction([[1]]))[0] - Math.log(1 / 3), 2);
+    expectClose(flat(model.decisionFunction([[6]]))[0] - Math.log(1 / 3), -1);
     expect([model.nIter, model.nTreesPerIteration]).toEqual([1, 3]);
   });
 
@@ -184,7 +184,7 @@ test.each([{}, { loss: "absolute_error" }, { loss: "poisson" }])(
       });
       return model.predict(X).map((value) => value / unit);
     };
-    for (const scale of [2 ** -40, 2 ** 40])
+    for (const scale of [2 ** -200, 2 ** -40, 2 ** 40])
       for (const scaled of [fit(scale, 1), fit(1, scale)]) expectClose(scaled, fit(1, 1), 1e-4);
   },
 );
@@ -257,7 +257,8 @@ test.each([
   [{ loss: "quantile" }, /a quantile needs both/],
   [{ quantile: 0.9 }, /a quantile needs both/],
   [{ loss: "poisson" }, /takes none below 0/],
-  [{}, /overflows/, 1e200],
+  [{}, /Scale them to a spread/, 1e200],
+  [{}, /Scale them to a spread/, 1e-170],
 ])("refuses %j", (options, message, unit = 1) => {
   const { X, y } = mixed(60);
   expect(() =>

@@ -63,7 +63,10 @@ export const adaBoost = defineLearner({
   summary: "Adds one-question trees in turn, each trained with more weight on the rows that the last got wrong.",
   options: adaBoostOptions,
   settle: checkRounds,
-  traits: ({ estimator }: Settings): Traits => ({ ...estimator.traits }),
+  traits: ({ estimator, nIterNoChange }: Settings): Traits => ({
+    ...estimator.traits,
+    ...(nIterNoChange && { innerFolds: true }),
+  }),
   comparedUpTo: Infinity,
   grid: { nEstimators: [50, 200], learningRate: [0.3, 1], "estimator.maxDepth": [1, 3] },
   fit: fitRounds,

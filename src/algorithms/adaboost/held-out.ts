@@ -3,7 +3,7 @@ import type { Training } from "../../data/define-learner.js";
 import { takeRows } from "../../data/frame.js";
 import { matrix } from "../../data/matrix.js";
 import { argMax, gather, sum } from "../../data/vector.js";
-import { setAside } from "../../evaluation/stopping-rows.js";
+import { StoppingRows } from "../../evaluation/stopping-rows.js";
 import { addVotes, type Member, votesOf, type WeightedRows, weightOfMistakes } from "./members.js";
 import type { Settings } from "./options.js";
 
@@ -18,7 +18,7 @@ interface Division {
 export function holdOut(all: Training<"classification">, settings: Settings): Division {
   const { X, classes, codes, weights = new Float64Array(X.rows).fill(1) } = all;
   if (!settings.nIterNoChange) return { training: { X, classes, codes, weights } };
-  const { train, test } = setAside(X, codes, settings.validationFraction, settings.seed);
+  const { train, test } = new StoppingRows(X, codes, all.layout ?? {}, settings.seed).once(settings.validationFraction);
   const [training, heldOut] = [train, test].map((rows) => ({
     X: takeRows(X, rows),
     classes,

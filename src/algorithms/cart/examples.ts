@@ -44,7 +44,7 @@ export function checkedTotal(weights: Float64Array): number {
   throw new DataError(`The weights add up to ${total}. Scale them to a total between 1e-100 and 1e100.`);
 }
 
-function checkSpread(targets: Float64Array): void {
+export function checkSpread(targets: Float64Array): void {
   let spread = 0;
   for (let row = 0; row < targets.length; row++) spread = Math.max(spread, Math.abs(targets[row] - targets[0]));
   if (spread === 0 || isModerate(spread)) return;

@@ -19,6 +19,7 @@ import { defineLearner } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
 import type { Trace } from "../../data/trace.js";
 import { sum } from "../../data/vector.js";
+import { checkedTotal, checkSpread } from "../cart/examples.js";
 import { TREE_TRAITS } from "../trees/model.js";
 import type { Examples } from "./examples.js";
 import { type Booster, withBoosters } from "./fast/booster.js";
@@ -42,6 +43,7 @@ function boost<M extends GradientBoostingModel | GradientBoostingRegressorModel>
   trace: Trace,
   modelOf: (state: BoostedState) => M,
 ): M {
+  if (examples.weights) checkedTotal(examples.weights);
   const trial = trialFor(examples, settings);
   const most = mostRounds(settings, trial.stopsEarly);
   return withBoosters(examples, trial, settings, (own, folds) => {
@@ -79,7 +81,7 @@ function heldOutLoss(boosters: readonly Booster[]): number {
 const ABILITIES = {
   name: "gradient-boosting",
   summary: "Adds small trees in turn, each trained on what those before it still get wrong.",
-  traits: TREE_TRAITS,
+  traits: { ...TREE_TRAITS, innerFolds: true },
   comparedUpTo: Infinity,
   grid: { maxLeafNodes: [4, 12, 31], maxFeatures: [0.4, 1] },
 };
@@ -91,11 +93,11 @@ export const gradientBoosting = defineLearner({
   ...ABILITIES,
   options: classifierOptions,
   fit(training, settings) {
-    const { X, classes, codes, trace } = training;
+    const { X, classes, codes, layout, trace } = training;
     checkDirections(settings, classes.length);
     const weights = withClassWeights(settings.classWeight, training, training.weights);
     const [loss, outputs] = [{ classCount: classes.length }, outputsFor(classes.length)];
-    const examples = { X, classes, targets: Float64Array.from(codes), weights, loss, outputs };
+    const examples = { X, classes, targets: Float64Array.from(codes), weights, layout, loss, outputs };
     return boost(examples, settings, trace, (state) => new GradientBoostingModel({ ...state, classes }));
   },
 });
@@ -107,10 +109,11 @@ export const gradientBoostingRegressor = defineLearner({
   ...ABILITIES,
   options: regressorOptions,
   settle: checkQuantile,
-  fit({ X, targets, weights, trace }, settings) {
+  fit({ X, targets, weights, layout, trace }, settings) {
     const { loss: name, quantile = 0.5 } = settings;
+    checkSpread(targets);
     if (name === "poisson") checkCounts(targets);
-    const examples = { X, targets, weights, loss: { name, quantile }, outputs: 1 };
+    const examples = { X, targets, weights, layout, loss: { name, quantile }, outputs: 1 };
     const link = name === "poisson" ? "log" : "identity";
     return boost(examples, settings, trace, (state) => new GradientBoostingRegressorModel({ ...state, link }));
   },

@@ -35,7 +35,7 @@ export interface Loss {
 /** Where the score is a logarithm, h can be nearly 0, and a step of g / h would overshoot beyond recovery. */
 const LONGEST_LOG_STEP = 3;
 /** Keeps the logarithm finite for a class, or a count, that has no weight. */
-const logOf = (amount: number) => Math.log(Math.max(amount, Number.EPSILON ** 2));
+const logOf = (amount: number) => Math.log(amount > 0 ? amount : Number.EPSILON ** 2);
 
 /** ½(F − y)² */
 const squaredError: Loss = {
@@ -101,7 +101,10 @@ const binomial: Loss = {
   longestStep: LONGEST_LOG_STEP,
 };
 
-/** The same for more classes, each with p in proportion to its e^F. */
+/**
+ * The same for more classes, each with p in proportion to its e^F. The K trees of a round each step as if the other
+ * scores stood still, and together they overshoot by K / (K − 1), so h is raised by that (Friedman's Algorithm 6).
+ */
 const multinomial: Loss = {
   baseline(targets, weights, outputs) {
     const totals = new Float64Array(outputs);
@@ -111,6 +114,7 @@ const multinomial: Loss = {
   },
   needsPowers: true,
   derivatives({ rows, outputs, targets, pairs }, start, end) {
+    const overshoot = outputs / Math.max(outputs - 1, 1);
     const totals = new Float64Array(end - start);
     for (let output = 0; output < outputs; output++) {
       for (let row = 0, at = 2 * (output * rows + start); row < totals.length; row++, at += 2) totals[row] += pairs[at];
@@ -119,7 +123,7 @@ const multinomial: Loss = {
       for (let row = 0, at = 2 * (output * rows + start); row < totals.length; row++, at += 2) {
         const p = pairs[at] / totals[row];
         pairs[at] = p;
-        pairs[at + 1] = p * (1 - p);
+        pairs[at + 1] = overshoot * p * (1 - p);
       }
     }
     for (let row = start; row < end; row++) pairs[2 * (targets[row] * rows + row)] -= 1;

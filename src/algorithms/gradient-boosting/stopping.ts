@@ -1,24 +1,26 @@
 /** When to stop. Every round lowers the loss on the training rows, so only other rows can show that it has begun to fit noise. */
 import { indices } from "../../data/vector.js";
 import { DEFAULT_FOLDS, type Fold } from "../../evaluation/splits.js";
-import { setAside, setAsideInTurn } from "../../evaluation/stopping-rows.js";
+import { StoppingRows } from "../../evaluation/stopping-rows.js";
 import type { Examples } from "./examples.js";
 import type { Settings } from "./options.js";
 
 const HELD_OUT_SHARE = 0.1;
 /** A tenth of a smaller table is too few rows to judge by, and too many to lose. */
 const SMALL_TABLE = 2000;
+/** The same goes for a tenth of fewer groups than this. */
+const FEW_GROUPS = 50;
 
 export interface Trial {
   /** The rows that the model learns from, and any that it is judged on. */
   readonly own: Fold;
-  /** For a small table: folds that are boosted in step with the model, and judged in its place. */
+  /** Where no rows can be spared: folds that are boosted in step with the model, and judged in its place. */
   readonly folds: readonly Fold[];
   readonly stopsEarly: boolean;
 }
 
 /** Rows of weight 0 take no part. */
-export function trialFor({ X, targets, weights, loss }: Examples, settings: Settings): Trial {
+export function trialFor({ X, targets, weights, layout = {}, loss }: Examples, settings: Settings): Trial {
   const { earlyStopping, validationFraction, seed } = settings;
   const weighty = (rows: Int32Array) => (weights ? rows.filter((row) => weights[row] > 0) : rows);
   const usable = (folds: Fold[]) =>
@@ -28,11 +30,14 @@ export function trialFor({ X, targets, weights, loss }: Examples, settings: Sett
   const all = { train: weighty(indices(X.rows)), test: new Int32Array(0) };
   if (earlyStopping === false || all.train.length < 2) return { own: all, folds: [], stopsEarly: false };
   const codes = "classCount" in loss ? Int32Array.from(targets) : new Int32Array(X.rows);
-  if (validationFraction === undefined && all.train.length < SMALL_TABLE) {
-    const folds = usable(setAsideInTurn(X, codes, DEFAULT_FOLDS, seed));
-    return { own: all, folds, stopsEarly: folds.length > 0 };
-  }
-  const [own = all] = usable([setAside(X, codes, validationFraction ?? HELD_OUT_SHARE, seed)]);
+  const rows = new StoppingRows(X, codes, layout, seed);
+  const share = validationFraction ?? HELD_OUT_SHARE;
+  const isSmall = validationFraction === undefined && (all.train.length < SMALL_TABLE || rows.units < FEW_GROUPS);
+  const judgedBy = (folds: Fold[]) => ({ own: all, folds, stopsEarly: folds.length > 0 });
+  // The latest rows are the most like those to come, so the model must learn from them too.
+  if (layout.timeOrdered) return judgedBy(usable(rows.latest(share, isSmall ? DEFAULT_FOLDS : 1)));
+  if (isSmall) return judgedBy(usable(rows.inTurn(DEFAULT_FOLDS)));
+  const [own = all] = usable([rows.once(share)]);
   return { own, folds: [], stopsEarly: own !== all };
 }
 

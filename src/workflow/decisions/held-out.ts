@@ -4,10 +4,10 @@ import { DataError } from "../../data/errors.js";
 import { type Features, rowCount } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
+import { gapOf, type RowLayout } from "../../data/row-layout.js";
 import { gather } from "../../data/vector.js";
 import { DEFAULT_FOLDS, type Fold, timeSeriesSplit } from "../../evaluation/splits.js";
 import { foldedData } from "../validation/cross-validate.js";
-import type { RowLayout } from "../validation/inner-folds.js";
 import { type OutOfFold, TestedRows } from "../validation/out-of-fold.js";
 import { crossTrials, type Procedure, throwFirstError } from "../validation/plan.js";
 import { runHere } from "../validation/run-here.js";
@@ -15,6 +15,8 @@ import type { FoldFitOptions } from "../validation/settings.js";
 
 export interface HeldOut {
   readonly folds: readonly Fold[];
+  /** What the folds respect, whether it was given or follows from `cv`. */
+  readonly layout: RowLayout;
   readonly answers: OutOfFold;
   /** For each of `answers.rows`: its position in the classes, or its target. */
   readonly truth: Int32Array | Float64Array;
@@ -28,7 +30,7 @@ export function holdOut(learner: Learner, X: Features, y: Labels, options: FoldF
 /** A splitter does exactly what it says. A number of folds follows the time order, if there is one. */
 function foldsFor(rows: number, { cv, timeOrdered }: FoldFitOptions & RowLayout): FoldFitOptions["cv"] {
   if (!timeOrdered || typeof cv === "object") return cv;
-  const gap = timeOrdered === true ? 0 : timeOrdered.gap;
+  const gap = gapOf({ timeOrdered });
   const nSplits = cv ?? Math.max(2, Math.min(DEFAULT_FOLDS, rows - gap - 1));
   return timeSeriesSplit({ nSplits, gap, testSize: Math.max(1, Math.floor((rows - gap) / (nSplits + 1))) });
 }
@@ -44,5 +46,6 @@ function* holdingOut(learner: Learner, X: Features, y: Labels, options: FoldFitO
 
   throwFirstError(outcomes);
   const answers = tested.answers(outcomes, learner.task, data.classes);
-  return { folds, answers, truth: gather(data.y, tested.rows), weights };
+  const layout = { groups: data.groups, timeOrdered: data.timeOrdered };
+  return { folds, layout, answers, truth: gather(data.y, tested.rows), weights };
 }

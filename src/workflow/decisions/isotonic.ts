@@ -26,7 +26,7 @@ export function fitIsotonic({ thresholds, positives, negatives }: Sweep, rows: n
     let low = thresholds[at];
     let positive = positives[at] - positives[at - 1];
     let weight = positive + (negatives[at] - negatives[at - 1]);
-    for (let before = blocks.at(-1); before && before.positive * weight >= positive * before.weight; ) {
+    for (let before = blocks.at(-1); before && before.positive / before.weight >= positive / weight; ) {
       low = before.low;
       positive += before.positive;
       weight += before.weight;

@@ -3,7 +3,6 @@
  * answers that rows got while held out, and is then put on a model that was fitted on them all. That costs a fit for
  * each fold, and one more.
  */
-import * as v from "valibot";
 import { learner } from "../../data/define-learner.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
@@ -12,11 +11,12 @@ import { rowCount } from "../../data/frame.js";
 import { trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
 import type { FitOptions, Fitted, Learner } from "../../data/learner.js";
-import { described, either, flag, integer, option, parseOptions, seedOption } from "../../data/options.js";
+import { option, seedOption } from "../../data/options.js";
+import { layoutOf } from "../../data/row-layout.js";
 import { Trace } from "../../data/trace.js";
 import { pipeline } from "../preprocessing/pipeline.js";
 import { describeFolds, type FoldSettings, foldEntries } from "../validation/folds.js";
-import { layoutOf, originOf, rewrappers } from "../validation/inner-folds.js";
+import { originOf, rewrappers } from "../validation/inner-folds.js";
 import type { OutOfFold } from "../validation/out-of-fold.js";
 import { checkLearner } from "../validation/settings.js";
 import { type HeldOut, holdOut } from "./held-out.js";
@@ -66,9 +66,7 @@ export function wrap<Options extends FoldChoice, M extends Fitted>(
   const traits = { ...inner.traits, innerFolds: true };
 
   const fitWithAnswers: Fit = (X, y, given = {}) => {
-    const { groups: _, timeOrdered, ...usual } = given;
-    const sampleWeight = trainingWeights(usual, rowCount(X), { kind: inner.kind, traits });
-    checkTimeOrdered(timeOrdered);
+    const sampleWeight = trainingWeights(given, rowCount(X), { kind: inner.kind, traits });
     decision.check?.(y, settings);
     const trace = new Trace(given);
     const theirs: FoldChoice = inner.options;
@@ -86,11 +84,12 @@ export function wrap<Options extends FoldChoice, M extends Fitted>(
     const whole = origin.steps.length > 0 ? pipeline(...origin.steps, inner) : inner;
     const { cv, seed } = settings;
     const heldOut = holdOut(whole, origin.X, y, {
-      ...{ cv, seed, sampleWeight, ...layoutOf(origin.X, given) },
+      ...{ cv, seed, sampleWeight, ...layoutOf(X, given) },
       onProgress: (share) => trace.progress(share * FOLDS_SHARE),
     });
     const onProgress = (share: number) => trace.progress(1 - (1 - share) * (1 - FOLDS_SHARE));
-    const model = inner.fit(X, y, { ...(inner.traits?.innerFolds && given), sampleWeight, onStep, onProgress });
+    const forItsFolds = inner.traits?.innerFolds && { ...given, ...heldOut.layout };
+    const model = inner.fit(X, y, { ...forItsFolds, sampleWeight, onStep, onProgress });
     trace.step(() => ({
       kind: "heldOut",
       title: `Fit it again in ${counted(heldOut.folds.length, "fold")}, to answer rows that it has not seen`,
@@ -110,9 +109,4 @@ export function wrap<Options extends FoldChoice, M extends Fitted>(
     });
   }
   return made;
-}
-
-function checkTimeOrdered(timeOrdered: unknown): void {
-  const gap = described(v.strictObject({ gap: integer({ min: 0 }) }), "{ gap }");
-  parseOptions("fit", v.strictObject({ timeOrdered: v.optional(either(flag(), gap)) }), { timeOrdered });
 }

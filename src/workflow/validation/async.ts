@@ -12,6 +12,7 @@ import type { Features } from "../../data/frame.js";
 import type { Label, Labels } from "../../data/labels.js";
 import type { FitOptions, Fitted, Learner, ModelFor } from "../../data/learner.js";
 import { described, parseOptions } from "../../data/options.js";
+import { layoutOf } from "../../data/row-layout.js";
 import { type Call, fitOf, packCall, procedureOf, reviveResult } from "./background/calls.js";
 import { withBackgroundThread } from "./background/lend-thread.js";
 import type { Controls } from "./background/thread.js";
@@ -25,7 +26,6 @@ import type {
 } from "./cross-validate.js";
 import type { RepeatedSearch, RepeatOptions } from "./experiment.js";
 import { describeFolds, type FoldSettings } from "./folds.js";
-import { layoutOf } from "./inner-folds.js";
 import { conduct, type Outcome, type Plan } from "./plan.js";
 import { isPortable } from "./portable.js";
 import type { RandomSearchOptions, Searchable, SearchOptions, SearchResult } from "./search.js";

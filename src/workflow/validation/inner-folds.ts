@@ -1,24 +1,7 @@
-/**
- * What a learner that cross-validates inside its own fit must be told, if its folds are not to leak: which rows belong
- * together, whether they are in time order, and which steps came before it.
- */
+/** What a learner that cross-validates inside its own fit is told of the steps that came before it. */
 import type { Features } from "../../data/frame.js";
 import type { FitOptions, Learner } from "../../data/learner.js";
-
-export type RowLayout = Pick<FitOptions, "groups" | "timeOrdered">;
-
-const layouts = new WeakMap<object, RowLayout>();
-
-/** From now on, any fit on this very X follows the layout unless it is given another. */
-export function laidOut<F extends Features>(X: F, layout: RowLayout): F {
-  layouts.set(X, layout);
-  return X;
-}
-
-export function layoutOf(X: Features, given: RowLayout = {}): RowLayout {
-  const { groups, timeOrdered } = (given.groups ?? given.timeOrdered) === undefined ? (layouts.get(X) ?? {}) : given;
-  return { groups, timeOrdered };
-}
+import { layoutOf } from "../../data/row-layout.js";
 
 /** The rows before any step saw them, and the steps, which each inner fold fits again. */
 export interface Origin {
@@ -36,7 +19,8 @@ export function originOf(X: Features, options?: FitOptions): Origin {
 export function afterSteps(last: Learner, X: Features, steps: readonly Learner[], options?: FitOptions) {
   if (!last.traits?.innerFolds) return options;
   const earlier = originOf(X, options);
-  return { ...options, [ORIGIN]: { X: earlier.X, steps: [...earlier.steps, ...steps] } } as FitOptions;
+  const origin = { X: earlier.X, steps: [...earlier.steps, ...steps] };
+  return { ...options, ...layoutOf(X, options), [ORIGIN]: origin } as FitOptions;
 }
 
 /** Each learner that wraps the one in its option `learner`, with the way to wrap another alike. */
