@@ -1,4 +1,4 @@
-/** Which of the user's columns each prepared column comes from, so that contributions can be given in the user's. */
+/** How each prepared column stands to the user's, so that contributions and coefficients can be given in the user's. */
 import { DataError } from "./errors.js";
 import type { Features } from "./frame.js";
 import type { Matrix } from "./matrix.js";
@@ -6,20 +6,26 @@ import { inputSchema, keptColumns } from "./narrowing.js";
 import type { Schema } from "./schema.js";
 import type { SparseMatrix } from "./sparse.js";
 
-/** The position of the one user's column that a column is a function of, or else how it mixes several. */
-export type Origin = number | Mixed;
+/** The column holds (x - center) / scale, for an x that is as the user gave it or as a step made it. */
+export interface Origin {
+  /** The position of the one user's column that x is a function of, or else how it mixes several. */
+  readonly source: number | Mixed;
+  readonly center: number;
+  readonly scale: number;
+  /** What x counts, where the column's name does not say. */
+  readonly units?: string;
+  /** The column whose category x marks with a 1. */
+  readonly category?: string;
+}
+
+/** A function, since sparse rows may have millions of columns. */
 export type OriginOf = (column: number) => Origin;
 
 export interface Mixed {
   /** The kind of the step that mixed them. */
   readonly by: string;
-  /** If all the steps since have been linear too, the column is `offset + slope × component`. */
-  readonly linear?: {
-    readonly mix: LinearMix;
-    readonly component: number;
-    readonly slope: number;
-    readonly offset: number;
-  };
+  /** Present if x is one component of a linear mix. */
+  readonly linear?: { readonly mix: LinearMix; readonly component: number };
 }
 
 /** Component k is Σ weights[k, j] (rows[j] - means[j]). */
@@ -30,8 +36,8 @@ export interface LinearMix {
   readonly origins: readonly Origin[];
 }
 
+/** Some columns, and the origin of each. In a model's options, `schema` is that of the user's columns instead. */
 export interface Origins {
-  /** The user's columns. */
   readonly schema: Schema;
   readonly originOf: OriginOf;
 }
@@ -49,21 +55,28 @@ export interface TellsOrigins {
 
 /** The user's columns, and the origin of each column that a model with this state's schema has figures for. */
 export function originsFor(own: Schema, given: Origins | undefined): { schema: Schema; origins: Origin[] } {
-  const { schema, originOf } = given ?? { schema: inputSchema(own), originOf: (column: number) => column };
+  const { schema, originOf } = given ?? { schema: inputSchema(own), originOf: unscaled };
   return { schema, origins: Array.from(keptColumns(own), (column) => originOf(column)) };
 }
 
-/** The origin of any function of these columns: their own, if they all come from one of the user's. */
-export function commonOrigin(origins: readonly Origin[], by: string): Origin {
-  const [first] = origins;
-  return typeof first === "number" && origins.every((origin) => origin === first) ? first : { by };
+export function unscaled(source: Origin["source"]): Origin {
+  return { source, center: 0, scale: 1 };
+}
+
+/** The origin of a new column that is any function of this one. */
+export function madeFrom({ source }: Origin): Origin {
+  return unscaled(typeof source === "number" ? source : { by: source.by });
+}
+
+/** The source of any function of these columns: their own, if they all come from one of the user's. */
+export function commonSource(origins: readonly Origin[], by: string): Origin["source"] {
+  const first = origins.at(0)?.source;
+  return typeof first === "number" && origins.every(({ source }) => source === first) ? first : { by };
 }
 
 /** The origin of `(column - center) / scale`. */
 export function rescaledOrigin(origin: Origin, center: number, scale: number): Origin {
-  if (typeof origin === "number" || !origin.linear) return origin;
-  const { slope, offset } = origin.linear;
-  return { ...origin, linear: { ...origin.linear, slope: slope / scale, offset: (offset - center) / scale } };
+  return { ...origin, center: origin.center + origin.scale * center, scale: origin.scale * scale };
 }
 
 export function mixedColumnsError({ by }: Mixed): DataError {

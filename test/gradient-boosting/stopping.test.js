@@ -31,7 +31,7 @@ function visits(people, each) {
   return { X, y, groups };
 }
 
-const FEW_ROUNDS = 8;
+const FEW_ROUNDS = 15;
 const booster = gradientBoosting({ maxIter: 30 });
 
 test.each([

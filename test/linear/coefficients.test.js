@@ -68,6 +68,28 @@ test.each([
   }
 });
 
+test("they give the predictions through date parts, target encoding, gaps and words", () => {
+  const rows = Array.from({ length: 900 }, (_, at) => ({
+    day: new Date((19_000 + at) * DAY),
+    shop: `s${at % 150}`,
+    size: at % 11 ? 1000 + ((at * 37) % 101) : null,
+    note: `it was a very ${at % 4 ? "quiet" : "busy"} day in shop number ${at}`,
+  }));
+  const sales = rows.map(
+    ({ day, size }, at) => 9 * (day.getUTCDay() === 6) + (at % 150) / 9 + (size ?? 1050) / 7 + at / 99 + 8 * !(at % 4),
+  );
+  const model = autoPipeline(ridge(), { text: ["note"] }).fit(rows, sales);
+  const { features, coef } = coefficients(model);
+  const of = (name) => coef.data[features.indexOf(name)];
+  const [row] = rows.slice(1);
+  const rise = (change) => model.predict([{ ...row, ...change }])[0] - model.predict([row])[0];
+  expect(rise({ size: row.size + 1 })).toBeCloseTo(of("size"), 9);
+  expect(rise({ day: new Date(+row.day + 7 * DAY) })).toBeCloseTo(7 * of("day (days)"), 9);
+  // Shops 75 apart differ by 75 / 9 in their mean target.
+  expect(rise({ shop: "s76" }) / of("shop (mean target)")).toBeGreaterThan(4);
+  expect(rise({ shop: "s76" }) / of("shop (mean target)")).toBeLessThan(13);
+});
+
 test("an odds ratio is what one more unit does to the odds", () => {
   const model = autoPipeline(logisticRegression()).fit(people, labels(2));
   const { features, classes, oddsRatios } = coefficients(model);

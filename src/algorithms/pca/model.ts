@@ -8,7 +8,7 @@ import { checkCells, predictionFrame, predictionRows } from "../../data/input.js
 import { columnOf, type Matrix, matrix, rowOf, transpose } from "../../data/matrix.js";
 import { FeatureModel } from "../../data/model.js";
 import { keptColumns, widen, widenVector } from "../../data/narrowing.js";
-import { commonOrigin, type OriginOf, type WithOrigins } from "../../data/origins.js";
+import { commonSource, type OriginOf, unscaled, type WithOrigins } from "../../data/origins.js";
 import { columnNames, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
@@ -98,9 +98,9 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     const origins = Array.from(keptColumns(schema), (column) => originOf(column));
     const rows = predictionRows(X, schema, consumerOf(this.kind));
     const mix = { weights: this.#scaledComponents(whitening), means, rows, origins };
-    const common = commonOrigin(origins, this.kind);
+    const common = commonSource(origins, this.kind);
     const componentOrigin = (component: number) =>
-      typeof common === "number" ? common : { ...common, linear: { mix, component, slope: 1, offset: 0 } };
+      unscaled(typeof common === "number" ? common : { ...common, linear: { mix, component } });
     return { output: this.transform(X), originOf: componentOrigin };
   }
 

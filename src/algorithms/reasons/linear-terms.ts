@@ -20,7 +20,7 @@ import { DataError } from "../../data/errors.js";
 import type { Rows } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
-import { type LinearMix, mixedColumnsError, type Origin, originsFor } from "../../data/origins.js";
+import { type LinearMix, mixedColumnsError, originsFor } from "../../data/origins.js";
 import type { Schema } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
@@ -52,7 +52,9 @@ export function linearContributions(
   const [plane, sign] = classes?.length === 2 && coef.rows === 1 ? [0, 2 * code - 1] : [code, 1];
   const weights = rowOf(coef, plane).map((weight) => sign * weight);
   const { parts, shift } = carriedBack({ weights, means, rows, origins });
-  const uses = parts.flatMap((part) => part.origins.filter((origin) => typeof origin === "number"));
+  const uses = parts.flatMap((part) =>
+    part.origins.flatMap(({ source }) => (typeof source === "number" ? source : [])),
+  );
   const { listed, placeOf } = listFeatures(schema, uses);
   const values = matrix(rows.rows, listed.features.length);
   for (const part of parts) addTerms(values, part, placeOf);
@@ -66,14 +68,14 @@ function carriedBack(terms: Terms): { parts: Terms[]; shift: number } {
   let shift = 0;
   for (const { weights, means, origins } of parts) {
     const earlier = new Map<LinearMix, Float64Array>();
-    for (const [column, origin] of origins.entries()) {
-      if (typeof origin === "number") continue;
-      if (!origin.linear) throw mixedColumnsError(origin);
-      const { mix, component, slope, offset } = origin.linear;
+    for (const [column, { source, center, scale }] of origins.entries()) {
+      if (typeof source === "number") continue;
+      if (!source.linear) throw mixedColumnsError(source);
+      const { mix, component } = source.linear;
       const carried = earlier.get(mix) ?? new Float64Array(mix.weights.cols);
       earlier.set(mix, carried);
-      addMultiple(carried, weights[column] * slope, rowOf(mix.weights, component));
-      shift += weights[column] * (offset - means[column]);
+      addMultiple(carried, weights[column] / scale, rowOf(mix.weights, component));
+      shift -= weights[column] * (center / scale + means[column]);
     }
     for (const [mix, carried] of earlier) parts.push({ ...mix, weights: carried });
   }
@@ -81,7 +83,7 @@ function carriedBack(terms: Terms): { parts: Terms[]; shift: number } {
 }
 
 function addTerms(values: Matrix, { weights, means, rows, origins }: Terms, placeOf: (column: number) => number): void {
-  const places = Int32Array.from(origins, (origin: Origin) => (typeof origin === "number" ? placeOf(origin) : -1));
+  const places = Int32Array.from(origins, ({ source }) => (typeof source === "number" ? placeOf(source) : -1));
   // A sparse row starts from the terms of a row of zeros.
   const ofZeros = isSparse(rows) ? new Float64Array(values.cols) : undefined;
   for (const [column, place] of places.entries()) {

@@ -57,9 +57,9 @@ export function treeContributions(
 ): Contributions {
   const { code, about } = chosenClass(kind, state.classes, options);
   const { schema, origins } = originsFor(state.schema, options?.origins);
-  const sources = origins.map((origin) => {
-    if (typeof origin !== "number") throw mixedColumnsError(origin);
-    return origin;
+  const sources = origins.map(({ source }) => {
+    if (typeof source !== "number") throw mixedColumnsError(source);
+    return source;
   });
   const { listed, placeOf } = listFeatures(schema, sources);
   const players = Int32Array.from(sources, placeOf);

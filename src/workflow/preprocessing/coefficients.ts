@@ -1,14 +1,17 @@
 /** A linear model's coefficients in the units of the columns that its pipeline was given. */
 import { LinearModel, planeClasses } from "../../algorithms/linear/model.js";
 import { OptionError } from "../../data/errors.js";
+import { frame } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
-import type { Fitted } from "../../data/learner.js";
+import type { Fitted, Transformer } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { keptColumns } from "../../data/narrowing.js";
-import { columnAt } from "../../data/schema.js";
+import { type OriginOf, unscaled } from "../../data/origins.js";
+import { columnAt, type Schema } from "../../data/schema.js";
+import { emptySparse } from "../../data/sparse.js";
 import { DecisionModel } from "../decisions/model.js";
 import { PipelineModel } from "./pipeline.js";
-import { unitsAfter } from "./units.js";
+import { matchedTo, throughSteps } from "./through-step.js";
 
 export interface Coefficients {
   /** Such as "age", "sex=male" for a category's 0/1 column, or "start (days)" for a date. */
@@ -45,24 +48,24 @@ export function coefficients(model: Fitted): Coefficients {
     throw new OptionError("coefficients needs a fitted linear model, alone or at the end of a pipeline.");
   }
   const { schema, coef: scaled } = (final as LinearModel).state;
-  const unitOf = unitsAfter(steps);
-  const columns = Array.from(keptColumns(schema), (position, at) => {
-    const column = columnAt(schema, at);
-    return { name: column.name, ...unitOf(position, column) };
-  });
+  const originOf = originsAfter(steps, final.schema);
+  const columns = Array.from(keptColumns(schema), (position, at) => ({
+    name: columnAt(schema, at).name,
+    ...originOf(position),
+  }));
   const coef = matrix(
     scaled.rows,
     scaled.cols,
     scaled.data.map((value, at) => value / columns[at % scaled.cols].scale),
   );
   const intercept = final.intercept.map((level, plane) =>
-    columns.reduce((rest, { centre }, at) => rest - coef.data[plane * coef.cols + at] * centre, level),
+    columns.reduce((rest, { center }, at) => rest - coef.data[plane * coef.cols + at] * center, level),
   );
   const firstOf = new Map(columns.map(({ category }, at) => [category, at] as const).reverse());
   const firsts = columns.map(({ category }) => (category === undefined ? undefined : firstOf.get(category)));
   const { classes } = final as Fitted;
   return {
-    features: columns.map(({ name, note }) => (note ? `${name} (${note})` : name)),
+    features: columns.map(({ name, units }) => (units ? `${name} (${units})` : name)),
     ...(classes && { classes: planeClasses(classes.length).map((code) => classes[code]) }),
     coef,
     intercept,
@@ -70,6 +73,19 @@ export function coefficients(model: Fitted): Coefficients {
     ...(final.scoresAreLogOdds && { oddsRatios: oddsRatiosOf(coef, firsts) }),
     scaled,
   };
+}
+
+/** A date is held in milliseconds since 1970. */
+const DAYS = { scale: 1 / 86_400_000, units: "days" };
+
+/** Follows the columns, with no rows, from the last step that makes all of its own and says nothing of how. */
+function originsAfter(all: readonly Transformer[], last: Schema): OriginOf {
+  const steps = all.slice(all.findLastIndex((step) => !("withOrigins" in step)) + 1);
+  const schema = steps.at(0)?.schema ?? last;
+  const originOf = (at: number) => ({ ...unscaled(at), ...(schema.columns?.[at].type === "date" && DAYS) });
+  const isNarrowed = steps.some((step) => Reflect.get(step, "state")?.schema?.narrowed) && !schema.columns;
+  const none = isNarrowed ? emptySparse(0, schema.width, 0) : frame(matrix(0, schema.width), schema);
+  return matchedTo(last, throughSteps(steps, none, { schema, originOf }).columns);
 }
 
 function oddsRatiosOf({ rows, cols, data }: Matrix, firsts: readonly (number | undefined)[]): Matrix {
@@ -84,9 +100,13 @@ function oddsRatiosOf({ rows, cols, data }: Matrix, firsts: readonly (number | u
   );
 }
 
-function partsOf(model: Fitted): { steps: Fitted[]; final: Fitted } {
+function partsOf(model: Fitted): { steps: Transformer[]; final: Fitted } {
   if (model instanceof DecisionModel) return partsOf(model.inner);
   if (!(model instanceof PipelineModel)) return { steps: [], final: model };
   const { steps, final } = partsOf(model.final);
-  return { steps: [...model.steps, ...steps], final };
+  return { steps: [...model.steps.flatMap(stepsIn), ...steps], final };
+}
+
+function stepsIn(step: Transformer): Transformer[] {
+  return step instanceof PipelineModel ? [...step.steps, step.final].flatMap(stepsIn) : [step];
 }

@@ -58,7 +58,7 @@ export function columnTransformer(
     const rest = indices(source.cols).filter((at) => !taken.has(at));
     if (options.remainder === "passthrough" && rest.length > 0) parts.push({ positions: rest });
     if (parts.length === 0) throw new DataError("columnTransformer has no column left to give.");
-    return new ColumnTransformer({ ...asStepsReadThem(source.schema, parts), dense: options.dense });
+    return new ColumnTransformer({ ...asStepsReadThem(source.schema, parts), dense: options.dense, keepsNames: true });
   };
   const fit = (X: Features, y?: Labels, fitOptions?: FitOptions): ColumnTransformer =>
     fitWith(X, fitOptions, (step, columns, weights) => fitStep(step, columns, y, weights));
@@ -87,6 +87,8 @@ interface TransformerState {
   readonly schema: Schema;
   readonly parts: readonly Part[];
   readonly dense: boolean;
+  /** Absent in version 1, whose later steps know the first of two namesakes by the plain name. */
+  readonly keepsNames?: true;
 }
 
 /** A step may read a column as text or know more categories; named columns that no step reads are not asked for. */
@@ -146,7 +148,7 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
       const block = known[at] ?? (step ? step.transform(take()) : take());
       return weight ? weighted(block, weight) : block;
     });
-    this.#outputSchema ??= stackedSchema(blocks, this.schema.named);
+    this.#outputSchema ??= stackedSchema(blocks, this.schema.named, this.state.keepsNames && this.#inputSchemas);
     const sparse = !this.state.dense && blocks.some(isSparse) && isAllNumeric(this.#outputSchema);
     return (sparse ? stackSparse : stackDense)(blocks, this.#outputSchema);
   }
@@ -155,7 +157,12 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
 export function columnTransformerFormat() {
   const part = v.strictObject({ positions: savedInts, step: v.optional(savedStep()), weight: v.optional(savedNumber) });
   const state = v.pipe(
-    v.strictObject({ schema: savedSchema, parts: v.pipe(v.array(part), v.nonEmpty()), dense: v.boolean() }),
+    v.strictObject({
+      schema: savedSchema,
+      parts: v.pipe(v.array(part), v.nonEmpty()),
+      dense: v.boolean(),
+      keepsNames: v.optional(v.literal(true)),
+    }),
     v.check(
       ({ schema, parts }) => parts.every(({ positions }) => allWithin(positions, 0, schema.width)),
       "a column is out of range",

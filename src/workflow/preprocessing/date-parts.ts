@@ -8,7 +8,7 @@ import { predictionFrame } from "../../data/input.js";
 import { columnOf, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, described, option } from "../../data/options.js";
-import type { OriginOf, WithOrigins } from "../../data/origins.js";
+import { madeFrom, type OriginOf, type WithOrigins } from "../../data/origins.js";
 import { columnPositions } from "../../data/reshape.js";
 import { savedCount, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnAt, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
@@ -101,7 +101,7 @@ export class DateParts extends FeatureModel<PartsState> {
     } = this.state;
     return {
       output: this.transform(X),
-      originOf: (column) => originOf(column < width ? column : added[column - width].column),
+      originOf: (column) => (column < width ? originOf(column) : madeFrom(originOf(added[column - width].column))),
     };
   }
 

@@ -6,7 +6,7 @@ import { predictionFrame } from "../../data/input.js";
 import { matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, integer, option } from "../../data/options.js";
-import type { Origin, OriginOf, WithOrigins } from "../../data/origins.js";
+import { madeFrom, type OriginOf, type WithOrigins } from "../../data/origins.js";
 import { savedFloats, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, isNumeric, type Schema, schemaOf } from "../../data/schema.js";
 import { ANY_COLUMNS } from "./step.js";
@@ -54,8 +54,7 @@ export class Discretizer extends FeatureModel<{ readonly schema: Schema; readonl
   }
 
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
-    const binnedOrigin = (origin: Origin) => (typeof origin === "number" ? origin : { by: origin.by });
-    return { output: this.transform(X), originOf: (column) => binnedOrigin(originOf(column)) };
+    return { output: this.transform(X), originOf: (column) => madeFrom(originOf(column)) };
   }
 
   transform(X: Features): Frame {

@@ -6,7 +6,7 @@ import { predictionFrame } from "../../data/input.js";
 import { columnOf, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { integer, option } from "../../data/options.js";
-import type { OriginOf, WithOrigins } from "../../data/origins.js";
+import { madeFrom, type OriginOf, type WithOrigins } from "../../data/origins.js";
 import { allWithin, savedInts, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
 import { indices, sum } from "../../data/vector.js";
@@ -95,10 +95,10 @@ export class OneHotEncoder extends FeatureModel<EncoderState> {
   }
 
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
-    const sources = columnsOf(this.schema).flatMap(({ levels }, at) =>
-      levels ? Array.from(this.state.kept[at], () => at) : at,
+    const origins = columnsOf(this.schema).flatMap(({ name, levels }, at) =>
+      levels ? Array.from(this.state.kept[at], () => ({ ...madeFrom(originOf(at)), category: name })) : originOf(at),
     );
-    return { output: this.transform(X), originOf: (column) => originOf(sources[column]) };
+    return { output: this.transform(X), originOf: (column) => origins[column] };
   }
 
   #tooLarge(rows: number): LimitError {

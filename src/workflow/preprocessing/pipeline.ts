@@ -20,13 +20,13 @@ import {
   type Wrapping,
 } from "../../data/learner.js";
 import { Model, modelFormat } from "../../data/model.js";
-import type { OriginOf, WithOrigins } from "../../data/origins.js";
+import { type OriginOf, unscaled, type WithOrigins } from "../../data/origins.js";
 import { asOwnInput, type OwnInput, ownInputOf, savedOwnInput } from "../../data/own-input.js";
 import type { Schema } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
 import { afterSteps } from "../validation/inner-folds.js";
 import { schemaOfBlock } from "./stack-columns.js";
-import { matchedTo, throughStep } from "./through-step.js";
+import { matchedTo, throughStep, throughSteps } from "./through-step.js";
 import { rowScaling, showScaling } from "./working.js";
 
 const KIND = "pipeline";
@@ -208,7 +208,7 @@ export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
     const final = this.final as Required<Fitted>;
     const { schema, originOf } = options?.origins ?? {
       schema: this.schema ?? schemaOfBlock(X),
-      originOf: (column: number) => column,
+      originOf: unscaled,
     };
     const { features, columns } = this.#prepareWithOrigins(X, originOf);
     const origins = { schema, originOf: matchedTo(final.schema, columns) };
@@ -216,14 +216,8 @@ export class PipelineModel<M = Fitted> extends Model<PipelineState<M>> {
   }
 
   #prepareWithOrigins(X: Features, originOf: OriginOf) {
-    let features = asOwnInput(X, this.state.input);
-    let columns = { schema: this.schema ?? schemaOfBlock(X), originOf };
-    for (const step of this.steps) {
-      const next = throughStep(step, features, columns);
-      features = next.output;
-      columns = { schema: schemaOfBlock(features), originOf: next.originOf };
-    }
-    return { features, columns };
+    const schema = this.schema ?? schemaOfBlock(X);
+    return throughSteps(this.steps, asOwnInput(X, this.state.input), { schema, originOf });
   }
 }
 

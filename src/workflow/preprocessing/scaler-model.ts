@@ -14,7 +14,7 @@ import { savedNarrowable } from "../../data/saved-narrowing.js";
 import { savedFloats } from "../../data/saved-parts.js";
 import { columnAt, isNumeric, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
-import { placesAmong } from "../../data/used-columns.js";
+import { columnFinder, placesAmong } from "../../data/used-columns.js";
 import { allFinite } from "../../data/vector.js";
 import { addSummary, type Rule, type Summary, savedRule, scalingOf } from "./scaling-rules.js";
 import { ANY_COLUMNS } from "./step.js";
@@ -98,9 +98,12 @@ export class Scaler extends FeatureModel<ScalerState> {
   }
 
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    // One that keeps few of very many columns leaves the others as they are.
+    const { narrowed } = this.state.schema;
+    const placeOf = narrowed ? columnFinder(narrowed.columns) : (column: number) => column;
     const scaledOrigin = (column: number) => {
-      const origin = originOf(column);
-      return typeof origin === "number" ? origin : rescaledOrigin(origin, this.center[column], this.scale[column]);
+      const at = placeOf(column);
+      return rescaledOrigin(originOf(column), this.#center[at] ?? 0, this.#scale[at] ?? 1);
     };
     return { output: this.transform(X), originOf: scaledOrigin };
   }

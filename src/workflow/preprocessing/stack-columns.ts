@@ -2,7 +2,7 @@ import { DataError, quote } from "../../data/errors.js";
 import { type Features, type Frame, frame, toFrame } from "../../data/frame.js";
 import { sparseOf } from "../../data/input.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
-import { columnsOf, distinctNames, numericSchema, type Schema, schemaOf } from "../../data/schema.js";
+import { columnNames, columnsOf, distinctNames, numericSchema, type Schema, schemaOf } from "../../data/schema.js";
 import { emptySparse, isSparse, type SparseMatrix, toDense } from "../../data/sparse.js";
 
 export type Block = Matrix | SparseMatrix;
@@ -11,8 +11,21 @@ export function schemaOfBlock(block: Features): Schema {
   return isSparse(block) ? (block.schema ?? numericSchema(block.cols)) : toFrame(block).schema;
 }
 
-export function stackedSchema(blocks: readonly Block[], named: boolean): Schema {
-  return schemaOf(distinctNames(blocks.flatMap((block) => columnsOf(schemaOfBlock(block)))), named);
+/**
+ * Where names clash, a column that came into its block's step under that name keeps it: the word "price" in a text must
+ * not pass for the column price.
+ */
+export function stackedSchema(blocks: readonly Block[], named: boolean, inputs: readonly Schema[] = []): Schema {
+  const all = blocks.flatMap((block, at) => {
+    const given = new Set(inputs[at] ? columnNames(inputs[at]) : []);
+    return columnsOf(schemaOfBlock(block)).map((column) => ({ column, isNew: !given.has(column.name) }));
+  });
+  const claims = all.toSorted((a, b) => Number(a.isNew) - Number(b.isNew));
+  for (const [at, column] of distinctNames(claims.map(({ column }) => column)).entries()) claims[at].column = column;
+  return schemaOf(
+    all.map(({ column }) => column),
+    named,
+  );
 }
 
 export function weighted(block: Block, weight: number): Block {

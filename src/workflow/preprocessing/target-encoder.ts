@@ -17,7 +17,7 @@ import { guessTask, type Label, type Labels } from "../../data/labels.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, either, integer, option, type Parsed, real, seedOption } from "../../data/options.js";
-import type { OriginOf, WithOrigins } from "../../data/origins.js";
+import { madeFrom, type OriginOf, type WithOrigins } from "../../data/origins.js";
 import { savedFloats, savedLabel, savedMatrix, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
 import { indices } from "../../data/vector.js";
@@ -181,10 +181,10 @@ export class TargetEncoder extends FeatureModel<EncoderState> {
   }
 
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
-    const sources = columnsOf(this.schema).flatMap(({ levels }, at) =>
-      levels ? Array.from(this.targetMean, () => at) : at,
+    const origins = columnsOf(this.schema).flatMap(({ levels }, at) =>
+      levels ? Array.from(this.targetMean, () => ({ ...madeFrom(originOf(at)), units: "mean target" })) : originOf(at),
     );
-    return { output: this.transform(X), originOf: (column) => originOf(sources[column]) };
+    return { output: this.transform(X), originOf: (column) => origins[column] };
   }
 
   /** For new rows. On the training rows it gives their targets away: use the learner's `fitTransform`. */
