@@ -66,6 +66,17 @@ export function decided(model: Fitted): { facts: object; blocks: Block[] } {
   };
 }
 
+/** A tree is shown as it was grown, before any decision. */
+export function leafCaveatOf(model: Fitted): string | undefined {
+  const layers = layersOf(model);
+  const changes = [
+    layers.some((layer) => layer instanceof CalibratedModel) && "calibration",
+    layers.some((layer) => layer instanceof ThresholdModel) && "the threshold",
+  ].filter(Boolean);
+  if (changes.length === 0) return undefined;
+  return `Each leaf names its likeliest class before ${changes.join(" and ")}, so the model may predict another there.`;
+}
+
 export function figureBlocks({ calibration, threshold, intervals }: DecisionFigures = {}): Block[] {
   const before = calibration?.uncalibrated;
   const lines = [

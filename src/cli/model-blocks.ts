@@ -14,7 +14,7 @@ import type { Figure } from "../data/working.js";
 import type { Block } from "../report/document.js";
 import { isLinear } from "../workflow/preprocessing/coefficients.js";
 import { coefficientBlocks, coefficientFacts } from "./coefficient-blocks.js";
-import { decided } from "./decisions.js";
+import { decided, leafCaveatOf } from "./decisions.js";
 import { FIGURE_WORDS, type FinalModel, finalOf, kindsOf } from "./final-model.js";
 import type { Session } from "./session.js";
 
@@ -57,7 +57,7 @@ export function modelBlocks(model: Fitted, flags: TreeFlags, whole = false): Blo
   return [
     summary,
     ...decided(model).blocks,
-    ...(final instanceof TreeModel ? [treeBlock(final, flags, whole)] : []),
+    ...(final instanceof TreeModel ? [treeBlock(final, flags, whole), ...leafCaveat(model)] : []),
     ...importanceBlocks(final),
     ...coefficientBlocks(model, whole),
   ];
@@ -69,7 +69,7 @@ export function modelCharts(model: Fitted): Block[] {
   if (final instanceof TreeModel) {
     charts.push({
       type: "chart",
-      title: "The tree",
+      title: ["The tree", leafCaveatOf(model)].filter(Boolean).join(". "),
       chart: { kind: "tree", nodes: final.nodes(), classes: model.classes },
     });
   }
@@ -125,6 +125,8 @@ export function checkTreeFlags({ tree, rules }: TreeFlags, isTree: boolean): voi
 export async function writeTree(model: Fitted, { tree: path }: TreeFlags, session: Session): Promise<void> {
   const final = finalOf(model);
   if (path === undefined || !(final instanceof TreeModel)) return;
+  const caveat = leafCaveatOf(model);
+  if (caveat) session.note(caveat);
   const { treeToDot, treeToSvg } = await import("../report/tree-export.js");
   await session.save(path, "the tree", () =>
     extname(path).toLowerCase() === ".svg" ? treeToSvg(final) : treeToDot(final),
@@ -143,6 +145,11 @@ function treeBlock(tree: TreeModel<LabelledTree>, { rules }: TreeFlags, whole: b
       ? `The tree's first ${counted(maxDepth, "level")} (orebody explain MODEL prints it all)`
       : "The tree as text";
   return { type: "lines", title, lines: tree.toText({ maxDepth }).split("\n") };
+}
+
+function leafCaveat(model: Fitted): Block[] {
+  const text = leafCaveatOf(model);
+  return text ? [{ type: "text", text }] : [];
 }
 
 function importancesOf({ featureImportances: shares, schema }: FinalModel): Ranked | undefined {

@@ -1,12 +1,14 @@
 /** Rules, itemsets and recommendations as tables and charts. */
-import type { Itemset, Recommendation, Rule } from "../algorithms/itemsets/model.js";
+import { type Itemset, type Recommendation, RULES_KIND, type Rule } from "../algorithms/itemsets/model.js";
+import { largest } from "../compute/largest.js";
+import type { Name } from "../compute/numbering.js";
 import { buildColumn } from "../data/column.js";
 import { counted, figureText } from "../data/figures.js";
 import { Table } from "../data/table.js";
 import type { Block } from "../report/document.js";
 import type { HitRate } from "../workflow/auto/hit-rate.js";
 
-export function rulesBlock(rules: readonly Rule<string>[], order: string): Block {
+export function rulesBlock(rules: readonly Rule[], order: string): Block {
   const rows = rules.map(({ antecedent, consequent, support, confidence, lift }) => [
     antecedent.join(", "),
     consequent.join(", "),
@@ -15,6 +17,26 @@ export function rulesBlock(rules: readonly Rule<string>[], order: string): Block
     lift,
   ]);
   return { type: "table", title: `Rules by ${order}`, columns: ["if", "then", "support", "confidence", "lift"], rows };
+}
+
+export function itemsIn(rules: readonly Rule[]): Set<Name> {
+  const items = new Set<Name>();
+  for (const { antecedent, consequent } of rules) for (const item of [...antecedent, ...consequent]) items.add(item);
+  return items;
+}
+
+const MOST_RULES_SHOWN = 20;
+
+/** What `explain` shows of saved rules. */
+export function savedRulesOutput(rules: readonly Rule[]): { json: object; blocks: Block[] } {
+  const items = itemsIn(rules);
+  const lifts = Float64Array.from(rules, ({ lift }) => lift);
+  const best = largest(lifts, MOST_RULES_SHOWN).map((at) => rules[at]);
+  const text = `${counted(rules.length, "rule")} about ${counted(items.size, "item")}. To use them: orebody recommend RULES --basket ITEM`;
+  return {
+    json: { kind: RULES_KIND, ruleCount: rules.length, itemCount: items.size, rules: best },
+    blocks: [{ type: "text", text }, ...(best.length > 0 ? [rulesBlock(best, "lift")] : [])],
+  };
 }
 
 export function itemsetsBlock(frequent: readonly Itemset<string>[]): Block {

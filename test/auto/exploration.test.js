@@ -38,6 +38,20 @@ test("rows too wide to be made dense get a learner that keeps them sparse", () =
   ]);
 });
 
+test("wide rows of a quantity get ridge, and text gets a linear model with a note", () => {
+  const X = { ...toSparse([[1], [2], [3], [4]]), cols: 2 ** 24 };
+  expect(poseProblem({ X, y: [0.5, 1.5, 2.25, 3] }, { task: "regression" }).defaultAlgorithm).toBe("ridge");
+  const rows = Array.from({ length: 60 }, (_, at) => ({
+    review: `the ${at % 2 ? "fine" : "awful"} meal that we had on day ${at} of the trip`,
+    liked: at % 2 ? "yes" : "no",
+  }));
+  const problem = poseProblem(rows);
+  const isNoted = () => problem.notes.some((note) => String(note).includes("Chose linear-svm"));
+  problem.contenders();
+  expect(isNoted()).toBe(false);
+  expect([problem.learner().options.learner.kind, isNoted()]).toEqual(["linearSvm", true]);
+});
+
 test("rules get a support and a confidence that suit the baskets, unless they are given", () => {
   const baskets = Array.from({ length: 40 }, (_, row) => (row % 4 ? ["tea", "milk"] : ["tea", `rare${row}`]));
   const { rules, notes } = findRules(baskets);

@@ -54,3 +54,18 @@ test.concurrent.each([
   [["samples/iris.csv", "--false-positive-cost", "2"], /--positive LABEL/],
   [[loans, "--algorithm", "naive-bayes", "--batch-rows", "100", "--calibrate"], /not in batches/],
 ])("refuses wishes that do not suit the data, %#", (args, message) => expectRefusal(["train", ...args], message));
+
+test.concurrent("a printed tree says that its leaves come before the threshold", async () => {
+  const printed = async (...flags) => (await orebody(["train", loans, "--set", "maxDepth=2", ...flags])).stdout;
+  expect(await printed("--false-negative-cost", "5")).toContain("likeliest class before the threshold");
+  expect(await printed()).not.toContain("likeliest class before");
+});
+
+test.concurrent("a constraint is set by its column's name, and holds under intervals", async () => {
+  const model = file("constrained.json");
+  const flags = ["--algorithm", "gradient-boosting", "--set", "maxIter=5", "--set", "monotonicCst.size=-1"];
+  await json("train", prices, ...flags, "--coverage", "0.8", "--out", model);
+  const { predictions } = await json("predict", model, file("sizes.csv", ["size,age", "-2.5,0.5", "2.5,0.5"]));
+  expect(predictions[1]).toBeLessThanOrEqual(predictions[0]);
+  await expectRefusal(["train", prices, ...flags, "--set", "monotonicCst=1"], /cannot have entries too/);
+});

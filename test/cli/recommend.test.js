@@ -39,3 +39,9 @@ test("mistakes are named", async () => {
   await expectRefusal(["recommend", file("saved.json")], /either a file of baskets, or --basket/);
   await expectRefusal(["rules", shop, "--out", file("rules.xlsx")], /\.csv for a table/);
 });
+
+test("explain shows saved rules", async () => {
+  await json("rules", shop, "--out", file("shown.json"));
+  const { ruleCount, itemCount, rules } = await json("explain", file("shown.json"));
+  expect([ruleCount, itemCount, rules[0].lift, rules.at(-1).lift]).toEqual([6, 6, 4, 2]);
+});

@@ -1,5 +1,12 @@
 import fc from "fast-check";
-import { gradientBoosting, gradientBoostingRegressor, loadModel, logLoss, meanSquaredError } from "orebody";
+import {
+  autoPipeline,
+  gradientBoosting,
+  gradientBoostingRegressor,
+  loadModel,
+  logLoss,
+  meanSquaredError,
+} from "orebody";
 import { describe, expect, test } from "vitest";
 import { gradientBoosting as plainBoosting } from "../../examples/from-scratch/gradient-boosting.ts";
 import { blobs, column, generator } from "../support/data.js";
@@ -286,4 +293,16 @@ test("refuses a saved state whose parts do not fit", () => {
   ]) {
     expect(() => loadModel(resaved(model, change))).toThrow(/do not fit/);
   }
+});
+
+test("a constraint through a pipeline is on the column, and not on a word that is spelt the same", () => {
+  const X = range(200, (at) => ({
+    price: at % 50,
+    note: `we thought the ${at % 2 ? "price" : "view"} was good on day ${at}`,
+  }));
+  const y = X.map(({ price }, at) => price + 30 * (at % 2));
+  const learner = gradientBoostingRegressor(fixed(10, { monotonicCst: { price: -1 } }));
+  const model = loadModel(JSON.stringify(autoPipeline(learner, { text: ["note"] }).fit(X, y)));
+  const [cheap, dear] = model.predict([0, 49].map((price) => ({ ...X[0], price })));
+  expect(dear).toBeLessThanOrEqual(cheap);
 });

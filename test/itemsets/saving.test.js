@@ -28,6 +28,14 @@ test.each([
   expect(() => loadModel(forge(changes))).toThrow(ModelFileError);
 });
 
+test("rules keep their items' types and order through saving, and name each item once a side", () => {
+  const basket = [1, "1", "a long name", -2.5];
+  const rules = associationRules(apriori([basket, basket, [1]]));
+  const text = JSON.stringify(rules);
+  expect([...loadModel(text)]).toEqual([...rules]);
+  expect(text.match(/a long name/g)).toHaveLength(2);
+});
+
 test("counts that contradict each other give no rules", () => {
   const loaded = loadModel(forge({ tree: { counts: ints(0, 1, 2, 2) } }));
   expect(() => associationRules(loaded)).toThrow(ModelFileError);
@@ -37,6 +45,9 @@ test.each([
   ["NaN", { conviction: Float64Array.of(Number.NaN) }],
   ["a short column", { lift: Float64Array.of() }],
   ["an empty side", { consequent: [[]] }],
+  ["an empty packed side", { consequent: { items: ["b"], sizes: ints(0), members: ints() } }],
+  ["an unknown item", { consequent: { items: ["b"], sizes: ints(1), members: ints(1) } }],
+  ["too few items", { consequent: { items: ["b"], sizes: ints(2 ** 30), members: ints(0) } }],
 ])("rules with %s are refused", (_, changes) => {
   const measures = ["count", "support", "confidence", "lift", "leverage", "conviction"];
   const columns = Object.fromEntries(measures.map((name) => [name, Float64Array.of(1)]));

@@ -14,6 +14,7 @@ import {
   ridge,
   selectKBest,
   standardScaler,
+  targetEncoder,
   toRows,
   toSparse,
 } from "orebody";
@@ -68,7 +69,7 @@ test.each([
   }
 });
 
-test("they give the predictions through date parts, target encoding, gaps and words", () => {
+test("they give the predictions through date parts, target encoding, gaps, and words spelt as columns are", () => {
   const rows = Array.from({ length: 900 }, (_, at) => ({
     day: new Date((19_000 + at) * DAY),
     shop: `s${at % 150}`,
@@ -85,9 +86,11 @@ test("they give the predictions through date parts, target encoding, gaps and wo
   const rise = (change) => model.predict([{ ...row, ...change }])[0] - model.predict([row])[0];
   expect(rise({ size: row.size + 1 })).toBeCloseTo(of("size"), 9);
   expect(rise({ day: new Date(+row.day + 7 * DAY) })).toBeCloseTo(7 * of("day (days)"), 9);
-  // Shops 75 apart differ by 75 / 9 in their mean target.
-  expect(rise({ shop: "s76" }) / of("shop (mean target)")).toBeGreaterThan(4);
-  expect(rise({ shop: "s76" }) / of("shop (mean target)")).toBeLessThan(13);
+  const shops = rows.map(({ shop }) => [shop]);
+  const [from, to] = targetEncoder({ targetType: "continuous" })
+    .fit(shops, sales)
+    .transform([["s1"], ["s76"]]).data;
+  expect(rise({ shop: "s76" })).toBeCloseTo((to - from) * of("shop (mean target)"), 9);
 });
 
 test("an odds ratio is what one more unit does to the odds", () => {

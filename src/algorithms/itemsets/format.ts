@@ -2,8 +2,18 @@
 import * as v from "valibot";
 import { type Name, savedNames } from "../../compute/numbering.js";
 import { type Model, type ModelFormat, modelFormat } from "../../data/model.js";
-import { savedAnyFloats, savedCount, savedFloats, savedInts } from "../../data/saved-parts.js";
-import { Itemsets, type ItemsetsState, isSide, MEASURES, RULES_KIND, type Rule, savable } from "./model.js";
+import { allWithin, savedAnyFloats, savedCount, savedFloats, savedInts } from "../../data/saved-parts.js";
+import { sum } from "../../data/vector.js";
+import {
+  Itemsets,
+  type ItemsetsState,
+  isSide,
+  MEASURES,
+  RULES_KIND,
+  type Rule,
+  savable,
+  unpackSides,
+} from "./model.js";
 import { ROOT } from "./prefix-tree.js";
 
 export function formats(): ModelFormat[] {
@@ -46,7 +56,19 @@ function listsCountedNodes({ tree: { counts }, listed }: ItemsetsState<Name>): b
 }
 
 function rulesFormat(): ModelFormat {
-  const sides = v.array(v.custom<Name[]>(isSide, "expected items"));
+  const packed = v.pipe(
+    v.strictObject({ items: savedNames(), sizes: savedInts, members: savedInts }),
+    v.check(
+      ({ items, sizes, members }) =>
+        sizes.every((size) => size > 0) && sum(sizes) === members.length && allWithin(members, 0, items.length),
+      "the sides do not fit their items",
+    ),
+    v.transform((checked) => unpackSides(checked)),
+  );
+  // Version 1 lists each side.
+  const sides = v.lazy((given) =>
+    Array.isArray(given) ? v.array(v.custom<Name[]>(isSide, "expected items")) : packed,
+  );
   const measures = v.entriesFromList(MEASURES, savedFloats);
   const state = v.pipe(
     v.strictObject({ antecedent: sides, consequent: sides, ...measures, conviction: savedAnyFloats }),
@@ -57,11 +79,19 @@ function rulesFormat(): ModelFormat {
     ),
   );
   return modelFormat(RULES_KIND, state, (columns) => {
-    const rules = columns.antecedent.map((antecedent, at) => {
-      const rule: Record<string, unknown> = { antecedent, consequent: columns.consequent[at] };
-      for (const measure of MEASURES) rule[measure] = columns[measure][at];
-      return rule as unknown as Rule;
-    });
+    const { consequent, count, support, confidence, lift, leverage, conviction } = columns;
+    const rules = columns.antecedent.map(
+      (antecedent, at): Rule => ({
+        antecedent,
+        consequent: consequent[at],
+        count: count[at],
+        support: support[at],
+        confidence: confidence[at],
+        lift: lift[at],
+        leverage: leverage[at],
+        conviction: conviction[at],
+      }),
+    );
     return savable(rules) as unknown as Model; // The one saved thing that is not a Model, though it has `toJSON`.
   });
 }

@@ -1,9 +1,9 @@
 import { largest } from "../../compute/largest.js";
-import { isName, type Name } from "../../compute/numbering.js";
+import { isName, type Name, Numbering } from "../../compute/numbering.js";
 import { DataError, quote } from "../../data/errors.js";
 import { Model } from "../../data/model.js";
 import { saveModel } from "../../data/saving.js";
-import { gather } from "../../data/vector.js";
+import { gather, sum } from "../../data/vector.js";
 import { Alphabet } from "./alphabet.js";
 import { type CountOf, countLookup } from "./lookup.js";
 import type { PrefixTree } from "./prefix-tree.js";
@@ -123,14 +123,40 @@ export class Itemsets<I extends Name = Name> extends Model<ItemsetsState<I>> imp
 export const RULES_KIND = "associationRules";
 export const MEASURES = ["count", "support", "confidence", "lift", "leverage", "conviction"] as const;
 
+/** One side of every rule. A million small arrays would take seconds to check and to parse. */
+export interface PackedSides {
+  readonly items: readonly Name[];
+  readonly sizes: Int32Array;
+  /** Positions in `items`, side after side. */
+  readonly members: Int32Array;
+}
+
+function packSides(sides: readonly (readonly Name[])[]): PackedSides {
+  const numbering = new Numbering<Name>(sides.length);
+  const sizes = Int32Array.from(sides, ({ length }) => length);
+  const members = new Int32Array(sum(sizes));
+  let at = 0;
+  for (const side of sides) for (const item of side) members[at++] = numbering.numberOf(item);
+  return { items: numbering.names, sizes, members };
+}
+
+export function unpackSides({ items, sizes, members }: PackedSides): Name[][] {
+  let next = 0;
+  return Array.from(sizes, (size) => {
+    const side = new Array<Name>(size);
+    for (let at = 0; at < size; at++) side[at] = items[members[next++]];
+    return side;
+  });
+}
+
 /**
  * Rules are a plain array, but plain JSON would turn an infinite conviction into null, so the array saves as a model.
  * The hidden `toJSON` stays with this array alone: a copy, slice or filter of it is written as plain JSON.
  */
 export function savable<I extends Name>(rules: Rule<I>[]): Rule<I>[] {
   const columns = () => ({
-    antecedent: rules.map((rule) => rule.antecedent),
-    consequent: rules.map((rule) => rule.consequent),
+    antecedent: packSides(rules.map((rule) => rule.antecedent)),
+    consequent: packSides(rules.map((rule) => rule.consequent)),
     ...Object.fromEntries(MEASURES.map((measure) => [measure, new Float64Array(rules.map((rule) => rule[measure]))])),
   });
   return Object.defineProperties(rules, {

@@ -23,6 +23,7 @@ import {
 import { type ModelFile, readModelFile } from "../model-file.js";
 import { readNewRows } from "../new-rows.js";
 import { hasReasons, Reasons } from "../reasons.js";
+import { savedRulesOutput } from "../rule-blocks.js";
 import type { Session } from "../session.js";
 
 interface ExplainFlags extends TableFlags, TreeFlags {
@@ -52,6 +53,8 @@ export const explain: CommandSpec<ExplainFlags> = {
     const final = finalOf(model);
     checkTreeFlags(flags, final instanceof TreeModel);
     await writeTree(model, flags, session);
+    if (Array.isArray(model) && file === undefined)
+      return session.finish({ title: modelPath, ...savedRulesOutput(model) });
     const extras = () => modelCharts(model);
     if (file === undefined) {
       // Sparse rows may have millions of unnamed columns.

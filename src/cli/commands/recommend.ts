@@ -1,6 +1,6 @@
 import { RULES_KIND, type Rule } from "../../algorithms/itemsets/model.js";
 import { recommend as recommendFor } from "../../algorithms/itemsets/recommend.js";
-import { inOtherType, type Name } from "../../compute/numbering.js";
+import { inOtherType } from "../../compute/numbering.js";
 import { ModelFileError, OptionError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
@@ -8,7 +8,7 @@ import { readModel } from "../../io/model-files.js";
 import { type BasketFlags, basketFlags, readBasketFile } from "../basket-file.js";
 import type { CommandSpec } from "../command.js";
 import { countFlag, csvFlag, listFlag, type OutputFlags, outputFlags } from "../flags.js";
-import { recommendationsBlock, recommendationsTables } from "../rule-blocks.js";
+import { itemsIn, recommendationsBlock, recommendationsTables } from "../rule-blocks.js";
 
 interface RecommendFlags extends BasketFlags, OutputFlags {
   readonly basket?: string[];
@@ -64,7 +64,6 @@ async function readRules(path: string): Promise<readonly Rule[]> {
 
 /** A misspelt item, or a misread file, would look like a basket that needs nothing. */
 function unknownItems(rules: readonly Rule[], baskets: readonly string[][]): string[] {
-  const known = new Set<Name>();
-  for (const { antecedent, consequent } of rules) for (const item of [...antecedent, ...consequent]) known.add(item);
+  const known = itemsIn(rules);
   return [...new Set(baskets.flat())].filter((item) => !known.has(item) && !known.has(inOtherType(item)));
 }

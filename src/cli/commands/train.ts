@@ -78,8 +78,9 @@ export const train: CommandSpec<TrainFlags> = {
     const streamed = isStreamed(file, flags, named);
     const input = await openInput(file, flags, session, { streamed });
     const problem = problemOf(input, flags, session);
-    const algorithm = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task).name;
-    const learner = problem.bareLearner(algorithm, parseSettings(flags.set));
+    const asked = flags.algorithm ?? (flags.tree || flags.rules ? named.name : undefined);
+    const algorithm = findAlgorithm(asked ?? problem.defaultAlgorithm, problem.task).name;
+    const learner = problem.bareLearner(asked, parseSettings(flags.set));
     const { ccpAlpha }: { ccpAlpha?: unknown } = lastLearner(learner).options;
     if (ccpAlpha === "cv" && !streamed)
       session.note("Pruning by inner cross-validation. For the whole tree, add --set ccpAlpha=0.");

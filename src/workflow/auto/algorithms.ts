@@ -6,6 +6,7 @@ import { makerOf } from "../../data/define-learner.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { isLearner, type Learner, type LearnerTask } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
+import { isPlainObject } from "../../data/realms.js";
 import { allLearners } from "../catalogue.js";
 import { lastLearner } from "../validation/with-params.js";
 
@@ -53,17 +54,20 @@ export function takesOption({ options }: Algorithm, option: string): boolean {
 
 /**
  * An option that is undefined has its default. One that holds a learner, as AdaBoost's `estimator` does, may be
- * given as a name, and that learner's options as `estimator.maxDepth`.
+ * given as a name, and that learner's options as `estimator.maxDepth`. Any other's entries may be given one by one,
+ * as `monotonicCst.income`.
  */
 export function learnerOf(algorithm: Algorithm, settings: Settings = {}, seed?: number): Learner {
   const own = { ...(seed !== undefined && takesOption(algorithm, "seed") && { seed }), ...settings };
   const options = new Map<string, unknown>(Object.entries(own));
   for (const option of Object.keys(algorithm.options?.() ?? {})) {
-    if (!defaultMember(algorithm, option)) continue;
     const inner = [...options].filter(([key]) => key.startsWith(`${option}.`));
     for (const [key] of inner) options.delete(key);
     const innerSettings = Object.fromEntries(inner.map(([key, value]) => [key.slice(option.length + 1), value]));
-    options.set(option, optionValue(algorithm, option, options.get(option), innerSettings, seed));
+    const value = options.get(option);
+    if (defaultMember(algorithm, option))
+      options.set(option, optionValue(algorithm, option, value, innerSettings, seed));
+    else if (inner.length > 0) options.set(option, withEntries(option, value, defined(innerSettings)));
   }
   return makerNamed(algorithm.name, [algorithm.task])(Object.fromEntries(options));
 }
@@ -75,6 +79,11 @@ export function optionValue(algorithm: Algorithm, option: string, value: unknown
   const member = findAlgorithm(String(value ?? algorithmOf(fallback)?.name), fallback.task);
   const { seed: _, ...inherited } = (member.kind === fallback.kind ? fallback.options : {}) as Settings;
   return learnerOf(member, { ...inherited, ...inner }, seed);
+}
+
+function withEntries(option: string, value: unknown, entries: Settings): Settings {
+  if (value === undefined || isPlainObject(value)) return { ...value, ...entries };
+  throw new OptionError(`${option} is ${quote(value)}, so it cannot have entries too.`, option);
 }
 
 function defaultMember({ options }: Algorithm, option: string): Learner | undefined {

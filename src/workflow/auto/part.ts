@@ -66,7 +66,7 @@ export function canBeDense({ rows, cols }: SparseMatrix, mostCells = MAX_DENSE_C
 export function densify(X: SparseMatrix): Table {
   if (!canBeDense(X)) {
     throw new LimitError(
-      `This algorithm needs dense rows, and ${X.rows} x ${X.cols} is too many cells. Use linear-svm, svm, knn or naive-bayes.`,
+      `This algorithm needs dense rows, and ${X.rows} x ${X.cols} is too many cells. Use a linear model, svm, knn or naive-bayes.`,
     );
   }
   const dense = toDense(X);

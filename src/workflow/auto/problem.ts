@@ -29,10 +29,11 @@ import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorit
 import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
 import { type DecisionOptions, type DecisionPlan, decisionEntries, planDecisions, withDecisions } from "./deciding.js";
+import { chooseAlgorithm, type DefaultAlgorithm } from "./default-algorithm.js";
 import { columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
-import { canBeDense, type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
+import { type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
 import { advise } from "./situation.js";
 import { chooseTarget, type Target, type TargetOptions, typesFor } from "./target.js";
 import { chooseTime, rowsInOrder, sharedTimes, type TimeOptions, timesIn } from "./time-order.js";
@@ -109,6 +110,7 @@ export class Problem implements Examples, Target {
   readonly #isTimeOrdered: boolean;
   readonly #types: Table;
   #plan: FeaturePlan;
+  #default?: DefaultAlgorithm;
 
   constructor(part: Part, options: ProblemOptions) {
     const { table } = part;
@@ -151,10 +153,10 @@ export class Problem implements Examples, Target {
     return this.#plan.leftOut;
   }
 
-  /** CART, unless the rows are too wide to be made dense for it. */
+  /** CART, or a linear model for text and for rows too wide to be made dense. */
   get defaultAlgorithm(): string {
-    if (!isSparse(this.X) || canBeDense(this.X)) return "cart";
-    return this.task === "classification" ? "linear-svm" : "svm";
+    this.#default ??= chooseAlgorithm(this.X, this.#plan.text, this);
+    return this.#default.name;
   }
 
   /** More data, such as the next batch, with the same decisions. Rows with no target or time are left out. */
@@ -173,7 +175,7 @@ export class Problem implements Examples, Target {
   }
 
   /** The named algorithm, behind the preprocessing that it needs. CART is pruned unless `options` limit its size. */
-  bareLearner(algorithm = this.defaultAlgorithm, options: Settings = {}): Learner {
+  bareLearner(algorithm = this.#notedDefault(), options: Settings = {}): Learner {
     return this.#learnerFor("score", findAlgorithm(algorithm, this.task), options);
   }
 
@@ -202,7 +204,7 @@ export class Problem implements Examples, Target {
   }
 
   /** For `gridSearch`: the learner, not pruned, and a small grid of the options that `options` leaves open. */
-  search(algorithm = this.defaultAlgorithm, options: Settings = {}): { learner: Learner; grid: Grid } {
+  search(algorithm = this.#notedDefault(), options: Settings = {}): { learner: Learner; grid: Grid } {
     const found = findAlgorithm(algorithm, this.task);
     const learner = this.#learnerFor("search", found, options);
     const isOpen = ([option]: [string, unknown]) => !(option in options || option.split(".")[0] in options);
@@ -259,6 +261,12 @@ export class Problem implements Examples, Target {
     const needsProbabilities = !isCalibrated && (SCORES_OF_PROBABILITIES.includes(scoring) || (!!goal && !method));
     const data = { X: this.X, text: this.#plan.text, inBatches };
     return advise(algorithm, given, { ...data, purpose, needsProbabilities, note: this.#note });
+  }
+
+  #notedDefault(): string {
+    const [name, reason] = [this.defaultAlgorithm, this.#default?.reason];
+    if (reason) this.#note(say`Chose ${name}, since ${reason}. To choose, add ${setting("algorithm")}.`);
+    return name;
   }
 
   #copiesOfTarget(): LeftOutColumn[] {

@@ -81,6 +81,12 @@ function chooseTexts(X: Frame, listed: readonly string[], hasOthers: boolean, ta
   return kept.length > 0 || hasOthers ? kept : texts;
 }
 
+/** Whether a whole vocabulary would be read, and not just a few telling words beside the other columns. */
+export function readsManyWords(X: Frame, target: Target): boolean {
+  const hasOthers = columnsOf(X.schema).some(({ type }) => type !== "text");
+  return chooseTexts(X, [], hasOthers, target).some(({ isThin }) => !isThin);
+}
+
 function chooseDateParts(X: Frame, plain: readonly ColumnSchema[], target: Target) {
   return dateColumnsOf(X.schema)
     .map((at) => ({ name: columnAt(X.schema, at).name, parts: tellingParts(columnOf(X, at), target) }))
