@@ -117,3 +117,9 @@ autoPipeline(withIntervals(cartRegressor())).fit(X, prices).predictInterval(X).c
 gridSearch(calibrated(cart()), { maxDepth: [1, 2] }, X, species).model.predict(X) satisfies Species[];
 // @ts-expect-error
 withIntervals(cartRegressor()).fit(X, species);
+// @ts-expect-error
+calibrated(cartRegressor());
+// @ts-expect-error
+withThreshold(autoPipeline(cartRegressor()));
+// @ts-expect-error
+withIntervals(cart());

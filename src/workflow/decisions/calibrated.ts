@@ -23,7 +23,7 @@ import { CURVE_FITS, type Curve, curveAt, savedCurve } from "./curves.js";
 import { DecisionModel, type Passed, savedInner } from "./model.js";
 import { gives, heldOutScores, SCORE_KINDS, type ScoreKind, scoresOf, withinRange } from "./scores.js";
 import { calibrationStep, curveStep } from "./working.js";
-import { type Decision, foldOptions, wrap } from "./wrapper.js";
+import { type Decision, type ForTask, foldOptions, wrap } from "./wrapper.js";
 
 const KIND = "calibrated";
 export const CALIBRATION_METHODS = ["sigmoid", "isotonic"] as const;
@@ -64,7 +64,7 @@ const CALIBRATION: Decision<Settings, CalibratedModel> = {
 
 /** Any classifier, with probabilities that mean what they say. */
 export function calibrated<Inner extends Learner>(
-  learner: Inner,
+  learner: Inner & NoInfer<ForTask<Inner, "classification">>,
   options?: CalibratedOptions,
 ): LearnerOf<"classification", Calibrated<ModelOf<Inner>>, Settings & { readonly learner: Inner }> {
   return wrap(CALIBRATION, learner, parseOptions(KIND, v.strictObject(calibratedOptions()), options)) as never;

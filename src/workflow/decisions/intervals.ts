@@ -24,7 +24,7 @@ import type { ModelOf } from "../preprocessing/pipeline.js";
 import { DecisionModel, type Passed, savedInner } from "./model.js";
 import { fitSpread, type Spread, spreadsOf } from "./spread.js";
 import { intervalStep, multiplierStep } from "./working.js";
-import { type Decision, foldOptions, wrap } from "./wrapper.js";
+import { type Decision, type ForTask, foldOptions, wrap } from "./wrapper.js";
 
 const KIND = "withIntervals";
 
@@ -55,7 +55,7 @@ const INTERVALS: Decision<Settings, IntervalModel> = {
 
 /** A regressor whose model also gives a range for each row, which is wider where its errors are larger. */
 export function withIntervals<Inner extends Learner>(
-  learner: Inner,
+  learner: Inner & NoInfer<ForTask<Inner, "regression">>,
   options?: IntervalOptions,
 ): LearnerOf<"regression", WithIntervals<ModelOf<Inner>>, Settings & { readonly learner: Inner }> {
   return wrap(INTERVALS, learner, parseOptions(KIND, v.strictObject(intervalOptions()), options)) as never;

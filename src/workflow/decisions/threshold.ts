@@ -23,7 +23,7 @@ import { type Confusion, type Goal, goalOf, isSymmetric, type ThresholdScore, th
 import { DecisionModel, type Passed, savedInner } from "./model.js";
 import { gives, heldOutScores, SCORE_KINDS, type ScoreKind, scoresOf, withinRange } from "./scores.js";
 import { cutsStep, thresholdStep } from "./working.js";
-import { type Decision, foldOptions, wrap } from "./wrapper.js";
+import { type Decision, type ForTask, foldOptions, wrap } from "./wrapper.js";
 
 const KIND = "withThreshold";
 const PLAIN_THRESHOLDS = { probabilities: 0.5, decisions: 0 };
@@ -80,7 +80,7 @@ const THRESHOLD: Decision<Settings, ThresholdModel> = {
 
 /** A classifier that predicts the positive class from the score at which that pays best. */
 export function withThreshold<Inner extends Learner>(
-  learner: Inner,
+  learner: Inner & NoInfer<ForTask<Inner, "classification">>,
   options?: ThresholdOptions,
 ): LearnerOf<"classification", WithThreshold<ModelOf<Inner>>, Settings & { readonly learner: Inner }> {
   const settings = parseOptions(KIND, v.strictObject(thresholdOptions()), options);

@@ -26,6 +26,9 @@ export const foldOptions = () => ({
   seed: seedOption(),
 });
 
+/** Refuses a learner whose type says that it is for another task. */
+export type ForTask<Inner extends Learner, Task> = Task extends Inner["task"] ? unknown : { readonly task: Task };
+
 type FoldChoice = Pick<FoldSettings, "cv" | "seed">;
 
 export interface Evidence {
