@@ -14,6 +14,7 @@ import {
   ridge,
   selectKBest,
   standardScaler,
+  targetEncoder,
   toRows,
   toSparse,
 } from "orebody";
@@ -66,6 +67,30 @@ test.each([
     expectNear(numbers.flatMap(scoresOf), model.decisionFunction(numbers).data, 1e-9);
     expect(classes).toEqual([0, 1, 2]);
   }
+});
+
+test("they give the predictions through date parts, target encoding, gaps, and words spelt as columns are", () => {
+  const rows = Array.from({ length: 900 }, (_, at) => ({
+    day: new Date((19_000 + at) * DAY),
+    shop: `s${at % 150}`,
+    size: at % 11 ? 1000 + ((at * 37) % 101) : null,
+    note: `it was a very ${at % 4 ? "quiet" : "busy"} day in shop number ${at}`,
+  }));
+  const sales = rows.map(
+    ({ day, size }, at) => 9 * (day.getUTCDay() === 6) + (at % 150) / 9 + (size ?? 1050) / 7 + at / 99 + 8 * !(at % 4),
+  );
+  const model = autoPipeline(ridge(), { text: ["note"] }).fit(rows, sales);
+  const { features, coef } = coefficients(model);
+  const of = (name) => coef.data[features.indexOf(name)];
+  const [row] = rows.slice(1);
+  const rise = (change) => model.predict([{ ...row, ...change }])[0] - model.predict([row])[0];
+  expect(rise({ size: row.size + 1 })).toBeCloseTo(of("size"), 9);
+  expect(rise({ day: new Date(+row.day + 7 * DAY) })).toBeCloseTo(7 * of("day (days)"), 9);
+  const shops = rows.map(({ shop }) => [shop]);
+  const [from, to] = targetEncoder({ targetType: "continuous" })
+    .fit(shops, sales)
+    .transform([["s1"], ["s76"]]).data;
+  expect(rise({ shop: "s76" })).toBeCloseTo((to - from) * of("shop (mean target)"), 9);
 });
 
 test("an odds ratio is what one more unit does to the odds", () => {
