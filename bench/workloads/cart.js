@@ -14,7 +14,7 @@ export default [
   fitting({
     name: "cart/full",
     input: "100,000 x 30, 3 classes, fully grown",
-    target: 8,
+    target: 10,
     factory: cart,
     data: classes(100_000, 30),
   }),

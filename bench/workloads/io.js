@@ -81,7 +81,7 @@ export default [
     "csv",
     "500,000 x 17: a letter and 16 small whole numbers",
     (scale) => csv(500_000 * scale, (random) => [letter(random), ...several(16, () => random.below(16))]),
-    { target: 0.5 },
+    { target: 1 },
   ),
   table("decimals", "100,000 x 17, four decimals", (scale) =>
     csv(100_000 * scale, (random) => several(17, () => decimal(random))),

@@ -10,7 +10,7 @@ import {
   regression,
   shareEqual,
 } from "../support/data.js";
-import { python } from "../support/peers.js";
+import { fastest, python, withOneDal } from "../support/peers.js";
 import { noWorseBy, within } from "../support/workloads.js";
 
 const peer = (name, library = "scikit-learn") => python(library, `knn_peer.${name}`);
@@ -96,7 +96,7 @@ export default [
     "brute",
     "50,000 x 64, 10,000 queries, k = 5",
     split(classification, 50_000, 10_000, { cols: 64, classes: 3 }),
-    { target: 2 },
+    { target: 2, peer: fastest(withOneDal("knn_peer.search")) },
   ),
   search(
     "tree",

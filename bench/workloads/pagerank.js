@@ -63,7 +63,7 @@ const large = (scale) => skewedEdges(1_000_000 * scale, 10_000_000 * scale);
 const medium = (scale, weighted) => skewedEdges(200_000 * scale, 2_000_000 * scale, weighted);
 
 export default [
-  solving("skewed", "1,000,000 nodes, 10,000,000 skewed edges, L1 error 1e-10", { target: 4, data: large }),
+  solving("skewed", "1,000,000 nodes, 10,000,000 skewed edges, L1 error 1e-10", { target: 6, data: large }),
   {
     // Ours lays the edges out for the solver and adds up out-weights here. igraph indexes them by both ends here,
     // and converts them for PRPACK inside each call of its solver.

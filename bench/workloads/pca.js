@@ -43,7 +43,7 @@ const readSpambase = () => {
 };
 
 export default [
-  workload("tall", "1,000,000 x 32", dense(1_000_000, 32), null, { target: 1.2 }),
+  workload("tall", "1,000,000 x 32", dense(1_000_000, 32), null, { target: 1.5 }),
   workload("wide", "20,000 x 500, 20 components", dense(20_000, 500), 20, { target: 1 }),
   workload("sparse", "50,000 x 20,000 word counts, 20 components", words(50_000, 20_000), 20, { target: 2 }),
   workload("sparse-wide", "10,000 x 100,000 word counts, 50 components", words(10_000, 100_000), 50),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { linearSvm, matrix, svm, svmRegressor, takeRows, toRows } from "orebody";
 import { classification, documents, holdOut, publicFile, regression, shareEqual } from "../support/data.js";
-import { python } from "../support/peers.js";
+import { fastest, python, withOneDal } from "../support/peers.js";
 import { noWorseBy } from "../support/workloads.js";
 
 const LEARNERS = { SVC: svm, SVR: svmRegressor, LinearSVC: linearSvm };
@@ -94,7 +94,10 @@ const linear = { estimator: "LinearSVC" };
 const friedman = (scale) => holdOut(regression({ rows: 5000 * scale + TEST_ROWS, cols: 10 }), TEST_ROWS);
 
 export default [
-  workload("rbf", "20,000 x 30, 3 classes", dense(20_000, 30, 3), { target: 4 }),
+  workload("rbf", "20,000 x 30, 3 classes", dense(20_000, 30, 3), {
+    target: 2,
+    peer: fastest(withOneDal("svm_peer.fit")),
+  }),
   workload("two-classes", "10,000 x 30, 2 classes", dense(10_000, 30, 2)),
   workload("many-columns", "2,000 x 500, 2 classes", dense(2000, 500, 2, 200)),
   workload("small", "150 x 4 as nested arrays, 3 classes", dense(150, 4, 3), { nested: true }),
@@ -109,7 +112,7 @@ export default [
   workload("letter", "letter recognition, 26 classes", () => standardised(letter.path, 0), { missing: letter.missing }),
   workload("magic", "MAGIC telescope, 2 classes", () => standardised(magic.path, -1), { missing: magic.missing }),
   workload("sparse", "3,000 documents, 20,000 words, RBF", text(3000, 20_000, 2, true), { target: 2 }),
-  workload("linear", "linearSvm, 200,000 x 50", dense(200_000, 50, 2), { ...linear, target: 3 }),
+  workload("linear", "linearSvm, 200,000 x 50", dense(200_000, 50, 2), { ...linear, target: 8 }),
   workload("linear-small", "linearSvm, 150 x 4, 3 classes", dense(150, 4, 3), { ...linear, nested: true }),
   workload("linear-wide", "linearSvm, 500 x 1,500", dense(500, 1500, 2, 100), linear),
   workload("linear-letter", "linearSvm, letter recognition", () => standardised(letter.path, 0), {
