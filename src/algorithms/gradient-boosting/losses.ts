@@ -13,6 +13,8 @@ export interface Scored {
   /** Numbers, or classes' codes. */
   readonly targets: Float64Array;
   readonly scores: Float64Array;
+  /** Each e^F, if the loss needs them. */
+  readonly powers: Float64Array;
   /** g at `2 * row`, and h after it. */
   readonly pairs: Float64Array;
 }
@@ -20,7 +22,7 @@ export interface Scored {
 export interface Loss {
   /** The best constant score for each output. */
   baseline(targets: Float64Array, weights: Float64Array, outputs: number): number[];
-  /** Whether each e^F should be put where its g goes, before `derivatives`. Many at once are far quicker than `Math.exp`. */
+  /** Whether `derivatives` reads `powers`, which are far quicker than `Math.exp`. Such a loss has a `longestStep`. */
   readonly needsPowers?: boolean;
   derivatives(scored: Scored, start: number, end: number): void;
   ofRow(scored: Scored, row: number): number;
@@ -67,11 +69,10 @@ const pinball = (q: number, scale = 1): Loss => ({
 const poisson: Loss = {
   baseline: (targets, weights) => [logOf(weightedMean(targets, weights))],
   needsPowers: true,
-  derivatives({ targets, pairs }, start, end) {
+  derivatives({ targets, powers, pairs }, start, end) {
     for (let row = start; row < end; row++) {
-      const expected = pairs[2 * row];
-      pairs[2 * row] = expected - targets[row];
-      pairs[2 * row + 1] = expected;
+      pairs[2 * row] = powers[row] - targets[row];
+      pairs[2 * row + 1] = powers[row];
     }
   },
   ofRow: ({ targets, scores }, row) => Math.exp(scores[row]) + targets[row] * (logOf(targets[row]) - scores[row] - 1),
@@ -86,9 +87,9 @@ const binomial: Loss = {
     return [logOf(share) - logOf(1 - share)];
   },
   needsPowers: true,
-  derivatives({ targets, pairs }, start, end) {
+  derivatives({ targets, powers, pairs }, start, end) {
     for (let row = start; row < end; row++) {
-      const odds = pairs[2 * row];
+      const odds = powers[row];
       const p = odds / (1 + odds);
       pairs[2 * row] = p - targets[row];
       pairs[2 * row + 1] = p * (1 - p);
@@ -113,17 +114,17 @@ const multinomial: Loss = {
     return Array.from(totals, (weight) => logOf(weight / total));
   },
   needsPowers: true,
-  derivatives({ rows, outputs, targets, pairs }, start, end) {
+  derivatives({ rows, outputs, targets, powers, pairs }, start, end) {
     const overshoot = outputs / Math.max(outputs - 1, 1);
     const totals = new Float64Array(end - start);
     for (let output = 0; output < outputs; output++) {
-      for (let row = 0, at = 2 * (output * rows + start); row < totals.length; row++, at += 2) totals[row] += pairs[at];
+      for (let row = 0, at = output * rows + start; row < totals.length; row++, at++) totals[row] += powers[at];
     }
     for (let output = 0; output < outputs; output++) {
-      for (let row = 0, at = 2 * (output * rows + start); row < totals.length; row++, at += 2) {
-        const p = pairs[at] / totals[row];
-        pairs[at] = p;
-        pairs[at + 1] = overshoot * p * (1 - p);
+      for (let row = 0, at = output * rows + start; row < totals.length; row++, at++) {
+        const p = powers[at] / totals[row];
+        pairs[2 * at] = p;
+        pairs[2 * at + 1] = overshoot * p * (1 - p);
       }
     }
     for (let row = start; row < end; row++) pairs[2 * (targets[row] * rows + row)] -= 1;

@@ -106,8 +106,8 @@ export class Booster {
   /** The weighted sum of the losses, and of the weights. */
   lossOn(part: keyof Fold): { loss: number; weight: number } {
     const { rows, outputs, trainingRows } = this.#plan;
-    const { targets, scores, pairs, weights } = this.#space;
-    const scored = { rows, outputs, targets, scores, pairs };
+    const { targets, scores, powers, pairs, weights } = this.#space;
+    const scored = { rows, outputs, targets, scores, powers, pairs };
     let [loss, weight] = [0, 0];
     for (let row = part === "train" ? 0 : trainingRows; row < (part === "train" ? trainingRows : rows); row++) {
       loss += weights[row] * this.#loss.ofRow(scored, row);
@@ -151,7 +151,7 @@ function chunksOf(plan: Plan, space: Space) {
   return (chunk: number, phase: number): Tree | undefined => {
     const [job, round] = [phase & ((1 << JOB_BITS) - 1), phase >> JOB_BITS];
     if (job === GROW) return grow(plan, rows, loss, round, chunk);
-    if (job === FIND_PAIRS) return void findPairs(plan, space, loss, chunk);
+    if (job === FIND_PAIRS) return void findPairs(plan, space, loss, round, chunk);
     if (round !== knownRound) work.turnTo(0);
     knownRound = round;
     return void doPiece(work, job, chunk, request[0], request[1], request[2]);

@@ -13,6 +13,8 @@ const SUM_BITS = 51;
 /** A block of rows stays in the cache through the passes that work out its pairs. */
 const BLOCK_PAIRS = 16_384;
 const LEAST_BLOCK_ROWS = 64;
+/** A leaf's step multiplies its rows' powers. They are renewed from the scores this often, before rounding adds up. */
+const POWER_ROUNDS = 10;
 /** Sums smaller than this are taken to be this, which keeps the scales finite. */
 const SMALLEST_SUM = 2 ** -900;
 
@@ -25,17 +27,17 @@ export interface Units {
 }
 
 /** Works out one shard's weighted pairs, and notes how large they are. */
-export function findPairs(plan: Plan, space: Space, loss: Loss, shard: number): void {
+export function findPairs(plan: Plan, space: Space, loss: Loss, round: number, shard: number): void {
   const { rows, outputs, shardStarts } = plan;
-  const { kernel, targets, scores, pairs, weights, magnitudes } = space;
+  const { kernel, targets, scores, powers, pairs, weights, magnitudes } = space;
   const blockRows = Math.max(Math.floor(BLOCK_PAIRS / outputs), LEAST_BLOCK_ROWS);
   magnitudes.fill(0, 2 * shard * outputs, 2 * (shard + 1) * outputs);
   for (let start = shardStarts[shard]; start < shardStarts[shard + 1]; start += blockRows) {
     const end = Math.min(start + blockRows, shardStarts[shard + 1]);
-    for (let at = start; loss.needsPowers && at < scores.length; at += rows) {
-      kernel.putPowers(addressOf(scores, at), end - start, addressOf(pairs, 2 * at));
+    for (let at = start; round % POWER_ROUNDS === 1 && at < powers.length; at += rows) {
+      kernel.putPowers(addressOf(scores, at), end - start, addressOf(powers, at));
     }
-    loss.derivatives({ rows, outputs, targets, scores, pairs }, start, end);
+    loss.derivatives({ rows, outputs, targets, scores, powers, pairs }, start, end);
     for (let output = 0; output < outputs; output++) {
       const sums = addressOf(magnitudes, 2 * (shard * outputs + output));
       kernel.weigh(addressOf(pairs, 2 * (output * rows + start)), end - start, addressOf(weights, start), sums);

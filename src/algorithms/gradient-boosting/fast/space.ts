@@ -10,7 +10,7 @@ import type { Team } from "../../../compute/threads/team.js";
 import { LimitError } from "../../../data/errors.js";
 import { indices } from "../../../data/vector.js";
 import { BIN_SLOTS, type BinnedColumns, type Bins } from "../../trees/fast/binned-columns.js";
-import type { LossChoice } from "../losses.js";
+import { type LossChoice, lossOf } from "../losses.js";
 import type { TreeRules } from "../options.js";
 
 // These match the kernel.
@@ -127,6 +127,7 @@ function layoutOf(plan: Plan) {
     targets: [Float64Array, rows],
     weights: [Float64Array, rows],
     scores: [Float64Array, rows * outputs],
+    powers: [Float64Array, lossOf(plan.loss).needsPowers ? rows * outputs : 0],
     pairs: [Float64Array, 2 * rows * outputs],
     magnitudes: [Float64Array, 2 * outputs * plan.shardStarts.length],
     // One for each thread, and one for the caller's work alone.

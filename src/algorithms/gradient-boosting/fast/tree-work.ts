@@ -170,12 +170,15 @@ export class TreeWork {
   /** Adds each leaf's step to the scores of its rows in a shard. */
   takeSteps(shard: number, nodes: number): void {
     const { records, recordLength, figures } = this;
-    const { kernel, lists, scores } = this.space;
+    const { kernel, lists, scores, powers } = this.space;
     const own = addressOf(scores, this.#output * this.plan.rows);
+    const isHeldOut = shard === this.plan.shardStarts.length - 2;
+    const ownPowers = powers.length === 0 || isHeldOut ? 0 : addressOf(powers, this.#output * this.plan.rows);
     for (let node = 0; node < nodes; node++) {
       const [step, at] = [figures[node * FIGURES + STEP], node * recordLength + RANGES + 2 * shard];
       const listed = lists.byteOffset + 4 * (records[node * recordLength + LIST] + records[at]);
-      if (!Number.isNaN(step)) kernel.addToRows(listed, records[at + 1] - records[at], own, step);
+      if (!Number.isNaN(step))
+        kernel.addToRows(listed, records[at + 1] - records[at], own, step, ownPowers, Math.exp(step));
     }
   }
 

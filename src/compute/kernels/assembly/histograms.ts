@@ -4,8 +4,8 @@
 import { bestGain, PAIR, placeOfBest, setRules } from "./shared/best-cut";
 import { exp } from "./shared/exp";
 
-/** Scores are taken to lie within this, so that their powers, and sums of those, are positive and finite. */
-const LARGEST_SCORE: f64 = 690;
+/** Scores are taken to lie within this, so that their powers and sums of those stay positive and finite until renewed. */
+const LARGEST_SCORE: f64 = 660;
 /** A column's room in a tally: a little over 256 pairs, so that the columns' first bins use different cache sets. */
 const TALLY = 4096 + 320;
 /** Adding this rounds a double to a whole number. */
@@ -28,14 +28,14 @@ export function useRules(countMask: i32, leastRows: i32, leastHessian: f64, l2: 
   setRules(countMask, leastRows, leastHessian, l2, gainUnit);
 }
 
-/** Writes e to the power of each score in the first half of its pair. */
-export function putPowers(scores: usize, count: i32, pairs: usize): void {
+/** Writes e to the power of each score. */
+export function putPowers(scores: usize, count: i32, to: usize): void {
   const most = f64x2.splat(LARGEST_SCORE);
   const least = f64x2.splat(-LARGEST_SCORE);
-  for (const end = scores + count * 8; scores < end; scores += 16, pairs += 2 * PAIR) {
+  for (const end = scores + count * 8; scores < end; scores += 16, to += 16) {
     const powers = inline.always(exp(f64x2.pmin(f64x2.pmax(v128.load(scores), least), most)));
-    v128.store64_lane(pairs, powers, 0);
-    if (scores + 8 < end) v128.store64_lane(pairs + PAIR, powers, 1);
+    v128.store64_lane(to, powers, 0);
+    if (scores + 8 < end) v128.store64_lane(to + 8, powers, 1);
   }
 }
 
@@ -251,9 +251,11 @@ function backStep(row: usize, bins: usize, branches: usize): usize {
   return (<usize>load<u8>(branches + load<u8>(bins + row))) << 2;
 }
 
-export function addToRows(rows: usize, count: i32, scores: usize, step: f64): void {
+/** Adds `step` to each listed row's score. Its power, unless their address is 0, is multiplied by `factor`. */
+export function addToRows(rows: usize, count: i32, scores: usize, step: f64, powers: usize, factor: f64): void {
   for (let at = rows, end = rows + count * 4; at < end; at += 4) {
-    const score = scores + load<usize>(at) * 8;
-    store<f64>(score, load<f64>(score) + step);
+    const place = load<usize>(at) * 8;
+    store<f64>(scores + place, load<f64>(scores + place) + step);
+    if (powers) store<f64>(powers + place, load<f64>(powers + place) * factor);
   }
 }
