@@ -129,20 +129,24 @@ test("a table too wide to keep every leaf's histogram gives the same tree", () =
   expectClose(fit(wide), fit(X));
 });
 
-test.each([{ maxFeatures: 0.5 }, { loss: "absolute_error", monotonicCst: { a: 1 } }, { classes: 2 }, { classes: 4 }])(
-  "is the same to the bit on any number of threads: %j",
-  ({ classes, ...options }) => {
-    const { X, y } = mixed(6000);
-    const learner = (classes ? gradientBoosting : gradientBoostingRegressor)({ maxIter: 3, ...options });
-    const targets = classes ? y.map((value) => Math.floor(Math.abs(value)) % classes) : y;
-    const sampleWeight = y.map((_, row) => (row % 7) / 3);
-    const [one, three] = [1, 3].map((count) =>
-      onThreads(count, () => JSON.stringify(learner.fit(X, targets, { sampleWeight }))),
-    );
-    expect(three.result === one.result).toBe(true);
-    expect(three.workerChunks).toBeGreaterThan(0);
-  },
-);
+test.each([
+  { maxFeatures: 0.5 },
+  { loss: "absolute_error", monotonicCst: { a: 1 } },
+  { classes: 2 },
+  { classes: 4 },
+  { rows: 1500, earlyStopping: true },
+  { rows: 1500, earlyStopping: true, classes: 3, maxIter: 12 },
+])("is the same to the bit on any number of threads: %j", ({ classes, rows = 6000, ...options }) => {
+  const { X, y } = mixed(rows);
+  const learner = (classes ? gradientBoosting : gradientBoostingRegressor)({ maxIter: 3, ...options });
+  const targets = classes ? y.map((value) => Math.floor(Math.abs(value)) % classes) : y;
+  const sampleWeight = y.map((_, row) => (row % 7) / 3);
+  const [one, three] = [1, 3].map((count) =>
+    onThreads(count, () => JSON.stringify(learner.fit(X, targets, { sampleWeight }))),
+  );
+  expect(three.result === one.result).toBe(true);
+  expect(three.workerChunks).toBeGreaterThan(0);
+});
 
 test.each([{}, { loss: "absolute_error" }, { loss: "quantile", quantile: 0.8 }, { loss: "poisson" }])(
   "monotonic constraints hold everywhere: %j",

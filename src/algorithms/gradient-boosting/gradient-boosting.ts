@@ -18,11 +18,10 @@ import { withClassWeights } from "../../data/class-weights.js";
 import { defineLearner } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
 import type { Trace } from "../../data/trace.js";
-import { sum } from "../../data/vector.js";
 import { checkedTotal, checkSpread } from "../cart/examples.js";
 import { TREE_TRAITS } from "../trees/model.js";
 import type { Examples } from "./examples.js";
-import { type Booster, withBoosters } from "./fast/booster.js";
+import { withBooster } from "./fast/booster.js";
 import { outputsFor } from "./losses.js";
 import { GradientBoostingModel, GradientBoostingRegressorModel } from "./model.js";
 import {
@@ -46,21 +45,16 @@ function boost<M extends GradientBoostingModel | GradientBoostingRegressorModel>
   if (examples.weights) checkedTotal(examples.weights);
   const trial = trialFor(examples, settings);
   const most = mostRounds(settings, trial.stopsEarly);
-  return withBoosters(examples, trial, settings, (own, folds) => {
-    const rounds = new Rounds(examples.X.schema, own.baseline);
-    const working = new Working(examples, trial, settings, own);
-    const losses = trial.stopsEarly ? [heldOutLoss([own, ...folds])] : [];
+  return withBooster(examples, trial, settings, (booster) => {
+    const rounds = new Rounds(examples.X.schema, booster.baseline);
+    const working = new Working(examples, trial, settings, booster);
+    const losses = trial.stopsEarly ? [booster.lossOn("test")] : [];
     trace.step(() => working.start(losses[0]));
     for (let round = 1; round <= most; round++) {
-      own.findGradients();
       trace.step(() => working.gradients(round));
-      const trees = own.addTrees();
+      const trees = booster.addTrees();
       rounds.add(trees);
-      for (const fold of folds) {
-        fold.findGradients();
-        fold.addTrees();
-      }
-      if (trial.stopsEarly) losses.push(heldOutLoss([own, ...folds]));
+      if (trial.stopsEarly) losses.push(booster.lossOn("test"));
       trace.step(() => working.round(round, trees, losses[round], () => modelOf(rounds.upTo(round))));
       trace.progress(round / most);
       if (trial.stopsEarly && round - bestRound(losses, settings.tol) >= settings.nIterNoChange) break;
@@ -71,11 +65,6 @@ function boost<M extends GradientBoostingModel | GradientBoostingRegressorModel>
     trace.progress(1);
     return modelOf(state);
   });
-}
-
-function heldOutLoss(boosters: readonly Booster[]): number {
-  const parts = boosters.map((booster) => booster.lossOn("test"));
-  return sum(parts.map(({ loss }) => loss)) / sum(parts.map(({ weight }) => weight));
 }
 
 const ABILITIES = {

@@ -6,16 +6,22 @@ import { FloatOrder } from "../../compute/float-order.js";
 import { mean, sum } from "../../data/vector.js";
 import { weightedMean } from "../../evaluation/regression.js";
 
-/** With several outputs, each has a run of `rows` scores, and of `rows` pairs. */
+/** With several outputs, each has a run of `rows` scores. */
 export interface Scored {
   readonly rows: number;
-  readonly outputs: number;
   /** Numbers, or classes' codes. */
   readonly targets: Float64Array;
   readonly scores: Float64Array;
-  /** Each e^F, if the loss needs them. */
+}
+
+/** The same for one output, whose tree is about to grow. */
+export interface Output extends Omit<Scored, "rows"> {
+  readonly output: number;
+  readonly outputs: number;
+  /** Each e^F, if the loss needs them, and with several outputs each row's sum of those as the round began. */
   readonly powers: Float64Array;
-  /** g at `2 * row`, and h after it. */
+  readonly totals: Float64Array;
+  /** To be written: g at `2 * row`, and h after it. */
   readonly pairs: Float64Array;
 }
 
@@ -24,7 +30,7 @@ export interface Loss {
   baseline(targets: Float64Array, weights: Float64Array, outputs: number): number[];
   /** Whether `derivatives` reads `powers`, which are far quicker than `Math.exp`. Such a loss has a `longestStep`. */
   readonly needsPowers?: boolean;
-  derivatives(scored: Scored, start: number, end: number): void;
+  derivatives(output: Output, start: number, end: number): void;
   ofRow(scored: Scored, row: number): number;
   /** For a loss with no curvature to go by: a leaf's value, from its rows' residuals. */
   leafValue?(residuals: Float64Array, weights: Float64Array): number;
@@ -114,20 +120,13 @@ const multinomial: Loss = {
     return Array.from(totals, (weight) => logOf(weight / total));
   },
   needsPowers: true,
-  derivatives({ rows, outputs, targets, powers, pairs }, start, end) {
+  derivatives({ output, outputs, targets, powers, totals, pairs }, start, end) {
     const overshoot = outputs / Math.max(outputs - 1, 1);
-    const totals = new Float64Array(end - start);
-    for (let output = 0; output < outputs; output++) {
-      for (let row = 0, at = output * rows + start; row < totals.length; row++, at++) totals[row] += powers[at];
+    for (let row = start; row < end; row++) {
+      const p = powers[row] / totals[row];
+      pairs[2 * row] = p - +(targets[row] === output);
+      pairs[2 * row + 1] = overshoot * p * (1 - p);
     }
-    for (let output = 0; output < outputs; output++) {
-      for (let row = 0, at = output * rows + start; row < totals.length; row++, at++) {
-        const p = powers[at] / totals[row];
-        pairs[2 * at] = p;
-        pairs[2 * at + 1] = overshoot * p * (1 - p);
-      }
-    }
-    for (let row = start; row < end; row++) pairs[2 * (targets[row] * rows + row)] -= 1;
   },
   ofRow({ rows, targets, scores }, row) {
     const own = scores[targets[row] * rows + row];

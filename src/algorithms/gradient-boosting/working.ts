@@ -52,7 +52,7 @@ export class Working {
   gradients(round: number): Step[] {
     if (round > ROUNDS_IN_FULL) return [];
     const { classes, targets } = this.#examples;
-    this.#figures = Array.from(this.#trial.own.train, (_, at) => this.#booster.figuresAt(at, 0));
+    this.#figures = this.#booster.figures();
     const table = stepTable(["row", "target", "score", "gradient", "hessian"], this.#trial.own.train, (row, at) => [
       row + 1,
       classes?.[targets[row]] ?? targets[row],
@@ -122,8 +122,8 @@ export class Working {
   }
 
   #losses(heldOutLoss: number | undefined): Step["facts"] {
-    const { loss, weight } = this.#booster.lossOn("train");
-    return { "training loss": loss / weight, ...(heldOutLoss !== undefined && { "held-out loss": heldOutLoss }) };
+    const loss = this.#booster.lossOn("train");
+    return { "training loss": loss, ...(heldOutLoss !== undefined && { "held-out loss": heldOutLoss }) };
   }
 
   #nameOf(output: number): string {

@@ -20,7 +20,7 @@ export function doPiece(work: TreeWork, job: number, piece: number, a: number, b
   if (job === JOBS.survey) work.survey(piece, a, b);
   else if (job === JOBS.partition) work.partition(piece, a, b, c);
   else if (job === JOBS.step) work.takeSteps(piece, a);
-  else roundPairs(work.plan, work.space, a, piece);
+  else roundPairs(work.plan, work.space, work.pairs, a, piece);
 }
 
 export class NodeRows {

@@ -11,8 +11,7 @@ import type { Plan, Space } from "./space.js";
 
 const SUM_BITS = 51;
 /** A block of rows stays in the cache through the passes that work out its pairs. */
-const BLOCK_PAIRS = 16_384;
-const LEAST_BLOCK_ROWS = 64;
+const BLOCK_ROWS = 16_384;
 /** A leaf's step multiplies its rows' powers. They are renewed from the scores this often, before rounding adds up. */
 const POWER_ROUNDS = 10;
 /** Sums smaller than this are taken to be this, which keeps the scales finite. */
@@ -26,22 +25,35 @@ export interface Units {
   readonly shift: number;
 }
 
-/** Works out one shard's weighted pairs, and notes how large they are. */
-export function findPairs(plan: Plan, space: Space, loss: Loss, round: number, shard: number): void {
+/** Readies one shard's powers for a round. */
+export function findPowers({ rows, shardStarts }: Plan, space: Space, round: number, shard: number): void {
+  const { kernel, scores, powers, totals } = space;
+  const [start, count] = [shardStarts[shard], shardStarts[shard + 1] - shardStarts[shard]];
+  totals.fill(0, start, start + count);
+  for (let at = start; at < powers.length; at += rows) {
+    if (round % POWER_ROUNDS === 1) kernel.putPowers(addressOf(scores, at), count, addressOf(powers, at));
+    if (totals.length > 0) kernel.addTo(addressOf(powers, at), count, addressOf(totals, start));
+  }
+}
+
+/** Works out one shard's weighted `pairs` for an output, and notes how large they are. */
+export function findPairs(
+  plan: Plan,
+  space: Space,
+  loss: Loss,
+  pairs: Float64Array,
+  output: number,
+  shard: number,
+): void {
   const { rows, outputs, shardStarts } = plan;
-  const { kernel, targets, scores, powers, pairs, weights, magnitudes } = space;
-  const blockRows = Math.max(Math.floor(BLOCK_PAIRS / outputs), LEAST_BLOCK_ROWS);
-  magnitudes.fill(0, 2 * shard * outputs, 2 * (shard + 1) * outputs);
-  for (let start = shardStarts[shard]; start < shardStarts[shard + 1]; start += blockRows) {
-    const end = Math.min(start + blockRows, shardStarts[shard + 1]);
-    for (let at = start; round % POWER_ROUNDS === 1 && at < powers.length; at += rows) {
-      kernel.putPowers(addressOf(scores, at), end - start, addressOf(powers, at));
-    }
-    loss.derivatives({ rows, outputs, targets, scores, powers, pairs }, start, end);
-    for (let output = 0; output < outputs; output++) {
-      const sums = addressOf(magnitudes, 2 * (shard * outputs + output));
-      kernel.weigh(addressOf(pairs, 2 * (output * rows + start)), end - start, addressOf(weights, start), sums);
-    }
+  const { kernel, targets, totals, weights, magnitudes } = space;
+  const [scores, powers] = [space.scores.subarray(output * rows), space.powers.subarray(output * rows)];
+  const sums = 2 * (shard * outputs + output);
+  magnitudes[sums] = magnitudes[sums + 1] = 0;
+  for (let start = shardStarts[shard]; start < shardStarts[shard + 1]; start += BLOCK_ROWS) {
+    const end = Math.min(start + BLOCK_ROWS, shardStarts[shard + 1]);
+    loss.derivatives({ output, outputs, targets, scores, powers, totals, pairs }, start, end);
+    kernel.weigh(addressOf(pairs, 2 * start), end - start, addressOf(weights, start), addressOf(magnitudes, sums));
   }
 }
 
@@ -56,9 +68,9 @@ export function unitsOf({ outputs, shardStarts, trainingRows }: Plan, { magnitud
   return { gradient: unit(0), hessian: unit(1), shift: 2 ** (32 - Math.clz32(trainingRows)) };
 }
 
-export function roundPairs(plan: Plan, space: Space, output: number, shard: number): void {
+export function roundPairs(plan: Plan, space: Space, pairs: Float64Array, output: number, shard: number): void {
   const { gradient, hessian, shift } = unitsOf(plan, space, output);
   const [start, end] = [plan.shardStarts[shard], plan.shardStarts[shard + 1]];
-  const first = addressOf(space.pairs, 2 * (output * plan.rows + start));
+  const first = addressOf(pairs, 2 * start);
   space.kernel.round(first, end - start, 1 / gradient, 1 / (hessian * shift), shift);
 }

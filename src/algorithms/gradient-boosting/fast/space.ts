@@ -8,7 +8,7 @@ import { type Functions, histogramsKernel } from "../../../compute/kernels/gener
 import { bytesFor, inShared, pagesFor, resident, type Workspace } from "../../../compute/kernels/workspace.js";
 import type { Team } from "../../../compute/threads/team.js";
 import { LimitError } from "../../../data/errors.js";
-import { indices } from "../../../data/vector.js";
+import { indices, sum } from "../../../data/vector.js";
 import { BIN_SLOTS, type BinnedColumns, type Bins } from "../../trees/fast/binned-columns.js";
 import { type LossChoice, lossOf } from "../losses.js";
 import type { TreeRules } from "../options.js";
@@ -30,6 +30,8 @@ const SHARDS = [
 ];
 /** The waiting leaves' histograms may fill this, or as much as the input. Any beyond that are made twice. */
 const HISTOGRAM_BYTES = 2 ** 25;
+/** Half of what one memory can hold. */
+const MOST_FOLDS_BYTES = 2 ** 30;
 
 /** Everything about a fit that threads must know, as plain data. */
 export interface Plan {
@@ -48,13 +50,16 @@ export interface Plan {
   /** By column, its first pair in a node's histogram; and then their number. */
   readonly offsets: Int32Array;
   readonly histograms: number;
+  /** Those that share each round. */
   readonly threads: number;
+  /** A memory that all threads see, and the bytes in it that belong to earlier plans. */
   readonly memory?: WebAssembly.Memory;
+  readonly before?: number;
 }
 
 export type Problem = Pick<Plan, "rules" | "loss" | "outputs" | "isWeighted" | "trainingRows">;
 
-export function planFor(problem: Problem, binned: BinnedColumns, team: Team): Plan {
+export function planFor(problem: Problem, binned: BinnedColumns, threads: number): Plan {
   const { rules, outputs, trainingRows } = problem;
   const { rows, cols, sizes, isCategory, marks } = binned;
   if (rows > MAX_ROWS) throw new LimitError(`Gradient boosting takes up to ${MAX_ROWS} rows, not ${rows}.`);
@@ -65,11 +70,10 @@ export function planFor(problem: Problem, binned: BinnedColumns, team: Team): Pl
   for (const column of columns) offsets[column + 1] = sizes[column] + 1;
   for (let column = 0; column < cols; column++) offsets[column + 1] += offsets[column];
   // Several outputs' trees grow a thread each. One output's bands should divide evenly among the threads.
-  const sharers = outputs > 1 ? 1 : team.threads;
+  const sharers = outputs > 1 ? 1 : threads;
   const bands = Math.min(Math.ceil(columns.length / BAND_COLUMNS / sharers) * sharers, columns.length);
-  const affordable =
-    Math.max(HISTOGRAM_BYTES, 8 * rows * cols) / (offsets[cols] * PAIR_BYTES * (team.threads / sharers));
-  const plan = {
+  const affordable = Math.max(HISTOGRAM_BYTES, 8 * rows * cols) / (offsets[cols] * PAIR_BYTES * (threads / sharers));
+  return {
     ...problem,
     bins: { sizes, isCategory, marks },
     rows,
@@ -78,9 +82,16 @@ export function planFor(problem: Problem, binned: BinnedColumns, team: Team): Pl
     bandStarts: evenStarts(columns.length, bands),
     offsets,
     histograms: Math.max(2, Math.min(rules.maxLeaves, Math.floor(affordable))),
-    threads: team.threads,
+    threads,
   };
-  return { ...plan, memory: team.kernelMemory(pagesFor(bytesFor(layoutOf(plan)))) };
+}
+
+/** Puts the plans one after another in the team's memory, if it has one. Several that would overflow it stay apart. */
+export function placed(plans: readonly Plan[], team: Team): readonly Plan[] {
+  const sizes = plans.map((plan) => bytesFor(layoutOf(plan)));
+  if (plans.length > 1 && sum(sizes) > MOST_FOLDS_BYTES) return plans;
+  const memory = team.kernelMemory(pagesFor(sum(sizes)));
+  return plans.map((plan, at) => ({ ...plan, memory, before: memory && sum(sizes.slice(0, at)) }));
 }
 
 function evenStarts(count: number, parts: number): Int32Array {
@@ -118,6 +129,7 @@ function layoutOf(plan: Plan) {
   /** Those that grow at once. */
   const trees = outputs > 1 ? threads : 1;
   return {
+    before: [Uint8Array, plan.before ?? 0],
     claimed: [Int32Array, 1],
     bins: [Uint8Array, rows * cols],
     bands: [Uint8Array, plan.columns.length * plan.trainingRows],
@@ -128,7 +140,8 @@ function layoutOf(plan: Plan) {
     weights: [Float64Array, rows],
     scores: [Float64Array, rows * outputs],
     powers: [Float64Array, lossOf(plan.loss).needsPowers ? rows * outputs : 0],
-    pairs: [Float64Array, 2 * rows * outputs],
+    totals: [Float64Array, outputs > 1 ? rows : 0],
+    pairs: [Float64Array, 2 * rows * trees],
     magnitudes: [Float64Array, 2 * outputs * plan.shardStarts.length],
     // One for each thread, and one for the caller's work alone.
     tallies: [Uint8Array, (threads + 1) * TALLY_BYTES],

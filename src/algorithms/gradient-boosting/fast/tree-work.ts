@@ -50,6 +50,7 @@ export class TreeWork {
   readonly records: Int32Array;
   readonly recordLength: number;
   readonly figures: Float64Array;
+  readonly pairs: Float64Array;
   /** By column, for each child of the last split. */
   readonly gains: readonly Float64Array[];
   /** By bin, for the split in hand. */
@@ -78,6 +79,7 @@ export class TreeWork {
     this.records = own(space.records);
     this.recordLength = recordLength(plan);
     this.figures = own(space.figures);
+    this.pairs = own(space.pairs);
     this.gains = [own(space.gains).subarray(0, cols), own(space.gains).subarray(cols)];
     this.branches = own(space.branches);
     this.lists = [1, 2].map((list) => (2 * tree + list) * plan.rows);
@@ -123,11 +125,10 @@ export class TreeWork {
   /** Fills a band of a node's histogram. Any `sibling` holds their parent's, and is left with its own. Finds their gains. */
   survey(band: number, node: number, sibling: number): void {
     const { records, recordLength, plan } = this;
-    const { kernel, lists, pairs, bands, widths, table } = this.space;
+    const { kernel, lists, bands, widths, table } = this.space;
     const first = plan.bandStarts[band];
     const width = plan.bandStarts[band + 1] - first;
     const list = lists.byteOffset + 4 * records[node * recordLength + LIST];
-    const ownPairs = pairs.byteOffset + this.#output * plan.rows * PAIR_BYTES;
     const cells = bands.byteOffset + first * plan.trainingRows;
     const isLarge = plan.trainingRows * (PAIR_BYTES + widths[band]) > CACHE_BYTES;
     const areFar = +(isLarge && this.countAt(node) < FAR_SHARE * plan.trainingRows);
@@ -135,7 +136,7 @@ export class TreeWork {
       kernel.tally(
         list + 4 * records[at],
         records[at + 1] - records[at],
-        ownPairs,
+        this.pairs.byteOffset,
         cells,
         widths[band],
         this.#tally,

@@ -39,6 +39,12 @@ export function putPowers(scores: usize, count: i32, to: usize): void {
   }
 }
 
+export function addTo(values: usize, count: i32, totals: usize): void {
+  for (const end = values + count * 8; values < end; values += 8, totals += 8) {
+    store<f64>(totals, load<f64>(totals) + load<f64>(values));
+  }
+}
+
 /** Multiplies each pair by its row's weight, and adds their magnitudes to `sums`. */
 export function weigh(pairs: usize, count: i32, weights: usize, sums: usize): void {
   let total = v128.load(sums);
