@@ -18,7 +18,7 @@ export interface Scatter {
   readonly sums: Float64Array;
 }
 
-const TILE_ROWS = 128;
+export const TILE_ROWS = 128;
 
 /** Runs on the calling thread, so a chunk of a threaded task may call it on its own rows. */
 export function scatter(points: Matrix, options: ScatterOptions = {}): Scatter {

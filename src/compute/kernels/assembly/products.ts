@@ -68,7 +68,9 @@ export function rankUpdate(
     for (let i = band; i < panelCount; i++) {
       const left = panels + i * panelBytes;
       for (let j = band; j < min(band + BAND_PANELS, i + 1); j++) {
-        addBlock(left, panels + j * panelBytes, left + filled, blocks + ((i * (i + 1)) / 2 + j) * 128);
+        const block = blocks + ((i * (i + 1)) / 2 + j) * 128;
+        if (<usize>cols > 4 * i + 2) addBlock(left, panels + j * panelBytes, left + filled, block);
+        else addHalfBlock(left, panels + j * panelBytes, left + filled, block);
       }
     }
   }
@@ -99,6 +101,26 @@ function packRow(row: usize, centre: usize, cols: i32, factor: f64, to: usize, p
 /** block += leftᵀ right, for two panels. */
 function addBlock(left: usize, right: usize, leftEnd: usize, block: usize): void {
   inline.always(blockProduct(true, true, left, leftEnd, 8, 32, right, block, 32));
+}
+
+/** The same, where only the first two of the left panel's vectors are in use. */
+function addHalfBlock(left: usize, right: usize, leftEnd: usize, block: usize): void {
+  let a0 = f64x2.splat(0);
+  let a1 = a0;
+  let b0 = a0;
+  let b1 = a0;
+  for (; left < leftEnd; left += 32, right += 32) {
+    const low = v128.load(right);
+    const high = v128.load(right, 16);
+    const a = v128.load64_splat(left);
+    const b = v128.load64_splat(left, 8);
+    a0 = f64x2.add(a0, f64x2.mul(a, low));
+    a1 = f64x2.add(a1, f64x2.mul(a, high));
+    b0 = f64x2.add(b0, f64x2.mul(b, low));
+    b1 = f64x2.add(b1, f64x2.mul(b, high));
+  }
+  inline.always(putFour(true, true, block, a0, a1));
+  inline.always(putFour(true, true, block + 32, b0, b1));
 }
 
 /** The 4 x 4 dot products of one panel's vectors with another's. */
