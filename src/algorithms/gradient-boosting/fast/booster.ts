@@ -13,10 +13,11 @@ import { growTree } from "../grow.js";
 import { type Loss, lossOf } from "../losses.js";
 import { mostRounds, type Settings, treeRules } from "../options.js";
 import type { Trial } from "../stopping.js";
+import { pieceTaker } from "./homes.js";
 import { doPiece, JOBS, NodeRows } from "./node-rows.js";
 import { findPairs, findPowers } from "./pairs.js";
 import { type Part, setUp } from "./parts.js";
-import { type Plan, spaceFor } from "./space.js";
+import { PIECES, type Plan, STAMP, spaceFor } from "./space.js";
 import { TreeWork } from "./tree-work.js";
 
 /** A phase is a job, and the round that it belongs to. These jobs follow those in JOBS. */
@@ -114,6 +115,9 @@ export class Booster {
   }
 
   #ask(job: number, pieces: number) {
+    const { request } = this.#parts[0].space;
+    request[PIECES] = pieces;
+    request[STAMP]++;
     return this.#run(pieces, { phase: (this.#round << JOB_BITS) | job });
   }
 }
@@ -127,12 +131,14 @@ function grow({ rules }: Plan, rows: NodeRows, loss: Loss, round: number, output
 /** One thread's means of working on a part. */
 function workerFor({ plan, space }: Pick<Part, "plan" | "space">) {
   const loss = lossOf(plan.loss);
-  const work = new TreeWork(plan, space, Atomics.add(space.claimed, 0, 1) % plan.threads);
+  const thread = Atomics.add(space.claimed, 0, 1) % plan.threads;
+  const work = new TreeWork(plan, space, thread);
   const rows = new NodeRows(work);
   const { request } = space;
   const shards = plan.shardStarts.length - 2;
   let knownRound = 0;
   return {
+    take: pieceTaker(space.marks, thread, plan.threads),
     begin(round: number, shard: number): void {
       findPowers(plan, space, round, shard);
       if (plan.outputs === 1) findPairs(plan, space, loss, work.pairs, 0, shard);
@@ -157,6 +163,7 @@ function workerFor({ plan, space }: Pick<Part, "plan" | "space">) {
 
 function chunksOf(parts: readonly Pick<Part, "plan" | "space">[]) {
   const workers = parts.map(workerFor);
+  const { request } = parts[0].space;
   return (chunk: number, phase: number): Tree[] | undefined => {
     const [job, round] = [phase & ((1 << JOB_BITS) - 1), phase >> JOB_BITS];
     if (job === WHOLE_ROUND) {
@@ -164,7 +171,8 @@ function chunksOf(parts: readonly Pick<Part, "plan" | "space">[]) {
       return chunk === 0 ? trees : undefined;
     }
     if (job === GROW) return [workers[0].grow(round, chunk)];
-    return void (job === BEGIN ? workers[0].begin(round, chunk) : workers[0].piece(round, job, chunk));
+    const piece = workers[0].take(request[PIECES], request[STAMP]);
+    return void (job === BEGIN ? workers[0].begin(round, piece) : workers[0].piece(round, job, piece));
   };
 }
 

@@ -50,8 +50,7 @@ function filled(plan: Plan, { targets, weights }: Examples, order: Int32Array, b
   );
   for (const [output, score] of baseline.entries()) space.scores.fill(score, output * rows, (output + 1) * rows);
   for (let row = 0; row < rows; row++) space.lists[row] = row;
-  space.tallies.fill(0);
-  space.claimed.fill(0);
+  for (const counters of [space.tallies, space.claimed, space.request, space.marks]) counters.fill(0);
   for (let band = 0; band < bandStarts.length - 1; band++) layOutBand(plan, space, band);
   return { plan, space, baseline };
 }

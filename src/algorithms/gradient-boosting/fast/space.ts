@@ -12,6 +12,7 @@ import { indices, sum } from "../../../data/vector.js";
 import { BIN_SLOTS, type BinnedColumns, type Bins } from "../../trees/fast/binned-columns.js";
 import { type LossChoice, lossOf } from "../losses.js";
 import type { TreeRules } from "../options.js";
+import { MARK_WORDS } from "./homes.js";
 
 // These match the kernel.
 export const BAND_COLUMNS = 16;
@@ -119,6 +120,10 @@ export const STEP = 2;
 export const WANTED = 3;
 export const FIGURES = 4;
 
+/** In a request, after its three arguments. */
+export const PIECES = 3;
+export const STAMP = 4;
+
 export function recordLength({ shardStarts }: Plan): number {
   return RANGES + 2 * (shardStarts.length - 1);
 }
@@ -153,7 +158,8 @@ function layoutOf(plan: Plan) {
     gains: [Float64Array, trees * 2 * cols],
     histograms: [Float64Array, trees * plan.histograms * 2 * offsets[cols]],
     /** What the caller asks of the other threads: see node-rows.ts. */
-    request: [Int32Array, 3],
+    request: [Int32Array, 5],
+    marks: [Int32Array, MARK_WORDS * Math.max(plan.shardStarts.length, plan.bandStarts.length)],
   } as const;
 }
 
