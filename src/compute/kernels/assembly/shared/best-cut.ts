@@ -86,6 +86,7 @@ function falls(one: usize, other: usize, leftG: v128, leftH: v128, rightG: v128,
 function findRange(histogram: usize, size: i32, all: v128, extra: v128): bool {
   const left = f64x2.extract_lane(extra, 1);
   const right = f64x2.extract_lane(all, 1) - left;
+  if (!inline.always(isEnough(right - load<f64>(histogram, 8)))) return false; // As where a column is mostly zeros.
   let first = histogram;
   let last = histogram;
   for (let span = size; span > 1; span -= span >> 1) {
