@@ -88,3 +88,15 @@ test.each([
 ])("refuses %o", (options, message) => {
   expect(() => kMedoids(options).fit(column([1, 2, 3]))).toThrow(message);
 });
+
+test.each([{}, { init: "random" }, { sampleSize: 20 }])("a nearly empty row is no medoid, with %j", (options) => {
+  const rows = Array.from({ length: 40 }, (_, at) => ({ kind: "ab"[at % 2], x: (at * 7) % 11, y: (at * 5) % 13 }));
+  for (const at of [4, 9]) rows[at] = { ...rows[at], x: null, y: null };
+  const steps = [];
+  const model = kMedoids({ ...options, nClusters: 2, metric: "gower" }).fit(rows, undefined, {
+    onStep: (step) => steps.push(step),
+  });
+  expect(Array.from(model.medoidIndices, (at) => rows[at].x)).not.toContain(null);
+  expect([...model.sizes]).toEqual([20, 20]);
+  if (!options.sampleSize) expect(steps[0].facts).toEqual({ "such rows": 2 });
+});

@@ -3,13 +3,14 @@ import type { RowDistances } from "../../compute/geometry/row-distances.js";
 import { argMax, sum } from "../../data/vector.js";
 
 /** Ties go to the lowest row. */
-export function build(distances: RowDistances, count: number): Int32Array {
+export function build(distances: RowDistances, count: number, candidates: Int32Array): Int32Array {
   const { rows } = distances;
   const medoids = new Int32Array(count);
-  medoids[0] = argMax(Float64Array.from({ length: rows }, (_, row) => -sum(distances.from(row))));
+  medoids[0] = candidates[argMax(Float64Array.from(candidates, (row) => -sum(distances.from(row))))];
   const nearest = distances.from(medoids[0]).slice();
   // A row's gain only shrinks as medoids are added, so it is worked out again only if its old one could still win.
-  const gains = new Float64Array(rows).fill(Infinity);
+  const gains = new Float64Array(rows).fill(-Infinity);
+  for (const row of candidates) gains[row] = Infinity;
   for (let chosen = 1; chosen < count; chosen++) {
     gains[medoids[chosen - 1]] = -Infinity;
     let best = argMax(gains);

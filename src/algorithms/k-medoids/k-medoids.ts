@@ -23,9 +23,10 @@ import type { Features } from "../../data/frame.js";
 import { say, setting } from "../../data/message.js";
 import { Random } from "../../data/random.js";
 import type { Trace } from "../../data/trace.js";
-import { gather, indices } from "../../data/vector.js";
+import { gather } from "../../data/vector.js";
 import { Assignment } from "./assignment.js";
 import { build } from "./build.js";
+import { candidatesAmong } from "./candidates.js";
 import { storeFor } from "./fast/stored-distances.js";
 import { KMedoidsModel } from "./model.js";
 import { kMedoidsOptions, type Settings, settle } from "./options.js";
@@ -58,12 +59,12 @@ function fasterPam(distances: RowDistances, start: Int32Array, candidates: Int32
 }
 
 /** The run with the lowest cost, the first in a tie. */
-function bestRun(distances: RowDistances, options: Settings, random: Random, trace: Trace) {
+function bestRun(distances: RowDistances, candidates: Int32Array, options: Settings, random: Random, trace: Trace) {
   const { nClusters, init, maxIter } = options;
-  const randomRows = () => random.shuffle(indices(distances.rows), nClusters).slice(0, nClusters);
-  const runFrom = (start: Int32Array) => fasterPam(distances, start, indices(distances.rows), maxIter);
+  const randomRows = () => random.shuffle(candidates.slice(), nClusters).slice(0, nClusters);
+  const runFrom = (start: Int32Array) => fasterPam(distances, start, candidates, maxIter);
   if (Array.isArray(init)) return { ...runFrom(Int32Array.from(init)), origin: "given" as const };
-  let best = { ...runFrom(init === "build" ? build(distances, nClusters) : randomRows()), origin: init };
+  let best = { ...runFrom(init === "build" ? build(distances, nClusters, candidates) : randomRows()), origin: init };
   for (let start = 1; start < options.nInit; start++) {
     trace.progress(start / options.nInit);
     const run = runFrom(randomRows());
@@ -82,22 +83,27 @@ function refinedRun(space: Space, points: Points, options: Settings, random: Ran
   let best: Assignment | undefined;
   for (let start = 0; start < starts || !best; start++) {
     const { sample, init } = sampleOf(points.rows, options, random);
-    const inSample = store(rowDistances(space, takePoints(points, sample)));
-    const { medoids } = bestRun(inSample, { ...options, init: start === 0 ? init : "random", nInit: 1 }, random, trace);
+    const sampled = takePoints(points, sample);
+    const once: Settings = { ...options, init: start === 0 ? init : "random", nInit: 1 };
+    const inSample = store(rowDistances(space, sampled));
+    const { medoids } = bestRun(inSample, candidatesAmong(sampled, options.nClusters), once, random, trace);
     const next = new Assignment(rowDistances(space, points), gather(sample, medoids));
     if (!best || next.cost < best.cost) best = next;
     trace.progress((start + 1) / (starts + 1));
   }
   const distances = rowDistances(space, points);
-  const run = fasterPam(distances, best.medoids, rowsAroundMedoids(best), options.maxIter);
-  return { ...run, origin: "sample" as const, distances };
+  const allowed = new Set([...candidatesAmong(points, options.nClusters), ...best.medoids]);
+  const candidates = rowsAroundMedoids(best).filter((row) => allowed.has(row));
+  const run = fasterPam(distances, best.medoids, candidates, options.maxIter);
+  return { ...run, origin: "sample" as const, distances, candidates };
 }
 
 function findMedoids(space: Space, points: Points, options: Settings, trace: Trace) {
   const random = Random.seeded(options.seed, "kMedoids");
   if (points.rows > options.sampleSize) return refinedRun(space, points, options, random, trace);
   const distances = storeFor(points.rows)(rowDistances(space, points));
-  return { ...bestRun(distances, options, random, trace), distances };
+  const candidates = candidatesAmong(points, options.nClusters);
+  return { ...bestRun(distances, candidates, options, random, trace), distances, candidates };
 }
 
 function checkRows(rows: number, { nClusters, init }: Settings): void {

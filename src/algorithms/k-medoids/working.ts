@@ -27,6 +27,8 @@ const ORIGINS = {
 interface Run {
   readonly distances: RowDistances;
   readonly origin: keyof typeof ORIGINS;
+  /** The rows that may be medoids. */
+  readonly candidates: Int32Array;
   readonly start: Int32Array;
   readonly medoids: Int32Array;
   readonly swaps: readonly Swap[];
@@ -39,7 +41,7 @@ const NOISE = 1e-12;
 const rowName = (row: number) => `row ${row + 1}`;
 
 export function swappingSteps(run: Run, metric: Metric, X: Points): Step[] {
-  const { distances, origin, swaps, converged } = run;
+  const { distances, candidates, origin, swaps, converged } = run;
   // Each cluster has its final number from the start.
   const order = indices(run.medoids.length).sort((a, b) => run.medoids[a] - run.medoids[b]);
   const start = gather(run.start, order);
@@ -59,10 +61,19 @@ export function swappingSteps(run: Run, metric: Metric, X: Points): Step[] {
   const pricing = (next: string): Step[] => {
     const title = `The change in the cost, if a row replaced a medoid. ${next}`;
     const snapshot = snapshotOf(now);
-    return isSmall && start.length < distances.rows ? [{ kind: "costs", title, table: swapTable(now), snapshot }] : [];
+    return isSmall && start.length < candidates.length
+      ? [{ kind: "costs", title, table: swapTable(now, candidates), snapshot }]
+      : [];
   };
 
   const steps = [assigning("start", ORIGINS[origin], now, { metric: metricName(metric) })];
+  const barred = origin === "sample" ? 0 : distances.rows - candidates.length;
+  if (barred > 0)
+    steps.unshift({
+      kind: "candidates",
+      title: "A row with more missing values than most may not be a medoid",
+      facts: { "such rows": barred },
+    });
   for (const [at, { cluster: place, row }] of swaps.entries()) {
     const cluster = order.indexOf(place);
     const [before, leaving] = [now.cost, now.medoids[cluster]];
@@ -93,11 +104,11 @@ function distanceTable({ between }: RowDistances, { medoids, labels, nearest }: 
   ]);
 }
 
-function swapTable(assignment: Assignment): StepTable {
-  const { medoids, labels, cost } = assignment;
-  const candidates = indices(labels.length).filter((row) => !medoids.includes(row));
+function swapTable(assignment: Assignment, candidates: Int32Array): StepTable {
+  const { medoids, cost } = assignment;
+  const others = candidates.filter((row) => !medoids.includes(row));
   const columns = ["row", ...Array.from(medoids, (medoid) => `for ${rowName(medoid)}`)];
-  return stepTable(columns, candidates, (row) => [
+  return stepTable(columns, others, (row) => [
     row + 1,
     ...assignment.changesFor(row).map((change) => (Math.abs(change) > NOISE * cost ? change : 0)),
   ]);
