@@ -35,7 +35,9 @@ export function columnQuantiles({ rows, cols, data }: Matrix, shares: readonly n
 export function quantile(sorted: Float64Array, share: number): number {
   const position = share * (sorted.length - 1);
   const [below, above] = [sorted[Math.floor(position)], sorted[Math.ceil(position)]];
-  return below + (above - below) * (position - Math.floor(position));
+  const past = position - Math.floor(position);
+  const overflows = below < 0 && above - below === Infinity;
+  return overflows ? below * (1 - past) + above * past : below + (above - below) * past;
 }
 
 /** In place. */

@@ -1,4 +1,5 @@
 /** X and y as measured from their means, or from 0 without an intercept. Sums are weighted, and X is never copied. */
+import { refuseFaintColumns } from "../../compute/faint-columns.js";
 import { barePoints } from "../../compute/geometry/points.js";
 import { addMultiple, dot } from "../../compute/linalg/rows.js";
 import { columnMoments } from "../../compute/moments.js";
@@ -53,6 +54,7 @@ export class Centred {
     if (!products) correlate(0, X.rows);
     const sums = products ? rowOf(products, cols) : fitIntercept ? rows.sum(this.weights) : new Float64Array(cols);
     const raw = products ? sums.map((_, at) => products.data[at * (cols + 2)]) : rows.squares(this.weights);
+    refuseFaintColumns(X, raw, this.origin);
     this.#rawSpreads = raw;
     this.offsets = sums.slice(0, cols).map((total) => total / this.weight);
     this.spreads = this.offsets.map((offset, at) => {

@@ -18,6 +18,8 @@ export type ColumnSummary = Pick<Column, "name" | "type"> & { readonly missing: 
   );
 
 const COMMONEST_KEPT = 12;
+/** Of the largest power of two that a float holds. */
+const MAX_EXPONENT = 1023;
 
 /** Each column's type, gaps and values. */
 export function describeColumns(X: Features): ColumnSummary[] {
@@ -29,10 +31,12 @@ export function summarise(column: Column): ColumnSummary {
   if (isCoded(column)) return { name, type, ...countLevels(column) };
   const values = matrix(column.values.length, 1, column.values);
   const sorted = sortedKnown(values, 0);
-  const { means, variances } = columnMoments(values);
   const distinct = sorted.reduce((count, value, at) => count + Number(value !== sorted[at - 1]), 0);
   const [min, median, max] = [0, 0.5, 1].map((share) => quantile(sorted, share));
-  const std = Math.sqrt((variances[0] * sorted.length) / (sorted.length - 1));
+  // In units of a power of two, which changes no digit, sums and squares neither overflow nor vanish.
+  const unit = 2 ** Math.min(MAX_EXPONENT, Math.floor(Math.log2(Math.max(-min, max)))) || 1;
+  const { means, variances } = columnMoments({ ...values, data: values.data.map((value) => value / unit) });
+  const std = unit * Math.sqrt((variances[0] * sorted.length) / (sorted.length - 1));
   return {
     name,
     type,
@@ -41,7 +45,7 @@ export function summarise(column: Column): ColumnSummary {
     min,
     median,
     max,
-    mean: distinct > 0 ? means[0] : Number.NaN,
+    mean: distinct > 0 ? unit * means[0] : Number.NaN,
     std,
   };
 }

@@ -57,16 +57,16 @@ function complete(first: Float64Array, second: Float64Array, [a, b]: readonly Fl
 /** Centred and of length 1, in place, so that r is a dot product. A constant column becomes NaN. */
 function toUnitLength(values: Float64Array): Float64Array {
   // Measured from the first value and against the furthest, so that a constant is exactly 0 and no square overflows.
-  const origin = values[0];
+  // Halves and shares keep the differences and the sum finite too.
+  const origin = values[0] / 2;
   let furthest = 0;
   let centre = 0;
   for (let at = 0; at < values.length; at++) {
-    values[at] -= origin;
+    values[at] = values[at] / 2 - origin;
     furthest = Math.max(furthest, Math.abs(values[at]));
-    centre += values[at];
+    centre += values[at] / values.length;
   }
-  centre /= values.length;
-  for (let at = 0; at < values.length; at++) values[at] = (values[at] - centre) / furthest;
+  for (let at = 0; at < values.length; at++) values[at] = values[at] / furthest - centre / furthest;
   const shrink = 1 / Math.sqrt(dot(values, values));
   for (let at = 0; at < values.length; at++) values[at] *= shrink;
   return values;

@@ -1,5 +1,6 @@
 /** What each scaler measures, and how that gives a centre and a scale. */
 import * as v from "valibot";
+import { refuseFaintColumns } from "../../compute/faint-columns.js";
 import { addMoments, noMoments } from "../../compute/moments.js";
 import { columnQuantiles } from "../../compute/quantiles.js";
 import { widenExtremes } from "../../compute/scaling.js";
@@ -36,6 +37,7 @@ export function addSummary(rule: Rule, X: Rows, weights?: Float64Array, earlier?
   const asRow = (values: Float64Array) => matrix(1, X.cols, values);
   const before = earlier && { weights: asRow(earlier[0]), means: asRow(earlier[1]), squares: asRow(earlier[2]) };
   const moments = addMoments(before ?? noMoments(1, X.cols), X, weights);
+  if (rule.withStd) refuseFaintColumns(X, moments.squares.data, moments.means.data);
   return [moments.weights.data, moments.means.data, moments.squares.data];
 }
 
