@@ -13,26 +13,35 @@ import { parseOptions, real } from "../data/options.js";
 import { allFinite, mean, sum } from "../data/vector.js";
 
 export interface TTest {
-  /** Above 0 if the first scores are the higher. Infinite if they differ by the same amount in every fold. */
+  /** Above 0 if the first scores are the higher. Infinite if they differ by the same amount in every fold, with no `step`. */
   readonly statistic: number;
   /** The chance of a difference as large, either way, between learners that are equally good. */
   readonly pValue: number;
   readonly df: number;
 }
 
-/** The scores are of the same folds, in the same order. For k folds, `testToTrain` is 1 / (k − 1). */
+/** Differences that are this share of their mean apart are equal but for rounding. */
+const ROUNDING = 1e-9;
+
+/**
+ * The scores are of the same folds, in the same order. For k folds, `testToTrain` is 1 / (k − 1). Scores that move in
+ * steps, as accuracy does by 1 / test rows, can differ alike in every fold by luck. `step` then stands in for the
+ * deviation of 0.
+ */
 export function correctedTTest(
   scores: ArrayLike<number>,
   others: ArrayLike<number>,
-  options: { readonly testToTrain: number },
+  options: { readonly testToTrain: number; readonly step?: number },
 ): TTest {
-  const { testToTrain } = parseOptions("correctedTTest", v.strictObject({ testToTrain: real({ min: 0 }) }), options);
+  const schema = v.strictObject({ testToTrain: real({ min: 0 }), step: v.optional(real({ min: 0 }), 0) });
+  const { testToTrain, step } = parseOptions("correctedTTest", schema, options);
   const differences = Float64Array.from(scores, (score, fold) => score - others[fold]);
   const df = differences.length - 1;
   if (df < 1 || scores.length !== others.length || !allFinite(differences))
     throw new DataError("A t-test needs two lists of finite scores, for the same two or more folds.");
   const lead = mean(differences);
-  const variance = sum(differences.map((difference) => (difference - lead) ** 2)) / df;
+  const measured = sum(differences.map((difference) => (difference - lead) ** 2)) / df;
+  const variance = measured > (ROUNDING * lead) ** 2 ? measured : step ** 2;
   const statistic = lead === 0 ? 0 : lead / Math.sqrt((1 / differences.length + testToTrain) * variance);
   return { statistic, pValue: studentTails(statistic, df), df };
 }

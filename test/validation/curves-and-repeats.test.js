@@ -15,6 +15,7 @@ import {
   repeatExperiment,
   rocAucScore,
   timeSeriesSplit,
+  toRows,
   validationCurve,
   validationCurveAsync,
 } from "orebody";
@@ -137,4 +138,29 @@ describe("curves", () => {
     expect([points, failures].map((list) => list.map(({ value }) => value))).toEqual([[30], [2]]);
     expect(() => learningCurve(knn(), X, y, { trainSizes: [49] })).toThrow(/only 48/);
   });
+});
+
+test("one more row right in each of two folds is no win", () => {
+  const y = Array.from({ length: 40 }, (_, row) => row % 2);
+  const X = y.map((label, row) => [row, label]);
+  const halves = [0, 20].map((start) => Int32Array.from({ length: 20 }, (_, at) => start + at));
+  const cv = {
+    kind: "halves",
+    options: { nSplits: 2 },
+    split: () => halves.map((test, at) => ({ test, train: halves[1 - at] })),
+  };
+  const wrongIn = (count) => ({
+    kind: "wrong",
+    options: {},
+    traits: {},
+    task: "classification",
+    fit: () => ({
+      classes: [0, 1],
+      predict: (rows) => toRows(rows).map(([row, label]) => (row % 20 < count ? 1 - label : label)),
+    }),
+  });
+  const { results, ties } = compareLearners({ a: wrongIn(2), b: wrongIn(3) }, X, y, { cv });
+  // t = 1 / √(1/2 + 1), with one degree of freedom.
+  expect(results[1].pValue).toBeCloseTo(1 - (2 / Math.PI) * Math.atan(1 / Math.sqrt(1.5)), 9);
+  expect(ties).toEqual(["b"]);
 });

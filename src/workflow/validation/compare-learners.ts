@@ -75,7 +75,7 @@ export function* comparison<Name extends string>(
   const ranked = ranking.results.map(({ name }) => outcomesOf.get(name) ?? []);
   const results = ranking.results.map((result, at) => ({
     ...result,
-    pValue: pValueBetween(ranked[0], ranked[at], setting.folds),
+    pValue: pValueBetween(ranked[0], ranked[at], setting.folds, learners[0].task === "classification"),
     ...answersOf(ranked[at]),
   }));
   const ties = results.slice(1).flatMap(({ name, pValue }) => (pValue >= SIGNIFICANCE ? [name] : []));
@@ -83,10 +83,18 @@ export function* comparison<Name extends string>(
 }
 
 /** On the folds where both have a score. */
-function pValueBetween(first: readonly Outcome[], second: readonly Outcome[], folds: readonly Fold[]): number {
+function pValueBetween(
+  first: readonly Outcome[],
+  second: readonly Outcome[],
+  folds: readonly Fold[],
+  isCounted: boolean,
+): number {
   const paired = [...folds.keys()].filter((at) => first[at].score !== undefined && second[at].score !== undefined);
   if (paired.length < 2) return 1;
   const rowsIn = (side: keyof Fold) => sum(paired.map((at) => folds[at][side].length));
   const scoresOf = (outcomes: readonly Outcome[]) => paired.map((at) => Number(outcomes[at].score));
-  return correctedTTest(scoresOf(first), scoresOf(second), { testToTrain: rowsIn("test") / rowsIn("train") }).pValue;
+  const options = { testToTrain: rowsIn("test") / rowsIn("train") };
+  // A score that counts rows moves in steps of about one row's share.
+  const step = isCounted ? paired.length / rowsIn("test") : 0;
+  return correctedTTest(scoresOf(first), scoresOf(second), { ...options, step }).pValue;
 }
