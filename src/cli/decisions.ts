@@ -75,7 +75,7 @@ export function leafCaveatOf(model: Fitted): string | undefined {
   return `Each leaf names its likeliest class before ${changes.join(" and ")}, so the model may predict another there.`;
 }
 
-export function figureBlocks({ calibration, threshold, intervals }: DecisionFigures = {}): Block[] {
+export function figureBlocks({ calibration, threshold, intervals }: DecisionFigures = {}, where = ""): Block[] {
   const before = calibration?.uncalibrated;
   const lines = [
     calibration &&
@@ -87,7 +87,7 @@ export function figureBlocks({ calibration, threshold, intervals }: DecisionFigu
     intervals &&
       `intervals: held ${percent(intervals.coverage)} of the targets, mean width ${figureText(intervals.meanWidth)}`,
   ];
-  return lines.flatMap((text) => (text ? { type: "text", text } : []));
+  return lines.flatMap((text) => (text ? { type: "text", text: text + where } : []));
 }
 
 /** The figures on the rows that a search never saw, with the decisions made on the others. */

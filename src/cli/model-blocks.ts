@@ -3,6 +3,7 @@
 import { extname } from "node:path";
 import { TreeModel } from "../algorithms/trees/model.js";
 import type { LabelledTree } from "../algorithms/trees/tree.js";
+import { valueText } from "../data/describe-cell.js";
 import { OptionError } from "../data/errors.js";
 import { counted, figureText } from "../data/figures.js";
 import type { Fitted } from "../data/learner.js";
@@ -104,10 +105,15 @@ export function vectorBlocks(model: Fitted): Block[] {
   const shown = matrix(Math.min(vectors.rows, MOST_COLUMNS_SHOWN), vectors.cols, vectors.data);
   const { schema } = final;
   const columns = keptColumns(Reflect.get(final, "state").schema);
-  const rows = Array.from(columns.subarray(0, MAX_TREE_LINES), (column) => [
-    columnAt(schema, column).name,
-    ...Array.from(indices(shown.rows), (row) => rowOf(shown, row)[column]),
-  ]);
+  const rows = Array.from(columns.subarray(0, MAX_TREE_LINES), (at) => {
+    const column = columnAt(schema, at);
+    const values = Array.from(indices(shown.rows), (row) => rowOf(shown, row)[at]);
+    // A medoid is a row, so it may hold categories and missing values.
+    return [
+      column.name,
+      ...values.map((value) => (column.levels || Number.isNaN(value) ? valueText(value, column) : value)),
+    ];
+  });
   return [
     {
       type: "table",

@@ -7,7 +7,9 @@ import { LimitError } from "../data/errors.js";
 import type { Fitted } from "../data/learner.js";
 import type { Model } from "../data/model.js";
 import { BINARY_EXTENSION, modelContent, readModelAndRemarks } from "../io/model-files.js";
+import { numberingStep } from "../workflow/auto/numbering.js";
 import type { Part } from "../workflow/auto/part.js";
+import type { Problem } from "../workflow/auto/problem.js";
 import type { Session } from "./session.js";
 
 const trainingFile = () =>
@@ -18,6 +20,8 @@ const trainingFile = () =>
     defaultMissing: v.optional(v.boolean()),
     /** A schema keeps only a decimal comma, so that plain numbers give one model from any source. */
     decimal: v.optional(v.literal(".")),
+    /** How the training rows are numbered, if not as in the file. */
+    numbering: v.optional(v.string()),
   });
 
 export type TrainedOn = v.InferOutput<ReturnType<typeof trainingFile>>;
@@ -38,11 +42,14 @@ export async function saveModelFile(
   path: string | undefined,
   model: Fitted,
   part: Part,
-  target: string | undefined,
+  problem: Problem | undefined,
   session: Session,
 ): Promise<void> {
   if (path === undefined) return;
-  const trainedOn = trainedOnOf(part, target, session);
+  const trainedOn = {
+    ...trainedOnOf(part, problem?.target, session),
+    numbering: problem && numberingStep(problem)?.title,
+  };
   const write = (name: string) => session.write(name, "the model", modelContent(name, model, { trainedOn }));
   await session.despiteFailure(async () => {
     try {

@@ -1,9 +1,9 @@
 import { addMoments, noMoments } from "../compute/moments.js";
-import { codeOfLevel } from "../data/conform.js";
 import { quoteList } from "../data/errors.js";
 import { counted, figureText } from "../data/figures.js";
 import { isMissing, type Label, type Labels } from "../data/labels.js";
 import { matrix } from "../data/matrix.js";
+import { classWrittenAs } from "../evaluation/written-class.js";
 
 const MAX_STRANGERS_KEPT = 20;
 
@@ -57,9 +57,9 @@ export class RunningScore {
   }
 
   #addLabel(truth: string, predicted: Label, classes: readonly Label[]): void {
-    const code = codeOfLevel(classes, truth);
-    if (code === undefined || classes[code] !== predicted) this.#loss++;
-    if (code !== undefined) return;
+    const meant = classWrittenAs(classes, truth);
+    if (meant !== predicted) this.#loss++;
+    if (meant !== undefined) return;
     this.#strangeRows++;
     if (this.#strangers.size < MAX_STRANGERS_KEPT) this.#strangers.add(truth);
     this.#hasMoreStrangers ||= !this.#strangers.has(truth);

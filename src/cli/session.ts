@@ -73,9 +73,10 @@ export class Session {
     this.#bar = undefined;
   }
 
-  /** Options for a fit that shows its progress and, with --explain, keeps its working. */
-  watch(label: string): Pick<FitOptions, "onProgress" | "onStep"> {
+  /** Options for a fit that shows its progress and, with --explain, keeps its working, after `first`. */
+  watch(label: string, first?: Step): Pick<FitOptions, "onProgress" | "onStep"> {
     const onStep = ({ snapshot: _, ...step }: Step) => void this.#steps.push(step);
+    if (first && this.flags.explain) onStep(first);
     return { onProgress: this.progress(label), onStep: this.flags.explain ? onStep : undefined };
   }
 

@@ -10,6 +10,7 @@ import type { Scoring } from "../evaluation/scorers.js";
 import type { Block } from "../report/document.js";
 import type { Problem } from "../workflow/auto/problem.js";
 import { type TestSet, testSet } from "../workflow/auto/test-set.js";
+import { figureBlocks } from "./decisions.js";
 import { detailBlocks } from "./detail-blocks.js";
 import type { ValidationFlags } from "./flags.js";
 import type { Input } from "./input.js";
@@ -61,9 +62,11 @@ export function tested(
   const { answers, ...json } = test.assess(model, { scoring: scoring as Scoring, predictions });
   const { score, baseline, rows } = json;
   const figure = score === undefined ? `no ${json.scoring}` : `${scoringText(json)} ${score.toFixed(3)}`;
-  const against = baseline === undefined ? "" : `, against the baseline's ${baseline.toFixed(3)}`;
+  const against =
+    baseline === undefined ? "" : `, against the baseline's ${baseline.toFixed(3).replace("-0.000", "0.000")}`;
   const blocks: Block[] = [
     { type: "text", text: `test: ${who} has ${figure} on the test file's ${counted(rows, "row")}${against}` },
+    ...figureBlocks(json.decisions, ", on the test file"),
     ...detailBlocks(json, "on the test file"),
   ];
   return { json, blocks, charts: () => outOfFoldCharts(test.y, answers, ", on the test file") };

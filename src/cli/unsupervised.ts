@@ -43,13 +43,14 @@ export async function openExploration(file: string, flags: UnsupervisedFlags, se
   const { scale, seed } = flags;
   const data = explore(input.first, { ...columnOptions(flags, input, session), scale, seed });
 
-  async function fitAndSave(learner: Learner): Promise<Fitted> {
+  /** `fitted` saves fitting again, unless the working is wanted. */
+  async function fitAndSave(learner: Learner, fitted?: Fitted): Promise<Fitted> {
     async function* batches() {
       for await (const part of input.parts()) yield { X: data.featuresFor(learner, part) };
     }
     const model = streamed
       ? await fitBatches(learner, batches)
-      : learner.fit(data.featuresFor(learner), undefined, session.watch("Fitting"));
+      : (!flags.explain && fitted) || learner.fit(data.featuresFor(learner), undefined, session.watch("Fitting"));
     if (model instanceof PipelineModel)
       session.explainFirst((onStep) => reportScaling(model.steps, model.prepare(data.featuresFor(learner)), onStep));
     await saveModelFile(flags.model, model, input.first, undefined, session);

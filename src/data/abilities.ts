@@ -1,6 +1,6 @@
 /** What the automatic paths (workflow/auto/) may ask of a learner. They never test its name. */
 import type { Features } from "./frame.js";
-import type { Learner } from "./learner.js";
+import type { Fitted, Learner } from "./learner.js";
 import type { Wording } from "./message.js";
 import type { Trace } from "./trace.js";
 
@@ -43,12 +43,12 @@ export interface ClusterCount {
   readonly measure: string;
   /** Ends "Chose 3 clusters, which has ...". */
   readonly merit: string;
-  /** Undefined if the options settle the number already. */
+  /** Undefined if the options settle the number already. `model` is what a fit with `bestK` would give, if it is at hand. */
   scan(
     prepared: () => Features,
     given: Settings,
     trace: Trace,
-  ): { bestK: number; results: readonly ScanResult[] } | undefined;
+  ): { bestK: number; results: readonly ScanResult[]; passedOver?: number; model?: Fitted } | undefined;
 }
 
 export interface Abilities {

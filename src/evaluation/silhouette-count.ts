@@ -4,6 +4,7 @@ import type { Metric } from "../compute/geometry/metrics.js";
 import type { ClusterCount, ScanResult, Settings } from "../data/abilities.js";
 import { DataError } from "../data/errors.js";
 import { type Features, rowCount, takeRows } from "../data/frame.js";
+import type { Fitted } from "../data/learner.js";
 import { say, setting } from "../data/message.js";
 import { DEFAULT_SEED } from "../data/options.js";
 import { silhouetteSample, silhouetteScore } from "./silhouette.js";
@@ -33,8 +34,8 @@ interface Clusterer {
   readonly merit: string;
   /** Whether the options fix the number of clusters, other than by `nClusters`. */
   isSettled(given: Settings): boolean;
-  /** Returns what labels these rows of X with k clusters. */
-  labeller(X: Features, given: Settings, sample: Int32Array): (k: number) => Int32Array;
+  /** Returns what labels these rows of X with k clusters, with the model if that is one of all X. */
+  labeller(X: Features, given: Settings, sample: Int32Array): (k: number) => { labels: Int32Array; model?: Fitted };
 }
 
 export function countBySilhouette({ merit, isSettled, labeller }: Clusterer): ClusterCount {
@@ -50,16 +51,16 @@ export function countBySilhouette({ merit, isSettled, labeller }: Clusterer): Cl
       const sample = silhouetteSample(rowCount(X), SAMPLE_ROWS, seed);
       const [sampled, labelsWith] = [takeRows(X, sample), labeller(X, given, sample)];
       const fitK = (k: number) => {
-        const labels = labelsWith(k);
+        const { labels, model } = labelsWith(k);
         const clusters = new Set(labels).size;
         const isDefined = clusters > 1 && clusters < labels.length;
-        return { model: k, result: { k, value: isDefined ? silhouetteScore(sampled, labels, { metric }) : null } };
+        return { model, result: { k, value: isDefined ? silhouetteScore(sampled, labels, { metric }) : null } };
       };
       const gain = (next: ScanResult, best: ScanResult) => silhouetteGain(next.value, best.value);
       const plan = { ks: undefined, from: 2, rows: sample.length, fitK, gain, clearGain: CLEAR_GAIN };
-      const { bestK, results } = scanKs("The silhouette", plan, watchersOf(trace));
-      if (results.every(({ value }) => !value)) throw cannotChoose();
-      return { bestK, results };
+      const scan = scanKs("The silhouette", plan, watchersOf(trace));
+      if (scan.results.every(({ value }) => !value)) throw cannotChoose();
+      return scan;
     },
   };
 }

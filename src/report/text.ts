@@ -12,6 +12,7 @@ import { type ShownTable, tableTexts } from "./table-texts.js";
 /** Control codes, and the marks that reorder text or break a line. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const LONGEST_CELL = 70;
+const LONGEST_WRAPPED_CELL = 10 * LONGEST_CELL;
 const MAX_INDENT = 12;
 
 /** Users' text with anything that a terminal would obey spelled out, as JSON spells it. */
@@ -30,7 +31,9 @@ export function formatSteps(steps: readonly Step[]): string {
   const lines = steps.flatMap(({ title, depth = 0, facts = {}, table }) => {
     const figures = Object.entries(facts).map(([name, figure]) => `${name} ${figureText(figure)}`);
     const heading = printable(figures.length > 0 ? `${title}  (${figures.join(", ")})` : title);
-    const own = table?.rows.length ? [heading, ...tableLines(table).map((line) => `  ${line}`), ""] : [heading];
+    const own = table?.rows.length
+      ? [heading, ...tableLines(table, wrappedTexts).map((line) => `  ${line}`), ""]
+      : [heading];
     return own.map((line) => line && "  ".repeat(Math.min(depth, MAX_INDENT)) + line);
   });
   return lines.join("\n").trimEnd();
@@ -45,7 +48,7 @@ function formatBlock(block: Block): string {
   return [printable(block.title), ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
-function tableLines(source: ShownTable): string[] {
+function tableLines(source: ShownTable, cellTexts = shortTexts): string[] {
   const { columns, rows } = source;
   const { texts, isNumeric } = tableTexts(source);
   const rules = ["top", "bottom"].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
@@ -55,7 +58,7 @@ function tableLines(source: ShownTable): string[] {
     style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
     colAligns: isNumeric.map((isNumber) => (isNumber ? "right" : "left")),
   });
-  const cells = texts.map(cellTexts);
+  const cells = texts.map((column) => cellTexts(column));
   table.push(cellTexts(columns), ...rows.map((_, row) => cells.map((column) => column[row])));
   const lines = table
     .toString()
@@ -65,9 +68,17 @@ function tableLines(source: ShownTable): string[] {
   return shown ? [...lines, `(${printable(shown)})`] : lines;
 }
 
-function cellTexts(texts: readonly string[]): string[] {
+/** In working, a formula or a list of rows is no use without its middle, so it goes on in the next line. */
+function wrappedTexts(texts: readonly string[]): string[] {
+  const line = new RegExp(`.{1,${LONGEST_CELL}}(?: |$)|.{${LONGEST_CELL}}`, "gu");
+  return shortTexts(texts, LONGEST_WRAPPED_CELL).map((text) =>
+    Array.from(text.matchAll(line), ([part]) => part.trimEnd()).join("\n"),
+  );
+}
+
+function shortTexts(texts: readonly string[], length = LONGEST_CELL): string[] {
   return shortLabels(
     texts.map((text) => printable(text)),
-    LONGEST_CELL,
+    length,
   );
 }

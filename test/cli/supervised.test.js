@@ -145,8 +145,11 @@ describe.concurrent("predict", () => {
       file("iris.json"),
       file("dotted.csv", [irisHeader, ...irisRows.map((row) => `${row}.`)]),
     );
-    expect([dotted.score, dotted.predictions.length]).toEqual([undefined, 150]);
-    expect(dotted.stderr).toMatch(/"setosa\.".* do not match/);
+    expect(dotted.score).toEqual((await json("predict", file("iris.json"), IRIS)).score);
+    const strange = file("strange.csv", [irisHeader, ...irisRows.map((row) => `${row}!`)]);
+    const { score, predictions, stderr } = await json("predict", file("iris.json"), strange);
+    expect([score, predictions.length]).toEqual([undefined, 150]);
+    expect(stderr).toMatch(/"setosa!".* do not match/);
     await expectRefusal(["predict", file("iris.json"), LOANS], /needs a column "sepal_length"/);
   });
 

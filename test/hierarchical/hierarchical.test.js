@@ -191,3 +191,20 @@ test("refuses Ward's linkage under another metric, and infinite distances", () =
       /infinite/,
     );
 });
+
+test("single linkage in one column gives the tree that it gives beside a constant column, ties and all", () => {
+  const values = fc.array(fc.integer({ min: -12, max: 12 }), { minLength: 2, maxLength: 60 });
+  const treeOf = (rows, metric) => {
+    const { children, distances } = agglomerativeClustering({ linkage: "single", metric }).fit(rows);
+    return [children.data, distances];
+  };
+  const property = fc.property(values, fc.constantFrom("euclidean", "manhattan", "chebyshev"), (xs, metric) => {
+    expect(treeOf(column(xs), metric)).toEqual(
+      treeOf(
+        xs.map((x) => [x, 0]),
+        metric,
+      ),
+    );
+  });
+  fc.assert(property, { seed: 1 });
+});

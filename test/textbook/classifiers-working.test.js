@@ -203,7 +203,9 @@ test("a large C4.5 accounts for every node that it grew", () => {
 test("the last snapshot of three classes marks the rows that matter to any machine", () => {
   const { X, y } = blobs({ rows: 60, spread: 1.5 });
   const marked = ({ steps }) =>
-    [...steps.at(-1).snapshot.values.entries()].flatMap(([row, value]) => (value > 0 ? [row] : []));
+    [...steps.findLast(({ snapshot }) => snapshot).snapshot.values.entries()].flatMap(([row, value]) =>
+      value > 0 ? [row] : [],
+    );
   const pairs = watched(svm(), X, y);
   expect(marked(pairs)).toEqual([...pairs.model.support.toSorted()]);
   const rest = watched(linearSvm(), X, y);

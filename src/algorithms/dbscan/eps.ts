@@ -29,7 +29,7 @@ export function kDistances(X: Features, options?: DbscanOptions): Float64Array {
   return curveOf(...admit("kDistances", X, options));
 }
 
-/** The eps at the bend of the k-distance curve. Takes dbscan's options. */
+/** The eps at the bend of the k-distance curve, or above its ordinary scatter if that is higher. Takes dbscan's options. */
 export function suggestEps(X: Features, options?: DbscanOptions): number {
   return epsOf(curveOf(...admit("suggestEps", X, options)));
 }
@@ -38,7 +38,7 @@ export function chooseEps({ X, weights, trace }: Training, settings: Settings): 
   if (weights) throw new OptionError('eps "auto" cannot allow for sampleWeight. Give eps as a number.', "eps");
   const curve = curveOf(X, settings);
   const eps = epsOf(curve);
-  trace.step(() => epsStep(curve, settings.minSamples, eps));
+  trace.step(() => epsStep(curve, settings.minSamples, bendOf(curve), eps));
   return eps;
 }
 

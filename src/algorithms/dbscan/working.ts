@@ -10,11 +10,12 @@ import { type DbscanState, NOISE, type Question } from "./neighbourhoods.js";
 
 const CURVE_SHARES = [0, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 1];
 
-export function epsStep(curve: Float64Array, minSamples: number, eps: number): Step {
+export function epsStep(curve: Float64Array, minSamples: number, bend: number, eps: number): Step {
+  const rule = eps === bend ? "at the bend" : "above the ordinary scatter, since the bend lies within it";
   return {
     kind: "eps",
-    title: `Sort each row's distance to its nearest ${minSamples}, itself included, and put eps at the bend`,
-    facts: { eps },
+    title: `Sort each row's distance to its nearest ${minSamples}, itself included, and put eps ${rule}`,
+    facts: eps === bend ? { eps } : { bend, eps },
     table: isSmall(curve.length)
       ? stepTable(["place", "k-distance"], curve, (distance, at) => [at + 1, distance])
       : {

@@ -60,10 +60,11 @@ export function bicCount(
     merit: "the lowest sound BIC",
     scan(prepared, { nComponents, meansInit, startRows, ...others }, trace) {
       if (nComponents !== undefined || meansInit || startRows !== undefined) return undefined;
-      const { bestK, results } = scanMixtures(prepared(), others, watchersOf(trace));
+      const { bestK, passedOver, results } = scanMixtures(prepared(), others, watchersOf(trace));
       const doubt = { doubt: "collapsed onto too few values, so its BIC means little" };
       return {
         bestK,
+        passedOver,
         results: results.map((result) => ({ ...result, value: result.bic, ...(result.collapsed && doubt) })),
       };
     },

@@ -19,7 +19,7 @@ import { measurable, pointsOf, type Space, spaceOf } from "../../compute/geometr
 import { SEARCH_DEFAULTS } from "../../compute/neighbours/options.js";
 import { defineLearner } from "../../data/define-learner.js";
 import type { Rows } from "../../data/input.js";
-import type { Traits } from "../../data/learner.js";
+import type { Fitted, Traits } from "../../data/learner.js";
 import type { Matrix } from "../../data/matrix.js";
 import type { Trace } from "../../data/trace.js";
 import { gather, indices } from "../../data/vector.js";
@@ -109,9 +109,12 @@ export const agglomerativeClustering = /* @__PURE__ */ defineLearner({
     merit: "the highest silhouette",
     isSettled: ({ distanceThreshold }) => distanceThreshold !== undefined,
     // Every number that is tried is a cut of the same tree.
-    labeller(X, { seed: _, ...given }, sample): (k: number) => Int32Array {
+    labeller(X, { seed: _, ...given }, sample): (k: number) => { labels: Int32Array; model: Fitted } {
       const tree = agglomerativeClustering({ ...given, nClusters: 1 }).fit(X);
-      return (nClusters) => gather(tree.cut({ nClusters }).labels, sample);
+      return (nClusters) => {
+        const model = tree.cut({ nClusters });
+        return { labels: gather(model.labels, sample), model };
+      };
     },
   }),
   fit({ X, trace }, options) {

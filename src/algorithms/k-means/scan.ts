@@ -58,7 +58,11 @@ export function silhouetteCount(
       const scan =
         rowCount(X) < FEWEST_ROWS ? undefined : scanKMeans(X, { metric, seed } as ScanOptions, watchersOf(trace));
       if (scan?.results.some(({ silhouette }) => silhouette !== null)) {
-        return { bestK: scan.bestK, results: scan.results.map((result) => ({ ...result, value: result.silhouette })) };
+        return {
+          ...scan,
+          results: scan.results.map((result) => ({ ...result, value: result.silhouette })),
+          model: undefined,
+        };
       }
       throw cannotChoose();
     },

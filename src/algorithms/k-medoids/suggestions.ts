@@ -25,7 +25,7 @@ export function clusterCount(
     labeller(X, given, sample) {
       const rows = takeRows(X, sample);
       const quick = sample.length > QUICK_FIT.sampleSize && QUICK_FIT;
-      return (nClusters) => kMedoids({ ...given, ...quick, nClusters }).fit(rows).labels;
+      return (nClusters) => ({ labels: kMedoids({ ...given, ...quick, nClusters }).fit(rows).labels });
     },
   });
 }

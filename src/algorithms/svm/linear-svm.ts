@@ -16,6 +16,7 @@ import { dot } from "../../compute/linalg/rows.js";
 import type { Sigmoid } from "../../compute/sigmoid.js";
 import { defineLearner } from "../../data/define-learner.js";
 import { matrix } from "../../data/matrix.js";
+import { coefficientTable } from "../linear/explain.js";
 import { LINEAR_LEARNER, planeClasses, planeTitle } from "../linear/model.js";
 import type { LinearSolution } from "../linear/problem.js";
 import { weighClasses } from "./classes.js";
@@ -93,6 +94,15 @@ export const linearSvm = defineLearner({
       follow: followRounds(trace, (index) => planeTitle(classes, positives[index]), modelOf),
     };
     const { solutions, sigmoids } = solveHyperplanes(jobs, trace);
-    return modelOf(solutions, sigmoids);
+    const model = modelOf(solutions, sigmoids);
+    trace.step(() => ({
+      kind: "weights",
+      title: "The weights w. A row's score is w · row + intercept",
+      table: coefficientTable(
+        model.state,
+        planes.map((code) => String(classes[code])),
+      ),
+    }));
+    return model;
   },
 });

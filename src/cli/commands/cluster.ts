@@ -38,14 +38,16 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     const streamed = isStreamed(file, flags, named);
     const { input, data, fitAndSave } = await openExploration(file, flags, session, streamed);
     const onProgress = session.progress("Choosing k");
-    const { learner: prepared, scan } = data.clusterer(named.name, parseSettings(flags.set), { onProgress });
+    const {
+      learner: prepared,
+      scan,
+      model: fitted,
+    } = data.clusterer(named.name, parseSettings(flags.set), { onProgress });
     const algorithm = algorithmOf(prepared)?.name;
-    const [model, learner, X] = [await fitAndSave(prepared), lastLearner(prepared), data.featuresFor(prepared)];
+    const [model, learner, X] = [await fitAndSave(prepared, fitted), lastLearner(prepared), data.featuresFor(prepared)];
     const facts = modelFacts(model);
     if ("eps" in learner.options && learner.options.eps === "auto") {
-      session.note(
-        `Chose eps = ${figureText(facts.eps)}, at the bend of the k-distance curve. To choose, add --set eps=NUMBER.`,
-      );
+      session.note(`Chose eps = ${figureText(facts.eps)}, from the k-distance curve. To choose, add --set eps=NUMBER.`);
     }
     if (facts.converged === false && !streamed) session.note("It has not converged. Raise maxIter with --set.");
 

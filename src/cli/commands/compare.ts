@@ -60,7 +60,7 @@ export const compare: CommandSpec<CompareFlags> = {
       const toFit = flags.out ? problem.forSaving(winner, settings) : testSet && winner;
       const model =
         toFit && (await runner.fit(toFit, problem.featuresFor([winner]), y, session.watch(`Fitting ${best}`)));
-      if (model) await saveModelFile(flags.out, model, input.first, problem.target, session);
+      if (model) await saveModelFile(flags.out, model, input.first, problem, session);
       const test = tested(testSet, model, `${best}, fitted on all rows,`, session, comparison.scoring);
 
       const table: Block = {

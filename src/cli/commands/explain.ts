@@ -11,7 +11,7 @@ import type { Block } from "../../report/document.js";
 import { meanReasonBlocks, type RowReasons, rowReasonBlocks } from "../../report/reasons.js";
 import type { CommandSpec } from "../command.js";
 import { decided } from "../decisions.js";
-import { finalOf, kindsOf } from "../final-model.js";
+import { finalOf } from "../final-model.js";
 import { flag, listFlag, outputFlags, type TableFlags, tableFlags, treeFlags } from "../flags.js";
 import {
   checkTreeFlags,
@@ -80,10 +80,10 @@ export const explain: CommandSpec<ExplainFlags> = {
       });
     }
     const { explanations, meanContributions } = await explainRows(file, saved, flags, session);
-    if (kindsOf(model).includes("scaler")) {
-      const apart = explanations[0]?.contributions ? ", except in the tables of contributions" : "";
-      session.note(`Values and distances are those of the scaled columns${apart}.`);
-    }
+    const namesRows = explanations.some(({ steps }) =>
+      steps.some(({ table }) => table?.columns.includes("training row")),
+    );
+    if (namesRows && saved.trainedOn?.numbering) session.note(`${saved.trainedOn.numbering}.`);
     const target = saved.trainedOn?.target;
     const wordFor = isDetector(model) ? verdictText : figureText;
     const blocks = explanations.flatMap(({ row, prediction, steps, contributions }): Block[] => [

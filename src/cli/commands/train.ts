@@ -3,6 +3,7 @@ import type { Fitted, Learner } from "../../data/learner.js";
 import type { Block } from "../../report/document.js";
 import { type Algorithm, algorithmNames, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { type Assessment, assessmentInput, inContext } from "../../workflow/auto/assessment.js";
+import { numberingStep } from "../../workflow/auto/numbering.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { lastLearner } from "../../workflow/validation/with-params.js";
 import type { CommandSpec } from "../command.js";
@@ -80,7 +81,7 @@ export const train: CommandSpec<TrainFlags> = {
     }: Trained = await (streamed
       ? trainInBatches(learner, problem, input, flags)
       : trainWhole(chosen, learner, problem, input, flags, session));
-    await saveModelFile(flags.out, model, input.first, problem.target, session);
+    await saveModelFile(flags.out, model, input.first, problem, session);
     await writeTree(model, flags, session);
     const { target, task, leftOut, leaks } = problem;
     await session.finish({
@@ -126,7 +127,7 @@ async function trainWhole(
     const cv = validated && inContext(problem, validated, uncalibrated);
     if (cv) noteFolds(cv, session);
     const toFit = flags.out ? problem.forSaving(learner, parseSettings(flags.set)) : learner;
-    const model = await runner.fit(toFit, X, y, session.watch("Fitting"));
+    const model = await runner.fit(toFit, X, y, session.watch("Fitting", numberingStep(problem)));
     const test = tested(testSet, model, algorithm.name, session);
     const importances = () =>
       "featureImportances" in finalOf(model) ? [] : shuffledImportances(bare, problem, session);

@@ -81,7 +81,7 @@ export const tune: CommandSpec<TuneFlags> = {
     const winner = problem.decided(found.bestLearner);
     const toSave = flags.out ? problem.forSaving(winner, parseSettings(flags.set)) : winner;
     const saved = toSave === found.bestLearner ? model : toSave.fit(problem.featuresFor([toSave]), problem.y);
-    await saveModelFile(flags.out, saved, input.first, problem.target, session);
+    await saveModelFile(flags.out, saved, input.first, problem, session);
     await session.save(flags.note, "the note", () => experimentNote(found));
 
     const decisions = heldOutFigures(problem, found.bestLearner, testRows);

@@ -17,6 +17,8 @@ export interface Scan<Result, Model> {
   readonly results: readonly Result[];
   /** The k with the best score, the smallest in a tie. */
   readonly bestK: number;
+  /** A k above 10 that scored better than `bestK`, but by too little to be worth so many clusters. */
+  readonly passedOver?: number;
   /** The fit with `bestK` clusters. */
   readonly model: Model;
 }
@@ -55,7 +57,8 @@ export function scanKs<Result extends { readonly k: number }, Model>(
     onProgress?.(progress);
   }
   if (!best) throw new DataError(`${owner} has only ${rows} rows, too few for any k in the range. Lower ks.`);
-  return { results, bestK: best.result.k, model: best.model };
+  const top = results.reduce((top, next) => (gain(next, top) > 0 ? next : top), best.result);
+  return { results, bestK: best.result.k, ...(top !== best.result && { passedOver: top.k }), model: best.model };
 }
 
 /** For a scan that reports to a trace. */

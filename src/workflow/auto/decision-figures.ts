@@ -27,7 +27,11 @@ export interface DecisionFigures {
 }
 
 /** `bare` are the answers of the learner without its decisions, on the same folds. */
-export function decisionFigures(problem: Problem, answers: OutOfFold, bare?: OutOfFold): DecisionFigures {
+export function decisionFigures(
+  problem: Pick<Problem, "decisions" | "posLabel" | "y">,
+  answers: OutOfFold,
+  bare?: OutOfFold,
+): DecisionFigures {
   const { method, goal } = problem.decisions ?? {};
   const { rows, classes, predictions, probabilities, decisions, intervals } = answers;
   const truth = Array.from(rows, (row) => problem.y[row] as Label);

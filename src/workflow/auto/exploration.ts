@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { ScanResult, Settings } from "../../data/abilities.js";
 import { DataError, quote } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
-import type { FitOptions, Learner, LearnerTask } from "../../data/learner.js";
+import type { FitOptions, Fitted, Learner, LearnerTask } from "../../data/learner.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { either, flag, parseOptions, seedOption } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
@@ -80,24 +80,31 @@ export class Exploration {
     return isSparse(X) && !learner.traits.sparse ? densify(X) : X;
   }
 
-  /** The named algorithm behind its preprocessing, with `eps` or the number of clusters chosen unless it is given. */
+  /**
+   * The named algorithm behind its preprocessing, with `eps` or the number of clusters chosen unless it is given.
+   * `model` is the learner fitted on `X`, if choosing has already done that work.
+   */
   clusterer(
     algorithm = "k-means",
     options: Settings = {},
     watching?: Pick<FitOptions, "onProgress">,
-  ): { learner: Learner; scan?: Scan } {
+  ): { learner: Learner; scan?: Scan; model?: Fitted } {
     const { onProgress } = parseOptions("clusterer", v.strictObject({ onProgress: progressOption() }), watching);
     const { seed } = this.#options;
     const advice = this.#advice(algorithm, "clustering", options);
-    const learnerWith = (count?: Settings) =>
-      this.#prepared(learnerOf(advice.algorithm, { ...advice.options, ...count }, seed));
+    const bareWith = (count?: Settings) => learnerOf(advice.algorithm, { ...advice.options, ...count }, seed);
     const { clusterCount } = advice.algorithm;
     const found = clusterCount?.scan(advice.prepared, defined({ seed, ...advice.options }), new Trace({ onProgress }));
-    if (!clusterCount || !found) return { learner: learnerWith() };
+    if (!clusterCount || !found) return { learner: this.#prepared(bareWith()) };
     const { option, measure, merit } = clusterCount;
-    const chosen = `Chose ${counted(found.bestK, "cluster")}, which has ${merit} of those tried`;
+    const { bestK, results, passedOver, model: final } = found;
+    const top = `which has ${merit} of those tried`;
+    const why = passedOver === undefined ? top : `since ${passedOver}, ${top}, gains too little for so many`;
+    const chosen = `Chose ${counted(bestK, "cluster")}, ${why}`;
     this.#note(say`${chosen}. To choose, add ${setting(option)}.`);
-    return { learner: learnerWith({ [option]: found.bestK }), scan: { ...found, measure } };
+    const bare = bareWith({ [option]: bestK });
+    const model = final && this.#prepared({ ...bare, fit: () => final } as Learner).fit(this.featuresFor(bare));
+    return { learner: this.#prepared(bare), scan: { bestK, results, measure }, model };
   }
 
   /** The named algorithm behind its preprocessing, with the number of components chosen unless it is given. */

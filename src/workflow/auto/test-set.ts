@@ -26,9 +26,12 @@ import {
   scoringOption,
 } from "../../evaluation/scorers.js";
 import { takeValues } from "../../evaluation/train-test-split.js";
+import { classWrittenAs } from "../../evaluation/written-class.js";
+import { DecisionModel } from "../decisions/model.js";
 import type { OutOfFold } from "../validation/out-of-fold.js";
 import { keptAnswers } from "../validation/trial.js";
 import { baselineFor, checkProblem } from "./assessment.js";
+import { type DecisionFigures, decisionFigures } from "./decision-figures.js";
 import { type Note, type NoteOptions, noteTaker, onMessageOption } from "./notes.js";
 import { densify } from "./part.js";
 import type { Problem } from "./problem.js";
@@ -42,6 +45,8 @@ export type TestResult = Detail & {
   readonly baseline?: number;
   /** The test rows that equal a training row in every column that is used. */
   readonly copies: number;
+  /** If the problem asks for calibration, a threshold or intervals, and the model has them. */
+  readonly decisions?: DecisionFigures;
   /** With `predictions: true`. Its `rows` are positions in the test set's `y`. */
   readonly answers?: OutOfFold;
 };
@@ -98,7 +103,7 @@ export class TestSet {
       throw new OptionError(
         `A test set assesses a fitted model, such as learner.fit(X, y) gives, not ${quote(model)}.`,
       );
-    const { task, y: trainedOn, posLabel, classSizes } = this.#problem;
+    const { task, y: trainedOn, posLabel, classSizes, decisions } = this.#problem;
     const scoring = chooseScoring(task, given.scoring ?? this.#problem.validation().scoring);
     const positive = task === "regression" ? {} : positiveFor(task, scoring, encodeLabels(trainedOn), posLabel);
     const X = isSparse(this.#X) && model.schema?.named ? densify(this.#X) : this.#X;
@@ -117,7 +122,12 @@ export class TestSet {
     };
     const answers = new Answers(model, X, classes);
     const guesser = baselineFor(task).fit(matrix(trainedOn.length, 1), trainedOn);
-    const kept = given.predictions && { rows: indices(y.length), classes, ...keptAnswers(answers, "answers", task) };
+    const isDecided = decisions && model instanceof DecisionModel;
+    const kept =
+      (given.predictions || isDecided) &&
+      ({ rows: indices(y.length), classes, ...keptAnswers(answers, "answers", task) } as unknown as OutOfFold);
+    // With a class that training lacked, there is no one negative class.
+    const hasFigures = kept && isDecided && classes.length === classSizes.size;
     return {
       scoring: scoringName(scoring),
       ...positive,
@@ -125,7 +135,8 @@ export class TestSet {
       baseline: scoreOf(new Answers(guesser, matrix(y.length, 1), classes)),
       copies: this.copies,
       ...detailOf(task, y, answers.predictions()),
-      ...(kept && { answers: kept as unknown as OutOfFold }),
+      ...(hasFigures && { decisions: decisionFigures({ decisions, posLabel, y }, kept) }),
+      ...(kept && given.predictions && { answers: kept }),
     };
   }
 
@@ -139,13 +150,13 @@ export class TestSet {
     if (more > 0) this.#note(`The test rows have ${counted(more, "more such warning")}.`);
   }
 
-  /** C4.5's file format may end each row with a full stop, which then clings to the class. */
   #asTrainingClasses(targets: Labels): Label[] {
     const classes = [...this.#problem.classSizes.keys()];
     const { classes: written, codes } = encodeLabels(targets);
-    const find = (label: Label): Label | undefined => classes[codeOfLevel(classes, label) ?? -1];
-    const matched = written.map((label) => find(label) ?? find(String(label).replace(/\.$/, "")));
-    const dotted = written.filter((label, code) => find(label) === undefined && matched[code] !== undefined);
+    const matched = written.map((label) => classWrittenAs(classes, label));
+    const dotted = written.filter(
+      (label, code) => codeOfLevel(classes, label) === undefined && matched[code] !== undefined,
+    );
     if (dotted.length > 0)
       this.#note(`Dropped the full stop from the test rows' ${quoteList(dotted)}, to match the training rows.`);
     const strangers = written.filter((_, code) => matched[code] === undefined);
