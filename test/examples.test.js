@@ -1,15 +1,65 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { promisify } from "node:util";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { json, scratchFiles } from "./cli/support.js";
 
 const file = scratchFiles();
 
-test.concurrent.each(readdirSync("examples/from-scratch"))("%s runs by itself", async (name) => {
-  const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", `examples/from-scratch/${name}`]);
-  expect(stdout.trim()).not.toMatch(/^$|NaN/);
+const node = (...args) => promisify(execFile)(process.execPath, ["--import", "tsx", ...args]);
+const sideBySide = (...args) => node("examples/side-by-side/run.js", ...args);
+const NAMES = readdirSync("examples/from-scratch").map((name) => basename(name, ".ts"));
+
+/** The others get loans.csv, which has an identifier, categories and missing values. */
+const SAMPLES = {
+  apriori: "baskets.csv",
+  "fp-growth": "baskets.csv",
+  pagerank: "links.txt",
+  "linear-regression": "rents.csv",
+  em: "iris.csv",
+};
+
+function agreement({ stdout }) {
+  const [, same, all] = /They agree on (\d+) of (\d+)/.exec(stdout);
+  return same / all;
+}
+
+describe.concurrent.each(NAMES)("the plain %s", (name) => {
+  test("runs by itself", async () => {
+    const { stdout } = await node(`examples/from-scratch/${name}.ts`);
+    expect(stdout.trim()).not.toMatch(/^$|NaN/);
+  });
+
+  test("runs on a file, and agrees with the library unless it says why not", async () => {
+    const printed = await sideBySide(name, `samples/${SAMPLES[name] ?? "loans.csv"}`, "--rows", "120");
+    expect(printed.stdout).not.toMatch(/NaN|undefined/);
+    expect(printed.stderr.includes("Expect differences") || agreement(printed) === 1, printed.stdout).toBe(true);
+  });
+});
+
+describe.concurrent("side by side", () => {
+  test("an edit shows, in a copy too", async () => {
+    const furthest = readFileSync("examples/from-scratch/knn.ts", "utf8").replace(".slice(0, k)", ".slice(-k)");
+    const printed = await sideBySide(file("knn.ts", [furthest]), "samples/iris.csv", "--set", "nNeighbors=3");
+    expect(agreement(printed)).toBe(0);
+    expect(printed.stdout).toMatch(/differs\n.*Accuracy: 0\.0\d+ from scratch, 0\.9/s);
+  });
+
+  test("a new file needs only a fit", async () => {
+    const first = file("first.ts", ["export const fit = (rows: number[][], y: string[]) => () => y[0];"]);
+    const { stdout } = await sideBySide(first, file("three.csv", ["x;y", "1,5;a", "2,5;a", "3,5;a", "7,5;b", "8,5;b"]));
+    expect(stdout).toContain("Accuracy: 0.600 from scratch");
+  });
+
+  test.each([
+    [["knm", "samples/iris.csv"], /^There is no knm\. The plain versions are adaboost, /],
+    [["knn", "samples/iris.csv", "--set", "k=3"], /has no option k\. It takes nNeighbors/],
+    [["knn", "samples/rents.csv"], /does classification, but predicting "rent" is regression/],
+  ])("refuses %j", async (args, message) => {
+    await expect(sideBySide(...args)).rejects.toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
+  });
 });
 
 test("the service scores records, and says what is wrong with a bad one", async () => {

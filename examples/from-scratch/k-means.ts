@@ -1,4 +1,4 @@
-// k-means in its plainest form (Lloyd's algorithm). Run it with: npx tsx examples/from-scratch/k-means.ts
+// k-means in its plainest form (Lloyd's algorithm).
 type Point = number[];
 
 const squaredDistance = (a: Point, b: Point) => a.reduce((sum, value, at) => sum + (value - b[at]) ** 2, 0);
