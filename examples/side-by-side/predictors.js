@@ -177,16 +177,15 @@ export const predictors = {
     options: { maxDepth: 3 },
     run({ output, shapleyValues }, { X, codes, classes, test }, options) {
       const model = orebody.cartRegressor(options).fit(X, codes);
-      const nodes = model.nodes();
-      const treeAt = (at) => {
-        const { column, prediction } = nodes[at];
-        if (column === undefined) return { value: prediction };
-        const children = [...nodes.keys()].filter((child) => nodes[child].parent === at);
-        const threshold = model.state.tree.thresholds[at];
-        const branches = children.map((child) => ({ weight: nodes[child].weight, tree: treeAt(child) }));
-        return { column, branchOf: (row) => Number(row[X.names.indexOf(column)] > threshold), branches };
+      const { firstChild, columns, thresholds, weights, values: leaves } = model.state.tree;
+      const treeAt = (node) => {
+        const child = firstChild[node];
+        if (child === firstChild[node + 1]) return { value: leaves[node] };
+        const branches = [child, child + 1].map((below) => ({ weight: weights[below], tree: treeAt(below) }));
+        const branchOf = (row) => Number(row[columns[node]] > thresholds[node]);
+        return { column: X.names[columns[node]], branchOf, branches };
       };
-      const [tree, used] = [treeAt(0), [...new Set(nodes.flatMap(({ column }) => column ?? []))]];
+      const [tree, used] = [treeAt(0), [...new Set(model.nodes().flatMap(({ column }) => column ?? []))]];
       const { values, features } = model.contributions(test.X.take([0]));
       return {
         title: `What each column adds to a tree's ${classes ? `probability of "${classes[1]}"` : "prediction"} for row ${test.names[0]}`,
