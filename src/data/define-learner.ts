@@ -38,6 +38,7 @@ export interface Door extends Omit<Consumer, "kind" | "traits"> {
   readonly read?: (X: Features) => Features;
 }
 
+/** What `defineLearner` takes. */
 export interface Definition<
   Task extends LearnerTask = LearnerTask,
   E extends Entries = Entries,
@@ -101,7 +102,7 @@ export function defineLearner(given: object): LearnerFunction {
   return learnerFunction(given as AnyDefinition, true);
 }
 
-/** The same for a user, whose learner stays on the calling thread since no other could rebuild it. */
+/** Makes a learner of your own from its options and its `fit`. It stays on the calling thread. */
 export const defineOwnLearner = ((given: AnyDefinition) => learnerFunction(given, false)) as typeof defineLearner;
 
 function learnerFunction(definition: AnyDefinition, isBuiltIn: boolean): LearnerFunction {

@@ -30,6 +30,7 @@ export interface Traits {
 }
 
 export interface FitOptions {
+  /** How much each row counts. */
   readonly sampleWeight?: ArrayLike<number>;
   /** For a learner with inner folds: a group for each row, which they never split. */
   readonly groups?: Labels;
@@ -45,9 +46,13 @@ export interface FitOptions {
 export interface Learner<M = Fitted> {
   /** For a built-in learner, the name of the function that made it. */
   readonly kind: string;
+  /** What its model does. */
   readonly task: LearnerTask;
+  /** Checked, with the defaults filled in. */
   readonly options: object;
+  /** What input it takes. */
   readonly traits: Traits;
+  /** Learns from the rows X and, for a classifier or a regressor, from their targets y. */
   fit(X: Features, y?: Labels, options?: FitOptions): M;
   /** Starts a model from a first batch. The model's own `partialFit` returns one that has seen another. */
   partialFit?(X: Features, y?: Labels, options?: FitOptions): M;
@@ -105,23 +110,32 @@ export interface Finding {
 
 /** What any model may offer. The narrower types below say what each task guarantees. */
 export interface Fitted extends Predictor {
+  /** The columns that it was trained on. New rows are read as these were. */
   readonly schema?: Schema;
+  /** The low and the high end of a range for each row's target. */
   predictInterval?(X: Features): Matrix;
+  /** What is missing, unseen, out of range or drifting in these rows, compared with the training rows. */
   check?(X: Features): Finding[];
+  /** For each row, the steps that lead to its prediction. */
   explain?(X: Features): Explanation[];
+  /** How much each column raised or lowered each row's output. */
   contributions?(X: Features, options?: ContributionOptions): Contributions;
+  /** A new model that has also seen this batch. */
   partialFit?(X: Features, y?: Labels, options?: FitOptions): Fitted;
 }
 
+/** A model that predicts a class. */
 export interface Classifier<L extends Label = Label> extends Fitted {
   readonly classes: readonly L[];
   predict(X: Features): L[];
 }
 
+/** A model that predicts a number. */
 export interface Regressor extends Fitted {
   predict(X: Features): Float64Array;
 }
 
+/** A model that turns features into other features. */
 export interface Transformer extends Fitted {
   transform(X: Features): Matrix | SparseMatrix;
 }

@@ -14,7 +14,9 @@ export interface Remedy {
 /** Plain data, so that it can cross a thread or a network. */
 export type MessagePart = string | Remedy;
 
+/** A note or an error's text, with the options that it suggests as data. */
 export class Message {
+  /** The text in pieces, with each remedy apart. */
   readonly parts: readonly MessagePart[];
 
   constructor(parts: readonly MessagePart[]) {
@@ -26,10 +28,12 @@ export class Message {
     return this.worded(asOption);
   }
 
+  /** The options that it suggests. */
   get remedies(): Remedy[] {
     return this.parts.filter((part) => typeof part !== "string");
   }
 
+  /** The text, with each remedy worded by this function. */
   worded(word: (remedy: Remedy) => string): string {
     return this.parts.map((part) => (typeof part === "string" ? part : word(part))).join("");
   }

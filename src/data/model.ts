@@ -12,7 +12,9 @@ import { argMax } from "./vector.js";
 
 /** A fitted model. Everything that it knows is in `state`, which is what gets saved; the rest is derived. */
 export abstract class Model<State extends object = object> {
+  /** Says which model it is, in saved files too. */
   abstract readonly kind: string;
+  /** All that it has learnt, as plain data. */
   readonly state: Readonly<State>;
 
   constructor(state: State) {
@@ -79,6 +81,7 @@ export interface ModelFormat {
   build(state: unknown): Model;
 }
 
+/** Tells `loadModel` how to check and rebuild a kind of model from its saved state. */
 export function modelFormat<S extends v.GenericSchema>(
   kind: string,
   state: S,

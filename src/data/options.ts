@@ -24,10 +24,12 @@ export function described<S extends v.GenericSchema>(schema: S, expected: string
   return { ...schema, expects: expected };
 }
 
+/** The schema of an option that is a finite number in this range. */
 export function real(range: Range = {}) {
   return bounded(range, false);
 }
 
+/** The schema of an option that is a whole number in this range. */
 export function integer(range: Range = {}) {
   return bounded(range, true);
 }
@@ -40,10 +42,12 @@ export function interval(range: Range = {}) {
   return described(ends, `[low, high], each ${real(range).expects}`);
 }
 
+/** The schema of an option that is one of these words. */
 export function choice<const C extends readonly string[]>(choices: C) {
   return described(v.picklist(choices), `one of ${quoteList(choices)}`);
 }
 
+/** The schema of an option that is true or false. */
 export function flag() {
   return described(v.boolean(), "true or false");
 }

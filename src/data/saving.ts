@@ -5,6 +5,7 @@ import { checkNesting, pack, type Saveable, wholeState } from "./packing.js";
 
 export const FORMAT_VERSION = 2;
 
+/** What `toJSON` gives, and `loadModel` opens. */
 export interface SavedModel {
   readonly format: "orebody";
   readonly version: number;

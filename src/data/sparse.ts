@@ -86,6 +86,7 @@ export function toSparse({ rows, cols, data }: Matrix): SparseMatrix {
   return sparse;
 }
 
+/** A SparseMatrix as a Matrix, with its zeros written out. */
 export function toDense({ rows, cols, indptr, indices, values }: SparseMatrix): Matrix {
   const dense = matrix(rows, cols);
   for (let row = 0; row < rows; row++) {

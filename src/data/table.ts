@@ -20,8 +20,11 @@ export interface TableOptions {
 
 /** Named columns of numbers, categories, text and dates, any of which may have gaps. */
 export class Table {
+  /** The number of rows. */
   readonly rows: number;
+  /** The columns' names, in order. */
   readonly names: readonly string[];
+  /** The columns as they are stored. `column(name)` gives one's values. */
   readonly columns: readonly Column[];
   readonly #byName: ReadonlyMap<string, Column>;
 
@@ -43,6 +46,7 @@ export class Table {
     return new Table(buildColumns(cellsOfRecords(records), options), records.length);
   }
 
+  /** A table from an object with an array for each column. */
   static fromColumns(columns: Readonly<Record<string, Cells>>, options?: TableOptions): Table {
     return new Table(buildColumns(Object.entries(columns), options));
   }
@@ -65,11 +69,13 @@ export class Table {
     });
   }
 
+  /** A table of only these columns. */
   select(...names: string[]): Table {
     const selected = names.map((name) => this.stored(name));
     return new Table(selected, this.rows);
   }
 
+  /** A table without these columns. */
   drop(...names: string[]): Table {
     const dropped = new Set(names.map((name) => this.stored(name)));
     const kept = this.columns.filter((column) => !dropped.has(column));
@@ -82,6 +88,7 @@ export class Table {
     return new Table(taken, rows.length);
   }
 
+  /** An object for each row. A missing value is null. */
   toRecords(): Record<string, Label | Date | null>[] {
     return Array.from({ length: this.rows }, (_, row) =>
       Object.fromEntries(this.columns.map((column) => [column.name, cellOf(column, row)])),

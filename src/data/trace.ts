@@ -4,6 +4,7 @@ import type { Figure, Step, StepTable } from "./working.js";
 
 export type Watchers = Pick<FitOptions, "onStep" | "onProgress">;
 
+/** What a `fit` reports its working and its progress to. */
 export class Trace {
   readonly #watchers: Watchers;
 
@@ -16,6 +17,7 @@ export class Trace {
     return this.#watchers.onStep !== undefined;
   }
 
+  /** Reports a step. It is built only if someone is watching. */
   step(make: () => Step | readonly Step[]): void {
     const { onStep } = this.#watchers;
     if (onStep) for (const step of [make()].flat()) onStep(step);

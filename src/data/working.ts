@@ -16,6 +16,7 @@ export interface StepTable {
   readonly hasFactors?: boolean;
 }
 
+/** One step of the working: a title, some figures and perhaps a table. */
 export interface Step {
   /** What happened, for programs: "round", "split", "prune", "level" and so on. */
   readonly kind: string;
@@ -31,10 +32,15 @@ export interface Step {
 
 /** A model's answers, of which each has those that its task gives. */
 export interface Predictor {
+  /** A classifier's labels, sorted. */
   readonly classes?: readonly Label[];
+  /** Each row's class, number or cluster. */
   predict?(X: Features): ArrayLike<Label>;
+  /** A row of probabilities for each row, in the order of `classes`. */
   predictProba?(X: Features): Matrix;
+  /** A score for each class or, for two classes, one score that is positive for the second. */
   decisionFunction?(X: Features): Float64Array | Matrix;
+  /** The rows as new features. */
   transform?(X: Features): Matrix | SparseMatrix;
 }
 

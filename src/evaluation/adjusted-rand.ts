@@ -8,6 +8,7 @@ import { rowsByClass } from "./splits.js";
 
 const pairsAmong = (count: number) => (count * (count - 1)) / 2;
 
+/** How alike two clusterings are, pair of rows by pair of rows: 1 if the same, and about 0 by chance. */
 export function adjustedRandScore(labelsTrue: Labels, labelsPred: Labels): number {
   const [first, second] = [encodeLabels(labelsTrue), encodeLabels(labelsPred)];
   checkPaired(first.codes.length, second.codes.length);

@@ -22,6 +22,7 @@ export interface ClassesToClusters {
 
 const MAX_CELLS = 1e6;
 
+/** Counts the rows of each known class in each cluster. */
 export function classesToClusters(labelsTrue: Labels, labelsPred: Labels): ClassesToClusters {
   checkPaired(labelsTrue.length, labelsPred.length);
   const known = indices(labelsTrue.length).filter((row) => !isMissing(labelsTrue[row]));

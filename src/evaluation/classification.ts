@@ -51,6 +51,7 @@ export interface ClassificationReport<L extends Label = Label> {
 
 /** A row for each true label and a column for each predicted one. */
 export interface ConfusionMatrix<L extends Label = Label> extends Matrix {
+  /** The classes to take, in order. By default all of them, sorted. */
   readonly labels: readonly L[];
 }
 
@@ -101,6 +102,7 @@ export function cohenKappaScore(yTrue: Labels, yPred: Labels, options?: ScoreOpt
   return ratio(pooled(shares).hits - chanceAgreement(shares), 1 - chanceAgreement(shares));
 }
 
+/** Each class's precision, recall and F1, with their averages. */
 export function classificationReport<L extends Label>(
   yTrue: Labels<L>,
   yPred: Labels<L>,
@@ -121,7 +123,10 @@ export function classificationReport<L extends Label>(
   };
 }
 
-/** `labels` chooses and orders the rows and columns; by default they are all the labels, sorted. */
+/**
+ * Counts the rows of each true class (a row) by their predicted class (a column). `labels` chooses and orders the rows
+ * and columns; by default they are all the labels, sorted.
+ */
 export function confusionMatrix<L extends Label>(
   yTrue: Labels<L>,
   yPred: Labels<L>,

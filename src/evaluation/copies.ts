@@ -57,7 +57,10 @@ export function settle(X: Table): Table {
   return X;
 }
 
-/** Undefined if no rows repeat, or if they repeat naturally. */
+/**
+ * Finds the rows that are copies of each other, which folds should keep together. Undefined if no rows repeat, or if
+ * they repeat naturally.
+ */
 export function findCopies(X: Features): Copies | undefined {
   if (settled.has(X)) return settled.get(X);
   const cells = cellsOf(X);

@@ -6,7 +6,17 @@ export type { ClassDetail, Detail, ErrorDetail } from "./detail.js";
 export { normalizedMutualInfoScore, purityScore } from "./information.js";
 export { choosePositive, type PositiveClass } from "./positive-class.js";
 export * from "./probability.js";
-export * from "./ranking.js";
+export {
+  averagePrecisionScore,
+  type ClassScoresInput,
+  type CurveOptions,
+  type PrecisionRecallCurve,
+  precisionRecallCurve,
+  type RocAucOptions,
+  type RocCurve,
+  rocAucScore,
+  rocCurve,
+} from "./ranking.js";
 export {
   explainedVarianceScore,
   maxError,

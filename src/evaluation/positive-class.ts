@@ -20,7 +20,10 @@ const CONVENTIONS = [
 /** Nearer to a half than this, another sample of the same data could well have the other class rarer. */
 const MAX_RARER_SHARE = 0.4;
 
-/** `counts` are the rows in each of `classes`. Undefined where nothing decides. */
+/**
+ * Picks the class that precision and recall are about. `counts` are the rows in each of `classes`. Undefined where
+ * nothing decides.
+ */
 export function choosePositive<L extends Label>(
   classes: readonly L[],
   counts: ArrayLike<number>,

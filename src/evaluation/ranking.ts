@@ -39,6 +39,7 @@ export interface CurveOptions extends ScoreOptions {
 export interface RocAucOptions extends CurveOptions {
   /** Each class against the rest, the default, or each pair of classes (Hand and Till, 2001). */
   readonly multiClass?: "ovr" | "ovo";
+  /** Over several classes: whether each counts alike, or by its rows. */
   readonly average?: "macro" | "weighted";
 }
 
@@ -65,11 +66,13 @@ export interface Sweep {
 
 const curveEntries = () => ({ posLabel: v.optional(labelOption()), labels: labelsOption() });
 
+/** The false and the true positive rate at each threshold of the scores. */
 export function rocCurve(yTrue: Labels, scores: ClassScoresInput, options?: CurveOptions): RocCurve {
   const swept = binarySweep(yTrue, scores, scoreOptions("rocCurve", curveEntries(), options));
   return { fpr: asRates(swept.negatives), tpr: asRates(swept.positives), thresholds: swept.thresholds.slice() };
 }
 
+/** The precision and the recall at each threshold of the scores. */
 export function precisionRecallCurve(
   yTrue: Labels,
   scores: ClassScoresInput,

@@ -5,30 +5,35 @@ import { encodeTargets, type Labels } from "../data/labels.js";
 import { parseOptions } from "../data/options.js";
 import { checkPaired, rowWeights, type ScoreOptions, scoreOptions, UndefinedScoreError } from "./score-input.js";
 
+/** The mean of the squared errors (MSE). */
 export function meanSquaredError(yTrue: Labels, yPred: Labels, options?: ScoreOptions): number {
   const { errors, weights } = residuals("meanSquaredError", yTrue, yPred, options);
   return meanSquare(errors, weights);
 }
 
-/** In the units of the target. */
+/** The square root of the mean squared error (RMSE), in the units of the target. */
 export function rootMeanSquaredError(yTrue: Labels, yPred: Labels, options?: ScoreOptions): number {
   const { errors, weights } = residuals("rootMeanSquaredError", yTrue, yPred, options);
   return Math.sqrt(meanSquare(errors, weights));
 }
 
+/** The mean size of the errors (MAE), in the units of the target. */
 export function meanAbsoluteError(yTrue: Labels, yPred: Labels, options?: ScoreOptions): number {
   const { errors, weights } = residuals("meanAbsoluteError", yTrue, yPred, options);
   return weightedMean(errors.map(Math.abs), weights);
 }
 
-/** As a fraction, not a percentage. A true value of 0 makes it huge. */
+/**
+ * The mean of each error's size over its true value's. As a fraction, not a percentage. A true value of 0 makes it
+ * huge.
+ */
 export function meanAbsolutePercentageError(yTrue: Labels, yPred: Labels, options?: ScoreOptions): number {
   const { truth, errors, weights } = residuals("meanAbsolutePercentageError", yTrue, yPred, options);
   const relative = errors.map((error, row) => Math.abs(error) / Math.max(Math.abs(truth[row]), Number.EPSILON));
   return weightedMean(relative, weights);
 }
 
-/** Unmoved by a few wild errors. It takes no weights. */
+/** The median size of the errors, which a few wild ones do not move. It takes no weights. */
 export function medianAbsoluteError(yTrue: Labels, yPred: Labels, options?: Record<string, never>): number {
   parseOptions("medianAbsoluteError", v.strictObject({}), options);
   const sizes = residuals("medianAbsoluteError", yTrue, yPred).errors.map(Math.abs).sort();

@@ -11,6 +11,7 @@ import { perRowOption } from "./train-test-split.js";
 export class UndefinedScoreError extends DataError {}
 
 export interface ScoreOptions {
+  /** How much each row counts. */
   readonly sampleWeight?: ArrayLike<number>;
 }
 

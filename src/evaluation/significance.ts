@@ -20,7 +20,10 @@ export interface TTest {
   readonly df: number;
 }
 
-/** The scores are of the same folds, in the same order. For k folds, `testToTrain` is 1 / (k − 1). */
+/**
+ * Tests whether two learners' scores differ by more than chance, allowing for folds that overlap. The scores are of
+ * the same folds, in the same order. For k folds, `testToTrain` is 1 / (k − 1).
+ */
 export function correctedTTest(
   scores: ArrayLike<number>,
   others: ArrayLike<number>,

@@ -39,17 +39,24 @@ const foldCountOption = () => v.optional(integer({ min: 2 }), DEFAULT_FOLDS);
 
 const foldOptions = () =>
   v.strictObject({
+    /** The number of folds. */
     nSplits: foldCountOption(),
+    /** False cuts the rows in their order. */
     shuffle: v.optional(flag(), true),
     seed: seedOption(),
+    /** How many times to shuffle the rows and cut them again. */
     nRepeats: repeatsOption(),
   });
 
 const timeSeriesOptions = () =>
   v.strictObject({
+    /** The number of folds. */
     nSplits: foldCountOption(),
+    /** The rows in each test block. */
     testSize: v.optional(integer({ min: 1 })),
+    /** The rows left out between the training rows and the test block. */
     gap: v.optional(integer({ min: 0 }), 0),
+    /** The most training rows: the latest are kept. */
     maxTrainSize: v.optional(integer({ min: 1 })),
   });
 

@@ -23,9 +23,13 @@ export function perRowOption<T extends ArrayLike<unknown>>() {
 
 const splitOptions = () =>
   v.strictObject({
+    /** The share of the rows to test on, or their number. */
     testSize: v.optional(testSizeOption(), 0.25),
+    /** False tests on the last rows. */
     shuffle: v.optional(flag(), true),
+    /** Keeps the classes' shares alike on both sides. */
     stratify: v.optional(flag()),
+    /** A group for each row. A group is never split. */
     groups: perRowOption<Labels>(),
     seed: seedOption(),
   });

@@ -17,6 +17,7 @@ const START_BYTES = 9;
 
 const crc = (bytes: Uint8Array, sum: number) => process.getBuiltinModule("node:zlib").crc32(bytes, sum);
 
+/** Saves a model as JSON, or in the binary form if the name ends in .safetensors. */
 export async function writeModel(path: string | URL, model: { toJSON(): unknown }): Promise<void> {
   await replaceFile(path, modelContent(pathOf(path), model));
 }
@@ -28,7 +29,7 @@ export function modelContent(path: string, model: object, remarks?: object): str
   return `${JSON.stringify({ ...remarks, ...saveModel(model) })}\n`;
 }
 
-/** Opens either form, whatever the file is called. */
+/** Opens a saved model, as JSON or in the binary form, whatever the file is called. */
 export async function readModel<M = LoadedModel>(source: Source, options?: LoadOptions): Promise<M> {
   return (await readModelAndRemarks<M>(source, options)).model;
 }

@@ -33,12 +33,15 @@ export interface Hints {
 
 /** The options of every reader. What is left out is told from the file. */
 export interface FileOptions {
+  /** For a file whose name and content do not tell. */
   readonly format?: FileFormat;
   /** Any WHATWG label, such as "gbk" or "windows-1252". A byte-order mark overrules it. The default is UTF-8. */
   readonly encoding?: string;
   /** What separates cells. "tab" and "space" may be spelled out; a space stands for any run of white space. */
   readonly delimiter?: string;
+  /** Whether the first row names the columns. By default it is guessed. */
   readonly header?: boolean;
+  /** The decimal mark. By default it is guessed. */
   readonly decimal?: DecimalMark;
   /** Cells that mean a gap, besides the usual ones. */
   readonly missing?: readonly string[];
@@ -57,8 +60,11 @@ export interface FileOptions {
 }
 
 export interface ReadTableOptions extends FileOptions {
+  /** Columns' types by name, in place of the guesses. */
   readonly types?: Readonly<Record<string, ColumnType>>;
+  /** How to read a date such as 01/02/2024. */
   readonly dateOrder?: DateOrder;
+  /** How another file was read, to follow unless this one proves otherwise. */
   readonly hints?: Hints;
   /** A model's `schema`: the file is read as its training file was, unless it proves another notation. */
   readonly schema?: Schema;

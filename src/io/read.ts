@@ -34,11 +34,15 @@ export function readBatches(source: Source, options?: ReadTableOptions & BatchOp
   return parseBatches(...openSeekable(source), options);
 }
 
+/** Reads a LIBSVM file as sparse rows and their targets. */
 export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): Promise<SparseData> {
   return parseLibsvm(...openSource(source), options);
 }
 
-/** Pass `cols` to give all batches one width; without it, each is as wide as the highest index so far. */
+/**
+ * As `readLibsvm`, a batch at a time. Pass `cols` to give all batches one width; without it, each is as wide as the
+ * highest index so far.
+ */
 export function readLibsvmBatches(
   source: Source,
   options?: ReadLibsvmOptions & BatchOptions,
@@ -46,11 +50,12 @@ export function readLibsvmBatches(
   return parseLibsvmBatches(...openSource(source), options);
 }
 
-/** `{ X, y }` for a LIBSVM file, and `{ table }` for any other. */
+/** Reads any file of rows: `{ X, y }` for a LIBSVM file, and `{ table }` for any other. */
 export async function readDataset(source: Source, options?: ReadDatasetOptions): Promise<Dataset> {
   return parseDataset(...openSeekable(source), options);
 }
 
+/** As `readDataset`, a batch at a time. */
 export function readDatasetBatches(
   source: Source,
   options?: ReadDatasetOptions & BatchOptions,
@@ -58,16 +63,20 @@ export function readDatasetBatches(
   return parseDatasetBatches(...openSeekable(source), options);
 }
 
-/** By default a basket on each line, split on commas if there are any, else on white space. */
+/** Reads baskets of items. By default a basket on each line, split on commas if there are any, else on white space. */
 export async function readBaskets(source: Source, options?: ReadBasketsOptions): Promise<string[][]> {
   return parseBaskets(...openSeekable(source), options);
 }
 
-/** By default `from to [weight]` on each line, with # comments; also Matrix Market and Pajek. Nodes are named by their text. */
+/**
+ * Reads a graph. By default `from to [weight]` on each line, with # comments; also Matrix Market and Pajek. Nodes are
+ * named by their text.
+ */
 export async function readGraph(source: Source, options?: ReadGraphOptions): Promise<Graph<string>> {
   return parseGraph(...openSeekable(source), options);
 }
 
+/** Reads a file as one string. */
 export async function readText(source: Source, options?: TextOptions): Promise<string> {
   return parseText(...openSource(source), options);
 }

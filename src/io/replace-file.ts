@@ -23,6 +23,7 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const WRITE_PERMISSIONS = 0o222;
 const BUFFER_BYTES = 2 ** 22;
 
+/** Writes a file whole or not at all, so that a failure leaves the old one. */
 export async function replaceFile(place: string | URL, content: FileContent): Promise<void> {
   const given = pathOf(place);
   try {

@@ -45,8 +45,13 @@ export interface QueueConnection {
 /** Rides out a few seconds without the server, and no more. */
 const PATIENCE = { maxRetriesPerRequest: 6, commandTimeout: 30_000 };
 
-const queueOptions = () => v.strictObject({ waitForWorkerSeconds: v.optional(real({ min: 0 }), 5) });
+const queueOptions = () =>
+  v.strictObject({
+    /** How long a call waits while no worker is there. */
+    waitForWorkerSeconds: v.optional(real({ min: 0 }), 5),
+  });
 
+/** Connects to a Redis server, through which fits are sent to workers on other machines. */
 export async function connectQueue(url: string, options?: OptionsOf<typeof queueOptions>): Promise<QueueConnection> {
   const { waitForWorkerSeconds } = parseOptions("connectQueue", queueOptions(), options);
   const dispatcher = new Dispatcher(await connectServer(url, PATIENCE), waitForWorkerSeconds * 1000);

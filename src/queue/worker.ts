@@ -20,8 +20,11 @@ const LONGEST_SILENCE_MS = 15_000;
 
 const workerOptions = () =>
   v.strictObject({
-    concurrency: v.optional(integer({ min: 1, max: 256 }), threadCount()),
+    /** The jobs to run at once. By default, one for each thread. */
+    concurrency: v.optional(integer({ min: 1, max: 256 })),
+    /** How long a silent worker keeps a job before another may take it. */
     lockSeconds: v.optional(real({ min: 1, max: 3600 }), 15),
+    /** Told what the worker is doing. */
     onEvent: v.optional(
       described(
         v.custom<(event: WorkerEvent) => void>((value) => typeof value === "function"),
@@ -30,8 +33,9 @@ const workerOptions = () =>
     ),
   });
 
+/** Starts a worker that takes fits from the queue until it is closed. */
 export async function startWorker(url: string, options?: OptionsOf<typeof workerOptions>): Promise<QueueWorker> {
-  const { concurrency, lockSeconds, onEvent } = parseOptions("startWorker", workerOptions(), options);
+  const { concurrency = threadCount(), lockSeconds, onEvent } = parseOptions("startWorker", workerOptions(), options);
   // Once it has connected, a worker waits for its server for ever.
   const server = await connectServer(url, { maxRetriesPerRequest: null });
   const report = (kind: WorkerEvent["kind"], message: string) => onEvent?.({ kind, message });

@@ -11,7 +11,7 @@ export interface SingleTree {
   readonly classes?: readonly Label[];
 }
 
-/** A file that stands alone. A larger tree shows its heaviest `maxLeaves` branches. */
+/** Draws a tree as an SVG file that stands alone. A larger tree shows its heaviest `maxLeaves` branches. */
 export function treeToSvg(tree: SingleTree, { maxLeaves = 200 } = {}): string {
   return `${drawTree({ nodes: tree.nodes(), classes: tree.classes }, emptyDocument(), { mostLeaves: maxLeaves, mostLevels: Infinity }).outerHTML}\n`;
 }

@@ -29,10 +29,12 @@ export interface AdaBoostState<L extends Label> extends Voters<L> {
   readonly validationScores?: Float64Array;
 }
 
+/** Classifiers that vote, each with its weight α. */
 export class AdaBoostModel<L extends Label = Label> extends ProbabilisticClassifier<L, AdaBoostState<L>> {
   readonly kind = "adaBoost";
   #ensemble: Ensemble | undefined;
 
+  /** The classifier of each round. */
   get estimators(): Classifier[] {
     const { schema, classes, members } = this.state;
     return members.map((member) =>

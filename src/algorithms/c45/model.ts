@@ -5,10 +5,12 @@ import type { Tree } from "../trees/tree.js";
 
 export type TreeState<L extends Label = Label> = ClassifierState<L> & { readonly tree: Tree };
 
+/** A tree grown by C4.5. */
 export class C45Model<L extends Label = Label> extends TreeClassifier<L, TreeState<L>> {
   readonly kind = "c45";
 }
 
+/** A tree grown by ID3. */
 export class Id3Model<L extends Label = Label> extends TreeClassifier<L, TreeState<L>> {
   readonly kind = "id3";
 }

@@ -9,6 +9,7 @@ interface CartState extends LabelledTree {
   readonly ccpAlpha: number;
 }
 
+/** A binary tree that predicts a class. */
 export class CartModel<L extends Label = Label> extends TreeClassifier<L, CartState & { classes: readonly L[] }> {
   readonly kind = "cart";
 
@@ -23,6 +24,7 @@ export class CartModel<L extends Label = Label> extends TreeClassifier<L, CartSt
   }
 }
 
+/** A binary tree that predicts a number. */
 export class CartRegressorModel extends TreeModel<CartState> implements Regressor {
   readonly kind = "cartRegressor";
 

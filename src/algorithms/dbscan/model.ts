@@ -12,6 +12,7 @@ import { explainMember, explainNoise } from "./working.js";
 
 export type PointType = "core" | "border" | "noise";
 
+/** The clusters, and the core points that hold them together. */
 export class DbscanModel extends SearchModel<DbscanState> {
   readonly kind = "dbscan";
   #coreLabels: Int32Array | undefined;
@@ -22,6 +23,7 @@ export class DbscanModel extends SearchModel<DbscanState> {
     return this.state.labels;
   }
 
+  /** The positions of the core points among the training rows, counted from 0. */
   get coreSampleIndices(): Int32Array {
     return this.state.cores;
   }
@@ -31,6 +33,7 @@ export class DbscanModel extends SearchModel<DbscanState> {
     return this.state.eps;
   }
 
+  /** The number of clusters, not counting noise. */
   get nClusters(): number {
     return this.labels.reduce((highest, label) => Math.max(highest, label), NOISE) + 1;
   }

@@ -36,18 +36,22 @@ export interface MixtureState extends MixtureFit {
   readonly schema: Schema;
 }
 
+/** Gaussians, each with a weight, a mean and a covariance. */
 export class GaussianMixtureModel extends FeatureModel<MixtureState> {
   readonly kind = "gaussianMixture";
   #cachedDensities?: Densities;
 
+  /** The shapes that the components were allowed. */
   get covarianceType(): CovarianceType {
     return this.state.covarianceType;
   }
 
+  /** Each component's share of the rows. */
   get weights(): Float64Array {
     return this.state.weights;
   }
 
+  /** A row for each component. */
   get means(): Matrix {
     return this.state.means;
   }
@@ -72,14 +76,17 @@ export class GaussianMixtureModel extends FeatureModel<MixtureState> {
     return this.state.logLikelihoods;
   }
 
+  /** The rounds that were run. */
   get nIter(): number {
     return this.logLikelihoods.length;
   }
 
+  /** False if it stopped only because it reached `maxIter`. */
   get converged(): boolean {
     return this.state.converged;
   }
 
+  /** The number of free parameters, which BIC and AIC charge for. */
   get nParameters(): number {
     return parameterCount(this.state);
   }

@@ -27,6 +27,7 @@ abstract class BoostedModel<
     return this.#ready().roots.length / this.nTreesPerIteration;
   }
 
+  /** One, or one for each of three or more classes. */
   get nTreesPerIteration(): number {
     return this.state.baseline.length;
   }
@@ -102,6 +103,7 @@ abstract class BoostedModel<
   }
 }
 
+/** Trees whose answers add up to a score for each class. */
 export class GradientBoostingModel<L extends Label = Label>
   extends BoostedModel<BoostedState & { readonly classes: readonly L[] }, L[]>
   implements Classifier<L>
@@ -155,6 +157,7 @@ export interface RegressorState extends BoostedState {
   readonly link: "identity" | "log";
 }
 
+/** Trees whose answers add up to the prediction, or to its logarithm. */
 export class GradientBoostingRegressorModel extends BoostedModel<RegressorState, Float64Array> implements Regressor {
   readonly kind = "gradientBoostingRegressor";
 

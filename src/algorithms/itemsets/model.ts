@@ -71,10 +71,12 @@ export class Itemsets<I extends Name = Name> extends Model<ItemsetsState<I>> imp
   #alphabet?: Alphabet<I>;
   #countOf?: CountOf;
 
+  /** The number of itemsets. */
   get size(): number {
     return this.state.listed?.length ?? this.state.tree.counts.length - 1;
   }
 
+  /** The number of baskets that were mined. */
   get basketCount(): number {
     return this.state.basketCount;
   }

@@ -31,6 +31,7 @@ export interface CentresState extends Clustering {
 export abstract class CentresModel<State extends CentresState = CentresState> extends FeatureModel<State> {
   #centers?: Matrix;
 
+  /** A row for each cluster. */
   get centers(): Matrix {
     this.#centers ??= widen(this.state.centers, this.state.schema);
     return this.#centers;
@@ -46,10 +47,12 @@ export abstract class CentresModel<State extends CentresState = CentresState> ex
     return this.state.inertia;
   }
 
+  /** The rounds that were run. */
   get nIter(): number {
     return this.state.nIter;
   }
 
+  /** False if it stopped only because it reached `maxIter`. */
   get converged(): boolean {
     return this.state.converged;
   }
@@ -83,6 +86,7 @@ export abstract class CentresModel<State extends CentresState = CentresState> ex
   }
 }
 
+/** Centres, each of which stands for the rows that are nearest to it. */
 export class KMeansModel extends CentresModel {
   readonly kind = "kMeans";
 }

@@ -120,6 +120,7 @@ interface KnnState<L extends Label> extends NeighborsState {
   readonly codes: Int32Array;
 }
 
+/** The training rows and their classes, ready to be searched. */
 export class KnnModel<L extends Label = Label> extends NeighborsModel<KnnState<L>> implements Classifier<L> {
   readonly kind = "knn";
 
@@ -155,6 +156,7 @@ interface KnnRegressorState extends NeighborsState {
   readonly targets: Float64Array;
 }
 
+/** The training rows and their targets, ready to be searched. */
 export class KnnRegressorModel extends NeighborsModel<KnnRegressorState> implements Regressor {
   readonly kind = "knnRegressor";
 

@@ -63,6 +63,7 @@ export abstract class NeighborsModel<State extends NeighborsState> extends Searc
   }
 }
 
+/** Rows that are ready to be searched for neighbours. */
 export class NearestNeighborsModel extends NeighborsModel<NeighborsState> implements Transformer {
   readonly kind = "nearestNeighbors";
 

@@ -17,6 +17,7 @@ export interface Price {
   readonly l1Ratio: number;
 }
 
+/** A coefficient for each column, and an intercept. */
 export class LinearRegressorModel extends LinearModel<LinearState & Price> implements Regressor {
   readonly kind: RegressorKind;
 
@@ -30,6 +31,7 @@ export class LinearRegressorModel extends LinearModel<LinearState & Price> imple
     return this.state.alpha;
   }
 
+  /** The lasso's share of the penalty. */
   get l1Ratio(): number {
     return this.state.l1Ratio;
   }

@@ -53,6 +53,7 @@ export abstract class LinearModel<State extends LinearState = LinearState> exten
     return this.state.nIter;
   }
 
+  /** False if it stopped before it met `tol`. */
   get converged(): boolean {
     return this.state.converged;
   }

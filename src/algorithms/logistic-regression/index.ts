@@ -6,4 +6,5 @@ export { formats } from "./format.js";
 export { logisticRegression } from "./logistic-regression.js";
 export type { LogisticRegressionOptions } from "./options.js";
 
+/** Coefficients whose weighted sums become the classes' probabilities. */
 export type LogisticRegressionModel<L extends Label = Label> = Labelled<AnyModel, L>;

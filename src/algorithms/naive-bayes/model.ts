@@ -17,6 +17,7 @@ export abstract class TallyClassifier<L extends Label> extends ProbabilisticClas
 
   protected abstract logJoint(logLikelihoods: Matrix): Matrix;
 
+  /** Each class's probability before any column is seen. */
   get classPrior(): Float64Array {
     const { classWeights, settings } = this.state;
     const weights = settings.fitPrior

@@ -46,6 +46,7 @@ function tally<L extends Label>(earlier: Tallies<L>, training: Training & Encode
   return model;
 }
 
+/** The classes' priors, and each column's likelihood within each class. */
 export class NaiveBayes<L extends Label = Label> extends TallyClassifier<L> {
   readonly kind = "naiveBayes";
 
@@ -86,7 +87,7 @@ export const naiveBayes = defineLearner({
   standIn: ({ areCounts }) => (areCounts ? "multinomial-nb" : undefined),
 });
 
-/** For measurements. */
+/** Naive Bayes for measurements, each with a normal distribution in each class. */
 export const gaussianNB = defineLearner({
   ...variant("gaussianNB", TALLY_CHECKS_CELLS),
   name: "gaussian-nb",
@@ -95,7 +96,7 @@ export const gaussianNB = defineLearner({
   grid: { varSmoothing: [1e-9, 1e-6, 1e-3, 0.1] },
 });
 
-/** For counts, such as a vectoriser's. */
+/** Naive Bayes for counts, such as a vectoriser's. */
 export const multinomialNB = defineLearner({
   ...variant("multinomialNB"),
   name: "multinomial-nb",
@@ -104,7 +105,7 @@ export const multinomialNB = defineLearner({
   grid: ALPHAS,
 });
 
-/** For features that are present (above `binarize`) or absent. */
+/** Naive Bayes for features that are present (above `binarize`) or absent. */
 export const bernoulliNB = defineLearner({
   ...variant("bernoulliNB"),
   name: "bernoulli-nb",
@@ -113,7 +114,7 @@ export const bernoulliNB = defineLearner({
   grid: ALPHAS,
 });
 
-/** For categories. Numbers are read as category codes. */
+/** Naive Bayes for categories. Numbers are read as category codes. */
 export const categoricalNB = defineLearner({
   ...variant("categoricalNB", { read: (X) => retype(X, "category", ({ type }) => type === "number") }),
   name: "categorical-nb",

@@ -18,13 +18,16 @@ export type GraphOptions<N extends Name = Name> = Given<ReturnType<typeof graphO
 
 export const GRAPH = { summary: "Lays edges out as a graph, which can be ranked many times.", options: graphOptions };
 
+/** Nodes and edges, laid out so that they can be ranked many times. */
 export class Graph<N extends Name = Name> {
   constructor(
     /** Those of the `nodes` option, then the rest in order of first appearance. */
     readonly nodes: readonly N[],
+    /** False if each edge runs both ways. */
     readonly directed: boolean,
     /** As given: parallel edges count separately, and an undirected edge counts once. */
     readonly edgeCount: number,
+    /** @internal */
     readonly links: Links,
   ) {}
 

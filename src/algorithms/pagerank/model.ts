@@ -19,6 +19,7 @@ export class Ranking<N extends Name = Name> extends Model<RankingState<N>> {
   readonly kind = "pageRank";
   #places?: Map<Name, number>;
 
+  /** In the order of `ranks`. */
   get nodes(): readonly N[] {
     return this.state.nodes;
   }
@@ -33,10 +34,12 @@ export class Ranking<N extends Name = Name> extends Model<RankingState<N>> {
     return this.state.changes;
   }
 
+  /** The rounds that were run. */
   get nIter(): number {
     return this.changes.length;
   }
 
+  /** False if the ranks had not settled when it stopped. */
   get converged(): boolean {
     return this.state.converged;
   }

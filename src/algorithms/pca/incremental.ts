@@ -87,9 +87,11 @@ export const incrementalPca = defineLearner({
   },
 });
 
+/** Principal components that can take in another batch. */
 export class IncrementalPcaModel extends Projection<IncrementalState> {
   readonly kind = KIND;
 
+  /** The number of components that are kept. */
   get nComponents(): number {
     const { nComponents, variances, totalVariance } = this.state;
     if (!isShare(nComponents)) return nComponents ?? variances.length;

@@ -61,15 +61,18 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     return new Map(columnNames(this.state.schema).map((name, column) => [name, columnOf(components, column)]));
   }
 
+  /** Each column's mean. */
   get mean(): Float64Array {
     this.#mean ??= widenVector(this.state.mean, this.state.schema);
     return this.#mean;
   }
 
+  /** The number of rows that it has seen. */
   get nSamples(): number {
     return this.state.nSamples;
   }
 
+  /** The variance along each component: the eigenvalues of the covariance matrix. */
   get explainedVariance(): Float64Array {
     return this.state.variances.subarray(0, this.nComponents);
   }
@@ -79,6 +82,7 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     return this.explainedVariance.map((variance) => variance && variance / this.state.totalVariance);
   }
 
+  /** Those of the centred rows, one for each component. */
   get singularValues(): Float64Array {
     return this.explainedVariance.map((variance) => Math.sqrt(variance * (this.nSamples - 1)));
   }
@@ -93,6 +97,7 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     throw new DataError(`The values are too large for ${this.kind} to project. Check X for corrupt rows.`);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const { schema, mean: means } = this.state;
     const origins = Array.from(keptColumns(schema), (column) => originOf(column));
@@ -127,9 +132,11 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
   }
 }
 
+/** The directions along which the rows vary most. */
 export class PcaModel extends Projection<ProjectionState & { readonly solver: Svd["method"] }> {
   readonly kind = "pca";
 
+  /** The number of components that are kept. */
   get nComponents(): number {
     return this.state.axes.rows;
   }

@@ -24,6 +24,7 @@ export interface ForestState extends Names {
 abstract class ForestModel<State extends ForestState> extends FeatureModel<State> {
   #ensemble: Ensemble | undefined;
 
+  /** The number of trees. */
   get nEstimators(): number {
     return this.#ready().roots.length;
   }
@@ -70,6 +71,7 @@ abstract class ForestModel<State extends ForestState> extends FeatureModel<State
   }
 }
 
+/** Trees whose class shares are averaged. */
 export class RandomForestModel<L extends Label = Label>
   extends ForestModel<ForestState & { readonly classes: readonly L[] }>
   implements Classifier<L>
@@ -96,6 +98,7 @@ export class RandomForestModel<L extends Label = Label>
   }
 }
 
+/** Trees whose predictions are averaged. */
 export class RandomForestRegressorModel extends ForestModel<ForestState> implements Regressor {
   readonly kind = "randomForestRegressor";
 

@@ -16,7 +16,9 @@ export type { LinearSvmOptions, SvmOptions, SvmRegressorOptions } from "./option
 export { svm } from "./svm.js";
 export { type SvmRegressorLearner, svmRegressor } from "./svm-regressor.js";
 
+/** The support vectors and their multipliers. */
 export type SvmModel<L extends Label = Label> = Labelled<AnySvm, L>;
+/** The weights and the intercept of each flat boundary. */
 export type LinearSvmModel<L extends Label = Label> = Labelled<AnyLinearSvm, L>;
 
 export const tasks: Task[] = [dualTask(solveDual), scoringTask, linearTask];

@@ -73,6 +73,7 @@ export abstract class KernelModel<State extends KernelModelState> extends Featur
     return sum(this.state.machines.map(({ nIter }) => nIter));
   }
 
+  /** False if it stopped before it met `tol`. */
   get converged(): boolean {
     return this.state.machines.every(({ converged }) => converged);
   }

@@ -101,6 +101,7 @@ export class SvmModel extends KernelModel<SvmState> implements Classifier {
   }
 }
 
+/** The support vectors and their multipliers, which predict a number. */
 export class SvmRegressorModel
   extends KernelModel<KernelModelState & { readonly epsilon: number }>
   implements Regressor

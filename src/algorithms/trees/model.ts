@@ -17,10 +17,12 @@ import { depthOf, importancesOf, type LabelledTree, LEAF, leafCount, valueWidth 
 export const TREE_TRAITS = { categories: true, gaps: true, weights: true } as const;
 
 export abstract class TreeModel<State extends LabelledTree> extends FeatureModel<State> {
+  /** The number of nodes, leaves included. */
   get nNodes(): number {
     return this.state.tree.kinds.length;
   }
 
+  /** The number of leaves. */
   get nLeaves(): number {
     return leafCount(this.state.tree);
   }
@@ -40,6 +42,7 @@ export abstract class TreeModel<State extends LabelledTree> extends FeatureModel
     return listNodes(this.state);
   }
 
+  /** The tree as indented lines, as Weka prints it. */
   toText(options?: TextOptions): string {
     return treeText(this.state, options);
   }

@@ -4,6 +4,7 @@ export const BASKET_FORMS = ["lines", "long", "lists", "onehot", "table"] as con
 export type BasketForm = (typeof BASKET_FORMS)[number];
 
 export interface ReadBasketsOptions extends FileOptions {
+  /** How the baskets are laid out in the file. */
   readonly form?: BasketForm;
   /** The columns that together name an order. In the "onehot" and "table" forms, columns that are no items. */
   readonly order?: readonly string[];

@@ -15,6 +15,7 @@ export interface ReadGraphOptions extends FileOptions {
   readonly form?: GraphForm;
   /** Columns, by name or, in a file with no header, counted from "1". */
   readonly source?: string;
+  /** The column where each edge ends. */
   readonly target?: string;
   /** By default, the column called weight, or the third of three unnamed ones. False reads no weights. */
   readonly weight?: string | false;

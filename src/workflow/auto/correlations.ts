@@ -17,7 +17,7 @@ export interface Correlations {
 /** The work grows with the square of the columns. */
 const MAX_COLUMNS = 60;
 
-/** Of the first `maxColumns` columns of numbers, 60 by default. */
+/** The correlation of each pair of the first `maxColumns` columns of numbers, 60 by default. */
 export function correlations(X: Features, options?: { readonly maxColumns?: number }): Correlations {
   const schema = v.strictObject({ maxColumns: v.optional(integer({ min: 2 }), MAX_COLUMNS) });
   const { maxColumns } = parseOptions("correlations", schema, options);

@@ -16,6 +16,7 @@ export interface DecisionOptions {
   readonly calibrate?: boolean | (typeof CALIBRATION_METHODS)[number];
   /** Either cost asks for a threshold. The other is then 1 by default. */
   readonly falsePositiveCost?: number;
+  /** What it costs to miss a row of the positive class. */
   readonly falseNegativeCost?: number;
   /** The score that a threshold is to make greatest. */
   readonly thresholdFor?: ThresholdScoreName;

@@ -25,6 +25,7 @@ export interface ExplorationOptions extends ColumnOptions {
   readonly target?: string | false;
   /** False leaves the columns in their own units. */
   readonly scale?: boolean;
+  /** Fixes the random draws, so that a run repeats. */
   readonly seed?: number;
 }
 
@@ -49,10 +50,13 @@ export function explore(data: Data, options?: ExplorationOptions): Exploration {
   return new Exploration(partOf(data, { ...parsed, target: parsed.target ?? false }), parsed);
 }
 
+/** A table with nothing to predict, ready for clustering or reduction. `explore` makes it. */
 export class Exploration {
+  /** The columns that are used. */
   readonly X: Table | SparseMatrix;
   /** The column of known labels, if there is one. */
   readonly known?: string;
+  /** The choices that were made. */
   readonly notes: readonly Message[];
   readonly #note: Note;
   readonly #options: ExplorationOptions;
@@ -68,6 +72,7 @@ export class Exploration {
     this.X = this.#plan.select(part);
   }
 
+  /** The columns that are not used, and why. */
   get leftOut(): readonly LeftOutColumn[] {
     return this.#plan.leftOut;
   }

@@ -20,6 +20,7 @@ type RuleOptions = NonNullable<Parameters<typeof associationRules>[1]>;
 export type FindRulesOptions = MiningOptions &
   RuleOptions &
   NoteOptions & {
+    /** The miner. Both find the same itemsets. */
     readonly algorithm?: string;
     /** Chooses thresholds that give many weak rules for `recommend`, instead of a few strong ones to read. */
     readonly forRecommending?: boolean;
@@ -44,7 +45,10 @@ const SMALL_FILE_SUPPORT = 0.1;
 const MIN_EVIDENCE = 10;
 const RULES_WANTED = 20;
 
-/** It takes the options of `apriori` and of `associationRules`. */
+/**
+ * Mines baskets for rules, choosing the support and the confidence unless they are given. It takes the options of
+ * `apriori` and of `associationRules`.
+ */
 export function findRules<I extends Item>(
   baskets: readonly (readonly I[])[],
   options: FindRulesOptions = {},

@@ -44,6 +44,7 @@ export interface ProblemOptions extends TargetOptions, TimeOptions, DecisionOpti
   readonly cv?: number;
   /** How many times to shuffle the rows and cut the folds again. Once by default. */
   readonly nRepeats?: number;
+  /** Accuracy or r2 by default. */
   readonly scoring?: Scoring;
   /** False leaves the columns in their own units. */
   readonly scale?: boolean;
@@ -89,8 +90,11 @@ export function poseProblem(data: Data, options?: ProblemOptions): Problem {
   return new Problem(partOf(data, parsed), parsed);
 }
 
+/** What to predict, from which rows and columns, and how to score it. `poseProblem` makes it. */
 export class Problem implements Examples, Target {
+  /** The name of the column to predict. */
   readonly target: string;
+  /** Whether the target is a class or a number. */
   readonly task: Target["task"];
   /** The class that precision, recall and F1 are about, if anything decides it. */
   readonly posLabel?: Label;
@@ -99,14 +103,19 @@ export class Problem implements Examples, Target {
   readonly time?: string;
   /** The data's columns, in order. */
   readonly columns: readonly string[];
+  /** The features. */
   readonly X: Table | SparseMatrix;
+  /** Each row's target. */
   readonly y: Labels;
+  /** The rows that stay in one fold: those of one `group`, or of one time. */
   readonly groups?: Labels;
+  /** Where each example is in the data. */
   readonly rows: Int32Array;
   /** The columns that give the target away, whether or not they were left out. */
   readonly leaks: readonly Leak[];
   /** The calibration, threshold or intervals that were asked for, if any were. */
   readonly decisions?: DecisionPlan;
+  /** The choices that were made. */
   readonly notes: readonly Message[];
   readonly #note: Note;
   readonly #options: ProblemOptions;
@@ -157,6 +166,7 @@ export class Problem implements Examples, Target {
     this.#warn(table.rows);
   }
 
+  /** The columns that are not used, and why. */
   get leftOut(): readonly LeftOutColumn[] {
     return this.#plan.leftOut;
   }

@@ -48,12 +48,16 @@ export type TestResult = Detail & {
 
 const MOST_FINDINGS_NOTED = 5;
 
-/** X is read as a model reads new rows, so it may hold other columns too. Rows with no target are left out. */
+/**
+ * Takes rows to score a problem's finished models on. X is read as a model reads new rows, so it may hold other
+ * columns too. Rows with no target are left out.
+ */
 export function testSet(problem: Problem, X: Features, y: Labels, options?: NoteOptions): TestSet {
   checkProblem("testSet", problem);
   return new TestSet(problem, X, y, parseOptions("testSet", v.strictObject({ onMessage: onMessageOption() }), options));
 }
 
+/** Rows that were kept apart to score a finished model on. `testSet` makes it. */
 export class TestSet {
   /** Classes are spelt as in the training rows. */
   readonly y: ArrayLike<Label>;

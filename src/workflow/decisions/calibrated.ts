@@ -114,6 +114,7 @@ export class CalibratedModel<M extends Fitted = Fitted> extends DecisionModel<M,
     return this.inner.classes ?? [];
   }
 
+  /** The curve that turns scores into probabilities. */
   get method(): Settings["method"] {
     return "scores" in this.state.curves[0] ? "isotonic" : "sigmoid";
   }

@@ -86,6 +86,7 @@ interface State<M> extends Spread {
 export class IntervalModel<M extends Fitted = Fitted> extends DecisionModel<M, State<M>> {
   readonly kind = KIND;
 
+  /** The share of new rows whose target should be inside its interval. */
   get coverage(): number {
     return this.state.coverage;
   }

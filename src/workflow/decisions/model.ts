@@ -30,6 +30,7 @@ export abstract class DecisionModel<
     return this.state.inner;
   }
 
+  /** @internal */
   get held(): readonly object[] {
     return [this.inner];
   }

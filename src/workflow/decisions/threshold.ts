@@ -144,6 +144,7 @@ export class ThresholdModel<M extends Fitted = Fitted> extends DecisionModel<M, 
     return this.inner.classes ?? [];
   }
 
+  /** The class that the threshold is for. */
   get posLabel(): Label {
     return this.classes[this.state.positive];
   }

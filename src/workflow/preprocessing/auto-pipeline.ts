@@ -38,7 +38,10 @@ const autoOptions = () =>
 
 export type AutoOptions = v.InferOutput<ReturnType<typeof autoOptions>>;
 
-/** Each step of a pipeline gets what it needs in turn. The columns in `text` are read as words, whatever they hold. */
+/**
+ * Puts before a learner the imputing, encoding and scaling that it needs. Each step of a pipeline gets what it needs
+ * in turn. The columns in `text` are read as words, whatever they hold.
+ */
 export function autoPipeline<Last extends Learner>(
   last: Last,
   given?: Omit<OptionsOf<typeof autoOptions>, "learner">,

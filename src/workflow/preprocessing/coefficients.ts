@@ -35,9 +35,10 @@ export function isLinear(model: Fitted): boolean {
 }
 
 /**
- * Undoes the scaling, so that a score is `intercept` + Σ `coef` × the feature as it was given. Columns that a step
- * makes, such as words or principal components, keep that step's units. Sparse columns that were always 0 may be left out.
- * Of a model under a calibration or a threshold, they are the inner model's.
+ * A linear model's coefficients in the columns' own units. Undoes the scaling, so that a score is `intercept` + Σ
+ * `coef` × the feature as it was given. Columns that a step makes, such as words or principal components, keep that
+ * step's units. Sparse columns that were always 0 may be left out. Of a model under a calibration or a threshold, they
+ * are the inner model's.
  */
 export function coefficients(model: Fitted): Coefficients {
   const { steps, final } = partsOf(Object(model));

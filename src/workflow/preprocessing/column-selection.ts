@@ -56,6 +56,7 @@ interface SelectionState {
   readonly scores?: Float64Array;
 }
 
+/** The columns that a step has chosen to keep. */
 export class ColumnSelection extends FeatureModel<SelectionState> {
   readonly kind = KIND;
   readonly #outputSchema: Schema;
@@ -79,6 +80,7 @@ export class ColumnSelection extends FeatureModel<SelectionState> {
     return this.#scores;
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const positions = keptColumns(this.state.schema);
     return { output: this.transform(X), originOf: (column) => originOf(positions[this.state.kept[column]]) };

@@ -27,7 +27,9 @@ const transformerOptions = () =>
       v.array(v.strictObject({ columns: columnKeys(), step: stepOption(), weight: v.optional(real({ above: 0 })) })),
       "a list of { columns, step }",
     ),
+    /** What becomes of the columns that are in no group. */
     remainder: v.optional(choice(["passthrough", "drop"]), "passthrough"),
+    /** Gives a dense result, even if a step's is sparse. */
     dense: v.optional(flag(), false),
   });
 
@@ -105,6 +107,7 @@ function asStepsReadThem(schema: Schema, parts: readonly Part[]): Omit<Transform
   return { schema: subSchema(schemaOf(columns, schema.named), used), parts: renumbered };
 }
 
+/** The fitted step of each group of columns. */
 export class ColumnTransformer extends FeatureModel<TransformerState> {
   readonly kind = CONSUMER.kind;
   readonly #inputSchemas = this.state.parts.map(({ positions }) => subSchema(this.schema, positions));
@@ -114,6 +117,7 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
     return this.stack(X, []);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const source = predictionFrame(X, this.schema, CONSUMER);
     const parts = this.state.parts.map(({ positions, step }, at) => {

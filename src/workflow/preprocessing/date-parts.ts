@@ -90,10 +90,12 @@ interface PartsState {
   readonly added: readonly { readonly column: number; readonly part: DatePart }[];
 }
 
+/** The parts that are added for each date column. */
 export class DateParts extends FeatureModel<PartsState> {
   readonly kind = CONSUMER.kind;
   readonly #outputSchema = outputSchemaOf(this.state);
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const {
       schema: { width },

@@ -40,6 +40,7 @@ export const kBinsDiscretizer = /* @__PURE__ */ defineLearner({
   },
 });
 
+/** The ranges that each column of numbers is cut into. */
 export class Discretizer extends FeatureModel<{ readonly schema: Schema; readonly cuts: readonly Float64Array[] }> {
   readonly kind = CONSUMER.kind;
   readonly #columns = columnsOf(this.schema);
@@ -53,6 +54,7 @@ export class Discretizer extends FeatureModel<{ readonly schema: Schema; readonl
     return this.state.cuts;
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const binnedOrigin = (origin: Origin) => (typeof origin === "number" ? origin : { by: origin.by });
     return { output: this.transform(X), originOf: (column) => binnedOrigin(originOf(column)) };

@@ -39,7 +39,10 @@ export interface GainRanking {
 /** Differences in bits below this are rounding. */
 const TOLERANCE = 1e-12;
 
-/** A quantity is taken as classes, cut at its quartiles. Text columns, and rows with no target, are left out. */
+/**
+ * Ranks the columns by how much each tells about the target. A quantity is taken as classes, cut at its quartiles.
+ * Text columns, and rows with no target, are left out.
+ */
 export function informationGain(X: Features, y: Labels, options?: Partial<Pick<Target, "task">>): GainRanking {
   const schema = v.strictObject({ task: v.optional(choice(["classification", "regression"])) });
   const { task } = parseOptions("informationGain", schema, options);

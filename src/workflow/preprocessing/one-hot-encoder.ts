@@ -53,6 +53,7 @@ interface EncoderState {
   readonly kept: readonly Int32Array[];
 }
 
+/** The categories that each get a 0/1 column. */
 export class OneHotEncoder extends FeatureModel<EncoderState> {
   readonly kind = CONSUMER.kind;
   readonly #outputSchema: Schema;
@@ -94,6 +95,7 @@ export class OneHotEncoder extends FeatureModel<EncoderState> {
     return frame(matrix(rows, width, encoded), this.#outputSchema, texts);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const sources = columnsOf(this.schema).flatMap(({ levels }, at) =>
       levels ? Array.from(this.state.kept[at], () => at) : at,

@@ -48,11 +48,13 @@ export const ordinalEncoder = /* @__PURE__ */ defineLearner({
   },
 });
 
+/** The order of each column's categories. */
 export class OrdinalEncoder extends FeatureModel<{ readonly schema: Schema }> {
   readonly kind = CONSUMER.kind;
   readonly #columns = columnsOf(this.schema);
   readonly #outputSchema = schemaOf(this.#columns.map(asNumber), this.schema.named);
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     return { output: this.transform(X), originOf };
   }

@@ -49,9 +49,11 @@ const FORWARDED_METHODS = [
 const FORWARDED_FIELDS = ["classes", "labels", "nIter", "converged", "threshold", "posLabel", "coverage"] as const;
 
 type Forwarded = (typeof FORWARDED_METHODS)[number] | (typeof FORWARDED_FIELDS)[number] | "contributions";
+/** A fitted pipeline. It also has its last model's methods, such as `predict`. */
 export type Pipeline<M = Fitted> = PipelineModel<M> & Pick<M, keyof M & Forwarded>;
 export type ModelOf<L extends Learner> = ReturnType<L["fit"]>;
 
+/** Joins steps and a last learner into one learner, which is refitted whole in each fold and saved as one model. */
 export function pipeline<Last extends Learner>(
   ...steps: [...Learner[], Last]
 ): Wrapping<Last, Pipeline<ModelOf<Last>>, { readonly steps: readonly [...Learner[], Last] }> {

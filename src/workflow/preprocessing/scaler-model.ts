@@ -59,6 +59,7 @@ export class Scaler extends FeatureModel<ScalerState> {
     this.#outputSchema = columns ? schemaOf(columns, schema.named) : this.schema;
   }
 
+  /** What is subtracted from each column. */
   get center(): Float64Array {
     return this.#inFull.#center;
   }
@@ -97,6 +98,7 @@ export class Scaler extends FeatureModel<ScalerState> {
     return frame(matrix(source.rows, source.cols, scaled), this.#outputSchema, source.texts);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const scaledOrigin = (column: number) => {
       const origin = originOf(column);

@@ -50,6 +50,7 @@ export const simpleImputer = /* @__PURE__ */ defineLearner({
   },
 });
 
+/** What fills each column's missing values. */
 export class Imputer extends FeatureModel<{ readonly schema: Schema; readonly fills: Float64Array }> {
   readonly kind = KIND;
 
@@ -58,6 +59,7 @@ export class Imputer extends FeatureModel<{ readonly schema: Schema; readonly fi
     return this.state.fills;
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     return { output: this.transform(X), originOf };
   }

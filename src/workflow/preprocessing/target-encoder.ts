@@ -166,6 +166,7 @@ interface EncoderState {
   readonly encodings: readonly Matrix[];
 }
 
+/** Each category's mean target. */
 export class TargetEncoder extends FeatureModel<EncoderState> {
   readonly kind = CONSUMER.kind;
   readonly #outputSchema = outputSchemaOf(this.state);
@@ -180,6 +181,7 @@ export class TargetEncoder extends FeatureModel<EncoderState> {
     return this.state.encodings;
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const sources = columnsOf(this.schema).flatMap(({ levels }, at) =>
       levels ? Array.from(this.targetMean, () => at) : at,

@@ -121,6 +121,7 @@ interface Counted {
   readonly kept: readonly number[];
 }
 
+/** A vocabulary, which turns texts into sparse rows. */
 export class Vectorizer extends FeatureModel<VectorizerState> {
   readonly kind = "vectorizer";
   #vocabulary?: ReturnType<typeof vocabularyFor>;
@@ -139,6 +140,7 @@ export class Vectorizer extends FeatureModel<VectorizerState> {
     return this.state.terms;
   }
 
+  /** Each term's inverse document frequency. */
   get idf(): Float64Array | undefined {
     return this.state.idf;
   }

@@ -37,6 +37,7 @@ import { trialRunner } from "./trial.js";
 
 export type AsyncOptions<Options> = Options & Controls;
 
+/** As a learner's `fit`, without blocking the caller. */
 export async function fitAsync<M extends Fitted, L extends Label = Label>(
   learner: Learner<M>,
   X: Features,
@@ -49,6 +50,7 @@ export async function fitAsync<M extends Fitted, L extends Label = Label>(
   return inBackground("fit", [learner], X, y, laidOut);
 }
 
+/** As `crossValidate`, without blocking the caller. */
 export function crossValidateAsync<M extends Fitted>(
   learner: Learner<M>,
   X: Features,
@@ -58,6 +60,7 @@ export function crossValidateAsync<M extends Fitted>(
   return inBackground("crossValidation", [learner], X, y, options);
 }
 
+/** As `crossValPredict`, without blocking the caller. */
 export function crossValPredictAsync<M extends Fitted, L extends Label, Method extends PredictMethod = "predict">(
   learner: Learner<M>,
   X: Features,
@@ -67,6 +70,7 @@ export function crossValPredictAsync<M extends Fitted, L extends Label, Method e
   return inBackground("crossPrediction", [learner], X, y, options);
 }
 
+/** As `compareLearners`, without blocking the caller. */
 export async function compareLearnersAsync<Name extends string>(
   learners: Readonly<Record<Name, Learner>>,
   X: Features,
@@ -76,6 +80,7 @@ export async function compareLearnersAsync<Name extends string>(
   return inBackground("comparison", [namedLearners(learners)], X, y, options);
 }
 
+/** As `learningCurve`, without blocking the caller. */
 export function learningCurveAsync<M extends Fitted>(
   learner: Learner<M>,
   X: Features,
@@ -85,6 +90,7 @@ export function learningCurveAsync<M extends Fitted>(
   return inBackground("learningCurving", [learner], X, y, options);
 }
 
+/** As `validationCurve`, without blocking the caller. */
 export function validationCurveAsync<M extends Fitted, Value>(
   learner: Learner<M>,
   X: Features,
@@ -94,6 +100,7 @@ export function validationCurveAsync<M extends Fitted, Value>(
   return inBackground("validationCurving", [learner], X, y, options);
 }
 
+/** As `gridSearch`, without blocking the caller. */
 export function gridSearchAsync<
   S extends Searchable,
   const Space extends Grid | readonly Grid[],
@@ -108,6 +115,7 @@ export function gridSearchAsync<
   return inBackground("searching", ["gridSearch", learner, grid], X, y, options);
 }
 
+/** As `randomSearch`, without blocking the caller. */
 export function randomSearchAsync<S extends Searchable, const Space extends SearchSpace, L extends Label = Label>(
   learner: S,
   space: Space & KnownOptions<S, Space>,
@@ -118,6 +126,7 @@ export function randomSearchAsync<S extends Searchable, const Space extends Sear
   return inBackground("searching", ["randomSearch", learner, space], X, y, options);
 }
 
+/** As `repeatExperiment`, without blocking the caller. */
 export function repeatExperimentAsync(
   note: string,
   X: Features,

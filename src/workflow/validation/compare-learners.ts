@@ -32,7 +32,10 @@ export interface Comparison<Name extends string = string> extends Ranking<{ read
 /** The customary level. */
 export const SIGNIFICANCE = 0.05;
 
-/** A learner that fails is listed under `failures`. Only if they all fail is the first one's error thrown. */
+/**
+ * Cross-validates several learners on the same folds, and tests each against the best. A learner that fails is listed
+ * under `failures`. Only if they all fail is the first one's error thrown.
+ */
 export function compareLearners<Name extends string>(
   learners: Readonly<Record<Name, Learner>>,
   X: Features,

@@ -43,6 +43,7 @@ export type PredictMethod = "predict" | "predictProba" | "decisionFunction";
 
 export interface CrossValPredictOptions<Method extends PredictMethod = PredictMethod>
   extends Omit<FoldFitOptions, "nRepeats"> {
+  /** The model's method to call: `predict` by default. */
   readonly method?: Method;
 }
 
@@ -55,6 +56,7 @@ export type CrossPredictions<M, L extends Label, Method extends PredictMethod> =
       ? Float64Array
       : L[];
 
+/** Scores a learner on each fold in turn, after fitting it on the others. */
 export function crossValidate<M extends Fitted>(
   learner: Learner<M>,
   X: Features,

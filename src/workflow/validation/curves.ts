@@ -30,6 +30,7 @@ export interface LearningCurveOptions<M = Fitted> extends ValidationOptions<M> {
 export interface ValidationCurveOptions<Value = unknown, M = Fitted> extends ValidationOptions<M> {
   /** An option, named as in a search. */
   readonly paramName: string;
+  /** The values to try. */
   readonly paramRange: readonly Value[];
 }
 

@@ -32,6 +32,7 @@ const FENCE = "```";
 const BLOCK_OPENING = `${FENCE}json orebody-experiment`;
 const MAX_LISTED_CANDIDATES = 50;
 
+/** A record of a search, from which `repeatExperiment` runs it again. */
 export function experimentNote(result: SearchResult): string {
   const { experiment, scoring, results, failures, warnings } = result;
   if (!isPortable(experiment)) {

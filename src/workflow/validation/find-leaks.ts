@@ -51,7 +51,7 @@ const MAX_ROWS = 20_000;
 
 const leakOptions = () => v.strictObject({ task: v.optional(choice(["classification", "regression"])) });
 
-/** The suspicious columns, strongest first. The task is guessed from y unless it is given. */
+/** The columns that predict the target suspiciously well, strongest first. The task is guessed unless it is given. */
 export function findLeaks(X: Features, y: Labels, options?: OptionsOf<typeof leakOptions>): Leak[] {
   const { task = guessTask(y) } = parseOptions("findLeaks", leakOptions(), options);
   const whole = withTextsMerged(toFrame(X));

@@ -35,6 +35,7 @@ export interface FoldSettings {
   readonly cv?: number | Splitter | SplitterDescription | readonly GivenFold[];
   /** True by default. */
   readonly shuffle?: boolean;
+  /** Fixes the shuffle, so that a run repeats. */
   readonly seed?: number;
   /** For a number of folds: how many times to shuffle the rows and cut them again. Once by default. */
   readonly nRepeats?: number;

@@ -42,6 +42,7 @@ export interface PermutationImportance {
   readonly importances: Matrix;
 }
 
+/** How much a model's score falls when each column is shuffled. */
 export function permutationImportance<M extends Fitted>(
   model: M,
   X: Features,

@@ -76,6 +76,7 @@ export interface SearchResult<M = Fitted> extends Ranking<{ readonly params: Par
   readonly experiment: Experiment;
 }
 
+/** Cross-validates every combination of the options' values, and refits the best. */
 export function gridSearch<S extends Searchable, const Space extends Grid | readonly Grid[], L extends Label = Label>(
   learner: S,
   grid: Space & KnownOptions<S, Space>,
@@ -86,6 +87,7 @@ export function gridSearch<S extends Searchable, const Space extends Grid | read
   return runHere(searching("gridSearch", learner, grid, X, y, options)) as never;
 }
 
+/** Cross-validates `nIter` random draws of the options' values, and refits the best. */
 export function randomSearch<S extends Searchable, const Space extends SearchSpace, L extends Label = Label>(
   learner: S,
   space: Space & KnownOptions<S, Space>,

@@ -12,6 +12,7 @@ import { buildLearner } from "../catalogue.js";
 import { rewrappers } from "./inner-folds.js";
 import type { Params } from "./search-space.js";
 
+/** A copy of a learner, or of a pipeline, with these options changed. */
 export function withParams<L extends Learner>(root: L, params: Params): L {
   const places = learnersIn(root, "");
   const changes = new Map<Learner, [string, unknown][]>();
