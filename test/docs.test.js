@@ -1,5 +1,5 @@
-// Runs the manual. A `js` block is a whole program. A `console` block is a list of `$ orebody ...` commands, each
-// followed by lines that it prints. An `output` block holds lines that the `js` block before it prints.
+// Runs the manual. A `js` block is a whole program. A `console` block is a list of `$ orebody ...` or `$ npm run ...`
+// commands, each followed by lines that it prints. An `output` block holds lines that the `js` block before it prints.
 import { execFile } from "node:child_process";
 import {
   existsSync,
@@ -39,7 +39,11 @@ async function runBlocks(blocks, cwd) {
     for (const [, command, shown] of language === "console"
       ? code.matchAll(/^\$ (?:npx )?(.*)\n((?:(?!\$ ).*\n)*)/gm)
       : []) {
-      const { stdout, stderr } = await run("sh", ["-c", command], { cwd, env });
+      const { stdout, stderr } = await run(
+        "sh",
+        ["-c", command.replace(/^npm run/, `npm --prefix "${resolve(".")}" run`)],
+        { cwd, env },
+      );
       expectPrinted(stdout + stderr, shown);
     }
   }

@@ -1,12 +1,11 @@
 // Han, Kamber and Pei, "Data Mining: Concepts and Techniques": nine baskets at a count of 2.
 import { apriori, associationRules, fpGrowth } from "orebody";
+import { readBaskets } from "orebody/node";
 import { expect, test } from "vitest";
-import { json, scratchFiles } from "../cli/support.js";
+import { json } from "../cli/support.js";
 
-const baskets = ["125", "24", "23", "124", "13", "23", "13", "1235", "123"].map((ids) =>
-  [...ids].map((id) => `I${id}`),
-);
-const file = scratchFiles();
+const FILE = "samples/textbook/nine-baskets.csv";
+const baskets = await readBaskets(FILE);
 const braces = (items) => `{${items.join(", ")}}`;
 
 function worked(run, input, options) {
@@ -95,7 +94,7 @@ test("of the six rules from {I1, I2, I5}, three reach 70% and three are shown as
 
 test("the command shows that working, down to the rules", async () => {
   const flags = ["--set", "minCount=2", "--min-confidence", "0.7", "--explain"];
-  const { steps, levels, rules } = await json("rules", file("nine.csv", baskets.map(String)), ...flags);
+  const { steps, levels, rules } = await json("rules", FILE, ...flags);
   expect(levels[2]).toMatchObject({ candidates: 6, pruned: 4 });
   expect(steps.slice(-2).map(({ table }) => table.rows.length)).toEqual([18, 6]);
   expect(rules).toHaveLength(6);

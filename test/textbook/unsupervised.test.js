@@ -11,7 +11,7 @@ const cells = ({ table }, ...names) =>
   table.rows.map((row) => names.map((name) => round(row[table.columns.indexOf(name)])));
 
 describe("Han, Kamber and Pei, Data Mining: k-means from A1, B1 and C1", () => {
-  const points = file("points.csv", "name,x,y A1,2,10 A2,2,5 A3,8,4 B1,5,8 B2,7,5 B3,6,4 C1,1,2 C2,4,9".split(" "));
+  const points = "samples/textbook/eight-points.csv";
 
   test.each(["startRows=1,4,7", "init=[[2,10],[5,8],[1,2]]"])("%s", async (start) => {
     const { steps } = await json("cluster", points, "--no-scale", ...set(start), "--explain");
@@ -43,10 +43,7 @@ describe("Han, Kamber and Pei, Data Mining: k-means from A1, B1 and C1", () => {
 });
 
 describe("Zhou, Machine Learning: watermelon data 4.0", () => {
-  const rows = `697,460 774,376 634,264 608,318 556,215 403,237 481,149 437,211 666,091 243,267 245,057 343,099 639,161
-    657,198 360,370 593,042 719,103 359,188 339,241 282,257 748,232 714,346 483,312 478,437 525,369 751,489 532,472
-    473,376 725,445 446,459`;
-  const melons = file("melons.csv", ["density,sugar", ...rows.replace(/\d+/g, "0.$&").split(/\s+/)]);
+  const melons = "samples/textbook/watermelon-4.csv";
   const start = ["--algorithm", "em", ...set("startRows=6,22,27", "covariancesInit=0.1")];
 
   test("EM from rows 6, 22 and 27, with covariances of 0.1 I", async () => {
@@ -78,15 +75,13 @@ describe("Zhou, Machine Learning: watermelon data 4.0", () => {
 });
 
 describe("Leskovec, Rajaraman and Ullman, Mining of Massive Datasets: PageRank", () => {
-  const web = (name, fromC) => file(name, ["A B", "A C", "A D", "B A", "B D", fromC, "D B", "D C"]);
-
   test.each([
-    ["a spider trap", "C C", 0.8, [9, 13, 25, 13].map((n) => n / 60), [15, 19, 95, 19].map((n) => n / 148)],
-    ["four pages", "C A", 1, [9, 5, 5, 5].map((n) => n / 24), [3, 2, 2, 2].map((n) => n / 9)],
-  ])("%s", async (name, fromC, damping, first, last) => {
+    ["spider-trap", 0.8, [9, 13, 25, 13].map((n) => n / 60), [15, 19, 95, 19].map((n) => n / 148)],
+    ["four-pages", 1, [9, 5, 5, 5].map((n) => n / 24), [3, 2, 2, 2].map((n) => n / 9)],
+  ])("%s", async (name, damping, first, last) => {
     const { steps, converged } = await json(
       "rank",
-      web(`${name}.txt`, fromC),
+      `samples/textbook/${name}.txt`,
       ...set(`damping=${damping}`),
       "--explain",
     );
@@ -104,10 +99,7 @@ describe("Leskovec, Rajaraman and Ullman, Mining of Massive Datasets: PageRank",
 });
 
 describe("Smith, A tutorial on Principal Components Analysis", () => {
-  const points = file(
-    "ten.csv",
-    "x,y 2.5,2.4 0.5,0.7 2.2,2.9 1.9,2.2 3.1,3 2.3,2.7 2,1.6 1,1.1 1.5,1.6 1.1,0.9".split(" "),
-  );
+  const points = "samples/textbook/pca-ten-points.csv";
 
   test("the covariance matrix, both eigenvalues and eigenvectors, and the scores", async () => {
     const [, covariance, values, vectors, scores] = (await json("reduce", points, "--no-scale", "--explain")).steps;
