@@ -32,10 +32,12 @@ describe.concurrent.each(NAMES)("the plain %s", (name) => {
     expect(stdout.trim()).not.toMatch(/^$|NaN/);
   });
 
-  test("runs on a file, and agrees with the library unless it says why not", async () => {
+  test("runs on a file, and agrees with the library, or says why only mostly", async () => {
     const printed = await sideBySide(name, `samples/${SAMPLES[name] ?? "loans.csv"}`, "--rows", "120");
     expect(printed.stdout).not.toMatch(/NaN|undefined/);
-    expect(printed.stderr.includes("Expect differences") || agreement(printed) === 1, printed.stdout).toBe(true);
+    expect(agreement(printed), printed.stdout).toBeGreaterThanOrEqual(
+      printed.stderr.includes("Expect differences") ? 0.7 : 1,
+    );
   });
 });
 

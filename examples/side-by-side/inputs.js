@@ -13,18 +13,21 @@ const picked = (flags, names) =>
   Object.fromEntries(names.flatMap((name) => (name in flags ? [[name, flags[name]]] : [])));
 const fileOptions = (flags) => ({ ...picked(flags, FILE_FLAGS), onMessage: flags.note });
 
-/** What a plain version takes: the steps that lead there, and the words for them. */
+const isNumeric = ({ type }) => type !== "category";
+const isCategory = ({ type }) => type === "category";
+/** Each is a step, the words for it, and the columns that call for it. */
+const IMPUTE = [orebody.simpleImputer(), "missing values are filled in", ({ missing }) => missing > 0];
+const SCALE = [orebody.standardScaler(), "numbers are scaled", isNumeric];
+const ENCODE = [orebody.oneHotEncoder(), "each category becomes a 0/1 column", isCategory];
+const CUT = [orebody.kBinsDiscretizer({ nBins: 3 }), "each column of numbers is cut into 3 ranges", isNumeric];
+
+/** What a plain version takes: the steps that lead there, and the types of column that it cannot use. */
 const FORMS = {
-  numbers: () => [[orebody.oneHotEncoder()], "each category becomes a 0/1 column"],
-  scaled: ({ scale }) =>
-    scale
-      ? [
-          [orebody.standardScaler(), orebody.oneHotEncoder()],
-          "numbers are scaled, and each category becomes a 0/1 column",
-        ]
-      : FORMS.numbers(),
-  mixed: () => [[], "numbers and categories stay as they are"],
-  categories: () => [[orebody.kBinsDiscretizer({ nBins: 3 })], "each column of numbers is cut into 3 ranges"],
+  numbers: { steps: [IMPUTE, ENCODE], without: ["text"] },
+  scaled: { steps: [IMPUTE, SCALE, ENCODE], without: ["text"] },
+  measurements: { steps: [IMPUTE, SCALE], without: ["text", "category"] },
+  mixed: { steps: [IMPUTE], without: ["text"] },
+  categories: { steps: [IMPUTE, CUT], without: ["text"] },
 };
 
 async function readData(file, flags) {
@@ -52,13 +55,17 @@ function preparation(features, first, form, flags) {
     return some instanceof orebody.Table ? some : orebody.toTable(orebody.toDense(some));
   };
   const training = tableOf(first);
-  const text = training.columns.filter(({ type }) => type === "text").map(({ name }) => name);
-  if (text.length > 0) flags.note(`Left out ${text.join(", ")}, since the plain versions take no text.`);
-  const [steps, words] = FORMS[form](flags);
-  flags.note(`For both, missing values are filled in; ${words}.`);
-  const model = orebody.pipeline(orebody.simpleImputer(), ...steps).fit(training.drop(...text));
+  const unused = training.columns.filter(({ type }) => FORMS[form].without.includes(type)).map(({ name }) => name);
+  const cannot = `this plain version takes no ${FORMS[form].without.join(" or ")} columns`;
+  if (unused.length === training.columns.length) throw new orebody.DataError(`No column is left: ${cannot}.`);
+  if (unused.length > 0) flags.note(`Left out ${unused.join(", ")}: ${cannot}.`);
+  const steps = FORMS[form].steps.filter((step) => step !== SCALE || flags.scale);
+  const columns = orebody.describeColumns(training.drop(...unused));
+  const done = steps.filter(([, , callsForIt]) => columns.some(callsForIt)).map(([, words]) => words);
+  if (done.length > 0) flags.note(`For both, ${done.join("; ")}.`);
+  const model = orebody.pipeline(...steps.map(([step]) => step)).fit(training.drop(...unused));
   return (at) => {
-    const X = orebody.toTable(model.transform(tableOf(at).drop(...text)));
+    const X = orebody.toTable(model.transform(tableOf(at).drop(...unused)));
     const cells = X.columns.map(({ name, type }) => Array.from(X.column(name), type === "category" ? String : Number));
     return { X, rows: at.map((_, row) => cells.map((column) => column[row])) };
   };
@@ -102,12 +109,12 @@ export const examples = (form, task) => async (file, flags) => {
 };
 
 /** Rows of numbers with nothing to predict. */
-export async function points(file, flags) {
+export const points = (form) => async (file, flags) => {
   const [data, options] = await readData(file, flags);
   const { X } = orebody.explore(data, options);
   const used = sampleOf(X.rows, flags);
-  return { ...preparation(X, used, "scaled", flags)(used), names: used.map((at) => at + 1) };
-}
+  return { ...preparation(X, used, form, flags)(used), names: used.map((at) => at + 1) };
+};
 
 export async function baskets(file, flags) {
   const all = await readBaskets(file, fileOptions(flags));

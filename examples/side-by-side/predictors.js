@@ -104,7 +104,8 @@ export const predictors = {
     read: examples("scaled", "classification"),
     options: { C: 0.1, l1Ratio: 0 },
     learner: (options) => orebody.logisticRegression({ ...options, tol: 1e-8 }),
-    fit({ logisticRegression }, { rows, codes, classes }, { C, l1Ratio }) {
+    fit({ logisticRegression }, { rows, codes, classes, note }, { C, l1Ratio }) {
+      note("Gradient descent is slow with a large C, and may take hours on unscaled columns. Ctrl+C stops it.");
       const { predictProba } = logisticRegression(rows, codes, classes.length, C, l1Ratio);
       return (row) => likeliest(classes, predictProba(row));
     },

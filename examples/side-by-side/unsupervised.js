@@ -37,7 +37,7 @@ export const unsupervised = {
   apriori: miner("apriori", orebody.apriori),
   "fp-growth": miner("fpGrowth", orebody.fpGrowth),
   dbscan: {
-    read: points,
+    read: points("scaled"),
     options: { eps: "auto", minSamples: 5 },
     run({ dbscan }, input, options) {
       const { eps, labels } = orebody.dbscan(options).fit(input.rows);
@@ -46,7 +46,7 @@ export const unsupervised = {
     },
   },
   em: {
-    read: points,
+    read: points("measurements"),
     options: { nComponents: 2, maxIter: 5 },
     run({ em }, input, { nComponents, maxIter }) {
       const { rows, X } = input;
@@ -62,30 +62,31 @@ export const unsupervised = {
       );
       const plain = components.flatMap(({ mean }) => mean);
       if (plain.some(Number.isNaN)) {
-        input.note("A covariance has collapsed, as 0/1 columns make it. Only the library keeps a floor under it.");
+        input.note("A covariance has collapsed onto rows that share a value. Only the library keeps a floor under it.");
       }
       const names = meansInit.flatMap((_, component) => X.names.map((name) => `${component}: ${name}`));
       return { title: "The components' means", heading: "component and column", names, plain, library: means.data };
     },
   },
   "isolation-forest": {
-    read: points,
+    read: points("scaled"),
     options: { nEstimators: 100 },
-    differs: "each draws its own random cuts.",
+    differs: "each draws its own random cuts, so scores within 0.05 are taken to agree.",
     run({ isolationForest }, input, { nEstimators }) {
       const { rows, seed } = input;
       const library = orebody.isolationForest({ nEstimators, seed }).fit(rows).scoreSamples(rows);
       const plain = rows.map(isolationForest(rows, nEstimators, undefined, randomFrom(seed)));
-      return byRow(
+      const answers = byRow(
         "Outlier scores",
         input,
         plain,
         library.map((score) => -score),
       );
+      return { ...answers, within: 0.05 };
     },
   },
   "k-means": {
-    read: points,
+    read: points("scaled"),
     options: { nClusters: 3, maxIter: 300 },
     run({ kMeans }, input, { nClusters, maxIter }) {
       const init = startOf(input, nClusters);
@@ -96,7 +97,7 @@ export const unsupervised = {
     },
   },
   "local-outlier-factor": {
-    read: points,
+    read: points("scaled"),
     options: { nNeighbors: 5 },
     run({ localOutlierFactor }, input, options) {
       const library = orebody.localOutlierFactor(options).fit(input.rows).negativeOutlierFactor;
@@ -126,7 +127,7 @@ export const unsupervised = {
     },
   },
   pca: {
-    read: points,
+    read: points("scaled"),
     run({ pca }, { rows }) {
       const library = orebody.pca().fit(rows).explainedVariance;
       const names = Array.from(library, (_, at) => at + 1);

@@ -56,6 +56,7 @@ export interface Definition<
   /** Checks the options against each other, and fills in those that depend on others. */
   settle?(options: Parsed<E>): Options;
   readonly traits?: PerOptions<NoInfer<Options>, T>;
+  /** How the input is checked and converted, where the traits do not say enough. */
   readonly door?: PerOptions<NoInfer<Options>, Door>;
   fit(training: Training<Task, RowsFor<T>>, options: NoInfer<Options>): Learnt;
   /** Starts a model from a first batch; the model's own `partialFit` goes on. True if `fit` does that. */

@@ -10,10 +10,15 @@ export type LearnerTask = "classification" | "regression" | "clustering" | "tran
 
 /** What a learner can take. Its input is checked against this, and `autoPipeline` supplies the rest. */
 export interface Traits {
+  /** It takes columns of categories as they are. */
   readonly categories?: boolean;
+  /** It takes missing values as they are. */
   readonly gaps?: boolean;
+  /** It takes columns of text. */
   readonly text?: boolean;
+  /** It takes sparse rows. */
   readonly sparse?: boolean;
+  /** It takes `sampleWeight`. */
   readonly weights?: boolean;
   /** It compares columns with each other, as a distance does, so they should share a scale. */
   readonly needsScaling?: boolean;
@@ -126,12 +131,15 @@ export interface Fitted extends Predictor {
 
 /** A model that predicts a class. */
 export interface Classifier<L extends Label = Label> extends Fitted {
+  /** The labels, sorted. */
   readonly classes: readonly L[];
+  /** Each row's class. */
   predict(X: Features): L[];
 }
 
 /** A model that predicts a number. */
 export interface Regressor extends Fitted {
+  /** Each row's predicted number. */
   predict(X: Features): Float64Array;
 }
 
