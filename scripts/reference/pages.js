@@ -159,7 +159,9 @@ class Page {
   }
 
   #type(found) {
-    const { description, written, members } = found;
+    const { written, members } = found;
+    const maker = this.all.find(({ kind, type }) => kind === "function" && this.#mentioned(type) === found);
+    const description = found.description || (maker ? `From ${this.#link(maker)}.` : "");
     return [
       `### ${this.#heading(found)}`,
       [description, written && !written.includes("`") && code(written)].filter(Boolean).join(" "),
