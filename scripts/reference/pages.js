@@ -140,9 +140,14 @@ class Page {
   #function(found) {
     const { name, description, model, type, options = [] } = found;
     const result = this.#mentioned(model?.type ?? type);
-    const gives = model
-      ? ` makes a learner${result ? `, whose model is ${this.#link(result)}` : ""}.`
-      : short(type) && ` gives ${result?.name === type ? this.#link(result) : short(type)}.`;
+    // A type that has a heading is linked to, without its type arguments.
+    const [, promised, head, isList] = /^(Promise<)?(\w*).*?(\[\])?$/.exec(type ?? "");
+    const linked =
+      result?.name === head && `${promised ? "a promise of " : ""}${isList ? "a list of " : ""}${this.#link(result)}`;
+    const gives =
+      model || head === "Wrapping"
+        ? ` makes a learner${result ? `, whose model is ${this.#link(result)}` : ""}.`
+        : (linked || short(type)) && ` gives ${linked || short(type)}.`;
     const takes = ({ expects = "", type }) => (/^[a-z]+ |^\[|^"/.test(expects) ? expects : short(type));
     const rows = options.map((option) => [
       code(option.name),

@@ -34,7 +34,9 @@ export interface Place {
 /** Features, labels or weights that cannot be used. */
 export class DataError extends OrebodyError {
   override readonly name = "DataError";
+  /** The row at fault, counted from 0. */
   readonly row?: number;
+  /** The name of the column at fault. */
   readonly column?: string;
 
   constructor(message: Wording, place: Place = {}) {

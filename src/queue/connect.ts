@@ -37,6 +37,7 @@ export interface QueueConnection {
   readonly repeatExperiment: typeof repeatExperimentAsync;
   /** For a random forest, alone or at the end of a pipeline. */
   readonly fit: typeof fitAsync;
+  /** How many workers are there now. */
   workerCount(): Promise<number>;
   /** Rejects the calls that are still running, and lets the process exit. */
   close(): Promise<void>;
