@@ -68,6 +68,23 @@ export const unsupervised = {
       return { title: "The components' means", heading: "component and column", names, plain, library: means.data };
     },
   },
+  hierarchical: {
+    read: points("scaled"),
+    options: { linkage: "ward" },
+    differs: "where two merges tie, each may take another first.",
+    run({ agglomerate }, { rows }, options) {
+      const library = orebody.agglomerativeClustering(options).fit(rows).distances.toReversed();
+      const plain = agglomerate(rows, options.linkage).map(({ height }) => height);
+      const names = Array.from(library, (_, at) => at + 1);
+      return {
+        title: "The merges' heights, last first",
+        heading: "clusters left",
+        names,
+        plain: plain.reverse(),
+        library,
+      };
+    },
+  },
   "isolation-forest": {
     read: points("scaled"),
     options: { nEstimators: 100 },
@@ -94,6 +111,19 @@ export const unsupervised = {
       const plain = kMeans(input.rows, init, maxIter);
       const title = `Clusters, with inertia ${plain.inertia.toFixed(3)} from scratch and ${library.inertia.toFixed(3)} by the library`;
       return byRow(title, input, plain.labels, library.labels);
+    },
+  },
+  "k-medoids": {
+    read: points("scaled"),
+    options: { nClusters: 3 },
+    differs: "the library takes the first swap that helps, and the plain version the best, so they may end apart.",
+    run({ pam }, input, { nClusters }) {
+      const library = orebody.kMedoids({ nClusters, nInit: 1 }).fit(input.rows);
+      const plain = pam(input.rows, nClusters);
+      const title = `Medoids' rows, with total distance ${plain.cost.toFixed(3)} from scratch and ${library.inertia.toFixed(3)} by the library`;
+      const rowsOf = (medoids) => Array.from(medoids, (at) => input.names[at]).sort((a, b) => a - b);
+      const names = [...plain.medoids.keys()];
+      return { title, heading: "cluster", names, plain: rowsOf(plain.medoids), library: rowsOf(library.medoidIndices) };
     },
   },
   "local-outlier-factor": {
