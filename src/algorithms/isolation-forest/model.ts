@@ -9,10 +9,12 @@ import { explainRows } from "./working.js";
 
 export const ISOLATION_TRAITS = { categories: true, gaps: true } as const;
 
+/** Random trees, in which an unusual row is soon left alone. */
 export class IsolationForestModel extends FeatureModel<IsolationState> implements Detector {
   readonly kind = "isolationForest";
   #built: Ensemble | undefined;
 
+  /** The number of trees. */
   get nEstimators(): number {
     return this.#ensemble.roots.length;
   }

@@ -11,6 +11,7 @@ import { explainRow } from "./working.js";
 /** New rows are scored this many at a time, so that their neighbours are never all held. */
 const BLOCK_ROWS = 65_536;
 
+/** The training rows, with how crowded each one's surroundings are. */
 export class LocalOutlierFactorModel extends SearchModel<DensityState> implements Detector {
   readonly kind = "localOutlierFactor";
 
