@@ -3,6 +3,7 @@ import { recommend as recommendFor } from "../../algorithms/itemsets/recommend.j
 import { inOtherType, type Name } from "../../compute/numbering.js";
 import { ModelFileError, OptionError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
+import { partsText } from "../../data/part.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import { readModel } from "../../io/model-files.js";
 import { type BasketFlags, basketFlags, readBasketFile } from "../basket-file.js";
@@ -45,7 +46,8 @@ export const recommend: CommandSpec<RecommendFlags> = {
     await session.save(flags.out, "the recommendations", () => toCsvBatches(recommendationsTables(served)));
 
     const shown = served.slice(0, MOST_BASKETS_SHOWN);
-    const cut = shown.length < served.length ? `; here are the first ${shown.length}, and --out writes them all` : "";
+    const part = partsText({ shown: shown.length, all: served.length, noun: "baskets" });
+    const cut = part ? `; here are ${part}, and --out writes them all` : "";
     const text = `Recommendations for ${served.length.toLocaleString("en")} of ${counted(baskets.length, "basket")}, from ${counted(rules.length, "rule")}${cut}`;
     await session.finish({
       title: `Recommendations from ${rulesPath}`,
