@@ -19,7 +19,7 @@ const WIDEST_DOWNWARDS = 1400;
 const KEY = { margin: 12, line: 20, longest: 24 };
 const DARK_INK = "#1f2933";
 
-/** A file that stands alone. A larger tree shows its heaviest `maxLeaves` branches, and says so. */
+/** Draws a tree as an SVG file. A larger tree shows its heaviest `maxLeaves` branches, and says so. */
 export function treeToSvg(tree: SingleTree, { maxLeaves = 200 } = {}): string {
   const [document, nodes] = [emptyDocument(), tree.nodes()];
   const svg = svgMaker(document);

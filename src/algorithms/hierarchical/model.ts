@@ -12,6 +12,7 @@ import { checkEnoughRows, clustersAt, type HierarchyState, labelsAt } from "./me
 import { type CutOptions, cutOptions, type DendrogramOptions, dendrogramOptions, settleCut } from "./options.js";
 import { explainRow } from "./working.js";
 
+/** The whole tree of merges, and the clusters that its cut gives. */
 export class AgglomerativeClusteringModel extends SearchModel<HierarchyState> {
   readonly kind = "agglomerativeClustering";
   #labels: Int32Array | undefined;
@@ -23,10 +24,12 @@ export class AgglomerativeClusteringModel extends SearchModel<HierarchyState> {
     return this.#labels;
   }
 
+  /** The number of clusters at the cut. */
   get nClusters(): number {
     return this.state.nClusters;
   }
 
+  /** How the distance between two clusters was measured. */
   get linkage(): Linkage {
     return this.state.linkage;
   }

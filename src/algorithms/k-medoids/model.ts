@@ -17,6 +17,7 @@ export interface KMedoidsState extends SearchState {
   readonly converged: boolean;
 }
 
+/** Training rows, the medoids, each of which stands for the rows that are nearest to it. */
 export class KMedoidsModel extends SearchModel<KMedoidsState> {
   readonly kind = "kMedoids";
 
@@ -35,10 +36,12 @@ export class KMedoidsModel extends SearchModel<KMedoidsState> {
     return this.state.labels;
   }
 
+  /** The number of medoids. */
   get nClusters(): number {
     return this.state.medoids.length;
   }
 
+  /** The number of training rows in each cluster. */
   get sizes(): Int32Array {
     return countLabels(this.labels, this.nClusters);
   }
