@@ -12,6 +12,7 @@ import { isMissing, type Label, type Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { choice, either, flag, integer, parseOptions, seedOption } from "../../data/options.js";
+import { laidOut } from "../../data/row-layout.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
 import { gather, indices, sum } from "../../data/vector.js";
@@ -21,7 +22,6 @@ import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
 import { DEFAULT_FOLDS, repeatsOption, timeSeriesSplit } from "../../evaluation/splits.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { findLeaks, type Leak } from "../validation/find-leaks.js";
-import { laidOut } from "../validation/inner-folds.js";
 import type { Grid } from "../validation/search-space.js";
 import type { ValidationOptions } from "../validation/settings.js";
 import { withParams } from "../validation/with-params.js";
@@ -29,10 +29,11 @@ import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorit
 import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
 import { type DecisionOptions, type DecisionPlan, decisionEntries, planDecisions, withDecisions } from "./deciding.js";
+import { chooseAlgorithm, type DefaultAlgorithm } from "./default-algorithm.js";
 import { columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
-import { canBeDense, type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
+import { type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
 import { advise, noteScaling } from "./situation.js";
 import { chooseTarget, type Target, type TargetOptions, typesFor } from "./target.js";
 import { chooseTime, rowsInOrder, sharedTimes, type TimeOptions, timesIn } from "./time-order.js";
@@ -124,6 +125,7 @@ export class Problem implements Examples, Target {
   readonly #isTimeOrdered: boolean;
   readonly #types: Table;
   #plan: FeaturePlan;
+  #default?: DefaultAlgorithm;
 
   constructor(part: Part, options: ProblemOptions) {
     const { table } = part;
@@ -171,10 +173,10 @@ export class Problem implements Examples, Target {
     return this.#plan.leftOut;
   }
 
-  /** CART, unless the rows are too wide to be made dense for it. */
+  /** CART, or a linear model for text and for rows too wide to be made dense. */
   get defaultAlgorithm(): string {
-    if (!isSparse(this.X) || canBeDense(this.X)) return "cart";
-    return this.task === "classification" ? "linear-svm" : "svm";
+    this.#default ??= chooseAlgorithm(this.X, this.#plan.text, this);
+    return this.#default.name;
   }
 
   /** More data, such as the next batch, with the same decisions. Rows with no target or time are left out. */
@@ -193,7 +195,7 @@ export class Problem implements Examples, Target {
   }
 
   /** The named algorithm, behind the preprocessing that it needs. CART is pruned unless `options` limit its size. */
-  bareLearner(algorithm = this.defaultAlgorithm, options: Settings = {}): Learner {
+  bareLearner(algorithm = this.#notedDefault(), options: Settings = {}): Learner {
     return this.#learnerFor("score", findAlgorithm(algorithm, this.task), options);
   }
 
@@ -222,7 +224,7 @@ export class Problem implements Examples, Target {
   }
 
   /** For `gridSearch`: the learner, not pruned, and a small grid of the options that `options` leaves open. */
-  search(algorithm = this.defaultAlgorithm, options: Settings = {}): { learner: Learner; grid: Grid } {
+  search(algorithm = this.#notedDefault(), options: Settings = {}): { learner: Learner; grid: Grid } {
     const found = findAlgorithm(algorithm, this.task);
     const learner = this.#learnerFor("search", found, options);
     const isOpen = ([option]: [string, unknown]) => !(option in options || option.split(".")[0] in options);
@@ -289,6 +291,12 @@ export class Problem implements Examples, Target {
     const data = { X: this.X, text: this.#plan.text, inBatches };
     const scales = ({ traits }: Learner) => Boolean(traits.needsScaling && this.#options.scale);
     return advise(algorithm, given, { ...data, purpose, needsProbabilities, scales, note: this.#note });
+  }
+
+  #notedDefault(): string {
+    const [name, reason] = [this.defaultAlgorithm, this.#default?.reason];
+    if (reason) this.#note(say`Chose ${name}, since ${reason}. To choose, add ${setting("algorithm")}.`);
+    return name;
   }
 
   #copiesOfTarget(): LeftOutColumn[] {
