@@ -42,7 +42,7 @@ export default [
   }),
   fitting({
     name: "cart/adult",
-    input: "adult: 26,000 x 14, with categories and gaps",
+    input: "adult: 26,000 x 14, with categories and missing values",
     factory: cart,
     ...fileProblem("adult.data", { target: 14 }),
   }),

@@ -36,7 +36,7 @@ export default [
   workload("boosting", "5,000 x 30, 100 trees of 31 leaves", drawn(5000), 3),
   workload(
     "adult",
-    "adult: 6,500 x 14, with categories and gaps, 100 trees",
+    "adult: 6,500 x 14, with categories and missing values, 100 trees",
     fileProblem("adult.data", { target: 14 }),
   ),
   workload("small", "10 x 30, 100 trees", drawn(10)),

@@ -44,9 +44,14 @@ export default [
     target: 2,
   }),
   workload("magic", "magic04: 15,000 x 10", fileProblem("magic04.data", { target: 10 }), { target: 2 }),
-  workload("adult", "adult: 26,000 x 14, with categories and gaps", fileProblem("adult.data", { target: 14 }), {
-    target: 2,
-  }),
+  workload(
+    "adult",
+    "adult: 26,000 x 14, with categories and missing values",
+    fileProblem("adult.data", { target: 14 }),
+    {
+      target: 2,
+    },
+  ),
   workload(
     "letter",
     "letter recognition: 16,000 x 16, 26 classes",

@@ -97,7 +97,7 @@ export default [
     ]),
   ),
   table("small", "iris, 150 x 5", () => ({ path: iris, options: {} })),
-  publicTable("adult", "adult, 32,561 x 15, categories and gaps", "adult.data", {
+  publicTable("adult", "adult, 32,561 x 15, categories and missing values", "adult.data", {
     header: null,
     skipinitialspace: true,
     na_values: "?",

@@ -69,7 +69,7 @@ export default [
   },
   {
     name: "auto",
-    input: "a table of 100,000 rows, 6 numbers and 4 categories with gaps: scale, encode, impute and fit kNN",
+    input: "a table of 100,000 rows, 6 numbers and 4 categories with missing values: scale, encode, impute and fit kNN",
     data: (scale) => customers(100_000 * scale),
     ours: ({ records, y }) => preparing(Table.fromRecords(records), y),
     peer: "mixed_table",

@@ -59,7 +59,7 @@ export default [
   }),
   fitting({
     name: "random-forest/adult",
-    input: "adult: 26,000 x 14, with categories and gaps, 50 trees",
+    input: "adult: 26,000 x 14, with categories and missing values, 50 trees",
     factory: randomForest,
     options: { nEstimators: 50 },
     ...fileProblem("adult.data", { target: 14 }),

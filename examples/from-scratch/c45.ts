@@ -1,4 +1,4 @@
-// The heart of C4.5: grow a tree by gain ratio. It leaves out gaps, small-branch limits and pruning.
+// The heart of C4.5: grow a tree by gain ratio. It leaves out missing values, small-branch limits and pruning.
 type Example = { row: (number | string)[]; label: string };
 type Tree = string | { column: number; threshold?: number; branches: Map<string, Tree> };
 

@@ -2,7 +2,7 @@
 
 type Edge = [from: number, to: number, weight?: number];
 
-/** Nodes are numbered from 0. `restart` says where surfers start again, and adds up to 1. */
+/** Nodes are numbered from 0. `restart` says where a random walk starts again, and adds up to 1. */
 export function pageRank(
   nodes: number,
   edges: Edge[],

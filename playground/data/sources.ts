@@ -30,7 +30,7 @@ export function builtInSources(): Source[] {
     ...generateShapes().map(([id, points]) => board(id, id[0].toUpperCase() + id.slice(1), "Shapes", points)),
     sample("iris.csv", "Iris flowers", iris, "table", { x: "petal_length", y: "petal_width" }),
     sample("wine.csv", "Wines", wine, "table", { x: "alcohol", y: "flavanoids" }),
-    sample("loans.csv", "Loans (with gaps)", loans, "table", { x: "income", y: "amount" }),
+    sample("loans.csv", "Loans (with missing values)", loans, "table", { x: "income", y: "amount" }),
     sample("rents.csv", "Rents (regression)", rents, "table", { x: "area", y: "built" }),
     sample("picnic.csv", "Picnics (16 rows)", picnic, "table", { x: "degrees", y: "sky" }),
     sample("baskets.csv", "Shopping baskets", baskets, "baskets"),

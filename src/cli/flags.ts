@@ -94,7 +94,7 @@ export const fileFlags = () =>
     flag("--header", "the first row names the columns"),
     flag("--no-header", "the first row is data; the columns are called 1, 2, ..."),
     flag("--decimal <mark>", "the decimal mark").choices([".", ","]),
-    listFlag("--missing <text>", "a cell that means a gap"),
+    listFlag("--missing <text>", "a cell that means a missing value"),
     flag("--no-default-missing", "keep NA, ? and the like as ordinary text"),
     flag("--sheet <name>", "a workbook's sheet, by name or number"),
     countFlag("--skip-rows <n>", "lines at the top to leave out", 0),

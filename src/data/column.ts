@@ -23,7 +23,7 @@ export type DateOrder = "dmy" | "mdy" | "ymd";
 export interface Notation {
   readonly decimal?: DecimalMark;
   readonly dateOrder?: DateOrder;
-  /** The user's own gap markers. */
+  /** The user's own markers of missing values. */
   readonly missing?: readonly string[];
 }
 

@@ -13,8 +13,8 @@ export type Features =
   Matrix | SparseMatrix | Table | ArrowTable | readonly ArrayLike<Cell>[] | readonly object[] | readonly string[];
 
 /**
- * The one dense form that algorithms see: a matrix that knows what its columns mean. A gap is NaN, a category is
- * its position among the schema's levels or UNSEEN, and a text cell is its position in `texts`.
+ * The one dense form that algorithms see: a matrix that knows what its columns mean. A missing value is NaN, a
+ * category is its position among the schema's `levels` or UNSEEN, and a text cell is its position in `texts`.
  */
 export interface Frame extends Matrix {
   readonly schema: Schema;
@@ -78,7 +78,7 @@ function convert(X: Features): Frame {
   return frameOfTable(new Table(columns), false);
 }
 
-/** Dense features as a table of the values that they stand for. An unseen category becomes a gap. */
+/** Dense features as a table of the values that they stand for. An unseen category becomes a missing value. */
 export function toTable(X: Features): Table {
   if (X instanceof Table) return X;
   const source = toFrame(X);

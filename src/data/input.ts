@@ -113,7 +113,7 @@ export function checkCells({ cols, data, schema }: Frame, { kind, traits }: Cons
     if (value - value === 0 || (traits.gaps && Number.isNaN(value))) continue;
     const problem = Number.isNaN(value)
       ? `is missing, and ${kind} needs every value. Wrap it in autoPipeline, or add a simpleImputer.`
-      : `is ${value}. Replace it with a finite number or a gap.`;
+      : `is ${value}. Replace it with a finite number or a missing value.`;
     throw cellError(Math.floor(at / cols), columnAt(schema, at % cols).name, problem);
   }
 }
@@ -138,7 +138,7 @@ function checkNotEmpty({ rows, cols }: { rows: number; cols: number }, { kind }:
   if (rows === 0 || cols === 0) throw new DataError(`X has no ${rows === 0 ? "rows" : "columns"} to fit ${kind} on.`);
 }
 
-/** Dense numbers as a SparseMatrix. Categories and gaps are refused, since it could not mark them. */
+/** Dense numbers as a SparseMatrix. Categories and missing values are refused, since it could not mark them. */
 export function sparseOf(X: Features): SparseMatrix {
   if (isSparse(X)) return X;
   const [source, consumer] = [toFrame(X), { kind: "a SparseMatrix", traits: {} }];

@@ -4,7 +4,7 @@ import { FEW_NUMBERS } from "./string-type.js";
 
 export type Label = string | number | boolean;
 
-/** A label per row. The type admits gaps, since a table's column may hold them; fitting refuses them. */
+/** A label per row. The type admits missing values, since a table's column may hold them; fitting refuses them. */
 export type Labels<L extends Label = Label> = ArrayLike<L | bigint | null | undefined>;
 
 export interface EncodedLabels<L extends Label = Label> {

@@ -18,7 +18,7 @@ export interface TableOptions {
   readonly types?: Readonly<Record<string, ColumnType>>;
 }
 
-/** Named columns of numbers, categories, text and dates, any of which may have gaps. */
+/** Named columns of numbers, categories, text and dates, any of which may have missing values. */
 export class Table {
   /** The number of rows. */
   readonly rows: number;
@@ -51,7 +51,7 @@ export class Table {
     return new Table(buildColumns(Object.entries(columns), options));
   }
 
-  /** A copy of the column's values by row. A gap is NaN among numbers and dates, and null elsewhere. */
+  /** A copy of the column's values by row. A missing value is NaN among numbers and dates, and null elsewhere. */
   column(name: string): Float64Array | (Label | null)[] {
     const column = this.stored(name);
     if (!isCoded(column)) return column.values.slice();

@@ -4,7 +4,9 @@ import { DataError, quoteList } from "../data/errors.js";
 import type { Table } from "../data/table.js";
 import { FORMULA } from "./formats/guard.js";
 
-/** The table as CSV. Gaps are blank, dates are ISO 8601, and text that looks like a formula gets a leading '. */
+/**
+ * The table as CSV. Missing values are blank, dates are ISO 8601, and text that looks like a formula gets a leading '.
+ */
 export function toCsv(table: Table, { header = true }: { readonly header?: boolean } = {}): string {
   const columns = table.columns.map(cellWriter);
   let text = header ? `${table.names.map(textCell).join(",")}\n` : "";

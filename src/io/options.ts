@@ -43,9 +43,9 @@ export interface FileOptions {
   readonly header?: boolean;
   /** The decimal mark. By default it is guessed. */
   readonly decimal?: DecimalMark;
-  /** Cells that mean a gap, besides the usual ones. */
+  /** Cells that mean a missing value, besides the usual ones. */
   readonly missing?: readonly string[];
-  /** False keeps NA, ? and the like as ordinary text. A blank cell is always a gap. */
+  /** False keeps NA, ? and the like as ordinary text. A blank cell is always a missing value. */
   readonly defaultMissing?: boolean;
   /** A workbook's sheet, by name or counted from 1. */
   readonly sheet?: string | number;

@@ -86,7 +86,7 @@ const ABILITIES = {
   grid: { maxLeafNodes: [4, 12, 31], maxFeatures: [0.4, 1] },
 };
 
-/** Boosted trees for classes, on the log loss. It takes categories and gaps as they are. */
+/** Boosted trees for classes, on the log loss. It takes categories and missing values as they are. */
 export const gradientBoosting = defineLearner({
   kind: "gradientBoosting",
   task: "classification",
@@ -102,7 +102,7 @@ export const gradientBoosting = defineLearner({
   },
 });
 
-/** Boosted trees for a mean, a median, a quantile or a count. It takes categories and gaps as they are. */
+/** Boosted trees for a mean, a median, a quantile or a count. It takes categories and missing values as they are. */
 export const gradientBoostingRegressor = defineLearner({
   kind: "gradientBoostingRegressor",
   task: "regression",

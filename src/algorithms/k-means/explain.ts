@@ -46,7 +46,7 @@ function compareColumns(
   );
   const telling = indices(leads.length).filter((at) => isSmall(leads.length) || leads[at] !== 0);
   telling.sort((a, b) => Math.abs(leads[b]) - Math.abs(leads[a]) || a - b);
-  const term = isCosine ? "product with" : "squared gap to";
+  const term = isCosine ? "product with" : "squared difference from";
   const columns = [
     "column",
     isCosine ? "unit value" : "value",

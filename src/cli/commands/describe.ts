@@ -23,7 +23,7 @@ const MOST_COLUMNS_SHOWN = 300;
 
 export const describe: CommandSpec<DescribeFlags> = {
   usage: "describe <file>",
-  summary: "show each column's type, gaps and values, and how the columns go together",
+  summary: "show each column's type, missing values and contents, and how the columns go together",
   flags: () => [
     flag("--target <column>", "rank the other columns by their information gain about this one"),
     taskFlag(),

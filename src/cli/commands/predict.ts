@@ -135,7 +135,7 @@ async function* checked(batches: AsyncIterable<NewRows>, check: InputCheck): Asy
   }
   const [finding] = check.whollyUnseen;
   if (!finding) return;
-  const remedy = say`Use the training file's values, or read these as gaps with ${setting("missing")}.`;
+  const remedy = say`Use the training file's values, or read these as missing values with ${setting("missing")}.`;
   throw new DataError(say`${finding.message} None of its values is known. ${remedy}`, finding);
 }
 

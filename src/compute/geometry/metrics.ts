@@ -90,7 +90,7 @@ const METRICS = {
     },
     traits: { categories: true, gaps: true },
     ranges: gowerRanges,
-    whyNoTree: "with gaps, Gower's distance breaks the triangle inequality that trees rely on",
+    whyNoTree: "with missing values, Gower's distance breaks the triangle inequality that trees rely on",
   },
 } satisfies Record<string, MetricDefinition>;
 

@@ -122,7 +122,7 @@ function cellOf(token: string, { toIso }: Attribute, fail: Fail): string | undef
 function denseRow(tokens: readonly string[], columns: readonly Attribute[], fail: Fail): Row {
   if (tokens.length === columns.length) return tokens.map((token, at) => cellOf(token, columns[at], fail));
   const problem = `The row has ${count(tokens.length, "value")} for ${count(columns.length, "attribute")}.`;
-  throw fail(`${problem} Quote values that hold spaces or commas, and write ? for a gap.`);
+  throw fail(`${problem} Quote values that hold spaces or commas, and write ? for a missing value.`);
 }
 
 function sparseRow(tokens: readonly string[], columns: readonly Attribute[], zeros: Row, fail: Fail): Row {

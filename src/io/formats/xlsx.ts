@@ -91,7 +91,10 @@ function textsOf({ rows, cells }: Worksheet, countsFrom1904: boolean, reading: R
     if (typeof value === "boolean") return String(value).toUpperCase();
     const cell = cells?.get(`${row},${column}`);
     if (cell?.type === "error") {
-      reading.note(`Cells with an error, such as ${quote(value)} in row ${row + 1}, are read as gaps.`, "errors");
+      reading.note(
+        `Cells with an error, such as ${quote(value)} in row ${row + 1}, are read as missing values.`,
+        "errors",
+      );
       return undefined;
     }
     const format = cell?.style?.numFmt;

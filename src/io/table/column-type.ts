@@ -52,7 +52,7 @@ function settleNA(cells: DistinctCells, plan: ColumnPlan, reading: Reading) {
   const meaning = (plan.type ?? "category") === "category" ? meaningOfNA(values) : "gap";
   if (meaning === "value") {
     const kept = `Kept "NA" in column ${quote(plan.name)} as a value, since the others are two-letter codes too.`;
-    if (at >= 0) reading.note(say`${kept} If it is a gap, pass ${setting("missing", ["NA"])}.`);
+    if (at >= 0) reading.note(say`${kept} If it is a missing value, pass ${setting("missing", ["NA"])}.`);
     const gaps = new Set([...plan.gaps].filter((gap) => gap !== "NA"));
     return { cells, settled: { ...plan, gaps, mayKeepNA: false } };
   }

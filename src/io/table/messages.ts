@@ -18,7 +18,7 @@ export function reportStray(stray: Misfit, held: "numbers" | "dates", reading: R
   if (reading.options.strays !== "note") throw misfitError(stray, held, reading);
   const { name, cell, line } = stray;
   const found = `Read column ${quote(name)} as categories, since ${reading.lineName(line)} has ${quote(cell)} among its ${held}.`;
-  reading.note(say`${found} If that is a gap, pass ${setting("missing", [cell])}.`);
+  reading.note(say`${found} If that is a missing value, pass ${setting("missing", [cell])}.`);
 }
 
 /** A cell such as 2.500, where nothing settles what its point is. */
@@ -38,7 +38,7 @@ export function misfitError({ name, cell, line }: Misfit, held: "numbers" | "dat
     );
   }
   const shown = quote(cell);
-  const asGap = say`pass ${setting("missing", [cell])} to read it as a gap`;
+  const asGap = say`pass ${setting("missing", [cell])} to read it as a missing value`;
   const remedy = say`Correct it, ${asGap}, or pass ${categoricalSetting(name)} to read the column as categories.`;
   return reading.error(say`Column ${quote(name)} holds ${held}, but this cell is ${shown}. ${remedy}`, line);
 }

@@ -95,7 +95,7 @@ export class NumberCells {
     const { name, type, isGuessed, gaps, mark } = this.plan;
     if (cell === "" || gaps.has(cell)) return Number.NaN;
     if (isPlaceholder(cell) && this.#reading.options.defaultMissing !== false) {
-      this.#notes.set(cell, `Read ${quote(cell)} among numbers as a gap.`);
+      this.#notes.set(cell, `Read ${quote(cell)} among numbers as a missing value.`);
       return Number.NaN;
     }
     const padded = plainNumber(cell, 0, cell.length, (mark ?? ".").charCodeAt(0));

@@ -19,7 +19,7 @@ export type ColumnSummary = Pick<Column, "name" | "type"> & { readonly missing: 
 
 const COMMONEST_KEPT = 12;
 
-/** Each column's type, gaps and values. */
+/** Each column's type, missing values and contents. */
 export function describeColumns(X: Features): ColumnSummary[] {
   return toTable(X).columns.map(summarise);
 }

@@ -45,7 +45,9 @@ export function chooseTarget(table: Table, options: TargetOptions, reserved: rea
   if (sizes.size === 0) throw refuse("has no values.");
   if (doubtfulGap !== undefined) {
     const [asClass, asGap] = [setting("defaultMissing", false), setting("missing", [doubtfulGap])];
-    throw refuse(say`has ${quote(doubtfulGap)}, a class or a gap. Read the file with ${asClass} or with ${asGap}.`);
+    throw refuse(
+      say`has ${quote(doubtfulGap)}, a class or a missing value. Read the file with ${asClass} or with ${asGap}.`,
+    );
   }
   // The first rows of a sorted file may all be alike.
   if (sizes.size === 1 && !options.firstRows)

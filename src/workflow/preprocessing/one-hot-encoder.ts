@@ -18,8 +18,8 @@ const CONSUMER = { kind: KIND, traits: ANY_COLUMNS };
 const MAX_CELLS = 2 ** 29;
 
 /**
- * Turns each category column into a 0/1 column per category, and one for gaps if training had any. A category that
- * is unseen, rarer than `minFrequency` or not among the `maxCategories` commonest is all zeros.
+ * Turns each category column into a 0/1 column per category, and one for missing values if training had any. A
+ * category that is unseen, rarer than `minFrequency` or not among the `maxCategories` commonest is all zeros.
  */
 export const oneHotEncoder = /* @__PURE__ */ defineLearner({
   kind: KIND,

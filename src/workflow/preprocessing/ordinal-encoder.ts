@@ -23,7 +23,8 @@ const encoderOptions = () => {
 
 /**
  * Replaces each category by its position, in the `order` given for its column or else in sorted order. An unseen
- * category becomes a gap. The numbers mean something to a distance only if the categories really have that order.
+ * category becomes a missing value. The numbers mean something to a distance only if the categories really have that
+ * order.
  */
 export const ordinalEncoder = /* @__PURE__ */ defineLearner({
   kind: KIND,

@@ -30,7 +30,7 @@ export function scalerConsumer({ kind }: Pick<Rule, "kind">) {
   return { kind, traits, narrowing: {} };
 }
 
-/** Maps each number x to (x - center) / scale. Gaps, categories and text pass through. */
+/** Maps each number x to (x - center) / scale. Missing values, categories and text pass through. */
 export class Scaler extends FeatureModel<ScalerState> {
   readonly kind = "scaler";
   readonly #center: Float64Array;

@@ -16,21 +16,21 @@ import { ANY_COLUMNS, levelWeights } from "./step.js";
 const KIND = "simpleImputer";
 
 /**
- * Fills gaps: in numbers by `strategy`, and in categories with the commonest one unless `fillCategories` is off.
- * A column with no value at all is filled with 0, so the width never changes.
+ * Fills missing values: in numbers by `strategy`, and in categories with the commonest one unless `fillCategories` is
+ * off. A column with no value at all is filled with 0, so the width never changes.
  */
 export const simpleImputer = /* @__PURE__ */ defineLearner({
   kind: KIND,
   task: "transform",
-  summary: "Fills each column's gaps with one typical value.",
+  summary: "Fills each column's missing values with one typical value.",
   options: () => ({
     strategy: option(
-      "What fills a gap among numbers.",
+      "What fills a missing value among numbers.",
       choice(["mean", "median", "most_frequent", "constant"]),
       "mean",
     ),
     fillValue: option('The number that the "constant" strategy fills in.', real(), 0),
-    fillCategories: option("Fills a gap among categories with the commonest one.", flag(), true),
+    fillCategories: option("Fills a missing value among categories with the commonest one.", flag(), true),
   }),
   traits: ({ strategy }) => ({
     ...ANY_COLUMNS,
@@ -54,7 +54,7 @@ export const simpleImputer = /* @__PURE__ */ defineLearner({
 export class Imputer extends FeatureModel<{ readonly schema: Schema; readonly fills: Float64Array }> {
   readonly kind = KIND;
 
-  /** What fills each column: a number, or a category's position among its levels. */
+  /** What fills each column: a number, or a category's position among its `levels`. */
   get statistics(): Float64Array {
     return this.state.fills;
   }

@@ -176,7 +176,7 @@ export class TargetEncoder extends FeatureModel<EncoderState> {
     return this.state.targetMean;
   }
 
-  /** For each column, a row for each category and then one for gaps. Other columns have no rows. */
+  /** For each column, a row for each category and then one for missing values. Other columns have no rows. */
   get encodings(): readonly Matrix[] {
     return this.state.encodings;
   }
