@@ -26,7 +26,7 @@ const denseWords = (scale) => {
 };
 
 export default [
-  workload("gaussian", "1,000,000 x 30, fit", "GaussianNB", "fit", numbers(1_000_000, 30), 4),
+  workload("gaussian", "1,000,000 x 30, fit", "GaussianNB", "fit", numbers(1_000_000, 30), 5),
   workload("gaussian-predict", "200,000 x 30, probabilities", "GaussianNB", "predict", numbers(200_000, 30)),
   workload("small", "150 x 4, fit", "GaussianNB", "fit", numbers(150, 4)),
   workload("sparse", "100,000 x 50,000 sparse, multinomial fit", "MultinomialNB", "fit", words),
