@@ -1,6 +1,6 @@
 import { randomForest, randomForestRegressor, toRows } from "orebody";
 import { classification, holdOut, shareEqual } from "../support/data.js";
-import { python } from "../support/peers.js";
+import { fastest, python, withOneDal } from "../support/peers.js";
 import { fileProblem, fitting } from "../support/trees.js";
 import { noWorseBy } from "../support/workloads.js";
 
@@ -9,19 +9,31 @@ const classes =
   (scale) =>
     holdOut(classification({ rows: rows * scale + heldOut, cols, classes: 3 }), heldOut);
 
+/** A fit that is to be twice as fast as the faster of scikit-learn and oneDAL. */
+const headline = (workload) => ({
+  ...fitting({ target: 2, ...workload }),
+  peer: fastest(withOneDal("random-forest_peer.fit")),
+});
+
 export default [
-  fitting({
+  headline({
     name: "random-forest/fit",
     input: "100,000 x 30, 20 trees",
-    target: 5,
     factory: randomForest,
     options: { nEstimators: 20 },
     data: classes(100_000, 30),
   }),
+  headline({
+    name: "random-forest/wide",
+    input: "20,000 x 200, 50 trees",
+    factory: randomForest,
+    options: { nEstimators: 50 },
+    data: classes(20_000, 200),
+  }),
   {
     name: "random-forest/one-row",
     input: "100 trees of 10,000 x 30, 500 calls of one row",
-    target: 100,
+    target: 200,
     data: (scale) => classes(10_000, 30, 500 * scale)(1),
     ours({ X, y, testX, testY }) {
       const [model, rows] = [randomForest().fit(X, y), toRows(testX)];
@@ -38,7 +50,7 @@ export default [
       const model = randomForest().fit(X, y);
       return { run: () => model.predict(testX), answer: (labels) => shareEqual(testY, labels) };
     },
-    peer: python("scikit-learn", "random-forest_peer.predict"),
+    peer: fastest(withOneDal("random-forest_peer.predict")),
     agree: noWorseBy(0.01),
   },
   fitting({
@@ -50,27 +62,33 @@ export default [
     reshape: toRows,
     margin: 0.03,
   }),
-  fitting({
+  headline({
     name: "random-forest/letter",
     input: "letter recognition: 16,000 x 16, 26 classes, 50 trees, out-of-bag score",
     factory: randomForest,
     options: { nEstimators: 50, oobScore: true },
     ...fileProblem("letter-recognition.data", { target: 0 }),
   }),
-  fitting({
+  headline({
     name: "random-forest/adult",
     input: "adult: 26,000 x 14, with categories and gaps, 50 trees",
     factory: randomForest,
     options: { nEstimators: 50 },
     ...fileProblem("adult.data", { target: 14 }),
   }),
-  fitting({
+  headline({
     name: "random-forest/spambase",
     input: "spambase: 3,700 x 57, mostly zeros, 100 trees",
     factory: randomForest,
     ...fileProblem("spambase.data", { target: 57 }),
   }),
-  fitting({
+  headline({
+    name: "random-forest/magic",
+    input: "MAGIC telescope: 15,200 x 10, 100 trees",
+    factory: randomForest,
+    ...fileProblem("magic04.data", { target: 10 }),
+  }),
+  headline({
     name: "random-forest/housing",
     input: "California housing: 16,500 x 9, regression, 20 trees",
     factory: randomForestRegressor,
