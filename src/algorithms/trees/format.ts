@@ -4,7 +4,7 @@ import { schemaOfA } from "../../data/realms.js";
 import { allWithin, savedAnyFloats, savedFloats, savedInts } from "../../data/saved-parts.js";
 import { columnAt, type Schema } from "../../data/schema.js";
 import { sum } from "../../data/vector.js";
-import { type PackedTrees, unpackWeights } from "./packed-trees.js";
+import { columnOfNode, type PackedTrees, unpackWeights } from "./packed-trees.js";
 import {
   EVERY_BRANCH,
   type LabelledTree,
@@ -100,6 +100,39 @@ export function isSoundList(lists: ArrayLike<number>, start: number, limit: numb
   if (!(last > start && last < lists.length && lists[start + 1] >= 0 && lists[last] < limit)) return false;
   for (let at = start + 1; at < last; at++) if (lists[at] >= lists[at + 1]) return false;
   return true;
+}
+
+/** A format must also check `soundLeafCount`, which needs its schema. */
+export function savedPackedTrees(): v.GenericSchema<PackedTrees> {
+  const narrow = v.union([schemaOfA(Uint8Array), schemaOfA(Uint16Array), schemaOfA(Uint32Array)]);
+  return v.strictObject({
+    nodes: narrow,
+    thresholds: savedAnyFloats,
+    subsets: narrow,
+    leafClasses: narrow,
+    leafValues: savedFloats,
+    leafWeights: v.optional(schemaOfA(Uint8Array)),
+  });
+}
+
+/** The number of leaves, or 0 unless the nodes make whole trees and each split has its threshold or subset. */
+export function soundLeafCount({ schema, trees }: { schema: Schema; trees: PackedTrees }): number {
+  const { nodes, thresholds, subsets } = trees;
+  let [treeEnd, leaves, nextThreshold, nextSubset] = [0, 0, 0, 0];
+  for (let node = 0; node < nodes.length; node++) {
+    if (node === treeEnd) treeEnd++;
+    if (nodes[node] === 0) {
+      leaves++;
+      continue;
+    }
+    treeEnd += 2;
+    const column = columnOfNode(nodes[node]);
+    const levels = schema.columns?.[column]?.levels;
+    if (column >= schema.width) return 0;
+    if (levels ? !isSoundList(subsets, nextSubset, levels.length) : Number.isNaN(thresholds[nextThreshold++])) return 0;
+    if (levels) nextSubset += 1 + subsets[nextSubset];
+  }
+  return treeEnd === nodes.length && nextThreshold === thresholds.length && nextSubset === subsets.length ? leaves : 0;
 }
 
 /** Packed trees have a finite weight for each leaf, or none at all. */
