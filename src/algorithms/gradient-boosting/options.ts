@@ -16,7 +16,7 @@ import {
 } from "../../data/options.js";
 import { columnAt, columnNames, matchName, type Schema } from "../../data/schema.js";
 import { indices } from "../../data/vector.js";
-import { MAX_BINS } from "../trees/fast/binned-columns.js";
+import { MAX_BINS } from "../trees/fast/bins.js";
 import { REGRESSION_LOSSES, type RegressionLoss } from "./losses.js";
 import type { LeafRules } from "./split.js";
 

@@ -1,5 +1,5 @@
 /** The best split of one column, from its histogram: the sums of a node's gradients, hessians and rows in each bin. */
-import { BIN_SLOTS } from "../trees/fast/binned-columns.js";
+import { BIN_SLOTS } from "../trees/fast/bins.js";
 import { bestValue, gain, type Terms } from "./gain.js";
 
 export interface Sums {

@@ -3,6 +3,7 @@ import { OptionError } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
 import { choice, either, flag, type Given, integer, option, type Parsed, real } from "../../data/options.js";
 import { classCriterion, countOrShare, growthOptions, regressionCriterion } from "../cart/options.js";
+import { MAX_BINS } from "../trees/fast/bins.js";
 import type { Impurity } from "../trees/growth.js";
 
 /** Far beyond any gain, and short of filling the heap, which ends the process without an error. */
@@ -14,6 +15,11 @@ const commonOptions = (defaultMaxFeatures: "all" | "sqrt") => ({
   ccpAlpha: option("The price of a leaf, by which each tree is pruned.", real({ min: 0 }), 0),
   bootstrap: option("Gives each tree its own sample of the rows, drawn with replacement.", flag(), true),
   maxSamples: option("The draws in a sample; below 1, a share of the rows.", countOrShare(1)),
+  maxBins: option(
+    'The most ranges that a column is cut into, to find its split sooner; or "exact".',
+    either(choice(["exact"]), integer({ min: 2, max: MAX_BINS })),
+    MAX_BINS,
+  ),
   oobScore: option("Scores the forest on each row by the trees that never saw it.", flag(), false),
 });
 

@@ -3,7 +3,7 @@
  * the kernel parts their sums once for each node.
  */
 import { addressOf } from "../../../compute/kernels/copy.js";
-import { BIN_SLOTS } from "../../trees/fast/binned-columns.js";
+import { BIN_SLOTS } from "../../trees/fast/bins.js";
 import { BAND_COLUMNS, ENTRY_WORDS, type Plan, type Space } from "./space.js";
 import { isRanked } from "./tree-work.js";
 

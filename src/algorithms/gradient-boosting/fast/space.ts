@@ -9,7 +9,8 @@ import { bytesFor, inShared, pagesFor, resident, type Workspace } from "../../..
 import type { Team } from "../../../compute/threads/team.js";
 import { LimitError } from "../../../data/errors.js";
 import { indices } from "../../../data/vector.js";
-import { BIN_SLOTS, type BinnedColumns, type Bins } from "../../trees/fast/binned-columns.js";
+import type { BinnedColumns, Bins } from "../../trees/fast/binned-columns.js";
+import { BIN_SLOTS } from "../../trees/fast/bins.js";
 import type { LossChoice } from "../losses.js";
 import type { TreeRules } from "../options.js";
 

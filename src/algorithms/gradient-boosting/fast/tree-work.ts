@@ -1,6 +1,6 @@
 /** The pieces of one tree's growth that threads can do apart: a shard of the rows, or a band of the columns. */
 import { addressOf } from "../../../compute/kernels/copy.js";
-import { BIN_SLOTS } from "../../trees/fast/binned-columns.js";
+import { BIN_SLOTS } from "../../trees/fast/bins.js";
 import { gain } from "../gain.js";
 import { bestCut, type Histogram, type Sums } from "../split.js";
 import { type Units, unitsOf } from "./pairs.js";

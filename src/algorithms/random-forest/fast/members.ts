@@ -1,5 +1,5 @@
 /** A forest's trees on several threads, all from columns that are ranked once. */
-import { type Task, withTeam } from "../../../compute/threads/team.js";
+import { type Task, type Team, withTeam } from "../../../compute/threads/team.js";
 import { Random, type RandomState } from "../../../data/random.js";
 import { growingMs } from "../../cart/fast/grower.js";
 import { featureCount } from "../../cart/options.js";
@@ -23,12 +23,17 @@ export const forestTask = (growMember: GrowMember): Task<Input, Member> => ({
   },
 });
 
+/** A criterion that is a function is served by the plain search, which knows nothing of bins. */
+export function tableFor({ X, targets, settings: { maxBins } }: Plan, team?: Team): RankedTable {
+  return rankTable(X, team, maxBins === "exact" || typeof targets.impurity === "function" ? undefined : maxBins);
+}
+
 /** A tree for each of the plan's streams. */
 export function growMembers(growMember: GrowMember, plan: Plan, ranked?: RankedTable): Member[] {
   const { X, targets, settings, bag, streams, trace } = plan;
   const ms = growingMs(plan, streams.length, featureCount(settings.maxFeatures, X.cols), settings.maxDepth);
   return withTeam(ms, (team) => {
-    const input = { ranked: ranked ?? rankTable(X, team), targets, settings, bag, streams };
+    const input = { ranked: ranked ?? tableFor(plan, team), targets, settings, bag, streams };
     return team.prepare(forestTask(growMember), input)(streams.length, { onProgress: trace.progress });
   });
 }

@@ -14,12 +14,8 @@ import { Random } from "../../../data/random.js";
 import { columnsOf } from "../../../data/schema.js";
 import { indices } from "../../../data/vector.js";
 import { SUBSET, type Test, THRESHOLD } from "../tree.js";
-import { midpoint } from "./split-finder.js";
+import { BIN_SLOTS, binStarts, MAX_BINS, midpoint } from "./bins.js";
 
-/** With the bin for gaps, these fill a byte. */
-export const MAX_BINS = 255;
-/** Each column's room in a table by bin. */
-export const BIN_SLOTS = MAX_BINS + 1;
 
 export interface Bins {
   /** By column, its number of bins. Gaps go in one more, whose number this is; so do categories too rare for their own. */
@@ -117,6 +113,7 @@ const markingTask: Task<Work, void> = {
   name: "trees/mark-bins",
   start({ X: { cols, data }, rows, levelCounts, maxBins, leastRows, binned }) {
     const sorter = new FloatOrder(rows.length);
+    const counts = new Int32Array(rows.length);
     const band = new Float64Array(rows.length * BAND_COLUMNS);
     return (chunk) => {
       const first = chunk * BAND_COLUMNS;
@@ -128,7 +125,7 @@ const markingTask: Task<Work, void> = {
         const cells = band.subarray((column - first) * rows.length, (column - first + 1) * rows.length);
         const marks = binned.isCategory[column]
           ? commonestLevels(cells, levelCounts[column])
-          : upperEdges(cells, sorter.of(cells), maxBins, leastRows);
+          : upperEdges(cells, sorter.of(cells), counts, maxBins, leastRows);
         binned.marks.fill(Infinity, column * BIN_SLOTS, (column + 1) * BIN_SLOTS).set(marks, column * BIN_SLOTS);
         binned.sizes[column] = marks.length;
       }
@@ -144,23 +141,16 @@ function commonestLevels(codes: Float64Array, levels: number): number[] {
     .sort((a, b) => a - b);
 }
 
-/** A value goes in the bin of its middle rank, so one that fills several bins' worth of rows is left by itself. */
-function upperEdges(cells: Float64Array, order: Int32Array, maxBins: number, leastRows: number): number[] {
-  let distinct = 1;
-  for (let at = 1; at < order.length && distinct <= maxBins; at++)
-    distinct += +(cells[order[at]] !== cells[order[at - 1]]);
-  const edges: number[] = [];
-  for (let start = 0, end = 1, last = -1, binStart = 0; start < order.length; start = end++) {
+function upperEdges(cells: Float64Array, order: Int32Array, counts: Int32Array, maxBins: number, leastRows: number) {
+  let distinct = 0;
+  for (let start = 0, end = 1; start < order.length; start = end++) {
     const value = cells[order[start]];
     while (end < order.length && cells[order[end]] === value) end++;
-    const bin = distinct <= maxBins ? start : Math.floor(((start + end) * maxBins) / (2 * order.length));
-    if (start > 0 && bin !== last && Math.max(start - binStart, end - start) >= leastRows) {
-      edges.push(midpoint(cells[order[start - 1]], value));
-      binStart = start;
-    }
-    last = bin;
+    counts[distinct] = end - start;
+    order[distinct++] = order[start];
   }
-  return [...edges, Infinity];
+  const starts = binStarts(counts.subarray(0, distinct), maxBins, leastRows).slice(1);
+  return [...starts.map((rank) => midpoint(cells[order[rank - 1]], cells[order[rank]])), Infinity];
 }
 
 const binningTask = /* @__PURE__ */ rowTask("trees/bin", ({ X: { cols, data }, rows, binned }: Work) => {

@@ -30,6 +30,7 @@ export class NodeRanks {
     this.#capacity = blockRowsOf(ranked);
     this.#isWhole = this.#capacity === ranked.rows;
     if (this.#isWhole) space.block.set(ranked.ranks);
+    if (ranked.binned) space.bins.set(ranked.binned.bins);
   }
 
   take(rows: Int32Array, start: number, end: number): void {
@@ -54,6 +55,14 @@ export class NodeRanks {
     const { kernel, at } = this.#space;
     if (!this.#covers(start, start + rows)) this.#fetchFromTable(column, start, start + rows, into.ranks);
     else kernel.gather(at.block + column * (this.#blockEnd - this.#blockStart) * RANK_BYTES, into.at);
+  }
+
+  /** Copies the node's bins in a column instead, and tells whether it has any. */
+  fetchBins(column: number, into: ColumnRanks): boolean {
+    const { binned, rows } = this.#ranked;
+    if (!binned?.sizes[column]) return false;
+    this.#space.kernel.gatherBins(this.#space.at.bins + column * rows, 1, into.at);
+    return true;
   }
 
   #covers(start: number, end: number): boolean {

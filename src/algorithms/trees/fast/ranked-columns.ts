@@ -7,6 +7,8 @@ import { FloatOrder } from "../../../compute/float-order.js";
 import { type Task, Team } from "../../../compute/threads/team.js";
 import type { Frame } from "../../../data/frame.js";
 import { columnsOf } from "../../../data/schema.js";
+import { indices } from "../../../data/vector.js";
+import { BIN_SLOTS, binStarts, MAX_BINS } from "./bins.js";
 
 export const GAP = -1;
 
@@ -29,6 +31,18 @@ export interface RankedTable extends RankedColumns {
    * Empty if the whole table is one block.
    */
   readonly ranksByRow: Int32Array;
+  /** With this, splits are first sought among bins, and `ranksByRow` is empty. */
+  readonly binned?: BinnedRanks;
+}
+
+/** Runs of neighbouring ranks, numbered in one byte. Values that are few enough, and categories, have a bin each. */
+export interface BinnedRanks {
+  /** Each cell's bin, less GAP, at `column * rows + row`. */
+  readonly bins: Uint8Array;
+  /** At `column * BIN_SLOTS + bin`: the bin's first rank, and after the last bin the column's size. */
+  readonly starts: Int32Array;
+  /** By column, its number of bins: 0 for a category with too many levels. */
+  readonly sizes: Int32Array;
 }
 
 /** Rows are transposed this many at a time, so that both sides stay in the cache. */
@@ -40,8 +54,9 @@ const WHOLE_TABLE_CELLS = 2 ** 20;
 const BLOCK_SHARE = 1 / 12;
 
 /** How many rows' ranks the search for splits keeps at hand: see node-ranks.ts. */
-export function blockRowsOf({ rows, cols }: { rows: number; cols: number }): number {
-  return rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
+export function blockRowsOf({ rows, cols, binned }: Pick<RankedTable, "rows" | "cols" | "binned">): number {
+  if (rows * cols <= WHOLE_TABLE_CELLS) return rows;
+  return binned ? 0 : Math.ceil(rows * BLOCK_SHARE);
 }
 
 /** Of any category. */
@@ -70,11 +85,35 @@ export function rankColumns(frame: Frame, team = new Team()): RankedColumns {
   return ranked;
 }
 
-export function rankTable(frame: Frame, team = new Team()): RankedTable {
+export function rankTable(frame: Frame, team = new Team(), maxBins?: number): RankedTable {
   const ranked = rankColumns(frame, team);
   const { rows, cols, ranks } = ranked;
+  if (maxBins) return { ...ranked, ranksByRow: new Int32Array(0), binned: binRanks(ranked, maxBins, team) };
   if (blockRowsOf(ranked) === rows) return { ...ranked, ranksByRow: new Int32Array(0) };
   return { ...ranked, ranksByRow: transposeInto(team.reserve(Int32Array, ranks.length), ranks, cols, rows) };
+}
+
+function binRanks({ rows, cols, ranks, sizes, isCategory }: RankedColumns, maxBins: number, team: Team): BinnedRanks {
+  const binned = {
+    bins: team.reserve(Uint8Array, rows * cols),
+    starts: team.allocate(Int32Array, cols * BIN_SLOTS),
+    sizes: team.allocate(Int32Array, cols),
+  };
+  for (let column = 0; column < cols; column++) {
+    if (isCategory[column] && sizes[column] > MAX_BINS) continue;
+    const own = ranks.subarray(column * rows, (column + 1) * rows);
+    const counts = new Int32Array(sizes[column] - GAP);
+    for (let row = 0; row < rows; row++) counts[own[row] - GAP]++;
+    const starts = isCategory[column] ? indices(sizes[column]) : binStarts(counts.subarray(-GAP), maxBins);
+    const byteOfRank = new Uint8Array(counts.length);
+    for (let bin = 0; bin < starts.length; bin++) {
+      byteOfRank.fill(bin - GAP, starts[bin] - GAP, (starts[bin + 1] ?? sizes[column]) - GAP);
+    }
+    for (let row = 0; row < rows; row++) binned.bins[column * rows + row] = byteOfRank[own[row] - GAP];
+    binned.starts.set([...starts, sizes[column]], column * BIN_SLOTS);
+    binned.sizes[column] = starts.length;
+  }
+  return binned;
 }
 
 function transposeInto<A extends Float64Array | Int32Array>(to: A, from: A, rows: number, cols: number): A {

@@ -6,6 +6,8 @@ import type { GrowthRules, NodeRows, Split, Targets } from "../growth.js";
 import { hasManyCategories } from "../held-out-gain.js";
 import { plainSearch } from "../plain-search.js";
 import { type Leaf, SUBSET, type Test, THRESHOLD } from "../tree.js";
+import { BinnedCuts } from "./binned-cuts.js";
+import { midpoint } from "./bins.js";
 import { NodeRanks } from "./node-ranks.js";
 import { NodeSums } from "./node-sums.js";
 import { GAP, type RankedTable } from "./ranked-columns.js";
@@ -48,6 +50,7 @@ export class SplitFinder {
   readonly #node: NodeSums;
   readonly #search: SplitSearch;
   readonly #ranks: NodeRanks;
+  readonly #bins: BinnedCuts | undefined;
   readonly #offerSubsets: ReturnType<typeof subsetSearch>;
   /** Where the next column's ranks go. */
   #free: ColumnRanks;
@@ -55,6 +58,8 @@ export class SplitFinder {
   #kept: ColumnRanks;
   #column = 0;
   #subset: Subset | undefined;
+  /** Whether the ranks that are kept, and those in `found`, are bins. */
+  #isBinned = false;
   /** Whether the current node's targets are all alike. */
   isPure = true;
 
@@ -70,6 +75,7 @@ export class SplitFinder {
     this.#search =
       typeof targets.impurity === "function" ? plainSearch(targets.impurity, node, space) : kernelSearch(space);
     this.#ranks = new NodeRanks(ranked, space);
+    this.#bins = ranked.binned && new BinnedCuts(ranked, ranked.binned, space);
     this.#offerSubsets = subsetSearch(node, this.#search, space, set.isBoosted);
   }
 
@@ -116,17 +122,28 @@ export class SplitFinder {
     this.#space.kernel.begin(minLeafRows, minLeafWeight, this.#node.tolerance);
   }
 
-  /** Tries every split on a column. */
+  /** Tries every split on a column or, if it has bins that are fine enough for this node, every split between those. */
   consider(column: number): void {
+    if (this.#ranks.fetchBins(column, this.#free)) {
+      const won = this.#offer(column, true);
+      if (!this.#bins?.areTooCoarse(column, won)) return;
+    }
+    this.#ranks.fetch(column, this.#node, this.#free);
+    this.#offer(column, false);
+  }
+
+  /** Whether the ranks that have just been fetched give the new best split. */
+  #offer(column: number, isBinned: boolean): boolean {
     const ranks = this.#free;
-    this.#ranks.fetch(column, this.#node, ranks);
     const { isCategory, sizes, rows } = this.#set.ranked;
     const subset = isCategory[column] ? this.#offerSubsets(ranks, hasManyCategories(sizes[column], rows)) : undefined;
-    if (!(isCategory[column] ? subset : this.#search.offerCuts(ranks))) return;
+    if (!(isCategory[column] ? subset : this.#search.offerCuts(ranks))) return false;
     this.#subset = subset;
     this.#column = column;
+    this.#isBinned = isBinned;
     this.#free = this.#kept;
     this.#kept = ranks;
+    return true;
   }
 
   /** The best split since `begin`. Unless gaps were seen, they will follow the heavier side. */
@@ -153,7 +170,7 @@ export class SplitFinder {
       for (const level of this.#subset.listed) marks[level] = 1;
       for (let position = 0; position < rows; position++) ranks[position] = 1 - marks[ranks[position] - GAP];
       for (const level of this.#subset.listed) marks[level] = 0;
-    } else if (test.sawGaps) this.#ranks.fetch(test.column, this.#node, this.#kept); // The search wrote over the gaps.
+    }
     const cut = this.#subset ? 0 : found[RANK_BELOW];
     return start + kernel.partition(this.#kept.at, cut, test.gapBranch, at.spareCases, this.#free.at);
   }
@@ -163,10 +180,20 @@ export class SplitFinder {
     const { values, rows } = this.#set.ranked;
     const { found } = this.#space;
     const column = this.#column;
-    const above = found[RANK_ABOVE];
-    const below = values[column * rows + found[RANK_BELOW]];
-    const threshold = above < Infinity ? midpoint(below, values[column * rows + above]) : Infinity;
     const sawGaps = found[GAP_BRANCH] !== GAP;
+    // The search wrote over the gaps.
+    if (sawGaps && this.#isBinned) this.#ranks.fetchBins(column, this.#kept);
+    else if (sawGaps) this.#ranks.fetch(column, this.#node, this.#kept);
+    let threshold = Infinity;
+    if (found[RANK_ABOVE] < Infinity) {
+      let below = found[RANK_BELOW] | 0;
+      let above = found[RANK_ABOVE] | 0;
+      if (this.#bins && this.#isBinned) {
+        below = this.#bins.outermost(column, below, 1, this.#kept, this.#node);
+        above = this.#bins.outermost(column, above, -1, this.#kept, this.#node);
+      }
+      threshold = midpoint(values[column * rows + below], values[column * rows + above]);
+    }
     const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : Number(2 * found[LEFT_WEIGHT] <= this.#node.weight);
     return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold };
   }
@@ -174,10 +201,4 @@ export class SplitFinder {
 
 function kernelSearch({ kernel, at }: SplitWorkspace): SplitSearch {
   return { cost: () => kernel.costOf(at.leftSums), offerCuts: (ranks) => kernel.offerCuts(ranks.at) !== 0 };
-}
-
-/** At least `low` and below `high`, even if they are neighbouring floats or their sum overflows. */
-export function midpoint(low: number, high: number): number {
-  const middle = low / 2 + high / 2;
-  return middle >= low && middle < high ? middle : low;
 }

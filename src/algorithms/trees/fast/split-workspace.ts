@@ -2,7 +2,7 @@
 import { splitsKernel } from "../../../compute/kernels/generated/splits.js";
 import { resident } from "../../../compute/kernels/workspace.js";
 import { KERNEL_IMPURITIES, type Targets } from "../growth.js";
-import { blockRowsOf, GAP, mostLevels, type RankedColumns } from "./ranked-columns.js";
+import { blockRowsOf, GAP, mostLevels, type RankedTable } from "./ranked-columns.js";
 
 /** The kernel reads whole vectors, and so past the last rank. */
 const RANK_PADDING = 4;
@@ -15,11 +15,19 @@ export const RANK_BELOW = 2;
 export const RANK_ABOVE = 3;
 /** GAP if the node has no gaps in the column. */
 export const GAP_BRANCH = 4;
+/** What the rows of the rank below the cut add to the cost, if they are several; then those above. For bins only. */
+export const ADDED_BELOW = 5;
+export const ADDED_ABOVE = 6;
+/** Of the ranks that were offered last, whether or not they won. Both are GAP if there are only gaps. */
+export const LOWEST = 7;
+export const HIGHEST = 8;
 
 // These match the kernel.
 const MOMENTS = 3;
 const REMEMBERED_LOGS = 4096;
 const FEW_KEYS = 2 * (32 + 4);
+const NARROW_RANKS = 256;
+const MASK_WORDS = 2 * (NARROW_RANKS / 32 + 1);
 const RECORD_HEADER = 3;
 /** Opening a bucket takes a record for at most 2ᵇ more, and b bits from the range of ranks; b is at most 8. */
 const MAX_RECORDS = 5 * 258;
@@ -40,22 +48,26 @@ export interface SplitSearch {
 
 export type SplitWorkspace = ReturnType<typeof splitWorkspace>;
 
-export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: Targets) {
+export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Targets) {
   const { rows, cols } = ranked;
   const width = classCount || MOMENTS;
   const levels = mostLevels(ranked) - GAP;
   const space = resident(splitsKernel, {
-    found: [Float64Array, GAP_BRANCH + 1], // The kernel needs this to be first.
+    found: [Float64Array, HIGHEST + 1], // The kernel needs this to be first.
     slotOfClass: [Int32Array, width],
     fewKeys: [Int32Array, FEW_KEYS],
+    marks: [Int8Array, NARROW_RANKS],
+    masks: [Int32Array, MASK_WORDS],
     totals: [Float64Array, 2 * width],
     nodeSums: [Float64Array, width],
     leftSums: [Float64Array, width],
     cases: [Float64Array, 2 * rows],
     rows: [Int32Array, rows],
     block: [Int32Array, blockRowsOf(ranked) * cols],
+    bins: [Uint8Array, ranked.binned?.bins.length ?? 0],
     // By position in the node.
     lists: [Int32Array, 3 * rows],
+    positions: [Int32Array, rows],
     spareCases: [Float64Array, 2 * rows],
     ranks: [Int32Array, rows + RANK_PADDING],
     otherRanks: [Int32Array, rows + RANK_PADDING],
@@ -65,6 +77,7 @@ export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: 
     presentLevels: [Int32Array, levels],
     levelSums: [Float64Array, Math.min(levels, rows) * width],
     logs: [Float64Array, impurity === "entropy" ? REMEMBERED_LOGS : 0],
+    tallies: [Float64Array, NARROW_RANKS * (RECORD_HEADER + width)],
     records: [Float64Array, MAX_RECORDS * (RECORD_HEADER + width)],
   });
   // Reading a `byteOffset` is slow enough to matter in small nodes.
@@ -76,5 +89,6 @@ export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: 
   kernel.useCriterion(KERNEL_IMPURITIES[name], at.logs);
   kernel.useCases(at.cases, at.rows, at.totals, classCount);
   kernel.useLists(at.lists, rows, at.spareCases, at.fewKeys, at.records);
+  kernel.useTallies(at.tallies, at.marks, at.masks, at.records, at.positions);
   return { ...space, at };
 }

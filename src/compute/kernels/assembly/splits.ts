@@ -1,13 +1,14 @@
 // What trees/fast/split-finder.ts asks of a node: sum it up, try a column, and part its rows. split-workspace.ts, beside
 // it, lays out the memory, and shared/cut-search.ts finds the thresholds.
-import { costsOf, RANK_ABOVE } from "./shared/best-split";
+import { costsOf, HIGHEST, LOWEST, RANK_ABOVE } from "./shared/best-split";
 import { addRow, rowCount, width } from "./shared/cases";
 import { searchColumn } from "./shared/cut-search";
 import { clear, greatest, leastUnsigned, replace } from "./shared/ranks";
 
 export { accept, begin, useCriterion } from "./shared/best-split";
-export { addRow, enter, gather, nodeMean, partition, useCases } from "./shared/cases";
+export { addRow, enter, gather, gatherBins, nodeMean, partition, useCases } from "./shared/cases";
 export { useLists } from "./shared/cut-search";
+export { useTallies } from "./shared/narrow-search";
 
 const GAP = -1;
 
@@ -29,6 +30,18 @@ export function tally(codes: usize, levels: usize, counts: usize, starts: usize,
     inline.always(addRow(position, sums + load<usize>(starts + level * 4) * 8));
   }
   return <i32>present;
+}
+
+/** Lists the positions that have this rank, and counts them. */
+export function positionsOf(ranks: usize, rank: i32, list: usize): i32 {
+  const sought = i32x4.splat(rank);
+  let end = list;
+  v128.store(ranks + rowCount * 4, i32x4.splat(GAP));
+  for (let position = 0; position < rowCount; position += 4) {
+    let bits = i32x4.bitmask(i32x4.eq(v128.load(ranks + position * 4), sought));
+    for (; bits !== 0; bits &= bits - 1, end += 4) store<i32>(end, position + ctz(bits));
+  }
+  return <i32>(end - list) >> 2;
 }
 
 /** Of both sides of the split that has these sums on its left. */
@@ -54,6 +67,8 @@ export function offerCuts(ranks: usize): bool {
   }
   const low = inline.always(leastUnsigned(lows));
   const high = inline.always(greatest(highs));
+  store<f64>(LOWEST, low);
+  store<f64>(HIGHEST, high);
   if (i32x4.bitmask(gaps) === 0) return low < high && searchColumn(ranks, low, high, GAP);
   if (high === GAP) return false;
   replace(ranks, end, GAP, high + 1);

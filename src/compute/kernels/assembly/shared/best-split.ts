@@ -14,11 +14,17 @@ const LEFT_WEIGHT: usize = 8;
 export const RANK_BELOW: usize = 16;
 export const RANK_ABOVE: usize = 24;
 export const GAP_BRANCH: usize = 32;
+export const ADDED_BELOW: usize = 40;
+export const ADDED_ABOVE: usize = 48;
+export const LOWEST: usize = 56;
+export const HIGHEST: usize = 64;
 
 let criterion = 0;
 let logs: usize = 0;
 let minRows = 0;
 let minWeight: f64 = 0;
+/** Whether a split can be too uneven to be allowed. */
+export let hasLimits = false;
 export let tolerance: f64 = 0;
 
 export function useCriterion(kind: i32, logsAt: usize): void {
@@ -30,6 +36,7 @@ export function useCriterion(kind: i32, logsAt: usize): void {
 export function begin(minLeafRows: i32, minLeafWeight: f64, tiedWithin: f64): void {
   minRows = minLeafRows;
   minWeight = minLeafWeight;
+  hasLimits = minLeafRows > 1 || minLeafWeight > 0;
   tolerance = tiedWithin;
   store<f64>(BEST_COST, Infinity);
 }

@@ -96,6 +96,14 @@ export function gather(column: usize, ranks: usize): void {
   }
 }
 
+/** The same from a column of bytes, `stride` apart, each of which is 1 more than its entry. */
+export function gatherBins(column: usize, stride: usize, ranks: usize): void {
+  const from = rows;
+  for (let at: usize = 0, end = <usize>rowCount * 4; at < end; at += 4) {
+    store<i32>(ranks + at, <i32>load<u8>(column + load<usize>(from + at) * stride) - 1);
+  }
+}
+
 /**
  * Puts the cases and rows whose ranks are up to `cut` before the others, keeping their order, and counts them. Writing
  * each to both sides avoids a jump that the processor could not predict.

@@ -9,6 +9,7 @@
 // Few are, so a column costs little more than one pass. At worst this is a radix sort.
 import { accept, BEST_COST, costsOf, GAP_BRANCH, leastAdded, RANK_ABOVE, RANK_BELOW, tolerance } from "./best-split";
 import { addCase, addRow, CASE_BYTES, cases, isRegression, rowCount, width } from "./cases";
+import { NARROW_RANKS, searchNarrow } from "./narrow-search";
 import { clear, leastUnsigned } from "./ranks";
 
 // These three were chosen on the cart and random-forest benchmarks.
@@ -48,6 +49,7 @@ export function useLists(lists: usize, count: i32, spareAt: usize, fewKeysAt: us
 
 /** Whether a cut of these ranks, which lie from `low` to `high`, is the new best. */
 export function searchColumn(ranks: usize, low: i32, high: i32, gapBranch: i32): bool {
+  if (high - low < NARROW_RANKS) return searchNarrow(ranks, low, high, gapBranch);
   bestCut = NO_CUT;
   recordBytes = ((width + 1) >> 1) * 16 + SUMS;
   inline.always(clear(records, records + recordBytes));
