@@ -36,7 +36,13 @@ export class Random {
 
   /** Uniform among 0, 1, ..., count - 1. */
   below(count: number): number {
-    return uniformInt(this.#generator, 0, count - 1);
+    if (count !== (count | 0)) return uniformInt(this.#generator, 0, count - 1);
+    // The same numbers, several times sooner: a remainder is slow unless both sides are seen to be 32-bit.
+    for (;;) {
+      const draw = (this.#generator.next() ^ (1 << 31)) >>> 0;
+      const rest = (draw % (count >>> 0)) | 0;
+      if (draw - rest <= 2 ** 32 - count) return rest;
+    }
   }
 
   /** The first position whose running total of weights passes a uniform point, which one of weight 0 never is. */

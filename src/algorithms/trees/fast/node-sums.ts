@@ -38,7 +38,10 @@ export class NodeSums {
     for (let at = start; at < end; at++) {
       cases[2 * at] = weights[rows[at]];
       if (this.isRegression) cases[2 * at + 1] = y[rows[at]];
-      else words[4 * at + 2] = y[rows[at]];
+      else {
+        words[4 * at + 2] = y[rows[at]];
+        words[4 * at + 3] = y[rows[at]] << 3;
+      }
     }
   }
 

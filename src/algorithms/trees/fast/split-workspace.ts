@@ -5,7 +5,7 @@ import { KERNEL_IMPURITIES, type Targets } from "../growth.js";
 import { blockRowsOf, GAP, mostLevels, type RankedTable } from "./ranked-columns.js";
 
 /** The kernel reads whole vectors, and so past the last rank. */
-const RANK_PADDING = 4;
+const RANK_PADDING = 32;
 
 // The slots of `found`.
 export const COST = 0;
@@ -27,7 +27,6 @@ const MOMENTS = 3;
 const REMEMBERED_LOGS = 4096;
 const FEW_KEYS = 2 * (32 + 4);
 const NARROW_RANKS = 256;
-const MASK_WORDS = 2 * (NARROW_RANKS / 32 + 1);
 const RECORD_HEADER = 3;
 /** Opening a bucket takes a record for at most 2ᵇ more, and b bits from the range of ranks; b is at most 8. */
 const MAX_RECORDS = 5 * 258;
@@ -57,7 +56,6 @@ export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Ta
     slotOfClass: [Int32Array, width],
     fewKeys: [Int32Array, FEW_KEYS],
     marks: [Int8Array, NARROW_RANKS],
-    masks: [Int32Array, MASK_WORDS],
     totals: [Float64Array, 2 * width],
     nodeSums: [Float64Array, width],
     leftSums: [Float64Array, width],
@@ -89,6 +87,6 @@ export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Ta
   kernel.useCriterion(KERNEL_IMPURITIES[name], at.logs);
   kernel.useCases(at.cases, at.rows, at.totals, classCount);
   kernel.useLists(at.lists, rows, at.spareCases, at.fewKeys, at.records);
-  kernel.useTallies(at.tallies, at.marks, at.masks, at.records, at.positions);
+  kernel.useTallies(at.tallies, at.marks, at.records, at.positions);
   return { ...space, at };
 }

@@ -3,7 +3,7 @@ import { isRegression, rowCount, totals, width } from "./cases";
 import { entropy, gini, leastGiniAdded, leastSquaresAdded, misclassification, sidesOf, squaredError } from "./impurity";
 
 // These match KERNEL_IMPURITIES in trees/growth.ts.
-const GINI = 0;
+export const GINI = 0;
 const ENTROPY = 1;
 const MISCLASSIFICATION = 2;
 const SQUARED_ERROR = 3;
@@ -19,7 +19,7 @@ export const ADDED_ABOVE: usize = 48;
 export const LOWEST: usize = 56;
 export const HIGHEST: usize = 64;
 
-let criterion = 0;
+export let criterion = 0;
 let logs: usize = 0;
 let minRows = 0;
 let minWeight: f64 = 0;

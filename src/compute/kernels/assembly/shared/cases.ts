@@ -6,6 +6,8 @@ export const CASE_BYTES = 16;
 const TARGET = 8;
 /** After a class: where its weight goes in a set of the node's sums, in bytes. */
 const SLOT = 12;
+/** Their weights fit in two vectors. */
+const FEW_CLASSES = 4;
 
 let allCases: usize = 0;
 let allRows: usize = 0;
@@ -37,7 +39,9 @@ export function enter(start: i32, count: i32, sums: usize, sumCount: i32, slotOf
   inline.always(clear(sums, sums + sumCount * 8));
   if (isRegression) {
     mean = meanTarget(first, end);
-    for (let row = first; row < end; row += CASE_BYTES) inline.always(addCase(true, row, sums));
+    inline.always(sumMoments(first, end, sums));
+  } else if (sumCount <= FEW_CLASSES) {
+    inline.always(sumFewClasses(first, end, sums));
   } else {
     for (let row = first; row < end; row += CASE_BYTES) {
       const place = sums + load<usize>(row, TARGET) * 8;
@@ -50,11 +54,41 @@ export function enter(start: i32, count: i32, sums: usize, sumCount: i32, slotOf
     if (isRegression || load<f64>(sums + code * 8) > 0)
       store<f64>(totals + width++ * 16, load<f64>(sums + code * 8), 8);
   }
-  if (isRegression || width === 1) return <i32>width;
+  // Two classes always have the same slots.
+  if (isRegression || width === 1 || sumCount === 2) return <i32>width;
   for (let row = first; row < end; row += CASE_BYTES) {
     store<usize>(row, load<usize>(slotOfClass + load<usize>(row, TARGET) * 4), SLOT);
   }
   return <i32>width;
+}
+
+// An addition in memory waits far longer for the one before it, so these two keep their sums in registers.
+
+function sumMoments(start: usize, end: usize, sums: usize): void {
+  let weight: f64 = 0;
+  let sum: f64 = 0;
+  let squares: f64 = 0;
+  for (let row = start; row < end; row += CASE_BYTES) {
+    const deviation = load<f64>(row, TARGET) - mean;
+    weight += load<f64>(row);
+    sum += load<f64>(row) * deviation;
+    squares += load<f64>(row) * deviation * deviation;
+  }
+  v128.store(sums, f64x2(weight, sum));
+  store<f64>(sums, squares, 16);
+}
+
+function sumFewClasses(start: usize, end: usize, sums: usize): void {
+  let first = f64x2.splat(0);
+  let second = first;
+  for (let row = start; row < end; row += CASE_BYTES) {
+    const weight = v128.load64_splat(row);
+    const code = v128.load32_splat(row, TARGET);
+    first = f64x2.add(first, v128.and(weight, i32x4.eq(code, i32x4(0, 0, 1, 1))));
+    second = f64x2.add(second, v128.and(weight, i32x4.eq(code, i32x4(2, 2, 3, 3))));
+  }
+  v128.store(sums, first);
+  v128.store(sums, second, 16);
 }
 
 export function nodeMean(): f64 {
@@ -75,13 +109,20 @@ function meanTarget(start: usize, end: usize): f64 {
 
 /** Adds to its class's weight, or to W, Σ w y and Σ w y². There y is measured from the mean, to lose no digits. */
 export function addCase(hasMoments: bool, row: usize, sums: usize): void {
+  inline.always(addCaseAt(hasMoments, row, sums + inline.always(slotOf(hasMoments, row))));
+}
+
+export function slotOf(hasMoments: bool, row: usize): usize {
+  return hasMoments ? 0 : load<usize>(row, SLOT);
+}
+
+export function addCaseAt(hasMoments: bool, row: usize, place: usize): void {
   const weight = load<f64>(row);
-  const place = hasMoments ? sums : sums + load<usize>(row, SLOT);
   store<f64>(place, load<f64>(place) + weight);
   if (!hasMoments) return;
   const deviation = load<f64>(row, TARGET) - mean;
-  store<f64>(sums, load<f64>(sums, 8) + weight * deviation, 8);
-  store<f64>(sums, load<f64>(sums, 16) + weight * deviation * deviation, 16);
+  store<f64>(place, load<f64>(place, 8) + weight * deviation, 8);
+  store<f64>(place, load<f64>(place, 16) + weight * deviation * deviation, 16);
 }
 
 export function addRow(position: usize, sums: usize): void {
@@ -115,14 +156,20 @@ export function partition(ranks: usize, cut: i32, gapBranch: i32, spareCases: us
   const ownRows = rows;
   const count = <usize>rowCount;
   let left: usize = 0;
+  // Each rank is read two turns early, since a load may have to wait until the addresses of earlier stores are known.
+  let rank = load<u32>(ranks);
+  let nextRank = load<u32>(ranks, 4);
   for (let at: usize = 0; at < count; at++) {
+    const goesLeft = rank + lift <= <u32>(cut + lift);
+    rank = nextRank;
+    nextRank = load<u32>(ranks + at * 4, 8);
     const moved = v128.load(ownCases + at * CASE_BYTES);
     const row = load<i32>(ownRows + at * 4);
     v128.store(ownCases + left * CASE_BYTES, moved);
     v128.store(spareCases + (at - left) * CASE_BYTES, moved);
     store<i32>(ownRows + left * 4, row);
     store<i32>(spareRows + (at - left) * 4, row);
-    left += <usize>(load<u32>(ranks + at * 4) + lift <= <u32>(cut + lift));
+    left += <usize>goesLeft;
   }
   for (let at = left; at < count; at++) {
     v128.store(ownCases + at * CASE_BYTES, v128.load(spareCases + (at - left) * CASE_BYTES));

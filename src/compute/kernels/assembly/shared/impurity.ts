@@ -19,6 +19,10 @@ export function gini(sums: usize, totals: usize, width: usize): v128 {
     weight = f64x2.add(weight, sides);
     squares = f64x2.add(squares, f64x2.mul(sides, sides));
   }
+  return inline.always(giniOfSquares(weight, squares));
+}
+
+export function giniOfSquares(weight: v128, squares: v128): v128 {
   return f64x2.sub(weight, inline.always(divide(squares, weight)));
 }
 
@@ -48,9 +52,13 @@ export function misclassification(sums: usize, totals: usize, width: usize): v12
 
 /** Σ w y² − (Σ w y)² / W, from the sums W, Σ w y and Σ w y². */
 export function squaredError(sums: usize, totals: usize): v128 {
+  const weight = inline.always(sidesOf(sums, totals, 0));
   const sum = inline.always(sidesOf(sums, totals, 1));
-  const mean = inline.always(divide(sum, inline.always(sidesOf(sums, totals, 0))));
-  return f64x2.sub(inline.always(sidesOf(sums, totals, 2)), f64x2.mul(sum, mean));
+  return inline.always(errorOfMoments(weight, sum, inline.always(sidesOf(sums, totals, 2))));
+}
+
+export function errorOfMoments(weight: v128, sum: v128, squares: v128): v128 {
+  return f64x2.sub(squares, f64x2.mul(sum, inline.always(divide(sum, weight))));
 }
 
 // The next two give the least that a bucket's rows can add to the costs of the sides around it, however they are

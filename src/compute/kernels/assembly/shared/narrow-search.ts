@@ -9,17 +9,20 @@ import {
   BEST_COST,
   costsOf,
   GAP_BRANCH,
-  hasLimits,
+  hasLimits, criterion, GINI,
   RANK_ABOVE,
   RANK_BELOW,
   tolerance,
 } from "./best-split";
-import { addCase, CASE_BYTES, cases, isRegression, rowCount, totals, width } from "./cases";
+import { addCase, addCaseAt, slotOf, CASE_BYTES, cases, isRegression, rowCount, totals, width } from "./cases";
+import { errorOfMoments, giniOfSquares } from "./impurity";
 import { clear } from "./ranks";
 
 export const NARROW_RANKS = 256;
 /** In a smaller node it does not pay to ask whether most rows have the lowest rank. */
 const MIN_ROWS_TO_SKIP = 24;
+/** It is taken that they do if so many of the first sixteen have it. */
+const CROWDED = 11;
 
 // A tally has its rank's count and sums. A cut has those of all the rows up to its rank, and its cost.
 const COUNT = 0;
@@ -30,15 +33,12 @@ const SUMS = 16;
 /** These two are all zeros between searches. `marks` has a byte for each tally. */
 let tallies: usize = 0;
 let marks: usize = 0;
-/** For each 32 tallies of which some have rows: a bit for each, and the number of the first. */
-let masks: usize = 0;
 let cuts: usize = 0;
 let listed: usize = 0;
 
-export function useTallies(talliesAt: usize, marksAt: usize, masksAt: usize, cutsAt: usize, listAt: usize): void {
+export function useTallies(talliesAt: usize, marksAt: usize, cutsAt: usize, listAt: usize): void {
   tallies = talliesAt;
   marks = marksAt;
-  masks = masksAt;
   cuts = cutsAt;
   listed = listAt;
 }
@@ -49,8 +49,12 @@ export function searchNarrow(ranks: usize, low: i32, high: i32, gapBranch: i32):
   // With a constant in each call, the compiler makes two tight loops.
   if (isRegression) inline.always(deal(true, ranks, low, bytes));
   else inline.always(deal(false, ranks, low, bytes));
-  const last = cuts + inline.always(takeMarks(high - low)) * bytes;
-  const least = inline.always(scoreCuts(last, bytes));
+  const last = inline.always(listCuts(high - low, bytes));
+  let least: f64;
+  if (isRegression) least = inline.always(scoreCuts(1, last, 48));
+  else if (criterion !== GINI || width > 3) least = inline.always(scoreCuts(0, last, bytes));
+  else if (width === 2) least = inline.always(scoreCuts(2, last, 32));
+  else least = inline.always(scoreCuts(3, last, 48));
   if (!(least < load<f64>(BEST_COST) - tolerance)) return false;
 
   let best: usize = 0;
@@ -71,25 +75,44 @@ export function searchNarrow(ranks: usize, low: i32, high: i32, gapBranch: i32):
 
 /** Adds each row to its tally. Additions to one tally wait for each other, so a crowded first one is found by subtraction. */
 function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
-  const first = tallies - low * bytes;
+  const first = tallies - <usize>low * bytes;
   const firstMark = marks - low;
   const rows = cases;
   const end = <usize>rowCount * 4;
-  if (rowCount < MIN_ROWS_TO_SKIP || !inline.always(startsCrowded(ranks, low))) {
-    for (let at: usize = 0; at < end; at += 4) {
-      inline.always(tally(hasMoments, rows + at * (CASE_BYTES / 4), load<usize>(ranks + at), first, firstMark, bytes));
+  if (rowCount < MIN_ROWS_TO_SKIP || popcnt(inline.always(equalBits(ranks, low))) < CROWDED) {
+    let at: usize = 0;
+    // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
+    for (; at + 16 <= end; at += 16) {
+      const row = rows + at * (CASE_BYTES / 4);
+      const rank0 = load<usize>(ranks + at, 0);
+      const rank1 = load<usize>(ranks + at, 4);
+      const rank2 = load<usize>(ranks + at, 8);
+      const rank3 = load<usize>(ranks + at, 12);
+      const slot0 = inline.always(slotOf(hasMoments, row + 0 * CASE_BYTES));
+      const slot1 = inline.always(slotOf(hasMoments, row + 1 * CASE_BYTES));
+      const slot2 = inline.always(slotOf(hasMoments, row + 2 * CASE_BYTES));
+      const slot3 = inline.always(slotOf(hasMoments, row + 3 * CASE_BYTES));
+      inline.always(tally(hasMoments, row + 0 * CASE_BYTES, slot0, rank0, first, firstMark, bytes));
+      inline.always(tally(hasMoments, row + 1 * CASE_BYTES, slot1, rank1, first, firstMark, bytes));
+      inline.always(tally(hasMoments, row + 2 * CASE_BYTES, slot2, rank2, first, firstMark, bytes));
+      inline.always(tally(hasMoments, row + 3 * CASE_BYTES, slot3, rank3, first, firstMark, bytes));
+    }
+    for (; at < end; at += 4) {
+      const row = rows + at * (CASE_BYTES / 4);
+      inline.always(tally(hasMoments, row, inline.always(slotOf(hasMoments, row)), load<usize>(ranks + at), first, firstMark, bytes));
     }
     return;
   }
   const list = listed;
   let listEnd = list;
-  for (let at: usize = 0; at < end; at += 4) {
-    store<usize>(listEnd, at);
-    listEnd += <usize>(load<i32>(ranks + at) !== low) * 4;
+  for (let at: usize = 0; at < end; at += 128) {
+    let bits = ~(inline.always(equalBits(ranks + at, low)) | (inline.always(equalBits(ranks + at + 64, low)) << 16));
+    if (end - at < 128) bits &= (1 << <i32>((end - at) >> 2)) - 1;
+    for (; bits !== 0; bits &= bits - 1, listEnd += 4) store<usize>(listEnd, at + ctz(bits) * 4);
   }
   for (let entry = list; entry < listEnd; entry += 4) {
     const row = rows + load<usize>(entry) * (CASE_BYTES / 4);
-    inline.always(tally(hasMoments, row, load<usize>(ranks + load<usize>(entry)), first, firstMark, bytes));
+    inline.always(tally(hasMoments, row, inline.always(slotOf(hasMoments, row)), load<usize>(ranks + load<usize>(entry)), first, firstMark, bytes));
     inline.always(addCase(hasMoments, row, tallies + SUMS));
   }
   for (let slot: usize = 0; slot < width; slot++) {
@@ -99,67 +122,77 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
   store<i8>(marks, -1);
 }
 
-/** Whether three quarters of the first sixteen ranks are the lowest. */
-function startsCrowded(ranks: usize, low: i32): bool {
+/** A bit for each of sixteen ranks that is the lowest. */
+function equalBits(ranks: usize, low: i32): i32 {
   const lows = i32x4.splat(low);
   const first = i16x8.narrow_i32x4_s(i32x4.eq(v128.load(ranks), lows), i32x4.eq(v128.load(ranks, 16), lows));
   const second = i16x8.narrow_i32x4_s(i32x4.eq(v128.load(ranks, 32), lows), i32x4.eq(v128.load(ranks, 48), lows));
-  return popcnt(i8x16.bitmask(i8x16.narrow_i16x8_s(first, second))) >= 12;
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(first, second));
 }
 
-function tally(hasMoments: bool, row: usize, rank: usize, first: usize, firstMark: usize, bytes: usize): void {
+function tally(hasMoments: bool, row: usize, slot: usize, rank: usize, first: usize, firstMark: usize, bytes: usize): void {
   const own = first + rank * bytes;
-  inline.always(addCase(hasMoments, row, own + SUMS));
+  inline.always(addCaseAt(hasMoments, row, own + SUMS + slot));
   store<i32>(own, load<i32>(own, COUNT) + 1, COUNT);
   store<i8>(firstMark + rank, -1);
 }
 
-/** Turns the marks into masks, and counts them. */
-function takeMarks(span: i32): usize {
+/** Starts a cut for each marked rank, after one that has no rows, and returns the last. It clears the marks. */
+function listCuts(span: i32, bytes: usize): usize {
   const first = marks;
-  let count = 0;
-  for (let rank = 0, mask = masks; rank <= span; rank += 32) {
-    const bits = i8x16.bitmask(v128.load(first + rank)) | (i8x16.bitmask(v128.load(first + rank, 16)) << 16);
-    v128.store(first + rank, i32x4.splat(0));
-    v128.store(first + rank, i32x4.splat(0), 16);
-    store<i32>(mask, bits);
-    store<i32>(mask, rank, 4);
-    mask += <usize>(bits !== 0) * 8;
-    count += popcnt(bits);
+  let cut = cuts;
+  inline.always(clear(cut, cut + bytes));
+  for (let rank = 0; rank <= span; rank += 64) {
+    let bits: u64 = 0;
+    for (let part = 0; part < 64; part += 16) bits |= <u64>i8x16.bitmask(v128.load(first + rank + part)) << part;
+    inline.always(clear(first + rank, first + rank + 64));
+    for (; bits !== 0; bits &= bits - 1) store<i32>((cut += bytes), rank + <i32>ctz(bits), RANK);
   }
-  return count;
+  return cut;
 }
 
-/** Empties the tallies into cuts, which follow one that has no rows. Returns the least cost of all but the last. */
-function scoreCuts(last: usize, bytes: usize): f64 {
+/** Empties the tallies into the cuts. Returns the least cost of all but the last. */
+function scoreCuts(kind: i32, last: usize, bytes: usize): f64 {
   const first = tallies;
   const zeros = f64x2.splat(0);
-  let mask = masks;
-  let bits = load<i32>(mask);
   let leftRows = 0;
   let pair = zeros;
+  let nextPair = zeros;
   let costs = f64x2.splat(Infinity);
   let least = costs;
-  inline.always(clear(cuts, cuts + bytes));
+  let next = first + load<usize>(cuts + bytes, RANK) * bytes;
+  const total0 = v128.load(totals);
+  const total1 = v128.load(totals, 16);
+  const total2 = v128.load(totals, 32);
   for (let cut = cuts + bytes; cut <= last; cut += bytes) {
-    const rank = load<i32>(mask, 4) + ctz(bits);
-    const rest = bits & (bits - 1);
-    bits = rest | (load<i32>(mask, 8) & -(<i32>(rest === 0)));
-    mask += <usize>(rest === 0) * 8;
-    const own = first + rank * bytes;
+    const own = next;
+    next = first + load<usize>(cut + bytes, RANK) * bytes;
     leftRows += load<i32>(own, COUNT);
     pair = f64x2.add(pair, v128.load(own, SUMS));
+    if (kind !== 2) nextPair = f64x2.add(nextPair, v128.load(own, SUMS + 16));
     store<i32>(own, 0, COUNT);
     v128.store(own, zeros, SUMS);
     store<i32>(cut, leftRows, COUNT);
-    store<i32>(cut, rank, RANK);
     v128.store(cut, pair, SUMS);
-    for (let at: usize = SUMS + 16; at < bytes; at += 16) {
+    if (kind !== 0 && kind !== 2) {
+      v128.store(own, zeros, SUMS + 16);
+      v128.store(cut, nextPair, SUMS + 16);
+    }
+    for (let at: usize = SUMS + 16; kind === 0 && at < bytes; at += 16) {
       v128.store(cut + at, f64x2.add(v128.load(cut + at - bytes), v128.load(own + at)));
       v128.store(own + at, zeros);
     }
     least = f64x2.pmin(least, costs);
-    const sides = inline.always(costsOf(cut + SUMS));
+    let sides = zeros;
+    if (kind === 0) sides = inline.always(costsOf(cut + SUMS));
+    else {
+      const a = f64x2.abs(f64x2.sub(total0, f64x2.shuffle(pair, pair, 0, 0)));
+      const b = f64x2.abs(f64x2.sub(total1, f64x2.shuffle(pair, pair, 1, 1)));
+      const c = f64x2.abs(f64x2.sub(total2, f64x2.shuffle(nextPair, nextPair, 0, 0)));
+      if (kind === 1) sides = inline.always(errorOfMoments(a, b, c));
+      else if (kind === 2) sides = inline.always(giniOfSquares(f64x2.add(a, b), f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b))));
+      else sides = inline.always(giniOfSquares(f64x2.add(f64x2.add(a, b), c), f64x2.add(f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b)), f64x2.mul(c, c))));
+    }
     costs = f64x2.add(sides, f64x2.shuffle(sides, sides, 1, 0));
     v128.store64_lane(cut, costs, 0, COST);
   }
