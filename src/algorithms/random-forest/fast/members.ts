@@ -3,6 +3,7 @@ import { type Task, type Team, withTeam } from "../../../compute/threads/team.js
 import { Random, type RandomState } from "../../../data/random.js";
 import { growingMs } from "../../cart/fast/grower.js";
 import { featureCount } from "../../cart/options.js";
+import { binnedTable } from "../../trees/fast/binned-ranks.js";
 import { type RankedTable, rankTable } from "../../trees/fast/ranked-columns.js";
 import { SplitFinder, type TrainingSet } from "../../trees/fast/split-finder.js";
 import type { Member, Plan } from "../plan.js";
@@ -25,7 +26,8 @@ export const forestTask = (growMember: GrowMember): Task<Input, Member> => ({
 
 /** A criterion that is a function is served by the plain search, which knows nothing of bins. */
 export function tableFor({ X, targets, settings: { maxBins } }: Plan, team?: Team): RankedTable {
-  return rankTable(X, team, maxBins === "exact" || typeof targets.impurity === "function" ? undefined : maxBins);
+  const isExact = maxBins === "exact" || typeof targets.impurity === "function";
+  return isExact ? rankTable(X, team) : binnedTable(X, maxBins, team);
 }
 
 /** A tree for each of the plan's streams. */

@@ -5,7 +5,8 @@
  */
 import { BIN_SLOTS } from "./bins.js";
 import type { NodeSums } from "./node-sums.js";
-import type { BinnedRanks, RankedColumns } from "./ranked-columns.js";
+import type { BinnedRanks } from "./binned-ranks.js";
+import { GAP, type RankedColumns } from "./ranked-columns.js";
 import { ADDED_ABOVE, ADDED_BELOW, COST, type ColumnRanks, HIGHEST, LOWEST, RANK_ABOVE, RANK_BELOW, type SplitWorkspace } from "./split-workspace.js";
 
 /** A node that spans no more bins than this has too few cuts between them to stand for the column. */
@@ -35,17 +36,19 @@ export class BinnedCuts {
     return won && (this.#hides(column, found[RANK_BELOW], found[ADDED_BELOW], telling) || this.#hides(column, found[RANK_ABOVE], found[ADDED_ABOVE], telling));
   }
 
-  /** The greatest (1) or least (-1) rank among those of the node's rows that are in a bin. */
-  outermost(column: number, bin: number, direction: number, bins: ColumnRanks, { start }: NodeSums): number {
-    if (!this.#mixes(column, bin, bin)) return this.#binned.starts[column * BIN_SLOTS + bin];
+  /** The greatest value in a bin, or else the least. In a wide one, only the node's rows count. */
+  endOf(column: number, bin: number, greatest: boolean, bins: ColumnRanks, { start }: NodeSums): number {
+    const end = this.#binned.ends[2 * (column * BIN_SLOTS + bin) + (greatest ? 1 : 0)];
+    if (!Number.isNaN(end)) return end;
+    const { ranks, values } = this.#ranked;
     const { kernel, rows, positions, at } = this.#space;
-    const { ranks } = this.#ranked;
     const offset = column * this.#ranked.rows;
-    let most = -(2 ** 30);
+    let outermost = GAP;
     for (let left = kernel.positionsOf(bins.at, bin, at.positions); left > 0; left--) {
-      most = Math.max(most, Math.imul(direction, ranks[offset + rows[start + positions[left - 1]]]));
+      const rank = ranks[offset + rows[start + positions[left - 1]]];
+      if (outermost === GAP || rank > outermost === greatest) outermost = rank;
     }
-    return Math.imul(direction, most);
+    return values[offset + outermost];
   }
 
   #hides(column: number, bin: number, added: number, telling: number): boolean {

@@ -7,7 +7,7 @@
  */
 
 import type { NodeSums } from "./node-sums.js";
-import { blockRowsOf, type RankedTable } from "./ranked-columns.js";
+import { BLOCK_SHARE, blockRowsOf, isSmallTable, type RankedTable, transposeInto } from "./ranked-columns.js";
 import type { ColumnRanks, SplitWorkspace } from "./split-workspace.js";
 
 const RANK_BYTES = 4;
@@ -21,6 +21,8 @@ export class NodeRanks {
   readonly #space: SplitWorkspace;
   readonly #capacity: number;
   readonly #isWhole: boolean;
+  /** A node with fewer rows reads its bins row by row, which keeps all their columns in the cache for its subtree. */
+  readonly #few: number;
   #blockStart = 0;
   #blockEnd = 0;
 
@@ -31,6 +33,8 @@ export class NodeRanks {
     this.#isWhole = this.#capacity === ranked.rows;
     if (this.#isWhole) space.block.set(ranked.ranks);
     if (ranked.binned) space.bins.set(ranked.binned.bins);
+    if (space.binsByRow.length > 0) transposeInto(space.binsByRow, space.bins, ranked.cols, ranked.rows);
+    this.#few = isSmallTable(ranked) ? 0 : ranked.rows * BLOCK_SHARE;
   }
 
   take(rows: Int32Array, start: number, end: number): void {
@@ -58,10 +62,12 @@ export class NodeRanks {
   }
 
   /** Copies the node's bins in a column instead, and tells whether it has any. */
-  fetchBins(column: number, into: ColumnRanks): boolean {
+  fetchBins(column: number, node: NodeSums, into: ColumnRanks): boolean {
     const { binned, rows } = this.#ranked;
     if (!binned?.sizes[column]) return false;
-    this.#space.kernel.gatherBins(this.#space.at.bins + column * rows, 1, into.at);
+    const { kernel, at } = this.#space;
+    if (node.rows < this.#few) kernel.gatherBins(at.binsByRow + column, this.#ranked.cols, into.at);
+    else kernel.gatherBins(at.bins + column * rows, 1, into.at);
     return true;
   }
 

@@ -3,7 +3,6 @@
  * for each class, or the three moments of the targets, measured from the node's mean. Only the classes present in the
  * node get a slot, so deep nodes stay cheap among many classes. The *cost* of a set is its impurity times its weight.
  */
-import { sum } from "../../../data/vector.js";
 import type { Targets } from "../growth.js";
 import type { SplitWorkspace } from "./split-workspace.js";
 
@@ -18,7 +17,7 @@ export class NodeSums {
   cost = Number.NaN;
   tolerance = Number.NaN;
   /** The share of each class, or the mean target alone. */
-  value: number[] = [];
+  readonly value: Float64Array;
   readonly isRegression: boolean;
   readonly #y: Targets["y"];
   readonly #space: SplitWorkspace;
@@ -27,6 +26,7 @@ export class NodeSums {
 
   constructor({ y, classCount }: Targets, space: SplitWorkspace) {
     this.isRegression = classCount === 0;
+    this.value = new Float64Array(classCount || 1);
     this.#y = y;
     this.#space = space;
     this.#words = new Int32Array(space.cases.buffer, space.at.cases, 2 * space.cases.length);
@@ -51,9 +51,13 @@ export class NodeSums {
     this.start = start;
     this.rows = end - start;
     this.width = kernel.enter(start, this.rows, at.nodeSums, nodeSums.length, at.slotOfClass);
-    this.weight = this.isRegression ? nodeSums[0] : sum(nodeSums);
-    this.tolerance = ROUNDING * (this.isRegression ? nodeSums[2] : this.weight);
-    this.value = this.isRegression ? [kernel.nodeMean()] : sharesOf(nodeSums, this.weight);
+    const { isRegression, value } = this;
+    let weight = nodeSums[0];
+    for (let code = 1; code < value.length; code++) weight += nodeSums[code];
+    if (isRegression) value[0] = kernel.nodeMean();
+    else for (let code = 0; code < value.length; code++) value[code] = nodeSums[code] / weight;
+    this.weight = weight;
+    this.tolerance = ROUNDING * (isRegression ? nodeSums[2] : weight);
     this.clearLeft();
     const varies = this.isRegression ? nodeSums[2] > 0 : this.width > 1;
     this.cost = varies ? Math.max(kernel.costOf(at.leftSums), 0) : 0;
@@ -79,10 +83,4 @@ export class NodeSums {
   deviationOf(position: number): number {
     return this.#space.cases[2 * (this.start + position) + 1] - this.value[0];
   }
-}
-
-function sharesOf(classWeights: Float64Array, total: number): number[] {
-  const shares = new Array<number>(classWeights.length);
-  for (let code = 0; code < shares.length; code++) shares[code] = classWeights[code] / total;
-  return shares;
 }

@@ -5,10 +5,10 @@
 
 import { FloatOrder } from "../../../compute/float-order.js";
 import { type Task, Team } from "../../../compute/threads/team.js";
+import type { TypedArray } from "../../../compute/typed-array.js";
 import type { Frame } from "../../../data/frame.js";
 import { columnsOf } from "../../../data/schema.js";
-import { indices } from "../../../data/vector.js";
-import { BIN_SLOTS, binStarts, MAX_BINS } from "./bins.js";
+import type { BinnedRanks } from "./binned-ranks.js";
 
 export const GAP = -1;
 
@@ -35,28 +35,23 @@ export interface RankedTable extends RankedColumns {
   readonly binned?: BinnedRanks;
 }
 
-/** Runs of neighbouring ranks, numbered in one byte. Values that are few enough, and categories, have a bin each. */
-export interface BinnedRanks {
-  /** Each cell's bin, less GAP, at `column * rows + row`. */
-  readonly bins: Uint8Array;
-  /** At `column * BIN_SLOTS + bin`: the bin's first rank, and after the last bin the column's size. */
-  readonly starts: Int32Array;
-  /** By column, its number of bins: 0 for a category with too many levels. */
-  readonly sizes: Int32Array;
-}
-
 /** Rows are transposed this many at a time, so that both sides stay in the cache. */
 const TRANSPOSED_ROWS = 128;
 
 /** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
 const WHOLE_TABLE_CELLS = 2 ** 20;
 /** A node with more than this share of the rows uses enough of each cache line to be read column by column. */
-const BLOCK_SHARE = 1 / 12;
+export const BLOCK_SHARE = 1 / 12;
 
 /** How many rows' ranks the search for splits keeps at hand: see node-ranks.ts. */
 export function blockRowsOf({ rows, cols, binned }: Pick<RankedTable, "rows" | "cols" | "binned">): number {
-  if (rows * cols <= WHOLE_TABLE_CELLS) return rows;
+  if (isSmallTable({ rows, cols })) return rows;
   return binned ? 0 : Math.ceil(rows * BLOCK_SHARE);
+}
+
+/** Whether the table is small enough for each thread to keep its ranks in the cache. */
+export function isSmallTable({ rows, cols }: { rows: number; cols: number }): boolean {
+  return rows * cols <= WHOLE_TABLE_CELLS;
 }
 
 /** Of any category. */
@@ -85,38 +80,14 @@ export function rankColumns(frame: Frame, team = new Team()): RankedColumns {
   return ranked;
 }
 
-export function rankTable(frame: Frame, team = new Team(), maxBins?: number): RankedTable {
+export function rankTable(frame: Frame, team = new Team()): RankedTable {
   const ranked = rankColumns(frame, team);
   const { rows, cols, ranks } = ranked;
-  if (maxBins) return { ...ranked, ranksByRow: new Int32Array(0), binned: binRanks(ranked, maxBins, team) };
   if (blockRowsOf(ranked) === rows) return { ...ranked, ranksByRow: new Int32Array(0) };
   return { ...ranked, ranksByRow: transposeInto(team.reserve(Int32Array, ranks.length), ranks, cols, rows) };
 }
 
-function binRanks({ rows, cols, ranks, sizes, isCategory }: RankedColumns, maxBins: number, team: Team): BinnedRanks {
-  const binned = {
-    bins: team.reserve(Uint8Array, rows * cols),
-    starts: team.allocate(Int32Array, cols * BIN_SLOTS),
-    sizes: team.allocate(Int32Array, cols),
-  };
-  for (let column = 0; column < cols; column++) {
-    if (isCategory[column] && sizes[column] > MAX_BINS) continue;
-    const own = ranks.subarray(column * rows, (column + 1) * rows);
-    const counts = new Int32Array(sizes[column] - GAP);
-    for (let row = 0; row < rows; row++) counts[own[row] - GAP]++;
-    const starts = isCategory[column] ? indices(sizes[column]) : binStarts(counts.subarray(-GAP), maxBins);
-    const byteOfRank = new Uint8Array(counts.length);
-    for (let bin = 0; bin < starts.length; bin++) {
-      byteOfRank.fill(bin - GAP, starts[bin] - GAP, (starts[bin + 1] ?? sizes[column]) - GAP);
-    }
-    for (let row = 0; row < rows; row++) binned.bins[column * rows + row] = byteOfRank[own[row] - GAP];
-    binned.starts.set([...starts, sizes[column]], column * BIN_SLOTS);
-    binned.sizes[column] = starts.length;
-  }
-  return binned;
-}
-
-function transposeInto<A extends Float64Array | Int32Array>(to: A, from: A, rows: number, cols: number): A {
+export function transposeInto<A extends TypedArray>(to: A, from: A, rows: number, cols: number): A {
   for (let top = 0; top < rows; top += TRANSPOSED_ROWS) {
     const bottom = Math.min(top + TRANSPOSED_ROWS, rows);
     for (let column = 0; column < cols; column++) {

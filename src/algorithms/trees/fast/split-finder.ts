@@ -39,7 +39,7 @@ export function rootOf({ weights, rows }: TrainingSet): NodeRows {
   let end = 0;
   for (let row = 0; row < weights.length; row++) {
     rows[end] = row;
-    end += +(weights[row] > 0);
+    end += Number(weights[row] > 0);
   }
   return { start: 0, end, depth: 0 };
 }
@@ -97,7 +97,7 @@ export class SplitFinder {
     this.#ranks.focus(start, end, maxFeatures * levelsBelow);
   }
 
-  /** Makes these rows the current node, and returns what it would be as a leaf. */
+  /** Makes these rows the current node, and returns what it would be as a leaf. Its `value` lasts until the next call. */
   load(start: number, end: number): Leaf {
     const node = this.#node;
     node.load(start, end);
@@ -124,7 +124,7 @@ export class SplitFinder {
 
   /** Tries every split on a column or, if it has bins that are fine enough for this node, every split between those. */
   consider(column: number): void {
-    if (this.#ranks.fetchBins(column, this.#free)) {
+    if (this.#ranks.fetchBins(column, this.#node, this.#free)) {
       const won = this.#offer(column, true);
       if (!this.#bins?.areTooCoarse(column, won)) return;
     }
@@ -177,25 +177,22 @@ export class SplitFinder {
 
   /** The threshold lies midway between the node's two values on either side of the cut. */
   #thresholdTest(): Test {
-    const { values, rows } = this.#set.ranked;
     const { found } = this.#space;
     const column = this.#column;
     const sawGaps = found[GAP_BRANCH] !== GAP;
     // The search wrote over the gaps.
-    if (sawGaps && this.#isBinned) this.#ranks.fetchBins(column, this.#kept);
+    if (sawGaps && this.#isBinned) this.#ranks.fetchBins(column, this.#node, this.#kept);
     else if (sawGaps) this.#ranks.fetch(column, this.#node, this.#kept);
-    let threshold = Infinity;
-    if (found[RANK_ABOVE] < Infinity) {
-      let below = found[RANK_BELOW] | 0;
-      let above = found[RANK_ABOVE] | 0;
-      if (this.#bins && this.#isBinned) {
-        below = this.#bins.outermost(column, below, 1, this.#kept, this.#node);
-        above = this.#bins.outermost(column, above, -1, this.#kept, this.#node);
-      }
-      threshold = midpoint(values[column * rows + below], values[column * rows + above]);
-    }
+    const threshold = found[RANK_ABOVE] < Infinity ? midpoint(this.#valueAt(RANK_BELOW), this.#valueAt(RANK_ABOVE)) : Infinity;
     const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : Number(2 * found[LEFT_WEIGHT] <= this.#node.weight);
     return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold };
+  }
+
+  #valueAt(side: number): number {
+    const { values, rows } = this.#set.ranked;
+    const rank = this.#space.found[side] | 0;
+    if (!this.#bins || !this.#isBinned) return values[this.#column * rows + rank];
+    return this.#bins.endOf(this.#column, rank, side === RANK_BELOW, this.#kept, this.#node);
   }
 }
 

@@ -2,7 +2,7 @@
 import { splitsKernel } from "../../../compute/kernels/generated/splits.js";
 import { resident } from "../../../compute/kernels/workspace.js";
 import { KERNEL_IMPURITIES, type Targets } from "../growth.js";
-import { blockRowsOf, GAP, mostLevels, type RankedTable } from "./ranked-columns.js";
+import { blockRowsOf, GAP, isSmallTable, mostLevels, type RankedTable } from "./ranked-columns.js";
 
 /** The kernel reads whole vectors, and so past the last rank. */
 const RANK_PADDING = 32;
@@ -51,6 +51,7 @@ export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Ta
   const { rows, cols } = ranked;
   const width = classCount || MOMENTS;
   const levels = mostLevels(ranked) - GAP;
+  const binCount = ranked.binned?.bins.length ?? 0;
   const space = resident(splitsKernel, {
     found: [Float64Array, HIGHEST + 1], // The kernel needs this to be first.
     slotOfClass: [Int32Array, width],
@@ -62,7 +63,8 @@ export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Ta
     cases: [Float64Array, 2 * rows],
     rows: [Int32Array, rows],
     block: [Int32Array, blockRowsOf(ranked) * cols],
-    bins: [Uint8Array, ranked.binned?.bins.length ?? 0],
+    bins: [Uint8Array, binCount],
+    binsByRow: [Uint8Array, isSmallTable(ranked) ? 0 : binCount],
     // By position in the node.
     lists: [Int32Array, 3 * rows],
     positions: [Int32Array, rows],
