@@ -16,7 +16,6 @@ import { indices } from "../../../data/vector.js";
 import { SUBSET, type Test, THRESHOLD } from "../tree.js";
 import { BIN_SLOTS, binStarts, MAX_BINS, midpoint } from "./bins.js";
 
-
 export interface Bins {
   /** By column, its number of bins. Gaps go in one more, whose number this is; so do categories too rare for their own. */
   readonly sizes: Int32Array;

@@ -12,12 +12,9 @@ export interface BinnedRanks {
   readonly sizes: Int32Array;
   /** At `column * BIN_SLOTS + bin`: the bin's first rank, and after the last bin the column's size. */
   readonly starts: Int32Array;
-  /** At twice that: its least and greatest values, or NaN if they are too far apart to stand for the others. */
+  /** At twice that: its least and greatest values. */
   readonly ends: Float64Array;
 }
-
-/** A bin that is this many times as wide as its neighbours together holds a stretch with no values, or a long tail. */
-const WIDE = 2;
 
 /** With a team, the columns are binned on its threads, and last only as long as it does. */
 export function binnedTable(frame: Frame, maxBins: number, team = new Team()): RankedTable {
@@ -46,7 +43,8 @@ export const rankBinningTask: Task<{ ranked: RankedColumns; binned: BinnedRanks;
       binned.sizes[column] = starts.length - 1;
       binned.starts.set(starts, column * BIN_SLOTS);
       fillBins(ranks, starts, binned.bins.subarray(first, end));
-      if (!isCategory) fillEnds(ranked.values.subarray(first, end), starts, binned.ends.subarray(2 * column * BIN_SLOTS));
+      if (!isCategory)
+        fillEnds(ranked.values.subarray(first, end), starts, binned.ends.subarray(2 * column * BIN_SLOTS));
     },
 };
 
@@ -58,16 +56,14 @@ function countsOf(ranks: Int32Array, size: number): Int32Array {
 
 function fillBins(ranks: Int32Array, starts: number[], bins: Uint8Array): void {
   const byteOfRank = new Uint8Array(starts[starts.length - 1] - GAP);
-  for (let bin = 0; bin + 1 < starts.length; bin++) byteOfRank.fill(bin - GAP, starts[bin] - GAP, starts[bin + 1] - GAP);
+  for (let bin = 0; bin + 1 < starts.length; bin++)
+    byteOfRank.fill(bin - GAP, starts[bin] - GAP, starts[bin + 1] - GAP);
   for (let row = 0; row < ranks.length; row++) bins[row] = byteOfRank[ranks[row] - GAP];
 }
 
 function fillEnds(values: Float64Array, starts: number[], ends: Float64Array): void {
-  const count = starts.length - 1;
-  const widthOf = (bin: number) => (bin < 0 || bin === count ? 0 : values[starts[bin + 1] - 1] - values[starts[bin]]);
-  for (let bin = 0; bin < count; bin++) {
-    const isWide = widthOf(bin) > WIDE * (widthOf(bin - 1) + widthOf(bin + 1));
-    ends[2 * bin] = isWide ? Number.NaN : values[starts[bin]];
-    ends[2 * bin + 1] = isWide ? Number.NaN : values[starts[bin + 1] - 1];
+  for (let bin = 0; bin + 1 < starts.length; bin++) {
+    ends[2 * bin] = values[starts[bin]];
+    ends[2 * bin + 1] = values[starts[bin + 1] - 1];
   }
 }

@@ -75,7 +75,7 @@ export class SplitFinder {
     this.#search =
       typeof targets.impurity === "function" ? plainSearch(targets.impurity, node, space) : kernelSearch(space);
     this.#ranks = new NodeRanks(ranked, space);
-    this.#bins = ranked.binned && new BinnedCuts(ranked, ranked.binned, space);
+    this.#bins = ranked.binned && new BinnedCuts(ranked, ranked.binned, node, space);
     this.#offerSubsets = subsetSearch(node, this.#search, space, set.isBoosted);
   }
 
@@ -122,32 +122,39 @@ export class SplitFinder {
     this.#space.kernel.begin(minLeafRows, minLeafWeight, this.#node.tolerance);
   }
 
-  /** Tries every split on a column or, if it has bins that are fine enough for this node, every split between those. */
+  /** Tries every split on a column, or those between its bins. */
   consider(column: number): void {
-    if (this.#ranks.fetchBins(column, this.#node, this.#free)) {
-      const won = this.#offer(column, true);
-      if (!this.#bins?.areTooCoarse(column, won)) return;
+    if (this.#bins && this.#ranks.fetchBins(column, this.#node, this.#free)) {
+      this.#offer(column, true);
+      if (this.#set.ranked.isCategory[column] || this.#bins.suffice(column)) return;
     }
+    this.#offerRanks(column);
+  }
+
+  #offerRanks(column: number): void {
     this.#ranks.fetch(column, this.#node, this.#free);
     this.#offer(column, false);
   }
 
-  /** Whether the ranks that have just been fetched give the new best split. */
-  #offer(column: number, isBinned: boolean): boolean {
+  /** Tries the ranks that have just been fetched. */
+  #offer(column: number, isBinned: boolean): void {
     const ranks = this.#free;
     const { isCategory, sizes, rows } = this.#set.ranked;
     const subset = isCategory[column] ? this.#offerSubsets(ranks, hasManyCategories(sizes[column], rows)) : undefined;
-    if (!(isCategory[column] ? subset : this.#search.offerCuts(ranks))) return false;
+    if (!(isCategory[column] ? subset : this.#search.offerCuts(ranks))) return;
     this.#subset = subset;
     this.#column = column;
     this.#isBinned = isBinned;
     this.#free = this.#kept;
     this.#kept = ranks;
-    return true;
   }
 
   /** The best split since `begin`. Unless gaps were seen, they will follow the heavier side. */
   best(): Split | undefined {
+    while (this.#bins?.hasDoubts) {
+      const column = this.#bins.nextDoubtful(this.#isBinned ? this.#column : -1);
+      if (column !== undefined) this.#offerRanks(column);
+    }
     if (!this.hasSplit) return undefined;
     const merit = Math.max(this.#node.cost - this.#space.found[COST], 0);
     if (!this.#subset) return { test: this.#thresholdTest(), gain: merit, merit };
@@ -183,16 +190,16 @@ export class SplitFinder {
     // The search wrote over the gaps.
     if (sawGaps && this.#isBinned) this.#ranks.fetchBins(column, this.#node, this.#kept);
     else if (sawGaps) this.#ranks.fetch(column, this.#node, this.#kept);
-    const threshold = found[RANK_ABOVE] < Infinity ? midpoint(this.#valueAt(RANK_BELOW), this.#valueAt(RANK_ABOVE)) : Infinity;
+    const threshold =
+      found[RANK_ABOVE] < Infinity ? this.#threshold(found[RANK_BELOW] | 0, found[RANK_ABOVE] | 0) : Infinity;
     const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : Number(2 * found[LEFT_WEIGHT] <= this.#node.weight);
     return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold };
   }
 
-  #valueAt(side: number): number {
+  #threshold(below: number, above: number): number {
+    if (this.#bins && this.#isBinned) return this.#bins.threshold(this.#column, below, above, this.#kept);
     const { values, rows } = this.#set.ranked;
-    const rank = this.#space.found[side] | 0;
-    if (!this.#bins || !this.#isBinned) return values[this.#column * rows + rank];
-    return this.#bins.endOf(this.#column, rank, side === RANK_BELOW, this.#kept, this.#node);
+    return midpoint(values[this.#column * rows + below], values[this.#column * rows + above]);
   }
 }
 

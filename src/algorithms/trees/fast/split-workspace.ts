@@ -21,6 +21,8 @@ export const ADDED_ABOVE = 6;
 /** Of the ranks that were offered last, whether or not they won. Both are GAP if there are only gaps. */
 export const LOWEST = 7;
 export const HIGHEST = 8;
+/** How many different ranks they were, if they were bins. */
+export const OCCUPIED = 9;
 
 // These match the kernel.
 const MOMENTS = 3;
@@ -53,7 +55,7 @@ export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Ta
   const levels = mostLevels(ranked) - GAP;
   const binCount = ranked.binned?.bins.length ?? 0;
   const space = resident(splitsKernel, {
-    found: [Float64Array, HIGHEST + 1], // The kernel needs this to be first.
+    found: [Float64Array, OCCUPIED + 1], // The kernel needs this to be first.
     slotOfClass: [Int32Array, width],
     fewKeys: [Int32Array, FEW_KEYS],
     marks: [Int8Array, NARROW_RANKS],

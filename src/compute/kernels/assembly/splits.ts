@@ -1,6 +1,6 @@
 // What trees/fast/split-finder.ts asks of a node: sum it up, try a column, and part its rows. split-workspace.ts, beside
 // it, lays out the memory, and shared/cut-search.ts finds the thresholds.
-import { costsOf, HIGHEST, LOWEST, RANK_ABOVE } from "./shared/best-split";
+import { costsOf, HIGHEST, LOWEST, OCCUPIED, RANK_ABOVE } from "./shared/best-split";
 import { addRow, rowCount, width } from "./shared/cases";
 import { searchColumn } from "./shared/cut-search";
 import { clear, greatest, leastUnsigned, replace } from "./shared/ranks";
@@ -69,6 +69,7 @@ export function offerCuts(ranks: usize): bool {
   const high = inline.always(greatest(highs));
   store<f64>(LOWEST, low);
   store<f64>(HIGHEST, high);
+  store<f64>(OCCUPIED, 1);
   if (i32x4.bitmask(gaps) === 0) return low < high && searchColumn(ranks, low, high, GAP);
   if (high === GAP) return false;
   replace(ranks, end, GAP, high + 1);

@@ -18,6 +18,7 @@ export const ADDED_BELOW: usize = 40;
 export const ADDED_ABOVE: usize = 48;
 export const LOWEST: usize = 56;
 export const HIGHEST: usize = 64;
+export const OCCUPIED: usize = 72;
 
 export let criterion = 0;
 let logs: usize = 0;

@@ -8,13 +8,16 @@ import {
   accept,
   BEST_COST,
   costsOf,
+  criterion,
   GAP_BRANCH,
-  hasLimits, criterion, GINI,
+  GINI,
+  hasLimits,
+  OCCUPIED,
   RANK_ABOVE,
   RANK_BELOW,
   tolerance,
 } from "./best-split";
-import { addCase, addCaseAt, slotOf, CASE_BYTES, cases, isRegression, rowCount, totals, width } from "./cases";
+import { addCase, addCaseAt, CASE_BYTES, cases, isRegression, rowCount, slotOf, totals, width } from "./cases";
 import { errorOfMoments, giniOfSquares } from "./impurity";
 import { clear } from "./ranks";
 
@@ -99,7 +102,17 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
     }
     for (; at < end; at += 4) {
       const row = rows + at * (CASE_BYTES / 4);
-      inline.always(tally(hasMoments, row, inline.always(slotOf(hasMoments, row)), load<usize>(ranks + at), first, firstMark, bytes));
+      inline.always(
+        tally(
+          hasMoments,
+          row,
+          inline.always(slotOf(hasMoments, row)),
+          load<usize>(ranks + at),
+          first,
+          firstMark,
+          bytes,
+        ),
+      );
     }
     return;
   }
@@ -107,12 +120,22 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
   let listEnd = list;
   for (let at: usize = 0; at < end; at += 128) {
     let bits = ~(inline.always(equalBits(ranks + at, low)) | (inline.always(equalBits(ranks + at + 64, low)) << 16));
-    if (end - at < 128) bits &= (1 << <i32>((end - at) >> 2)) - 1;
+    if (end - at < 128) bits &= (1 << (<i32>((end - at) >> 2))) - 1;
     for (; bits !== 0; bits &= bits - 1, listEnd += 4) store<usize>(listEnd, at + ctz(bits) * 4);
   }
   for (let entry = list; entry < listEnd; entry += 4) {
     const row = rows + load<usize>(entry) * (CASE_BYTES / 4);
-    inline.always(tally(hasMoments, row, inline.always(slotOf(hasMoments, row)), load<usize>(ranks + load<usize>(entry)), first, firstMark, bytes));
+    inline.always(
+      tally(
+        hasMoments,
+        row,
+        inline.always(slotOf(hasMoments, row)),
+        load<usize>(ranks + load<usize>(entry)),
+        first,
+        firstMark,
+        bytes,
+      ),
+    );
     inline.always(addCase(hasMoments, row, tallies + SUMS));
   }
   for (let slot: usize = 0; slot < width; slot++) {
@@ -130,7 +153,15 @@ function equalBits(ranks: usize, low: i32): i32 {
   return i8x16.bitmask(i8x16.narrow_i16x8_s(first, second));
 }
 
-function tally(hasMoments: bool, row: usize, slot: usize, rank: usize, first: usize, firstMark: usize, bytes: usize): void {
+function tally(
+  hasMoments: bool,
+  row: usize,
+  slot: usize,
+  rank: usize,
+  first: usize,
+  firstMark: usize,
+  bytes: usize,
+): void {
   const own = first + rank * bytes;
   inline.always(addCaseAt(hasMoments, row, own + SUMS + slot));
   store<i32>(own, load<i32>(own, COUNT) + 1, COUNT);
@@ -141,13 +172,16 @@ function tally(hasMoments: bool, row: usize, slot: usize, rank: usize, first: us
 function listCuts(span: i32, bytes: usize): usize {
   const first = marks;
   let cut = cuts;
+  let count: u64 = 0;
   inline.always(clear(cut, cut + bytes));
   for (let rank = 0; rank <= span; rank += 64) {
     let bits: u64 = 0;
-    for (let part = 0; part < 64; part += 16) bits |= <u64>i8x16.bitmask(v128.load(first + rank + part)) << part;
+    for (let part = 0; part < 64; part += 16) bits |= (<u64>i8x16.bitmask(v128.load(first + rank + part))) << part;
     inline.always(clear(first + rank, first + rank + 64));
+    count += popcnt(bits);
     for (; bits !== 0; bits &= bits - 1) store<i32>((cut += bytes), rank + <i32>ctz(bits), RANK);
   }
+  store<f64>(OCCUPIED, <i32>count);
   return cut;
 }
 
@@ -190,8 +224,15 @@ function scoreCuts(kind: i32, last: usize, bytes: usize): f64 {
       const b = f64x2.abs(f64x2.sub(total1, f64x2.shuffle(pair, pair, 1, 1)));
       const c = f64x2.abs(f64x2.sub(total2, f64x2.shuffle(nextPair, nextPair, 0, 0)));
       if (kind === 1) sides = inline.always(errorOfMoments(a, b, c));
-      else if (kind === 2) sides = inline.always(giniOfSquares(f64x2.add(a, b), f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b))));
-      else sides = inline.always(giniOfSquares(f64x2.add(f64x2.add(a, b), c), f64x2.add(f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b)), f64x2.mul(c, c))));
+      else if (kind === 2)
+        sides = inline.always(giniOfSquares(f64x2.add(a, b), f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b))));
+      else
+        sides = inline.always(
+          giniOfSquares(
+            f64x2.add(f64x2.add(a, b), c),
+            f64x2.add(f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b)), f64x2.mul(c, c)),
+          ),
+        );
     }
     costs = f64x2.add(sides, f64x2.shuffle(sides, sides, 1, 0));
     v128.store64_lane(cut, costs, 0, COST);
@@ -202,5 +243,7 @@ function scoreCuts(kind: i32, last: usize, bytes: usize): f64 {
 /** What the rows between two cuts add to the best cost: the most that could be saved, if they could be parted. */
 function addedBetween(cut: usize, next: usize): f64 {
   if (load<i32>(next, COUNT) - load<i32>(cut, COUNT) < 2) return 0;
-  return load<f64>(BEST_COST) - f64x2.extract_lane(costsOf(cut + SUMS), 0) - f64x2.extract_lane(costsOf(next + SUMS), 1);
+  return (
+    load<f64>(BEST_COST) - f64x2.extract_lane(costsOf(cut + SUMS), 0) - f64x2.extract_lane(costsOf(next + SUMS), 1)
+  );
 }
