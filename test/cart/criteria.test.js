@@ -59,7 +59,7 @@ describe.each([2, 4])("with %i classes, the plain twin grows the kernel's tree",
 
 test.each([
   ["a tree", (criterion) => cart({ criterion })],
-  ["a forest", (criterion) => randomForest({ criterion, nEstimators: 4 })],
+  ["a forest", (criterion) => randomForest({ criterion, nEstimators: 4, maxBins: "exact" })],
   ["boosted trees", (criterion) => adaBoost({ estimator: cart({ criterion, maxDepth: 2 }), nEstimators: 6 })],
 ])("%s takes a function, whatever the threads, and opens without it", (_, make) => {
   const { X, y } = mixed(3);

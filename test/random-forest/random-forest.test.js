@@ -31,7 +31,13 @@ test("with nothing left to chance, is the one tree, mixed leaves and categories 
   const X = numbers.map(([a, b, c], row) => ({ a, b: row % 9 === 0 ? null : b, c: `k${Math.round(c * 2)}` }));
   const limits = { maxDepth: 4, minSamplesLeaf: 30 };
   const tree = cart(limits).fit(X, y);
-  const forest = randomForest({ ...limits, nEstimators: 3, bootstrap: false, maxFeatures: "all" }).fit(X, y);
+  const forest = randomForest({
+    ...limits,
+    nEstimators: 3,
+    bootstrap: false,
+    maxFeatures: "all",
+    maxBins: "exact",
+  }).fit(X, y);
   expectClose(loadModel(JSON.stringify(forest)).predictProba(X), tree.predictProba(X), 1e-12);
   expectClose(forest.featureImportances, tree.featureImportances, 1e-12);
   expect([forest.nEstimators, forest.nNodes]).toEqual([3, 3 * tree.nNodes]);

@@ -9,7 +9,7 @@ import type { Impurity } from "../trees/growth.js";
 /** Far beyond any gain, and short of filling the heap, which ends the process without an error. */
 const MAX_TREES = 1_000_000;
 
-const commonOptions = (defaultMaxFeatures: "all" | "sqrt") => ({
+const commonOptions = (defaultMaxFeatures: "all" | "sqrt", defaultMaxBins: "exact" | number) => ({
   nEstimators: option("The number of trees.", integer({ min: 1, max: MAX_TREES }), 100),
   ...growthOptions(defaultMaxFeatures),
   ccpAlpha: option("The price of a leaf, by which each tree is pruned.", real({ min: 0 }), 0),
@@ -18,13 +18,13 @@ const commonOptions = (defaultMaxFeatures: "all" | "sqrt") => ({
   maxBins: option(
     'The most ranges that a column is cut into, to find its split sooner; or "exact".',
     either(choice(["exact"]), integer({ min: 2, max: MAX_BINS })),
-    MAX_BINS,
+    defaultMaxBins,
   ),
   oobScore: option("Scores the forest on each row by the trees that never saw it.", flag(), false),
 });
 
 export const forestOptions = () => ({
-  ...commonOptions("sqrt"),
+  ...commonOptions("sqrt", MAX_BINS),
   criterion: classCriterion(),
   classWeight: option(
     '"balanced", "balanced_subsample" within each sample, or a weight for each class.',
@@ -32,7 +32,8 @@ export const forestOptions = () => ({
   ),
 });
 
-export const forestRegressorOptions = () => ({ ...commonOptions("all"), criterion: regressionCriterion() });
+/** Trees of numbers are mostly tiny nodes, where bins save no time and blur a smooth target a little. */
+export const forestRegressorOptions = () => ({ ...commonOptions("all", "exact"), criterion: regressionCriterion() });
 
 export type ForestSettings = Omit<Parsed<ReturnType<typeof forestOptions>>, "criterion"> & {
   readonly criterion: string | Impurity;

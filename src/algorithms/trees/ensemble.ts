@@ -1,21 +1,18 @@
 /** Many trees' answer: the weighted sum of their leaves' class shares or values. Trees are always added in order. */
-import { kept } from "../../compute/kernels/kept.js";
 import { COST } from "../../compute/threads/costs.js";
 import { rowTask, withTeam } from "../../compute/threads/team.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
+import { type TreeGroup, treeGroups } from "./fast/tree-groups.js";
 import { blockRows, Walker } from "./fast/walker.js";
-import { type WalkingTable, walkingTable } from "./fast/walking-table.js";
+import type { WalkingTable } from "./fast/walking-table.js";
 import { type Leaves, type PackedTrees, unpackTrees } from "./packed-trees.js";
-import { depthOf, type Names, type Routes } from "./tree.js";
+import type { Names, Routes } from "./tree.js";
 
 /** Which trees are left out for which rows: bit `row % 8` of byte `tree * ⌈rows / 8⌉ + row / 8`. */
 export type Abstentions = Uint8Array;
 
-interface Vote {
-  readonly leaves: Leaves;
+interface Vote extends Pick<TreeGroup, "firstTree" | "roots" | "leaves" | "depth"> {
   readonly weights: Float64Array;
-  /** Of the deepest tree. */
-  readonly depth: number;
   readonly outputs: number;
   readonly features: Matrix;
   readonly abstentions: Abstentions | undefined;
@@ -24,40 +21,53 @@ interface Vote {
 
 export class Ensemble {
   readonly roots: Int32Array;
-  readonly routes: Routes;
   /** The numbers in one row's answer. */
   readonly width: number;
-  readonly #trees: Pick<Vote, "leaves" | "weights" | "depth" | "outputs">;
-  readonly #walker: () => Walker;
+  readonly #groups: readonly TreeGroup[];
+  readonly #weights: Float64Array;
+  readonly #outputs: number;
+  readonly #unpack: () => Routes;
+  #routes: Routes | undefined;
 
   /** Without `weights`, each tree has 1. Trees of values may serve several `outputs`, which they take in turn. */
   constructor(trees: PackedTrees, names: Names, weights?: Float64Array, outputs = 1) {
-    const { roots, routes, leaves } = unpackTrees(trees, names);
-    const depth = roots.reduce((most, root, at) => Math.max(most, depthOf(routes, root, roots[at + 1])), 0);
-    this.roots = roots;
-    this.routes = routes;
-    this.width = leaves.classCount || outputs;
-    this.#trees = { leaves, depth, outputs, weights: weights ?? new Float64Array(roots.length).fill(1) };
-    this.#walker = kept(
-      routes.kinds.length,
-      (allocate) => new Walker(walkingTable(routes, roots), names.schema.width, allocate),
+    const groups = treeGroups(trees, names);
+    this.roots = new Int32Array(
+      groups.flatMap(({ roots, firstNode }) => Array.from(roots, (root) => firstNode + root)),
     );
+    this.width = groups[0].leaves.classCount || outputs;
+    this.#groups = groups;
+    this.#weights = weights ?? new Float64Array(this.roots.length).fill(1);
+    this.#outputs = outputs;
+    this.#unpack = () => groups[0].routes ?? unpackTrees(trees, names).routes;
+  }
+
+  /** For following one row. Predictions do without them. */
+  get routes(): Routes {
+    this.#routes ??= this.#unpack();
+    return this.#routes;
   }
 
   /** The sum of the trees' answers for each row. */
   totals({ rows, cols, data }: Matrix, abstentions?: Abstentions): Matrix {
+    const totals = matrix(rows, this.width);
     const chunkRows = blockRows(cols);
-    const { weights, depth } = this.#trees;
-    const workMs = rows * weights.length * Math.min(depth * COST.walkStep, COST.walk);
-    const worthSharing = rows > chunkRows && workMs > 2 * this.routes.kinds.length * COST.sharedNode;
-    return withTeam(worthSharing ? workMs : 0, (team) => {
-      const totals = team.allocate(Float64Array, rows * this.width);
-      const vote = { ...this.#trees, features: { rows, cols, data }, abstentions, totals };
-      const walker = this.#walker();
-      if (team.threads > 1) team.byRows(votingTask, { vote, table: walker.table }, { rows, chunkRows })();
-      else for (let row = 0; row < rows; row += chunkRows) addVotes(walker, vote, row, Math.min(row + chunkRows, rows));
-      return matrix(rows, this.width, team.keep(totals));
-    });
+    for (const group of this.#groups) {
+      const vote = this.#voteOf(group, { rows, cols, data }, totals.data, abstentions);
+      const workMs = rows * group.roots.length * Math.min(group.depth * COST.walkStep, COST.walk);
+      const worthSharing = rows > chunkRows && workMs > 2 * group.leaves.answers.length * COST.sharedNode;
+      withTeam(worthSharing ? workMs : 0, (team) => {
+        const walker = group.walker();
+        if (team.threads === 1) {
+          for (let row = 0; row < rows; row += chunkRows) addVotes(walker, vote, row, Math.min(row + chunkRows, rows));
+          return;
+        }
+        const shared = team.share(vote);
+        team.byRows(votingTask, { vote: shared, table: walker.table }, { rows, chunkRows })();
+        totals.data.set(shared.totals);
+      });
+    }
+    return totals;
   }
 
   /** The mean of the trees' answers for each row. */
@@ -71,20 +81,40 @@ export class Ensemble {
   *stages(features: Matrix): Generator<Matrix> {
     const { rows, cols } = features;
     const totals = matrix(rows, this.width);
-    const vote = { ...this.#trees, features, abstentions: undefined, totals: totals.data };
-    for (let tree = 0; tree < this.roots.length; tree += vote.outputs) {
-      for (let row = 0; row < rows; row += blockRows(cols)) {
-        addVotes(this.#walker(), vote, row, Math.min(row + blockRows(cols), rows), tree, tree + vote.outputs);
+    for (const group of this.#groups) {
+      const vote = this.#voteOf(group, features, totals.data);
+      for (let tree = 0; tree < group.roots.length; ) {
+        const end = Math.min(tree + vote.outputs - ((group.firstTree + tree) % vote.outputs), group.roots.length);
+        for (let row = 0; row < rows; row += blockRows(cols)) {
+          addVotes(group.walker(), vote, row, Math.min(row + blockRows(cols), rows), tree, end);
+        }
+        tree = end;
+        if ((group.firstTree + end) % vote.outputs === 0) yield totals;
       }
-      yield totals;
     }
   }
 
   /** The class shares or the value at one leaf. */
   answerAt(leaf: number): Float64Array {
-    const answer = new Float64Array(this.#trees.leaves.classCount || 1);
-    addAnswer(this.#trees.leaves, leaf, 1, answer, 0);
+    const { leaves, firstNode } = this.#groups.findLast((group) => group.firstNode <= leaf) as TreeGroup;
+    const answer = new Float64Array(leaves.classCount || 1);
+    addAnswer(leaves, leaf - firstNode, 1, answer, 0);
     return answer;
+  }
+
+  #voteOf(group: TreeGroup, features: Matrix, totals: Float64Array, abstentions?: Abstentions): Vote {
+    const { firstTree, roots, leaves, depth } = group;
+    return {
+      firstTree,
+      roots,
+      leaves,
+      depth,
+      weights: this.#weights,
+      outputs: this.#outputs,
+      features,
+      abstentions,
+      totals,
+    };
   }
 }
 
@@ -93,9 +123,9 @@ export const votingTask = /* @__PURE__ */ rowTask("trees/vote", (input: { vote: 
   return (start, end) => addVotes(walker, input.vote, start, end);
 });
 
-/** A few rows walk many trees at once, and a full block walks one tree at a time. */
-function addVotes(walker: Walker, vote: Vote, start: number, end: number, from = 0, to = vote.weights.length): void {
-  const { leaves, weights, depth, outputs, features, abstentions, totals } = vote;
+/** A few rows walk many trees at once, and a full block walks one tree at a time. `from` and `to` count in the group. */
+function addVotes(walker: Walker, vote: Vote, start: number, end: number, from = 0, to = vote.roots.length): void {
+  const { firstTree, leaves, weights, depth, outputs, features, abstentions, totals } = vote;
   const width = leaves.classCount || outputs;
   const bytesPerTree = Math.ceil(features.rows / 8);
   // Boosted trees, and most full-grown ones, have one class in each leaf, which needs no test in the loop.
@@ -105,7 +135,7 @@ function addVotes(walker: Walker, vote: Vote, start: number, end: number, from =
   for (let first = from; first < to; first += walker.treesAtOnce) {
     const last = Math.min(first + walker.treesAtOnce, to);
     const stops = walker.walk(first, last, depth);
-    for (let tree = first, walk = 0; tree < last; tree++) {
+    for (let tree = firstTree + first, walk = 0; tree < firstTree + last; tree++) {
       const weight = weights[tree];
       const output = tree % outputs;
       if (areWholeVotes) {

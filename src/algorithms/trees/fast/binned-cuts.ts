@@ -4,8 +4,7 @@
  * patch of a map, the column is searched again by rank.
  */
 
-import type { BinnedRanks } from "./binned-ranks.js";
-import { BIN_SLOTS, midpoint } from "./bins.js";
+import { BIN_SLOTS, type BinnedRanks, midpoint } from "./bins.js";
 import type { NodeSums } from "./node-sums.js";
 import { GAP, type RankedColumns } from "./ranked-columns.js";
 import {

@@ -2,19 +2,8 @@
 import { type Task, Team } from "../../../compute/threads/team.js";
 import type { Frame } from "../../../data/frame.js";
 import { indices } from "../../../data/vector.js";
-import { BIN_SLOTS, binStarts, MAX_BINS } from "./bins.js";
+import { BIN_SLOTS, type BinnedRanks, binStarts, MAX_BINS } from "./bins.js";
 import { GAP, type RankedColumns, type RankedTable, rankColumns } from "./ranked-columns.js";
-
-export interface BinnedRanks {
-  /** Each cell's bin, less GAP, at `column * rows + row`. */
-  readonly bins: Uint8Array;
-  /** By column, its number of bins: 0 for a category with too many levels. */
-  readonly sizes: Int32Array;
-  /** At `column * BIN_SLOTS + bin`: the bin's first rank, and after the last bin the column's size. */
-  readonly starts: Int32Array;
-  /** At twice that: its least and greatest values. */
-  readonly ends: Float64Array;
-}
 
 /** With a team, the columns are binned on its threads, and last only as long as it does. */
 export function binnedTable(frame: Frame, maxBins: number, team = new Team()): RankedTable {

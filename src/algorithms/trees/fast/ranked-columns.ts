@@ -8,7 +8,7 @@ import { type Task, Team } from "../../../compute/threads/team.js";
 import type { TypedArray } from "../../../compute/typed-array.js";
 import type { Frame } from "../../../data/frame.js";
 import { columnsOf } from "../../../data/schema.js";
-import type { BinnedRanks } from "./binned-ranks.js";
+import type { BinnedRanks } from "./bins.js";
 
 export const GAP = -1;
 

@@ -33,6 +33,12 @@ const RANK = 4;
 const COST = 8;
 const SUMS = 16;
 
+// The commonest sums are scored in registers.
+const ANY_SUMS = 0;
+const MOMENTS = 1;
+const GINI_OF_TWO = 2;
+const GINI_OF_THREE = 3;
+
 /** These two are all zeros between searches. `marks` has a byte for each tally. */
 let tallies: usize = 0;
 let marks: usize = 0;
@@ -54,10 +60,10 @@ export function searchNarrow(ranks: usize, low: i32, high: i32, gapBranch: i32):
   else inline.always(deal(false, ranks, low, bytes));
   const last = inline.always(listCuts(high - low, bytes));
   let least: f64;
-  if (isRegression) least = inline.always(scoreCuts(1, last, 48));
-  else if (criterion !== GINI || width > 3) least = inline.always(scoreCuts(0, last, bytes));
-  else if (width === 2) least = inline.always(scoreCuts(2, last, 32));
-  else least = inline.always(scoreCuts(3, last, 48));
+  if (isRegression) least = inline.always(scoreCuts(MOMENTS, last, SUMS + 32));
+  else if (criterion !== GINI || width > 3) least = inline.always(scoreCuts(ANY_SUMS, last, bytes));
+  else if (width === 2) least = inline.always(scoreCuts(GINI_OF_TWO, last, SUMS + 16));
+  else least = inline.always(scoreCuts(GINI_OF_THREE, last, SUMS + 32));
   if (!(least < load<f64>(BEST_COST) - tolerance)) return false;
 
   let best: usize = 0;
@@ -82,7 +88,7 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
   const firstMark = marks - low;
   const rows = cases;
   const end = <usize>rowCount * 4;
-  if (rowCount < MIN_ROWS_TO_SKIP || popcnt(inline.always(equalBits(ranks, low))) < CROWDED) {
+  if (rowCount < MIN_ROWS_TO_SKIP || popcnt(<i64>inline.always(equalBits(ranks, low))) < CROWDED) {
     let at: usize = 0;
     // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
     for (; at + 16 <= end; at += 16) {
@@ -179,7 +185,7 @@ function listCuts(span: i32, bytes: usize): usize {
     for (let part = 0; part < 64; part += 16) bits |= (<u64>i8x16.bitmask(v128.load(first + rank + part))) << part;
     inline.always(clear(first + rank, first + rank + 64));
     count += popcnt(bits);
-    for (; bits !== 0; bits &= bits - 1) store<i32>((cut += bytes), rank + <i32>ctz(bits), RANK);
+    for (; bits !== 0; bits &= bits - 1, cut += bytes) store<i32>(cut + bytes, rank + <i32>ctz(bits), RANK);
   }
   store<f64>(OCCUPIED, <i32>count);
   return cut;
@@ -188,56 +194,51 @@ function listCuts(span: i32, bytes: usize): usize {
 /** Empties the tallies into the cuts. Returns the least cost of all but the last. */
 function scoreCuts(kind: i32, last: usize, bytes: usize): f64 {
   const first = tallies;
+  const all = totals;
   const zeros = f64x2.splat(0);
   let leftRows = 0;
   let pair = zeros;
-  let nextPair = zeros;
-  let costs = f64x2.splat(Infinity);
-  let least = costs;
+  let third = zeros;
+  let cost = f64x2.splat(Infinity);
+  let least = cost;
   let next = first + load<usize>(cuts + bytes, RANK) * bytes;
-  const total0 = v128.load(totals);
-  const total1 = v128.load(totals, 16);
-  const total2 = v128.load(totals, 32);
   for (let cut = cuts + bytes; cut <= last; cut += bytes) {
     const own = next;
     next = first + load<usize>(cut + bytes, RANK) * bytes;
     leftRows += load<i32>(own, COUNT);
-    pair = f64x2.add(pair, v128.load(own, SUMS));
-    if (kind !== 2) nextPair = f64x2.add(nextPair, v128.load(own, SUMS + 16));
     store<i32>(own, 0, COUNT);
-    v128.store(own, zeros, SUMS);
     store<i32>(cut, leftRows, COUNT);
-    v128.store(cut, pair, SUMS);
-    if (kind !== 0 && kind !== 2) {
-      v128.store(own, zeros, SUMS + 16);
-      v128.store(cut, nextPair, SUMS + 16);
+    pair = inline.always(moveSums(own + SUMS, pair, cut + SUMS));
+    if (kind === MOMENTS || kind === GINI_OF_THREE)
+      third = inline.always(moveSums(own + SUMS + 16, third, cut + SUMS + 16));
+    for (let at: usize = SUMS + 16; kind === ANY_SUMS && at < bytes; at += 16) {
+      inline.always(moveSums(own + at, v128.load(cut + at - bytes), cut + at));
     }
-    for (let at: usize = SUMS + 16; kind === 0 && at < bytes; at += 16) {
-      v128.store(cut + at, f64x2.add(v128.load(cut + at - bytes), v128.load(own + at)));
-      v128.store(own + at, zeros);
-    }
-    least = f64x2.pmin(least, costs);
-    let sides = zeros;
-    if (kind === 0) sides = inline.always(costsOf(cut + SUMS));
-    else {
-      const a = f64x2.abs(f64x2.sub(total0, f64x2.shuffle(pair, pair, 0, 0)));
-      const b = f64x2.abs(f64x2.sub(total1, f64x2.shuffle(pair, pair, 1, 1)));
-      const c = f64x2.abs(f64x2.sub(total2, f64x2.shuffle(nextPair, nextPair, 0, 0)));
-      if (kind === 1) sides = inline.always(errorOfMoments(a, b, c));
-      else if (kind === 2)
-        sides = inline.always(giniOfSquares(f64x2.add(a, b), f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b))));
-      else
-        sides = inline.always(
-          giniOfSquares(
-            f64x2.add(f64x2.add(a, b), c),
-            f64x2.add(f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b)), f64x2.mul(c, c)),
-          ),
-        );
-    }
-    costs = f64x2.add(sides, f64x2.shuffle(sides, sides, 1, 0));
-    v128.store64_lane(cut, costs, 0, COST);
+    least = f64x2.pmin(least, cost);
+    const sides =
+      kind === ANY_SUMS ? inline.always(costsOf(cut + SUMS)) : inline.always(costsOfFew(kind, pair, third, all));
+    cost = f64x2.add(sides, f64x2.shuffle(sides, sides, 1, 0));
+    v128.store64_lane(cut, cost, 0, COST);
   }
   return f64x2.extract_lane(least, 0);
+}
+
+/** Takes two of a tally's sums, and gives the cut these and those before. */
+function moveSums(from: usize, before: v128, to: usize): v128 {
+  const sums = f64x2.add(before, v128.load(from));
+  v128.store(from, f64x2.splat(0));
+  v128.store(to, sums);
+  return sums;
+}
+
+function costsOfFew(kind: i32, pair: v128, third: v128, all: usize): v128 {
+  const a = f64x2.abs(f64x2.sub(v128.load(all), f64x2.shuffle(pair, pair, 0, 0)));
+  const b = f64x2.abs(f64x2.sub(v128.load(all, 16), f64x2.shuffle(pair, pair, 1, 1)));
+  const squares = f64x2.add(f64x2.mul(a, a), f64x2.mul(b, b));
+  if (kind === GINI_OF_TWO) return inline.always(giniOfSquares(f64x2.add(a, b), squares));
+  const c = f64x2.abs(f64x2.sub(v128.load(all, 32), f64x2.shuffle(third, third, 0, 0)));
+  if (kind === MOMENTS) return inline.always(errorOfMoments(a, b, c));
+  return inline.always(giniOfSquares(f64x2.add(f64x2.add(a, b), c), f64x2.add(squares, f64x2.mul(c, c))));
 }
 
 /** What the rows between two cuts add to the best cost: the most that could be saved, if they could be parted. */
