@@ -64,7 +64,14 @@ export default [
   }),
   headline({
     name: "random-forest/letter",
-    input: "letter recognition: 16,000 x 16, 26 classes, 50 trees, out-of-bag score",
+    input: "letter recognition: 16,000 x 16, 26 classes, 50 trees",
+    factory: randomForest,
+    options: { nEstimators: 50 },
+    ...fileProblem("letter-recognition.data", { target: 0 }),
+  }),
+  headline({
+    name: "random-forest/out-of-bag",
+    input: "letter recognition, 50 trees, with the out-of-bag score",
     factory: randomForest,
     options: { nEstimators: 50, oobScore: true },
     ...fileProblem("letter-recognition.data", { target: 0 }),

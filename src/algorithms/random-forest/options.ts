@@ -32,7 +32,7 @@ export const forestOptions = () => ({
   ),
 });
 
-/** Trees of numbers are mostly tiny nodes, where bins save no time and blur a smooth target a little. */
+/** Trees of numbers are mostly tiny nodes, where bins save little time and lose a little accuracy. */
 export const forestRegressorOptions = () => ({ ...commonOptions("all", "exact"), criterion: regressionCriterion() });
 
 export type ForestSettings = Omit<Parsed<ReturnType<typeof forestOptions>>, "criterion"> & {

@@ -47,9 +47,10 @@ export function packTree(tree: Tree, answer: "value" | "shares" | "vote"): Packe
   const { kinds, columns, gapBranches, values } = tree;
   const width = valueWidth(tree);
   const nodes = new Uint32Array(kinds.length);
-  const [thresholds, leafClasses, leafValues]: number[][] = [[], [], []];
+  const [thresholds, leafClasses, leafValues, leafWeights]: number[][] = [[], [], [], []];
   for (let node = 0; node < kinds.length; node++) {
     if (kinds[node] === THRESHOLD) thresholds.push(tree.thresholds[node]);
+    if (kinds[node] === LEAF) leafWeights.push(tree.weights[node]);
     if (kinds[node] !== LEAF) nodes[node] = 1 + 2 * columns[node] + gapBranches[node];
     else if (answer === "vote") leafClasses.push(1, argMax(values, node * width, (node + 1) * width));
     else if (answer === "shares") packShares(values, node * width, width, leafClasses, leafValues);
@@ -61,7 +62,7 @@ export function packTree(tree: Tree, answer: "value" | "shares" | "vote"): Packe
     subsets: narrow(tree.subsets),
     leafClasses: narrow(leafClasses),
     leafValues: new Float64Array(leafValues),
-    leafWeights: packWeights(tree.weights.filter((_, node) => kinds[node] === LEAF)),
+    leafWeights: packWeights(new Float64Array(leafWeights)),
   };
 }
 

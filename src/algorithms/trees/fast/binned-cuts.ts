@@ -20,12 +20,10 @@ import {
   type SplitWorkspace,
 } from "./split-workspace.js";
 
-/** Rows in so few bins are searched by rank at once. Later, their column would lose every tie, though it is the telling one. */
+/** Rows in so few bins are searched by rank at once. If that came last, their column would lose every tie. */
 const FEW_BINS = 4;
 /** The best column is searched again if a bin beside its cut holds this share of the impurity that is left. */
 const SHARE_OF_REST = 1 / 16;
-/** A bin's end stands for its rows if it is at most this wide beside the space to the next bin, which saves reading them. */
-const NARROW_SHARE = 1;
 
 export class BinnedCuts {
   readonly #ranked: RankedColumns;
@@ -84,7 +82,8 @@ export class BinnedCuts {
     const { ends } = this.#binned;
     const lower = 2 * (column * BIN_SLOTS + below);
     const upper = 2 * (column * BIN_SLOTS + above);
-    const narrow = NARROW_SHARE * (ends[upper] - ends[lower + 1]);
+    // A bin's end stands for its rows, which saves reading them, unless it is wider than the space between the two.
+    const narrow = ends[upper] - ends[lower + 1];
     const low = ends[lower + 1] - ends[lower] <= narrow ? ends[lower + 1] : this.#outermost(column, below, true, bins);
     const high = ends[upper + 1] - ends[upper] <= narrow ? ends[upper] : this.#outermost(column, above, false, bins);
     return midpoint(low, high);

@@ -93,32 +93,23 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
     // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
     for (; at + 16 <= end; at += 16) {
       const row = rows + at * (CASE_BYTES / 4);
-      const rank0 = load<usize>(ranks + at, 0);
+      const rank0 = load<usize>(ranks + at);
       const rank1 = load<usize>(ranks + at, 4);
       const rank2 = load<usize>(ranks + at, 8);
       const rank3 = load<usize>(ranks + at, 12);
-      const slot0 = inline.always(slotOf(hasMoments, row + 0 * CASE_BYTES));
-      const slot1 = inline.always(slotOf(hasMoments, row + 1 * CASE_BYTES));
+      const slot0 = inline.always(slotOf(hasMoments, row));
+      const slot1 = inline.always(slotOf(hasMoments, row + CASE_BYTES));
       const slot2 = inline.always(slotOf(hasMoments, row + 2 * CASE_BYTES));
       const slot3 = inline.always(slotOf(hasMoments, row + 3 * CASE_BYTES));
-      inline.always(tally(hasMoments, row + 0 * CASE_BYTES, slot0, rank0, first, firstMark, bytes));
-      inline.always(tally(hasMoments, row + 1 * CASE_BYTES, slot1, rank1, first, firstMark, bytes));
+      inline.always(tally(hasMoments, row, slot0, rank0, first, firstMark, bytes));
+      inline.always(tally(hasMoments, row + CASE_BYTES, slot1, rank1, first, firstMark, bytes));
       inline.always(tally(hasMoments, row + 2 * CASE_BYTES, slot2, rank2, first, firstMark, bytes));
       inline.always(tally(hasMoments, row + 3 * CASE_BYTES, slot3, rank3, first, firstMark, bytes));
     }
     for (; at < end; at += 4) {
       const row = rows + at * (CASE_BYTES / 4);
-      inline.always(
-        tally(
-          hasMoments,
-          row,
-          inline.always(slotOf(hasMoments, row)),
-          load<usize>(ranks + at),
-          first,
-          firstMark,
-          bytes,
-        ),
-      );
+      const slot = inline.always(slotOf(hasMoments, row));
+      inline.always(tally(hasMoments, row, slot, load<usize>(ranks + at), first, firstMark, bytes));
     }
     return;
   }
@@ -131,17 +122,8 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
   }
   for (let entry = list; entry < listEnd; entry += 4) {
     const row = rows + load<usize>(entry) * (CASE_BYTES / 4);
-    inline.always(
-      tally(
-        hasMoments,
-        row,
-        inline.always(slotOf(hasMoments, row)),
-        load<usize>(ranks + load<usize>(entry)),
-        first,
-        firstMark,
-        bytes,
-      ),
-    );
+    const slot = inline.always(slotOf(hasMoments, row));
+    inline.always(tally(hasMoments, row, slot, load<usize>(ranks + load<usize>(entry)), first, firstMark, bytes));
     inline.always(addCase(hasMoments, row, tallies + SUMS));
   }
   for (let slot: usize = 0; slot < width; slot++) {
