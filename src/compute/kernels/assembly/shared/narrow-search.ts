@@ -88,7 +88,7 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
   const firstMark = marks - low;
   const rows = cases;
   const end = <usize>rowCount * 4;
-  if (rowCount < MIN_ROWS_TO_SKIP || popcnt(<i64>inline.always(equalBits(ranks, low))) < CROWDED) {
+  if (rowCount < MIN_ROWS_TO_SKIP || <i32>popcnt(<i64>inline.always(equalBits(ranks, low))) < CROWDED) {
     let at: usize = 0;
     // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
     for (; at + 16 <= end; at += 16) {
