@@ -1,28 +1,60 @@
 /** Rules, itemsets and recommendations as tables and charts. */
-import type { Itemset, Recommendation, Rule } from "../algorithms/itemsets/model.js";
+import { type Itemset, type Recommendation, RULES_KIND, type Rule } from "../algorithms/itemsets/model.js";
+import { largest } from "../compute/largest.js";
+import type { Name } from "../compute/numbering.js";
 import { buildColumn } from "../data/column.js";
 import { counted, figureText } from "../data/figures.js";
 import { Table } from "../data/table.js";
 import type { Block } from "../report/document.js";
 import type { HitRate } from "../workflow/auto/hit-rate.js";
 
-export function rulesBlock(rules: readonly Rule<string>[], order: string): Block {
-  const rows = rules.map(({ antecedent, consequent, support, confidence, lift }) => [
-    antecedent.join(", "),
-    consequent.join(", "),
-    support,
-    confidence,
-    lift,
-  ]);
-  return { type: "table", title: `Rules by ${order}`, columns: ["if", "then", "support", "confidence", "lift"], rows };
+export function rulesBlock(rules: readonly Rule[], top: number, order: string, all = rules.length): Block {
+  const rows = rules
+    .slice(0, top)
+    .map(({ antecedent, consequent, support, confidence, lift }) => [
+      antecedent.join(", "),
+      consequent.join(", "),
+      support,
+      confidence,
+      lift,
+    ]);
+  const columns = ["if", "then", "support", "confidence", "lift"];
+  const whole = { rows: all, columns: columns.length, noun: "rules" };
+  return { type: "table", title: `Rules by ${order}`, columns, rows, whole };
 }
 
-export function itemsetsBlock(frequent: readonly Itemset<string>[]): Block {
+export function itemsIn(rules: readonly Rule[]): Set<Name> {
+  const items = new Set<Name>();
+  for (const { antecedent, consequent } of rules) for (const item of [...antecedent, ...consequent]) items.add(item);
+  return items;
+}
+
+const MOST_RULES_SHOWN = 20;
+
+/** What `explain` shows of saved rules. */
+export function savedRulesOutput(rules: readonly Rule[]): { json: object; blocks: Block[] } {
+  const items = itemsIn(rules);
+  const lifts = Float64Array.from(rules, ({ lift }) => lift);
+  const best = largest(lifts, MOST_RULES_SHOWN).map((at) => rules[at]);
+  const text = `${counted(rules.length, "rule")} about ${counted(items.size, "item")}. To use them: orebody recommend RULES --basket ITEM`;
+  return {
+    json: { kind: RULES_KIND, ruleCount: rules.length, itemCount: items.size, rules: best },
+    blocks: [{ type: "text", text }, ...(best.length > 0 ? [rulesBlock(best, best.length, "lift", rules.length)] : [])],
+  };
+}
+
+export function itemsetsBlock(frequent: readonly Itemset<string>[], all: number): Block {
   const rows = frequent.map(({ items, count, support }) => [items.join(", "), count, support]);
-  return { type: "table", title: "The most frequent itemsets", columns: ["items", "count", "support"], rows };
+  return {
+    type: "table",
+    title: "The most frequent itemsets",
+    columns: ["items", "count", "support"],
+    rows,
+    whole: { rows: all, columns: 3, noun: "itemsets" },
+  };
 }
 
-export function ruleCharts(found: readonly Rule<string>[], frequent: readonly Itemset<string>[]): Block[] {
+export function ruleCharts(found: readonly Rule<string>[], frequent: readonly Itemset<string>[], all: number): Block[] {
   const [x, y, values] = (["support", "confidence", "lift"] as const).map((measure) =>
     found.map((rule) => rule[measure]),
   );
@@ -31,6 +63,7 @@ export function ruleCharts(found: readonly Rule<string>[], frequent: readonly It
     valueLabel: "support",
     labels: frequent.map(({ items }) => items.join(", ")),
     values: frequent.map(({ support }) => support),
+    whole: { all, noun: "itemsets" },
   } as const;
   const scatter = {
     kind: "scatter",
@@ -39,9 +72,10 @@ export function ruleCharts(found: readonly Rule<string>[], frequent: readonly It
     x,
     y,
     shades: { label: "lift", values },
+    whole: { noun: "rules" },
   } as const;
   return [
-    { type: "chart", title: "All the rules", chart: scatter },
+    ...(found.length > 0 ? [{ type: "chart", title: "The rules", chart: scatter } as const] : []),
     { type: "chart", title: "The most frequent itemsets", chart: bars },
   ];
 }

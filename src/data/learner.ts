@@ -6,7 +6,7 @@ import type { Schema } from "./schema.js";
 import type { SparseMatrix } from "./sparse.js";
 import type { Explanation, Predictor, Step } from "./working.js";
 
-export type LearnerTask = "classification" | "regression" | "clustering" | "transform";
+export type LearnerTask = "classification" | "regression" | "clustering" | "detection" | "transform";
 
 /** What a learner can take. Its input is checked against this, and `autoPipeline` supplies the rest. */
 export interface Traits {
@@ -23,7 +23,7 @@ export interface Traits {
   readonly scales?: boolean;
   /** It learns only which columns and categories there are, so one batch can fit it. */
   readonly needsOnlyColumns?: boolean;
-  /** It cross-validates inside its fit, so it takes `groups` and `timeOrdered`. */
+  /** It holds rows out inside its fit, so it takes `groups` and `timeOrdered`. */
   readonly innerFolds?: boolean;
   /** The name of an option that was given in the columns' own units, which scaling them would falsify. */
   readonly inOwnUnits?: string;
@@ -76,6 +76,7 @@ interface Fit<M> {
   classification: <L extends Label>(X: Features, y: Labels<L>, options?: FitOptions) => Labelled<M, L>;
   regression: <Y extends Labels>(X: Features, y: Y & Quantities<Y>, options?: FitOptions) => M;
   clustering: (X: Features, y?: Labels, options?: FitOptions) => M;
+  detection: (X: Features, y?: Labels, options?: FitOptions) => M;
   transform: (X: Features, y?: Labels, options?: FitOptions) => M;
 }
 

@@ -1,7 +1,9 @@
 import { TreeModel } from "../../algorithms/trees/model.js";
+import { isDetector, verdictText } from "../../data/detector.js";
 import { DataError } from "../../data/errors.js";
 import { counted, figureText } from "../../data/figures.js";
 import { takeRows } from "../../data/frame.js";
+import { listText } from "../../data/part.js";
 import { columnsOf } from "../../data/schema.js";
 import type { Explanation } from "../../data/working.js";
 import { LIMITS } from "../../io/limits.js";
@@ -23,6 +25,7 @@ import {
 import { type ModelFile, readModelFile } from "../model-file.js";
 import { readNewRows } from "../new-rows.js";
 import { hasReasons, Reasons } from "../reasons.js";
+import { savedRulesOutput } from "../rule-blocks.js";
 import type { Session } from "../session.js";
 
 interface ExplainFlags extends TableFlags, TreeFlags {
@@ -32,6 +35,7 @@ interface ExplainFlags extends TableFlags, TreeFlags {
 
 const DEFAULT_ROWS = [1, 2, 3, 4, 5];
 const MOST_INPUTS_SHOWN = 60;
+const MOST_LEVELS_SHOWN = 12;
 
 export const explain: CommandSpec<ExplainFlags> = {
   usage: "explain <model> [file]",
@@ -52,6 +56,8 @@ export const explain: CommandSpec<ExplainFlags> = {
     const final = finalOf(model);
     checkTreeFlags(flags, final instanceof TreeModel);
     await writeTree(model, flags, session);
+    if (Array.isArray(model) && file === undefined)
+      return session.finish({ title: modelPath, ...savedRulesOutput(model) });
     const extras = () => modelCharts(model);
     if (file === undefined) {
       // Sparse rows may have millions of unnamed columns.
@@ -79,14 +85,15 @@ export const explain: CommandSpec<ExplainFlags> = {
       session.note(`Values and distances are those of the scaled columns${apart}.`);
     }
     const target = saved.trainedOn?.target;
+    const wordFor = isDetector(model) ? verdictText : figureText;
     const blocks = explanations.flatMap(({ row, prediction, steps, contributions }): Block[] => [
-      { type: "steps", title: `Row ${row}: ${figureText(prediction)}`, steps },
+      { type: "steps", title: `Row ${row}: ${wordFor(prediction)}`, steps },
       ...(contributions ? rowReasonBlocks(row, contributions, target) : []),
     ]);
     if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));
     const json = { explanations, meanContributions };
     // Each row's table sits beside its chart in a report, so the model's own charts come last.
-    if (session.flags.report !== undefined) blocks.push(...extras());
+    if (session.flags.report !== undefined) blocks.push(...session.optional("the model's charts", extras));
     await session.finish({ title: `Why ${modelPath} predicts what it does`, json, blocks });
   },
 };
@@ -131,9 +138,11 @@ async function explainRows(file: string, saved: ModelFile, flags: ExplainFlags, 
 
 function inputBlocks({ model, trainedOn }: ModelFile): Block[] {
   if (!model.schema?.named) return [];
-  const rows = columnsOf(model.schema)
+  const columns = columnsOf(model.schema);
+  const whole = { rows: columns.length, columns: 3, noun: "columns" };
+  const rows = columns
     .slice(0, MOST_INPUTS_SHOWN)
-    .map(({ name, type, levels = [] }) => [name, type, levels.join(", ")]);
+    .map(({ name, type, levels = [] }) => [name, type, listText(levels, MOST_LEVELS_SHOWN, "categories", String)]);
   const title = trainedOn?.target === undefined ? "It takes" : `It predicts ${trainedOn.target} from`;
-  return [{ type: "table", title, columns: ["column", "type", "categories"], rows }];
+  return [{ type: "table", title, columns: ["column", "type", "categories"], rows, whole }];
 }

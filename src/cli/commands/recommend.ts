@@ -1,14 +1,15 @@
 import { RULES_KIND, type Rule } from "../../algorithms/itemsets/model.js";
 import { recommend as recommendFor } from "../../algorithms/itemsets/recommend.js";
-import { inOtherType, type Name } from "../../compute/numbering.js";
+import { inOtherType } from "../../compute/numbering.js";
 import { ModelFileError, OptionError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
+import { partsText } from "../../data/part.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import { readModel } from "../../io/model-files.js";
 import { type BasketFlags, basketFlags, readBasketFile } from "../basket-file.js";
 import type { CommandSpec } from "../command.js";
 import { countFlag, csvFlag, listFlag, type OutputFlags, outputFlags } from "../flags.js";
-import { recommendationsBlock, recommendationsTables } from "../rule-blocks.js";
+import { itemsIn, recommendationsBlock, recommendationsTables } from "../rule-blocks.js";
 
 interface RecommendFlags extends BasketFlags, OutputFlags {
   readonly basket?: string[];
@@ -45,7 +46,8 @@ export const recommend: CommandSpec<RecommendFlags> = {
     await session.save(flags.out, "the recommendations", () => toCsvBatches(recommendationsTables(served)));
 
     const shown = served.slice(0, MOST_BASKETS_SHOWN);
-    const cut = shown.length < served.length ? `; here are the first ${shown.length}, and --out writes them all` : "";
+    const part = partsText({ shown: shown.length, all: served.length, noun: "baskets" });
+    const cut = part ? `; here are ${part}, and --out writes them all` : "";
     const text = `Recommendations for ${served.length.toLocaleString("en")} of ${counted(baskets.length, "basket")}, from ${counted(rules.length, "rule")}${cut}`;
     await session.finish({
       title: `Recommendations from ${rulesPath}`,
@@ -64,7 +66,6 @@ async function readRules(path: string): Promise<readonly Rule[]> {
 
 /** A misspelt item, or a misread file, would look like a basket that needs nothing. */
 function unknownItems(rules: readonly Rule[], baskets: readonly string[][]): string[] {
-  const known = new Set<Name>();
-  for (const { antecedent, consequent } of rules) for (const item of [...antecedent, ...consequent]) known.add(item);
+  const known = itemsIn(rules);
   return [...new Set(baskets.flat())].filter((item) => !known.has(item) && !known.has(inOtherType(item)));
 }

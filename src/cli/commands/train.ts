@@ -63,9 +63,10 @@ export const train: CommandSpec<TrainFlags> = {
     const streamed = isStreamed(file, flags, named);
     const input = await openInput(file, flags, session, { streamed });
     const problem = problemOf(input, flags, session);
-    const chosen = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task);
+    const asked = flags.algorithm ?? (flags.tree || flags.rules ? named.name : undefined);
+    const chosen = findAlgorithm(asked ?? problem.defaultAlgorithm, problem.task);
     const algorithm = chosen.name;
-    const learner = problem.bareLearner(algorithm, parseSettings(flags.set));
+    const learner = problem.bareLearner(asked, parseSettings(flags.set));
     const { ccpAlpha }: { ccpAlpha?: unknown } = lastLearner(learner).options;
     if (ccpAlpha === "cv" && !streamed)
       session.note("Pruning by inner cross-validation. For the whole tree, add --set ccpAlpha=0.");
@@ -127,7 +128,8 @@ async function trainWhole(
     const toFit = flags.out ? problem.forSaving(learner, parseSettings(flags.set)) : learner;
     const model = await runner.fit(toFit, X, y, session.watch("Fitting"));
     const test = tested(testSet, model, algorithm.name, session);
-    const importances = () => ("featureImportances" in finalOf(model) ? [] : shuffledImportances(bare, problem));
+    const importances = () =>
+      "featureImportances" in finalOf(model) ? [] : shuffledImportances(bare, problem, session);
     return {
       model,
       verdict: `${cv ? `${scoreText(scoringText(cv), cv, flags.repeats)}, then ` : ""}fitted on ${counted(y.length, "row")}`,

@@ -5,12 +5,13 @@ import { say } from "../../data/message.js";
 import { isSparse } from "../../data/sparse.js";
 import { readText } from "../../io/read.js";
 import type { Block } from "../../report/document.js";
-import { type Algorithm, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
+import { type Algorithm, algorithmOf, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { densify } from "../../workflow/auto/part.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { experimentNote, type RepeatedSearch, repeatExperiment } from "../../workflow/validation/experiment.js";
 import type { SearchResult } from "../../workflow/validation/search.js";
 import type { Grid, NumberRange, Params, SearchSpace } from "../../workflow/validation/search-space.js";
+import { lastLearner } from "../../workflow/validation/with-params.js";
 import type { CommandSpec } from "../command.js";
 import { decided, decisionFlags, figureBlocks, heldOutFigures } from "../decisions.js";
 import { countFlag, flag, listFlag, numberFlag, outputFlags, type ValidationFlags, validationFlags } from "../flags.js";
@@ -85,7 +86,8 @@ export const tune: CommandSpec<TuneFlags> = {
 
     const decisions = heldOutFigures(problem, found.bestLearner, testRows);
     const shown = results.slice(0, MOST_SHOWN);
-    const title = `${scoring} of ${shown.length < results.length ? `the best ${shown.length} of ` : ""}${counted(results.length, "candidate")}`;
+    const title = `${scoring} of ${counted(results.length, "candidate")}`;
+    const algorithm = algorithmOf(found.bestLearner)?.name ?? lastLearner(found.bestLearner).kind;
     const test = tested(testSet, saved, "the best, fitted on all rows,", session, found.scoring);
     const heldOut =
       testScore === undefined
@@ -97,6 +99,7 @@ export const tune: CommandSpec<TuneFlags> = {
         title,
         columns: ["options", "mean", "deviation"],
         rows: shown.map(({ params, mean, std }) => [paramsText(params), mean, std]),
+        whole: { rows: results.length, columns: 3, noun: "candidates", picked: "the best" },
       },
       { type: "text", text: `Best: ${paramsText(bestParams)}.${heldOut}` },
       ...figureBlocks(decisions),
@@ -105,7 +108,7 @@ export const tune: CommandSpec<TuneFlags> = {
     ];
     const candidates = results.map((result) => ({ params: result.params, ...scoresJson(result) }));
     await session.finish({
-      title: `Tuning on ${file}`,
+      title: `Tuning ${algorithm} on ${file}`,
       json: {
         target: problem.target,
         scoring: found.scoring,
@@ -127,8 +130,8 @@ export const tune: CommandSpec<TuneFlags> = {
       extras: () => [
         leaderboard(
           scoring,
-          shown.map(({ params }) => paramsText(params)),
-          shown,
+          results.map(({ params }) => paramsText(params)),
+          results,
         ),
         ...modelCharts(model),
         ...test.charts(),
