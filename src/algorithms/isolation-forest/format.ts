@@ -2,8 +2,7 @@ import * as v from "valibot";
 import type { ModelFormat } from "../../data/model.js";
 import { integer } from "../../data/options.js";
 import { allWithin, savedNumber, savedSchema } from "../../data/saved-parts.js";
-import { savedPackedTrees, soundLeafCount } from "../random-forest/format.js";
-import { areSoundWeights, checkedFormat } from "../trees/format.js";
+import { areSoundWeights, checkedFormat, savedPackedTrees, soundLeafCount } from "../trees/format.js";
 import type { IsolationState } from "./forest.js";
 import { IsolationForestModel } from "./model.js";
 
