@@ -24,9 +24,10 @@ export interface TTest {
 const ROUNDING = 1e-9;
 
 /**
- * The scores are of the same folds, in the same order. For k folds, `testToTrain` is 1 / (k − 1). Scores that move in
- * steps, as accuracy does by 1 / test rows, can differ alike in every fold by luck. `step` then stands in for the
- * deviation of 0.
+ * Tests whether two learners' scores differ by more than chance, allowing for folds that overlap. The scores are of
+ * the same folds, in the same order. For k folds, `testToTrain` is 1 / (k − 1).
+ * Scores that move in steps, as accuracy does by 1 / test rows, can differ alike in every fold by luck. `step` then
+ * stands in for the deviation of 0.
  */
 export function correctedTTest(
   scores: ArrayLike<number>,

@@ -21,7 +21,7 @@ const COMMONEST_KEPT = 12;
 /** Of the largest power of two that a float holds. */
 const MAX_EXPONENT = 1023;
 
-/** Each column's type, gaps and values. */
+/** Each column's type, missing values and contents. */
 export function describeColumns(X: Features): ColumnSummary[] {
   return toTable(X).columns.map(summarise);
 }

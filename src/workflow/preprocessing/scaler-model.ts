@@ -30,7 +30,7 @@ export function scalerConsumer({ kind }: Pick<Rule, "kind">) {
   return { kind, traits, narrowing: {} };
 }
 
-/** Maps each number x to (x - center) / scale. Gaps, categories and text pass through. */
+/** Maps each number x to (x - center) / scale. Missing values, categories and text pass through. */
 export class Scaler extends FeatureModel<ScalerState> {
   readonly kind = "scaler";
   readonly #center: Float64Array;
@@ -59,6 +59,7 @@ export class Scaler extends FeatureModel<ScalerState> {
     this.#outputSchema = columns ? schemaOf(columns, schema.named) : this.schema;
   }
 
+  /** What is subtracted from each column. */
   get center(): Float64Array {
     return this.#inFull.#center;
   }
@@ -97,6 +98,7 @@ export class Scaler extends FeatureModel<ScalerState> {
     return frame(matrix(source.rows, source.cols, scaled), this.#outputSchema, source.texts);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     // One that keeps few of very many columns leaves the others as they are.
     const { narrowed } = this.state.schema;

@@ -7,7 +7,7 @@
  */
 
 import type { NodeSums } from "./node-sums.js";
-import { blockRowsOf, type RankedTable } from "./ranked-columns.js";
+import { BLOCK_SHARE, blockRowsOf, isSmallTable, type RankedTable, transposeInto } from "./ranked-columns.js";
 import type { ColumnRanks, SplitWorkspace } from "./split-workspace.js";
 
 const RANK_BYTES = 4;
@@ -21,6 +21,8 @@ export class NodeRanks {
   readonly #space: SplitWorkspace;
   readonly #capacity: number;
   readonly #isWhole: boolean;
+  /** A node with fewer rows reads its bins row by row, which keeps all their columns in the cache for its subtree. */
+  readonly #few: number;
   #blockStart = 0;
   #blockEnd = 0;
 
@@ -30,6 +32,9 @@ export class NodeRanks {
     this.#capacity = blockRowsOf(ranked);
     this.#isWhole = this.#capacity === ranked.rows;
     if (this.#isWhole) space.block.set(ranked.ranks);
+    if (ranked.binned) space.bins.set(ranked.binned.bins);
+    if (space.binsByRow.length > 0) transposeInto(space.binsByRow, space.bins, ranked.cols, ranked.rows);
+    this.#few = isSmallTable(ranked) ? 0 : ranked.rows * BLOCK_SHARE;
   }
 
   take(rows: Int32Array, start: number, end: number): void {
@@ -54,6 +59,16 @@ export class NodeRanks {
     const { kernel, at } = this.#space;
     if (!this.#covers(start, start + rows)) this.#fetchFromTable(column, start, start + rows, into.ranks);
     else kernel.gather(at.block + column * (this.#blockEnd - this.#blockStart) * RANK_BYTES, into.at);
+  }
+
+  /** Copies the node's bins in a column instead, and tells whether it has any. */
+  fetchBins(column: number, node: NodeSums, into: ColumnRanks): boolean {
+    const { binned, rows } = this.#ranked;
+    if (!binned?.sizes[column]) return false;
+    const { kernel, at } = this.#space;
+    if (node.rows < this.#few) kernel.gatherBins(at.binsByRow + column, this.#ranked.cols, into.at);
+    else kernel.gatherBins(at.bins + column * rows, 1, into.at);
+    return true;
   }
 
   #covers(start: number, end: number): boolean {

@@ -6,6 +6,8 @@ import type { GrowthRules, NodeRows, Split, Targets } from "../growth.js";
 import { hasManyCategories } from "../held-out-gain.js";
 import { plainSearch } from "../plain-search.js";
 import { type Leaf, SUBSET, type Test, THRESHOLD } from "../tree.js";
+import { BinnedCuts } from "./binned-cuts.js";
+import { midpoint } from "./bins.js";
 import { NodeRanks } from "./node-ranks.js";
 import { NodeSums } from "./node-sums.js";
 import { GAP, type RankedTable } from "./ranked-columns.js";
@@ -37,7 +39,7 @@ export function rootOf({ weights, rows }: TrainingSet): NodeRows {
   let end = 0;
   for (let row = 0; row < weights.length; row++) {
     rows[end] = row;
-    end += +(weights[row] > 0);
+    end += Number(weights[row] > 0);
   }
   return { start: 0, end, depth: 0 };
 }
@@ -48,6 +50,7 @@ export class SplitFinder {
   readonly #node: NodeSums;
   readonly #search: SplitSearch;
   readonly #ranks: NodeRanks;
+  readonly #bins: BinnedCuts | undefined;
   readonly #offerSubsets: ReturnType<typeof subsetSearch>;
   /** Where the next column's ranks go. */
   #free: ColumnRanks;
@@ -55,6 +58,8 @@ export class SplitFinder {
   #kept: ColumnRanks;
   #column = 0;
   #subset: Subset | undefined;
+  /** Whether the ranks that are kept, and those in `found`, are bins. */
+  #isBinned = false;
   /** Whether the current node's targets are all alike. */
   isPure = true;
 
@@ -70,6 +75,7 @@ export class SplitFinder {
     this.#search =
       typeof targets.impurity === "function" ? plainSearch(targets.impurity, node, space) : kernelSearch(space);
     this.#ranks = new NodeRanks(ranked, space);
+    this.#bins = ranked.binned && new BinnedCuts(ranked, ranked.binned, node, space);
     this.#offerSubsets = subsetSearch(node, this.#search, space, set.isBoosted);
   }
 
@@ -91,7 +97,7 @@ export class SplitFinder {
     this.#ranks.focus(start, end, maxFeatures * levelsBelow);
   }
 
-  /** Makes these rows the current node, and returns what it would be as a leaf. */
+  /** Makes these rows the current node, and returns what it would be as a leaf. Its `value` lasts until the next call. */
   load(start: number, end: number): Leaf {
     const node = this.#node;
     node.load(start, end);
@@ -116,21 +122,39 @@ export class SplitFinder {
     this.#space.kernel.begin(minLeafRows, minLeafWeight, this.#node.tolerance);
   }
 
-  /** Tries every split on a column. */
+  /** Tries every split on a column, or those between its bins. */
   consider(column: number): void {
+    if (this.#bins && this.#ranks.fetchBins(column, this.#node, this.#free)) {
+      this.#offer(column, true);
+      if (this.#set.ranked.isCategory[column] || this.#bins.suffice(column)) return;
+    }
+    this.#offerRanks(column);
+  }
+
+  #offerRanks(column: number): void {
+    this.#ranks.fetch(column, this.#node, this.#free);
+    this.#offer(column, false);
+  }
+
+  /** Tries the ranks that have just been fetched. */
+  #offer(column: number, isBinned: boolean): void {
     const ranks = this.#free;
-    this.#ranks.fetch(column, this.#node, ranks);
     const { isCategory, sizes, rows } = this.#set.ranked;
     const subset = isCategory[column] ? this.#offerSubsets(ranks, hasManyCategories(sizes[column], rows)) : undefined;
     if (!(isCategory[column] ? subset : this.#search.offerCuts(ranks))) return;
     this.#subset = subset;
     this.#column = column;
+    this.#isBinned = isBinned;
     this.#free = this.#kept;
     this.#kept = ranks;
   }
 
   /** The best split since `begin`. Unless gaps were seen, they will follow the heavier side. */
   best(): Split | undefined {
+    while (this.#bins?.hasDoubts) {
+      const column = this.#bins.nextDoubtful(this.#isBinned ? this.#column : -1);
+      if (column !== undefined) this.#offerRanks(column);
+    }
     if (!this.hasSplit) return undefined;
     const merit = Math.max(this.#node.cost - this.#space.found[COST], 0);
     if (!this.#subset) return { test: this.#thresholdTest(), gain: merit, merit };
@@ -153,31 +177,32 @@ export class SplitFinder {
       for (const level of this.#subset.listed) marks[level] = 1;
       for (let position = 0; position < rows; position++) ranks[position] = 1 - marks[ranks[position] - GAP];
       for (const level of this.#subset.listed) marks[level] = 0;
-    } else if (test.sawGaps) this.#ranks.fetch(test.column, this.#node, this.#kept); // The search wrote over the gaps.
+    }
     const cut = this.#subset ? 0 : found[RANK_BELOW];
     return start + kernel.partition(this.#kept.at, cut, test.gapBranch, at.spareCases, this.#free.at);
   }
 
   /** The threshold lies midway between the node's two values on either side of the cut. */
   #thresholdTest(): Test {
-    const { values, rows } = this.#set.ranked;
     const { found } = this.#space;
     const column = this.#column;
-    const above = found[RANK_ABOVE];
-    const below = values[column * rows + found[RANK_BELOW]];
-    const threshold = above < Infinity ? midpoint(below, values[column * rows + above]) : Infinity;
     const sawGaps = found[GAP_BRANCH] !== GAP;
+    // The search wrote over the gaps.
+    if (sawGaps && this.#isBinned) this.#ranks.fetchBins(column, this.#node, this.#kept);
+    else if (sawGaps) this.#ranks.fetch(column, this.#node, this.#kept);
+    const threshold =
+      found[RANK_ABOVE] < Infinity ? this.#threshold(found[RANK_BELOW] | 0, found[RANK_ABOVE] | 0) : Infinity;
     const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : Number(2 * found[LEFT_WEIGHT] <= this.#node.weight);
     return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold };
+  }
+
+  #threshold(below: number, above: number): number {
+    if (this.#bins && this.#isBinned) return this.#bins.threshold(this.#column, below, above, this.#kept);
+    const { values, rows } = this.#set.ranked;
+    return midpoint(values[this.#column * rows + below], values[this.#column * rows + above]);
   }
 }
 
 function kernelSearch({ kernel, at }: SplitWorkspace): SplitSearch {
   return { cost: () => kernel.costOf(at.leftSums), offerCuts: (ranks) => kernel.offerCuts(ranks.at) !== 0 };
-}
-
-/** At least `low` and below `high`, even if they are neighbouring floats or their sum overflows. */
-export function midpoint(low: number, high: number): number {
-  const middle = low / 2 + high / 2;
-  return middle >= low && middle < high ? middle : low;
 }
