@@ -187,7 +187,7 @@ test("rows far from every component still get responsibilities and a density", (
   const model = gaussianMixture({ meansInit: [[0], [100]] }).fit(column(TWO_GROUPS));
   expectClose(model.predictProba([[10_000], [50]]), [0, 1, 0.5, 0.5]);
   expectClose(model.scoreSamples([[10_000], [50]]), [-7.3507e7, -1875.71], 1e-5);
-  expect(() => model.predict([[1], [1e200]])).toThrow(/Row index 1 is too far/);
+  expect(() => model.predict([[1], [1e200]])).toThrow(expect.objectContaining({ row: 1 }));
   expect(() => model.predict([[1], [null]])).toThrow(/row index 1 is missing/);
   expect(() => model.score([])).toThrow(DataError);
 });

@@ -54,11 +54,20 @@ test("different names never get the same label, on a page or in a terminal", () 
     ...["aa", "ab", "ba", "bb"].map(([one, two]) => [padding, one, padding, two, padding].join("")),
   ];
   expect(new Set(textsOf(bars(hard), ".bars > span")).size).toBe(hard.length + 1);
-  const table = { columns: ["name"], rows: hard.map((name) => [name]) };
+  const table = { columns: ["", "name"], rows: hard.map((name) => ["@", name]) };
   const lines = formatSteps([{ title: "", table }])
     .split("\n")
     .slice(2);
-  expect(new Set(lines).size).toBe(hard.length);
+  // A long cell is wrapped, so a mark shows where each row starts.
+  expect(
+    new Set(
+      lines
+        .join("")
+        .split("@")
+        .slice(1)
+        .map((row) => row.trim()),
+    ).size,
+  ).toBe(hard.length);
   expect(Math.max(...lines.map(({ length }) => length))).toBeLessThan(80);
 });
 

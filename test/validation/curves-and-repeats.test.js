@@ -15,6 +15,7 @@ import {
   repeatExperiment,
   rocAucScore,
   timeSeriesSplit,
+  toFrame,
   toRows,
   validationCurve,
   validationCurveAsync,
@@ -156,7 +157,7 @@ test("one more row right in each of two folds is no win", () => {
     task: "classification",
     fit: () => ({
       classes: [0, 1],
-      predict: (rows) => toRows(rows).map(([row, label]) => (row % 20 < count ? 1 - label : label)),
+      predict: (rows) => toRows(toFrame(rows)).map(([row, label]) => (row % 20 < count ? 1 - label : label)),
     }),
   });
   const { results, ties } = compareLearners({ a: wrongIn(2), b: wrongIn(3) }, X, y, { cv });
