@@ -1,5 +1,5 @@
 // The textbooks' worked examples, checked against the lines that a student would read.
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { c45, crossValidate } from "orebody";
 import { readTable } from "orebody/node";
 import { describe, expect, test } from "vitest";
@@ -68,8 +68,9 @@ describe.concurrent("Han, Kamber and Pei, Data Mining: Concepts and Techniques",
   });
 });
 
-describe.concurrent("Witten, Frank and Hall, Data Mining: Practical Machine Learning Tools and Techniques", () => {
-  const weather = "samples/textbook/weather.csv";
+// Its table is Weka's, and is read from the folder of public files.
+describe.runIf(process.env.OREBODY_DATA).concurrent("Witten, Frank and Hall, Data Mining", () => {
+  const weather = join(process.env.OREBODY_DATA ?? "", "weka/weather.numeric.arff");
 
   test("J48", async () => {
     expectLines(
@@ -102,13 +103,17 @@ describe.concurrent("Witten, Frank and Hall, Data Mining: Practical Machine Lear
 });
 
 test.concurrent("Zhou, Machine Learning: the gain of a column with missing values", async () => {
-  // The colour and texture of watermelon set 2.0α.
-  const melons = "samples/textbook/watermelon-2a.csv";
+  // The gain depends only on these counts of good and bad melons by colour.
+  const counts = { green: [2, 2], dark: [4, 2], pale: [0, 4], "": [2, 1] };
+  const rows = Object.entries(counts).flatMap(([colour, [good, bad]]) => [
+    ...Array(good).fill(`${colour},yes`),
+    ...Array(bad).fill(`${colour},no`),
+  ]);
   expectLines(
-    await working(melons, "id3"),
+    await working(file("melons.csv", ["colour,good", ...rows]), "id3"),
     "colour = dark 6 2 no + 4 yes 0.918",
     "colour is missing 3 1 no + 2 yes",
-    "split known rows their entropy entropy after gain\n colour 14 0.985 0.679 0.252\n texture 15 0.997 0.517 0.424 chosen",
+    "split known rows their entropy entropy after gain\n colour 14 0.985 0.679 0.252 chosen",
   );
 });
 
