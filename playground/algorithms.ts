@@ -3,6 +3,8 @@ import type { LearnerTask } from "../src/data/learner.js";
 import type { Control, Values } from "./controls.js";
 
 export type Input = "table" | "baskets" | "graph";
+/** The drawing board, one of the samples, or the user's own file. */
+export type Origin = "board" | "sample" | "file";
 
 /** One of the library's functions. */
 export interface Variant {
@@ -10,7 +12,7 @@ export interface Variant {
   readonly task?: LearnerTask;
   readonly summary: string;
   readonly controls: readonly Control[];
-  /** Where the page starts away from the defaults. */
+  /** Where the page starts away from the defaults, on its own data. */
   readonly presets: Values;
 }
 
@@ -29,7 +31,8 @@ export function variantFor({ variants }: Algorithm, task?: LearnerTask): Variant
 }
 
 /** The presets, and those of the user's choices that the variant takes: a regressor has no Gini impurity. */
-export function givenTo({ controls, presets }: Variant, chosen: Values): Values {
+export function givenTo({ controls, presets }: Variant, chosen: Values, origin: Origin): Values {
   const taken = controls.filter(({ name, stops }) => stops.includes(chosen[name]));
-  return { ...presets, ...Object.fromEntries(taken.map(({ name }) => [name, chosen[name]])) };
+  // For the user's file, the library chooses.
+  return { ...(origin !== "file" && presets), ...Object.fromEntries(taken.map(({ name }) => [name, chosen[name]])) };
 }

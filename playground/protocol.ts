@@ -1,11 +1,11 @@
 /** What the page and its worker say to each other. A request is complete in itself, so any worker can answer it. */
-import type { Explanation, MessagePart, Step } from "../src/index.js";
+import type { Explanation, Label, MessagePart, Step } from "../src/index.js";
 import type { Position } from "../src/report/charts/ellipse.js";
 import type { Lattice } from "../src/report/charts/lattice.js";
 import type { Network } from "../src/report/charts/network.js";
 import type { Plane } from "../src/report/charts/plane.js";
-import type { Chart } from "../src/report/document.js";
-import type { Algorithm } from "./algorithms.js";
+import type { Block, Chart } from "../src/report/document.js";
+import type { Algorithm, Origin } from "./algorithms.js";
 import type { Task, Values } from "./controls.js";
 
 /** A note or an error, with its remedies as data. */
@@ -15,8 +15,6 @@ export type Said = readonly MessagePart[];
 export type Options = Readonly<Record<string, unknown>>;
 
 export interface ColumnChoices {
-  /** The column to predict, or to leave out if nothing is predicted. */
-  readonly target: string | null;
   readonly x: string;
   readonly y: string;
   /** False learns from the two plotted columns alone. */
@@ -25,18 +23,27 @@ export interface ColumnChoices {
   readonly prepare: boolean;
 }
 
-/** `wishes` are further options of `poseProblem`, from the remedies that the user took. */
-export type Choices = Partial<ColumnChoices> & { readonly wishes?: Options };
+export interface Choices extends Partial<ColumnChoices> {
+  /** The column to predict, or to leave out if nothing is predicted. */
+  readonly target?: string;
+  /** Where nothing is predicted, no column is left out as known labels. */
+  readonly usesTarget?: boolean;
+  readonly ignore?: readonly string[];
+  readonly keep?: readonly string[];
+  /** Cross-validates however many rows there are. */
+  readonly validate?: boolean;
+  /** Further options of `poseProblem` or `explore`. */
+  readonly wishes?: Options;
+}
 
 export interface Setup {
   readonly algorithm: string;
   /** The options that the user has set. */
   readonly values: Values;
   readonly file: File;
-  /** Changes whenever the file does. */
+  /** Differs from one file to the next. */
   readonly edition: number;
-  /** The file holds points on the drawing board. */
-  readonly onBoard: boolean;
+  readonly origin: Origin;
   /** The reader's options. */
   readonly reading: Options;
   /** The worker chooses the rest. */
@@ -55,8 +62,14 @@ export interface Request {
 
 export interface Columns extends ColumnChoices {
   readonly names: readonly string[];
+  readonly target: string | null;
+  /** The features, and those of them that the model reads. */
+  readonly used: readonly string[];
+  readonly read: readonly string[];
   readonly plottable: readonly string[];
+  readonly predicts: boolean;
   readonly task?: Task;
+  readonly classes: readonly Label[];
 }
 
 export type Drawing =
@@ -73,7 +86,11 @@ export interface Picture {
 export interface View {
   readonly main?: Picture;
   readonly others: readonly Picture[];
+  /** What only the finished model has. */
+  readonly blocks?: readonly Block[];
   readonly explanation?: Explanation;
+  /** Each column's part in the answer that is explained. */
+  readonly reasons?: readonly Block[];
 }
 
 export interface Answer {
@@ -95,9 +112,19 @@ export interface Greeting {
   readonly algorithms: readonly Algorithm[];
 }
 
+/** What the worker is doing. Any number of these may come before a reply. */
+export interface Progress {
+  readonly stage: string;
+  /** From 0 to 1, if it is known. */
+  readonly share?: number;
+  readonly soFar?: Reply;
+}
+
 /** After an error, it still holds whatever had been worked out. */
 export interface Reply {
   readonly notes: readonly Said[];
+  /** What must be known to read the answers. */
+  readonly caveats?: readonly Said[];
   readonly columns?: Columns;
   /** The options that the learner picked for this data. */
   readonly suggested?: Values;

@@ -4,6 +4,8 @@ import type { Plane } from "../../src/report/charts/plane.js";
 
 export const BOARD = { x: [0, 12], y: [0, 9] } as const;
 export const PENS = ["A", "B", "C"];
+/** The most that a plot shows, and so the most that a board holds. */
+export const MOST_POINTS = 1500;
 
 export interface BoardPoint {
   readonly at: Position;

@@ -6,9 +6,10 @@ import loans from "../../samples/loans.csv?raw";
 import picnic from "../../samples/picnic.csv?raw";
 import rents from "../../samples/rents.csv?raw";
 import wine from "../../samples/wine.csv?raw";
-import type { Input } from "../algorithms.js";
+import type { Input, Origin } from "../algorithms.js";
 import type { ColumnChoices } from "../protocol.js";
 import { type BoardPoint, boardFile } from "./board.js";
+import { holdFile } from "./own-file.js";
 import { generateShapes } from "./shapes.js";
 
 export interface Source {
@@ -18,12 +19,21 @@ export interface Source {
   /** Absent for the user's file, which may be anything. */
   readonly input?: Input;
   readonly file: File;
+  /** Differs from one file to the next. */
+  readonly edition: number;
   /** Present if it can be drawn on. */
   readonly points?: readonly BoardPoint[];
+  /** The points are not those that it came with. */
+  readonly isDrawn?: boolean;
   readonly choices?: Partial<ColumnChoices>;
 }
 
 export const OWN_FILE = "file";
+let editions = 0;
+
+export function originOf({ id, points }: Source): Origin {
+  return points ? "board" : id === OWN_FILE ? "file" : "sample";
+}
 
 export function builtInSources(): Source[] {
   return [
@@ -40,17 +50,26 @@ export function builtInSources(): Source[] {
 }
 
 export function ownFile(file: File): Source {
-  return { id: OWN_FILE, title: file.name, group: "Your own", file };
+  const held = holdFile(file);
+  return {
+    id: OWN_FILE,
+    title: file.name,
+    group: "Your own",
+    edition: ++editions,
+    get file() {
+      return held();
+    },
+  };
 }
 
 export function withPoints(source: Source, points: readonly BoardPoint[]): Source {
-  return { ...source, points, file: boardFile(source.file.name, points) };
+  return { ...source, points, isDrawn: true, edition: ++editions, file: boardFile(source.file.name, points) };
 }
 
 function board(id: string, title: string, group: Source["group"], points: readonly BoardPoint[]): Source {
-  return { id, title, group, input: "table", points, file: boardFile(`${id}.csv`, points) };
+  return { id, title, group, input: "table", points, edition: ++editions, file: boardFile(`${id}.csv`, points) };
 }
 
 function sample(id: string, title: string, text: string, input: Input, choices?: Source["choices"]): Source {
-  return { id, title, group: "Samples", input, choices, file: new File([text], id) };
+  return { id, title, group: "Samples", input, choices, edition: ++editions, file: new File([text], id) };
 }

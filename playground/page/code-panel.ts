@@ -5,8 +5,11 @@ import type { State } from "./state.js";
 
 export function codePanel(state: State): Panel {
   const [code, status] = ["code", "copied"].map((id) => find(id, HTMLElement));
+  const buttons = ["copy", "download"].map((id) => find(id, HTMLButtonElement));
+  const [copy, download] = buttons;
+  let revision = 0;
 
-  find("copy", HTMLButtonElement).onclick = async () => {
+  copy.onclick = async () => {
     try {
       await navigator.clipboard.writeText(code.textContent);
       status.textContent = "Copied.";
@@ -16,15 +19,22 @@ export function codePanel(state: State): Panel {
       status.textContent = "Selected: copy it with your keyboard.";
     }
   };
-  find("download", HTMLButtonElement).onclick = () => {
+  download.onclick = () => {
     const { file } = state.source;
-    const href = URL.createObjectURL(file);
+    // With any other type, a browser may add the extension that it thinks fits.
+    const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
     create("a", { href, download: file.name }).click();
     URL.revokeObjectURL(href);
   };
 
   return {
-    show({ outcome }) {
+    follow() {
+      // The file is the newest, so the code must be too before either is taken.
+      for (const button of buttons) button.disabled = state.request.revision !== revision;
+    },
+    show({ outcome }, isNewest) {
+      if (isNewest) revision = state.request.revision;
+      for (const button of buttons) button.disabled = state.request.revision !== revision;
       find("code-card", HTMLElement).hidden = !outcome;
       if (code.textContent === outcome?.code) return;
       code.textContent = outcome?.code ?? "";

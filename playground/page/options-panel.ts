@@ -1,6 +1,7 @@
 /** The algorithm's summary, and a control for each of its options. */
 import { givenTo, type Variant, variantFor } from "../algorithms.js";
 import type { Control, Task, Value, Values } from "../controls.js";
+import { originOf } from "../data/sources.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";
 import type { State } from "./state.js";
@@ -31,19 +32,18 @@ export function optionsPanel(state: State): Panel {
   }
 
   function follow(): void {
-    if (!state.algorithm) return;
     const wanted = variantFor(state.algorithm, task);
     if (variant !== wanted) build(wanted);
     variant = wanted;
-    const values = { ...suggested, ...givenTo(variant, state.values) };
+    const values = { ...suggested, ...givenTo(variant, state.scene.values, originOf(state.source)) };
     for (const [at, control] of variant.controls.entries())
       widgets[at].display(control.name in values ? values[control.name] : control.default);
   }
 
   return {
     follow,
-    show(reply) {
-      task = reply.columns?.task;
+    show(reply, isNewest) {
+      task = isNewest ? reply.columns?.task : task;
       follow();
       suggested = reply.suggested ?? {};
       follow();

@@ -3,6 +3,8 @@ import { drawChart } from "../../src/report/charts/draw.js";
 import { drawLattice } from "../../src/report/charts/lattice.js";
 import { drawNetwork } from "../../src/report/charts/network.js";
 import { drawPlane } from "../../src/report/charts/plane.js";
+import type { Block } from "../../src/report/document.js";
+import { blockElement } from "../../src/report/elements.js";
 import type { Drawing, Picture } from "../protocol.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";
@@ -42,6 +44,7 @@ export function draw(drawing: Drawing, width: number): Element {
 export function picturesPanel(): Panel {
   const holder = find("others", HTMLElement);
   let pictures: readonly Picture[] = [];
+  let blocks: readonly Block[] = [];
 
   function redraw(): void {
     const width = Math.min(WIDEST_CHART, stageWidth());
@@ -49,13 +52,14 @@ export function picturesPanel(): Panel {
       const body = create("div", { className: "scroll" }, draw(drawing, width));
       return create("section", { className: drawing.kind === "tree" ? "wide" : "" }, create("h2", {}, title), body);
     });
-    holder.replaceChildren(...cards);
+    holder.replaceChildren(...blocks.map((block) => blockElement(block, { document, width })), ...cards);
   }
 
   onNewWidth(redraw);
   return {
     show({ view }) {
       pictures = view?.others ?? [];
+      blocks = view?.blocks ?? [];
       redraw();
     },
   };

@@ -56,7 +56,7 @@ export function stagePanel(state: State): Panel {
     const arrow = ARROWS.get(event.key);
     if (!surface || event.altKey || !(arrow || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
-    if (!arrow) return tools.use(surface.placeAt(cursor), false);
+    if (!arrow) return tools.use(surface.placeAt(cursor), event.repeat);
     const stride = event.shiftKey ? STRIDE.shifted : STRIDE.plain;
     const move = (axis: number) => Math.min(Math.max(cursor[axis] + arrow[axis] * stride, 0), 1);
     cursor = [move(0), move(1)];

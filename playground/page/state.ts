@@ -1,169 +1,199 @@
 import type { Position } from "../../src/report/charts/ellipse.js";
-import type { Algorithm, Input } from "../algorithms.js";
+import type { Algorithm } from "../algorithms.js";
 import type { Value, Values } from "../controls.js";
 import type { BoardPoint } from "../data/board.js";
-import { inputTaking } from "../data/reading.js";
-import { builtInSources, OWN_FILE, ownFile, type Source, withPoints } from "../data/sources.js";
+import { fieldsFor, READING } from "../data/fields.js";
+import { builtInSources, originOf, ownFile, type Source, withPoints } from "../data/sources.js";
 import type { Choices, Options, Request } from "../protocol.js";
+import { type Scene, suits } from "./scene.js";
 
-const FIRST_ALGORITHM = "k-means";
+/** Whether a change is one for Back to undo, or only carries on the one before. */
+export type Change = "new" | "continued";
 
-/** Everything that the user has chosen. Each change calls `onChange`. */
+type DataPart = Pick<Scene, "source" | "reading" | "choices">;
+
+/** The scene, and the ways to change it. Each change calls `onChange`. */
 export class State {
-  readonly #onChange: () => void;
-  readonly #sources = builtInSources();
-  readonly #lastSource = new Map<Input, Source>();
+  readonly algorithms: readonly Algorithm[];
+  readonly #onChange: (change: Change) => void;
+  /** Each source as it was last left, the latest last. */
+  readonly #left = new Map<string, DataPart>();
+  readonly #sources = new Map(builtInSources().map((source) => [source.id, source]));
   readonly #values = new Map<string, Values>();
-  #algorithms: readonly Algorithm[] = [];
-  #name = FIRST_ALGORITHM;
-  #source = this.#sources[0];
-  #reading: Options = {};
-  #choices: Choices = {};
-  #place: Pick<Request, "step" | "probe"> = {};
+  #scene: Scene;
   #revision = 0;
-  #edition = 0;
+  /** The option that was moved last, if nothing has changed since. */
+  #sliding?: string;
 
-  constructor(onChange: () => void) {
+  constructor(algorithms: readonly Algorithm[], scene: Scene, onChange: (change: Change) => void) {
+    this.algorithms = algorithms;
+    this.#scene = scene;
     this.#onChange = onChange;
   }
 
-  /** Empty until the worker has started. */
-  get algorithms(): readonly Algorithm[] {
-    return this.#algorithms;
+  get scene(): Scene {
+    return this.#scene;
   }
 
-  get algorithm(): Algorithm | undefined {
-    return this.#algorithms.find(({ name }) => name === this.#name);
-  }
-
-  get input(): Input {
-    return this.algorithm?.input ?? "table";
+  get algorithm(): Algorithm {
+    return this.#scene.algorithm;
   }
 
   get source(): Source {
-    return this.#source;
+    return this.#scene.source;
   }
 
   /** Those that the algorithm can read. */
   get sources(): Source[] {
-    return this.#sources.filter(({ input = this.input }) => input === this.input);
-  }
-
-  get values(): Values {
-    return this.#values.get(this.#name) ?? {};
+    return [...this.#sources.values()].filter((source) => suits(source, this.algorithm));
   }
 
   /** The options that are set for the user's file, and that the algorithm's reader takes. */
   get reading(): Options {
-    const isTaken = (option: string) => (inputTaking(option) ?? this.input) === this.input;
-    const entries = Object.entries(this.#reading).filter(([option, value]) => value !== null && isTaken(option));
-    return this.#source.id === OWN_FILE ? Object.fromEntries(entries) : {};
+    const fields = fieldsFor(READING, [this.algorithm.input]);
+    const isTaken = ([option, value]: [string, unknown]) =>
+      fields.some(
+        ({ name, takes }) => name === option && (option !== "form" || (takes as Value[]).includes(value as Value)),
+      );
+    return Object.fromEntries(Object.entries(this.#scene.reading).filter(isTaken));
   }
 
   get request(): Request {
-    const { file, points } = this.#source;
+    const { algorithm, source, values, choices, step, probe } = this.#scene;
     const data = {
-      file,
+      file: source.file,
+      edition: source.edition,
+      origin: originOf(source),
       reading: this.reading,
-      edition: this.#edition,
-      onBoard: points !== undefined,
-      choices: this.#choices,
+      choices,
     };
-    return {
-      ...this.#place,
-      revision: this.#revision,
-      setup: { algorithm: this.#name, values: this.values, ...data },
-    };
+    return { step, probe, revision: this.#revision, setup: { algorithm: algorithm.name, values, ...data } };
   }
 
-  /** Each new worker sends the same list, and taking it again would rebuild a slider that is being dragged. */
-  offer(algorithms: readonly Algorithm[]): void {
-    if (this.#algorithms.length === 0) this.#algorithms = algorithms;
+  /** Shows a scene from the history or from an address. */
+  restore(scene: Scene): void {
+    this.#revise(scene, "continued");
   }
 
   chooseAlgorithm(name: string): void {
-    this.#lastSource.set(this.input, this.#source);
-    this.#name = name;
-    const last = this.#lastSource.get(this.input);
-    if (this.sources.some((source) => source.id === this.#source.id)) this.#revise();
-    else this.#open(last ?? this.sources[0]);
+    const algorithm = this.algorithms.find((other) => other.name === name) ?? this.algorithm;
+    const candidates = [
+      this.source,
+      ...[...this.#left.values()].map(({ source }) => source).reverse(),
+      ...this.#sources.values(),
+    ];
+    const source = candidates.find((candidate) => suits(candidate, algorithm)) ?? this.source;
+    const data = source === this.source ? {} : this.#opened(source);
+    this.#revise({ algorithm, values: this.#values.get(name) ?? {}, ...data });
   }
 
   chooseSource(id: string): void {
-    this.#open(this.#sources.find((source) => source.id === id) ?? this.#source);
+    this.#revise(this.#opened(this.#sources.get(id) ?? this.source));
   }
 
+  /** The same file again, perhaps edited, keeps what was chosen for it. */
   openFile(file: File): void {
     const source = ownFile(file);
-    this.#reading = {};
-    this.#lastSource.clear();
-    this.#keep(source);
-    this.#open(source);
+    if (this.#sources.get(source.id)?.title !== source.title) this.#left.delete(source.id);
+    this.#revise(this.#opened(source));
   }
 
-  setReading(name: string, value: unknown): void {
-    this.#reading = withOption(this.#reading, name, value);
-    this.#revise();
+  /** Undefined leaves an option to the library again. */
+  setReading(changes: Options): void {
+    this.#revise({ reading: changed(this.#scene.reading, changes) });
   }
 
-  wish(name: string, value: unknown): void {
-    this.chooseColumns({ wishes: withOption(this.#choices.wishes ?? {}, name, value) });
+  wish(changes: Options): void {
+    // A threshold follows either costs or a score, and folds either groups or time.
+    const rivals = Object.keys(changes).flatMap((name) => RIVALS[name] ?? []);
+    const before = "task" in changes ? foldsOf(this.#scene.choices) : this.#scene.choices.wishes;
+    const wishes = changed(
+      { ...before },
+      { ...Object.fromEntries(rivals.map((name) => [name, undefined])), ...changes },
+    );
+    this.choose({ wishes });
   }
 
   setValue(name: string, value: Value): void {
-    this.#values.set(this.#name, { ...this.values, [name]: value });
-    this.#revise();
+    this.#revise({ values: { ...this.#scene.values, [name]: value } }, this.#sliding === name ? "continued" : "new");
+    this.#sliding = name;
   }
 
-  chooseColumns(changes: Choices): void {
-    // What was wished for one target need not suit another.
-    this.#choices = { ...this.#choices, ...("target" in changes && { wishes: undefined }), ...changes };
-    this.#place = {};
-    this.#revise();
+  choose(changes: Choices): void {
+    const keepsPlane = !("x" in changes || "target" in changes);
+    this.#revise({
+      choices: { ...this.#scene.choices, ...changes },
+      probe: keepsPlane ? this.#scene.probe : undefined,
+    });
   }
 
-  setPoints(points: readonly BoardPoint[]): void {
-    this.#source = withPoints(this.#source, points);
-    // A shape is as it was when it is next chosen, but a drawing is kept.
-    if (this.#source.group === "Your own") this.#keep(this.#source);
-    this.#edition++;
-    this.#revise();
+  /** What was wished for one target need not suit another. */
+  chooseTarget(target: string): void {
+    const { ignore, keep } = this.#scene.choices;
+    const wishes = Object.entries(foldsOf(this.#scene.choices)).filter(([, column]) => column !== target);
+    const uses = { ignore: without(ignore, [target]), keep: without(keep, [target]) };
+    this.choose({ target, usesTarget: undefined, ...uses, wishes: Object.fromEntries(wishes) });
   }
 
-  goTo(step: number): void {
-    this.#place = { ...this.#place, step };
-    this.#onChange();
+  /** Undoes the opposite choice if there was one, which leaves the column to the library again. */
+  useColumns(names: readonly string[], isUsed: boolean): void {
+    const [into, from] = isUsed ? (["keep", "ignore"] as const) : (["ignore", "keep"] as const);
+    const { [into]: listed = [], [from]: opposed = [] } = this.#scene.choices;
+    this.choose({ [from]: without(opposed, names), [into]: [...new Set([...listed, ...without(names, opposed)])] });
   }
 
-  askAbout(probe: Position): void {
-    this.#place = { ...this.#place, probe };
-    this.#onChange();
+  setPoints(points: readonly BoardPoint[], change: Change): void {
+    this.#revise({ source: withPoints(this.source, points) }, change);
   }
 
-  #keep(source: Source): void {
-    const at = this.#sources.findIndex(({ id }) => id === source.id);
-    this.#sources[at < 0 ? this.#sources.length : at] = source;
+  /** Makes the same request again. */
+  retry(): void {
+    this.restore(this.#scene);
   }
 
-  #open(source: Source): void {
-    this.#source = source;
-    this.#choices = source.choices ?? {};
-    this.#place = {};
-    this.#edition++;
-    this.#revise();
+  look(place: { step: number } | { probe: Position }): void {
+    this.#scene = { ...this.#scene, ...place };
+    this.#onChange("continued");
+  }
+
+  #opened(source: Source): Partial<Scene> {
+    const { reading = {}, choices = source.choices ?? {} } = this.#left.get(source.id) ?? {};
+    return { source, reading, choices, probe: undefined };
   }
 
   /** A new run is first shown at its end. */
-  #revise(): void {
-    this.#place = { probe: this.#place.probe };
+  #revise(changes: Partial<Scene>, change: Change = "new"): void {
+    this.#scene = { ...this.#scene, step: undefined, ...changes };
+    const { algorithm, values, source, reading, choices } = this.#scene;
+    this.#values.set(algorithm.name, values);
+    this.#left.delete(source.id);
+    this.#left.set(source.id, { source, reading, choices });
+    // A shape is as it was when it is next chosen, but a drawing is kept.
+    if (source.group === "Your own") this.#sources.set(source.id, source);
+    this.#sliding = undefined;
     this.#revision++;
-    this.#onChange();
+    this.#onChange(change);
   }
 }
 
-/** A list or a map adds to the one before it. */
-function withOption(options: Options, name: string, value: unknown): Options {
-  const before = options[name];
-  if (typeof before !== "object" || before === null) return { ...options, [name]: value };
-  return { ...options, [name]: Array.isArray(before) ? before.concat(value) : { ...before, ...Object(value) } };
+const RIVALS: Record<string, string[]> = {
+  group: ["time"],
+  time: ["group"],
+  thresholdFor: ["falsePositiveCost", "falseNegativeCost"],
+  falsePositiveCost: ["thresholdFor"],
+  falseNegativeCost: ["thresholdFor"],
+};
+
+function changed(options: Options, changes: Options): Options {
+  return Object.fromEntries(Object.entries({ ...options, ...changes }).filter(([, value]) => value !== undefined));
+}
+
+/** The wishes that hold whatever is predicted. */
+function foldsOf({ wishes: { group, time, scale } = {} }: Choices): Options {
+  return changed({}, { group, time, scale });
+}
+
+function without(names: readonly string[] = [], others: readonly string[]): string[] {
+  const unwanted = new Set(others);
+  return names.filter((name) => !unwanted.has(name));
 }

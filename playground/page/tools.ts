@@ -1,9 +1,10 @@
 import type { Position } from "../../src/report/charts/ellipse.js";
 import type { Plane } from "../../src/report/charts/plane.js";
 import { colourOf } from "../../src/report/charts/theme.js";
-import { nearestOnScreen, PENS } from "../data/board.js";
+import { MOST_POINTS, nearestOnScreen, PENS } from "../data/board.js";
 import { create, find } from "./dom.js";
 import type { State } from "./state.js";
+import { notify } from "./status.js";
 
 const [ASK, ERASE] = ["Ask why", "Erase"];
 /** As shares of the plane: the space that a dragged pen leaves between points, and how far the eraser reaches. */
@@ -19,6 +20,8 @@ export class Tools {
   );
   #plane?: Plane;
   #sourceId?: string;
+  /** Back undoes a whole stroke. */
+  #hasStrokeBegun = false;
 
   constructor(state: State, stage: HTMLElement) {
     this.#state = state;
@@ -45,24 +48,31 @@ export class Tools {
     this.#holder.hidden = !plane || !this.#state.source.points;
     this.#stage.classList.toggle("drawing", tool !== ASK);
     const action = tool === ASK ? "ask about a place" : `${tool === ERASE ? "erase" : "add"} points`;
-    const isIdle = !plane || (tool === ASK && this.#state.algorithm?.family === "Find structure");
+    const isIdle = !plane || (tool === ASK && this.#state.algorithm.family === "Find structure");
     find("help", HTMLElement).textContent = isIdle ? "" : `Click the plot (or use arrows and Enter) to ${action}.`;
   }
 
   use(at: Position, isDragged: boolean): void {
     const [tool, { points }] = [this.#tool, this.#state.source];
     if (tool === ASK || !points || !this.#plane) {
-      this.#state.askAbout(at);
+      this.#state.look({ probe: at });
       return;
     }
     const { index, gap } = nearestOnScreen(points, at, this.#plane);
-    if (tool === ERASE && gap < ERASER_REACH) this.#state.setPoints(points.toSpliced(index, 1));
-    if (tool !== ERASE && (!isDragged || gap > PEN_SPACING)) this.#state.setPoints([...points, { at, pen: tool }]);
+    this.#hasStrokeBegun &&= isDragged;
+    if (tool === ERASE ? gap >= ERASER_REACH : isDragged && gap <= PEN_SPACING) return;
+    const next = tool === ERASE ? points.toSpliced(index, 1) : [...points, { at, pen: tool }];
+    if (next.length > MOST_POINTS) {
+      notify(`The board is full, with ${MOST_POINTS} points. Erase some, or open a file.`);
+      return;
+    }
+    this.#state.setPoints(next, this.#hasStrokeBegun ? "continued" : "new");
+    this.#hasStrokeBegun = true;
   }
 
   #clear(): void {
     if (!PENS.includes(this.#tool)) this.#select(PENS[0]);
-    this.#state.setPoints([]);
+    this.#state.setPoints([], "new");
   }
 
   #select(tool: string): void {

@@ -24,7 +24,7 @@ export function transportPanel(state: State): Panel {
   function goTo(step: number, playing = false): void {
     setPlaying(playing);
     index = Math.min(Math.max(step, 0), last);
-    state.goTo(index);
+    state.look({ step: index });
   }
 
   play.onclick = () => (isPlaying ? setPlaying(false) : goTo(index < last ? index + 1 : 0, true));
@@ -38,10 +38,10 @@ export function transportPanel(state: State): Panel {
       if (state.request.revision !== listed) setPlaying(false);
     },
     show({ outcome }, isNewest) {
-      if (!isNewest) return;
+      if (!isNewest && outcome) return;
       [index, last] = outcome ? [outcome.index, outcome.outline.length - 1] : [0, 0];
-      if (listed !== state.request.revision) listSteps(outline, outcome?.outline ?? []);
-      listed = state.request.revision;
+      if (listed !== state.request.revision || !outcome) listSteps(outline, outcome?.outline ?? []);
+      listed = outcome ? state.request.revision : -1;
       for (const control of [play, previous, next, slider]) control.disabled = last === 0;
       Object.assign(slider, { max: last, value: index, ariaValueText: outcome?.step.title });
       outline.selectedIndex = index;

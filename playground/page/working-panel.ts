@@ -1,9 +1,10 @@
 /** The answers, the present step's working, and why the place that was asked about gets its answer. */
 
 import { figureText } from "../../src/data/figures.js";
+import { quote } from "../../src/data/message.js";
 import type { Explanation, Step } from "../../src/index.js";
-import { stepElement } from "../../src/report/elements.js";
-import type { Answer } from "../protocol.js";
+import { blockElement, stepElement } from "../../src/report/elements.js";
+import type { Answer, Reply, Said } from "../protocol.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";
 import { messageNodes } from "./remedies.js";
@@ -14,16 +15,33 @@ const MOST_FIGURES = 4;
 export function workingPanel(state: State): Panel {
   const fill = (id: string, children: readonly Element[]) => find(id, HTMLElement).replaceChildren(...children);
   return {
-    show({ outcome, view, notes, columns }) {
+    show(reply) {
+      const { outcome, view, notes, columns } = reply;
+      const items = (all: readonly Said[]) => all.map((said) => noteElement(messageNodes(said, state, columns?.names)));
+      const reasons = view?.reasons?.map((block) =>
+        blockElement(block, { document, width: find("why", HTMLElement).clientWidth }),
+      );
       fill("answers", outcome?.answers.map(answerElement) ?? []);
       fill("working", outcome ? [unindented(outcome.step)] : []);
-      fill("why", view?.explanation ? explanationElements(view.explanation) : []);
-      fill(
-        "notes",
-        notes.map((note) => noteElement(messageNodes(note, state, columns?.names))),
-      );
+      fill("why", view?.explanation ? explanationElements(view.explanation, reasons) : []);
+      fill("caveats", items(caveatsOf(reply)));
+      fill("notes", items(notes));
     },
   };
+}
+
+function caveatsOf({ outcome, columns, caveats = [] }: Reply): Said[] {
+  if (!outcome) return [];
+  const all = [...caveats];
+  if (columns && columns.read.length < columns.used.length) {
+    const { read, used } = columns;
+    all.push([
+      `Only ${read.map(quote).join(" and ")} of the ${used.length} columns ${read.length > 1 ? "are" : "is"} used. `,
+      { option: "allColumns", value: true },
+    ]);
+  }
+  if (outcome.index < outcome.outline.length - 1) all.push(["These figures are the final result's, not this step's."]);
+  return all;
 }
 
 function noteElement(nodes: readonly (Node | string)[]): Element {
@@ -40,8 +58,8 @@ function answerElement({ label, value }: Answer): Element {
   return create("div", {}, create("dt", {}, label), create("dd", {}, figure));
 }
 
-function explanationElements({ prediction, steps }: Explanation): Element[] {
-  return [create("h2", {}, `Why the answer at “?” is ${figureText(prediction)}`), ...steps.map(unindented)];
+function explanationElements({ prediction, steps }: Explanation, reasons: readonly Element[] = []): Element[] {
+  return [create("h2", {}, `Why the answer at “?” is ${figureText(prediction)}`), ...reasons, ...steps.map(unindented)];
 }
 
 function unindented(step: Step): Element {

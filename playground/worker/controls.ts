@@ -1,4 +1,6 @@
 /** A control for each option that takes a number, a word or a switch. */
+import { makerOf } from "../../src/data/define-learner.js";
+import { isLearner, type Learner } from "../../src/data/learner.js";
 import { type OptionFacts, optionFacts } from "../../src/data/option-facts.js";
 import { type Entries, isInRange, type NumberRange } from "../../src/data/options.js";
 import type { Control, Value } from "../controls.js";
@@ -32,6 +34,7 @@ export function controlsOf(entries?: Entries): Control[] {
   return seedLast.flatMap((facts) => {
     const { name, description, choices, ranges } = facts;
     const fallback = (facts.default ?? null) as Value;
+    if (isLearner(facts.default)) return memberControls(name, facts.default);
     if (typeof fallback === "object" && fallback !== null) return [];
     const numbers = ranges.length > 0 ? numbersFor(ranges[0], facts) : [];
     const stops = [...choices, ...numbers, ...(fallback === null ? [null] : [])];
@@ -39,6 +42,13 @@ export function controlsOf(entries?: Entries): Control[] {
     const control = { name, hint: description, widget, stops, default: fallback, isFolded: FOLDED.has(name) } as const;
     return stops.length > 1 ? [control] : [];
   });
+}
+
+/** Of an option that holds a tree, as AdaBoost's does, only the depth is worth a control. */
+function memberControls(option: string, member: Learner): Control[] {
+  const depth = controlsOf(makerOf(member)?.definition.options?.()).find(({ name }) => name === "maxDepth");
+  const own = Reflect.get(member.options, "maxDepth") as Value;
+  return depth ? [{ ...depth, name: `${option}.maxDepth`, stops: depth.stops.filter(Boolean), default: own }] : [];
 }
 
 function numbersFor(range: NumberRange, facts: OptionFacts): number[] {

@@ -1,34 +1,28 @@
-import { ASSOCIATION_RULES } from "../../src/algorithms/itemsets/index.js";
-import {
-  type AssociationRule,
-  apriori,
-  associationRules,
-  fpGrowth,
-  type Itemsets,
-  type Step,
-} from "../../src/index.js";
+import { type AssociationRule, findRules, type Itemsets, type Step } from "../../src/index.js";
 import { parseBaskets } from "../../src/io/parse.js";
 import { type Algorithm, givenTo } from "../algorithms.js";
 import { optionsOf } from "../controls.js";
 import type { Picture, Setup } from "../protocol.js";
 import { call, literal, program } from "./code.js";
+import { begin } from "./progress.js";
 import { rememberingReader } from "./reader.js";
 import type { Findings, Run } from "./run.js";
 
 const MOST_IN_LEVEL = 14;
-const MINERS = { apriori: apriori<string>, fpGrowth: fpGrowth<string> };
 const read = rememberingReader(parseBaskets);
 
-export async function runMiner({ variants: [variant] }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
+export async function runMiner({ name, variants }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
   const baskets = await read(setup, findings);
-  const options = Object.entries(optionsOf(givenTo(variant, setup.values)));
-  const forRules = ASSOCIATION_RULES.options();
-  const mining = Object.fromEntries(options.filter(([name]) => !(name in forRules)));
-  const ruling = Object.fromEntries(options.filter(([name]) => name in forRules));
+  const options = { algorithm: name, ...optionsOf(givenTo(variants[0], setup.values, setup.origin)) };
   const steps: Step[] = [];
-  const onStep = (step: Step) => steps.push(step);
-  const itemsets = MINERS[variant.kind as keyof typeof MINERS](baskets, { ...mining, onStep });
-  const rules = associationRules(itemsets, { ...ruling, onStep });
+  begin("Mining", findings);
+  const { itemsets, rules } = findRules(baskets, {
+    ...options,
+    onStep: (step) => steps.push(step),
+    onMessage: ({ parts }) => findings.notes.push(parts),
+  });
+  // The library may choose these, and a note then says what it chose.
+  findings.suggested = { minSupport: null, minConfidence: null };
 
   const answers = [
     { label: "Frequent itemsets", value: itemsets.size, expression: "itemsets.size" },
@@ -36,10 +30,9 @@ export async function runMiner({ variants: [variant] }: Algorithm, setup: Setup,
   ];
   const lines = [
     `const baskets = await ${call("readBaskets", [literal(setup.file.name)], setup.reading)};`,
-    `const itemsets = ${call(variant.kind, ["baskets"], mining)};`,
-    `const rules = ${call("associationRules", ["itemsets"], ruling)};`,
+    `const { itemsets, rules } = ${call("findRules", ["baskets"], options)};`,
   ];
-  const code = program({ imports: [variant.kind, "associationRules"], reader: "readBaskets", lines, answers });
+  const code = program({ imports: ["findRules"], reader: "readBaskets", lines, answers });
   const levels = leadersByLength(itemsets);
   const view = (index: number) => {
     const kinds = steps.slice(0, index + 1).map(({ kind }) => kind);

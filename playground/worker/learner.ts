@@ -1,22 +1,24 @@
 /** Runs any of the algorithms that learn from a table. */
-import { autoPipeline, DataError, type Features, type Fitted, type Learner, type Step } from "../../src/index.js";
+import type { Features, Fitted, Learner, Step } from "../../src/index.js";
 import { parseTable } from "../../src/io/parse.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
 import { buildLearner } from "../../src/workflow/catalogue.js";
+import { DecisionModel } from "../../src/workflow/decisions/model.js";
 import { PipelineModel } from "../../src/workflow/preprocessing/pipeline.js";
-import { type Algorithm, givenTo, type Variant, variantFor } from "../algorithms.js";
-import { optionsOf } from "../controls.js";
+import { Scaler } from "../../src/workflow/preprocessing/scaler-model.js";
+import { type Algorithm, variantFor } from "../algorithms.js";
 import type { Setup } from "../protocol.js";
-import { ALGORITHMS } from "./catalogue.js";
-import { type CodedAnswer, call, literal, program } from "./code.js";
+import { chooseLearner } from "./choose-learner.js";
+import { type CodedAnswer, learnerCode, program } from "./code.js";
 import { modelPictures } from "./model-pictures.js";
 import { barePicture, PlaneView } from "./plane-view.js";
 import { type Posed, pose } from "./problem.js";
+import { begin } from "./progress.js";
 import { rememberingReader } from "./reader.js";
+import { resultBlocks } from "./result-blocks.js";
 import { type Findings, type Run, snapshotAt, tracePictures } from "./run.js";
-import { SCORERS, scores } from "./scores.js";
+import { type Scored, scores } from "./scores.js";
 import { emptyBoard, Sheet } from "./sheet.js";
-import { advisedOptions } from "./suggestions.js";
 
 /** The fields to report of a model that has them, and their names for people. */
 const FIELDS = {
@@ -31,73 +33,73 @@ const FIELDS = {
   scale: "Divides by",
   nIter: "Iterations",
 };
+const DECISION_FIELDS = { threshold: "Threshold" };
 const NO_WORKING: Step = { kind: "result", title: "Fitted, with no working to show" };
 const read = rememberingReader(parseTable);
 
 export async function runLearner(algorithm: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
-  if (setup.onBoard) findings.view = { main: barePicture(emptyBoard()), others: [] };
-  const problem = pose(await read(setup, findings), algorithm, setup, findings);
-  const { X, y, columns } = problem;
+  if (setup.origin === "board") findings.view = { main: barePicture(emptyBoard()), others: [] };
+  const posed = pose(await read(setup, findings), algorithm, setup, findings);
+  const { X, problem, columns } = posed;
   const { needsCounts = false } = buildLearner(variantFor(algorithm, columns.task).kind).traits;
-  const sheet = columns.plottable.length > 0 ? new Sheet(problem, needsCounts) : undefined;
-  findings.columns = columns;
+  const sheet = columns.plottable.length > 0 ? new Sheet(posed, needsCounts) : undefined;
   findings.view = { main: sheet && barePicture(sheet.plane()), others: [] };
 
-  const variant = suitedVariant(algorithm, problem);
-  const { kind } = variant;
-  const given = optionsOf(givenTo(variant, setup.values));
-  const options = advisedOptions(algorithm.name, variant, given, problem, findings);
-  findings.suggested = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in given)));
-  const bare = buildLearner(kind, options);
-  const learner: Learner = columns.prepare ? autoPipeline(bare) : bare;
+  const { learner: plain, options } = chooseLearner(algorithm, posed, setup, findings);
+  const learner = problem?.decided(plain) ?? plain;
   const steps: Step[] = [];
-  const model = learner.fit(X, y, { onStep: (step) => steps.push(step) });
+  const onProgress = begin("Fitting", findings);
+  const model = learner.fit(X, problem?.y, { onStep: (step) => steps.push(step), onProgress });
   if (steps.length === 0) steps.push(NO_WORKING);
-  const pipeline = model instanceof PipelineModel ? model : undefined;
-  const final: Fitted = pipeline?.final ?? model;
-  if (pipeline && bare.traits.needsScaling)
-    findings.notes.push(["Numbers are standardised first, and the working is in those units."]);
-
-  const answers = [
-    ...scores(learner, model, problem, findings),
-    ...fieldsOf(final, pipeline ? "model.final" : "model"),
-  ];
-  const code = codeFor(kind, options, problem, answers);
+  const { final, pipeline, path } = partsOf(model, "model");
+  const preparation = pipeline?.steps ?? [];
+  if (preparation.some((step) => step instanceof Scaler))
+    findings.notes.push(["The working is in the units of the scaled columns."]);
 
   const prepare = (features: Features) => pipeline?.prepare(features) ?? features;
-  const plane =
-    sheet && new PlaneView({ algorithm, problem, sheet, steps, final, prepare, preparation: pipeline?.steps ?? [] });
-  const picturesOf = modelPictures({ final, options, sheet, prepared: prepare(X), prepare });
+  const prepared = prepare(X);
+  const scored = problem && scores(problem, learner, model, setup, findings);
+  const answers = [
+    ...(scored?.answers ?? []),
+    ...(model instanceof DecisionModel ? fieldsOf(model, "model", DECISION_FIELDS) : []),
+    ...fieldsOf(final, path, FIELDS),
+  ];
+  const code = codeFor(plain, posed, scored, answers);
+
+  begin("Drawing");
+  const plane = sheet && new PlaneView({ algorithm, posed, sheet, steps, model, final, prepare, preparation });
+  const picturesOf = modelPictures({ final, options, sheet, prepared, prepare });
+  const blocks = resultBlocks(model, posed, scored);
   const view = (index: number, probe?: Position) => {
-    const now = index === steps.length - 1 ? final : snapshotAt(steps, index).model?.();
-    return { ...plane?.at(index, now, probe), others: [...picturesOf(now), ...tracePictures(steps, index)] };
+    const isLast = index === steps.length - 1;
+    const now = isLast ? final : snapshotAt(steps, index).model?.();
+    const others = [...picturesOf(now), ...tracePictures(steps, index)];
+    return { ...plane?.at(index, now, probe), others, blocks: isLast ? blocks : [] };
   };
   return { steps, answers, code, view };
 }
 
-function codeFor(kind: string, options: object, problem: Posed, answers: readonly CodedAnswer[]): string {
-  const bare = call(kind, [], options);
+/** The algorithm's own model, under any decisions and preprocessing, and the expression that gives it. */
+function partsOf(model: Fitted, path: string): { final: Fitted; pipeline?: PipelineModel; path: string } {
+  if (model instanceof DecisionModel) return partsOf(model.inner, `${path}.inner`);
+  if (model instanceof PipelineModel) return { final: model.final, pipeline: model, path: `${path}.final` };
+  return { final: model, path };
+}
+
+function codeFor(learner: Learner, posed: Posed, scored: Scored | undefined, answers: readonly CodedAnswer[]): string {
+  const imports = [posed.poser, ...(scored?.imports ?? [])];
+  const made = learnerCode(learner, imports);
   const lines = [
-    ...problem.lines,
-    `const learner = ${problem.columns.prepare ? call("autoPipeline", [bare]) : bare};`,
-    `const model = learner.fit(${problem.y ? "X, y" : "X"});`,
+    ...posed.lines,
+    `const learner = ${posed.problem?.decisions ? `problem.decided(${made})` : made};`,
+    `const model = learner.fit(${posed.problem ? "X, y" : "X"});`,
+    ...(scored?.lines ?? []),
   ];
-  const scorers = SCORERS.filter((name) => answers.some(({ expression }) => expression.includes(`${name}(`)));
-  const imports = [kind, problem.poser, ...(problem.columns.prepare ? ["autoPipeline"] : []), ...scorers];
   return program({ imports, reader: "readTable", lines, answers });
 }
 
-function suitedVariant(algorithm: Algorithm, { columns: { task, target } }: Posed): Variant {
-  const suits = (candidate: Algorithm) => variantFor(candidate, task).task === task;
-  if (!task || suits(algorithm)) return variantFor(algorithm, task);
-  const [held, predicted] = task === "regression" ? ["amounts", "classes"] : ["classes", "amounts"];
-  const others = ALGORITHMS.filter(suits).map(({ name }) => name);
-  const remedy = `Choose another target, or one of ${others.join(", ")}.`;
-  throw new DataError(`${algorithm.name} predicts ${predicted}, but ${literal(target)} holds ${held}. ${remedy}`);
-}
-
-function fieldsOf(model: Fitted, name: string): CodedAnswer[] {
-  return Object.entries(FIELDS).flatMap(([field, label]): CodedAnswer[] => {
+function fieldsOf(model: Fitted, name: string, fields: Record<string, string>): CodedAnswer[] {
+  return Object.entries(fields).flatMap(([field, label]): CodedAnswer[] => {
     const value: unknown = Reflect.get(model, field);
     if (value instanceof Float64Array) return [{ label, value: [...value], expression: `...${name}.${field}` }];
     return typeof value === "number" ? [{ label, value, expression: `${name}.${field}` }] : [];

@@ -12,19 +12,29 @@ const RUNNERS = { table: runLearner, baskets: runMiner, graph: runPageRank };
 let kept: { revision: number; findings: Findings; run?: Run } | undefined;
 
 self.postMessage({ algorithms: ALGORITHMS } satisfies Greeting);
-self.addEventListener("message", async ({ data }: MessageEvent<Request>) => self.postMessage(await answer(data)));
+self.addEventListener("message", async ({ data }: MessageEvent<Request>) => {
+  // The page waits for a reply to every request, whatever goes wrong.
+  try {
+    self.postMessage(await answer(data));
+  } catch (error) {
+    self.postMessage({ notes: [], error: messageOf(error) } satisfies Reply);
+  }
+});
 
 async function answer({ revision, setup, step, probe }: Request): Promise<Reply> {
   if (kept?.revision !== revision) kept = { revision, ...(await attempt(setup)) };
   const { findings, run } = kept;
   if (!run) return findings;
   const { steps, answers, code } = run;
-  const index = Math.min(step ?? Infinity, steps.length - 1);
+  const last = steps.length - 1;
+  const index = Math.min(step ?? last, last);
   const { snapshot: _, ...shown } = steps[index];
   const outline = steps.map(({ title, depth = 0 }) => ({ title, depth }));
   const outcome = { outline, index, step: shown, answers, code };
+  const caveats = [...findings.caveats];
+  if (step !== undefined && step > last) caveats.push([`This run has no step ${step + 1}, so its last is shown.`]);
   try {
-    return { ...findings, outcome, view: run.view(index, probe) };
+    return { ...findings, caveats, outcome, view: run.view(index, probe) };
   } catch (error) {
     return { ...findings, outcome, error: messageOf(error) };
   }
@@ -32,7 +42,7 @@ async function answer({ revision, setup, step, probe }: Request): Promise<Reply>
 
 async function attempt(setup: Setup): Promise<{ findings: Findings; run?: Run }> {
   const algorithm = ALGORITHMS.find(({ name }) => name === setup.algorithm) ?? ALGORITHMS[0];
-  const findings: Findings = { notes: [] };
+  const findings: Findings = { notes: [], caveats: [] };
   try {
     return { findings, run: await RUNNERS[algorithm.input](algorithm, setup, findings) };
   } catch (error) {

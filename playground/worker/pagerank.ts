@@ -4,6 +4,7 @@ import { type Algorithm, givenTo } from "../algorithms.js";
 import { optionsOf } from "../controls.js";
 import type { Picture, Setup } from "../protocol.js";
 import { call, literal, program } from "./code.js";
+import { begin } from "./progress.js";
 import { rememberingReader } from "./reader.js";
 import { type Findings, type Run, snapshotAt, tracePictures } from "./run.js";
 
@@ -11,10 +12,11 @@ const MOST_NODES = 20;
 const read = rememberingReader(parseGraph);
 
 export async function runPageRank({ variants }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
-  const { directed = true, ...options } = optionsOf(givenTo(variants[0], setup.values));
+  const { directed = true, ...options } = optionsOf(givenTo(variants[0], setup.values, setup.origin));
   const reading = { ...setup.reading, ...(!directed && { directed: false }) };
   const graph = await read({ ...setup, reading }, findings);
   const steps: Step[] = [];
+  begin("Ranking", findings);
   const ranking = pageRank(graph, { ...options, onStep: (step) => steps.push(step) });
 
   const [leader] = ranking.top(1);

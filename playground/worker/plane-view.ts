@@ -4,7 +4,15 @@ import { DbscanModel } from "../../src/algorithms/dbscan/model.js";
 import { KnnModel, KnnRegressorModel } from "../../src/algorithms/knn/knn.js";
 import { KernelModel } from "../../src/algorithms/svm/kernel-model.js";
 import { LinearSvmModel } from "../../src/algorithms/svm/linear-model.js";
-import type { Features, Fitted, Matrix, Snapshot, Step } from "../../src/index.js";
+import {
+  type Features,
+  type Fitted,
+  type Label,
+  type Matrix,
+  rowOf,
+  type Snapshot,
+  type Step,
+} from "../../src/index.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
 import type { Plane, PlanePoint } from "../../src/report/charts/plane.js";
 import type { Algorithm } from "../algorithms.js";
@@ -12,14 +20,17 @@ import { nearestOnScreen } from "../data/board.js";
 import type { Picture, View } from "../protocol.js";
 import { arrowsOf, centresOf, type Units, unitsOf } from "./geometry.js";
 import type { Posed } from "./problem.js";
+import { reasonBlocks } from "./result-blocks.js";
 import { snapshotAt } from "./run.js";
-import { GRID, type Sheet } from "./sheet.js";
+import { along, GRID, type Sheet } from "./sheet.js";
 
 interface Subject {
   readonly algorithm: Algorithm;
-  readonly problem: Posed;
+  readonly posed: Posed;
   readonly sheet: Sheet;
   readonly steps: readonly Step[];
+  /** The whole model, which takes the file's columns, and the algorithm's own inside it. */
+  readonly model: Fitted;
   readonly final: Fitted;
   /** The fitted steps before the model, and what they make of features. */
   readonly preparation: readonly Fitted[];
@@ -55,12 +66,12 @@ export class PlaneView {
   readonly #grid?: Features;
 
   constructor(subject: Subject) {
-    const { problem, sheet, final, preparation, prepare } = subject;
+    const { posed, sheet, final, preparation, prepare } = subject;
     this.#subject = subject;
     this.#bare = sheet.plane();
     this.#units = unitsOf(sheet, final, preparation);
     this.#rowValues = rowValuesOf(final);
-    const isFlat = problem.X.names.every((name) => name === sheet.x.label || name === sheet.y.label);
+    const isFlat = posed.X.names.every((name) => name === sheet.x.label || name === sheet.y.label);
     this.#grid = isFlat ? prepare(sheet.grid()) : undefined;
   }
 
@@ -68,7 +79,7 @@ export class PlaneView {
   at(index: number, model: Fitted | undefined, asked?: Position): Omit<View, "others"> {
     const { algorithm, steps } = this.#subject;
     const snapshot = snapshotAt(steps, index);
-    const { probe, explanation } = this.#explain(model, asked);
+    const { probe, ...why } = this.#explain(model, asked);
     const points = this.#points(snapshot, model);
     const plane: Plane = {
       ...this.#bare,
@@ -79,23 +90,39 @@ export class PlaneView {
       arrows: this.#units && snapshotAt(steps, steps.length).axes ? arrowsOf(snapshot, this.#units) : undefined,
       probe,
     };
-    return { main: { title: this.#caption(plane), drawing: { kind: "plane", ...plane } }, explanation };
+    return { main: { title: this.#caption(plane), drawing: { kind: "plane", ...plane } }, ...why };
   }
 
-  #background(model?: Fitted): Pick<Plane, "regions" | "margins"> {
+  #background(model?: Fitted): Pick<Plane, "regions" | "margins" | "curve"> {
     const { algorithm, sheet } = this.#subject;
     if (!this.#grid || !model?.predict) return {};
     const onGrid = (data: Float64Array): Matrix => ({ ...GRID, data });
-    const labels = model.predict(this.#grid);
+    const labels = this.#predict(model, sheet.grid(), this.#grid);
+    if (sheet.isSideView) return { curve: this.#curve(model, labels) };
     const values = algorithm.family === "Cluster" ? Float64Array.from(labels, Number) : sheet.valuesOf(labels);
     const decisions =
       this.#rowValues === "support" && model.classes?.length === 2 && model.decisionFunction?.(this.#grid);
     return { regions: onGrid(values), margins: decisions instanceof Float64Array ? onGrid(decisions) : undefined };
   }
 
+  #curve(now: Fitted, heights: ArrayLike<Label>): Plane["curve"] {
+    const { sheet, model, final } = this.#subject;
+    const intervals = now === final ? model.predictInterval?.(sheet.grid()) : undefined;
+    return along(sheet.x, GRID.cols).map((x, at) => {
+      const [low, high] = intervals ? rowOf(intervals, at) : [];
+      return { x, y: Number(heights[at]), low, high };
+    });
+  }
+
+  /** A calibration or a threshold changes the finished model's answers. */
+  #predict(now: Fitted, rows: Features, prepared = this.#subject.prepare(rows)): ArrayLike<Label> {
+    const { model, final, posed } = this.#subject;
+    return (now === final && posed.problem?.decisions ? model.predict?.(rows) : now.predict?.(prepared)) ?? [];
+  }
+
   #points({ labels, values }: Snapshot, model?: Fitted): PlanePoint[] {
-    const { algorithm, sheet, prepare } = this.#subject;
-    const predict = () => model?.predict?.(prepare(sheet.features));
+    const { algorithm, sheet } = this.#subject;
+    const predict = () => model?.predict && this.#predict(model, sheet.features);
     const predicted = this.#ringsMistakes() ? predict() : undefined;
     // Not every clusterer has labels in its steps.
     const assigned = algorithm.family === "Cluster" && !labels ? predict() : undefined;
@@ -113,30 +140,35 @@ export class PlaneView {
   }
 
   #ringsMistakes(): boolean {
-    const { problem } = this.#subject;
-    return !this.#grid && problem.columns.task === "classification" && this.#rowValues !== "support";
+    const { posed } = this.#subject;
+    return !this.#grid && posed.columns.task === "classification" && this.#rowValues !== "support";
   }
 
   /** Explains the place itself if it settles a prediction, and otherwise the row nearest to it. */
-  #explain(model: Fitted | undefined, asked?: Position): Pick<Plane, "probe"> & Pick<View, "explanation"> {
-    const { sheet, prepare } = this.#subject;
-    const isLazy = model instanceof KnnModel || model instanceof KnnRegressorModel;
+  #explain(now: Fitted | undefined, asked?: Position): Pick<Plane, "probe"> & Pick<View, "explanation" | "reasons"> {
+    const { sheet, prepare, posed, model, final } = this.#subject;
+    const isLazy = now instanceof KnnModel || now instanceof KnnRegressorModel;
     // Nearest neighbours have no working until they are asked something.
-    const place = asked ?? (isLazy ? middleOf(this.#bare) : undefined);
-    if (!place || !model?.explain || sheet.rows.length === 0) return {};
+    const place = asked && isOn(this.#bare, asked) ? asked : isLazy ? middleOf(this.#bare) : undefined;
+    if (!place || !now?.explain || sheet.rows.length === 0) return {};
     const { index } = nearestOnScreen(this.#bare.points, place, this.#bare);
-    const query = prepare(this.#grid ? sheet.rowsAt([place]) : sheet.features.take([index]));
-    const neighbours = isLazy ? Array.from(model.kneighbors(query).indices.data, (row) => sheet.placeOf(row)) : [];
+    const row = this.#grid ? sheet.rowsAt([place]) : sheet.features.take([index]);
+    const query = prepare(row);
+    const neighbours = isLazy ? Array.from(now.kneighbors(query).indices.data, (near) => sheet.placeOf(near)) : [];
     const probe = { at: this.#grid ? place : this.#bare.points[index].at, neighbours };
-    return { probe, explanation: model.explain(query)[0] };
+    if (now !== final) return { probe, explanation: now.explain(query)[0] };
+    const subject = this.#grid ? "This place" : `Row ${(posed.rows?.[sheet.rows[index]] ?? sheet.rows[index]) + 1}`;
+    return { probe, explanation: model.explain?.(row)[0], reasons: reasonBlocks(model, row, subject, posed) };
   }
 
-  #caption({ regions, margins, centres = [], arrows, points }: Plane): string {
-    const { problem } = this.#subject;
-    const { rows, names } = problem.X;
+  #caption({ regions, margins, curve, centres = [], arrows, points }: Plane): string {
+    const { rows, names } = this.#subject.posed.X;
     const sentences = [
       points.length < rows && `${points.length} of the ${rows} rows are shown.`,
-      !this.#grid && `The model reads ${names.length} columns, of which these are two.`,
+      !this.#grid &&
+        `The model reads ${names.length} columns, of which ${this.#subject.sheet.isSideView ? "this is one" : "these are two"}.`,
+      curve && "The line is the model's answer.",
+      curve?.[0].low !== undefined && "The band is its interval.",
       regions && "The background is the model's answer at each place.",
       this.#ringsMistakes() && "Rings mark its mistakes.",
       this.#rowValues && ROW_VALUE_CAPTIONS[this.#rowValues],
@@ -157,4 +189,12 @@ function clusterNames({ centers, labels }: Snapshot, points: readonly PlanePoint
 
 function middleOf({ x, y }: Plane): Position {
   return [(x.domain[0] + x.domain[1]) / 2, (y.domain[0] + y.domain[1]) / 2];
+}
+
+function isOn({ x, y }: Plane, place: Position): boolean {
+  return [x, y].every(({ domain: [low, high] }, axis) => {
+    // A click on the frame may be rounded to just beyond it.
+    const slack = (high - low) / GRID.rows;
+    return low - slack <= place[axis] && place[axis] <= high + slack;
+  });
 }

@@ -1,16 +1,12 @@
 /** From a table and the user's choices to what a learner is given. The library decides; the page adds its two plotted columns. */
 import { isCoded } from "../../src/data/column.js";
-import {
-  explore,
-  type Labels,
-  type Message,
-  poseProblem,
-  type Table,
-  type ValidationOptions,
-} from "../../src/index.js";
-import { rareLabels } from "../../src/workflow/auto/assessment.js";
+import { quote } from "../../src/data/errors.js";
+import { type Exploration, explore, type Message, type Problem, poseProblem, type Table } from "../../src/index.js";
+import { defined } from "../../src/workflow/auto/algorithms.js";
 import type { Algorithm } from "../algorithms.js";
-import type { Columns, Setup } from "../protocol.js";
+import type { Task } from "../controls.js";
+import { fieldsFor, WISHES } from "../data/fields.js";
+import type { Choices, Columns, Options, Setup } from "../protocol.js";
 import { call, literal } from "./code.js";
 import type { Findings } from "./run.js";
 
@@ -19,71 +15,122 @@ export interface Posed {
   readonly onBoard: boolean;
   /** The rows in use, with every column. */
   readonly table: Table;
+  /** Where each of them is in the file, unless all are in use. */
+  readonly rows?: Int32Array;
   readonly X: Table;
-  /** Absent if nothing is predicted. */
-  readonly y?: Labels;
-  readonly hasRareClass?: boolean;
-  readonly validation?: ValidationOptions;
+  /** One of these holds the library's decisions. */
+  readonly problem?: Problem;
+  readonly exploration?: Exploration;
   /** The library's function that decided, and the code that makes X and y with it. */
   readonly poser: string;
   readonly lines: readonly string[];
 }
 
 export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: Findings): Posed {
-  const { choices, onBoard } = setup;
+  const { choices, origin } = setup;
+  const onBoard = origin === "board";
   const predicts = algorithm.family === "Predict";
-  const chosen = typeof choices.target === "string" && file.names.includes(choices.target) ? choices.target : undefined;
-  // If the library refuses the target, the page must still offer the others.
-  const undecided = { x: "", y: "", plottable: [], allColumns: true, prepare: true };
-  const task = predicts ? "classification" : undefined;
-  findings.columns = { ...undecided, names: file.names, target: chosen ?? file.names.at(-1) ?? null, task };
+  const wishes = defined(
+    onBoard ? boardWishes(file, algorithm, choices) : fileWishes(file, predicts, choices, findings),
+  );
+  // If the library refuses the wishes, the page must still offer others.
+  findings.columns = undecided(file, predicts, wishes);
 
-  // A drawing is never finished, so it may have one class so far; and its columns need no remarks.
-  const wishes = onBoard ? { keep: ["x", "y"], firstRows: true } : { ...choices.wishes };
-  const onMessage = ({ parts }: Message) => void (onBoard || findings.notes.push(parts));
-  const { target, features, poser, options, ...posed } = predicts
-    ? supervised(file, { ...wishes, target: chosen }, onMessage)
-    : unsupervised(file, { keep: wishes.keep, target: choices.target === null ? false : chosen }, onMessage);
+  // The board's columns need no remarks, and the plotted columns no second round of them.
+  let isQuiet = onBoard;
+  const onMessage = ({ parts }: Message) => void (isQuiet || findings.notes.push(parts));
+  const decide = (table: Table, options: Options): Pick<Posed, "problem" | "exploration"> & { X: Table } => {
+    if (predicts) {
+      const problem = poseProblem(table, { ...options, onMessage });
+      return { problem, X: problem.X as Table };
+    }
+    const exploration = explore(table, { ...options, onMessage });
+    return { exploration, X: exploration.X as Table };
+  };
+  const whole = decide(file, wishes);
+  const { task, group, time } = { ...wishes, ...whole.problem } as Partial<Problem> & { group?: string };
+  const target = whole.problem?.target ?? whole.exploration?.known ?? null;
 
-  const plotted = plottedColumns(features, choices);
-  const isMixed = features.columns.some(isCoded);
-  const allColumns =
-    plotted.plottable.length === 0 || (choices.allColumns ?? (isMixed || algorithm.family === "Find structure"));
-  const X = allColumns ? features : features.select(...new Set([plotted.x, plotted.y]));
-  const lines = [
-    `const file = await ${call("readTable", [literal(setup.file.name)], setup.reading)};`,
-    `const problem = ${call(poser, ["file"], options)};`,
-    `const X = ${allColumns ? "problem.X" : call("problem.X.select", X.names.map(literal))};`,
-    ...(predicts ? ["const y = problem.y;"] : []),
-  ];
+  const quantity = task === "regression" && target !== null ? [target] : [];
+  const plotted = plottedColumns(whole.X, quantity, onBoard ? { x: "x", y: "y" } : choices);
+  const startsWithAll = origin === "file" || whole.X.columns.some(isCoded) || algorithm.family === "Find structure";
+  const allColumns = plotted.plottable.length === 0 || (choices.allColumns ?? startsWithAll);
+  const read = whole.X.names.filter((name) => allColumns || name === plotted.x || name === plotted.y);
+  const isNarrowed = read.length < whole.X.names.length;
   // The board's two columns share a scale already, and unscaled they let the working match the picture.
   const prepare = choices.prepare ?? !onBoard;
-  const columns = { ...plotted, names: file.names, target, allColumns, prepare, task: posed.task };
-  return { ...posed, columns, onBoard, X, poser, lines };
+  const classes = [...(whole.problem?.classSizes.keys() ?? [])];
+  const used = whole.X.names;
+  const columns = { ...plotted, names: file.names, used, read, target, allColumns, prepare, predicts, task, classes };
+  findings.columns = columns;
+
+  const needed = [...new Set([...read, target ?? [], group ?? [], time ?? []].flat())];
+  const narrowing = isNarrowed && { ignore: undefined, keep: read, ...(time !== undefined && { time }) };
+  const options = defined({
+    ...wishes,
+    target: target ?? false,
+    ...narrowing,
+    ...(!predicts && !prepare && { scale: false }),
+  });
+  isQuiet = true;
+  const decided =
+    isNarrowed || options.scale !== wishes.scale ? decide(isNarrowed ? file.select(...needed) : file, options) : whole;
+  isQuiet = onBoard;
+
+  const poser = predicts ? "poseProblem" : "explore";
+  const lines = [
+    `const file = await ${call("readTable", [literal(setup.file.name)], setup.reading)};`,
+    `const problem = ${call(poser, [isNarrowed ? call("file.select", needed.map(literal)) : "file"], options)};`,
+    `const { ${predicts ? "X, y" : "X"} } = problem;`,
+  ];
+  const rows = decided.problem?.rows;
+  return { ...decided, columns, onBoard, table: rows ? file.take(rows) : file, rows, poser, lines };
 }
 
-type Listener = (message: Message) => void;
-
-function supervised(file: Table, wishes: object, onMessage: Listener) {
-  const problem = poseProblem(file, { ...wishes, onMessage });
-  const { target, task, y } = problem;
-  const [table, features, validation] = [file.take(problem.rows), problem.X as Table, problem.validation()];
-  const scoring = { y, validation, hasRareClass: rareLabels(problem).length > 0 };
-  return { poser: "poseProblem", options: { ...wishes, target }, target, task, table, features, ...scoring };
+/** On the board a regressor predicts a point's height. */
+function boardWishes(file: Table, { family, variants }: Algorithm, { wishes = {} }: Choices): Options {
+  if (family !== "Predict") return { keep: ["x", "y"], target: "class" };
+  const { task } = variants.find((variant) => variant.task === wishes.task) ?? variants[0];
+  const target = task === "regression" ? "y" : "class";
+  const uses = task === "regression" ? { task, ignore: ["class"], keep: ["x"] } : { keep: ["x", "y"] };
+  // A drawing is never finished, so it may have one class so far.
+  if (new Set(file.column(target)).size === 1) return { ...uses, target, firstRows: true };
+  const taken = fieldsFor(WISHES, ["Predict", "board", task as Task]).filter(({ name }) => name !== "task");
+  return { ...Object.fromEntries(taken.map(({ name }) => [name, wishes[name]])), ...uses, target };
 }
 
-function unsupervised(file: Table, wishes: object, onMessage: Listener) {
-  const { X, known = null } = explore(file, { ...wishes, onMessage });
-  const options = { ...wishes, target: known ?? false };
-  return { poser: "explore", options, target: known, task: undefined, table: file, features: X as Table };
+/** Another header or encoding gives other names, and an address may hold any. */
+function fileWishes(file: Table, predicts: boolean, choices: Choices, { notes }: Findings): Options {
+  const isThere = (name: unknown) => {
+    const found = file.names.includes(name as string);
+    if (!found) notes.push([`Warning: there is no column ${quote(name)}, so that choice was dropped.`]);
+    return found;
+  };
+  const named = (name: unknown) => (name !== undefined && isThere(name) ? name : undefined);
+  const { wishes = {} } = choices;
+  const [ignore, keep] = [choices.ignore, choices.keep].map((names) => names?.filter(isThere));
+  const uses = { ignore: ignore?.length ? ignore : undefined, keep: keep?.length ? keep : undefined };
+  const target = named(choices.target);
+  if (!predicts) return { ...uses, scale: wishes.scale, target: choices.usesTarget ? false : target };
+  return { ...uses, ...wishes, scale: undefined, group: named(wishes.group), time: named(wishes.time), target };
 }
 
-/** Numbers are preferred to categories. */
-function plottedColumns({ columns }: Table, choices: Setup["choices"]) {
+function undecided({ names }: Table, predicts: boolean, wishes: Options): Columns {
+  const { ignore = [], task } = wishes as Pick<Choices, "ignore"> & Pick<Columns, "task">;
+  const fallback = predicts ? names.findLast((name) => !ignore.includes(name)) : undefined;
+  const target = (wishes.target as string | undefined) || (fallback ?? null);
+  const used = names.filter((name) => name !== target && !ignore.includes(name));
+  const plotted = { x: "", y: "", plottable: [], allColumns: true, prepare: true };
+  return { ...plotted, names, used, read: used, target, predicts, task, classes: [] };
+}
+
+/** Numbers are preferred to categories. A `quantity` that is predicted may go up the side. */
+function plottedColumns({ columns }: Table, quantity: readonly string[], choices: Choices) {
   const usable = columns.filter(({ type }) => type !== "text");
   const preferred = usable.toSorted((a, b) => Number(isCoded(a)) - Number(isCoded(b))).map(({ name }) => name);
   const x =
     preferred.find((name) => name === choices.x) ?? preferred.find((name) => name !== choices.y) ?? preferred[0];
-  const y = preferred.find((name) => name === choices.y) ?? preferred.find((name) => name !== x) ?? x;
+  const heights = [...preferred, ...quantity];
+  const y = heights.find((name) => name === choices.y) ?? heights.find((name) => name !== x) ?? x;
   return { x, y, plottable: usable.map(({ name }) => name) };
 }

@@ -1,5 +1,6 @@
 import type { Message } from "../../src/index.js";
 import type { Said, Setup } from "../protocol.js";
+import { begin } from "./progress.js";
 import type { Findings } from "./run.js";
 
 type Parse<T> = (bytes: Uint8Array, name: string, options: { onMessage(message: Message): void }) => Promise<T>;
@@ -10,6 +11,7 @@ export function rememberingReader<T>(parse: Parse<T>) {
   return async ({ file, edition, reading }: Setup, findings: Findings): Promise<T> => {
     const key = JSON.stringify([edition, reading]);
     if (last?.key !== key) {
+      begin("Reading");
       const notes: Said[] = [];
       const bytes = new Uint8Array(await file.arrayBuffer());
       last = {

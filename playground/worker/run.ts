@@ -14,6 +14,7 @@ export interface Run {
 /** Filled in as a run goes, so that the page has something to show if it fails. */
 export interface Findings {
   readonly notes: Said[];
+  readonly caveats: Said[];
   columns?: Columns;
   suggested?: Values;
   view?: View;

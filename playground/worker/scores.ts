@@ -1,70 +1,116 @@
 /** How well a model predicts, beside what makes the figure readable. */
 import { counted } from "../../src/data/figures.js";
 import {
+  type Assessment,
   accuracyScore,
+  assess,
   balancedAccuracyScore,
   baselineClassifier,
-  crossValidate,
   type Fitted,
+  type Label,
   type Learner,
   OrebodyError,
+  type Problem,
   r2Score,
 } from "../../src/index.js";
-import { type CodedAnswer, literal } from "./code.js";
-import type { Posed } from "./problem.js";
+import { rareLabels } from "../../src/workflow/auto/assessment.js";
+import type { Setup } from "../protocol.js";
+import type { CodedAnswer } from "./code.js";
+import { begin } from "./progress.js";
 import type { Findings } from "./run.js";
 
 /** Cross-validation fits five more times: with fewer rows it says little, and with more it holds up the picture. */
 const VALIDATED_ROWS = { least: 15, most: 5000 };
 
-const R2 = { measure: "R²", name: "r2Score", score: r2Score, scoring: "r2" } as const;
-const ACCURACY = { measure: "accuracy", name: "accuracyScore", score: accuracyScore, scoring: "accuracy" } as const;
-const BALANCED = {
-  measure: "balanced accuracy",
-  name: "balancedAccuracyScore",
-  score: balancedAccuracyScore,
-  scoring: "balanced_accuracy",
-} as const;
+const R2 = { measure: "R²", name: "r2Score", score: r2Score };
+const ACCURACY = { measure: "accuracy", name: "accuracyScore", score: accuracyScore };
+const BALANCED = { measure: "balanced accuracy", name: "balancedAccuracyScore", score: balancedAccuracyScore };
+const IMPORTS = [R2.name, ACCURACY.name, BALANCED.name, "baselineClassifier", "assess"];
 
-/** The functions that the answers' expressions may call. */
-export const SCORERS = [R2.name, ACCURACY.name, BALANCED.name, "baselineClassifier", "crossValidate"];
+export interface Scored {
+  readonly answers: readonly CodedAnswer[];
+  /** What the answers' expressions need. */
+  readonly imports: readonly string[];
+  readonly lines: readonly string[];
+  /** For rows that were held out if there are any, and otherwise for the training rows. */
+  readonly pairs: { readonly truth: ArrayLike<Label>; readonly predicted: ArrayLike<Label>; readonly heldOut: boolean };
+}
 
-export function scores(learner: Learner, model: Fitted, problem: Posed, findings: Findings): CodedAnswer[] {
-  const { X, y, columns, hasRareClass } = problem;
-  if (!y || !model.predict) return [];
-  const predicted = model.predict(X);
+export function scores(problem: Problem, learner: Learner, model: Fitted, setup: Setup, findings: Findings): Scored {
+  const { X, y, task } = problem;
+  const predicted = model.predict?.(X) ?? [];
   // A model that never names a rare class is still accurate.
-  const measures = columns.task === "regression" ? [R2] : hasRareClass ? [ACCURACY, BALANCED] : [ACCURACY];
-  const training = measures.map(({ measure, name, score }) => ({
+  const hasRareClass = rareLabels(problem).length > 0;
+  const measures = task === "regression" ? [R2] : hasRareClass ? [ACCURACY, BALANCED] : [ACCURACY];
+  const answers: CodedAnswer[] = measures.map(({ measure, name, score }) => ({
     label: `Training ${measure}`,
     value: score(y, predicted),
     expression: `${name}(y, model.predict(X))`,
   }));
-  const answers = [...training, ...validated(learner, measures, problem, findings)];
-  if (columns.task === "regression") return answers;
-  const value = accuracyScore(y, baselineClassifier().fit(X, y).predict(X));
-  const expression = "accuracyScore(y, baselineClassifier().fit(X, y).predict(X))";
-  return [...answers, { label: "Baseline accuracy", value, expression }];
+  const lines: string[] = [];
+  let pairs = { truth: y as ArrayLike<Label>, predicted, heldOut: false };
+
+  const tested = validated(problem, learner, setup, findings);
+  if (tested?.outOfFold) {
+    const { rows, predictions } = tested.outOfFold;
+    pairs = { truth: Array.from(rows, (row) => y[row] as Label), predicted: predictions, heldOut: true };
+    lines.push(`const tested = assess(problem, learner${hasRareClass ? ", { predictions: true }" : ""});`);
+    answers.push({ label: `Cross-validated ${measures[0].measure}`, value: tested.mean, expression: "tested.mean" });
+    if (hasRareClass) {
+      lines.push("const truth = Array.from(tested.outOfFold.rows, (row) => y[row]);");
+      const expression = `${BALANCED.name}(truth, tested.outOfFold.predictions)`;
+      answers.push({
+        label: `Cross-validated ${BALANCED.measure}`,
+        value: BALANCED.score(pairs.truth, predictions),
+        expression,
+      });
+    }
+    answers.push(...decisionAnswers(tested));
+  }
+  if (task === "classification") {
+    const value = accuracyScore(y, baselineClassifier().fit(X, y).predict(X));
+    const expression = "accuracyScore(y, baselineClassifier().fit(X, y).predict(X))";
+    answers.push({ label: "Baseline accuracy", value, expression });
+  }
+  const code = [...lines, ...answers.map(({ expression }) => expression)].join();
+  return { answers, lines, pairs, imports: IMPORTS.filter((name) => code.includes(`${name}(`)) };
 }
 
-function validated(
-  learner: Learner,
-  measures: readonly (typeof R2 | typeof ACCURACY | typeof BALANCED)[],
-  { X, y = [], validation }: Posed,
-  { notes }: Findings,
-): CodedAnswer[] {
-  if (X.rows > VALIDATED_ROWS.most)
-    notes.push([`Not cross-validated, with over ${counted(VALIDATED_ROWS.most, "row")}. New rows may score worse.`]);
-  if (X.rows < VALIDATED_ROWS.least || X.rows > VALIDATED_ROWS.most) return [];
+/** Says why, whenever it gives nothing. */
+function validated(problem: Problem, learner: Learner, { choices }: Setup, findings: Findings): Assessment | undefined {
+  const { least, most } = VALIDATED_ROWS;
+  const { rows } = problem.X;
+  if (!choices.validate && (rows < least || rows > most)) {
+    const reason = rows < least ? `under ${counted(least, "row")}` : `over ${counted(most, "row")}`;
+    findings.caveats.push([
+      `Not cross-validated, with ${reason}. New rows may score worse. `,
+      { option: "validate", value: true },
+    ]);
+    return undefined;
+  }
   try {
-    return measures.map(({ measure, scoring }) => ({
-      label: `Cross-validated ${measure}`,
-      value: crossValidate(learner, X, y, { ...validation, scoring }).mean,
-      expression: `crossValidate(learner, X, y, { ...problem.validation(), scoring: ${literal(scoring)} }).mean`,
-    }));
+    const tested = assess(problem, learner, { predictions: true, onProgress: begin("Cross-validating") });
+    if (tested.copies)
+      findings.notes.push([`Kept ${counted(tested.copies, "repeated row")} in the same folds as their copies.`]);
+    return tested;
   } catch (error) {
     if (!(error instanceof OrebodyError)) throw error;
-    notes.push(["Not cross-validated: ", ...error.parts]);
-    return [];
+    findings.caveats.push(["Not cross-validated: ", ...error.parts]);
+    return undefined;
   }
+}
+
+function decisionAnswers({ decisions = {} }: Assessment): CodedAnswer[] {
+  const { calibration, threshold, intervals } = decisions;
+  const measure = threshold?.measure.replaceAll("_", " ");
+  const figures = [
+    ["Held-out log loss", calibration?.logLoss, "calibration.logLoss"],
+    [`Held-out ${measure}`, threshold?.value, "threshold.value"],
+    ["The same with no threshold", threshold?.plain, "threshold.plain"],
+    ["Held-out coverage", intervals?.coverage, "intervals.coverage"],
+    ["Mean width", intervals?.meanWidth, "intervals.meanWidth"],
+  ] as const;
+  return figures.flatMap(([label, value, path]) =>
+    value === undefined ? [] : { label, value, expression: `tested.decisions.${path}` },
+  );
 }

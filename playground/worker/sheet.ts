@@ -6,10 +6,9 @@ import { indices } from "../../src/data/vector.js";
 import { type Label, Table } from "../../src/index.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
 import type { Plane, PlaneAxis } from "../../src/report/charts/plane.js";
-import { BOARD, PENS } from "../data/board.js";
+import { BOARD, MOST_POINTS, PENS } from "../data/board.js";
 import type { Posed } from "./problem.js";
 
-const MOST_POINTS = 1500;
 const PADDING = 0.07;
 /** Rows of one category are spread over this much of its band, or they would hide each other. */
 const JITTER = 0.5;
@@ -29,11 +28,14 @@ export class Sheet {
   readonly labels?: readonly (Label | null)[];
   /** Empty unless the target holds classes. */
   readonly classes: readonly Label[];
+  /** The target goes up the side, so the model is a curve. */
+  readonly isSideView: boolean;
   readonly #columns: readonly Column[];
   readonly #places: readonly Float64Array[];
   readonly #shades?: string;
 
   constructor({ table, X, onBoard, columns: { x, y, target, task } }: Posed, ofCounts: boolean) {
+    this.isSideView = task === "regression" && y === target;
     const random = Random.seeded(0, "playground");
     this.#columns = [table.stored(x), table.stored(y)];
     this.#places = this.#columns.map((column) => placesOf(column, random));
@@ -48,8 +50,8 @@ export class Sheet {
     this.features = X.take(this.rows);
     this.labels = all && this.rows.map((row) => all[row]);
     // A pen keeps its colour whichever others have been used.
-    this.classes = onBoard ? PENS.slice(0, PENS.findLastIndex((pen) => found.includes(pen)) + 1) : found;
-    this.#shades = task === "regression" ? (target ?? undefined) : undefined;
+    this.classes = onBoard && hasClasses ? PENS.slice(0, PENS.findLastIndex((pen) => found.includes(pen)) + 1) : found;
+    this.#shades = task === "regression" && !this.isSideView ? (target ?? undefined) : undefined;
   }
 
   placeOf(row: number): Position {
@@ -66,9 +68,10 @@ export class Sheet {
 
   /** The rows alone, coloured by their target. */
   plane(): Plane {
-    const values = this.labels && this.valuesOf(this.labels);
+    const values = this.labels && !this.isSideView ? this.valuesOf(this.labels) : undefined;
     const points = this.rows.map((row, at) => ({ at: this.placeOf(row), value: values?.[at] ?? 0 }));
-    return { x: this.x, y: this.y, points, groups: this.classes.map(String), shades: this.#shades };
+    const groups = this.isSideView ? ["rows"] : this.classes.map(String);
+    return { x: this.x, y: this.y, points, groups, shades: this.#shades };
   }
 
   /** A row for each place, with the plotted columns only. */
@@ -78,16 +81,19 @@ export class Sheet {
       const codeAt = (place: Position) => Math.min(Math.max(Math.round(place[axis]), 0), column.levels.length - 1);
       return { ...column, codes: Int32Array.from(places, codeAt) };
     });
-    return new Table(columns[0].name === columns[1].name ? [columns[0]] : columns);
+    return new Table(this.isSideView || columns[0].name === columns[1].name ? [columns[0]] : columns);
   }
 
-  /** The middle of each cell of the grid, from the bottom left. */
+  /** The middle of each cell of the grid, from the bottom left. A side view has one row of cells. */
   grid(): Table {
-    const along = ({ domain: [low, high] }: PlaneAxis, cells: number) =>
-      Array.from({ length: cells }, (_, cell) => low + ((cell + 0.5) / cells) * (high - low));
     const xs = along(this.x, GRID.cols);
-    return this.rowsAt(along(this.y, GRID.rows).flatMap((y) => xs.map((x): Position => [x, y])));
+    return this.rowsAt(along(this.y, this.isSideView ? 1 : GRID.rows).flatMap((y) => xs.map((x): Position => [x, y])));
   }
+}
+
+/** The middles of so many equal parts of an axis. */
+export function along({ domain: [low, high] }: PlaneAxis, cells: number): number[] {
+  return Array.from({ length: cells }, (_, cell) => low + ((cell + 0.5) / cells) * (high - low));
 }
 
 /** Later points are drawn on top, so a rare class is not buried. */

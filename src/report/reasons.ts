@@ -29,7 +29,7 @@ export interface MeanReasons extends Output {
 const MOST_SHOWN = 15;
 
 /** From the base to the row's output, a column at a time. */
-export function rowReasonBlocks(row: number, reasons: RowReasons, target?: string): Block[] {
+export function rowReasonBlocks(subject: string, reasons: RowReasons, target?: string): Block[] {
   const { base, total, values } = reasons;
   const lines = values.slice(0, MOST_SHOWN).map(({ feature, value, contribution }) => {
     const text = value === null ? "(missing)" : typeof value === "number" ? numberText(value) : String(value);
@@ -57,12 +57,12 @@ export function rowReasonBlocks(row: number, reasons: RowReasons, target?: strin
   return [
     {
       type: "table",
-      title: `Row ${row}: contributions to ${output}`,
+      title: `${subject}: contributions to ${output}`,
       columns: ["column", "value", "contribution", "so far"],
       signed: 2,
       rows,
     },
-    { type: "chart", title: `Row ${row}: from a base of ${figureText(base)} to ${figureText(shown(total))}`, chart },
+    { type: "chart", title: `${subject}: from a base of ${figureText(base)} to ${figureText(shown(total))}`, chart },
   ];
 }
 

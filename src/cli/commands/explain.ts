@@ -7,6 +7,7 @@ import type { Explanation } from "../../data/working.js";
 import { LIMITS } from "../../io/limits.js";
 import type { Block } from "../../report/document.js";
 import { meanReasonBlocks, type RowReasons, rowReasonBlocks } from "../../report/reasons.js";
+import { hasReasons, Reasons } from "../../report/row-reasons.js";
 import type { CommandSpec } from "../command.js";
 import { decided } from "../decisions.js";
 import { finalOf, kindsOf } from "../final-model.js";
@@ -22,7 +23,6 @@ import {
 } from "../model-blocks.js";
 import { type ModelFile, readModelFile } from "../model-file.js";
 import { readNewRows } from "../new-rows.js";
-import { hasReasons, Reasons } from "../reasons.js";
 import type { Session } from "../session.js";
 
 interface ExplainFlags extends TableFlags, TreeFlags {
@@ -81,7 +81,7 @@ export const explain: CommandSpec<ExplainFlags> = {
     const target = saved.trainedOn?.target;
     const blocks = explanations.flatMap(({ row, prediction, steps, contributions }): Block[] => [
       { type: "steps", title: `Row ${row}: ${figureText(prediction)}`, steps },
-      ...(contributions ? rowReasonBlocks(row, contributions, target) : []),
+      ...(contributions ? rowReasonBlocks(`Row ${row}`, contributions, target) : []),
     ]);
     if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));
     const json = { explanations, meanContributions };

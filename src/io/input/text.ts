@@ -30,7 +30,8 @@ async function* decode(chunks: Chunks, reading: Reading): AsyncGenerator<string>
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      const remedy = say`${setting("encoding", "windows-1252")} for Western text, gbk for Chinese, or utf-16le`;
+      const [western, chinese, wide] = ["windows-1252", "gbk", "utf-16le"].map((name) => setting("encoding", name));
+      const remedy = say`${western} for Western text, ${chinese} for Chinese, or ${wide}`;
       throw reading.error(say`It is not ${decoder.encoding} text. Pass ${remedy}.`);
     }
   };

@@ -33,6 +33,8 @@ export interface Plane {
   readonly regions?: Matrix;
   /** A decision function on such a grid, outlined at -1 and 1. */
   readonly margins?: Matrix;
+  /** A prediction of y from x, with the ends of its interval if it has one. */
+  readonly curve?: readonly { readonly x: number; readonly y: number; readonly low?: number; readonly high?: number }[];
   /** Each centre is at the end of its path. */
   readonly centres?: readonly { readonly path: readonly Position[]; readonly covariance?: Covariance }[];
   readonly arrows?: readonly { readonly label: string; readonly from: Position; readonly to: Position }[];
@@ -65,6 +67,7 @@ export function drawPlane(plane: Plane, canvas: Canvas) {
       regionMarks(plane),
       Plot.frame({ stroke: NOISE_COLOUR }),
       pointMarks(plane, canvas),
+      curveMarks(plane),
       centreMarks(plane),
       arrowMarks(plane),
       probeMarks(plane),
@@ -130,6 +133,15 @@ function pointMarks({ points }: Plane, { width }: Canvas): Plot.Markish[] {
   return [
     Plot.dot(points, { ...place, r: radiusOf, fill: "value", stroke: "white", strokeWidth: 0.7, className: "points" }),
     Plot.dot(rings, { ...place, r: radius + 2, stroke: INK, strokeWidth: 1, className: "rings" }),
+  ];
+}
+
+function curveMarks({ curve }: Plane): Plot.Markish[] {
+  if (!curve) return [];
+  const band = { x: "x", y1: "low", y2: "high", fill: INK, fillOpacity: 0.12, clip: true, className: "band" };
+  return [
+    curve[0].low === undefined ? null : Plot.areaY(curve, band),
+    Plot.line(curve, { x: "x", y: "y", stroke: INK, strokeWidth: 2, clip: true, className: "curve" }),
   ];
 }
 

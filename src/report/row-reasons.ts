@@ -1,4 +1,4 @@
-/** The contributions that `explain` shows: each chosen row's, and their mean size over the file. */
+/** The contributions that `explain` and the playground show: each chosen row's, and their mean size over the file. */
 import { cellOf } from "../data/column.js";
 import type { Contributions } from "../data/contributions.js";
 import { valueText } from "../data/describe-cell.js";
@@ -12,7 +12,7 @@ import { isSparse, type SparseMatrix } from "../data/sparse.js";
 import type { Table } from "../data/table.js";
 import { indices, sum } from "../data/vector.js";
 import type { Figure } from "../data/working.js";
-import type { MeanReasons, RowReasons } from "../report/reasons.js";
+import type { MeanReasons, RowReasons } from "./reasons.js";
 
 type Explainable = Fitted &
   Required<Pick<Fitted, "contributions" | "predict" | "schema">> & { readonly posLabel?: Label };

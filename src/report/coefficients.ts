@@ -5,8 +5,8 @@ import type { Fitted } from "../data/learner.js";
 import { columnOf, type Matrix, toRows } from "../data/matrix.js";
 import { MOST_COLUMNS } from "../data/trace.js";
 import type { Figure } from "../data/working.js";
-import type { Block } from "../report/document.js";
 import { type Coefficients, coefficients, isLinear } from "../workflow/preprocessing/coefficients.js";
+import type { Block } from "./document.js";
 
 const MOST_FEATURES = { brief: 15, whole: 200 };
 const UNITS = "for one unit of each column, strongest first";
