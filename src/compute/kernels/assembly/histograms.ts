@@ -1,38 +1,42 @@
 // Gradient histograms. A pair is a gradient and a hessian, both whole numbers, and the hessian's low bits count rows.
 // See gradient-boosting/fast/pairs.ts for that, and fast/tree-work.ts for the rest.
 
-const PAIR = 16;
+import { bestGain, PAIR, placeOfBest, setRules } from "./shared/best-cut";
+import { exp } from "./shared/exp";
+
+/** Scores are taken to lie within this, so that their powers, and sums of those, are positive and finite. */
+const LARGEST_SCORE: f64 = 690;
 /** A column's room in a tally: a little over 256 pairs, so that the columns' first bins use different cache sets. */
 const TALLY = 4096 + 320;
 /** Adding this rounds a double to a whole number. */
 const ROUNDER: f64 = 6755399441055744;
-/** Adding this to a smaller whole number puts it in the low bits. */
-const LOW_BITS: f64 = 4503599627370496;
-
 /** Rows are asked for this many at a time, before any is added. */
 const FETCHED_ROWS = 64;
-// A column's entry in a band's table, as words: see fast/space.ts.
-const ENTRY = 16;
+// A column's entry in a band's table, as words: see fast/bands.ts.
+const ENTRY = 32;
 const COLUMN = 0;
 const OFFSET = 4;
 const SIZE = 8;
 const IS_RANKED = 12;
+const OWN_TALLY = 16;
+// For the first of two columns that share a byte: which byte, and how many bins each has in use. Otherwise 0.
+const SHARED_TALLY = 20;
+const SPAN = 24;
+const NEXT_SPAN = 28;
 
-let countMask: i32 = 0;
-let leastRows: i32 = 0;
-let leastHessian: f64 = 0;
-let l2: f64 = 0;
-let gainUnit: f64 = 0;
-/** What `findRange` found: the addresses of the first and last cuts. */
-let firstCut: usize = 0;
-let lastCut: usize = 0;
+export function useRules(countMask: i32, leastRows: i32, leastHessian: f64, l2: f64, gainUnit: f64): void {
+  setRules(countMask, leastRows, leastHessian, l2, gainUnit);
+}
 
-export function useRules(mask: i32, rows: i32, hessian: f64, penalty: f64, unit: f64): void {
-  gainUnit = unit;
-  countMask = mask;
-  leastRows = rows;
-  leastHessian = hessian;
-  l2 = penalty;
+/** Writes e to the power of each score in the first half of its pair. */
+export function putPowers(scores: usize, count: i32, pairs: usize): void {
+  const most = f64x2.splat(LARGEST_SCORE);
+  const least = f64x2.splat(-LARGEST_SCORE);
+  for (const end = scores + count * 8; scores < end; scores += 16, pairs += 2 * PAIR) {
+    const powers = inline.always(exp(f64x2.pmin(f64x2.pmax(v128.load(scores), least), most)));
+    v128.store64_lane(pairs, powers, 0);
+    if (scores + 8 < end) v128.store64_lane(pairs + PAIR, powers, 1);
+  }
 }
 
 /** Multiplies each pair by its row's weight, and adds their magnitudes to `sums`. */
@@ -59,9 +63,9 @@ export function round(pairs: usize, count: i32, gradientScale: f64, hessianScale
   }
 }
 
-/** Copies a column's bins to its place in a band. */
-export function interleave(bins: usize, count: i32, to: usize, width: i32): void {
-  for (let row = 0; row < count; row++) store<u8>(to + row * width, load<u8>(bins + row));
+/** Puts a column's bins in one byte of a band's rows, after multiplying what is there by `span`. */
+export function interleave(bins: usize, count: i32, to: usize, width: i32, span: i32): void {
+  for (let row = 0; row < count; row++, to += width) store<u8>(to, <i32>load<u8>(to) * span + load<u8>(bins + row));
 }
 
 /**
@@ -153,15 +157,33 @@ export function survey(
   sibling: usize,
   siblingGains: usize,
 ): void {
-  for (let entry = table, end = table + width * ENTRY; entry < end; entry += ENTRY, sums += TALLY) {
+  for (let entry = table, end = table + width * ENTRY; entry < end; entry += ENTRY) {
+    const from = sums + load<usize>(entry, OWN_TALLY) * TALLY;
+    const span = load<i32>(entry, SPAN);
+    if (span)
+      part(sums + load<usize>(entry, SHARED_TALLY) * TALLY, span, load<i32>(entry, NEXT_SPAN), from, from + TALLY);
     const offset = load<usize>(entry, OFFSET) * PAIR;
     const size = load<i32>(entry, SIZE);
-    if (sibling) accumulateAndSubtract(sums, size + 1, own + offset, sibling + offset);
-    else accumulate(sums, size + 1, own + offset);
+    if (sibling) accumulateAndSubtract(from, size + 1, own + offset, sibling + offset);
+    else accumulate(from, size + 1, own + offset);
     if (!load<i32>(entry, IS_RANKED)) continue;
     const at = load<usize>(entry, COLUMN) * 8;
     if (gains) store<f64>(gains + at, bestGain(own + offset, size));
     if (siblingGains) store<f64>(siblingGains + at, bestGain(sibling + offset, size));
+  }
+}
+
+/** Empties a shared byte's tally, which is a table of one column's bins by the other's, into its two margins. */
+function part(shared: usize, span: i32, nextSpan: i32, first: usize, next: usize): void {
+  for (const end = first + span * PAIR; first < end; first += PAIR) {
+    let total = f64x2.splat(0);
+    for (let to = next, last = next + nextSpan * PAIR; to < last; to += PAIR, shared += PAIR) {
+      const pair = v128.load(shared);
+      v128.store(shared, f64x2.splat(0));
+      v128.store(to, f64x2.add(v128.load(to), pair));
+      total = f64x2.add(total, pair);
+    }
+    v128.store(first, total);
   }
 }
 
@@ -184,102 +206,49 @@ function accumulateAndSubtract(sums: usize, bins: i32, histogram: usize, parent:
   }
 }
 
-/** The best gain of a cut in a column's running totals, which has `size` bins and then the gaps'. At most 0 if none. */
-function bestGain(histogram: usize, size: i32): f64 {
-  const all = v128.load(histogram + size * PAIR);
-  const gaps = f64x2.sub(all, v128.load(histogram + (size - 1) * PAIR));
-  let best = bestFall(histogram, size, all, f64x2.splat(0), 0);
-  if (f64x2.extract_lane(gaps, 1) > 0) best = max(best, bestFall(histogram, size, all, gaps, 0));
-  const gradient = f64x2.extract_lane(all, 0);
-  return (best - (gradient * gradient) / (f64x2.extract_lane(all, 1) + l2)) * gainUnit;
-}
-
-/** Where that gain is: twice the last bin on the left, plus 1 if the gaps go left too. The first of equal cuts wins. */
 export function bestPlace(histogram: usize, size: i32): i32 {
-  const all = v128.load(histogram + size * PAIR);
-  const gaps = f64x2.sub(all, v128.load(histogram + (size - 1) * PAIR));
-  const without = bestFall(histogram, size, all, f64x2.splat(0), 0);
-  const best = f64x2.extract_lane(gaps, 1) > 0 ? max(without, bestFall(histogram, size, all, gaps, 0)) : without;
-  bestFall(histogram, size, all, best > without ? gaps : f64x2.splat(0), best);
-  return <i32>(firstCut - histogram) / (PAIR / 2) + <i32>(best > without);
-}
-
-/**
- * The largest G²/(H + λ) on the left plus that on the right, where `extra` always goes left. Given that as `sought`, it
- * leaves `firstCut` there instead.
- */
-function bestFall(histogram: usize, size: i32, all: v128, extra: v128, sought: f64): f64 {
-  if (!inline.always(findRange(histogram, size, all, extra))) return 0;
-  const rest = f64x2.sub(all, extra);
-  const leftG = f64x2.splat(f64x2.extract_lane(extra, 0));
-  const leftH = f64x2.splat(f64x2.extract_lane(extra, 1) + l2);
-  const rightG = f64x2.splat(f64x2.extract_lane(rest, 0));
-  const rightH = f64x2.splat(f64x2.extract_lane(rest, 1) + l2);
-  let first = firstCut;
-  let best = f64x2.splat(0);
-  if (sought > 0) {
-    while (
-      first < lastCut &&
-      f64x2.extract_lane(inline.always(falls(first, first, leftG, leftH, rightG, rightH)), 0) < sought
-    )
-      first += PAIR;
-    firstCut = first;
-    return sought;
-  }
-  for (let last = lastCut; first <= last; first += PAIR, last -= PAIR) {
-    best = f64x2.pmax(best, inline.always(falls(first, last, leftG, leftH, rightG, rightH)));
-  }
-  return max(f64x2.extract_lane(best, 0), f64x2.extract_lane(best, 1));
-}
-
-/** For two cuts at once, with one division. The other arguments are the sides' sums with no bin on the left. */
-function falls(one: usize, other: usize, leftG: v128, leftH: v128, rightG: v128, rightH: v128): v128 {
-  const a = v128.load(one);
-  const b = v128.load(other);
-  const g = v128.shuffle<f64>(a, b, 0, 2);
-  const h = v128.shuffle<f64>(a, b, 1, 3);
-  const gl = f64x2.add(leftG, g);
-  const hl = f64x2.add(leftH, h);
-  const gr = f64x2.sub(rightG, g);
-  const hr = f64x2.sub(rightH, h);
-  return f64x2.div(f64x2.add(f64x2.mul(f64x2.mul(gl, gl), hr), f64x2.mul(f64x2.mul(gr, gr), hl)), f64x2.mul(hl, hr));
-}
-
-/** The cuts that leave enough on both sides are a range, whose ends two binary searches find. Says if there are any. */
-function findRange(histogram: usize, size: i32, all: v128, extra: v128): bool {
-  const left = f64x2.extract_lane(extra, 1);
-  const right = f64x2.extract_lane(all, 1) - left;
-  let first = histogram;
-  let last = histogram;
-  for (let span = size; span > 1; span -= span >> 1) {
-    const step = (span >> 1) * PAIR;
-    first += step & (inline.always(isEnough(left + load<f64>(first + step - 8))) - 1);
-    last += step & -inline.always(isEnough(right - load<f64>(last + step, 8)));
-  }
-  firstCut = first;
-  lastCut = last;
-  const ends =
-    inline.always(isEnough(left + load<f64>(first, 8))) & inline.always(isEnough(right - load<f64>(last, 8)));
-  return (ends & <i32>(first <= last)) !== 0;
-}
-
-function isEnough(hessian: f64): i32 {
-  return <i32>((<i32>reinterpret<i64>(hessian + LOW_BITS) & countMask) >= leastRows) & <i32>(hessian >= leastHessian);
+  return placeOfBest(histogram, size);
 }
 
 /** Copies the rows to `to`: those whose bin takes branch 0 from the front, the rest from the back. Counts the first. */
 export function partition(rows: usize, count: i32, bins: usize, branches: usize, to: usize): i32 {
   let front = to;
   let back = to + count * 4 - 4;
-  for (let at = rows, end = rows + count * 4; at < end; at += 4) {
+  let at = rows;
+  // Four rows' branches are looked up before any is stored, since a store to an unknown place holds back later loads.
+  for (const end = rows + (count & ~3) * 4; at < end; at += 16) {
+    const a = load<usize>(at, 0);
+    const b = load<usize>(at, 4);
+    const c = load<usize>(at, 8);
+    const d = load<usize>(at, 12);
+    const stepA = inline.always(backStep(a, bins, branches));
+    const stepB = stepA + inline.always(backStep(b, bins, branches));
+    const stepC = stepB + inline.always(backStep(c, bins, branches));
+    const stepD = stepC + inline.always(backStep(d, bins, branches));
+    store<usize>(front, a);
+    store<usize>(back, a);
+    store<usize>(front + 4 - stepA, b);
+    store<usize>(back - stepA, b);
+    store<usize>(front + 8 - stepB, c);
+    store<usize>(back - stepB, c);
+    store<usize>(front + 12 - stepC, d);
+    store<usize>(back - stepC, d);
+    front += 16 - stepD;
+    back -= stepD;
+  }
+  for (const end = rows + count * 4; at < end; at += 4) {
     const row = load<usize>(at);
-    const step = (<usize>load<u8>(branches + load<u8>(bins + row))) << 2;
+    const step = inline.always(backStep(row, bins, branches));
     store<usize>(front, row);
     store<usize>(back, row);
     front += 4 - step;
     back -= step;
   }
   return <i32>(front - to) >> 2;
+}
+
+function backStep(row: usize, bins: usize, branches: usize): usize {
+  return (<usize>load<u8>(branches + load<u8>(bins + row))) << 2;
 }
 
 export function addToRows(rows: usize, count: i32, scores: usize, step: f64): void {
