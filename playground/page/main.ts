@@ -1,5 +1,5 @@
 /** Joins the parts of the page: a change of state becomes an address and a request to the worker, and its reply is shown. */
-import { BLOCK_STYLES } from "../../src/report/elements.js";
+import { BLOCK_STYLES } from "../../src/report/styles.js";
 import type { Greeting, Progress, Reply, Request } from "../protocol.js";
 import { readAddress } from "./address.js";
 import { codePanel } from "./code-panel.js";

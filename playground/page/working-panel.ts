@@ -2,6 +2,7 @@
 
 import { figureText } from "../../src/data/figures.js";
 import { quote } from "../../src/data/message.js";
+import { listText } from "../../src/data/part.js";
 import type { Explanation, Step } from "../../src/index.js";
 import { blockElement, stepElement } from "../../src/report/elements.js";
 import type { Answer, Reply, Said } from "../protocol.js";
@@ -19,7 +20,7 @@ export function workingPanel(state: State): Panel {
       const { outcome, view, notes, columns } = reply;
       const items = (all: readonly Said[]) => all.map((said) => noteElement(messageNodes(said, state, columns?.names)));
       const reasons = view?.reasons?.map((block) =>
-        blockElement(block, { document, width: find("why", HTMLElement).clientWidth }),
+        blockElement(block, { document, width: find("why", HTMLElement).clientWidth, isLive: true }),
       );
       fill("answers", outcome?.answers.map(answerElement) ?? []);
       fill("working", outcome ? [unindented(outcome.step)] : []);
@@ -52,7 +53,7 @@ function noteElement(nodes: readonly (Node | string)[]): Element {
 
 function answerElement({ label, value }: Answer): Element {
   const figures = [value].flat();
-  const text = figures.slice(0, MOST_FIGURES).map(figureText).join(", ") + (figures.length > MOST_FIGURES ? ", …" : "");
+  const text = listText(figures, MOST_FIGURES, "figures", figureText);
   const exact = figures.join(" ");
   const figure = create("data", { value: exact, title: exact }, text);
   return create("div", {}, create("dt", {}, label), create("dd", {}, figure));
@@ -63,5 +64,5 @@ function explanationElements({ prediction, steps }: Explanation, reasons: readon
 }
 
 function unindented(step: Step): Element {
-  return stepElement({ ...step, depth: 0 }, document);
+  return stepElement({ ...step, depth: 0 }, { document, width: innerWidth, isLive: true });
 }
