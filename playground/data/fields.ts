@@ -8,8 +8,8 @@ import { FORMATS } from "../../src/io/options.js";
 import type { Input } from "../algorithms.js";
 import type { Task, Value } from "../controls.js";
 
-/** A fact about what is on show. */
-export type Case = Input | Task | "Predict" | "Explore" | "board" | "columns";
+/** A fact about what is on show. The board has no "columns" to choose. */
+export type Case = Input | Task | "Predict" | "columns";
 
 export interface Field {
   /** The library's name for the option. */
@@ -55,7 +55,7 @@ const forClasses = { when: ["Predict", "classification"], unset: "none" } as con
 
 export const WISHES: readonly Field[] = [
   { name: "task", label: "Task", takes: ["classification", "regression"], when: ["Predict"] },
-  { name: "scale", label: "Scale", takes: [true, false], when: ["Explore", "columns"] },
+  { name: "scale", label: "Scale", takes: [true, false], when: ["columns"] },
   { name: "group", label: "Group folds by", takes: "column", when: ["Predict", "columns"], unset: "none" },
   { name: "time", label: "Order folds by", takes: "column", when: ["Predict", "columns"], unset: "none" },
   { name: "posLabel", label: "Positive class", takes: "class", when: ["Predict", "classification"] },

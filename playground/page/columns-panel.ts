@@ -31,10 +31,10 @@ export function columnsPanel(state: State): Panel {
       if (!isNewest) return;
       const onBoard = state.source.points !== undefined;
       const { task, ...wishes } = state.scene.choices.wishes ?? {};
-      const family = columns && (columns.predicts ? "Predict" : "Explore");
+      const family = columns?.predicts ? "Predict" : undefined;
       const hasOneTask = onBoard && state.algorithm.variants.length === 1;
       lists[0].show(hasOneTask ? [] : [family], task === undefined || hasOneTask ? {} : { task });
-      lists[1].show([family, columns?.task, onBoard ? "board" : "columns"], wishes, columns);
+      lists[1].show([family, columns?.task, columns && !onBoard ? "columns" : undefined], wishes, columns);
       more.hidden = !more.querySelector("select");
       holder.hidden = !columns || onBoard;
       if (!columns || holder.hidden) return;

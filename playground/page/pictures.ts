@@ -40,6 +40,10 @@ export function draw(drawing: Drawing, width: number): Element {
   }
 }
 
+export function drawBlock(block: Block, width: number): Element {
+  return blockElement(block, { document, width, isLive: true }, (chart) => [draw(chart, width)]);
+}
+
 /** The pictures below the main one. */
 export function picturesPanel(): Panel {
   const holder = find("others", HTMLElement);
@@ -47,7 +51,6 @@ export function picturesPanel(): Panel {
   let blocks: readonly Block[] = [];
 
   function redraw(): void {
-    const page = { document, width: Math.min(WIDEST_CHART, stageWidth()), isLive: true };
     const cards = pictures.map(({ title, drawing }) =>
       create(
         "section",
@@ -56,7 +59,7 @@ export function picturesPanel(): Panel {
         create("div", {}),
       ),
     );
-    holder.replaceChildren(...blocks.map((block) => blockElement(block, page)), ...cards);
+    holder.replaceChildren(...blocks.map((block) => drawBlock(block, Math.min(WIDEST_CHART, stageWidth()))), ...cards);
     // A card has a width only once it is among the others.
     const widths = cards.map(({ children }) => Math.max(children[1].clientWidth, NARROWEST_CHART));
     for (const [at, { drawing }] of pictures.entries())

@@ -4,10 +4,11 @@ import { figureText } from "../../src/data/figures.js";
 import { quote } from "../../src/data/message.js";
 import { listText } from "../../src/data/part.js";
 import type { Explanation, Step } from "../../src/index.js";
-import { blockElement, stepElement } from "../../src/report/elements.js";
+import { stepElement } from "../../src/report/elements.js";
 import type { Answer, Reply, Said } from "../protocol.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";
+import { drawBlock } from "./pictures.js";
 import { messageNodes } from "./remedies.js";
 import type { State } from "./state.js";
 
@@ -19,9 +20,7 @@ export function workingPanel(state: State): Panel {
     show(reply) {
       const { outcome, view, notes, columns } = reply;
       const items = (all: readonly Said[]) => all.map((said) => noteElement(messageNodes(said, state, columns?.names)));
-      const reasons = view?.reasons?.map((block) =>
-        blockElement(block, { document, width: find("why", HTMLElement).clientWidth, isLive: true }),
-      );
+      const reasons = view?.reasons?.map((block) => drawBlock(block, find("why", HTMLElement).clientWidth));
       fill("answers", outcome?.answers.map(answerElement) ?? []);
       fill("working", outcome ? [unindented(outcome.step)] : []);
       fill("why", view?.explanation ? explanationElements(view.explanation, reasons) : []);

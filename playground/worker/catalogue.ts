@@ -54,8 +54,12 @@ interface Described {
 
 /** The `partner` runs before or after the main function, and its options are offered too. */
 function other(name: string, kind: string, input: Input, main: Described, partner: Described): Algorithm {
-  const variants = [variant(kind, main.summary, { ...main.options(), ...partner.options() })];
-  return { name, family: "Find structure", input, variants };
+  const { controls, ...rest } = variant(kind, main.summary, { ...main.options(), ...partner.options() });
+  // `findRules` chooses a confidence unless it is given one.
+  const offered = controls.map((control) =>
+    control.name === "minConfidence" ? { ...control, stops: [...control.stops, null], default: null } : control,
+  );
+  return { name, family: "Find structure", input, variants: [{ ...rest, controls: offered }] };
 }
 
 function variant(kind: string, summary: string, entries?: Entries, ownPresets?: Values): Variant {

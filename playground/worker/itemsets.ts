@@ -21,8 +21,6 @@ export async function runMiner({ name, variants }: Algorithm, setup: Setup, find
     onStep: (step) => steps.push(step),
     onMessage: ({ parts }) => findings.notes.push(parts),
   });
-  // The library may choose these, and a note then says what it chose.
-  findings.suggested = { minSupport: null, minConfidence: null };
 
   const answers = [
     { label: "Frequent itemsets", value: itemsets.size, expression: "itemsets.size" },

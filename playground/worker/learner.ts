@@ -101,6 +101,8 @@ function codeFor(learner: Learner, posed: Posed, scored: Scored | undefined, ans
 function fieldsOf(model: Fitted, name: string, fields: Record<string, string>): CodedAnswer[] {
   return Object.entries(fields).flatMap(([field, label]): CodedAnswer[] => {
     const value: unknown = Reflect.get(model, field);
+    // A model that is solved in one go has no iterations.
+    if (field === "nIter" && value === 0) return [];
     if (value instanceof Float64Array) return [{ label, value: [...value], expression: `...${name}.${field}` }];
     return typeof value === "number" ? [{ label, value, expression: `${name}.${field}` }] : [];
   });

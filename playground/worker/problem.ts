@@ -1,5 +1,5 @@
 /** From a table and the user's choices to what a learner is given. The library decides; the page adds its two plotted columns. */
-import { isCoded } from "../../src/data/column.js";
+import { type Column, isCoded } from "../../src/data/column.js";
 import { quote } from "../../src/data/errors.js";
 import { type Exploration, explore, type Message, type Problem, poseProblem, type Table } from "../../src/index.js";
 import { defined } from "../../src/workflow/auto/algorithms.js";
@@ -26,15 +26,19 @@ export interface Posed {
   readonly lines: readonly string[];
 }
 
+/** With no more different values than this in its first rows, a column plots as stripes. */
+const STRIPES = { values: 10, rows: 200 };
+
 export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: Findings): Posed {
   const { choices, origin } = setup;
   const onBoard = origin === "board";
   const predicts = algorithm.family === "Predict";
-  const wishes = defined(
-    onBoard ? boardWishes(file, algorithm, choices) : fileWishes(file, predicts, choices, findings),
-  );
+  // The board's two columns share a scale already, and unscaled they let the working match the picture.
+  const prepare = choices.prepare ?? !onBoard;
+  const asked = onBoard ? boardWishes(file, algorithm, choices) : fileWishes(file, predicts, choices, findings);
+  const wishes = defined({ ...asked, ...(!prepare && { scale: false }) });
   // If the library refuses the wishes, the page must still offer others.
-  findings.columns = undecided(file, predicts, wishes);
+  findings.columns = { ...undecided(file, predicts, wishes), prepare };
 
   // The board's columns need no remarks, and the plotted columns no second round of them.
   let isQuiet = onBoard;
@@ -48,7 +52,7 @@ export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: 
     return { exploration, X: exploration.X as Table };
   };
   const whole = decide(file, wishes);
-  const { task, group, time } = { ...wishes, ...whole.problem } as Partial<Problem> & { group?: string };
+  const [task, time, group] = [whole.problem?.task, whole.problem?.time, wishes.group as string | undefined];
   const target = whole.problem?.target ?? whole.exploration?.known ?? null;
 
   const quantity = task === "regression" && target !== null ? [target] : [];
@@ -57,24 +61,15 @@ export function pose(file: Table, algorithm: Algorithm, setup: Setup, findings: 
   const allColumns = plotted.plottable.length === 0 || (choices.allColumns ?? startsWithAll);
   const read = whole.X.names.filter((name) => allColumns || name === plotted.x || name === plotted.y);
   const isNarrowed = read.length < whole.X.names.length;
-  // The board's two columns share a scale already, and unscaled they let the working match the picture.
-  const prepare = choices.prepare ?? !onBoard;
   const classes = [...(whole.problem?.classSizes.keys() ?? [])];
   const used = whole.X.names;
   const columns = { ...plotted, names: file.names, used, read, target, allColumns, prepare, predicts, task, classes };
   findings.columns = columns;
 
   const needed = [...new Set([...read, target ?? [], group ?? [], time ?? []].flat())];
-  const narrowing = isNarrowed && { ignore: undefined, keep: read, ...(time !== undefined && { time }) };
-  const options = defined({
-    ...wishes,
-    target: target ?? false,
-    ...narrowing,
-    ...(!predicts && !prepare && { scale: false }),
-  });
+  const options = defined({ ...wishes, target: target ?? false, ...(isNarrowed && { ignore: undefined, keep: read }) });
   isQuiet = true;
-  const decided =
-    isNarrowed || options.scale !== wishes.scale ? decide(isNarrowed ? file.select(...needed) : file, options) : whole;
+  const decided = isNarrowed ? decide(file.select(...needed), options) : whole;
   isQuiet = onBoard;
 
   const poser = predicts ? "poseProblem" : "explore";
@@ -95,7 +90,7 @@ function boardWishes(file: Table, { family, variants }: Algorithm, { wishes = {}
   const uses = task === "regression" ? { task, ignore: ["class"], keep: ["x"] } : { keep: ["x", "y"] };
   // A drawing is never finished, so it may have one class so far.
   if (new Set(file.column(target)).size === 1) return { ...uses, target, firstRows: true };
-  const taken = fieldsFor(WISHES, ["Predict", "board", task as Task]).filter(({ name }) => name !== "task");
+  const taken = fieldsFor(WISHES, ["Predict", task as Task]).filter(({ name }) => name !== "task");
   return { ...Object.fromEntries(taken.map(({ name }) => [name, wishes[name]])), ...uses, target };
 }
 
@@ -112,7 +107,7 @@ function fileWishes(file: Table, predicts: boolean, choices: Choices, { notes }:
   const uses = { ignore: ignore?.length ? ignore : undefined, keep: keep?.length ? keep : undefined };
   const target = named(choices.target);
   if (!predicts) return { ...uses, scale: wishes.scale, target: choices.usesTarget ? false : target };
-  return { ...uses, ...wishes, scale: undefined, group: named(wishes.group), time: named(wishes.time), target };
+  return { ...uses, ...wishes, group: named(wishes.group), time: named(wishes.time), target };
 }
 
 function undecided({ names }: Table, predicts: boolean, wishes: Options): Columns {
@@ -124,13 +119,22 @@ function undecided({ names }: Table, predicts: boolean, wishes: Options): Column
   return { ...plotted, names, used, read: used, target, predicts, task, classes: [] };
 }
 
-/** Numbers are preferred to categories. A `quantity` that is predicted may go up the side. */
+/** A `quantity` that is predicted may go up the side. */
 function plottedColumns({ columns }: Table, quantity: readonly string[], choices: Choices) {
   const usable = columns.filter(({ type }) => type !== "text");
-  const preferred = usable.toSorted((a, b) => Number(isCoded(a)) - Number(isCoded(b))).map(({ name }) => name);
+  const preferred = [0, 1, 2].flatMap((rank) =>
+    usable.filter((column) => rankOf(column) === rank).map(({ name }) => name),
+  );
   const x =
     preferred.find((name) => name === choices.x) ?? preferred.find((name) => name !== choices.y) ?? preferred[0];
   const heights = [...preferred, ...quantity];
   const y = heights.find((name) => name === choices.y) ?? heights.find((name) => name !== x) ?? x;
   return { x, y, plottable: usable.map(({ name }) => name) };
+}
+
+/** Measurements make the best axes, then counts and codes, then categories. */
+function rankOf(column: Column): number {
+  if (isCoded(column)) return 2;
+  const first = column.values.subarray(0, STRIPES.rows);
+  return new Set(first).size > Math.min(STRIPES.values, first.length / 2) ? 0 : 1;
 }

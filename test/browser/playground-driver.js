@@ -2,10 +2,32 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { onTestFinished } from "vitest";
-import { userProject } from "./user-project.js";
+import { build } from "vite";
+import { expect, onTestFinished } from "vitest";
+import { select } from "./browsers.js";
+import { serve } from "./chromium.js";
+import { ROOT, userProject } from "./user-project.js";
 
-/** Uses the page as a person would. Each action waits until its result is on show. */
+/** Builds the page and serves it. */
+export async function servePlayground() {
+  const { folder, remove } = userProject();
+  const outDir = `${folder}/site`;
+  await build({ configFile: `${ROOT}playground/vite.config.ts`, logLevel: "silent", build: { outDir } });
+  const server = await serve(outDir);
+  return { ...server, close: () => [server.close(), remove()] };
+}
+
+/** Engines may round exp and log differently in the last place. */
+const rounded = (lines) => lines.map((line) => line.replace(/\d+\.\d+/g, (figure) => Number(figure).toPrecision(9)));
+
+export async function expectSameAsCopiedCode(playground) {
+  const answers = await playground.answers();
+  expect(await playground.error()).toBe("");
+  expect(answers).not.toEqual([]);
+  expect(rounded(await playground.runCopiedCode())).toEqual(rounded(answers));
+}
+
+/** Uses the page as a person would. Each action waits until its result is on show. Files and downloads need Chromium. */
 export class Playground {
   /** Uncaught errors and console errors. */
   problems = [];
@@ -37,7 +59,7 @@ export class Playground {
   }
 
   async choose(id, value) {
-    await this.page.selectOption(`#${id}`, value);
+    await select(this.page, `#${id}`, value);
     await this.settled();
   }
 
@@ -52,8 +74,34 @@ export class Playground {
   }
 
   async goToStep(index) {
-    await this.page.fill("#step", String(index));
+    const slide = (slider, value) => Object.assign(slider, { value }).dispatchEvent(new Event("input"));
+    await this.page.$eval("#step", slide, index);
     await this.settled();
+  }
+
+  /** Clicks at shares of the plot's width and height, from the top left. */
+  async clickPlot(across, down) {
+    const { x, y, width, height } = await this.page.$eval('#stage [aria-label="frame"]', (frame) => {
+      scrollTo(0, 0);
+      return frame.getBoundingClientRect().toJSON();
+    });
+    await this.page.mouse.click(x + across * width, y + down * height);
+    await this.settled();
+  }
+
+  /** Does what the browser's own buttons do, or pasting an address. `step` is -1 for Back. */
+  async move(step) {
+    await this.page.evaluate((to) => {
+      const moved = new Promise((resolve) => addEventListener("popstate", () => resolve(), { once: true }));
+      if (typeof to === "number") history.go(to);
+      else location.hash = to;
+      return moved;
+    }, step);
+    await this.settled();
+  }
+
+  address() {
+    return this.page.evaluate(() => location.href);
   }
 
   async openFile(name, content) {
@@ -61,25 +109,29 @@ export class Playground {
     await this.settled();
   }
 
-  async dropFile(name, text) {
-    const dataTransfer = await this.page.evaluateHandle(
+  /** It does not wait for the result. */
+  drop(name, text) {
+    return this.page.evaluate(
       ([name, text]) => {
         const transfer = new DataTransfer();
         transfer.items.add(new File([text], name));
-        return transfer;
+        dispatchEvent(Object.assign(new Event("drop"), { dataTransfer: transfer }));
       },
       [name, text],
     );
-    await this.page.dispatchEvent("#stage", "drop", { dataTransfer });
+  }
+
+  async dropFile(name, text) {
+    await this.drop(name, text);
     await this.settled();
   }
 
   text(selector) {
-    return this.page.textContent(selector);
+    return this.page.$eval(selector, (element) => element.textContent);
   }
 
   count(selector) {
-    return this.page.locator(selector).count();
+    return this.page.$$eval(selector, (elements) => elements.length);
   }
 
   /** The error on show, or "". */
@@ -99,11 +151,16 @@ export class Playground {
     );
   }
 
+  async download() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click("#download")]);
+    return download;
+  }
+
   /** Downloads the data into a new project, runs the copied code there with Node, and gives the lines it prints. */
   async runCopiedCode() {
     const { folder, remove } = userProject();
     onTestFinished(remove);
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click("#download")]);
+    const download = await this.download();
     await download.saveAs(join(folder, download.suggestedFilename()));
     await this.page.click("#copy");
     await this.page.getByText("Copied.").waitFor();

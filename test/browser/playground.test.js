@@ -1,10 +1,8 @@
 import * as orebody from "orebody";
-import { build } from "vite";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { generator } from "../support/data.js";
-import { launchChromium, serve } from "./chromium.js";
-import { Playground } from "./playground-driver.js";
-import { ROOT, userProject } from "./user-project.js";
+import { launchChromium } from "./chromium.js";
+import { expectSameAsCopiedCode, Playground, servePlayground } from "./playground-driver.js";
 
 let browser;
 let server;
@@ -12,12 +10,8 @@ let server;
 let shared;
 
 beforeAll(async () => {
-  const { folder, remove } = userProject();
-  const outDir = `${folder}/site`;
-  await build({ configFile: `${ROOT}playground/vite.config.ts`, logLevel: "silent", build: { outDir } });
-  [browser, server] = await Promise.all([launchChromium(), serve(outDir)]);
+  [browser, server] = await Promise.all([launchChromium(), servePlayground()]);
   shared = await Playground.open(browser, server.url);
-  return remove;
 });
 afterEach(() => expect(shared.problems.splice(0)).toEqual([]));
 afterAll(() => Promise.all([browser?.close(), server?.close()]));
@@ -29,16 +23,6 @@ async function fresh(settings) {
     expect(playground.problems).toEqual([]);
   });
   return playground;
-}
-
-/** Engines may round exp and log differently in the last place. */
-const rounded = (lines) => lines.map((line) => line.replace(/\d+\.\d+/g, (figure) => Number(figure).toPrecision(9)));
-
-async function expectSameAsCopiedCode(playground) {
-  const answers = await playground.answers();
-  expect(await playground.error()).toBe("");
-  expect(answers).not.toEqual([]);
-  expect(rounded(await playground.runCopiedCode())).toEqual(rounded(answers));
 }
 
 const BARS = '#others [aria-label="bar"] rect';

@@ -1,0 +1,230 @@
+// The playground at a real file's job: columns, remedies, the library's decisions and the download.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { findRules } from "orebody";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { generator } from "../support/data.js";
+import { launchChromium } from "./chromium.js";
+import { expectSameAsCopiedCode, Playground, servePlayground } from "./playground-driver.js";
+import { userProject } from "./user-project.js";
+
+let browser;
+let server;
+let playground;
+
+beforeAll(async () => {
+  [browser, server] = await Promise.all([launchChromium(), servePlayground()]);
+  playground = await Playground.open(browser, server.url);
+});
+afterEach(async () => {
+  expect(playground.problems.splice(0)).toEqual([]);
+  expect(await playground.text("main")).not.toMatch(/\s--[a-z]/);
+  // A remedy with no control is shown as code.
+  expect(await playground.count("#notes code, #error code, #caveats code")).toBe(0);
+});
+afterAll(() => Promise.all([browser?.close(), server?.close()]));
+
+function csv(header, rows, rowOf) {
+  const random = generator(3);
+  return [header, ...Array.from({ length: rows }, (_, row) => rowOf(random, row).join(","))].join("\n");
+}
+
+/** Heating is exactly 5 + 0.02 × wall − 3 × glass, and cooling is nearly the same. */
+const HOUSES = csv("wall,glass,floors,cooling,heating", 80, ({ uniform, below }) => {
+  const [wall, glass] = [200 + below(300), below(100) / 50];
+  const heating = 5 + 0.02 * wall - 3 * glass;
+  return [wall, glass, 1 + below(3), (heating + uniform()).toFixed(2), heating.toFixed(2)];
+});
+const PATIENTS = csv("age,dose,ward,ill", 120, ({ uniform, below }, row) => {
+  const age = 20 + below(60);
+  return [age, uniform().toFixed(2), `w${row % 6}`, age + 30 * uniform() > 70 ? "yes" : "no"];
+});
+
+async function start(algorithm, name, content) {
+  await playground.move(`algorithm=${algorithm}&data=${/apriori/.test(algorithm) ? "baskets.csv" : "moons"}`);
+  await playground.openFile(name, content);
+  await playground.page.$$eval(".settings details", (all) => all.map((details) => details.setAttribute("open", "")));
+}
+
+const cells = (selector) =>
+  playground.page.$$eval(`${selector} tbody tr`, (rows) =>
+    rows.map((row) => [...row.cells].map((cell) => cell.textContent)),
+  );
+
+describe("columns", () => {
+  test("can each be left out, and coefficients are in the file's units", async () => {
+    await start("linear-regression", "houses.csv", HOUSES);
+    expect(await playground.text("#feature-count")).toBe("Columns: 4 of 4");
+    await playground.click("#no-features");
+    expect(await playground.error()).toContain("No column is left");
+    for (const name of ["wall", "glass"]) await playground.click(`#features [value="${name}"]`);
+    expect(await playground.text("#code")).toContain('ignore: ["floors","cooling"]');
+    const found = Object.fromEntries((await cells("#others")).map(([name, value]) => [name, Number(value)]));
+    expect(found).toEqual({ "(intercept)": 5, wall: 0.02, glass: -3 });
+    expect(await playground.text("#others")).toContain("Predicted against actual, for held-out rows");
+    await expectSameAsCopiedCode(playground);
+  });
+
+  test("and the target stay chosen through other data, other algorithms and opening the file again", async () => {
+    await start("cart", "homes.csv", HOUSES);
+    await playground.choose("target", "cooling");
+    await playground.click('#features [value="heating"]');
+    const code = await playground.text("#code");
+    expect(code).toContain('{ ignore: ["heating"], target: "cooling" }');
+    await playground.choose("source", "iris.csv");
+    await playground.choose("algorithm", "pca");
+    await playground.choose("source", "file");
+    await playground.choose("target", "");
+    await playground.choose("algorithm", "cart");
+    expect(await playground.text("#code")).toBe(code);
+    await playground.openFile("homes.csv", HOUSES);
+    expect(await playground.text("#code")).toBe(code);
+  });
+
+  test("may be read as classes or as amounts", async () => {
+    await start("ridge", "floors.csv", HOUSES);
+    await playground.choose("target", "floors");
+    expect(await playground.error()).toContain('"floors" holds classes');
+    await playground.click('#error button:has-text("regression"):has-text("task")');
+    expect(await playground.text("#answers")).toContain("R²");
+    await playground.choose("aim-task", "classification");
+    await playground.click('#error button:text-is("knn")');
+    expect(await playground.text("#answers")).toContain("accuracy");
+  });
+
+  test("may keep rows together in the folds", async () => {
+    await start("knn", "wards.csv", PATIENTS);
+    await playground.choose("wish-group", "ward");
+    await playground.click('#notes button:has-text("scale")');
+    expect(await playground.text("#code")).toMatch(/group: "ward", scale: false.*knn\(\), \{ scale: false/s);
+    await expectSameAsCopiedCode(playground);
+  });
+});
+
+describe("remedies", () => {
+  test("read a GBK file", async () => {
+    // 色,好 and then 青,是 and 白,否.
+    const [header, green, white] = ["c9ab2cbac30a", "c7e02ccac70a", "b0d72cb7f10a"];
+    await start("c45", "melons.csv", Buffer.from(header + (green + white).repeat(4), "hex"));
+    await playground.click('#error button:has-text("gbk")');
+    await playground.choose("reading-header", "true");
+    expect(await playground.text("#outline")).toContain("色 = 青: predict 是");
+    await expectSameAsCopiedCode(playground);
+    await playground.click("#reading .reset");
+    expect(await playground.error()).toContain("not utf-8");
+  });
+
+  test("name a table's order and item columns, and the library chooses the thresholds", async () => {
+    const { below } = generator(5);
+    const baskets = Array.from({ length: 200 }, () =>
+      [...new Set([below(12), below(12), below(3)])].map((item) => `item ${item}`),
+    );
+    const lines = baskets.flatMap((items, at) =>
+      items.map((item) => `${1000 + (at % 50)},2024-01-0${1 + Math.floor(at / 50)},${item}`),
+    );
+    await start("apriori", "sales.csv", ["Member,Date,Thing", ...lines].join("\n"));
+    for (const [option, value] of [
+      ["order", "Member, Date"],
+      ["item", "Thing"],
+    ]) {
+      if (await playground.error()) await playground.click(`#error button:text-is("${option}…") >> nth=0`);
+      else await playground.page.focus(`#reading-${option}`);
+      await playground.page.keyboard.type(value);
+      await playground.press("Enter");
+    }
+    const { itemsets, rules } = findRules(baskets);
+    expect(await playground.answers()).toEqual([`Frequent itemsets: ${itemsets.size}`, `Rules: ${rules.length}`]);
+    await expectSameAsCopiedCode(playground);
+    await playground.click('#notes button:has-text("minSupport")');
+    expect(await playground.count("#option-minSupport:focus")).toBe(1);
+  });
+
+  test("overrule the number of clusters that the library chose", async () => {
+    const corners = csv("a,b", 80, ({ uniform }, row) => [9 * (row % 2) + uniform(), 4.5 * (row & 2) + uniform()]);
+    await start("k-means", "corners.csv", corners);
+    expect(await playground.text("#code")).toContain("kMeans({ nClusters: 4 })");
+    await playground.click('#notes button:has-text("nClusters")');
+    await playground.press("ArrowLeft");
+    expect(await playground.count("#stage .centre")).toBe(3);
+  });
+});
+
+describe("a prediction", () => {
+  test.each(["gradient-boosting", "logistic-regression", "cart"])(
+    "of %s is shared among the file's columns",
+    async (id) => {
+      await start(id, "patients.csv", PATIENTS);
+      await playground.clickPlot(0.9, 0.5);
+      const row = Number(/Row (\d+): contributions/.exec(await playground.text("#why"))[1]);
+      const [, ...shares] = (await cells("#why section")).slice(0, -1);
+      const [age, dose, ward] = PATIENTS.split("\n")[row].split(",");
+      expect(Object.fromEntries(shares)).toEqual({ age, dose: String(Number(dose)), ward });
+      expect(shares[0][0]).toBe("age");
+    },
+  );
+
+  test("may be calibrated, and follow the costs of its mistakes", async () => {
+    await playground.move("algorithm=logistic-regression&data=moons&calibrate=sigmoid");
+    const even = await playground.picture();
+    await playground.move("algorithm=logistic-regression&data=moons&calibrate=sigmoid&posLabel=B&falseNegativeCost=10");
+    expect(await playground.picture()).not.toBe(even);
+    const threshold = (await playground.answers()).find((answer) => answer.startsWith("Threshold"));
+    expect(Number(threshold.split(": ")[1])).toBeLessThan(0.3);
+    await expectSameAsCopiedCode(playground);
+  });
+
+  test("of an amount is a line, and may have a band", async () => {
+    await playground.move("algorithm=linear-regression&data=drawing&points=A1_2A3_3B5_4A9_6");
+    expect(await cells("#others")).toEqual([
+      ["(intercept)", "1.500"],
+      ["x", "0.500"],
+    ]);
+    await playground.move("algorithm=gradient-boosting&data=moons&task=regression&coverage=0.8");
+    expect([await playground.count("#stage .curve path"), await playground.count("#stage .band path")]).toEqual([1, 1]);
+    await expectSameAsCopiedCode(playground);
+  });
+});
+
+describe("the download", () => {
+  const BYTES = Buffer.from(`\uFEFF${PATIENTS.replaceAll("\n", "\r\n")}`, "utf16le");
+
+  test.each(["patients", "ward 3.data", ".a:b  *?~.csv", "病人.csv", "con.csv"])(
+    "of %s has its bytes, and the name in the code",
+    async (name) => {
+      await start("naive-bayes", name, BYTES);
+      const download = await playground.download();
+      expect(readFileSync(await download.path()).equals(BYTES)).toBe(true);
+      expect(await playground.text("#code")).toContain(`readTable(${JSON.stringify(download.suggestedFilename())}`);
+      if (name === "patients") await expectSameAsCopiedCode(playground);
+    },
+  );
+
+  test("is what was opened, though the file has since gone", async () => {
+    const { folder, remove } = userProject();
+    onTestFinished(remove);
+    const path = join(folder, "gone.csv");
+    writeFileSync(path, BYTES);
+    await playground.page.setInputFiles("#file", path);
+    await playground.settled();
+    rmSync(path);
+    await playground.choose("reading-delimiter", ",");
+    await expectSameAsCopiedCode(playground);
+    expect(readFileSync(await (await playground.download()).path()).equals(BYTES)).toBe(true);
+  });
+});
+
+test("the work that an address starts is stopped in time, and can be asked for again", async () => {
+  const { page } = playground;
+  await page.clock.install();
+  // A worker that never hears the request stands for one that never ends.
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = () => Object.assign(Worker.prototype, { postMessage });
+    location.hash = "algorithm=svm&data=circles";
+  });
+  await page.getByText("svm on Circles").waitFor({ state: "attached" });
+  await page.clock.fastForward(20_000);
+  expect(await playground.error()).toContain("takes over 20 seconds");
+  await playground.click("#error button");
+  expect(await playground.text("#code")).toContain("circles.csv");
+});
