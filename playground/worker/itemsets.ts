@@ -8,7 +8,8 @@ import { begin } from "./progress.js";
 import { rememberingReader } from "./reader.js";
 import type { Findings, Run } from "./run.js";
 
-const MOST_IN_LEVEL = 14;
+/** The picture shows fewer at first, and offers these. */
+const MOST_IN_LEVEL = 140;
 const read = rememberingReader(parseBaskets);
 
 export async function runMiner({ name, variants }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
