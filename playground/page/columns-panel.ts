@@ -79,7 +79,7 @@ function featureList(state: State): (columns: Columns) => void {
   return ({ names, used, target }) => {
     const { group } = state.scene.choices.wishes ?? {};
     const [offered, ticked] = [names.filter((name) => name !== target && name !== group), new Set(used)];
-    find("feature-count", HTMLElement).textContent = `Columns: ${used.length} of ${offered.length}`;
+    find("feature-count", HTMLElement).textContent = `Columns: ${used.length} in, ${offered.length - used.length} out`;
     find("no-features", HTMLButtonElement).onclick = () => state.useColumns(used, false);
     find("usual-features", HTMLButtonElement).onclick = () => state.choose({ ignore: undefined, keep: undefined });
     const focused = list.querySelector<HTMLInputElement>(":focus")?.value;

@@ -157,7 +157,8 @@ export class State {
   }
 
   #opened(source: Source): Partial<Scene> {
-    const { reading = {}, choices = source.choices ?? {} } = this.#left.get(source.id) ?? {};
+    const left = source.group === "Your own" ? this.#left.get(source.id) : undefined;
+    const { reading = {}, choices = source.choices ?? {} } = left ?? {};
     return { source, reading, choices, probe: undefined };
   }
 
@@ -168,7 +169,7 @@ export class State {
     this.#values.set(algorithm.name, values);
     this.#left.delete(source.id);
     this.#left.set(source.id, { source, reading, choices });
-    // A shape is as it was when it is next chosen, but a drawing is kept.
+    // A shape or a sample is as it came when it is next chosen, but what is the user's own is kept.
     if (source.group === "Your own") this.#sources.set(source.id, source);
     this.#sliding = undefined;
     this.#revision++;

@@ -18,7 +18,7 @@ beforeAll(async () => {
 });
 afterEach(async () => {
   expect(playground.problems.splice(0)).toEqual([]);
-  expect(await playground.text("main")).not.toMatch(/\s--[a-z]/);
+  expect(await playground.page.innerText("main")).not.toMatch(/\s--[a-z]/);
   // A remedy with no control is shown as code.
   expect(await playground.count("#notes code, #error code, #caveats code")).toBe(0);
 });
@@ -54,7 +54,7 @@ const cells = (selector) =>
 describe("columns", () => {
   test("can each be left out, and coefficients are in the file's units", async () => {
     await start("linear-regression", "houses.csv", HOUSES);
-    expect(await playground.text("#feature-count")).toBe("Columns: 4 of 4");
+    expect(await playground.text("#feature-count")).toBe("Columns: 4 in, 0 out");
     await playground.click("#no-features");
     expect(await playground.error()).toContain("No column is left");
     for (const name of ["wall", "glass"]) await playground.click(`#features [value="${name}"]`);

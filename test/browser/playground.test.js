@@ -64,7 +64,8 @@ describe("the algorithms", () => {
     await shared.choose("source", definition.task === "regression" ? "rents.csv" : "iris.csv");
     expect(await shared.text("#idea")).toBe(definition.summary);
     const hints = await shared.page.$$eval(".option small", (all) => all.map((hint) => [hint.id, hint.textContent]));
-    for (const [id, hint] of hints) expect(hint).toBe(definition.options()[id.replace("hint-", "")].description);
+    // An option of an inner learner, such as estimator.maxDepth, has that learner's help.
+    for (const [id, hint] of hints.filter(([id]) => !id.includes("."))) expect(hint).toBe(definition.options()[id.replace("hint-", "")].description);
     expect(await shared.text("#code")).toContain(`${definition.kind}(`);
     await expectSameAsCopiedCode(shared);
   });
@@ -205,7 +206,7 @@ describe("drawing", () => {
       throw new Error(`${key} never reaches ${selector}.`);
     };
     await tabTo("#algorithm");
-    await playground.press("Home", "ArrowDown", "ArrowDown");
+    await playground.press(..."cart");
     await tabTo("#source");
     await playground.press("End");
     await tabTo("#file");
@@ -300,7 +301,7 @@ describe("the user's file", () => {
 
   test("may hold baskets or links", async () => {
     await shared.choose("algorithm", "apriori");
-    await shared.dropFile("pairs.txt", "a b\nc b\nd b\n");
+    await shared.dropFile("pairs.txt", "a b\nc b\nd b\n".repeat(2));
     expect(await shared.answers()).toEqual(["Frequent itemsets: 7", "Rules: 3"]);
     await shared.choose("algorithm", "pagerank");
     await shared.click("#option-directed");
