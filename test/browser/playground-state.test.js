@@ -138,7 +138,7 @@ describe.each(BROWSERS)("in %s", (name) => {
       await playground.page.$eval("#step", (slider) => {
         for (let at = 0; at <= 300; at++) Object.assign(slider, { value: at < 300 ? at % 5 : 7 }).oninput();
       });
-      await expect.poll(() => playground.address(), patiently).toMatch(/step=8$/);
+      await expect.poll(() => playground.address(), patiently).toMatch(/step=8&/);
       expect(await entries()).toBe(before);
     });
 
@@ -150,6 +150,7 @@ describe.each(BROWSERS)("in %s", (name) => {
       );
       await playground.dropFile("payroll.csv", ["salary,bonus,union,illness", ...rows].join("\n"));
       await playground.choose("target", "union");
+      await playground.click("#problem summary");
       await playground.choose("wish-posLabel", "u");
       await playground.clickPlot(0.5, 0.5);
       expect(await playground.address()).toBe(`${server.url}#algorithm=cart&data=file&set.maxDepth=2`);

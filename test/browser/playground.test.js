@@ -65,7 +65,8 @@ describe("the algorithms", () => {
     expect(await shared.text("#idea")).toBe(definition.summary);
     const hints = await shared.page.$$eval(".option small", (all) => all.map((hint) => [hint.id, hint.textContent]));
     // An option of an inner learner, such as estimator.maxDepth, has that learner's help.
-    for (const [id, hint] of hints.filter(([id]) => !id.includes("."))) expect(hint).toBe(definition.options()[id.replace("hint-", "")].description);
+    for (const [id, hint] of hints.filter(([id]) => !id.includes(".")))
+      expect(hint).toBe(definition.options()[id.replace("hint-", "")].description);
     expect(await shared.text("#code")).toContain(`${definition.kind}(`);
     await expectSameAsCopiedCode(shared);
   });
