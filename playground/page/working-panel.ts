@@ -63,5 +63,8 @@ function explanationElements({ prediction, steps }: Explanation, reasons: readon
 }
 
 function unindented(step: Step): Element {
-  return stepElement({ ...step, depth: 0 }, { document, width: innerWidth, isLive: true });
+  return stepElement(
+    { ...step, depth: 0 },
+    { document, width: find("working", HTMLElement).clientWidth, isLive: true },
+  );
 }
