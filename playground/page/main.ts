@@ -43,7 +43,7 @@ let state: State | undefined;
 let panels: Panel[] = [];
 /** The request whose results are on show, if any are. */
 let shown: Request | undefined;
-let [limit, preview] = [0, 0];
+let [revision, limit, preview] = [0, 0, 0];
 
 /** Each new worker greets the page, but only the first starts it. */
 function greet({ algorithms }: Greeting): void {
@@ -66,17 +66,17 @@ function move(known?: Scene): void {
 function update(change: Change): void {
   if (!state) return;
   const { request, scene } = state;
-  clearTimeout(preview);
-  if (request.revision !== shown?.revision) clearTimeout(limit);
+  const isNewRun = request.revision !== revision;
+  revision = request.revision;
+  if (isNewRun) for (const timer of [preview, limit]) clearTimeout(timer);
   if (change === "new") notify();
   if (shown && !areAkin(shown, request)) shown = undefined;
-  status.begin(
-    `${scene.algorithm.name} on ${scene.source.title}`,
-    shown !== undefined && shown.revision !== request.revision,
-  );
+  const isStale = shown !== undefined && shown.revision !== revision;
+  const stage = shown && !isStale ? "Drawing" : "Fitting";
+  status.begin(stage, `${scene.algorithm.name} on ${scene.source.title}`, isStale);
   engine.ask(request);
   for (const panel of panels) panel.follow?.();
-  if (!shown) for (const panel of panels) panel.show?.({ notes: [] }, false);
+  if (!shown && isNewRun) for (const panel of panels) panel.show?.({ notes: [] }, false);
   if (change === "new") past.add(scene);
   else past.amend(scene);
 }

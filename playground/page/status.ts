@@ -14,13 +14,13 @@ export class Status {
   }
 
   /** `isStale` if results of other settings stay on show meanwhile. */
-  begin(subject: string, isStale: boolean): void {
+  begin(stage: string, subject: string, isStale: boolean): void {
     this.#subject = `${subject}…${isStale ? " The faded results are from before your change." : ""}`;
     // Or the page would jump as its results go and come.
     this.#results.style.minHeight = `${this.#results.offsetHeight}px`;
     this.#main.ariaBusy = "true";
     this.#main.classList.toggle("stale", isStale);
-    this.progress({ stage: "Fitting" });
+    this.progress({ stage });
   }
 
   progress({ stage, share }: Progress): void {

@@ -43,7 +43,7 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const { X, problem, columns } = posed;
   const { needsCounts = false } = buildLearner(variantFor(algorithm, columns.task).kind).traits;
   const sheet = columns.plottable.length > 0 ? new Sheet(posed, needsCounts) : undefined;
-  findings.view = { main: sheet && barePicture(sheet.plane()), others: [] };
+  findings.view = { main: sheet && barePicture(sheet.plane(), X.rows), others: [] };
 
   const { learner: plain, options } = chooseLearner(algorithm, posed, setup, findings);
   const learner = problem?.decided(plain) ?? plain;

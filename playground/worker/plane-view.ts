@@ -55,8 +55,11 @@ function rowValuesOf(model: Fitted): RowValues | undefined {
   return model instanceof DbscanModel ? "cores" : undefined;
 }
 
-export function barePicture(plane: Plane): Picture {
-  return { title: "", drawing: { kind: "plane", ...plane } };
+const shownOf = ({ length }: readonly PlanePoint[], rows: number) =>
+  length < rows ? `${length} of the ${rows} rows are shown.` : "";
+
+export function barePicture(plane: Plane, rows = 0): Picture {
+  return { title: shownOf(plane.points, rows), drawing: { kind: "plane", ...plane } };
 }
 
 export class PlaneView {
@@ -166,7 +169,7 @@ export class PlaneView {
   #caption({ regions, margins, curve, centres = [], arrows, points }: Plane): string {
     const { rows, names } = this.#subject.posed.X;
     const sentences = [
-      points.length < rows && `${points.length} of the ${rows} rows are shown.`,
+      shownOf(points, rows),
       !this.#grid &&
         `The model reads ${names.length} columns, of which ${this.#subject.sheet.isSideView ? "this is one" : "these are two"}.`,
       curve && "The line is the model's answer.",

@@ -1,8 +1,9 @@
 /** From a table and the user's choices to what a learner is given. The library decides; the page adds its two plotted columns. */
 import { type Column, isCoded } from "../../src/data/column.js";
-import { quote } from "../../src/data/errors.js";
+import { OrebodyError, quote } from "../../src/data/errors.js";
 import { type Exploration, explore, type Message, type Problem, poseProblem, type Table } from "../../src/index.js";
 import { defined } from "../../src/workflow/auto/algorithms.js";
+import { chooseTarget } from "../../src/workflow/auto/target.js";
 import type { Algorithm } from "../algorithms.js";
 import type { Task } from "../controls.js";
 import { fieldsFor, WISHES } from "../data/fields.js";
@@ -110,13 +111,34 @@ function fileWishes(file: Table, predicts: boolean, choices: Choices, { notes }:
   return { ...uses, ...wishes, group: named(wishes.group), time: named(wishes.time), target };
 }
 
-function undecided({ names }: Table, predicts: boolean, wishes: Options): Columns {
-  const { ignore = [], task } = wishes as Pick<Choices, "ignore"> & Pick<Columns, "task">;
+function undecided(file: Table, predicts: boolean, wishes: Options): Columns {
+  const { names } = file;
+  const { ignore = [] } = wishes as Choices;
   const fallback = predicts ? names.findLast((name) => !ignore.includes(name)) : undefined;
   const target = (wishes.target as string | undefined) || (fallback ?? null);
   const used = names.filter((name) => name !== target && !ignore.includes(name));
   const plotted = { x: "", y: "", plottable: [], allColumns: true, prepare: true };
-  return { ...plotted, names, used, read: used, target, predicts, task, classes: [] };
+  return {
+    ...plotted,
+    names,
+    used,
+    read: used,
+    target,
+    predicts,
+    classes: [],
+    ...(predicts && natureOf(file, wishes)),
+  };
+}
+
+/** The task and the classes, unless it is the target itself that is refused. An error may ask for one of the classes. */
+function natureOf(file: Table, wishes: Options): Partial<Columns> {
+  try {
+    const { task, classSizes } = chooseTarget(file, { ...wishes, posLabel: undefined }, [], () => {});
+    return { task, classes: [...classSizes.keys()] };
+  } catch (error) {
+    if (error instanceof OrebodyError) return {};
+    throw error;
+  }
 }
 
 /** A `quantity` that is predicted may go up the side. */

@@ -27,7 +27,16 @@ export function snapshotAt(steps: readonly Step[], index: number): Snapshot {
 }
 
 /** Facts that measure how a run is getting on. */
-const PROGRESS = ["error", "violation", "objective", "inertia", "mean log-likelihood", "change"];
+const PROGRESS = [
+  "error",
+  "violation",
+  "objective",
+  "inertia",
+  "mean log-likelihood",
+  "change",
+  "held-out loss",
+  "training loss",
+];
 
 /** The run's progress over all the steps, with a mark at the present one. */
 export function tracePictures(steps: readonly Step[], index: number): Picture[] {

@@ -37,6 +37,7 @@ export interface Scored {
 }
 
 export function scores(problem: Problem, learner: Learner, model: Fitted, setup: Setup, findings: Findings): Scored {
+  begin("Scoring");
   const { X, y, task } = problem;
   const predicted = model.predict?.(X) ?? [];
   // A model that never names a rare class is still accurate.

@@ -166,7 +166,10 @@ describe("a prediction", () => {
   test("may be calibrated, and follow the costs of its mistakes", async () => {
     await playground.move("algorithm=logistic-regression&data=moons&calibrate=sigmoid");
     const even = await playground.picture();
-    await playground.move("algorithm=logistic-regression&data=moons&calibrate=sigmoid&posLabel=B&falseNegativeCost=10");
+    await playground.move("algorithm=logistic-regression&data=moons&calibrate=sigmoid&falseNegativeCost=10");
+    await playground.click('#error button:has-text("posLabel")');
+    await playground.press("End");
+    expect(await playground.text("#code")).toContain('posLabel: "B"');
     expect(await playground.picture()).not.toBe(even);
     const threshold = (await playground.answers()).find((answer) => answer.startsWith("Threshold"));
     expect(Number(threshold.split(": ")[1])).toBeLessThan(0.3);
