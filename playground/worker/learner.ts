@@ -10,6 +10,7 @@ import { type Algorithm, variantFor } from "../algorithms.js";
 import type { Setup } from "../protocol.js";
 import { chooseLearner } from "./choose-learner.js";
 import { type CodedAnswer, learnerCode, program } from "./code.js";
+import { detectionOf } from "./detector.js";
 import { modelPictures } from "./model-pictures.js";
 import { barePicture, PlaneView } from "./plane-view.js";
 import { type Posed, pose } from "./problem.js";
@@ -59,7 +60,9 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const prepare = (features: Features) => pipeline?.prepare(features) ?? features;
   const prepared = prepare(X);
   const scored = problem && scores(problem, learner, model, setup, findings);
+  const detection = detectionOf(final, prepared);
   const answers = [
+    ...(detection ? [detection.answer] : []),
     ...(scored?.answers ?? []),
     ...(model instanceof DecisionModel ? fieldsOf(model, "model", DECISION_FIELDS) : []),
     ...fieldsOf(final, path, FIELDS),
@@ -67,8 +70,9 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const code = codeFor(plain, posed, scored, answers);
 
   begin("Drawing");
-  const plane = sheet && new PlaneView({ algorithm, posed, sheet, steps, model, final, prepare, preparation });
-  const picturesOf = modelPictures({ final, options, sheet, prepared, prepare });
+  const plane =
+    sheet && new PlaneView({ algorithm, posed, sheet, steps, model, final, detection, prepare, preparation });
+  const picturesOf = modelPictures({ final, options, sheet, detection, prepared, prepare });
   const blocks = resultBlocks(model, posed, scored);
   const view = (index: number, probe?: Position) => {
     const isLast = index === steps.length - 1;

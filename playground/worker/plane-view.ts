@@ -20,6 +20,7 @@ import type { Plane, PlanePoint } from "../../src/report/charts/plane.js";
 import type { Algorithm } from "../algorithms.js";
 import { nearestOnScreen } from "../data/board.js";
 import type { Picture, View } from "../protocol.js";
+import type { Detection } from "./detector.js";
 import { arrowsOf, centresOf, type Units, unitsOf } from "./geometry.js";
 import type { Posed } from "./problem.js";
 import { reasonBlocks } from "./result-blocks.js";
@@ -34,6 +35,7 @@ interface Subject {
   /** The whole model, which takes the file's columns, and the algorithm's own inside it. */
   readonly model: Fitted;
   readonly final: Fitted;
+  readonly detection?: Detection;
   /** The fitted steps before the model, and what they make of features. */
   readonly preparation: readonly Fitted[];
   prepare(features: Features): Features;
@@ -69,6 +71,7 @@ export class PlaneView {
   readonly #rowValues?: RowValues;
   /** Absent if the model reads other columns too, since a place on the plane then settles no prediction. */
   readonly #grid?: Features;
+  readonly #scores?: Partial<Plane>;
 
   constructor(subject: Subject) {
     const { posed, sheet, final, preparation, prepare } = subject;
@@ -78,6 +81,7 @@ export class PlaneView {
     this.#rowValues = rowValuesOf(final);
     const isFlat = posed.X.names.every((name) => name === sheet.x.label || name === sheet.y.label);
     this.#grid = isFlat ? prepare(sheet.grid()) : undefined;
+    this.#scores = subject.detection?.overlay(sheet, this.#grid);
   }
 
   /** `model` is the model as it stood at that step, if there was one yet. */
@@ -91,6 +95,7 @@ export class PlaneView {
       ...(algorithm.family === "Cluster" && { groups: clusterNames(snapshotAt(steps, steps.length), points) }),
       ...this.#background(model),
       points,
+      ...(model && this.#scores),
       centres: this.#units && centresOf(steps.slice(0, index + 1), snapshot, this.#units),
       arrows: this.#units && snapshotAt(steps, steps.length).axes ? arrowsOf(snapshot, this.#units) : undefined,
       probe,
@@ -100,7 +105,7 @@ export class PlaneView {
 
   #background(model?: Fitted): Pick<Plane, "regions" | "margins" | "curve"> {
     const { algorithm, sheet } = this.#subject;
-    if (!this.#grid || !model?.predict) return {};
+    if (!this.#grid || !model?.predict || this.#scores) return {};
     const onGrid = (data: Float64Array): Matrix => ({ ...GRID, data });
     const labels = this.#predict(model, sheet.grid(), this.#grid);
     if (sheet.isSideView) return { curve: this.#curve(model, labels) };
@@ -166,7 +171,7 @@ export class PlaneView {
     return { probe, explanation: model.explain?.(row)[0], reasons: reasonBlocks(model, row, subject, posed) };
   }
 
-  #caption({ regions, margins, curve, centres = [], arrows, points }: Plane): string {
+  #caption({ regions, margins, curve, centres = [], arrows, points, shades }: Plane): string {
     const { rows, names } = this.#subject.posed.X;
     const sentences = [
       shownOf(points, rows),
@@ -176,6 +181,7 @@ export class PlaneView {
       curve?.[0].low !== undefined && "The band is its interval.",
       regions && "The background is the model's answer at each place.",
       this.#ringsMistakes() && "Rings mark its mistakes.",
+      this.#scores && shades && "Rings mark the outliers.",
       this.#rowValues && ROW_VALUE_CAPTIONS[this.#rowValues],
       margins && "The margin lies between the dashes.",
       centres.length > 0 && (arrows ? "The diamond is the mean." : "Diamonds are centres, with the paths they took."),

@@ -1,5 +1,6 @@
 import { InputCheck } from "../../data/check.js";
 import { buildColumn, type Column } from "../../data/column.js";
+import { isDetector, verdictsOf } from "../../data/detector.js";
 import { DataError, OptionError } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { type Features, toTable } from "../../data/frame.js";
@@ -30,6 +31,7 @@ import { type NewRows, readNewRows } from "../new-rows.js";
 import { hasReader, jsonText, print } from "../print.js";
 import { RunningCharts } from "../running-charts.js";
 import { RunningScore } from "../running-score.js";
+import { scoreColumns } from "./outliers.js";
 
 interface PredictFlags extends TableFlags, BatchFlags, OutputFlags {
   readonly probabilities?: boolean;
@@ -40,6 +42,8 @@ interface Answers {
   readonly values: ArrayLike<Label> | number[][];
   readonly probabilities?: number[][];
   readonly intervals?: number[][];
+  /** A detector's, higher for a more unusual row. */
+  readonly scores?: Float64Array;
   readonly columns: readonly Column[];
 }
 
@@ -65,6 +69,7 @@ export const predict: CommandSpec<PredictFlags> = {
     const check = new InputCheck(model);
     const probabilities: number[][] = [];
     const intervals: number[][] = [];
+    const scores: number[] = [];
     const charts = flags.report === undefined ? undefined : new RunningCharts(model.classes);
     let rows = 0;
 
@@ -82,6 +87,7 @@ export const predict: CommandSpec<PredictFlags> = {
           await print((header ? '{"predictions":[' : ",") + jsonText(answers.values).slice(1, -1));
           for (const row of answers.probabilities ?? []) probabilities.push(row);
           for (const row of answers.intervals ?? []) intervals.push(row);
+          for (const value of answers.scores ?? []) scores.push(value);
         } else if (!flags.out) {
           await print(printable(toCsv(new Table(answers.columns), { header }), "\n"));
         }
@@ -103,6 +109,7 @@ export const predict: CommandSpec<PredictFlags> = {
       classes: model.classes,
       probabilities: flags.probabilities ? probabilities : undefined,
       intervals: model.predictInterval && intervals,
+      scores: isDetector(model) ? scores : undefined,
       score: score.result,
       findings,
     };
@@ -138,6 +145,11 @@ function answer(model: Fitted, X: Features, flags: PredictFlags): Answers {
     if (!output || !("data" in output))
       throw new DataError("This saved model neither predicts nor gives dense columns.");
     return { values: flags.json ? toRows(output) : [], columns: toTable(output).columns };
+  }
+  if (isDetector(model)) {
+    const own = model.scoreSamples(X);
+    const [values, scores] = [verdictsOf(own, model.offset), own.map((value) => -value)];
+    return { values, scores, columns: scoreColumns(scores, values) };
   }
   const values = model.predict(X);
   const prediction = buildColumn("prediction", values, model.classes ? "category" : "number");
