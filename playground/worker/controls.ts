@@ -9,7 +9,7 @@ import type { Control, Value } from "../controls.js";
 const FOLDED = new Set(
   [
     ["algorithm", "leafSize", "svdSolver", "cacheSize", "shrinking", "initSize"],
-    ["maxIter", "nInit", "tol", "maxNoImprovement", "nIterNoChange", "validationFraction"],
+    ["maxIter", "nInit", "tol", "maxNoImprovement", "nIterNoChange", "validationFraction", "maxBins"],
     ["minSamplesSplit", "minWeightFractionLeaf", "maxLeafNodes", "minImpurityDecrease", "subtreeRaising"],
     ["maxSamples", "oobScore", "classWeight", "probability", "scaleTarget"],
     ["coef0", "fitIntercept", "interceptScaling", "regCovar", "flagVariance"],
@@ -17,6 +17,8 @@ const FOLDED = new Set(
     ["maxConsequentLength", "dropRedundant", "maxRules"],
   ].flat(),
 );
+/** These need another option that no control can give. */
+const UNUSABLE = new Set(["covariancesInit"]);
 
 const upTo = (last: number) => Array.from({ length: last + 1 }, (_, at) => at);
 const inDecades = (digits: readonly number[], exponents: readonly number[]) =>
@@ -34,6 +36,7 @@ export function controlsOf(entries?: Entries): Control[] {
   return seedLast.flatMap((facts) => {
     const { name, description, choices, ranges } = facts;
     const fallback = (facts.default ?? null) as Value;
+    if (UNUSABLE.has(name)) return [];
     if (isLearner(facts.default)) return memberControls(name, facts.default);
     if (typeof fallback === "object" && fallback !== null) return [];
     const numbers = ranges.length > 0 ? numbersFor(ranges[0], facts) : [];
