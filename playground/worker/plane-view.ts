@@ -5,6 +5,7 @@ import { DbscanModel } from "../../src/algorithms/dbscan/model.js";
 import { KnnModel, KnnRegressorModel } from "../../src/algorithms/knn/knn.js";
 import { KernelModel } from "../../src/algorithms/svm/kernel-model.js";
 import { LinearSvmModel } from "../../src/algorithms/svm/linear-model.js";
+import { verdictText } from "../../src/data/detector.js";
 import { counted } from "../../src/data/figures.js";
 import {
   type Features,
@@ -168,7 +169,9 @@ export class PlaneView {
     const probe = { at: this.#grid ? place : this.#bare.points[index].at, neighbours };
     if (now !== final) return { probe, explanation: now.explain(query)[0] };
     const subject = this.#grid ? "This place" : `Row ${(posed.rows?.[sheet.rows[index]] ?? sheet.rows[index]) + 1}`;
-    return { probe, explanation: model.explain?.(row)[0], reasons: reasonBlocks(model, row, subject, posed) };
+    const [found] = model.explain?.(row) ?? [];
+    const explanation = this.#scores ? { ...found, prediction: verdictText(found.prediction) } : found;
+    return { probe, explanation, reasons: reasonBlocks(model, row, subject, posed) };
   }
 
   #caption({ regions, margins, curve, centres = [], arrows, points, shades }: Plane): string {
