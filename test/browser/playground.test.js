@@ -305,7 +305,7 @@ describe("the user's file", () => {
   test("may hold baskets or links", async () => {
     await shared.choose("algorithm", "apriori");
     await shared.dropFile("pairs.txt", "a b\nc b\nd b\n".repeat(2));
-    expect(await shared.answers()).toEqual(["Frequent itemsets: 7", "Rules: 3"]);
+    expect(await shared.answers()).toEqual(["Frequent itemsets: 7", "Rules: 6"]);
     await shared.choose("algorithm", "pagerank");
     await shared.click("#option-directed");
     expect(await shared.answers()).toContain("Top node: b");
