@@ -32,7 +32,7 @@ function prepared(model: Fitted, X: Features): Features {
   return model instanceof PipelineModel ? model.prepare(X) : X;
 }
 
-/** Over a sample of the rows that are not noise, where the metric is one that it has. */
+/** Over a sample of the rows that are not noise, under the learner's metric. */
 export function sampledSilhouette(
   model: Fitted,
   { options }: Learner,
@@ -44,7 +44,7 @@ export function sampledSilhouette(
   const rows = Random.seeded(0, "silhouette").shuffle(members, SILHOUETTE_ROWS).subarray(0, SILHOUETTE_ROWS);
   const clusters = gather(labels, rows);
   const count = new Set(clusters).size;
-  if (count < 2 || count === rows.length || !["euclidean", "cosine"].includes(metric)) return undefined;
+  if (count < 2 || count === rows.length) return undefined;
   const values = silhouetteSamples(prepared(model, takeRows(X, rows)), clusters, { metric });
   return { mean: mean(values), values, clusters, whole: { all: members.length } };
 }
@@ -60,29 +60,38 @@ export function clusterCharts(
 ): Block[] {
   const groups = Array.from(labels, (label) => (label < 0 ? "noise" : label));
   const title = isFirstBatch ? `The clusters of the first ${counted(labels.length, "row")}` : "The clusters";
-  const picture = (): Block[] => [{ type: "chart", title, chart: { kind: "scatter", ...plane(model, X), groups } }];
-  const charts = [...session.optional("the picture of the clusters", picture)];
-  if (finalOf(model) instanceof DbscanModel) {
-    const y = kDistances(prepared(model, X), learner.options);
-    const series = [{ name: "k-distance", x: indices(y.length), y }];
-    const mark = { label: "eps", y: finalOf(model).eps };
-    const axes = { xLabel: "rows, in order", yLabel: "distance that would make the row a core point" };
-    charts.push({ type: "chart", title: "The k-distance curve", chart: { kind: "lines", ...axes, series, mark } });
-  }
-  return silhouette
-    ? [...charts, { type: "chart", title: "Silhouettes", chart: { kind: "silhouette", ...silhouette } }]
-    : charts;
+  const picture = (): Block[] => [
+    { type: "chart", title, chart: { kind: "scatter", ...plane(model, learner, X), groups } },
+  ];
+  const silhouettes: Block[] = silhouette
+    ? [{ type: "chart", title: "Silhouettes", chart: { kind: "silhouette", ...silhouette } }]
+    : [];
+  return [
+    ...session.optional("the picture of the clusters", picture),
+    ...session.optional("the k-distance curve", () => kDistanceCharts(model, learner, X)),
+    ...silhouettes,
+  ];
+}
+
+function kDistanceCharts(model: Fitted, { options }: Learner, X: Features): Block[] {
+  if (!(finalOf(model) instanceof DbscanModel)) return [];
+  const y = kDistances(prepared(model, X), options);
+  const series = [{ name: "k-distance", x: indices(y.length), y }];
+  const mark = { label: "eps", y: finalOf(model).eps };
+  const axes = { xLabel: "rows, in order", yLabel: "distance that would make the row a core point" };
+  return [{ type: "chart", title: "The k-distance curve", chart: { kind: "lines", ...axes, series, mark } }];
 }
 
 /** The columns themselves if there are at most two, or else the first two principal components. */
-function plane(model: Fitted, X: Features) {
+function plane(model: Fitted, { traits }: Learner, X: Features) {
   const isFlat = X instanceof Table && X.names.length <= 2 && isAllNumeric(toFrame(X).schema);
   const inner = prepared(model, X);
   const width = isSparse(inner) ? inner.cols : toFrame(inner).cols;
   const projector = pca({ nComponents: Math.min(2, width, rowCount(X)) });
-  // The rows are scaled already, if they are meant to be.
-  const unscaled = autoPipeline({ ...projector, traits: { ...projector.traits, needsScaling: false } });
-  const points = toFrame(isFlat ? X : unscaled.fit(inner).transform(inner));
+  // The rows are scaled already, if they are meant to be, unless the metric does that itself, as Gower's does.
+  const needsScaling = Boolean(traits.categories);
+  const projection = autoPipeline({ ...projector, traits: { ...projector.traits, needsScaling } });
+  const points = toFrame(isFlat ? X : projection.fit(inner).transform(inner));
   const [xLabel, yLabel = "row"] = columnNames(points.schema);
   return { xLabel, yLabel, x: columnOf(points, 0), y: points.cols > 1 ? columnOf(points, 1) : indices(points.rows) };
 }

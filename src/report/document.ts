@@ -1,5 +1,6 @@
 /** What a command has to say, as data. The terminal and the HTML report each render it in their own way. */
 
+import type { Dendrogram } from "../algorithms/hierarchical/dendrogram.js";
 import type { TreeNode } from "../algorithms/trees/describe.js";
 import type { Label } from "../data/labels.js";
 import type { Matrix } from "../data/matrix.js";
@@ -21,8 +22,8 @@ export type Block =
   | { readonly type: "lines"; readonly title: string; readonly lines: readonly string[]; readonly part?: Part }
   | ({ readonly type: "table"; readonly title: string } & ShownTable)
   | { readonly type: "steps"; readonly title: string; readonly steps: readonly Step[] }
-  /** The terminal leaves these out. */
-  | { readonly type: "chart"; readonly title: string; readonly chart: Chart };
+  /** The terminal leaves these out, unless it has `lines` to show instead. */
+  | { readonly type: "chart"; readonly title: string; readonly chart: Chart; readonly lines?: readonly string[] };
 
 export interface Axes {
   readonly xLabel: string;
@@ -51,6 +52,7 @@ export type ChartOf<Kind extends Chart["kind"]> = Extract<Chart, { kind: Kind }>
 /** Charts take data of any size, thin it themselves, and say what they left out. */
 export type Chart =
   | { readonly kind: "tree"; readonly nodes: readonly TreeNode[]; readonly classes?: readonly Label[] }
+  | ({ readonly kind: "dendrogram" } & Dendrogram)
   /** Horizontal, in the order given. `errors` reach that far to each side. `signed` colours them by sign. */
   | {
       readonly kind: "bars";

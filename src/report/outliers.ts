@@ -21,10 +21,10 @@ export function outlierBlocks(found: FoundOutliers, table: Table): Block[] {
   const { top } = found;
   if (top.length === 0) return [];
   const columns = columnsToShow(found, table);
-  const part = columns.length < table.columns.length ? ` (${columns.length} of ${table.columns.length} columns)` : "";
   const rows: Block = {
     type: "table",
-    title: `The most unusual ${top.length === 1 ? "row" : counted(top.length, "row")}${part}`,
+    title: `The most unusual ${top.length === 1 ? "row" : counted(top.length, "row")}`,
+    whole: { rows: top.length, columns: table.columns.length + 2 },
     columns: ["row", "score", ...columns.map(({ name }) => name)],
     rows: top.map(({ row, score }) => [row, score, ...columns.map((column) => cellText(column, row - 1))]),
   };
@@ -63,7 +63,16 @@ function scatterOf(found: FoundOutliers): Chart | undefined {
   const rows = [...new Set([...sample, ...largest(scores, PLOTTED.highest)])].sort((a, b) => scores[a] - scores[b]);
   const x = across ? gather(across.values, rows) : rows.map((row) => row + 1);
   const shades = { label: "score", values: gather(scores, rows) };
-  return { kind: "scatter", xLabel: across?.name ?? "row", yLabel: up.name, x, y: gather(up.values, rows), shades };
+  const whole = { all: X.rows, picked: "the highest scores and a random sample" };
+  return {
+    kind: "scatter",
+    xLabel: across?.name ?? "row",
+    yLabel: up.name,
+    x,
+    y: gather(up.values, rows),
+    shades,
+    whole,
+  };
 }
 
 /** In the file's order: the first, which often names the row, the known labels, and the most unusual. */

@@ -69,9 +69,9 @@ export const predict: CommandSpec<PredictFlags> = {
     const check = new InputCheck(model);
     const probabilities: number[][] = [];
     const intervals: number[][] = [];
-    const scores: number[] = [];
     const charts = flags.report === undefined ? undefined : new RunningCharts(model.classes);
     let rows = 0;
+    const scores: number[] = [];
 
     /** Prints each batch as it goes, and yields it for --out. */
     async function* answerBatches(): AsyncGenerator<string> {

@@ -3,6 +3,7 @@ import type { Child } from "../dom.js";
 import { type Canvas, figureElement, type Page } from "../room.js";
 import { bands } from "./bands.js";
 import { bars } from "./bars.js";
+import { drawDendrogram } from "./dendrogram.js";
 import { heatmap } from "./heatmap.js";
 import { binned, histogram } from "./histogram.js";
 import { lines } from "./lines.js";
@@ -30,6 +31,8 @@ function draw(chart: Chart, canvas: Canvas): Child[] {
   switch (chart.kind) {
     case "tree":
       return tree(chart, canvas);
+    case "dendrogram":
+      return [drawDendrogram(chart, canvas)];
     case "bars":
       return bars(chart, canvas);
     case "histogram":
