@@ -44,9 +44,14 @@ export default [
     target: 2,
   }),
   workload("magic", "magic04: 15,000 x 10", fileProblem("magic04.data", { target: 10 }), { target: 2 }),
-  workload("adult", "adult: 26,000 x 14, with categories and gaps", fileProblem("adult.data", { target: 14 }), {
-    target: 2,
-  }),
+  workload(
+    "adult",
+    "adult: 26,000 x 14, with categories and missing values",
+    fileProblem("adult.data", { target: 14 }),
+    {
+      target: 2,
+    },
+  ),
   workload(
     "letter",
     "letter recognition: 16,000 x 16, 26 classes",
@@ -59,7 +64,6 @@ export default [
     fileProblem("california-housing.csv", { target: 8, header: true }),
     { regression: true },
   ),
-  // With more classes LightGBM takes shorter steps, and so overfits a small table less in the same rounds.
-  workload("small", "500 x 8", drawn(500, 8, 2)),
+  workload("small", "500 x 8, 3 classes", drawn(500, 8, 3)),
   workload("predict", "200,000 x 30, 100 trees", drawn(20_000, 30, 2, 200_000), { step: "predict", target: 2 }),
 ];

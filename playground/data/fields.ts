@@ -45,8 +45,8 @@ export const READING: readonly Field[] = [
   { name: "sheet", label: "Sheet", takes: "text" },
   { name: "skipRows", label: "Skip first rows", takes: "count" },
   { name: "skipFooter", label: "Skip last rows", takes: "count" },
-  { name: "missing", label: "Gaps are written", takes: "list" },
-  { name: "defaultMissing", label: "NA is a gap", takes: [true, false] },
+  { name: "missing", label: "Missing values", takes: "list" },
+  { name: "defaultMissing", label: "NA is missing", takes: [true, false] },
   { name: "types", label: "Types", when: ["table"] },
 ];
 

@@ -13,6 +13,7 @@ import type { EncodedLabels, Label, Labels } from "./labels.js";
 import type { FitOptions, Learner, LearnerOf, LearnerTask, Traits } from "./learner.js";
 import { type Entries, type Given, type Parsed, parseOptions } from "./options.js";
 import { profiled } from "./profiling.js";
+import { layoutOf, type RowLayout } from "./row-layout.js";
 import { Trace } from "./trace.js";
 
 /** What `fit` is given, checked and converted. It may share the caller's memory: never write to it or keep it. */
@@ -21,6 +22,8 @@ export type Training<Task extends LearnerTask = LearnerTask, X extends Rows = Ro
   /** Absent if every row counts alike. */
   readonly weights?: Float64Array;
   readonly trace: Trace;
+  /** For a learner with the trait `innerFolds`: what the rows that it holds out must respect. */
+  readonly layout?: RowLayout;
   /** The targets as the user gave them. */
   readonly y?: Labels;
 } & (Task extends "classification"
@@ -38,6 +41,7 @@ export interface Door extends Omit<Consumer, "kind" | "traits"> {
   readonly read?: (X: Features) => Features;
 }
 
+/** What `defineLearner` takes. */
 export interface Definition<
   Task extends LearnerTask = LearnerTask,
   E extends Entries = Entries,
@@ -55,6 +59,7 @@ export interface Definition<
   /** Checks the options against each other, and fills in those that depend on others. */
   settle?(options: Parsed<E>): Options;
   readonly traits?: PerOptions<NoInfer<Options>, T>;
+  /** How the input is checked and converted, where the traits do not say enough. */
   readonly door?: PerOptions<NoInfer<Options>, Door>;
   fit(training: Training<Task, RowsFor<T>>, options: NoInfer<Options>): Learnt;
   /** Starts a model from a first batch; the model's own `partialFit` goes on. True if `fit` does that. */
@@ -101,7 +106,7 @@ export function defineLearner(given: object): LearnerFunction {
   return learnerFunction(given as AnyDefinition, true);
 }
 
-/** The same for a user, whose learner stays on the calling thread since no other could rebuild it. */
+/** Makes a learner of your own from its options and its `fit`. It stays on the calling thread. */
 export const defineOwnLearner = ((given: AnyDefinition) => learnerFunction(given, false)) as typeof defineLearner;
 
 function learnerFunction(definition: AnyDefinition, isBuiltIn: boolean): LearnerFunction {
@@ -151,6 +156,7 @@ function trainingOf(
     ...targets,
     weights: trainingWeights(options, X.rows, consumer),
     trace: new Trace(options),
+    layout: layoutOf(features, options),
   };
 }
 

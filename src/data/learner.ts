@@ -10,10 +10,15 @@ export type LearnerTask = "classification" | "regression" | "clustering" | "dete
 
 /** What a learner can take. Its input is checked against this, and `autoPipeline` supplies the rest. */
 export interface Traits {
+  /** It takes columns of categories as they are. */
   readonly categories?: boolean;
+  /** It takes missing values as they are. */
   readonly gaps?: boolean;
+  /** It takes columns of text. */
   readonly text?: boolean;
+  /** It takes sparse rows. */
   readonly sparse?: boolean;
+  /** It takes `sampleWeight`. */
   readonly weights?: boolean;
   /** It compares columns with each other, as a distance does, so they should share a scale. */
   readonly needsScaling?: boolean;
@@ -23,13 +28,14 @@ export interface Traits {
   readonly scales?: boolean;
   /** It learns only which columns and categories there are, so one batch can fit it. */
   readonly needsOnlyColumns?: boolean;
-  /** It cross-validates inside its fit, so it takes `groups` and `timeOrdered`. */
+  /** It holds rows out inside its fit, so it takes `groups` and `timeOrdered`. */
   readonly innerFolds?: boolean;
   /** The name of an option that was given in the columns' own units, which scaling them would falsify. */
   readonly inOwnUnits?: string;
 }
 
 export interface FitOptions {
+  /** How much each row counts. */
   readonly sampleWeight?: ArrayLike<number>;
   /** For a learner with inner folds: a group for each row, which they never split. */
   readonly groups?: Labels;
@@ -45,9 +51,13 @@ export interface FitOptions {
 export interface Learner<M = Fitted> {
   /** For a built-in learner, the name of the function that made it. */
   readonly kind: string;
+  /** What its model does. */
   readonly task: LearnerTask;
+  /** Checked, with the defaults filled in. */
   readonly options: object;
+  /** What input it takes. */
   readonly traits: Traits;
+  /** Learns from the rows X and, for a classifier or a regressor, from their targets y. */
   fit(X: Features, y?: Labels, options?: FitOptions): M;
   /** Starts a model from a first batch. The model's own `partialFit` returns one that has seen another. */
   partialFit?(X: Features, y?: Labels, options?: FitOptions): M;
@@ -106,23 +116,35 @@ export interface Finding {
 
 /** What any model may offer. The narrower types below say what each task guarantees. */
 export interface Fitted extends Predictor {
+  /** The columns that it was trained on. New rows are read as these were. */
   readonly schema?: Schema;
+  /** The low and the high end of a range for each row's target. */
   predictInterval?(X: Features): Matrix;
+  /** What is missing, unseen, out of range or drifting in these rows, compared with the training rows. */
   check?(X: Features): Finding[];
+  /** For each row, the steps that lead to its prediction. */
   explain?(X: Features): Explanation[];
+  /** How much each column raised or lowered each row's output. */
   contributions?(X: Features, options?: ContributionOptions): Contributions;
+  /** A new model that has also seen this batch. */
   partialFit?(X: Features, y?: Labels, options?: FitOptions): Fitted;
 }
 
+/** A model that predicts a class. */
 export interface Classifier<L extends Label = Label> extends Fitted {
+  /** The labels, sorted. */
   readonly classes: readonly L[];
+  /** Each row's class. */
   predict(X: Features): L[];
 }
 
+/** A model that predicts a number. */
 export interface Regressor extends Fitted {
+  /** Each row's predicted number. */
   predict(X: Features): Float64Array;
 }
 
+/** A model that turns features into other features. */
 export interface Transformer extends Fitted {
   transform(X: Features): Matrix | SparseMatrix;
 }

@@ -8,7 +8,7 @@ import { checkCells, predictionFrame, predictionRows } from "../../data/input.js
 import { columnOf, type Matrix, matrix, rowOf, transpose } from "../../data/matrix.js";
 import { FeatureModel } from "../../data/model.js";
 import { keptColumns, widen, widenVector } from "../../data/narrowing.js";
-import { commonOrigin, type OriginOf, type WithOrigins } from "../../data/origins.js";
+import { commonSource, type OriginOf, unscaled, type WithOrigins } from "../../data/origins.js";
 import { columnNames, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse } from "../../data/sparse.js";
 import { allFinite } from "../../data/vector.js";
@@ -61,15 +61,18 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     return new Map(columnNames(this.state.schema).map((name, column) => [name, columnOf(components, column)]));
   }
 
+  /** Each column's mean. */
   get mean(): Float64Array {
     this.#mean ??= widenVector(this.state.mean, this.state.schema);
     return this.#mean;
   }
 
+  /** The number of rows that it has seen. */
   get nSamples(): number {
     return this.state.nSamples;
   }
 
+  /** The variance along each component: the eigenvalues of the covariance matrix. */
   get explainedVariance(): Float64Array {
     return this.state.variances.subarray(0, this.nComponents);
   }
@@ -79,6 +82,7 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     return this.explainedVariance.map((variance) => variance && variance / this.state.totalVariance);
   }
 
+  /** Those of the centred rows, one for each component. */
   get singularValues(): Float64Array {
     return this.explainedVariance.map((variance) => Math.sqrt(variance * (this.nSamples - 1)));
   }
@@ -93,14 +97,15 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
     throw new DataError(`The values are too large for ${this.kind} to project. Check X for corrupt rows.`);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const { schema, mean: means } = this.state;
     const origins = Array.from(keptColumns(schema), (column) => originOf(column));
     const rows = predictionRows(X, schema, consumerOf(this.kind));
     const mix = { weights: this.#scaledComponents(whitening), means, rows, origins };
-    const common = commonOrigin(origins, this.kind);
+    const common = commonSource(origins, this.kind);
     const componentOrigin = (component: number) =>
-      typeof common === "number" ? common : { ...common, linear: { mix, component, slope: 1, offset: 0 } };
+      unscaled(typeof common === "number" ? common : { ...common, linear: { mix, component } });
     return { output: this.transform(X), originOf: componentOrigin };
   }
 
@@ -127,9 +132,11 @@ export abstract class Projection<State extends ProjectionState = ProjectionState
   }
 }
 
+/** The directions along which the rows vary most. */
 export class PcaModel extends Projection<ProjectionState & { readonly solver: Svd["method"] }> {
   readonly kind = "pca";
 
+  /** The number of components that are kept. */
   get nComponents(): number {
     return this.state.axes.rows;
   }

@@ -63,9 +63,10 @@ export const train: CommandSpec<TrainFlags> = {
     const streamed = isStreamed(file, flags, named);
     const input = await openInput(file, flags, session, { streamed });
     const problem = problemOf(input, flags, session);
-    const chosen = findAlgorithm(flags.algorithm ?? problem.defaultAlgorithm, problem.task);
+    const asked = flags.algorithm ?? (flags.tree || flags.rules ? named.name : undefined);
+    const chosen = findAlgorithm(asked ?? problem.defaultAlgorithm, problem.task);
     const algorithm = chosen.name;
-    const learner = problem.bareLearner(algorithm, parseSettings(flags.set));
+    const learner = problem.bareLearner(asked, parseSettings(flags.set));
     const { ccpAlpha }: { ccpAlpha?: unknown } = lastLearner(learner).options;
     if (ccpAlpha === "cv" && !streamed)
       session.note("Pruning by inner cross-validation. For the whole tree, add --set ccpAlpha=0.");

@@ -12,6 +12,7 @@ import { isMissing, type Label, type Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { choice, either, flag, integer, parseOptions, seedOption } from "../../data/options.js";
+import { laidOut } from "../../data/row-layout.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
 import { gather, indices, sum } from "../../data/vector.js";
@@ -21,7 +22,6 @@ import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
 import { DEFAULT_FOLDS, repeatsOption, timeSeriesSplit } from "../../evaluation/splits.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { findLeaks, type Leak } from "../validation/find-leaks.js";
-import { laidOut } from "../validation/inner-folds.js";
 import type { Grid } from "../validation/search-space.js";
 import type { ValidationOptions } from "../validation/settings.js";
 import { withParams } from "../validation/with-params.js";
@@ -29,10 +29,11 @@ import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorit
 import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
 import { type DecisionOptions, type DecisionPlan, decisionEntries, planDecisions, withDecisions } from "./deciding.js";
+import { chooseAlgorithm, type DefaultAlgorithm } from "./default-algorithm.js";
 import { columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
 import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
-import { canBeDense, type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
+import { type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
 import { advise, noteScaling } from "./situation.js";
 import { chooseTarget, type Target, type TargetOptions, typesFor } from "./target.js";
 import { chooseTime, rowsInOrder, sharedTimes, type TimeOptions, timesIn } from "./time-order.js";
@@ -44,6 +45,7 @@ export interface ProblemOptions extends TargetOptions, TimeOptions, DecisionOpti
   readonly cv?: number;
   /** How many times to shuffle the rows and cut the folds again. Once by default. */
   readonly nRepeats?: number;
+  /** Accuracy or r2 by default. */
   readonly scoring?: Scoring;
   /** False leaves the columns in their own units. */
   readonly scale?: boolean;
@@ -89,8 +91,11 @@ export function poseProblem(data: Data, options?: ProblemOptions): Problem {
   return new Problem(partOf(data, parsed), parsed);
 }
 
+/** What to predict, from which rows and columns, and how to score it. `poseProblem` makes it. */
 export class Problem implements Examples, Target {
+  /** The name of the column to predict. */
   readonly target: string;
+  /** Whether the target is a class or a number. */
   readonly task: Target["task"];
   /** The class that precision, recall and F1 are about, if anything decides it. */
   readonly posLabel?: Label;
@@ -99,14 +104,19 @@ export class Problem implements Examples, Target {
   readonly time?: string;
   /** The data's columns, in order. */
   readonly columns: readonly string[];
+  /** The features. */
   readonly X: Table | SparseMatrix;
+  /** Each row's target. */
   readonly y: Labels;
+  /** The rows that stay in one fold: those of one `group`, or of one time. */
   readonly groups?: Labels;
+  /** Where each example is in the data. */
   readonly rows: Int32Array;
   /** The columns that give the target away, whether or not they were left out. */
   readonly leaks: readonly Leak[];
   /** The calibration, threshold or intervals that were asked for, if any were. */
   readonly decisions?: DecisionPlan;
+  /** The choices that were made. */
   readonly notes: readonly Message[];
   readonly #note: Note;
   readonly #options: ProblemOptions;
@@ -115,6 +125,7 @@ export class Problem implements Examples, Target {
   readonly #isTimeOrdered: boolean;
   readonly #types: Table;
   #plan: FeaturePlan;
+  #default?: DefaultAlgorithm;
 
   constructor(part: Part, options: ProblemOptions) {
     const { table } = part;
@@ -157,14 +168,15 @@ export class Problem implements Examples, Target {
     this.#warn(table.rows);
   }
 
+  /** The columns that are not used, and why. */
   get leftOut(): readonly LeftOutColumn[] {
     return this.#plan.leftOut;
   }
 
-  /** CART, unless the rows are too wide to be made dense for it. */
+  /** CART, or a linear model for text and for rows too wide to be made dense. */
   get defaultAlgorithm(): string {
-    if (!isSparse(this.X) || canBeDense(this.X)) return "cart";
-    return this.task === "classification" ? "linear-svm" : "svm";
+    this.#default ??= chooseAlgorithm(this.X, this.#plan.text, this);
+    return this.#default.name;
   }
 
   /** More data, such as the next batch, with the same decisions. Rows with no target or time are left out. */
@@ -183,7 +195,7 @@ export class Problem implements Examples, Target {
   }
 
   /** The named algorithm, behind the preprocessing that it needs. CART is pruned unless `options` limit its size. */
-  bareLearner(algorithm = this.defaultAlgorithm, options: Settings = {}): Learner {
+  bareLearner(algorithm = this.#notedDefault(), options: Settings = {}): Learner {
     return this.#learnerFor("score", findAlgorithm(algorithm, this.task), options);
   }
 
@@ -212,7 +224,7 @@ export class Problem implements Examples, Target {
   }
 
   /** For `gridSearch`: the learner, not pruned, and a small grid of the options that `options` leaves open. */
-  search(algorithm = this.defaultAlgorithm, options: Settings = {}): { learner: Learner; grid: Grid } {
+  search(algorithm = this.#notedDefault(), options: Settings = {}): { learner: Learner; grid: Grid } {
     const found = findAlgorithm(algorithm, this.task);
     const learner = this.#learnerFor("search", found, options);
     const isOpen = ([option]: [string, unknown]) => !(option in options || option.split(".")[0] in options);
@@ -279,6 +291,12 @@ export class Problem implements Examples, Target {
     const data = { X: this.X, text: this.#plan.text, inBatches };
     const scales = ({ traits }: Learner) => Boolean(traits.needsScaling && this.#options.scale);
     return advise(algorithm, given, { ...data, purpose, needsProbabilities, scales, note: this.#note });
+  }
+
+  #notedDefault(): string {
+    const [name, reason] = [this.defaultAlgorithm, this.#default?.reason];
+    if (reason) this.#note(say`Chose ${name}, since ${reason}. To choose, add ${setting("algorithm")}.`);
+    return name;
   }
 
   #copiesOfTarget(): LeftOutColumn[] {

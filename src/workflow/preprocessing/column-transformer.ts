@@ -27,7 +27,9 @@ const transformerOptions = () =>
       v.array(v.strictObject({ columns: columnKeys(), step: stepOption(), weight: v.optional(real({ above: 0 })) })),
       "a list of { columns, step }",
     ),
+    /** What becomes of the columns that are in no group. */
     remainder: v.optional(choice(["passthrough", "drop"]), "passthrough"),
+    /** Gives a dense result, even if a step's is sparse. */
     dense: v.optional(flag(), false),
   });
 
@@ -58,7 +60,7 @@ export function columnTransformer(
     const rest = indices(source.cols).filter((at) => !taken.has(at));
     if (options.remainder === "passthrough" && rest.length > 0) parts.push({ positions: rest });
     if (parts.length === 0) throw new DataError("columnTransformer has no column left to give.");
-    return new ColumnTransformer({ ...asStepsReadThem(source.schema, parts), dense: options.dense });
+    return new ColumnTransformer({ ...asStepsReadThem(source.schema, parts), dense: options.dense, keepsNames: true });
   };
   const fit = (X: Features, y?: Labels, fitOptions?: FitOptions): ColumnTransformer =>
     fitWith(X, fitOptions, (step, columns, weights) => fitStep(step, columns, y, weights));
@@ -87,6 +89,8 @@ interface TransformerState {
   readonly schema: Schema;
   readonly parts: readonly Part[];
   readonly dense: boolean;
+  /** Absent in version 1, whose later steps know the first of two namesakes by the plain name. */
+  readonly keepsNames?: true;
 }
 
 /** A step may read a column as text or know more categories; named columns that no step reads are not asked for. */
@@ -105,6 +109,7 @@ function asStepsReadThem(schema: Schema, parts: readonly Part[]): Omit<Transform
   return { schema: subSchema(schemaOf(columns, schema.named), used), parts: renumbered };
 }
 
+/** The fitted step of each group of columns. */
 export class ColumnTransformer extends FeatureModel<TransformerState> {
   readonly kind = CONSUMER.kind;
   readonly #inputSchemas = this.state.parts.map(({ positions }) => subSchema(this.schema, positions));
@@ -114,6 +119,7 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
     return this.stack(X, []);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const source = predictionFrame(X, this.schema, CONSUMER);
     const parts = this.state.parts.map(({ positions, step }, at) => {
@@ -146,7 +152,7 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
       const block = known[at] ?? (step ? step.transform(take()) : take());
       return weight ? weighted(block, weight) : block;
     });
-    this.#outputSchema ??= stackedSchema(blocks, this.schema.named);
+    this.#outputSchema ??= stackedSchema(blocks, this.schema.named, this.state.keepsNames && this.#inputSchemas);
     const sparse = !this.state.dense && blocks.some(isSparse) && isAllNumeric(this.#outputSchema);
     return (sparse ? stackSparse : stackDense)(blocks, this.#outputSchema);
   }
@@ -155,7 +161,12 @@ export class ColumnTransformer extends FeatureModel<TransformerState> {
 export function columnTransformerFormat() {
   const part = v.strictObject({ positions: savedInts, step: v.optional(savedStep()), weight: v.optional(savedNumber) });
   const state = v.pipe(
-    v.strictObject({ schema: savedSchema, parts: v.pipe(v.array(part), v.nonEmpty()), dense: v.boolean() }),
+    v.strictObject({
+      schema: savedSchema,
+      parts: v.pipe(v.array(part), v.nonEmpty()),
+      dense: v.boolean(),
+      keepsNames: v.optional(v.literal(true)),
+    }),
     v.check(
       ({ schema, parts }) => parts.every(({ positions }) => allWithin(positions, 0, schema.width)),
       "a column is out of range",

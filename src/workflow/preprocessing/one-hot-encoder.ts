@@ -6,7 +6,7 @@ import { predictionFrame } from "../../data/input.js";
 import { columnOf, matrix } from "../../data/matrix.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { integer, option } from "../../data/options.js";
-import type { OriginOf, WithOrigins } from "../../data/origins.js";
+import { madeFrom, type OriginOf, type WithOrigins } from "../../data/origins.js";
 import { allWithin, savedInts, savedSchema } from "../../data/saved-parts.js";
 import { type ColumnSchema, columnsOf, distinctNames, type Schema, schemaOf } from "../../data/schema.js";
 import { indices, sum } from "../../data/vector.js";
@@ -18,8 +18,8 @@ const CONSUMER = { kind: KIND, traits: ANY_COLUMNS };
 const MAX_CELLS = 2 ** 29;
 
 /**
- * Turns each category column into a 0/1 column per category, and one for gaps if training had any. A category that
- * is unseen, rarer than `minFrequency` or not among the `maxCategories` commonest is all zeros.
+ * Turns each category column into a 0/1 column per category, and one for missing values if training had any. A
+ * category that is unseen, rarer than `minFrequency` or not among the `maxCategories` commonest is all zeros.
  */
 export const oneHotEncoder = /* @__PURE__ */ defineLearner({
   kind: KIND,
@@ -53,6 +53,7 @@ interface EncoderState {
   readonly kept: readonly Int32Array[];
 }
 
+/** The categories that each get a 0/1 column. */
 export class OneHotEncoder extends FeatureModel<EncoderState> {
   readonly kind = CONSUMER.kind;
   readonly #outputSchema: Schema;
@@ -94,11 +95,12 @@ export class OneHotEncoder extends FeatureModel<EncoderState> {
     return frame(matrix(rows, width, encoded), this.#outputSchema, texts);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
-    const sources = columnsOf(this.schema).flatMap(({ levels }, at) =>
-      levels ? Array.from(this.state.kept[at], () => at) : at,
+    const origins = columnsOf(this.schema).flatMap(({ name, levels }, at) =>
+      levels ? Array.from(this.state.kept[at], () => ({ ...madeFrom(originOf(at)), category: name })) : originOf(at),
     );
-    return { output: this.transform(X), originOf: (column) => originOf(sources[column]) };
+    return { output: this.transform(X), originOf: (column) => origins[column] };
   }
 
   #tooLarge(rows: number): LimitError {

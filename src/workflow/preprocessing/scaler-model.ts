@@ -14,7 +14,7 @@ import { savedNarrowable } from "../../data/saved-narrowing.js";
 import { savedFloats } from "../../data/saved-parts.js";
 import { columnAt, isNumeric, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
-import { placesAmong } from "../../data/used-columns.js";
+import { columnFinder, placesAmong } from "../../data/used-columns.js";
 import { allFinite } from "../../data/vector.js";
 import { addSummary, type Rule, type Summary, savedRule, scalingOf } from "./scaling-rules.js";
 import { ANY_COLUMNS } from "./step.js";
@@ -30,7 +30,7 @@ export function scalerConsumer({ kind }: Pick<Rule, "kind">) {
   return { kind, traits, narrowing: {} };
 }
 
-/** Maps each number x to (x - center) / scale. Gaps, categories and text pass through. */
+/** Maps each number x to (x - center) / scale. Missing values, categories and text pass through. */
 export class Scaler extends FeatureModel<ScalerState> {
   readonly kind = "scaler";
   readonly #center: Float64Array;
@@ -59,6 +59,7 @@ export class Scaler extends FeatureModel<ScalerState> {
     this.#outputSchema = columns ? schemaOf(columns, schema.named) : this.schema;
   }
 
+  /** What is subtracted from each column. */
   get center(): Float64Array {
     return this.#inFull.#center;
   }
@@ -97,10 +98,14 @@ export class Scaler extends FeatureModel<ScalerState> {
     return frame(matrix(source.rows, source.cols, scaled), this.#outputSchema, source.texts);
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
+    // One that keeps few of very many columns leaves the others as they are.
+    const { narrowed } = this.state.schema;
+    const placeOf = narrowed ? columnFinder(narrowed.columns) : (column: number) => column;
     const scaledOrigin = (column: number) => {
-      const origin = originOf(column);
-      return typeof origin === "number" ? origin : rescaledOrigin(origin, this.center[column], this.scale[column]);
+      const at = placeOf(column);
+      return rescaledOrigin(originOf(column), this.#center[at] ?? 0, this.#scale[at] ?? 1);
     };
     return { output: this.transform(X), originOf: scaledOrigin };
   }

@@ -5,8 +5,10 @@
 
 import { FloatOrder } from "../../../compute/float-order.js";
 import { type Task, Team } from "../../../compute/threads/team.js";
+import type { TypedArray } from "../../../compute/typed-array.js";
 import type { Frame } from "../../../data/frame.js";
 import { columnsOf } from "../../../data/schema.js";
+import type { BinnedRanks } from "./bins.js";
 
 export const GAP = -1;
 
@@ -29,6 +31,8 @@ export interface RankedTable extends RankedColumns {
    * Empty if the whole table is one block.
    */
   readonly ranksByRow: Int32Array;
+  /** With this, splits are first sought among bins, and `ranksByRow` is empty. */
+  readonly binned?: BinnedRanks;
 }
 
 /** Rows are transposed this many at a time, so that both sides stay in the cache. */
@@ -37,11 +41,17 @@ const TRANSPOSED_ROWS = 128;
 /** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
 const WHOLE_TABLE_CELLS = 2 ** 20;
 /** A node with more than this share of the rows uses enough of each cache line to be read column by column. */
-const BLOCK_SHARE = 1 / 12;
+export const BLOCK_SHARE = 1 / 12;
 
 /** How many rows' ranks the search for splits keeps at hand: see node-ranks.ts. */
-export function blockRowsOf({ rows, cols }: { rows: number; cols: number }): number {
-  return rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
+export function blockRowsOf({ rows, cols, binned }: Pick<RankedTable, "rows" | "cols" | "binned">): number {
+  if (isSmallTable({ rows, cols })) return rows;
+  return binned ? 0 : Math.ceil(rows * BLOCK_SHARE);
+}
+
+/** Whether the table is small enough for each thread to keep its ranks in the cache. */
+export function isSmallTable({ rows, cols }: { rows: number; cols: number }): boolean {
+  return rows * cols <= WHOLE_TABLE_CELLS;
 }
 
 /** Of any category. */
@@ -77,7 +87,7 @@ export function rankTable(frame: Frame, team = new Team()): RankedTable {
   return { ...ranked, ranksByRow: transposeInto(team.reserve(Int32Array, ranks.length), ranks, cols, rows) };
 }
 
-function transposeInto<A extends Float64Array | Int32Array>(to: A, from: A, rows: number, cols: number): A {
+export function transposeInto<A extends TypedArray>(to: A, from: A, rows: number, cols: number): A {
   for (let top = 0; top < rows; top += TRANSPOSED_ROWS) {
     const bottom = Math.min(top + TRANSPOSED_ROWS, rows);
     for (let column = 0; column < cols; column++) {
