@@ -1,10 +1,8 @@
 import * as orebody from "orebody";
-import { build } from "vite";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { generator } from "../support/data.js";
-import { launchChromium, serve } from "./chromium.js";
-import { Playground } from "./playground-driver.js";
-import { ROOT, userProject } from "./user-project.js";
+import { launchChromium } from "./chromium.js";
+import { expectSameAsCopiedCode, Playground, servePlayground } from "./playground-driver.js";
 
 let browser;
 let server;
@@ -12,12 +10,8 @@ let server;
 let shared;
 
 beforeAll(async () => {
-  const { folder, remove } = userProject();
-  const outDir = `${folder}/site`;
-  await build({ configFile: `${ROOT}playground/vite.config.ts`, logLevel: "silent", build: { outDir } });
-  [browser, server] = await Promise.all([launchChromium(), serve(outDir)]);
+  [browser, server] = await Promise.all([launchChromium(), servePlayground()]);
   shared = await Playground.open(browser, server.url);
-  return remove;
 });
 afterEach(() => expect(shared.problems.splice(0)).toEqual([]));
 afterAll(() => Promise.all([browser?.close(), server?.close()]));
@@ -29,16 +23,6 @@ async function fresh(settings) {
     expect(playground.problems).toEqual([]);
   });
   return playground;
-}
-
-/** Engines may round exp and log differently in the last place. */
-const rounded = (lines) => lines.map((line) => line.replace(/\d+\.\d+/g, (figure) => Number(figure).toPrecision(9)));
-
-async function expectSameAsCopiedCode(playground) {
-  const answers = await playground.answers();
-  expect(await playground.error()).toBe("");
-  expect(answers).not.toEqual([]);
-  expect(rounded(await playground.runCopiedCode())).toEqual(rounded(answers));
 }
 
 const BARS = '#others [aria-label="bar"] rect';
@@ -84,7 +68,9 @@ describe("the algorithms", () => {
     await shared.choose("source", definition.task === "regression" ? "rents.csv" : "iris.csv");
     expect(await shared.text("#idea")).toBe(definition.summary);
     const hints = await shared.page.$$eval(".option small", (all) => all.map((hint) => [hint.id, hint.textContent]));
-    for (const [id, hint] of hints) expect(hint).toBe(definition.options()[id.replace("hint-", "")].description);
+    // An option of an inner learner, such as estimator.maxDepth, has that learner's help.
+    for (const [id, hint] of hints.filter(([id]) => !id.includes(".")))
+      expect(hint).toBe(definition.options()[id.replace("hint-", "")].description);
     expect(await shared.text("#code")).toContain(`${definition.kind}(`);
     await expectSameAsCopiedCode(shared);
   });
@@ -225,7 +211,7 @@ describe("drawing", () => {
       throw new Error(`${key} never reaches ${selector}.`);
     };
     await tabTo("#algorithm");
-    await playground.press("Home", "ArrowDown", "ArrowDown");
+    await playground.press(..."cart");
     await tabTo("#source");
     await playground.press("End");
     await tabTo("#file");
@@ -320,8 +306,8 @@ describe("the user's file", () => {
 
   test("may hold baskets or links", async () => {
     await shared.choose("algorithm", "apriori");
-    await shared.dropFile("pairs.txt", "a b\nc b\nd b\n");
-    expect(await shared.answers()).toEqual(["Frequent itemsets: 7", "Rules: 3"]);
+    await shared.dropFile("pairs.txt", "a b\nc b\nd b\n".repeat(2));
+    expect(await shared.answers()).toEqual(["Frequent itemsets: 7", "Rules: 6"]);
     await shared.choose("algorithm", "pagerank");
     await shared.click("#option-directed");
     expect(await shared.answers()).toContain("Top node: b");

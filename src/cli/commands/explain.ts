@@ -9,6 +9,7 @@ import type { Explanation } from "../../data/working.js";
 import { LIMITS } from "../../io/limits.js";
 import type { Block } from "../../report/document.js";
 import { meanReasonBlocks, type RowReasons, rowReasonBlocks } from "../../report/reasons.js";
+import { hasReasons, Reasons } from "../../report/row-reasons.js";
 import type { CommandSpec } from "../command.js";
 import { decided } from "../decisions.js";
 import { finalOf, kindsOf } from "../final-model.js";
@@ -24,7 +25,6 @@ import {
 } from "../model-blocks.js";
 import { type ModelFile, readModelFile } from "../model-file.js";
 import { readNewRows } from "../new-rows.js";
-import { hasReasons, Reasons } from "../reasons.js";
 import { savedRulesOutput } from "../rule-blocks.js";
 import type { Session } from "../session.js";
 
@@ -88,7 +88,7 @@ export const explain: CommandSpec<ExplainFlags> = {
     const wordFor = isDetector(model) ? verdictText : figureText;
     const blocks = explanations.flatMap(({ row, prediction, steps, contributions }): Block[] => [
       { type: "steps", title: `Row ${row}: ${wordFor(prediction)}`, steps },
-      ...(contributions ? rowReasonBlocks(row, contributions, target) : []),
+      ...(contributions ? rowReasonBlocks(`Row ${row}`, contributions, target) : []),
     ]);
     if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));
     const json = { explanations, meanContributions };
