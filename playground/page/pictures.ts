@@ -3,6 +3,8 @@ import { drawChart } from "../../src/report/charts/draw.js";
 import { drawLattice } from "../../src/report/charts/lattice.js";
 import { drawNetwork } from "../../src/report/charts/network.js";
 import { drawPlane } from "../../src/report/charts/plane.js";
+import type { Block } from "../../src/report/document.js";
+import { blockElement } from "../../src/report/elements.js";
 import type { Drawing, Picture } from "../protocol.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";
@@ -38,10 +40,15 @@ export function draw(drawing: Drawing, width: number): Element {
   }
 }
 
+export function drawBlock(block: Block, width: number): Element {
+  return blockElement(block, { document, width, isLive: true }, (chart) => [draw(chart, width)]);
+}
+
 /** The pictures below the main one. */
 export function picturesPanel(): Panel {
   const holder = find("others", HTMLElement);
   let pictures: readonly Picture[] = [];
+  let blocks: readonly Block[] = [];
 
   function redraw(): void {
     const cards = pictures.map(({ title, drawing }) =>
@@ -52,7 +59,7 @@ export function picturesPanel(): Panel {
         create("div", {}),
       ),
     );
-    holder.replaceChildren(...cards);
+    holder.replaceChildren(...blocks.map((block) => drawBlock(block, Math.min(WIDEST_CHART, stageWidth()))), ...cards);
     // A card has a width only once it is among the others.
     const widths = cards.map(({ children }) => Math.max(children[1].clientWidth, NARROWEST_CHART));
     for (const [at, { drawing }] of pictures.entries())
@@ -65,6 +72,7 @@ export function picturesPanel(): Panel {
   return {
     show({ view }) {
       pictures = view?.others ?? [];
+      blocks = view?.blocks ?? [];
       redraw();
     },
   };
