@@ -71,8 +71,8 @@ export function numberFlag(
 export const countFlag = (syntax: string, help: string, min = 1) =>
   numberFlag(syntax, help, (value) => Number.isSafeInteger(value) && value >= min, `a whole number, at least ${min}`);
 
-export const csvFlag = (help: string, name = "--out") =>
-  flag(`${name} <file.csv>`, help).argParser((path) => {
+export const csvFlag = (help: string) =>
+  flag("--out <file.csv>", help).argParser((path) => {
     if (isOtherThanCsv(path)) throw new InvalidArgumentError("It is written as CSV, so end its name in .csv.");
     return path;
   });

@@ -42,7 +42,7 @@ const COMMANDS: readonly CommandSpec<never>[] = [
 ];
 
 /** The flags that name a file to write. */
-const OUTPUTS = ["out", "report", "model", "tree", "note", "scores"];
+const OUTPUTS = ["out", "report", "model", "tree", "note"];
 
 export async function main(argv: readonly string[]): Promise<void> {
   watchStandardStreams((error) => fail(explained(error, "write to standard output")));

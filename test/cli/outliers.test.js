@@ -19,9 +19,9 @@ test.each(["isolation-forest", "local-outlier-factor"])("%s ranks, writes, saves
     algorithm,
     "--top",
     "3",
-    "--out",
+    "--model",
     model,
-    "--scores",
+    "--out",
     scores,
   );
   expect(found.top).toHaveLength(3);
@@ -49,6 +49,6 @@ test("it prints the working, the row and its unusual value, and draws the scores
 test.concurrent.each([
   [["outliers", sales, "--algorithm", "dbscan"], /does not do detection/],
   [["cluster", sales, "--algorithm", "isolation-forest"], /does not do clustering/],
-  [["outliers", sales, "--out", file("rows.csv")], /use --scores/],
-  [["outliers", sales, "--scores", sales], /is an input/],
+  [["outliers", sales, "--out", file("rows.json")], /CSV/],
+  [["outliers", sales, "--out", sales], /is an input/],
 ])("refusal %#", (args, message) => expectRefusal(args, message));

@@ -1,5 +1,3 @@
-import { extname } from "node:path";
-import { InvalidArgumentError } from "commander";
 import { buildColumn, type Column, cellOf } from "../../data/column.js";
 import { OUTLIER } from "../../data/detector.js";
 import { counted, figureText } from "../../data/figures.js";
@@ -28,7 +26,7 @@ interface OutlierFlags extends ColumnFlags, LearnerFlags, OutputFlags {
   readonly algorithm: string;
   readonly top: number;
   readonly scale: boolean;
-  readonly scores?: string;
+  readonly model?: string;
 }
 
 export const outliers: CommandSpec<OutlierFlags> = {
@@ -37,11 +35,8 @@ export const outliers: CommandSpec<OutlierFlags> = {
   flags: () => [
     flag("--algorithm <name>", algorithmNames("detection").join(", ")).default(DEFAULT_DETECTOR),
     countFlag("--top <n>", "how many rows to show", 0).default(DEFAULT_TOP),
-    csvFlag("write every row with its score", "--scores"),
-    flag("--out <file>", "save the model, for orebody predict").argParser((path) => {
-      if (extname(path).toLowerCase() !== ".csv") return path;
-      throw new InvalidArgumentError("It is for the model. To write the rows with their scores, use --scores.");
-    }),
+    csvFlag("write every row with its score"),
+    flag("--model <file>", "save the model, for orebody predict"),
     ...learnerFlags(),
     flag("--no-scale", "leave the columns in their own units"),
     explainFlag(),
@@ -53,13 +48,13 @@ export const outliers: CommandSpec<OutlierFlags> = {
     const algorithm = findAlgorithm(flags.algorithm, "detection");
     const { top, scale, seed } = flags;
     const options = parseSettings(flags.set);
-    const input = await openInput(file, flags, session, { keepWritten: flags.scores !== undefined });
+    const input = await openInput(file, flags, session, { keepWritten: flags.out !== undefined });
     const { table, written = table } = input.first;
     const choices = { ...columnOptions(flags, input, session), algorithm: algorithm.name, options, top, scale, seed };
     const found = findOutliers(input.first, { ...choices, ...session.watch("Fitting") });
     const { scores, labels, threshold } = found;
-    await saveModelFile(flags.out, found.model, input.first, undefined, session);
-    await session.save(flags.scores, "the rows with their scores", () =>
+    await saveModelFile(flags.model, found.model, input.first, undefined, session);
+    await session.save(flags.out, "the rows with their scores", () =>
       toCsv(withColumns(written, scoreColumns(scores, labels))),
     );
 

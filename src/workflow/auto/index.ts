@@ -7,6 +7,7 @@ export { type Exploration, type ExplorationOptions, explore } from "./exploratio
 export { type FindRulesOptions, type FoundRules, findRules } from "./find-rules.js";
 export { type HitRate, type HitRateOptions, hitRate } from "./hit-rate.js";
 export { type FindOutliersOptions, type FoundOutliers, findOutliers, type Outlier } from "./outliers.js";
-export { type Problem, type ProblemOptions, poseProblem } from "./problem.js";
+export { type Problem, poseProblem } from "./problem.js";
+export type { ProblemOptions } from "./problem-options.js";
 export { type TestResult, type TestSet, testSet } from "./test-set.js";
 export type { UnusualValue } from "./unusual-values.js";

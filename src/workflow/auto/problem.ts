@@ -4,22 +4,18 @@
  * overrules it.
  */
 
-import * as v from "valibot";
 import type { Settings, Situation } from "../../data/abilities.js";
-import { DataError, OptionError, quote, quoteList } from "../../data/errors.js";
+import { DataError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { isMissing, type Label, type Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
 import { type Message, say, setting } from "../../data/message.js";
-import { choice, either, flag, integer, parseOptions, seedOption } from "../../data/options.js";
 import { laidOut } from "../../data/row-layout.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
 import { gather, indices, sum } from "../../data/vector.js";
 import { settle } from "../../evaluation/copies.js";
-import { labelOption } from "../../evaluation/score-input.js";
-import { type Scoring, scoringOption } from "../../evaluation/scorers.js";
-import { DEFAULT_FOLDS, repeatsOption, timeSeriesSplit } from "../../evaluation/splits.js";
+import { DEFAULT_FOLDS, timeSeriesSplit } from "../../evaluation/splits.js";
 import { autoPipeline } from "../preprocessing/auto-pipeline.js";
 import { findLeaks, type Leak } from "../validation/find-leaks.js";
 import type { Grid } from "../validation/search-space.js";
@@ -28,30 +24,15 @@ import { withParams } from "../validation/with-params.js";
 import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorithms.js";
 import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
 import { contenders } from "./contenders.js";
-import { type DecisionOptions, type DecisionPlan, decisionEntries, planDecisions, withDecisions } from "./deciding.js";
+import { type DecisionPlan, planDecisions, withDecisions } from "./deciding.js";
 import { chooseAlgorithm, type DefaultAlgorithm } from "./default-algorithm.js";
-import { columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
-import { columnName } from "./given-columns.js";
+import { FeaturePlan, namedColumns } from "./feature-plan.js";
 import { type Note, noteTaker } from "./notes.js";
 import { type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
+import { isTimeOrdered, type ProblemOptions, parseProblemOptions } from "./problem-options.js";
 import { advise, noteScaling } from "./situation.js";
-import { chooseTarget, type Target, type TargetOptions, typesFor } from "./target.js";
-import { chooseTime, rowsInOrder, sharedTimes, type TimeOptions, timesIn } from "./time-order.js";
-
-export interface ProblemOptions extends TargetOptions, TimeOptions, DecisionOptions {
-  /** A column whose equal values, such as a patient's, stay in one fold. */
-  readonly group?: string;
-  /** The number of folds, 5 by default. */
-  readonly cv?: number;
-  /** How many times to shuffle the rows and cut the folds again. Once by default. */
-  readonly nRepeats?: number;
-  /** Accuracy or r2 by default. */
-  readonly scoring?: Scoring;
-  /** False leaves the columns in their own units. */
-  readonly scale?: boolean;
-  /** Seeds the folds and the learners. */
-  readonly seed?: number;
-}
+import { chooseTarget, type Target, typesFor } from "./target.js";
+import { chooseTime, rowsInOrder, sharedTimes, timesIn } from "./time-order.js";
 
 export interface Examples {
   readonly X: Table | SparseMatrix;
@@ -62,23 +43,6 @@ export interface Examples {
   readonly rows: Int32Array;
 }
 
-const problemOptions = () =>
-  v.strictObject({
-    ...columnEntries(),
-    ...decisionEntries(),
-    target: v.optional(columnName()),
-    task: v.optional(choice(["classification", "regression"])),
-    posLabel: v.optional(labelOption()),
-    group: v.optional(columnName()),
-    timeOrdered: v.optional(flag()),
-    time: v.optional(either(columnName(), v.literal(false))),
-    cv: v.optional(integer({ min: 2 })),
-    nRepeats: repeatsOption(),
-    scoring: scoringOption(),
-    scale: v.optional(flag(), true),
-    seed: seedOption(),
-  });
-
 /** In a table that a textbook could print, a column that decides the target is the lesson and not a leak. */
 const TEXTBOOK_ROWS = 30;
 /** Where one class has this share of the rows, every learner's accuracy is about the baseline's. */
@@ -87,7 +51,7 @@ const SCORES_OF_PROBABILITIES: readonly unknown[] = ["neg_log_loss", "neg_brier_
 
 /** Decides what to predict, from which columns and rows, and how to score it. */
 export function poseProblem(data: Data, options?: ProblemOptions): Problem {
-  const parsed = parseOptions("poseProblem", problemOptions(), options) as ProblemOptions;
+  const parsed = parseProblemOptions(options);
   return new Problem(partOf(data, parsed), parsed);
 }
 
@@ -133,18 +97,7 @@ export class Problem implements Examples, Target {
     [this.notes, this.#note] = noteTaker(options);
     this.#options = options;
     this.columns = table.names;
-    this.#isTimeOrdered = options.timeOrdered ?? options.time !== undefined;
-    if (this.#isTimeOrdered && options.group !== undefined) {
-      throw new OptionError(
-        say`Folds follow ${setting("group")} or ${setting("timeOrdered", true)}, not both.`,
-        "group",
-      );
-    }
-    if (this.#isTimeOrdered && (options.nRepeats ?? 1) > 1) {
-      const problem = "Folds in time order can be cut only one way";
-      throw new OptionError(say`${problem}, so leave out ${setting("nRepeats")}.`, "nRepeats");
-    }
-
+    this.#isTimeOrdered = isTimeOrdered(options);
     this.#group = options.group === undefined ? undefined : findColumn(table, options.group, "group");
     this.time = this.#isTimeOrdered ? chooseTime(table, options, this.#note) : undefined;
     const chosen = chooseTarget(table, options, [this.#group ?? [], this.time ?? []].flat(), this.#note);
