@@ -71,8 +71,8 @@ export function numberFlag(
 export const countFlag = (syntax: string, help: string, min = 1) =>
   numberFlag(syntax, help, (value) => Number.isSafeInteger(value) && value >= min, `a whole number, at least ${min}`);
 
-export const csvFlag = (help: string, name = "--out") =>
-  flag(`${name} <file.csv>`, help).argParser((path) => {
+export const csvFlag = (help: string) =>
+  flag("--out <file.csv>", help).argParser((path) => {
     if (isOtherThanCsv(path)) throw new InvalidArgumentError("It is written as CSV, so end its name in .csv.");
     return path;
   });
@@ -94,7 +94,7 @@ export const fileFlags = () =>
     flag("--header", "the first row names the columns"),
     flag("--no-header", "the first row is data; the columns are called 1, 2, ..."),
     flag("--decimal <mark>", "the decimal mark").choices([".", ","]),
-    listFlag("--missing <text>", "a cell that means a gap"),
+    listFlag("--missing <text>", "a cell that means a missing value"),
     flag("--no-default-missing", "keep NA, ? and the like as ordinary text"),
     flag("--sheet <name>", "a workbook's sheet, by name or number"),
     countFlag("--skip-rows <n>", "lines at the top to leave out", 0),

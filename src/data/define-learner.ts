@@ -41,6 +41,7 @@ export interface Door extends Omit<Consumer, "kind" | "traits"> {
   readonly read?: (X: Features) => Features;
 }
 
+/** What `defineLearner` takes. */
 export interface Definition<
   Task extends LearnerTask = LearnerTask,
   E extends Entries = Entries,
@@ -58,6 +59,7 @@ export interface Definition<
   /** Checks the options against each other, and fills in those that depend on others. */
   settle?(options: Parsed<E>): Options;
   readonly traits?: PerOptions<NoInfer<Options>, T>;
+  /** How the input is checked and converted, where the traits do not say enough. */
   readonly door?: PerOptions<NoInfer<Options>, Door>;
   fit(training: Training<Task, RowsFor<T>>, options: NoInfer<Options>): Learnt;
   /** Starts a model from a first batch; the model's own `partialFit` goes on. True if `fit` does that. */
@@ -104,7 +106,7 @@ export function defineLearner(given: object): LearnerFunction {
   return learnerFunction(given as AnyDefinition, true);
 }
 
-/** The same for a user, whose learner stays on the calling thread since no other could rebuild it. */
+/** Makes a learner of your own from its options and its `fit`. It stays on the calling thread. */
 export const defineOwnLearner = ((given: AnyDefinition) => learnerFunction(given, false)) as typeof defineLearner;
 
 function learnerFunction(definition: AnyDefinition, isBuiltIn: boolean): LearnerFunction {

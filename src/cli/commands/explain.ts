@@ -9,9 +9,10 @@ import type { Explanation } from "../../data/working.js";
 import { LIMITS } from "../../io/limits.js";
 import type { Block } from "../../report/document.js";
 import { meanReasonBlocks, type RowReasons, rowReasonBlocks } from "../../report/reasons.js";
+import { hasReasons, Reasons } from "../../report/row-reasons.js";
 import type { CommandSpec } from "../command.js";
 import { decided } from "../decisions.js";
-import { finalOf, kindsOf } from "../final-model.js";
+import { finalOf } from "../final-model.js";
 import { flag, listFlag, outputFlags, type TableFlags, tableFlags, treeFlags } from "../flags.js";
 import {
   checkTreeFlags,
@@ -24,7 +25,6 @@ import {
 } from "../model-blocks.js";
 import { type ModelFile, readModelFile } from "../model-file.js";
 import { readNewRows } from "../new-rows.js";
-import { hasReasons, Reasons } from "../reasons.js";
 import { savedRulesOutput } from "../rule-blocks.js";
 import type { Session } from "../session.js";
 
@@ -80,15 +80,15 @@ export const explain: CommandSpec<ExplainFlags> = {
       });
     }
     const { explanations, meanContributions } = await explainRows(file, saved, flags, session);
-    if (kindsOf(model).includes("scaler")) {
-      const apart = explanations[0]?.contributions ? ", except in the tables of contributions" : "";
-      session.note(`Values and distances are those of the scaled columns${apart}.`);
-    }
+    const namesRows = explanations.some(({ steps }) =>
+      steps.some(({ table }) => table?.columns.includes("training row")),
+    );
+    if (namesRows && saved.trainedOn?.numbering) session.note(`${saved.trainedOn.numbering}.`);
     const target = saved.trainedOn?.target;
     const wordFor = isDetector(model) ? verdictText : figureText;
     const blocks = explanations.flatMap(({ row, prediction, steps, contributions }): Block[] => [
       { type: "steps", title: `Row ${row}: ${wordFor(prediction)}`, steps },
-      ...(contributions ? rowReasonBlocks(row, contributions, target) : []),
+      ...(contributions ? rowReasonBlocks(`Row ${row}`, contributions, target) : []),
     ]);
     if (meanContributions) blocks.push(...meanReasonBlocks(meanContributions, target));
     const json = { explanations, meanContributions };

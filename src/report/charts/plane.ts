@@ -35,6 +35,8 @@ export interface Plane {
   readonly regions?: Matrix;
   /** A decision function on such a grid, outlined at -1 and 1. */
   readonly margins?: Matrix;
+  /** A prediction of y from x, with the ends of its interval if it has one. */
+  readonly curve?: readonly { readonly x: number; readonly y: number; readonly low?: number; readonly high?: number }[];
   /** Each centre is at the end of its path. */
   readonly centres?: readonly { readonly path: readonly Position[]; readonly covariance?: Covariance }[];
   readonly arrows?: readonly { readonly label: string; readonly from: Position; readonly to: Position }[];
@@ -70,6 +72,7 @@ export function drawPlane(plane: Plane, page: Page) {
       regionMarks(plane, outlined.shown),
       Plot.frame({ stroke: NOISE_COLOUR }),
       pointMarks(plane, page),
+      curveMarks(plane),
       centreMarks(plane),
       arrowMarks(plane),
       probeMarks(plane),
@@ -133,6 +136,15 @@ function pointMarks({ points }: Plane, { width }: Page): Plot.Markish[] {
       className: "points",
     }),
     Plot.dot(rings, { ...place, r: radius + 2, stroke: INK, strokeWidth: 1, className: "rings" }),
+  ];
+}
+
+function curveMarks({ curve }: Plane): Plot.Markish[] {
+  if (!curve) return [];
+  const band = { x: "x", y1: "low", y2: "high", fill: INK, fillOpacity: 0.12, clip: true, className: "band" };
+  return [
+    curve[0].low === undefined ? null : Plot.areaY(curve, band),
+    Plot.line(curve, { x: "x", y: "y", stroke: INK, strokeWidth: 2, clip: true, className: "curve" }),
   ];
 }
 

@@ -166,6 +166,7 @@ interface EncoderState {
   readonly encodings: readonly Matrix[];
 }
 
+/** Each category's mean target. */
 export class TargetEncoder extends FeatureModel<EncoderState> {
   readonly kind = CONSUMER.kind;
   readonly #outputSchema = outputSchemaOf(this.state);
@@ -175,11 +176,12 @@ export class TargetEncoder extends FeatureModel<EncoderState> {
     return this.state.targetMean;
   }
 
-  /** For each column, a row for each category and then one for gaps. Other columns have no rows. */
+  /** For each column, a row for each category and then one for missing values. Other columns have no rows. */
   get encodings(): readonly Matrix[] {
     return this.state.encodings;
   }
 
+  /** @internal */
   withOrigins(X: Features, originOf: OriginOf): WithOrigins {
     const origins = columnsOf(this.schema).flatMap(({ levels }, at) =>
       levels ? Array.from(this.targetMean, () => ({ ...madeFrom(originOf(at)), units: "mean target" })) : originOf(at),
