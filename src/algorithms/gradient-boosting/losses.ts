@@ -18,7 +18,7 @@ export interface Scored {
 export interface Output extends Omit<Scored, "rows"> {
   readonly output: number;
   readonly outputs: number;
-  /** Each e^F, if the loss needs them, and with several outputs each row's sum of those as the round began. */
+  /** If the loss needs them: each e^F, and each row's sum of those over the outputs as the round began. */
   readonly powers: Float64Array;
   readonly totals: Float64Array;
   /** To be written: g at `2 * row`, and h after it. */
@@ -30,6 +30,7 @@ export interface Loss {
   baseline(targets: Float64Array, weights: Float64Array, outputs: number): number[];
   /** Whether `derivatives` reads `powers`, which are far quicker than `Math.exp`. Such a loss has a `longestStep`. */
   readonly needsPowers?: boolean;
+  readonly needsTotals?: boolean;
   derivatives(output: Output, start: number, end: number): void;
   ofRow(scored: Scored, row: number): number;
   /** For a loss with no curvature to go by: a leaf's value, from its rows' residuals. */
@@ -120,6 +121,7 @@ const multinomial: Loss = {
     return Array.from(totals, (weight) => logOf(weight / total));
   },
   needsPowers: true,
+  needsTotals: true,
   derivatives({ output, outputs, targets, powers, totals, pairs }, start, end) {
     const overshoot = outputs / Math.max(outputs - 1, 1);
     for (let row = start; row < end; row++) {

@@ -132,6 +132,7 @@ export function recordLength({ shardStarts }: Plan): number {
 function layoutOf(plan: Plan) {
   const { rules, outputs, rows, bins, offsets, threads } = plan;
   const cols = bins.sizes.length;
+  const { needsPowers, needsTotals } = lossOf(plan.loss);
   /** Those that grow at once. */
   const trees = outputs > 1 ? threads : 1;
   return {
@@ -145,8 +146,8 @@ function layoutOf(plan: Plan) {
     targets: [Float64Array, rows],
     weights: [Float64Array, rows],
     scores: [Float64Array, rows * outputs],
-    powers: [Float64Array, lossOf(plan.loss).needsPowers ? rows * outputs : 0],
-    totals: [Float64Array, outputs > 1 ? rows : 0],
+    powers: [Float64Array, needsPowers ? rows * outputs : 0],
+    totals: [Float64Array, needsTotals ? rows : 0],
     pairs: [Float64Array, 2 * rows * trees],
     magnitudes: [Float64Array, 2 * outputs * plan.shardStarts.length],
     // One for each thread, and one for the caller's work alone.
