@@ -58,6 +58,8 @@ export interface Request {
   readonly step?: number;
   /** The place to explain. */
   readonly probe?: Position;
+  /** How many times its usual room the main picture has. */
+  readonly scale?: number;
 }
 
 export interface Columns extends ColumnChoices {

@@ -18,6 +18,8 @@ const LONGEST_ADDRESS = 50_000;
 const MOST_FAULTS_NAMED = 5;
 /** More than any sample has. */
 const MOST_COLUMNS = 30;
+/** What one press of "Show more" after another gives the main picture. */
+const ROOMS = [10, 100, 1000];
 const POINT = new RegExp(`([${PENS.join("")}])(-?\\d+(?:\\.\\d+)?)_(-?\\d+(?:\\.\\d+)?)`, "gy");
 
 const word = v.pipe(v.string(), v.maxLength(100));
@@ -60,12 +62,13 @@ const PLACE = v.pipe(
 );
 
 /** Nothing that comes from the user's file goes in: not its name, its columns or a place among its rows. */
-export function writeAddress({ algorithm, source, values, choices, step, probe }: Scene): string {
+export function writeAddress({ algorithm, source, values, choices, step, probe, scale }: Scene): string {
   const { wishes, ...columns } = choices;
   const ofData = {
     ...columns,
     ...wishes,
     ask: probe?.join("_"),
+    room: scale,
     points: source.isDrawn
       ? source.points?.map(({ at, pen }) => pen + at.map((place) => Number(place.toFixed(2))).join("_")).join("")
       : undefined,
@@ -126,6 +129,7 @@ export function readAddress(hash: string, algorithms: readonly Algorithm[]): { s
     choices,
     step: take("step", by(STEP)),
     probe: take("ask", by(PLACE)),
+    scale: take("room", among(ROOMS)),
   };
 
   faults.push(...[...given.keys()].map(quote));
@@ -139,7 +143,10 @@ export function readAddress(hash: string, algorithms: readonly Algorithm[]): { s
   return { scene, message: sentences.filter(Boolean).join(" ") || undefined };
 }
 
-const among = (stops: readonly Value[]) => (text: string) => stops.find((stop) => String(stop) === text);
+const among =
+  <T extends Value>(stops: readonly T[]) =>
+  (text: string) =>
+    stops.find((stop) => String(stop) === text);
 
 function by<T>(schema: v.GenericSchema<string, T>): (text: string) => T | undefined {
   return (text) => {

@@ -5,6 +5,7 @@ import { drawNetwork } from "../../src/report/charts/network.js";
 import { drawPlane } from "../../src/report/charts/plane.js";
 import type { Block } from "../../src/report/document.js";
 import { blockElement } from "../../src/report/elements.js";
+import type { Page } from "../../src/report/room.js";
 import type { Drawing, Picture } from "../protocol.js";
 import { create, find } from "./dom.js";
 import type { Panel } from "./panel.js";
@@ -26,8 +27,8 @@ export function onNewWidth(redraw: () => void): void {
   });
 }
 
-export function draw(drawing: Drawing, width: number): Element {
-  const canvas = { document, width, isLive: true };
+export function draw(drawing: Drawing, width: number, kept?: Page["kept"]): Element {
+  const canvas = { document, width, isLive: true, kept };
   switch (drawing.kind) {
     case "plane":
       return drawPlane(drawing, canvas).element;

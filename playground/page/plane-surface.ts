@@ -3,6 +3,7 @@ import type { Position } from "../../src/report/charts/ellipse.js";
 import { drawPlane, type Plane, type PlaneAxis } from "../../src/report/charts/plane.js";
 import { INK } from "../../src/report/charts/theme.js";
 import { svgMaker } from "../../src/report/dom.js";
+import type { Page } from "../../src/report/room.js";
 
 const FINEST_DIVISIONS = 200;
 const CROSSHAIR = "M-14,0h9M5,0h9M0,-14v9M0,5v9";
@@ -16,8 +17,8 @@ export class PlaneSurface {
   /** The pixels at which each axis starts and ends. */
   readonly #ranges: number[][];
 
-  constructor(plane: Plane, width: number) {
-    const { element, plot: svg } = drawPlane(plane, { document, width });
+  constructor(plane: Plane, width: number, kept: Page["kept"]) {
+    const { element, plot: svg } = drawPlane(plane, { document, width, isLive: true, kept });
     if (!(svg instanceof SVGSVGElement)) throw new Error("The plane was drawn without a chart.");
     this.plane = plane;
     this.element = element;

@@ -31,12 +31,18 @@ export function stagePanel(state: State): Panel {
 
   function redraw(): void {
     const drawing = picture?.drawing;
-    surface = drawing?.kind === "plane" ? new PlaneSurface(drawing, stageWidth()) : undefined;
+    const kept = { scale: state.scene.scale ?? 1, ask };
+    surface = drawing?.kind === "plane" ? new PlaneSurface(drawing, stageWidth(), kept) : undefined;
     surface?.showCursor(cursor);
-    stage.replaceChildren(surface?.element ?? (drawing ? draw(drawing, stageWidth()) : ""));
+    stage.replaceChildren(surface?.element ?? (drawing ? draw(drawing, stageWidth(), kept) : ""));
     stage.classList.toggle("plane", surface !== undefined);
     find("caption", HTMLElement).textContent = picture?.title ?? blankCaption;
     tools.offer(surface?.plane);
+  }
+
+  function ask(scale: number): void {
+    stage.focus({ preventScroll: true });
+    state.look({ scale });
   }
 
   function point(event: PointerEvent, isDragged: boolean): void {
@@ -46,7 +52,7 @@ export function stagePanel(state: State): Panel {
 
   stage.onpointerdown = (event) => {
     // The picture under a finger is replaced as it draws, so the stage has to hold on to the pointer.
-    if (surface) stage.setPointerCapture(event.pointerId);
+    if (surface?.sharesAt(event)) stage.setPointerCapture(event.pointerId);
     point(event, false);
   };
   stage.onpointermove = (event) => {
@@ -54,7 +60,8 @@ export function stagePanel(state: State): Panel {
   };
   stage.onkeydown = (event) => {
     const arrow = ARROWS.get(event.key);
-    if (!surface || event.altKey || !(arrow || event.key === "Enter" || event.key === " ")) return;
+    if (!surface || event.target !== stage || event.altKey || !(arrow || event.key === "Enter" || event.key === " "))
+      return;
     event.preventDefault();
     if (!arrow) return tools.use(surface.placeAt(cursor), event.repeat);
     const stride = event.shiftKey ? STRIDE.shifted : STRIDE.plain;

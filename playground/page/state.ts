@@ -59,7 +59,7 @@ export class State {
   }
 
   get request(): Request {
-    const { algorithm, source, values, choices, step, probe } = this.#scene;
+    const { algorithm, source, values, choices, step, probe, scale } = this.#scene;
     const data = {
       file: source.file,
       edition: source.edition,
@@ -67,7 +67,7 @@ export class State {
       reading: this.reading,
       choices,
     };
-    return { step, probe, revision: this.#revision, setup: { algorithm: algorithm.name, values, ...data } };
+    return { step, probe, scale, revision: this.#revision, setup: { algorithm: algorithm.name, values, ...data } };
   }
 
   /** Shows a scene from the history or from an address. */
@@ -151,7 +151,7 @@ export class State {
     this.restore(this.#scene);
   }
 
-  look(place: { step: number } | { probe: Position }): void {
+  look(place: { step: number } | { probe: Position } | { scale: number }): void {
     this.#scene = { ...this.#scene, ...place };
     this.#onChange("continued");
   }
@@ -159,7 +159,7 @@ export class State {
   #opened(source: Source): Partial<Scene> {
     const left = source.group === "Your own" ? this.#left.get(source.id) : undefined;
     const { reading = {}, choices = source.choices ?? {} } = left ?? {};
-    return { source, reading, choices, probe: undefined };
+    return { source, reading, choices, probe: undefined, scale: undefined };
   }
 
   /** A new run is first shown at its end. */

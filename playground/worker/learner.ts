@@ -43,8 +43,9 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const posed = pose(await read(setup, findings), algorithm, setup, findings);
   const { X, problem, columns } = posed;
   const { needsCounts = false } = buildLearner(variantFor(algorithm, columns.task).kind).traits;
-  const sheet = columns.plottable.length > 0 ? new Sheet(posed, needsCounts) : undefined;
-  findings.view = { main: sheet && barePicture(sheet.plane(), X.rows), others: [] };
+  const sheetAt = (scale: number) => (columns.plottable.length > 0 ? new Sheet(posed, needsCounts, scale) : undefined);
+  const sheet = sheetAt(1);
+  findings.view = { main: sheet && barePicture(sheet.plane()), others: [] };
 
   const { learner: plain, options } = chooseLearner(algorithm, posed, setup, findings);
   const learner = problem?.decided(plain) ?? plain;
@@ -70,15 +71,17 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const code = codeFor(plain, posed, scored, answers);
 
   begin("Drawing");
-  const plane =
+  const planeOf = (sheet?: Sheet) =>
     sheet && new PlaneView({ algorithm, posed, sheet, steps, model, final, detection, prepare, preparation });
+  const planes = new Map([[1, planeOf(sheet)]]);
   const picturesOf = modelPictures({ final, options, sheet, detection, prepared, prepare });
   const blocks = resultBlocks(model, posed, scored);
-  const view = (index: number, probe?: Position) => {
+  const view = (index: number, probe?: Position, scale = 1) => {
+    if (!planes.has(scale)) planes.set(scale, planeOf(sheetAt(scale)));
     const isLast = index === steps.length - 1;
     const now = isLast ? final : snapshotAt(steps, index).model?.();
     const others = [...picturesOf(now), ...tracePictures(steps, index)];
-    return { ...plane?.at(index, now, probe), others, blocks: isLast ? blocks : [] };
+    return { ...planes.get(scale)?.at(index, now, probe), others, blocks: isLast ? blocks : [] };
   };
   return { steps, answers, code, view };
 }

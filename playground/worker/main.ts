@@ -23,7 +23,7 @@ self.addEventListener("message", async ({ data }: MessageEvent<Request>) => {
   }
 });
 
-async function answer({ revision, setup, step, probe }: Request): Promise<Reply> {
+async function answer({ revision, setup, step, probe, scale }: Request): Promise<Reply> {
   if (kept?.revision !== revision) kept = { revision, ...(await attempt(setup)) };
   const { findings, run } = kept;
   if (!run) return findings;
@@ -36,7 +36,7 @@ async function answer({ revision, setup, step, probe }: Request): Promise<Reply>
   const caveats = [...findings.caveats];
   if (step !== undefined && step > last) caveats.push([`This run has no step ${step + 1}, so its last is shown.`]);
   try {
-    return { ...findings, caveats, outcome, view: run.view(index, probe) };
+    return { ...findings, caveats, outcome, view: run.view(index, probe, scale) };
   } catch (error) {
     return { ...findings, outcome, error: messageOf(error) };
   }

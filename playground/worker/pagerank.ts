@@ -8,7 +8,8 @@ import { begin } from "./progress.js";
 import { rememberingReader } from "./reader.js";
 import { type Findings, type Run, snapshotAt, tracePictures } from "./run.js";
 
-const MOST_NODES = 20;
+/** The pictures show fewer at first, and offer these. */
+const MOST_NODES = { drawn: 60, listed: 3000 };
 const read = rememberingReader(parseGraph);
 
 export async function runPageRank({ variants }: Algorithm, setup: Setup, findings: Findings): Promise<Run> {
@@ -32,12 +33,22 @@ export async function runPageRank({ variants }: Algorithm, setup: Setup, finding
   const code = program({ imports: ["pageRank"], reader: "readGraph", lines, answers });
 
   const { shown, names, edges } = leadingPart(graph, ranking);
-  const ranks = steps.map((_, index) => shown.map((node) => snapshotAt(steps, index).values?.[node] ?? 0));
-  const largest = Math.max(...ranks.flat());
-  const part = shown.length < graph.nodes.length ? `The top ${shown.length} of ${graph.nodes.length} nodes. ` : "";
+  const ranks = steps.map((_, index) => {
+    const { values } = snapshotAt(steps, index);
+    return shown.map((node) => values?.[node] ?? 0);
+  });
+  const largest = Math.max(...ranks.map((values) => Math.max(...values.slice(0, MOST_NODES.drawn))));
+  const whole = { all: graph.nodes.length, noun: "nodes", picked: "those that end highest" };
   const view = (index: number) => {
     const values = ranks[index];
-    const network = { kind: "network", names, edges, values, largest } as const;
+    const network = {
+      kind: "network",
+      names: names.slice(0, MOST_NODES.drawn),
+      edges,
+      values,
+      largest,
+      whole,
+    } as const;
     const bars: Picture = {
       title: "Ranks",
       drawing: {
@@ -45,20 +56,21 @@ export async function runPageRank({ variants }: Algorithm, setup: Setup, finding
         valueLabel: "rank",
         labels: names,
         values,
-        whole: { all: graph.nodes.length, noun: "nodes", picked: "those that end highest" },
+        whole,
       },
     };
-    const main = { title: `${part}A node's area is its rank.`, drawing: network };
+    const main = { title: "A node's area is its rank.", drawing: network };
     return { main, others: [bars, ...tracePictures(steps, index)] };
   };
   return { steps, answers, code, view };
 }
 
-/** The nodes that end highest, in the graph's order so that they keep their places, and the edges among them. */
+/** The nodes that end highest, the highest first, and the edges among those that are drawn. */
 function leadingPart(graph: Graph<string>, ranking: Ranking<string>) {
-  const shown = ranking.top(MOST_NODES).map(({ node }) => graph.nodes.indexOf(node));
-  const names = shown.sort((a, b) => a - b).map((node) => graph.nodes[node]);
-  const places = new Map(names.map((name, at) => [name, at]));
+  const names = ranking.top(MOST_NODES.listed).map(({ node }) => node);
+  const positions = new Map(graph.nodes.map((node, at) => [node, at]));
+  const shown = names.map((node) => positions.get(node) ?? 0);
+  const places = new Map(names.slice(0, MOST_NODES.drawn).map((name, at) => [name, at]));
   const edges = new Map<string, [number, number]>();
   for (const [source, target] of graph.edges()) {
     const [from, to] = [places.get(source), places.get(target)];

@@ -58,11 +58,8 @@ function rowValuesOf(model: Fitted): RowValues | undefined {
   return model instanceof DbscanModel ? "cores" : undefined;
 }
 
-const shownOf = ({ length }: readonly PlanePoint[], rows: number) =>
-  length < rows ? `${length} of the ${rows} rows are shown.` : "";
-
-export function barePicture(plane: Plane, rows = 0): Picture {
-  return { title: shownOf(plane.points, rows), drawing: { kind: "plane", ...plane } };
+export function barePicture(plane: Plane): Picture {
+  return { title: "", drawing: { kind: "plane", ...plane } };
 }
 
 export class PlaneView {
@@ -174,10 +171,9 @@ export class PlaneView {
     return { probe, explanation, reasons: reasonBlocks(model, row, subject, posed) };
   }
 
-  #caption({ regions, margins, curve, centres = [], arrows, points, shades }: Plane): string {
-    const { rows, names } = this.#subject.posed.X;
+  #caption({ regions, margins, curve, centres = [], arrows, shades }: Plane): string {
+    const { names } = this.#subject.posed.X;
     const sentences = [
-      shownOf(points, rows),
       !this.#grid &&
         `The model reads ${names.length} columns, of which ${this.#subject.sheet.isSideView ? "this is one" : "these are two"}.`,
       curve && "The line is the model's answer.",

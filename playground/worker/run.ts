@@ -8,7 +8,7 @@ export interface Run {
   readonly steps: readonly Step[];
   readonly answers: readonly Answer[];
   readonly code: string;
-  view(index: number, probe?: Position): View;
+  view(index: number, probe?: Position, scale?: number): View;
 }
 
 /** Filled in as a run goes, so that the page has something to show if it fails. */

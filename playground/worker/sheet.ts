@@ -12,6 +12,8 @@ import type { Posed } from "./problem.js";
 const PADDING = 0.07;
 /** Rows of one category are spread over this much of its band, or they would hide each other. */
 const JITTER = 0.5;
+/** A browser is slow to draw more. */
+const MOST_OFFERED = 50_000;
 export const GRID = { cols: 200, rows: 150 };
 
 export function emptyBoard(): Plane {
@@ -33,15 +35,19 @@ export class Sheet {
   readonly #columns: readonly Column[];
   readonly #places: readonly Float64Array[];
   readonly #shades?: string;
+  readonly #counts: Plane["rows"];
 
-  constructor({ table, X, onBoard, columns: { x, y, target, task } }: Posed, ofCounts: boolean) {
+  /** `scale` multiplies the number of rows on show. */
+  constructor({ table, X, onBoard, columns: { x, y, target, task } }: Posed, ofCounts: boolean, scale = 1) {
     this.isSideView = task === "regression" && y === target;
     const random = Random.seeded(0, "playground");
     this.#columns = [table.stored(x), table.stored(y)];
     this.#places = this.#columns.map((column) => placesOf(column, random));
     [this.x, this.y] = this.#columns.map((column) => axisOf(column, onBoard, ofCounts));
     const drawable = indices(table.rows).filter((row) => this.placeOf(row).every(Number.isFinite));
-    const sample = [...random.shuffle(drawable, MOST_POINTS).subarray(0, MOST_POINTS).sort()];
+    this.#counts = { all: table.rows, placed: drawable.length, offered: Math.min(drawable.length, MOST_OFFERED) };
+    const count = Math.min(MOST_POINTS * scale, MOST_OFFERED);
+    const sample = [...random.shuffle(drawable, count).subarray(0, count).sort()];
 
     const hasClasses = target !== null && (task ? task === "classification" : isCoded(table.stored(target)));
     const all = target !== null && (task || hasClasses) ? [...table.column(target)] : undefined;
@@ -71,7 +77,7 @@ export class Sheet {
     const values = this.labels && !this.isSideView ? this.valuesOf(this.labels) : undefined;
     const points = this.rows.map((row, at) => ({ at: this.placeOf(row), value: values?.[at] ?? 0 }));
     const groups = this.isSideView ? ["rows"] : this.classes.map(String);
-    return { x: this.x, y: this.y, points, groups, shades: this.#shades };
+    return { x: this.x, y: this.y, points, rows: this.#counts, groups, shades: this.#shades };
   }
 
   /** A row for each place, with the plotted columns only. */

@@ -53,7 +53,7 @@ export type ChartOf<Kind extends Chart["kind"]> = Extract<Chart, { kind: Kind }>
 export type Chart =
   | { readonly kind: "tree"; readonly nodes: readonly TreeNode[]; readonly classes?: readonly Label[] }
   | ({ readonly kind: "dendrogram" } & Dendrogram)
-  /** Horizontal, in the order given. `errors` reach that far to each side. `signed` colours them by sign. */
+  /** Horizontal, in the order given. `errors` reach that far to each side. `signed` bars are grey, and hollow below 0. */
   | {
       readonly kind: "bars";
       readonly valueLabel: string;

@@ -9,6 +9,8 @@ export interface Page {
   readonly width: number;
   /** A live page runs scripts, so it can offer the rest. */
   readonly isLive?: boolean;
+  /** For a figure that is drawn anew at each step: the room that it was last given, and how to ask for another. */
+  readonly kept?: { readonly scale: number; ask(scale: number): void };
 }
 
 export interface Canvas extends Page {
@@ -50,11 +52,12 @@ export function figureElement(page: Page, draw: (canvas: Canvas) => readonly Chi
     const shown = partsText(...room.parts);
     const button = page.isLive && room.hasMore ? html("button", { type: "button" }, "Show more") : undefined;
     button?.addEventListener("click", () => {
+      if (page.kept) return page.kept.ask(room.scale * GROWTH);
       fill(new Room(room.scale * GROWTH));
       (figure as HTMLElement).focus({ preventScroll: true });
     });
     if (shown) figure.append(html("figcaption", {}, `Showing ${shown}. `, button));
   }
-  fill(new Room());
+  fill(new Room(page.kept?.scale));
   return figure;
 }

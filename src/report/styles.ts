@@ -40,7 +40,7 @@ table + table { margin-top: 1rem; break-inside: avoid; }
 const CHARTS = `
 .plot { max-width: 100%; margin-inline: auto; }
 .plot > svg, .picture-only > svg { display: block; max-width: 100%; height: auto; margin-inline: auto; --plot-background: var(--paper); }
-.lattice > svg { display: block; margin-inline: auto; }
+.lattice > svg { display: block; max-width: 100%; height: auto; margin: 0 auto .5rem; }
 .halo { stroke: var(--paper); }
 .axis, .key, .bars, .outline { font: 13px/1.35 ${FONT}; }
 .axis { margin: 0; color: var(--faint); }
@@ -71,7 +71,6 @@ const PRINT = `
   .scroll { overflow: visible; }
   .on-screen, figcaption button { display: none; }
   .on-paper { display: block; }
-  .lattice > svg { max-width: 100%; height: auto; }
   table, .step table, pre { font-size: 11px; }
   .heatmap { font-size: 10px; }
   th, td { padding: 2px 10px 2px 0; }

@@ -1,7 +1,7 @@
 /** A row for each bar, as elements of the page: names wrap, and a long chart breaks between its rows on paper. */
 import { columnTexts } from "../../data/figures.js";
 import type { ChartOf } from "../document.js";
-import { type Child, htmlMaker, svgMaker } from "../dom.js";
+import { type Attributes, type Child, htmlMaker, svgMaker } from "../dom.js";
 import { LONGEST_WRAPPED, shorten, shortLabels } from "../labels.js";
 import type { Canvas } from "../room.js";
 import { signedTexts } from "../table-texts.js";
@@ -27,7 +27,7 @@ export function bars(chart: ChartOf<"bars">, { document, room }: Canvas): Child[
     const bar = svg(
       "svg",
       { width: "100%", height: HEIGHT, "aria-label": "bar", "aria-hidden": "true" },
-      svg("rect", { ...span, height: HEIGHT, fill: colourOf(Number(chart.signed === true && value < 0)) }),
+      svg("rect", { ...span, height: HEIGHT, ...lookOf(value, chart.signed) }),
       svg("line", { x1: along(0), x2: along(0), y1: -3, y2: HEIGHT + 3, stroke: FAINT_INK }),
       error > 0 ? svg("line", { ...whisker, stroke: INK, "stroke-width": 1.5 }) : undefined,
     );
@@ -35,6 +35,12 @@ export function bars(chart: ChartOf<"bars">, { document, room }: Canvas): Child[
     return [html("span", {}, label), bar, html("span", {}, text)];
   });
   return [html("div", { class: "bars" }, html("p", { class: "axis across" }, shorten(chart.valueLabel)), ...rows)];
+}
+
+/** A signed bar is for or against something, and any hue would be taken for a class's. */
+function lookOf(value: number, signed = false): Attributes {
+  if (!signed) return { fill: colourOf(0) };
+  return { fill: FAINT_INK, stroke: FAINT_INK, "fill-opacity": value < 0 ? 0.15 : 1 };
 }
 
 /** A scale that holds 0 and all of `ends`. It works in halves, whose difference cannot overflow. */

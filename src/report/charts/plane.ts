@@ -28,6 +28,8 @@ export interface Plane {
   readonly x: PlaneAxis;
   readonly y: PlaneAxis;
   readonly points: readonly PlanePoint[];
+  /** If the points are a sample: the rows in all, those that have a place, and the most that can be asked for. */
+  readonly rows?: { readonly all: number; readonly placed: number; readonly offered: number };
   readonly groups: readonly string[];
   /** What the values measure, if they are amounts. */
   readonly shades?: string;
@@ -53,7 +55,7 @@ const DEVIATIONS = [1, 2];
 
 /** The key is below the picture, so that the board stays still under a pen as classes come and go. */
 export function drawPlane(plane: Plane, page: Page) {
-  const { x, y, groups, shades, points } = plane;
+  const { x, y, groups, shades, points, rows } = plane;
   const [across, upright] = [
     page.width - MARGINS.marginLeft - MARGINS.marginRight,
     MARGINS.marginTop + MARGINS.marginBottom,
@@ -80,6 +82,11 @@ export function drawPlane(plane: Plane, page: Page) {
   };
   const plot = fittedPlot(options, page);
   const element = figureElement(page, (canvas) => {
+    if (rows) {
+      const { all, placed, offered } = rows;
+      canvas.room.record({ shown: placed, all, noun: "rows", picked: "those with both values" });
+      canvas.room.record({ shown: points.length, all: placed, noun: "points", picked: "a random sample" }, offered);
+    }
     canvas.room.record({ shown: outlined.shown.length, all: outlined.all, noun: "regions", picked: "the largest" });
     const key = shades === undefined ? groupKey(groups, canvas) : shadeKey(shades, shading, page);
     return [withAxisLabels(plot, options, page), key];
