@@ -9,16 +9,19 @@ import type { State } from "./state.js";
 export function filePanel(state: State): Panel {
   const holder = find("layout", HTMLDetailsElement);
   const fields = new FieldList(find("reading", HTMLElement), READING, (changes) => state.setReading(changes));
+  /** The file whose error unfolded the controls. The next has no need of them. */
+  let openedFor: string | undefined;
   takeFiles((file) => file && state.openFile(file));
 
   return {
     follow() {
       holder.hidden = state.source.id !== OWN_FILE;
+      if (openedFor !== undefined && openedFor !== state.source.title) [holder.open, openedFor] = [false, undefined];
       fields.show([state.algorithm.input], state.reading);
     },
     show({ error, columns, outcome }) {
       const isUnread = error && !columns && !outcome;
-      if (isUnread && !holder.hidden) holder.open = true;
+      if (isUnread && !holder.hidden && !holder.open) [holder.open, openedFor] = [true, state.source.title];
     },
   };
 }

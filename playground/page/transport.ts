@@ -45,7 +45,10 @@ export function transportPanel(state: State): Panel {
       for (const control of [play, previous, next, slider]) control.disabled = last === 0;
       Object.assign(slider, { max: last, value: index, ariaValueText: outcome?.step.title });
       outline.selectedIndex = index;
-      find("position", HTMLElement).textContent = outcome ? `${index + 1} of ${last + 1}` : "";
+      const position = outcome ? `${index + 1} of ${last + 1}` : "";
+      find("position", HTMLElement).textContent = position;
+      find("subject", HTMLElement).textContent =
+        `${state.algorithm.name} on ${state.source.title}${position && `, step ${position}`}`;
 
       setPlaying(isPlaying && index < last);
       const pause = Math.min(Math.max(PACE.whole / last, PACE.fastest), PACE.slowest);

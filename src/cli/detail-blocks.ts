@@ -43,14 +43,15 @@ function confusionTable(title: string, names: readonly string[], counts: readonl
   const widthsUnder = (heads: readonly string[]) =>
     heads.map((head, at) => Math.max(head.length, ...counts.map((row) => String(row[at]).length)));
   const side = Math.max(...names.map(({ length }) => length));
+  const table = { columns: ["", ...names], rows: counts.map((row, at) => [names[at], ...row]) };
   if (widthsUnder(names).reduce((sum, width) => sum + width + 2, side) <= WIDEST_TABLE)
-    return { type: "table", title, columns: ["", ...names], rows: counts.map((row, at) => [names[at], ...row]) };
+    return { type: "table", title, ...table };
   const areShort = names.every((name) => /^[!-~]{1,3}$/.test(name));
   const keys = areShort ? names : names.map((_, at) => KEYS[at]);
   const widths = widthsUnder(keys);
   const line = (cells: readonly Label[]) => cells.map((cell, at) => String(cell || ".").padStart(widths[at])).join(" ");
   const lines = counts.map((row, at) => `${line(row)} | ${areShort ? "" : `${keys[at]} = `}${names[at]}`);
-  return { type: "lines", title, lines: [line(keys), ...lines] };
+  return { type: "lines", title, lines: [line(keys), ...lines], table };
 }
 
 /** Of too many classes, those that are missed most. */

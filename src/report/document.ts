@@ -18,8 +18,14 @@ export interface Report {
 
 export type Block =
   | { readonly type: "text"; readonly text: string }
-  /** Lines whose layout matters, such as a tree. */
-  | { readonly type: "lines"; readonly title: string; readonly lines: readonly string[]; readonly part?: Part }
+  /** Lines whose layout matters, such as a tree. If they set out a `table`, a page shows that, since lines wrap on paper. */
+  | {
+      readonly type: "lines";
+      readonly title: string;
+      readonly lines: readonly string[];
+      readonly part?: Part;
+      readonly table?: ShownTable;
+    }
   | ({ readonly type: "table"; readonly title: string } & ShownTable)
   | { readonly type: "steps"; readonly title: string; readonly steps: readonly Step[] }
   /** The terminal leaves these out, unless it has `lines` to show instead. */

@@ -26,7 +26,7 @@ export function blockElement(block: Block, page: Page, drawn = (chart: Chart) =>
     html("section", { class: wide ? "wide" : "half" }, html("h2", {}, plain(block.title)), ...children);
   switch (block.type) {
     case "lines":
-      return section(true, linesElement(block, page));
+      return section(true, block.table ? tableElement(block.table, page) : linesElement(block, page));
     case "table":
       return section(isWideTable(block), tableElement(block, page));
     case "steps":

@@ -17,6 +17,8 @@ const BLOCKS = `
 h2, .finding, .step p, figcaption, .key, .axis, .outline, .bars { overflow-wrap: anywhere; }
 .finding { margin: 0; font-size: 1.05rem; }
 .scroll { overflow-x: auto; }
+/* A phone hides its scroll bars, so a shadow marks the side that has more. The covers scroll, and the shadows stay. */
+figure > .scroll { background: linear-gradient(var(--paper) 0 0) left / 16px 100% no-repeat local, linear-gradient(var(--paper) 0 0) right / 16px 100% no-repeat local, linear-gradient(90deg, var(--edge), transparent) left / 14px 100% no-repeat, linear-gradient(270deg, var(--edge), transparent) right / 14px 100% no-repeat; }
 .faint, figcaption { color: var(--faint); }
 .step { margin: 0 0 .6rem calc(var(--depth) * min(1.25rem, 1.5vw)); }
 .step p { margin: .6rem 0 .2rem; }
@@ -27,6 +29,7 @@ pre { margin: 0; font-size: .85rem; }
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 .step table { font-size: 13px; }
 th, td { padding: .2rem 1.1rem .2rem 0; text-align: left; border-bottom: 1px solid var(--line); }
+@media screen { .grid:has(th:nth-child(20)) :is(th, td) { padding-right: .5rem; } }
 th { color: var(--faint); font-weight: 600; vertical-align: bottom; border-bottom-color: var(--edge); }
 :is(th, td):last-child { padding-right: 0; }
 .long { overflow-wrap: anywhere; min-width: 8em; }
@@ -34,7 +37,7 @@ th { color: var(--faint); font-weight: 600; vertical-align: bottom; border-botto
 td.number { white-space: nowrap; }
 table + table { margin-top: 1rem; break-inside: avoid; }
 .on-paper { display: none; }
-@media screen and (max-width: 600px) { .blocks section { padding: .75rem; } th, td { padding-right: .6rem; } }
+@media screen and (max-width: 600px) { .blocks section { padding: .75rem; } .grid { font-size: 13px; } th, td { padding-right: .45rem; } }
 `;
 
 const CHARTS = `
@@ -68,7 +71,8 @@ const PRINT = `
   .blocks section { margin-top: 1.2rem; padding: 0; border: 0; }
   .finding { margin-top: .4rem; }
   .step { margin-left: calc(var(--depth) * 4px); }
-  .scroll { overflow: visible; }
+  .scroll, figure > .scroll { overflow: visible; background: none; }
+  .lattice > svg { zoom: .85; }
   .on-screen, figcaption button { display: none; }
   .on-paper { display: block; }
   table, .step table, pre { font-size: 11px; }

@@ -1,10 +1,12 @@
 // The playground at a real file's job: columns, remedies, the library's decisions and the download.
+import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findRules } from "orebody";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { generator } from "../support/data.js";
 import { launchChromium } from "./chromium.js";
+import { illegible, measureTexts } from "./legibility.js";
 import { expectSameAsCopiedCode, Playground, servePlayground } from "./playground-driver.js";
 import { userProject } from "./user-project.js";
 
@@ -225,9 +227,108 @@ test("the work that an address starts is stopped in time, and can be asked for a
     Worker.prototype.postMessage = () => Object.assign(Worker.prototype, { postMessage });
     location.hash = "algorithm=svm&data=circles";
   });
-  await page.getByText("svm on Circles").waitFor({ state: "attached" });
+  await page.locator("#status").getByText("svm on Circles").waitFor({ state: "attached" });
   await page.clock.fastForward(20_000);
   expect(await playground.error()).toContain("takes over 20 seconds");
   await playground.click("#error button");
   expect(await playground.text("#code")).toContain("circles.csv");
+});
+
+describe("what does not fit", () => {
+  async function open(algorithm, name, text, settings) {
+    const own = await Playground.open(browser, `${server.url}#algorithm=${algorithm}`, {
+      viewport: { width: 1280, height: 800 },
+      ...settings,
+    });
+    onTestFinished(() => own.close());
+    if (name) await own.openFile(name, text);
+    return own;
+  }
+  const points = csv("u,v,kind", 1700, (_, row) => [(row % 97) / 97, (row % 89) / 60 + (row % 2), "pq"[row % 2]]);
+
+  test("the plane offers the rest of its points, to the keyboard too, and keeps them from step to step", async () => {
+    const own = await open("cart", "points.csv", points);
+    expect(await own.text("#stage figcaption")).toContain("1500 of 1700 points");
+    await own.page.focus("#stage figcaption button");
+    await own.press("Enter");
+    expect(await own.count("#stage .points circle")).toBe(1700);
+    await own.goToStep(0);
+    expect([await own.count("#stage .points circle"), await own.count("#stage figcaption")]).toEqual([1700, 0]);
+    await own.openFile("again.csv", points);
+    expect(await own.count("#stage .points circle")).toBe(1500);
+    await own.click("#stage figcaption button");
+    expect([await own.count("#stage .points circle"), await own.count("#why h2")]).toEqual([1700, 0]);
+  });
+
+  test("a graph offers the rest of its nodes and ranks", async () => {
+    const own = await open(
+      "pagerank",
+      "edges.csv",
+      csv("from,to", 45, (_, row) => [`n${row}`, `n${row >> 1}`]),
+    );
+    expect(await own.text("#stage figcaption")).toContain("20 of 45 nodes");
+    await own.click("#stage figcaption button");
+    await own.click("#others figcaption button");
+    expect([await own.count("#stage .nodes circle"), await own.count("#others .bars svg")]).toEqual([45, 45]);
+    expect(illegible(await measureTexts(own.page))).toEqual([]);
+  });
+
+  test("a dense graph's edges are faint", async () => {
+    const pairs = csv("from,to", 400, (_, row) => [`n${row % 20}`, `n${Math.floor(row / 20)}`]);
+    const own = await open("pagerank", "edges.csv", pairs);
+    const opacity = await own.page.$eval('#stage [aria-label="arrow"]', (mark) => getComputedStyle(mark).strokeOpacity);
+    expect(Number(opacity)).toBeLessThan(0.5);
+  });
+
+  test("the address keeps what was shown more of", async () => {
+    const own = await open("apriori");
+    const before = await own.count("#stage .itemset");
+    await own.click("#stage figcaption button");
+    const after = await own.count("#stage .itemset");
+    await own.page.reload();
+    await own.settled();
+    expect(after).toBeGreaterThan(before);
+    expect(await own.count("#stage .itemset")).toBe(after);
+  });
+
+  test.each([390, 1280])("six levels of itemsets are all in view at %i px", async (width) => {
+    const basket = Array.from("abcdef", (letter) => `${letter} long item name`).join(",");
+    const text = [...Array(20).fill(basket), "salt", "pepper,salt"].join("\n");
+    const own = await open("apriori", "baskets.basket", text, { viewport: { width, height: 800 } });
+    const { right } = await own.page.locator("#stage").evaluate((stage) => stage.getBoundingClientRect().toJSON());
+    const ends = await own.page.$$eval("#stage .itemset", (all) => all.map((box) => box.getBoundingClientRect().right));
+    expect(await own.text("#stage")).toContain("6 items");
+    expect(Math.max(...ends)).toBeLessThanOrEqual(right + 1);
+    expect(illegible(await measureTexts(own.page))).toEqual([]);
+  });
+
+  test("contributions have no class's colour", async () => {
+    const own = await open("cart", "points.csv", points);
+    await own.clickPlot(0.5, 0.5);
+    const fills = (selector) => own.page.$$eval(selector, (all) => all.map((mark) => getComputedStyle(mark).fill));
+    const [bars, classes] = [await fills("#why .bars rect"), await fills("#stage .points circle")];
+    expect(bars.length).toBeGreaterThan(0);
+    expect(bars.filter((fill) => classes.includes(fill))).toEqual([]);
+  });
+
+  test("a file that is no table is refused in the page's words, and the next starts afresh", async () => {
+    const own = await open("cart", "sparse.libsvm", "1 1:2 3:4\n-1 2:1\n");
+    expect(await own.error()).toMatch(/LIBSVM.*orebody command/);
+    await own.openFile("links.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n2 3\n");
+    expect(await own.error()).not.toMatch(/read[A-Z]/);
+    await own.click('#error button:text("pagerank")');
+    expect(await own.answers()).toContain("Top node: 3");
+    await own.openFile("edges.txt", "a b\nb c\n");
+    expect(await own.count("#layout[open]")).toBe(0);
+  });
+
+  test("on paper the results come first, under their subject, and sentences keep their remedies", async () => {
+    const own = await open("cart", "bare.csv", points.slice(points.indexOf("\n") + 1));
+    await own.goToStep(0);
+    const [input, steps] = [await own.page.pdf({ format: "A4" }), await own.count("#outline option")];
+    const first = execFileSync("pdftotext", ["-l", "1", "-", "-"], { input, encoding: "utf8" }).replace(/\s+/g, " ");
+    for (const words of [`cart on bare.csv, step 1 of ${steps}`, "header: true", "1500 of 1700", "Training accuracy"])
+      expect(first).toContain(words);
+    expect(first).not.toMatch(/Show more|Open a file/);
+  });
 });

@@ -47,7 +47,7 @@ const THIRTEEN = [
     "apriori",
     "baskets.csv",
     "at least 45 of 300 baskets",
-    { '#stage .itemset:has-text("butter, eggs"):has-text("flour, milk")': 1 },
+    { '#stage .itemset:has-text("butter"):has-text("eggs"):has-text("flour"):has-text("milk")': 1 },
   ],
   ["pagerank", "links.txt", "Starting ranks", { "#stage .nodes circle": 9, '#stage [aria-label="arrow"] path': 17 }],
 ];

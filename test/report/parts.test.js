@@ -69,3 +69,10 @@ test.each([1, 0.1, 1e-9, 1e20])("a histogram counts values that lie on its edges
   const counts = upTo(20, (at) => String(whole.filter((each) => each === at - 7).length));
   expect(textsOf(chartBlock("", { kind: "histogram", xLabel: "", values }), ".desk rect title")).toEqual(counts);
 });
+
+test("lines that set out a table are a table on a page, where they could wrap", () => {
+  const table = { columns: ["", "left"], rows: [["up", 41]] };
+  const html = reportHtml({ title: "", blocks: [{ type: "lines", title: "Counts", lines: ["a", "41 | up"], table }] });
+  expect(html).toMatch(/<td[^>]*>41<\/td>/);
+  expect(html).not.toContain("<pre");
+});

@@ -45,17 +45,20 @@ export function drawLattice(lattice: Lattice, page: Page): Element {
   return figureElement(page, (canvas) => [html("div", { class: "lattice" }, ...pictures(lattice, canvas))]);
 }
 
-/** The roomy look if all the levels then fit side by side. Otherwise the narrow one, which goes on below if it must. */
+/** Levels that do not fit side by side go on below. Boxes are narrow if that saves a band. */
 function pictures({ levels }: Lattice, { document, room, width }: Canvas): Element[] {
   const names = [...new Set(levels.flatMap(({ shown }) => shown.flatMap(({ items }) => items)))];
   const labels = new Map(shortLabels(names, LONGEST_ITEM).map((label, at) => [names[at], label]));
   const taken = levels.map(({ shown, total }, at) => ({
     length: at + 1,
     total,
-    shown: shown.slice(0, room.take(shown.length, MOST_IN_LEVEL, { all: total, noun: `${at + 1}-item sets` })),
+    shown: shown.slice(
+      0,
+      room.take(shown.length, MOST_IN_LEVEL, { all: total, noun: `sets of ${counted(at + 1, "item")}` }),
+    ),
   }));
   const [roomy, narrow] = [false, true].map((isNarrow) => bandsOf(taken, labels, width, isNarrow));
-  const bands = roomy.length > 1 ? narrow : roomy;
+  const bands = narrow.length < roomy.length ? narrow : roomy;
   const boxes = bands.flat().flatMap((column) => column.boxes);
   const most = Math.max(...boxes.map(({ support }) => support));
   const linksIn = (columns: Column[]) => linksOf(columns).length;

@@ -19,6 +19,8 @@ export interface Network {
 
 const LONGEST_NAME = 14;
 const MOST_NODES = 20;
+/** More edges than these are drawn fainter, or they would merge into a blot. */
+const CLEAR_EDGES = 80;
 /** Beyond that many, names point outwards from a smaller ring, which leaves them more room. */
 const CROWDED_REACH = { x: 1.6, y: 1.6 };
 /** The ring's radius is 1, and the rest is room for discs and names. */
@@ -37,11 +39,13 @@ function ring({ names: held, values, largest, edges, whole }: Network, canvas: C
     const angle = (2 * Math.PI * at) / names.length;
     return { name, x: Math.sin(angle), y: Math.cos(angle), r: widest * Math.sqrt(values[at] / largest) };
   });
+  const links = edges.filter(([from, to]) => from !== to && Math.max(from, to) < nodes.length);
+  const strokeOpacity = Math.min(1, (CLEAR_EDGES / links.length) ** 0.75);
   // An arrow stops at the rim of its target, and a mark has only one inset.
   const arrowsInto = nodes.map(({ x, y, r }, target) =>
     Plot.arrow(
-      edges.filter(([from, to]) => to === target && from !== to && from < nodes.length).map(([from]) => nodes[from]),
-      { x1: "x", y1: "y", x2: x, y2: y, insetEnd: r + 3, bend: 10, stroke: FAINT_INK, strokeWidth: 1.2 },
+      links.filter(([, to]) => to === target).map(([from]) => nodes[from]),
+      { x1: "x", y1: "y", x2: x, y2: y, insetEnd: r + 3, bend: 10, stroke: FAINT_INK, strokeWidth: 1.2, strokeOpacity },
     ),
   );
   const labels = nodes.map(({ name, x, y, r }) =>

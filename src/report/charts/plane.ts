@@ -51,6 +51,8 @@ export const PLANE_SHAPE = 3 / 4;
 const MOST_GROUPS_OUTLINED = 30;
 /** Names along an axis, beyond which only every so many get one. */
 const NAMED_LEVELS = 16;
+/** More points than these are drawn smaller, or they would merge into a blot. */
+const CLEAR_POINTS = 1500;
 const DEVIATIONS = [1, 2];
 
 /** The key is below the picture, so that the board stays still under a pen as classes come and go. */
@@ -129,7 +131,8 @@ function regionMarks({ x, y, regions, margins, shades }: Plane, groups: readonly
 }
 
 function pointMarks({ points }: Plane, { width }: Page): Plot.Markish[] {
-  const radius = (points.length > 500 ? 3 : 4.2) * (width < 480 ? 0.75 : 1);
+  const thinning = Math.min(1, (CLEAR_POINTS / points.length) ** 0.25);
+  const radius = (points.length > 500 ? 3 : 4.2) * (width < 480 ? 0.75 : 1) * thinning;
   const radiusOf = ({ area = 1 }: PlanePoint) => radius * Math.min(4, Math.max(0.4, Math.sqrt(area)));
   const place = { x: ({ at }: PlanePoint) => at[0], y: ({ at }: PlanePoint) => at[1] };
   const rings = points.filter(({ ringed }) => ringed);
@@ -139,10 +142,16 @@ function pointMarks({ points }: Plane, { width }: Page): Plot.Markish[] {
       r: radiusOf,
       fill: "value",
       stroke: BACKGROUND,
-      strokeWidth: 0.7,
+      strokeWidth: 0.7 * thinning ** 2,
       className: "points",
     }),
-    Plot.dot(rings, { ...place, r: radius + 2, stroke: INK, strokeWidth: 1, className: "rings" }),
+    Plot.dot(rings, {
+      ...place,
+      r: radius + 2 * thinning ** 2,
+      stroke: INK,
+      strokeWidth: thinning ** 2,
+      className: "rings",
+    }),
   ];
 }
 
