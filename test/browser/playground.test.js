@@ -37,7 +37,7 @@ const THIRTEEN = [
   ["naive-bayes", "iris.csv", "Priors", { "#stage .region": 3 }],
   ["k-means", "blobs", "Starting centres", { "#stage .region": 3, "#stage .centre": 3 }],
   ["em", "streaks", "Start from k-means", { "#stage .centre": 3, "#stage .ellipse": 6 }],
-  ["dbscan", "moons", "put eps at the bend", { "#stage .region": 2 }],
+  ["dbscan", "moons", "Sort each row's distance", { "#stage .region": 2 }],
   ["hierarchical", "blobs", "20 clusters are left", { "#stage .region": 3, '[aria-label="A dendrogram"]': 1 }],
   ["k-medoids", "blobs", "Start from random rows", { "#stage .region": 3, "#stage .centre": 3 }],
   ["isolation-forest", "blobs", "Each tree cuts a sample", { "#stage .shading": 1, "#stage .rings": 1 }],
@@ -161,7 +161,7 @@ describe("the algorithms", () => {
     await shared.choose("algorithm", "pca");
     await shared.choose("source", "iris.csv");
     await shared.page.click("#play");
-    for (const step of [1, 2, 3, 4]) await shared.page.getByText(`${step} of 4`).waitFor();
+    for (const step of [1, 2, 3, 4]) await shared.page.locator("#position").getByText(`${step} of 4`).waitFor();
     expect(await shared.text("#play")).toBe("Play");
     await shared.click("#previous");
     expect(await shared.text("#working")).toContain("Eigenvalues");
