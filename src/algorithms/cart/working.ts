@@ -1,7 +1,7 @@
 /** CART's working around its nodes, which are in node-steps.ts: the formula, and the pruning. */
 import { counted } from "../../data/figures.js";
 import type { Fitted } from "../../data/learner.js";
-import { isSmall, MOST_ROWS, rowsShown } from "../../data/trace.js";
+import { rowsShown } from "../../data/trace.js";
 import type { Step } from "../../data/working.js";
 import { testText } from "../trees/conditions.js";
 import type { Targets } from "../trees/growth.js";
@@ -35,7 +35,8 @@ export function pruningStep({ schema }: Names, full: Tree, tree: Tree, alpha: nu
   const links = weakestLinks(full);
   const { ccpAlphas, nLeaves, impurities } = pruningPath(full);
   const stop = ccpAlphas.findLastIndex((cutFrom) => cutFrom <= alpha);
-  const isShown = (at: number) => isSmall(ccpAlphas.length) || Math.abs(at - stop) <= MOST_ROWS / 2;
+  const shown = rowsShown(ccpAlphas.length);
+  const isShown = (at: number) => shown === ccpAlphas.length || Math.abs(at - stop) <= shown / 2;
   const rows = [...ccpAlphas.keys()].filter(isShown).map((at) => {
     if (at === 0) return ["(the tree as grown)", nLeaves[at], impurities[at], null, null, ""];
     const link = testText(schema, testAt(full, links[at - 1].node) as Test, 0);

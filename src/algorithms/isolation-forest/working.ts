@@ -5,7 +5,7 @@ import { counted } from "../../data/figures.js";
 import type { Frame } from "../../data/frame.js";
 import { rowOf } from "../../data/matrix.js";
 import { columnAt, type Schema } from "../../data/schema.js";
-import { MOST_ROWS, stepTable } from "../../data/trace.js";
+import { rowsShown, stepTable } from "../../data/trace.js";
 import { indices, mean } from "../../data/vector.js";
 import type { Explanation, Step } from "../../data/working.js";
 import { both, type Condition, conditionOf, conditionText } from "../trees/conditions.js";
@@ -38,11 +38,11 @@ export function fittingSteps(state: IsolationState, X: Frame): Step[] {
   const leafCells = leafDescriber(ensemble, state);
   const scores = scoresOf(ensemble, state, X);
   const order = indices(X.rows);
-  if (X.rows > MOST_ROWS)
+  if (X.rows > rowsShown(X.rows))
     order.set(
       largest(
         scores.map((score) => -score),
-        MOST_ROWS,
+        rowsShown(X.rows),
       ),
     );
   const across = Array.from(roots.subarray(0, TREES_ACROSS), (_, tree) => `tree ${tree + 1}`);
@@ -64,7 +64,7 @@ export function fittingSteps(state: IsolationState, X: Frame): Step[] {
     })),
     {
       kind: "scores",
-      title: `Path lengths, and ${SCORE}${X.rows > MOST_ROWS ? " (the most unusual rows are shown)" : ""}`,
+      title: `Path lengths, and ${SCORE}${X.rows > rowsShown(X.rows) ? " (the most unusual rows are shown)" : ""}`,
       table: stepTable(columns, order, (row) => {
         const lengths = Array.from(roots, (root) => ensemble.answerAt(descend(routes, X.data, row * X.cols, root))[0]);
         return [row + 1, ...lengths.slice(0, TREES_ACROSS), mean(lengths), -scores[row]];

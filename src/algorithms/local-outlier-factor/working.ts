@@ -4,7 +4,7 @@ import { largest } from "../../compute/largest.js";
 import type { Nearest } from "../../compute/neighbours/nearest.js";
 import { thresholdStep, verdictStep } from "../../data/detector.js";
 import { counted, figureText } from "../../data/figures.js";
-import { MOST_ROWS, stepTable } from "../../data/trace.js";
+import { rowsShown, stepTable } from "../../data/trace.js";
 import { gather, indices, mean } from "../../data/vector.js";
 import type { Figure, Step } from "../../data/working.js";
 import { type DensityState, reachAt } from "./densities.js";
@@ -17,8 +17,9 @@ export function fittingSteps(state: DensityState, neighbours: Nearest, widened: 
   const { nNeighbors: k, kDistances, densities, scores, offset, metric } = state;
   const factors = scores.map((score) => -score);
   const order = indices(scores.length);
-  const isLong = order.length > MOST_ROWS;
-  if (isLong) order.set(largest(factors, MOST_ROWS));
+  const shown = rowsShown(order.length);
+  const isLong = shown < order.length;
+  if (isLong) order.set(largest(factors, shown));
   const table = (columns: string[], cells: (row: number) => Figure[]) =>
     stepTable(["row", ...columns], order, (row) => [row + 1, ...cells(row)]);
   const each = (row: number, figure: (at: number) => number) => Array.from(indices(k), (at) => figure(row * k + at));
