@@ -28,6 +28,8 @@ export interface Plane {
   readonly x: PlaneAxis;
   readonly y: PlaneAxis;
   readonly points: readonly PlanePoint[];
+  /** If the points are a sample: the rows in all, those that have a place, and the most that can be asked for. */
+  readonly rows?: { readonly all: number; readonly placed: number; readonly offered: number };
   readonly groups: readonly string[];
   /** What the values measure, if they are amounts. */
   readonly shades?: string;
@@ -49,11 +51,13 @@ export const PLANE_SHAPE = 3 / 4;
 const MOST_GROUPS_OUTLINED = 30;
 /** Names along an axis, beyond which only every so many get one. */
 const NAMED_LEVELS = 16;
+/** More points than these are drawn smaller, or they would merge into a blot. */
+const CLEAR_POINTS = 1500;
 const DEVIATIONS = [1, 2];
 
 /** The key is below the picture, so that the board stays still under a pen as classes come and go. */
 export function drawPlane(plane: Plane, page: Page) {
-  const { x, y, groups, shades, points } = plane;
+  const { x, y, groups, shades, points, rows } = plane;
   const [across, upright] = [
     page.width - MARGINS.marginLeft - MARGINS.marginRight,
     MARGINS.marginTop + MARGINS.marginBottom,
@@ -80,6 +84,11 @@ export function drawPlane(plane: Plane, page: Page) {
   };
   const plot = fittedPlot(options, page);
   const element = figureElement(page, (canvas) => {
+    if (rows) {
+      const { all, placed, offered } = rows;
+      canvas.room.record({ shown: placed, all, noun: "rows", picked: "those with both values" });
+      canvas.room.record({ shown: points.length, all: placed, noun: "points", picked: "a random sample" }, offered);
+    }
     canvas.room.record({ shown: outlined.shown.length, all: outlined.all, noun: "regions", picked: "the largest" });
     const key = shades === undefined ? groupKey(groups, canvas) : shadeKey(shades, shading, page);
     return [withAxisLabels(plot, options, page), key];
@@ -122,7 +131,8 @@ function regionMarks({ x, y, regions, margins, shades }: Plane, groups: readonly
 }
 
 function pointMarks({ points }: Plane, { width }: Page): Plot.Markish[] {
-  const radius = (points.length > 500 ? 3 : 4.2) * (width < 480 ? 0.75 : 1);
+  const thinning = Math.min(1, (CLEAR_POINTS / points.length) ** 0.25);
+  const radius = (points.length > 500 ? 3 : 4.2) * (width < 480 ? 0.75 : 1) * thinning;
   const radiusOf = ({ area = 1 }: PlanePoint) => radius * Math.min(4, Math.max(0.4, Math.sqrt(area)));
   const place = { x: ({ at }: PlanePoint) => at[0], y: ({ at }: PlanePoint) => at[1] };
   const rings = points.filter(({ ringed }) => ringed);
@@ -132,10 +142,16 @@ function pointMarks({ points }: Plane, { width }: Page): Plot.Markish[] {
       r: radiusOf,
       fill: "value",
       stroke: BACKGROUND,
-      strokeWidth: 0.7,
+      strokeWidth: 0.7 * thinning ** 2,
       className: "points",
     }),
-    Plot.dot(rings, { ...place, r: radius + 2, stroke: INK, strokeWidth: 1, className: "rings" }),
+    Plot.dot(rings, {
+      ...place,
+      r: radius + 2 * thinning ** 2,
+      stroke: INK,
+      strokeWidth: thinning ** 2,
+      className: "rings",
+    }),
   ];
 }
 
