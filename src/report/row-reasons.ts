@@ -1,4 +1,5 @@
 /** The contributions that `explain` and the playground show: each chosen row's, and their mean size over the file. */
+
 import { cellOf } from "../data/column.js";
 import type { Contributions } from "../data/contributions.js";
 import { valueText } from "../data/describe-cell.js";
@@ -7,6 +8,7 @@ import type { Label } from "../data/labels.js";
 import type { Fitted } from "../data/learner.js";
 import { rowOf } from "../data/matrix.js";
 import { Random } from "../data/random.js";
+import { isA } from "../data/realms.js";
 import { columnNames, matchName, type Schema } from "../data/schema.js";
 import { isSparse, type SparseMatrix } from "../data/sparse.js";
 import type { Table } from "../data/table.js";
@@ -105,6 +107,6 @@ function cellsOf(X: Table | SparseMatrix, row: number, schema: Schema): (column:
   return (at) => {
     const source = X.columns[schema.named ? X.names.indexOf(matchName(names[at], X.names, names) ?? names[at]) : at];
     const cell = cellOf(source, row);
-    return cell instanceof Date ? valueText(cell.getTime(), source) : cell;
+    return isA(cell, Date) ? valueText(cell.getTime(), source) : cell;
   };
 }
