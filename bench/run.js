@@ -1,4 +1,4 @@
-// npm run bench [NAME...] [--ours] [--scale N] [--targets] [--list] [--markdown]
+// npm run bench [NAME...] [--ours] [--seed N] [--scale N] [--targets] [--list] [--markdown]
 // Times each workload whose name starts with a NAME, ours and then its peer, each in a process of its own.
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
@@ -6,9 +6,9 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { loadWorkloads } from "./support/workloads.js";
 
-const flags = { type: "boolean" };
+const [flags, one] = [{ type: "boolean" }, { type: "string", default: "1" }];
 const { values, positionals } = parseArgs({
-  options: { ours: flags, list: flags, markdown: flags, targets: flags, scale: { type: "string", default: "1" } },
+  options: { ours: flags, list: flags, markdown: flags, targets: flags, seed: one, scale: one },
   allowPositionals: true,
 });
 const isNamed = ({ name }) => positionals.some((wanted) => name === wanted || name.startsWith(`${wanted}/`));
@@ -20,7 +20,8 @@ if (workloads.length === 0) throw new Error(`No workload is called ${positionals
 function measure(side, { name }) {
   const script = fileURLToPath(new URL("support/measure.js", import.meta.url));
   const stdio = ["ignore", "pipe", "inherit"];
-  const output = execFileSync(process.execPath, [script, side, name, values.scale], { stdio, maxBuffer: 2 ** 30 });
+  const args = [script, side, name, values.seed, values.scale];
+  const output = execFileSync(process.execPath, args, { stdio, maxBuffer: 2 ** 30 });
   return JSON.parse(output.toString().trim().split("\n").at(-1));
 }
 
@@ -33,8 +34,9 @@ const ratios = [];
 
 function report(workload) {
   const ours = measure("ours", workload);
-  const timed = [workload.name, values.markdown ? workload.input : "", time(ours.seconds), time(ours.firstSeconds)];
-  if (!values.markdown) timed[3] = `first call ${timed[3]}`;
+  const drawn = [ours.drawn.rows, ours.drawn.cols].flatMap((count) => count?.toLocaleString("en") ?? []).join(" x ");
+  const first = `${values.markdown ? "" : "first call "}${time(ours.firstSeconds)}`;
+  const timed = [workload.name, values.markdown ? workload.input : "", drawn, time(ours.seconds), first];
   const peak = RUN_IN_ANOTHER_PROCESS.test(workload.name) ? "" : megabytes(ours.peakBytes);
   if (values.ours) return print([...timed, peak]);
   const theirs = measure("peer", workload);
@@ -42,7 +44,7 @@ function report(workload) {
   const agrees = workload.agree(ours.answer, theirs.answer);
   if (!agrees) process.exitCode = 1;
   const ratio = theirs.seconds / ours.seconds;
-  ratios.push(ratio);
+  if (!workload.apart) ratios.push(ratio);
   const target = workload.target ? `${workload.target}x${ratio < workload.target ? " (missed)" : ""}` : "";
   const answers = JSON.stringify([ours.answer, theirs.answer]).slice(0, 300);
   const verdict = agrees ? `${Number(ratio.toPrecision(3))}x` : `ANSWERS DIFFER ${answers}`;
@@ -54,8 +56,10 @@ if (values.list) {
 } else {
   console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}\n`);
   if (values.markdown) {
-    print(["Workload", "Input", "Orebody", "First call", "Peak memory", "Peer", "Its time", "Ratio", "Target"]);
-    print(Array(9).fill("---"));
+    const ours = ["Workload", "Input", "Drawn", "Orebody", "First call", "Peak memory"];
+    const headings = [...ours, "Peer", "Its time", "Ratio", "Target"];
+    print(headings);
+    print(headings.map(() => "---"));
   }
   for (const workload of workloads) {
     const missing = workload.missing?.();

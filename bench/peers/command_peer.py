@@ -46,14 +46,73 @@ def describe():
     return len(table)
 
 
-def compare():
-    from sklearn import ensemble, model_selection, naive_bayes, neighbors, svm, tree
+def adult():
+    table = pd.read_csv(path, header=None, skipinitialspace=True, na_values="?")
+    return table.iloc[:, :-1].rename(columns=str), table.iloc[:, -1]
 
-    X, y = wine()
-    learners = [tree.DecisionTreeClassifier(), ensemble.RandomForestClassifier(n_jobs=-1), ensemble.AdaBoostClassifier()]
-    learners += [naive_bayes.GaussianNB(), *map(scaled, [svm.SVC(), svm.LinearSVC(), neighbors.KNeighborsClassifier()])]
-    folds = folds_of(X, y)
-    return max(model_selection.cross_val_score(learner, X, y, cv=folds).mean() for learner in learners)
+
+def prepared(learner, X, one_hot):
+    """Trees read categories as codes, which is their quickest way. The others need them one-hot, and scaled numbers."""
+    from sklearn import compose, impute, pipeline, preprocessing
+
+    numbers = list(X.select_dtypes("number"))
+    if len(numbers) == X.shape[1]:
+        return scaled(learner) if one_hot else learner
+    if one_hot:
+        codes = preprocessing.OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    else:
+        codes = preprocessing.OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1, encoded_missing_value=-1)
+    fill = pipeline.make_pipeline(impute.SimpleImputer(), preprocessing.StandardScaler())
+    return pipeline.make_pipeline(compose.make_column_transformer((fill, numbers), remainder=codes), learner)
+
+
+def train_adult():
+    from sklearn.model_selection import cross_val_score
+    from sklearn.tree import DecisionTreeClassifier
+
+    X, y = adult()
+    return cross_val_score(prepared(DecisionTreeClassifier(random_state=0), X, False).fit(X, y), X, y).mean()
+
+
+def train_text():
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.model_selection import cross_val_score
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    table = pd.read_csv(path, sep="\t", header=None, quoting=3)
+    return cross_val_score(make_pipeline(TfidfVectorizer(), LinearSVC()).fit(table[1], table[0]), table[1], table[0]).mean()
+
+
+def best_of(on_codes, on_one_hot, X, y):
+    from sklearn.model_selection import cross_val_score
+
+    learners = [prepared(learner, X, False) for learner in on_codes] + [prepared(learner, X, True) for learner in on_one_hot]
+    # Starting a second process pays only on the larger files.
+    folds, jobs = folds_of(X, y), 2 if len(X) > 5000 else None
+    return max(cross_val_score(learner, X, y, cv=folds, n_jobs=jobs).mean() for learner in learners)
+
+
+def compare(read=wine):
+    from sklearn import ensemble, linear_model, naive_bayes, neighbors, svm, tree
+
+    trees = [tree.DecisionTreeClassifier(), ensemble.RandomForestClassifier(n_jobs=-1), ensemble.AdaBoostClassifier()]
+    others = [svm.SVC(), svm.LinearSVC(), neighbors.KNeighborsClassifier(), linear_model.LogisticRegression()]
+    return best_of([*trees, ensemble.HistGradientBoostingClassifier(), naive_bayes.GaussianNB()], others, *read())
+
+
+def compare_adult():
+    return compare(adult)
+
+
+def compare_housing():
+    from sklearn import ensemble, linear_model, neighbors, svm, tree
+
+    X = pd.read_csv(path)
+    y = X.pop("median_house_value")
+    trees = [tree.DecisionTreeRegressor(), ensemble.RandomForestRegressor(n_jobs=-1), ensemble.HistGradientBoostingRegressor()]
+    linear = [linear_model.LinearRegression(), linear_model.Ridge(), linear_model.Lasso(0.01), linear_model.ElasticNet(0.01)]
+    return best_of(trees, [svm.SVR(), neighbors.KNeighborsRegressor(), *linear], X, (y - y.mean()) / y.std())
 
 
 def tune():
@@ -91,6 +150,13 @@ def reduce():
     return scaled(PCA(0.95)).fit(pd.read_csv(path, header=None).iloc[:, :-1])[-1].n_components_
 
 
+def outliers():
+    from sklearn.ensemble import IsolationForest
+
+    X = pd.read_csv(path, header=None).iloc[:, :-1]
+    return -IsolationForest(random_state=0).fit(X).score_samples(X).min()
+
+
 def rules():
     from mlxtend.frequent_patterns import association_rules, fpgrowth
     from mlxtend.preprocessing import TransactionEncoder
@@ -107,4 +173,4 @@ def rank():
     return max(igraph.Graph.DataFrame(edges, use_vids=False).pagerank())
 
 
-print(globals()[job.replace("pruned-", "")]())
+print(globals()[job.replace("pruned-", "").replace("-", "_")]())

@@ -1,7 +1,7 @@
 /** What the benchmarks of trees and forests share. */
 import { readFileSync } from "node:fs";
 import { takeRows, toFrame } from "orebody";
-import { publicFile, shareEqual } from "./data.js";
+import { classification, holdOut, publicFile, shareEqual } from "./data.js";
 import { python } from "./peers.js";
 import { noWorseBy } from "./workloads.js";
 
@@ -29,7 +29,7 @@ export function fitting({
   return {
     name,
     ...rest,
-    data: (scale) => ({ ...data(scale), regression, options: { ...translated, ...peerOptions } }),
+    data: (size) => ({ ...data(size), regression, options: { ...translated, ...peerOptions } }),
     ours({ X, y, testX, testY }) {
       const features = reshape(X);
       const score = regression ? rSquared : shareEqual;
@@ -39,6 +39,14 @@ export function fitting({
     agree: noWorseBy(margin),
   };
 }
+
+/** A problem whose held-out rows are what is timed, and so what is drawn. */
+export const queries =
+  (rows, cols, asked, classes = 3) =>
+  (size) => {
+    const shape = size.of({ rows: asked, cols, classes }, rows);
+    return holdOut(classification(shape), shape.rows - rows);
+  };
 
 /**
  * A public file with each fifth row held out. scikit-learn has no category splits, so it reads the category codes as

@@ -2,8 +2,9 @@
  * Each file in workloads/ exports an array of workloads:
  *   name, input    "family/case", and the input in words
  *   target         the ratio to reach, for the headline workloads
+ *   apart          set if it is left out of the headline mean
  *   missing()      why it cannot run here, if so
- *   data(scale)    the input: an object of matrices, typed arrays and JSON values, made with `scale` times the rows
+ *   data(size)     the input: an object of matrices, typed arrays and JSON values, in a shape drawn by sizes.js
  *   ours(data)     untimed set-up that returns { run, answer }: `run()` is timed, `answer(result)` gives JSON
  *   peer           { name, measure(data) }, from python(), javascript() or fastest() in peers.js
  *   agree(ours, theirs)   whether our answer is as good as the peer's

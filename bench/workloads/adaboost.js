@@ -4,8 +4,8 @@ import { python } from "../support/peers.js";
 import { noWorseBy } from "../support/workloads.js";
 
 function workload(name, input, step, { rows, cols, classes, depth = 1, held = 2000 }, target) {
-  const data = (scale) => ({
-    ...holdOut(classification({ rows: (rows + held) * scale, cols, classes }), held * scale),
+  const data = (size) => ({
+    ...holdOut(classification(size.of({ rows, cols, classes }, held)), held),
     depth,
   });
   const ours = ({ X, y, testX, testY }) => {

@@ -46,8 +46,8 @@ function inChromium(timed, read, score = (answer) => answer) {
   };
 }
 
-const classes = (rows, cols, heldOut) => (scale) =>
-  holdOut(classification({ rows: rows * scale + heldOut, cols, classes: 3 }), heldOut);
+const classes = (rows, cols, heldOut) => (size) =>
+  holdOut(classification(size.of({ rows, cols, classes: 3 }, heldOut)), heldOut);
 const predictions = (model, { testX }) => model.predict(testX);
 const accuracy = (predicted, { testY }) => shareEqual(testY, predicted);
 
@@ -55,8 +55,8 @@ export default [
   {
     name: "browser/k-means",
     input: "in Chromium: 50,000 x 20, k = 20, 20 rounds from given centres",
-    data(scale) {
-      const { X } = blobs({ rows: 50_000 * scale, cols: 20, centres: 20 });
+    data(size) {
+      const { X } = blobs(size.of({ rows: 50_000, cols: 20, centres: 20 }));
       return { X, init: { rows: 20, cols: X.cols, data: X.data.slice(0, 20 * X.cols) }, rounds: 20 };
     },
     ours: inChromium(
@@ -69,7 +69,7 @@ export default [
   {
     name: "browser/knn",
     input: "in Chromium: 2,000 queries among 20,000 x 30",
-    data: (scale) => ({ ...classes(20_000, 30, 2000)(scale), options: {} }),
+    data: (size) => ({ ...classes(20_000, 30, 2000)(size), options: {} }),
     ours: inChromium(
       ({ knn }, { X, y, testX }) => knn().fit(X, y).predict(testX),
       (predicted) => predicted,
@@ -89,7 +89,7 @@ export default [
   {
     name: "browser/svm",
     input: "in Chromium: 5,000 x 20, 3 classes, RBF",
-    data: (scale) => ({ ...classes(5000, 20, 2000)(scale), estimator: "SVC", options: {} }),
+    data: (size) => ({ ...classes(5000, 20, 2000)(size), estimator: "SVC", options: {} }),
     ours: inChromium(({ svm }, { X, y }) => svm().fit(X, y), predictions, accuracy),
     peer: python("scikit-learn", "svm_peer.fit"),
     agree: noWorseBy(0.002),

@@ -55,7 +55,7 @@ const againstWeka = [
     name: "fit",
     input: "30,000 x 20, 3 classes, pruned",
     target: 8,
-    data: (scale) => rounded({ rows: 30_000 * scale, cols: 20, classes: 3 }),
+    data: (size) => rounded(size.of({ rows: 30_000, cols: 20, classes: 3 })),
   },
   { name: "small", input: "150 x 4", data: () => rounded({ rows: 150, cols: 4, classes: 3 }) },
   real("adult", "adult.data", "15"),
@@ -75,7 +75,7 @@ const againstEntropyTree = {
     input: "30,000 x 20, 3 classes, fully grown",
     factory: id3,
     peerOptions: { criterion: "entropy" },
-    data: (scale) => holdOut(classification({ rows: 30_000 * scale + 10_000, cols: 20, classes: 3 }), 10_000),
+    data: (size) => holdOut(classification(size.of({ rows: 30_000, cols: 20, classes: 3 }, 10_000)), 10_000),
   }),
   peer: python("scikit-learn", "cart_peer.fit"),
 };

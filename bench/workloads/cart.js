@@ -1,14 +1,14 @@
 import { cart, cartRegressor, toRows } from "orebody";
 import { classification, holdOut, regression, shareEqual } from "../support/data.js";
 import { python } from "../support/peers.js";
-import { fileProblem, fitting } from "../support/trees.js";
+import { fileProblem, fitting, queries } from "../support/trees.js";
 import { noWorseBy } from "../support/workloads.js";
 
 const HELD_OUT = 20_000;
 const classes =
   (rows, cols, heldOut = HELD_OUT) =>
-  (scale) =>
-    holdOut(classification({ rows: rows * scale + heldOut, cols, classes: 3 }), heldOut);
+  (size) =>
+    holdOut(classification(size.of({ rows, cols, classes: 3 }, heldOut)), heldOut);
 
 export default [
   fitting({
@@ -30,25 +30,28 @@ export default [
     name: "cart/regression",
     input: "50,000 x 10, fully grown",
     factory: cartRegressor,
-    data: (scale) => holdOut(regression({ rows: 50_000 * scale + HELD_OUT, cols: 10 }), HELD_OUT),
+    data: (size) => holdOut(regression(size.of({ rows: 50_000, cols: 10 }, HELD_OUT)), HELD_OUT),
   }),
   fitting({ name: "cart/small", input: "150 x 4", factory: cart, data: classes(150, 4), margin: 0.03 }),
   fitting({ name: "cart/wide", input: "1,000 x 500", factory: cart, data: classes(1000, 500, 2000), margin: 0.03 }),
   fitting({
     name: "cart/letter",
     input: "letter recognition: 16,000 x 16, 26 classes",
+    target: 5,
     factory: cart,
     ...fileProblem("letter-recognition.data", { target: 0 }),
   }),
   fitting({
     name: "cart/adult",
     input: "adult: 26,000 x 14, with categories and missing values",
+    target: 5,
     factory: cart,
     ...fileProblem("adult.data", { target: 14 }),
   }),
   fitting({
     name: "cart/spambase",
     input: "spambase: 3,700 x 57, mostly zeros",
+    target: 3,
     factory: cart,
     margin: 0.02,
     ...fileProblem("spambase.data", { target: 57 }),
@@ -56,7 +59,7 @@ export default [
   {
     name: "cart/predict",
     input: "200,000 x 30 through a full tree of 20,000 rows",
-    data: (scale) => classes(20_000, 30, 200_000 * scale)(1),
+    data: queries(20_000, 30, 200_000),
     ours({ X, y, testX, testY }) {
       const model = cart().fit(X, y);
       return { run: () => model.predict(testX), answer: (predicted) => shareEqual(testY, predicted) };

@@ -15,7 +15,7 @@ const orebody = (...args) =>
     }),
   );
 
-function workload(name, input, file, { args, answer, agree = noWorseBy(0.03), target, before }) {
+function workload(name, input, file, { args, answer, agree = noWorseBy(0.03), target = 2, before }) {
   const { path, missing } = publicFile(file);
   const ours = () => {
     const model = join(temporaryFolder(), "model.json");
@@ -23,11 +23,19 @@ function workload(name, input, file, { args, answer, agree = noWorseBy(0.03), ta
     return { run: () => orebody(...args(path, model)), answer };
   };
   const peer = script(name === "rank" ? "igraph script" : "pandas and scikit-learn script", `command_peer.py`, name);
-  return { name: `command/${name}`, input, target, missing, data: () => ({ path }), ours, peer, agree };
+  const apart = name !== "tree"; // One command stands for them all in the mean.
+  return { name: `command/${name}`, input, target, apart, missing, data: () => ({ path }), ours, peer, agree };
 }
 
 const cvMean = ({ cv }) => cv.mean;
-const WINE = "tables/winequality-red.csv";
+const [WINE, ADULT] = ["tables/winequality-red.csv", "tables/adult.data"];
+
+const comparing = (name, input, file, flags = []) =>
+  workload(name, input, file, {
+    args: (path) => ["compare", path, ...flags],
+    answer: ({ results }) => results[0].mean,
+    target: 5,
+  });
 
 export default [
   workload("tree", "5-fold tree on winequality-red.csv, unpruned like the peer's", WINE, {
@@ -45,15 +53,25 @@ export default [
       agree: noWorseBy(0.06),
     },
   ),
-  workload("describe", "adult.data", "tables/adult.data", {
+  workload("describe", "adult.data", ADULT, {
     args: (path) => ["describe", path],
     answer: ({ rows }) => rows,
     agree: within(0),
   }),
-  workload("compare", "winequality-red.csv, 7 algorithms (ours runs 9)", WINE, {
-    args: (path) => ["compare", path],
-    answer: ({ results }) => results[0].mean,
+  workload("train-adult", "5-fold tree on adult.data, which the peer does not prune", ADULT, {
+    args: (path) => ["train", path],
+    answer: cvMean,
   }),
+  workload("train-text", "5-fold linear SVM on the words of SMSSpamCollection", "tables/SMSSpamCollection", {
+    args: (path) => ["train", path, "--target", "1"],
+    answer: cvMean,
+  }),
+  comparing("compare", "winequality-red.csv, 9 algorithms (ours runs 11)", WINE),
+  comparing("compare-adult", "adult.data, 9 algorithms (ours runs 11)", ADULT),
+  comparing("compare-housing", "California housing, 9 algorithms (ours runs 10)", "tables/california-housing.csv", [
+    "--target",
+    "median_house_value",
+  ]),
   workload("tune", "winequality-red.csv, kNN, 12 candidates", WINE, {
     args: (path) => ["tune", path, "--algorithm", "knn"],
     answer: ({ bestScore }) => bestScore,
@@ -72,6 +90,11 @@ export default [
     args: (path) => ["reduce", path, "--target", "58"],
     answer: ({ nComponents }) => nComponents,
     agree: within(0),
+  }),
+  workload("outliers", "magic04.data, by isolation forest", "tables/magic04.data", {
+    args: (path) => ["outliers", path, "--ignore", "11"],
+    answer: ({ top }) => Math.abs(top[0].score),
+    agree: within(0.1),
   }),
   workload("rules", "groceries.csv, support 0.005, beside mlxtend", "baskets/groceries.csv", {
     args: (path) => ["rules", path, "--min-support", "0.005", "--min-confidence", "0.5"],

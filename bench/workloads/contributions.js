@@ -1,7 +1,6 @@
 import { gradientBoosting } from "orebody";
-import { classification, holdOut } from "../support/data.js";
 import { accelerated } from "../support/peers.js";
-import { fileProblem } from "../support/trees.js";
+import { fileProblem, queries } from "../support/trees.js";
 import { within } from "../support/workloads.js";
 
 /** Each side explains its own trees, so the contributions are only of like size. The tests check them exactly. */
@@ -13,8 +12,8 @@ function workload(name, input, { data, missing }, target) {
     input,
     target,
     missing,
-    data(scale) {
-      const problem = data(scale);
+    data(size) {
+      const problem = data(size);
       const categories = problem.X.schema?.columns?.flatMap(({ levels }, column) => (levels ? column : [])) ?? [];
       return { ...problem, categories };
     },
@@ -28,9 +27,7 @@ function workload(name, input, { data, missing }, target) {
   };
 }
 
-const drawn = (rows) => ({
-  data: (scale) => holdOut(classification({ rows: 20_000 + rows * scale, cols: 30, classes: 2 }), rows * scale),
-});
+const drawn = (rows) => ({ data: queries(20_000, 30, rows, 2) });
 
 export default [
   workload("boosting", "5,000 x 30, 100 trees of 31 leaves", drawn(5000), 3),

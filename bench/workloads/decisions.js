@@ -13,10 +13,10 @@ function workload(name, input, { learner, method, rows, classes = 2 }) {
   return {
     name: `decisions/${name}`,
     input: `${input}, ${rows.toLocaleString("en")} x 20`,
-    data: (scale) => ({
+    data: (size) => ({
       learner,
       ...(method && { method }),
-      ...holdOut(classification({ rows: Math.round(rows * scale) + HELD_OUT, cols: 20, classes }), HELD_OUT),
+      ...holdOut(classification(size.of({ rows, cols: 20, classes }, HELD_OUT)), HELD_OUT),
     }),
     ours({ X, y, testX, testY }) {
       const inner = LEARNERS[learner]();

@@ -6,8 +6,8 @@ import { noWorseBy, within } from "../support/workloads.js";
 
 const overlapping =
   (rows, cols, centres, spread = 1) =>
-  (scale) =>
-    blobs({ rows: rows * scale, cols, centres, spread }).X;
+  (size) =>
+    blobs(size.of({ rows, cols, centres, spread })).X;
 
 /** Both sides run 20 rounds from the same start: the first rows as means, equal weights and unit covariances. */
 function rounds(name, input, make, nComponents, covarianceType, target) {
@@ -25,7 +25,7 @@ function rounds(name, input, make, nComponents, covarianceType, target) {
     });
     return { run: () => learner.fit(X), answer: (model) => model.score(X) };
   };
-  const data = (scale) => ({ X: make(scale), k: nComponents, kind: covarianceType });
+  const data = (size) => ({ X: make(size), k: nComponents, kind: covarianceType });
   return {
     name: `em/${name}`,
     input,
@@ -43,7 +43,7 @@ function defaults(name, input, make, nComponents, asGiven = (X) => X) {
     const given = asGiven(X);
     return { run: () => gaussianMixture({ nComponents }).fit(given), answer: (model) => model.score(X) };
   };
-  const data = (scale) => ({ X: make(scale), k: nComponents });
+  const data = (size) => ({ X: make(size), k: nComponents });
   return {
     name: `em/${name}`,
     input,
@@ -73,7 +73,7 @@ export default [
   {
     name: "em/predict",
     input: "200,000 x 16, responsibilities of 8 full components",
-    data: (scale) => ({ X: overlapping(200_000, 16, 8, 3)(scale), k: 8 }),
+    data: (size) => ({ X: overlapping(200_000, 16, 8, 3)(size), k: 8 }),
     ours: ({ X, k }) => {
       const model = gaussianMixture({ nComponents: k, nInit: 3 }).fit({
         ...X,

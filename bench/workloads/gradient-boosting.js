@@ -1,7 +1,7 @@
 import { gradientBoosting, gradientBoostingRegressor, logLoss, meanSquaredError } from "orebody";
 import { classification, holdOut } from "../support/data.js";
 import { accelerated, fastest, python } from "../support/peers.js";
-import { fileProblem } from "../support/trees.js";
+import { fileProblem, queries } from "../support/trees.js";
 
 /** Held-out losses differ by about this share between the peers themselves. */
 const LOSS_MARGIN = 0.05;
@@ -12,8 +12,8 @@ function workload(name, input, { data, missing }, { step = "fit", regression = f
     input,
     target,
     missing,
-    data(scale) {
-      const problem = data(scale);
+    data(size) {
+      const problem = data(size);
       const categories = problem.X.schema?.columns?.flatMap(({ levels }, column) => (levels ? column : [])) ?? [];
       return { ...problem, step, regression, categories };
     },
@@ -35,7 +35,7 @@ function workload(name, input, { data, missing }, { step = "fit", regression = f
 }
 
 const drawn = (rows, cols, classes, held = 20_000) => ({
-  data: (scale) => holdOut(classification({ rows: (rows + held) * scale, cols, classes }), held * scale),
+  data: (size) => holdOut(classification(size.of({ rows, cols, classes }, held)), held),
 });
 
 export default [
@@ -65,5 +65,10 @@ export default [
     { regression: true },
   ),
   workload("small", "500 x 8, 3 classes", drawn(500, 8, 3)),
-  workload("predict", "200,000 x 30, 100 trees", drawn(20_000, 30, 2, 200_000), { step: "predict", target: 2 }),
+  workload(
+    "predict",
+    "200,000 x 30, 100 trees",
+    { data: queries(20_000, 30, 200_000, 2) },
+    { step: "predict", target: 2 },
+  ),
 ];

@@ -6,7 +6,7 @@ import { within } from "../support/workloads.js";
 const linking = (name, linkage, { rows, cols, centres = 10 }, { nested, ...rest } = {}) => ({
   name: `hierarchical/${name}`,
   input: `${rows.toLocaleString("en")} x ${cols}, ${centres === 1 ? "one blob" : `${centres} blobs`}, ${linkage}`,
-  data: (scale) => ({ X: blobs({ rows: rows * scale, cols, centres, spread: 3 }).X, method: linkage }),
+  data: (size) => ({ X: blobs(size.of({ rows, cols, centres, spread: 3 })).X, method: linkage }),
   ours({ X }) {
     const given = nested ? toRows(X) : X;
     const answer = ({ distances }) => [distances.reduce((sum, height) => sum + height), distances.at(-1)];

@@ -55,8 +55,8 @@ function publicTable(name, input, file, options = {}) {
   return table(name, input, () => ({ path, options }), { missing });
 }
 
-function libsvmFile(scale) {
-  const { X, y } = documents({ rows: 20_000 * scale, cols: 20_000 });
+function libsvmFile(size) {
+  const { X, y } = documents(size.of({ rows: 20_000, cols: 20_000 }));
   return writeLines("words.libsvm", X.rows, (row) => {
     const start = X.indptr[row];
     const cells = several(
@@ -67,11 +67,11 @@ function libsvmFile(scale) {
   });
 }
 
-function jsonLinesFile(scale) {
+function jsonLinesFile(size) {
   const random = generator(1);
   const record = () =>
     Object.fromEntries([["kind", letter(random)], ...several(9, (_, at) => [`x${at}`, decimal(random)])]);
-  return writeLines("records.jsonl", 50_000 * scale, () => JSON.stringify(record()));
+  return writeLines("records.jsonl", size.rows(50_000), () => JSON.stringify(record()));
 }
 
 const iris = fileURLToPath(new URL("../../samples/iris.csv", import.meta.url));
@@ -80,21 +80,28 @@ export default [
   table(
     "csv",
     "500,000 x 17: a letter and 16 small whole numbers",
-    (scale) => csv(500_000 * scale, (random) => [letter(random), ...several(16, () => random.below(16))]),
+    (size) => csv(size.rows(500_000), (random) => [letter(random), ...several(16, () => random.below(16))]),
     { target: 1 },
   ),
-  table("decimals", "100,000 x 17, four decimals", (scale) =>
-    csv(100_000 * scale, (random) => several(17, () => decimal(random))),
+  table(
+    "decimals",
+    "100,000 x 17, four decimals",
+    (size) => csv(size.rows(100_000), (random) => several(17, () => decimal(random))),
+    { target: 1 },
   ),
-  table("full-precision", "50,000 x 17, 17 digits", (scale) =>
-    csv(50_000 * scale, ({ normal }) => several(17, () => normal())),
+  table("full-precision", "50,000 x 17, 17 digits", (size) =>
+    csv(size.rows(50_000), ({ normal }) => several(17, () => normal())),
   ),
-  table("quoted", "100,000 x 8 with a quoted name in each row", (scale) =>
-    csv(100_000 * scale, (random, row) => [
-      `"Doe, ${letter(random)}. ${row}"`,
-      letter(random),
-      ...several(6, () => decimal(random)),
-    ]),
+  table(
+    "quoted",
+    "100,000 x 8 with a quoted name in each row",
+    (size) =>
+      csv(size.rows(100_000), (random, row) => [
+        `"Doe, ${letter(random)}. ${row}"`,
+        letter(random),
+        ...several(6, () => decimal(random)),
+      ]),
+    { target: 1 },
   ),
   table("small", "iris, 150 x 5", () => ({ path: iris, options: {} })),
   publicTable("adult", "adult, 32,561 x 15, categories and missing values", "adult.data", {

@@ -4,14 +4,14 @@ import { publicFile } from "../support/data.js";
 import { javascript, python } from "../support/peers.js";
 import { within } from "../support/workloads.js";
 
-/** Both sides start from lists of strings, as a file gives them. `scale` repeats the baskets. */
+/** Both sides start from lists of strings, as a file gives them. The scale repeats the baskets. */
 function basketsIn(name, options) {
   const { path, missing } = publicFile(`baskets/${name}`);
-  const data = (scale) => {
+  const data = (size) => {
     const lines = readFileSync(path, "utf8").trim().split("\n");
     const baskets = lines.map((line) => line.trim().split(name.endsWith(".csv") ? "," : " "));
     return {
-      baskets: Array.from({ length: baskets.length * scale }, (_, at) => baskets[at % baskets.length]),
+      baskets: Array.from({ length: baskets.length * size.scale }, (_, at) => baskets[at % baskets.length]),
       options,
     };
   };
@@ -78,8 +78,8 @@ export default [
   mining("sparse-apriori", apriori, "retail.dat", { minSupport: 0.0002 }, 2),
   mining("dense-fp-growth", fpGrowth, "chess.dat", { minSupport: 0.5 }, 3),
   mining("dense-apriori", apriori, "chess.dat", { minSupport: 0.5 }, 3),
-  mining("synthetic-fp-growth", fpGrowth, "T10I4D100K.dat", { minSupport: 0.0005 }),
-  mining("synthetic-apriori", apriori, "T10I4D100K.dat", { minSupport: 0.0005 }),
+  mining("synthetic-fp-growth", fpGrowth, "T10I4D100K.dat", { minSupport: 0.0005 }, 2),
+  mining("synthetic-apriori", apriori, "T10I4D100K.dat", { minSupport: 0.0005 }, 2),
   mining("groceries", fpGrowth, "groceries.csv", { minSupport: 0.001 }),
   mining("closed", fpGrowth, "chess.dat", { minSupport: 0.6, closed: true }),
   mining("maximal", fpGrowth, "chess.dat", { minSupport: 0.5, maximal: true }),

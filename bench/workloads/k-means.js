@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { kMeans, matrix, miniBatchKMeans, silhouetteScore, takeRows, toDense, toFrame, toRows } from "orebody";
 import { blobs, documents, publicFile } from "../support/data.js";
-import { python } from "../support/peers.js";
+import { fastest, python, withOneDal } from "../support/peers.js";
 import { within } from "../support/workloads.js";
 
 const peer = (name) => python("scikit-learn", `k-means_peer.${name}`);
@@ -38,15 +38,15 @@ const lloyd = (name, input, rowsOf, { k, rounds, target, tolerance = 1e-9 }) => 
   name: `k-means/${name}`,
   input,
   target,
-  data(scale) {
-    const X = rowsOf(scale);
+  data(size) {
+    const X = rowsOf(size);
     return { X, init: firstRows(X, k), rounds };
   },
   ours({ X, init }) {
     const learner = kMeans({ init, maxIter: rounds, tol: 0 });
     return { run: () => learner.fit(X), answer: inertia };
   },
-  peer: peer("lloyd"),
+  peer: fastest(withOneDal("k-means_peer.lloyd")),
   agree: within(tolerance),
 });
 
@@ -54,7 +54,7 @@ const defaults = (name, input, rowsOf, { k, nested = false, missing }) => ({
   name: `k-means/${name}`,
   input: `${input}, k = ${k}, three k-means++ starts`,
   missing,
-  data: (scale) => ({ X: rowsOf(scale), k, nested }),
+  data: (size) => ({ X: rowsOf(size), k, nested }),
   ours({ X }) {
     const rows = nested ? toRows(X) : X;
     return { run: () => kMeans({ nClusters: k }).fit(rows), answer: inertia };
@@ -66,8 +66,8 @@ const defaults = (name, input, rowsOf, { k, nested = false, missing }) => ({
 const query = (method, input, rowsOf, k) => ({
   name: `k-means/${method}`,
   input,
-  data(scale) {
-    const X = rowsOf(scale);
+  data(size) {
+    const X = rowsOf(size);
     return { X, init: firstRows(X, k), method };
   },
   ours({ X, init }) {
@@ -78,9 +78,11 @@ const query = (method, input, rowsOf, k) => ({
   agree: within(1e-8),
 });
 
-const dense = (rows, cols, centres, spread) => (scale) => blobs({ rows: rows * scale, cols, centres, spread }).X;
+const dense = (rows, cols, centres, spread) => (size) => blobs(size.of({ rows, cols, centres, spread })).X;
+const narrow = (size) =>
+  blobs({ rows: size.rows(1_000_000), cols: size.colsAmong(2, 3), centres: 200, seed: size.seed }).X;
 const overlapping = dense(200_000, 32, 200);
-const texts = (rows) => (scale) => unitDocuments({ rows: rows * scale, cols: 30_000, classes: 20 }).X;
+const texts = (rows) => (size) => unitDocuments(size.of({ rows, cols: 30_000, classes: 20 })).X;
 
 export default [
   lloyd("blobs", "200,000 x 32, 200 overlapping blobs, k = 64, 30 rounds from fixed centres", overlapping, {
@@ -88,7 +90,7 @@ export default [
     rounds: 30,
     target: 2,
   }),
-  lloyd("few-columns", "1,000,000 x 3, k = 16, 30 rounds", dense(1_000_000, 3, 200), { k: 16, rounds: 30, target: 3 }),
+  lloyd("few-columns", "1,000,000 x 2 or 3, k = 16, 30 rounds", narrow, { k: 16, rounds: 30, target: 3 }),
   lloyd("embeddings", "20,000 x 768, k = 50, up to 15 rounds", dense(20_000, 768, 200), {
     k: 50,
     rounds: 15,
@@ -111,7 +113,7 @@ export default [
   {
     name: "k-means/mini-batch",
     input: "200,000 x 32, k = 64",
-    data: (scale) => ({ X: overlapping(scale), k: 64 }),
+    data: (size) => ({ X: overlapping(size), k: 64 }),
     ours: ({ X, k }) => ({ run: () => miniBatchKMeans({ nClusters: k }).fit(X), answer: inertia }),
     peer: peer("mini_batch"),
     agree: nearlyAsLow,
@@ -119,10 +121,10 @@ export default [
   {
     name: "k-means/stream",
     input: "200,000 x 32 in batches of 5,000, k = 64",
-    data: (scale) => ({ X: overlapping(scale), k: 64, batch: 5000 }),
+    data: (size) => ({ X: overlapping(size), k: 64, batch: 5000 }),
     ours({ X, k, batch }) {
       const cells = batch * X.cols;
-      const batches = Array.from({ length: X.rows / batch }, (_, at) =>
+      const batches = Array.from({ length: Math.floor(X.rows / batch) }, (_, at) =>
         matrix(batch, X.cols, X.data.subarray(at * cells, (at + 1) * cells)),
       );
       const run = () => batches.reduce((model, rows) => model.partialFit(rows), miniBatchKMeans({ nClusters: k }));
@@ -135,7 +137,7 @@ export default [
   {
     name: "k-means/silhouette",
     input: "8,000 x 16, 10 clusters",
-    data: (scale) => blobs({ rows: 8000 * scale, cols: 16, centres: 10 }),
+    data: (size) => blobs(size.of({ rows: 8000, cols: 16, centres: 10 })),
     ours: ({ X, y }) => ({ run: () => silhouetteScore(X, y), answer: (score) => score }),
     peer: peer("silhouette"),
     agree: within(1e-9),

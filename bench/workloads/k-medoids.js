@@ -8,7 +8,7 @@ const COST_MARGIN = 1.01;
 const fitting = (name, rows, cols, k, metric = "euclidean") => ({
   name: `k-medoids/${name}`,
   input: `${rows.toLocaleString("en")} x ${cols}, k = ${k}, ${metric}, one random start`,
-  data: (scale) => ({ X: blobs({ rows: rows * scale, cols, centres: k, spread: 3 }).X, k, metric }),
+  data: (size) => ({ X: blobs(size.of({ rows, cols, centres: k, spread: 3 })).X, k, metric }),
   ours: ({ X }) => ({
     run: () => kMedoids({ nClusters: k, metric, init: "random", nInit: 1 }).fit(X),
     answer: ({ inertia }) => inertia,

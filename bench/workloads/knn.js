@@ -18,8 +18,8 @@ const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const range = (start, end) => Array.from({ length: end - start }, (_, at) => start + at);
 
 /** Only the training rows grow with the scale. */
-const split = (generate, rows, queries, shape) => (scale) =>
-  holdOut(generate({ rows: rows * scale + queries, ...shape }), queries);
+const split = (generate, rows, queries, shape) => (size) =>
+  holdOut(generate(size.of({ rows, ...shape }, queries)), queries);
 
 /** One cell in a thousand is wild, one column is far from the origin, and one is far wider than the rest. */
 function awkward(shape) {
@@ -29,9 +29,9 @@ function awkward(shape) {
   return { X: { ...X, data: X.data.map(distort) }, y };
 }
 
-function texts(scale) {
-  const [rows, queries] = [20_000 * scale, 2000];
-  const { X, y } = documents({ rows: rows + queries, cols: 30_000 });
+function texts(size) {
+  const [rows, queries] = [size.rows(20_000), 2000];
+  const { X, y } = documents({ rows: rows + queries, cols: size.cols(30_000), seed: size.seed });
   return {
     X: takeRows(X, range(0, rows)),
     y: y.subarray(0, rows),
@@ -52,7 +52,7 @@ function letters() {
 const classify = (name, input, rowsOf, { options = {}, nested, ...rest } = {}) => ({
   name: `knn/${name}`,
   input,
-  data: (scale) => ({ ...rowsOf(scale), options }),
+  data: (size) => ({ ...rowsOf(size), options }),
   ours({ X, y, testX, testY }) {
     const [rows, queries] = nested ? [toRows(X), toRows(testX)] : [X, testX];
     return { run: () => knn(options).fit(rows, y).predict(queries), answer: (labels) => shareEqual(testY, labels) };
@@ -100,8 +100,11 @@ export default [
   ),
   search(
     "tree",
-    "500,000 x 3, build and 200,000 queries, k = 5",
-    split(blobs, 500_000, 200_000, { cols: 3, centres: 20, spread: 3 }),
+    "500,000 x 3 to 5, build and 200,000 queries, k = 5",
+    (size) => {
+      const shape = { rows: size.rows(500_000) + 200_000, cols: size.colsAmong(5, 3, 4), seed: size.seed };
+      return holdOut(blobs({ ...shape, centres: 20, spread: 3 }), 200_000);
+    },
     {
       target: 2,
       peer: peer("kd_tree", "SciPy cKDTree, 2 workers"),
@@ -144,9 +147,9 @@ export default [
   {
     name: "knn/radius",
     input: "100,000 x 3, 20,000 queries, sorted",
-    data: (scale) => ({
-      ...split(blobs, 100_000, 20_000, { cols: 3, centres: 5 })(scale),
-      radius: 0.2 / Math.cbrt(scale),
+    data: (size) => ({
+      ...split(blobs, 100_000, 20_000, { cols: 3, centres: 5 })(size),
+      radius: 0.2 / Math.cbrt(size.scale),
     }),
     ours: ({ X, testX, radius }) => ({
       run: () => nearestNeighbors({ radius }).fit(X).radiusNeighbors(testX),

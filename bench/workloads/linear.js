@@ -15,7 +15,7 @@ const LEARNERS = {
 const workload = (name, input, estimator, examples, { options = {}, theirs = options, nested, ...rest } = {}) => ({
   name: `linear/${name}`,
   input,
-  data: (scale) => ({ estimator, options: theirs, ...examples(scale) }),
+  data: (size) => ({ estimator, options: theirs, ...examples(size) }),
   ours({ X, y }) {
     const rows = nested ? toRows(X) : X;
     return {
@@ -28,11 +28,11 @@ const workload = (name, input, estimator, examples, { options = {}, theirs = opt
   ...rest,
 });
 
-const classes = (rows, cols, count) => (scale) => classification({ rows: rows * scale, cols, classes: count });
-const numbers = (rows, cols) => (scale) => regression({ rows: rows * scale, cols });
-const text = (rows, cols, count) => (scale) => documents({ rows: rows * scale, cols, classes: count });
-const ratedText = (rows, cols) => (scale) => {
-  const { X, y } = text(rows, cols, 2)(scale);
+const classes = (rows, cols, count) => (size) => classification(size.of({ rows, cols, classes: count }));
+const numbers = (rows, cols) => (size) => regression(size.of({ rows, cols }));
+const text = (rows, cols, count) => (size) => documents(size.of({ rows, cols, classes: count }));
+const ratedText = (rows, cols) => (size) => {
+  const { X, y } = text(rows, cols, 2)(size);
   return { X, y: Float64Array.from(y) };
 };
 

@@ -13,15 +13,15 @@ function workload(name, input, estimator, step, make, target) {
     const model = train();
     return { run: () => model.predictProba(X), answer: meanOfFirstClass };
   };
-  const data = (scale) => ({ ...make(scale), estimator });
+  const data = (size) => ({ ...make(size), estimator });
   const peer = python("scikit-learn", `naive_bayes_peer.${step}`);
   return { name: `naive-bayes/${name}`, input, target, data, ours, peer, agree: within(1e-6) };
 }
 
-const numbers = (rows, cols) => (scale) => blobs({ rows: rows * scale, cols, centres: 3 });
-const words = (scale) => documents({ rows: 100_000 * scale, cols: 50_000, classes: 4 });
-const denseWords = (scale) => {
-  const { X, y } = documents({ rows: 20_000 * scale, cols: 200, classes: 4 });
+const numbers = (rows, cols) => (size) => blobs(size.of({ rows, cols, centres: 3 }));
+const words = (size) => documents(size.of({ rows: 100_000, cols: 50_000, classes: 4 }));
+const denseWords = (size) => {
+  const { X, y } = documents(size.of({ rows: 20_000, cols: 200, classes: 4 }));
   return { X: toDense(X), y };
 };
 

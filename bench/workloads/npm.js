@@ -7,10 +7,10 @@ import { noWorseBy, within } from "../support/workloads.js";
 
 const { toRows } = orebody;
 
-const points = (shape) => (scale) => ({ rows: toRows(blobs({ ...shape, rows: shape.rows * scale }).X) });
+const points = (shape) => (size) => ({ rows: toRows(blobs(size.of(shape)).X) });
 
-const labelled = (rows, cols, tested) => (scale) => {
-  const { X, y, testX, testY } = holdOut(classification({ rows: rows * scale + tested, cols, classes: 3 }), tested);
+const labelled = (rows, cols, tested) => (size) => {
+  const { X, y, testX, testY } = holdOut(classification(size.of({ rows, cols, classes: 3 }, tested)), tested);
   return { rows: toRows(X), labels: Array.from(y), testRows: toRows(testX), testY };
 };
 
@@ -51,9 +51,9 @@ function vote(labels) {
   return labels.toSorted((a, b) => votes(b) - votes(a) || a - b)[0];
 }
 
-function links(scale) {
+function links(size) {
   const { uniform, below } = generator(1);
-  const nodes = 50_000 * scale;
+  const nodes = size.rows(50_000);
   const from = Array.from({ length: 10 * nodes }, () => below(nodes));
   return { nodes: [...Array(nodes).keys()], from, to: from.map(() => Math.floor(nodes * uniform() ** 3)) };
 }
@@ -174,8 +174,8 @@ export default [
     name: "fp-growth",
     input: "groceries.csv, support 0.005",
     missing: groceries.missing,
-    data: (scale) => {
-      const lines = `${readFileSync(groceries.path, "utf8").trim()}\n`.repeat(scale).trim().split("\n");
+    data: (size) => {
+      const lines = `${readFileSync(groceries.path, "utf8").trim()}\n`.repeat(size.scale).trim().split("\n");
       return { baskets: lines.map((line) => line.trim().split(",")) };
     },
     ours: ({ baskets }) => ({

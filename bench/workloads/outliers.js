@@ -6,7 +6,7 @@ import { within } from "../support/workloads.js";
 const mean = (scores) => scores.reduce((sum, score) => sum + score) / scores.length;
 const dense =
   (rows, cols, options = {}) =>
-  (scale) => ({ X: blobs({ rows: rows * scale, cols, centres: 10, spread: 3 }).X, options });
+  (size) => ({ X: blobs(size.of({ rows, cols, centres: 10, spread: 3 })).X, options });
 
 const isolating = (name, input, data, { nested, ...rest } = {}) => ({
   name: `outliers/isolation${name}`,

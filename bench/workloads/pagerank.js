@@ -59,8 +59,8 @@ const solving = (name, input, source) => ({
   ...source,
 });
 
-const large = (scale) => skewedEdges(1_000_000 * scale, 10_000_000 * scale);
-const medium = (scale, weighted) => skewedEdges(200_000 * scale, 2_000_000 * scale, weighted);
+const large = (size) => skewedEdges(size.rows(1_000_000), size.rows(10_000_000));
+const medium = (size, weighted) => skewedEdges(size.rows(200_000), size.rows(2_000_000), weighted);
 
 export default [
   solving("skewed", "1,000,000 nodes, 10,000,000 skewed edges, L1 error 1e-10", { target: 6, data: large }),
@@ -74,10 +74,10 @@ export default [
     peer: python("igraph", "pagerank_peer.build"),
     agree: (ours, theirs) => `${ours}` === `${theirs}`,
   },
-  solving("weighted", "200,000 nodes, 2,000,000 weighted edges", { data: (scale) => medium(scale, true) }),
+  solving("weighted", "200,000 nodes, 2,000,000 weighted edges", { data: (size) => medium(size, true) }),
   solving("undirected", "200,000 nodes, 2,000,000 undirected edges", {
-    data: (scale) => {
-      const { nodes, edges } = medium(scale);
+    data: (size) => {
+      const { nodes, edges } = medium(size);
       // igraph counts an undirected loop twice, so there are none.
       const to = edges.to.map((node, at) => (node === edges.from[at] ? (node + 1) % nodes : node));
       return { nodes, edges: { from: edges.from, to }, directed: false };

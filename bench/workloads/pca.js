@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { incrementalPca, pca, toFrame, toRows } from "orebody";
 import { blobs, documents, publicFile } from "../support/data.js";
-import { python } from "../support/peers.js";
+import { fastest, python, withOneDal } from "../support/peers.js";
 import { noWorseBy, within } from "../support/workloads.js";
 
 const explained = (model) => model.explainedVarianceRatio.reduce((sum, share) => sum + share);
@@ -24,16 +24,16 @@ function workload(name, input, make, k, { step = "fit", ...rest } = {}) {
   return {
     name: `pca/${name}`,
     input,
-    data: (scale) => ({ X: make(scale), k }),
+    data: (size) => ({ X: make(size), k }),
     ours: ({ X }) => STEPS[step](X, k ?? undefined),
-    peer: python("scikit-learn", `pca_peer.${step}`),
+    peer: rest.target ? fastest(withOneDal(`pca_peer.${step}`)) : python("scikit-learn", `pca_peer.${step}`),
     agree: step === "transform" ? within(1e-8) : noWorseBy(1e-9),
     ...rest,
   };
 }
 
-const dense = (rows, cols) => (scale) => blobs({ rows: rows * scale, cols, centres: 30 }).X;
-const words = (rows, cols) => (scale) => documents({ rows: rows * scale, cols, classes: 10 }).X;
+const dense = (rows, cols) => (size) => blobs(size.of({ rows, cols, centres: 30 })).X;
+const words = (rows, cols) => (size) => documents(size.of({ rows, cols, classes: 10 })).X;
 
 const spambase = publicFile("tables/spambase.data");
 const readSpambase = () => {

@@ -21,10 +21,10 @@ const STEPS = { standardScaler, minMaxScaler, robustScaler, simpleImputer };
 /** The order of the columns is each side's own, so results are compared by their size and their sum of squares. */
 const summary = ({ rows, cols, data, values = data }) => [rows, cols, values.reduce((sum, x) => sum + x * x, 0)];
 
-const numbers = (rows, cols) => (scale) => ({ X: blobs({ rows: rows * scale, cols, centres: 3 }).X });
+const numbers = (rows, cols) => (size) => ({ X: blobs(size.of({ rows, cols, centres: 3 })).X });
 
-function gappy(scale) {
-  const { X } = numbers(200_000, 30)(scale);
+function gappy(size) {
+  const { X } = numbers(200_000, 30)(size);
   const { uniform } = generator(2);
   return { X: { ...X, data: X.data.map((value) => (uniform() < 0.1 ? Number.NaN : value)) } };
 }
@@ -35,15 +35,15 @@ const fitAndTransform = (step, X) => ({ run: () => step.fit(X).transform(X), ans
 const numeric = (name, input, kind, make, { options = {}, nested = false } = {}) => ({
   name,
   input: `${input}, ${[kind, ...Object.values(options)].join(" ")}, fit and transform`,
-  data: (scale) => ({ ...make(scale), kind, options, nested }),
+  data: (size) => ({ ...make(size), kind, options, nested }),
   ours: ({ X }) => fitAndTransform(STEPS[kind](options), nested ? toRows(X) : X),
   peer: "numeric",
 });
 
 const sms = publicFile("tables/SMSSpamCollection");
-const messages = (scale) => {
+const messages = (size) => {
   const texts = readFileSync(sms.path, "utf8").match(/(?<=\t).*/g);
-  return { texts: Array.from({ length: texts.length * scale }, (_, at) => texts[at % texts.length]) };
+  return { texts: Array.from({ length: texts.length * size.scale }, (_, at) => texts[at % texts.length]) };
 };
 
 const preparing = (X, y) => ({
@@ -62,7 +62,7 @@ export default [
   {
     name: "one-hot",
     input: "a table of 100,000 rows and 4 categories, fit and transform",
-    data: (scale) => customers(100_000 * scale),
+    data: (size) => customers(size.rows(100_000)),
     ours: ({ records, categories }) =>
       fitAndTransform(oneHotEncoder(), Table.fromRecords(records).select(...categories)),
     peer: "one_hot",
@@ -70,14 +70,14 @@ export default [
   {
     name: "auto",
     input: "a table of 100,000 rows, 6 numbers and 4 categories with missing values: scale, encode, impute and fit kNN",
-    data: (scale) => customers(100_000 * scale),
+    data: (size) => customers(size.rows(100_000)),
     ours: ({ records, y }) => preparing(Table.fromRecords(records), y),
     peer: "mixed_table",
   },
   {
     name: "records",
     input: "the same from an array of records",
-    data: (scale) => customers(100_000 * scale),
+    data: (size) => customers(size.rows(100_000)),
     ours: ({ records, y }) => preparing(records, y),
     peer: "mixed_records",
   },
@@ -98,7 +98,7 @@ export default [
     name: `tf-idf-${analyzer.replace("_", "-")}`,
     input: `SMSSpamCollection, ${analyzer} n-grams of ${ngramRange.join(" to ")}, fit and transform`,
     missing: sms.missing,
-    data: (scale) => ({ ...messages(scale), analyzer, ngramRange }),
+    data: (size) => ({ ...messages(size), analyzer, ngramRange }),
     ours: ({ texts }) => fitAndTransform(tfidfVectorizer({ analyzer, ngramRange }), texts),
     peer: "tf_idf_characters",
   })),

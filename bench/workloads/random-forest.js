@@ -1,19 +1,16 @@
 import { randomForest, randomForestRegressor, toRows } from "orebody";
 import { classification, holdOut, shareEqual } from "../support/data.js";
 import { fastest, python, withOneDal } from "../support/peers.js";
-import { fileProblem, fitting } from "../support/trees.js";
+import { fileProblem, fitting, queries } from "../support/trees.js";
 import { noWorseBy } from "../support/workloads.js";
 
 const classes =
   (rows, cols, heldOut = 20_000) =>
-  (scale) =>
-    holdOut(classification({ rows: rows * scale + heldOut, cols, classes: 3 }), heldOut);
+  (size) =>
+    holdOut(classification(size.of({ rows, cols, classes: 3 }, heldOut)), heldOut);
 
-/** A fit that is to be twice as fast as the faster of scikit-learn and oneDAL. */
-const headline = (workload) => ({
-  ...fitting({ target: 2, ...workload }),
-  peer: fastest(withOneDal("random-forest_peer.fit")),
-});
+const againstOneDal = (workload) => ({ ...fitting(workload), peer: fastest(withOneDal("random-forest_peer.fit")) });
+const headline = (workload) => againstOneDal({ target: 2, ...workload });
 
 export default [
   headline({
@@ -34,7 +31,8 @@ export default [
     name: "random-forest/one-row",
     input: "100 trees of 10,000 x 30, 500 calls of one row",
     target: 200,
-    data: (scale) => classes(10_000, 30, 500 * scale)(1),
+    apart: true,
+    data: queries(10_000, 30, 500),
     ours({ X, y, testX, testY }) {
       const [model, rows] = [randomForest().fit(X, y), toRows(testX)];
       return { run: () => rows.map((row) => model.predict([row])[0]), answer: (labels) => shareEqual(testY, labels) };
@@ -45,7 +43,7 @@ export default [
   {
     name: "random-forest/predict",
     input: "100 trees of 10,000 x 30, 50,000 rows in one call",
-    data: (scale) => classes(10_000, 30, 50_000 * scale)(1),
+    data: queries(10_000, 30, 50_000),
     ours({ X, y, testX, testY }) {
       const model = randomForest().fit(X, y);
       return { run: () => model.predict(testX), answer: (labels) => shareEqual(testY, labels) };
@@ -69,7 +67,7 @@ export default [
     options: { nEstimators: 50 },
     ...fileProblem("letter-recognition.data", { target: 0 }),
   }),
-  headline({
+  againstOneDal({
     name: "random-forest/out-of-bag",
     input: "letter recognition, 50 trees, with the out-of-bag score",
     factory: randomForest,

@@ -12,7 +12,7 @@ const CALLS = 100;
 const predicting = (name, input, predictAll, peer, count) => ({
   name: `serving/${name}`,
   input: `${input} through a loaded pipeline: scale, encode, impute, linear SVM`,
-  data: (scale) => ({ ...customers(5000 + count * scale), trainingRows: 5000 }),
+  data: (size) => ({ ...customers(5000 + size.rows(count)), trainingRows: 5000 }),
   ours({ records, y, trainingRows }) {
     const fitted = autoPipeline(linearSvm()).fit(records.slice(0, trainingRows), y.subarray(0, trainingRows));
     const [model, asked] = [loadModel(JSON.stringify(fitted)), records.slice(trainingRows)];
@@ -33,7 +33,7 @@ const storing = (step, kind) => {
   return {
     name: `serving/${step}-${kind}`,
     input: `${step} ${input}, as a binary file`,
-    data: (scale) => ({ ...holdOut(classification({ rows: rows * scale + 1000, cols, classes: 3 }), 1000), kind }),
+    data: (size) => ({ ...holdOut(classification(size.of({ rows, cols, classes: 3 }, 1000)), 1000), kind }),
     async ours({ X, y, testX, testY }) {
       const [model, path] = [learner().fit(X, y), join(temporaryFolder(), "model.safetensors")];
       const accuracy = (loaded) => shareEqual(testY, loaded.predict(testX));

@@ -41,7 +41,7 @@ function workload(name, input, problem, { estimator = "SVC", options = {}, timed
   return {
     name: `svm/${name}`,
     input,
-    data: (scale) => ({ estimator, options, ...problem(scale) }),
+    data: (size) => ({ estimator, options, ...problem(size) }),
     ours: (data) => TIMED[timed](LEARNERS[estimator](options), nested ? { ...data, X: toRows(data.X) } : data),
     peer: python(`${estimator === "LinearSVC" ? "LIBLINEAR" : "LIBSVM"} in scikit-learn`, `svm_peer.${timed}`),
     agree: noWorseBy(0.005),
@@ -51,13 +51,13 @@ function workload(name, input, problem, { estimator = "SVC", options = {}, timed
 
 const dense =
   (rows, cols, classes, testRows = TEST_ROWS) =>
-  (scale) =>
-    holdOut(classification({ rows: rows * scale + testRows, cols, classes }), testRows);
+  (size) =>
+    holdOut(classification(size.of({ rows, cols, classes }, testRows)), testRows);
 
 /** Word counts, or with `normalise` rows of length 1, as a TF-IDF vectoriser gives. */
-const text = (count, cols, classes, normalise) => (scale) => {
-  const rows = count * scale;
-  const { X, y } = documents({ rows: rows + TEST_ROWS, cols, classes });
+const text = (count, cols, classes, normalise) => (size) => {
+  const rows = size.rows(count);
+  const { X, y } = documents({ rows: rows + TEST_ROWS, cols: size.cols(cols), classes, seed: size.seed });
   for (let row = 0; normalise && row < X.rows; row++) {
     const values = X.values.subarray(X.indptr[row], X.indptr[row + 1]);
     const length = Math.hypot(...values);
@@ -90,15 +90,13 @@ function standardised(path, labelAt) {
 
 const letter = publicFile("tables/letter-recognition.data");
 const magic = publicFile("tables/magic04.data");
+const againstOneDal = { target: 2, peer: fastest(withOneDal("svm_peer.fit")) };
 const linear = { estimator: "LinearSVC" };
-const friedman = (scale) => holdOut(regression({ rows: 5000 * scale + TEST_ROWS, cols: 10 }), TEST_ROWS);
+const friedman = (size) => holdOut(regression(size.of({ rows: 5000, cols: 10 }, TEST_ROWS)), TEST_ROWS);
 
 export default [
-  workload("rbf", "20,000 x 30, 3 classes", dense(20_000, 30, 3), {
-    target: 2,
-    peer: fastest(withOneDal("svm_peer.fit")),
-  }),
-  workload("two-classes", "10,000 x 30, 2 classes", dense(10_000, 30, 2)),
+  workload("rbf", "20,000 x 30, 3 classes", dense(20_000, 30, 3), againstOneDal),
+  workload("two-classes", "20,000 x 30, 2 classes", dense(20_000, 30, 2), againstOneDal),
   workload("many-columns", "2,000 x 500, 2 classes", dense(2000, 500, 2, 200)),
   workload("small", "150 x 4 as nested arrays, 3 classes", dense(150, 4, 3), { nested: true }),
   workload("linear-kernel", "2,000 x 20, 2 classes", dense(2000, 20, 2), { options: { kernel: "linear" } }),

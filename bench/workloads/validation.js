@@ -30,7 +30,7 @@ const LEARNERS = {
 const SAME_FOLDS = { shuffle: false };
 
 const peer = (name) => python("scikit-learn, the faster of 1 and 2 jobs", `validation_peer.${name}`);
-const generated = (rows, cols) => (scale) => classification({ rows: Math.round(rows * scale), cols, classes: 3 });
+const generated = (rows, cols) => (size) => classification(size.of({ rows, cols, classes: 3 }));
 
 const spambase = publicFile("tables/spambase.data");
 async function readSpambase() {
@@ -44,7 +44,7 @@ function folds(name, input, learner, problem, rest) {
   return {
     name: `validation/${name}`,
     input: `5 folds of ${input}`,
-    data: async (scale) => ({ learner, ...(await problem(scale)) }),
+    data: async (size) => ({ learner, ...(await problem(size)) }),
     ours: ({ X, y }) => ({
       run: () => crossValidate(LEARNERS[learner](), X, y, SAME_FOLDS),
       answer: ({ mean }) => mean,
@@ -60,7 +60,7 @@ function search(name, input, learner, grid, problem) {
   return {
     name: `validation/${name}`,
     input: `Grid search, ${input}`,
-    data: (scale) => ({ learner, grid, ...problem(scale) }),
+    data: (size) => ({ learner, grid, ...problem(size) }),
     ours: ({ X, y }) => ({
       run: () => gridSearch(LEARNERS[learner](), grid, X, y, options),
       answer: ({ bestScore }) => bestScore,
@@ -70,16 +70,16 @@ function search(name, input, learner, grid, problem) {
   };
 }
 
-function predictions(scale, classes) {
+function predictions(size, classes) {
   const { below, normal } = generator(1);
-  const truth = Int32Array.from({ length: 1_000_000 * scale }, () => below(classes));
+  const truth = Int32Array.from({ length: size.rows(1_000_000) }, () => below(classes));
   const scores = Float64Array.from(truth, (label) => label + normal());
   return { truth, scores, guesses: truth.map((label) => (below(4) > 0 ? label : below(classes))) };
 }
 
 function score(name, input, classes, given, ours) {
-  const data = (scale) => {
-    const all = predictions(scale, classes);
+  const data = (size) => {
+    const all = predictions(size, classes);
     return { truth: all.truth, [given]: all[given] };
   };
   return {
@@ -115,7 +115,7 @@ export default [
   {
     name: "validation/importance",
     input: "Permutation importance of a tree, 20,000 x 20",
-    data: (scale) => ({ learner: "cart", ...generated(20_000, 20)(scale) }),
+    data: (size) => ({ learner: "cart", ...generated(20_000, 20)(size) }),
     ours({ X, y }) {
       const model = cart().fit(X, y);
       return {
