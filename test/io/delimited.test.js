@@ -4,7 +4,8 @@ import { FileError, LimitError, OptionError } from "orebody";
 import { readTable } from "orebody/node";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { EvenBlock } from "../../src/io/formats/even-block.js";
+import { plainNumber } from "../../src/io/cells/numbers.js";
+import { tokenise } from "../../src/io/formats/tokens.js";
 import { bytes, inPieces, lines, notesOf, read } from "./support.js";
 
 const CLEAN = "name,height,city\nAnn,1.72,Paris\nBob,,Köln\nCy,1.65,Paris\n";
@@ -98,7 +99,7 @@ test("blank rows, comments and a repeated header are left out far down a file", 
   expect(table.column("b").every((value) => value === 1)).toBe(true);
 });
 
-describe("what the parser library gets wrong by default", () => {
+describe("what parsers commonly get wrong", () => {
   test.each([";", "\t"])("one decimal comma among words, parted by %j, with no header", async (mark) => {
     const text = "0,5;u;low\n1,25;v;high\n2,5;u;low\n".replaceAll(";", mark);
     expect((await read(text)).map((column) => column[2])).toEqual([0.5, "u", "low"]);
@@ -214,23 +215,55 @@ test("1.234 among semicolons needs the decimal mark, unless another number prove
   expect((await read(`${text}3;0.5\n`))[0]).toEqual(["year", "number", 1.987, 2.001, 3]);
 });
 
-test("text that is read in place has exactly the cells and lines that Papa Parse finds", () => {
-  const unit = fc.constantFrom("a", "1", "甲", "😀", " ", "\u00a0", "\u3000", "\ufeff", "\r", "#", ",", ";", "\t", '"');
-  const cell = fc.oneof(fc.string({ unit, maxLength: 2 }), fc.constantFrom("7", "x y"));
-  const grid = fc.integer({ min: 1, max: 3 }).chain((width) => {
-    return fc.array(fc.array(cell, { minLength: width, maxLength: width }), { minLength: 1, maxLength: 4 });
+describe("the tokeniser", () => {
+  const blockOf = (text, delimiter) => tokenise({ text, line: 1 }, delimiter, true).block;
+
+  test("finds exactly the cells and lines that Papa Parse finds, and equal codes only for equal cells", () => {
+    const unit = fc.constantFrom("a", "1", ".", "甲", "😀", " ", "\u00a0", "\r", "\n", ",", ";", ":", "\t", '"');
+    const cell = fc.oneof(fc.string({ unit, maxLength: 3 }), fc.constantFrom("7", "x y", "a long cell of many bytes"));
+    const grid = fc.array(fc.array(fc.tuple(cell, fc.boolean()), { minLength: 1, maxLength: 4 }), { minLength: 1 });
+    const agrees = (cells, delimiter) => {
+      // Among tabs, a quoted cell with a line end may be taken for two stray quotes.
+      const tamed = (value) => (delimiter === "\t" ? value.replaceAll("\n", "") : value);
+      const written = ([value, isQuoted]) =>
+        isQuoted || /["\n:]/.test(value) || value.includes(delimiter) ? `"${tamed(value).replaceAll('"', '""')}"` : value;
+      const rows = cells.map((row) => `${row.map(written).join(delimiter)}\n`);
+      const block = blockOf(rows.join(""), delimiter);
+      const { data } = Papa.parse(rows.join(""), { delimiter, newline: "\n", fastMode: false });
+      expect(block.rows).toEqual(data.slice(0, -1));
+      expect(block.lines).toEqual(rows.map((_, row) => rows.slice(0, row).join("").split("\n").length));
+      const [seen, codes] = [[], new Int32Array(rows.length)];
+      block.encode(1, (value) => seen.push(value) - 1, codes);
+      expect(Array.from(codes, (code) => seen[code])).toEqual(block.rows.map((row) => row[1]));
+    };
+    fc.assert(fc.property(grid, fc.constantFrom(",", ";", "\t", "::", "甲"), agrees), { seed: 1, numRuns: 1000 });
   });
-  let inPlace = 0;
-  const agrees = (cells, delimiter) => {
-    const text = lines(cells.length, (row) => cells[row].join(delimiter));
-    const block = EvenBlock.of({ text, line: 1 }, delimiter);
-    if (!block) return;
-    inPlace++;
-    const { data } = Papa.parse(`\n${text}`, { delimiter, newline: "\n", skipEmptyLines: "greedy", fastMode: false });
-    expect([block.rows, block.lines]).toEqual([data, data.map((_, row) => row + 1)]);
+
+  const numbersIn = (cells, mark = ".") => {
+    const values = new Float64Array(cells.length);
+    blockOf(cells.join("\n"), "\0").readNumbers(0, mark, values);
+    return [...values];
   };
-  fc.assert(fc.property(grid, fc.constantFrom(",", ";", "\t", "\0"), agrees), { seed: 1, numRuns: 3000 });
-  expect(inPlace).toBeGreaterThan(1000);
+
+  test("reads a number as the plain reader does, or leaves it to that", () => {
+    const cell = fc.string({ unit: fc.constantFrom(..."0001123459999.,-+eE x\r"), minLength: 1, maxLength: 22 });
+    const short = fc.string({ unit: fc.constantFrom(..."0019.,-+e "), minLength: 1, maxLength: 5 });
+    const cells = fc.sample(fc.oneof(cell, short), { seed: 1, numRuns: 30_000 });
+    for (const mark of ".,") {
+      const read = numbersIn(cells, mark).flatMap((value, at) => (Number.isNaN(value) ? [] : [[cells[at], value]]));
+      expect(read.length).toBeGreaterThan(2000);
+      expect(read).toEqual(read.map(([text]) => [text, plainNumber(text, 0, text.length, mark.charCodeAt(0))]));
+    }
+  });
+
+  test("rounds 17 and 18 digits as JavaScript does, and leaves halfway cases alone", () => {
+    const digits = fc.sample(fc.bigInt(10n ** 15n, 10n ** 18n), { seed: 1, numRuns: 20_000 }).map(String);
+    const cells = digits.map((all, at) => `${all.slice(0, at % 16)}.${all.slice(at % 16)}${at % 3 ? "" : "e-3"}`);
+    const values = numbersIn(cells);
+    expect(values.filter(Number.isNaN).length).toBeLessThan(0.01 * cells.length);
+    expect(values.filter((value, at) => !Number.isNaN(value) && value !== Number(cells[at]))).toEqual([]);
+    expect(numbersIn(["4503599627370496.5", "9007199254740993.0"])).toEqual([Number.NaN, Number.NaN]);
+  });
 });
 
 describe("encodings", () => {

@@ -4,37 +4,43 @@ import { quoteList } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
 import { count, type Reading } from "../reading.js";
 import type { Layout } from "../sniff/layout.js";
-import { EvenBlock } from "./even-block.js";
-import { addRow, type Block, emptyBlock, isBlank, isRemark, type Row, trimmed } from "./sheet.js";
+import { type Block, isBlank, isRemark, type Row, trimmed } from "./sheet.js";
+import { rowAt, TextBlock, takeRowsOf } from "./text-block.js";
 
 /** The block without comments and repeats of the header. A row of the wrong width is an error. */
 export function dataRows(block: Block, layout: Layout, reading: Reading): Block {
-  return isAllData(block, layout) ? block : siftedRows(block, layout, reading);
-}
-
-function isAllData(block: Block, { firstLine, columns, header }: Layout): boolean {
-  if (!(block instanceof EvenBlock) || block.width !== columns.length || block.lines[0] < firstLine) return false;
-  const { text } = block;
-  const mayRepeatHeader = header?.every((name) => text.includes(name));
-  return !mayRepeatHeader && !(text.includes("#") && /^#/m.test(text));
-}
-
-function siftedRows({ rows, lines }: Block, layout: Layout, reading: Reading): Block {
-  const { firstLine, fewestCells, header } = layout;
-  const width = layout.columns.length;
-  const kept = emptyBlock();
-  for (let at = 0; at < rows.length; at++) {
-    const [row, line] = [rows[at], lines[at]];
-    if (line < firstLine) continue;
-    if (isRemark(row, width, layout.startsWithWords)) {
-      reading.note(`Skipped comments among the rows, as on line ${line}.`, "comments");
-    } else if (header && width > 1 && header.every((name, column) => name === row[column]?.trim())) {
-      reading.note(`Skipped repeats of the header, as on line ${line}.`, "repeated header");
-    } else if (row.length < fewestCells || (row.length > width && !row.slice(width).every(isBlank))) {
-      throw raggedRow(row, line, layout, reading);
-    } else addRow(kept, row, line);
+  const { lines } = block;
+  const isSurelyData = quickTest(block, layout);
+  const kept: number[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    if (lines[at] >= layout.firstLine && (isSurelyData(at) || isData(rowAt(block, at), lines[at], layout, reading)))
+      kept.push(at);
   }
-  return kept;
+  return takeRowsOf(block, kept);
+}
+
+/** Spares nearly every row of delimited text being cut into strings. */
+function quickTest(block: Block, { columns, header }: Layout): (row: number) => boolean {
+  if (!(block instanceof TextBlock)) return () => false;
+  const mayRepeatHeader = header !== undefined && block.mentions(header);
+  const mayHaveRemarks = block.mentions(["#"]);
+  return (row) =>
+    block.widths[row] === columns.length &&
+    !(mayRepeatHeader && block.cell(row, 0)?.trim() === header[0]) &&
+    !(mayHaveRemarks && block.cell(row, 0)?.startsWith("#"));
+}
+
+function isData(row: Row, line: number, layout: Layout, reading: Reading): boolean {
+  const { fewestCells, header } = layout;
+  const width = layout.columns.length;
+  if (isRemark(row, width, layout.startsWithWords)) {
+    reading.note(`Skipped comments among the rows, as on line ${line}.`, "comments");
+  } else if (header && width > 1 && header.every((name, column) => name === row[column]?.trim())) {
+    reading.note(`Skipped repeats of the header, as on line ${line}.`, "repeated header");
+  } else if (row.length < fewestCells || (row.length > width && !row.slice(width).every(isBlank))) {
+    throw raggedRow(row, line, layout, reading);
+  } else return true;
+  return false;
 }
 
 function raggedRow(row: Row, line: number, { columns, header }: Layout, reading: Reading): Error {

@@ -2,7 +2,7 @@
 
 import type { Reading } from "../reading.js";
 import { sniffTotals } from "../sniff/totals.js";
-import { sliceBlock } from "./even-block.js";
+import { sliceBlock } from "./text-block.js";
 import type { Block } from "./sheet.js";
 
 /** A sum, a mean and so on may follow one another. */

@@ -4,6 +4,7 @@ import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import type { EmptyRows } from "./empty-rows.js";
 import { type Block, type Cells, type Sheet, trimmed } from "./sheet.js";
+import { rowAt } from "./text-block.js";
 
 const SAMPLE_ROWS = 200;
 const SAMPLE_CELLS = 200_000;
@@ -35,14 +36,15 @@ export async function sampleGrid(blocks: AsyncIterable<Block>, reading: Reading)
   const sampleLines: number[] = [];
   let cells = 0;
   const isEnough = () => sample.length >= SAMPLE_ROWS || (sample.length >= FEWEST_SAMPLE_ROWS && cells >= SAMPLE_CELLS);
-  const { all } = await peek(blocks, ({ rows, lines }) => {
-    for (let row = 0; row < rows.length && !isEnough(); row++) {
-      if (rows[row].length > LIMITS.columns) {
-        throw reading.beyondLimit(`It has more than the limit of ${LIMITS.columns} columns.`, lines[row]);
+  const { all } = await peek(blocks, (block) => {
+    for (let at = 0; at < block.lines.length && !isEnough(); at++) {
+      const [row, line] = [rowAt(block, at), block.lines[at]];
+      if (row.length > LIMITS.columns) {
+        throw reading.beyondLimit(`It has more than the limit of ${LIMITS.columns} columns.`, line);
       }
-      sample.push(trimmed(rows[row]));
-      sampleLines.push(lines[row]);
-      cells += rows[row].length;
+      sample.push(trimmed(row));
+      sampleLines.push(line);
+      cells += row.length;
     }
     return isEnough();
   });

@@ -11,6 +11,6 @@ export function mayHaveGuards(text: string): boolean {
   return text.includes("'") && /'\s*[=+\-@]|"'+[\t\r]/.test(text);
 }
 
-export function unguarded(cell: string | undefined): string | undefined {
-  return cell?.[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell;
+export function unguarded(cell: string): string {
+  return cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell;
 }

@@ -85,6 +85,7 @@ function quoteOddNumbers(text: string): string {
 }
 
 function checkNesting(text: string, reading: Reading, line?: number): void {
+  if (text.lastIndexOf("{") <= 0 && !text.includes("[")) return; // As in most lines of JSON Lines.
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {

@@ -1,6 +1,6 @@
 import { type Column, isCoded } from "../../data/column.js";
 import { Table } from "../../data/table.js";
-import { EvenBlock } from "../formats/even-block.js";
+import { TextBlock } from "../formats/text-block.js";
 import { asWritten, type Block } from "../formats/sheet.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
@@ -78,7 +78,7 @@ export class TableBuilder {
 
   #keepText(block: Block): void {
     const written =
-      block instanceof EvenBlock ? block : { ...block, rows: block.rows.map((row) => asWritten(row, this.#reading)) };
+      block instanceof TextBlock ? block : { ...block, rows: block.rows.map((row) => asWritten(row, this.#reading)) };
     for (const [at, cells] of this.#written.entries()) cells.add(written, at);
   }
 

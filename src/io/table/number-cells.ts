@@ -1,12 +1,13 @@
-import { withRoom } from "../../compute/growing.js";
 import type { Column } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
 import { isPlaceholder } from "../cells/gaps.js";
 import { hasDoubtfulPoint, isCode, plainNumber, provenMark, unitOf, writtenNumber } from "../cells/numbers.js";
-import { cellAt, EvenBlock } from "../formats/even-block.js";
-import type { Block, Row } from "../formats/sheet.js";
+import { cellAt, type NumberKind, TextBlock } from "../formats/text-block.js";
+import type { Block } from "../formats/sheet.js";
+import type { DecimalMark } from "../options.js";
 import type { Reading } from "../reading.js";
 import { doubtfulPointError, misfitError } from "./messages.js";
+import { Pile } from "./pile.js";
 import type { ColumnPlan } from "./plan.js";
 
 const REWRITTEN = "rewritten";
@@ -19,8 +20,7 @@ export class NumberCells {
   readonly #gapValues: readonly number[];
   /** Held back until the column has proved to be numbers. */
   readonly #notes = new Map<string, string>();
-  #values = new Float64Array(0);
-  #length = 0;
+  readonly #values = new Pile(Float64Array);
   #unit: string | undefined;
   /** The first cell that was read on a mark that nothing had proved. */
   #doubtful: string | undefined;
@@ -37,25 +37,25 @@ export class NumberCells {
   /** False if some cell is no number. Where the plan says that the column holds numbers, that is an error. */
   add(block: Block, column: number): boolean {
     const { lines } = block;
-    if (this.plan.mark === undefined || this.plan.isMarkHinted) this.#watchMarks(block, column);
-    this.#values = withRoom(this.#values, this.#length + lines.length);
-    const values = this.#values.subarray(this.#length, this.#length + lines.length);
-    const mark = (this.plan.mark ?? ".").charCodeAt(0);
-    const isEven = block instanceof EvenBlock && column < block.width;
-    const allPlain = isEven ? readInPlace(block, column, mark, values) : readCells(block.rows, column, mark, values);
-    for (let row = 0; !allPlain && row < values.length; row++) {
+    const values = this.#values.extend(lines.length);
+    const read = () => readColumn(block, column, this.plan.mark ?? ".", values);
+    let kind = read();
+    if (kind !== "whole" && (this.plan.mark === undefined || this.plan.isMarkHinted)) {
+      this.#watchMarks(block, column);
+      if (this.plan.mark) kind = read();
+    }
+    for (let row = 0; kind === "unusual" && row < values.length; row++) {
       if (!Number.isNaN(values[row])) continue;
       const value = this.#readUnusual(cellAt(block, row, column)?.trim() ?? "", lines[row]);
       if (value === undefined) return false;
       values[row] = value;
     }
-    this.#length += lines.length;
     return true;
   }
 
   finish(): { column: Column; plan: ColumnPlan } {
     const { name, mark, missing } = this.plan;
-    const values = this.#values.slice(0, this.#length);
+    const values = this.#values.joined();
     for (const gap of this.#gapValues) {
       for (let row = 0; row < values.length; row++) if (values[row] === gap) values[row] = Number.NaN;
     }
@@ -72,13 +72,9 @@ export class NumberCells {
 
   /** Rows beyond the sample may be the first with a mark. They can prove one until a cell has depended on it. */
   #watchMarks(block: Block, column: number): void {
-    if (block instanceof EvenBlock && !hasMarks(block)) return;
     const { name, mark, isMarkHinted } = this.plan;
-    const cells: string[] = [];
-    for (let row = 0; row < block.lines.length; row++) {
-      const cell = cellAt(block, row, column) ?? "";
-      if (/[.,]\d/.test(cell)) cells.push(cell.trim());
-    }
+    const all = block.lines.map((_, row) => cellAt(block, row, column) ?? "");
+    const cells = all.filter((cell) => /[.,]\d/.test(cell)).map((cell) => cell.trim());
     if (cells.length === 0) return;
     const proven = provenMark(cells);
     // Files with commas between cells mostly have decimal points, whatever the model's file had.
@@ -121,36 +117,15 @@ export class NumberCells {
   }
 }
 
-const markedBlocks = new WeakMap<EvenBlock, boolean>();
-
-/** One search of the text spares every column of a file of whole numbers a look at its cells. */
-function hasMarks(block: EvenBlock): boolean {
-  const { text, starts, width } = block;
-  let found = markedBlocks.get(block);
-  if (found === undefined) {
-    const commasDelimit = width > 1 && text[starts[1] - 1] === ",";
-    found = text.includes(".") || (!commasDelimit && text.includes(","));
-    markedBlocks.set(block, found);
-  }
-  return found;
-}
-
-/** Like `readCells`, this writes NaN for each cell that is no plain number, and tells whether there was none. */
-function readInPlace({ text, starts, width }: EvenBlock, column: number, mark: number, values: Float64Array): boolean {
-  let total = 0;
-  for (let row = 0, cell = column; row < values.length; row++, cell += width) {
-    values[row] = plainNumber(text, starts[cell], starts[cell + 1] - 1, mark);
-    total += values[row];
-  }
-  return !Number.isNaN(total);
-}
-
-function readCells(rows: readonly Row[], column: number, mark: number, values: Float64Array): boolean {
+/** Writes NaN for each cell that is no plain number. */
+function readColumn(block: Block, column: number, mark: DecimalMark, values: Float64Array): NumberKind {
+  if (block instanceof TextBlock) return block.readNumbers(column, mark, values);
+  const [{ rows }, code] = [block, mark.charCodeAt(0)];
   let total = 0;
   for (let row = 0; row < values.length; row++) {
     const cell = rows[row][column] ?? "";
-    values[row] = plainNumber(cell, 0, cell.length, mark);
+    values[row] = plainNumber(cell, 0, cell.length, code);
     total += values[row];
   }
-  return !Number.isNaN(total);
+  return Number.isNaN(total) ? "unusual" : "plain";
 }

@@ -1,5 +1,5 @@
 import { quote } from "../../data/errors.js";
-import { sliceBlock } from "../formats/even-block.js";
+import { sliceBlock } from "../formats/text-block.js";
 import { asSheet, openRows } from "../formats/open.js";
 import type { Block, Row, Sheet } from "../formats/sheet.js";
 import type { Input } from "../input/format.js";
@@ -26,13 +26,15 @@ export async function wholeTable({ format, chunks }: Input, reading: Reading): P
   return tableOf(await build(sheet, again, reading));
 }
 
+const headOf = (block: Block) => sliceBlock(block, 0, SAMPLE_ROWS).rows;
+
 async function build(sheet: Sheet, again: () => Promise<AsyncIterable<Block>>, reading: Reading): Promise<Built> {
   const sample: Row[] = [];
-  const { all } = await peek(sheet.blocks, ({ rows }) => sample.push(...rows.slice(0, SAMPLE_ROWS)) >= SAMPLE_ROWS);
+  const { all } = await peek(sheet.blocks, (block) => sample.push(...headOf(block)) >= SAMPLE_ROWS);
   const builder = new TableBuilder(planColumns(sheet, sample, reading), reading);
   for await (const block of all) {
     if (sheet.columns.length > builder.width) {
-      builder.addColumns(planColumns(sheet, block.rows.slice(0, SAMPLE_ROWS), reading, builder.width));
+      builder.addColumns(planColumns(sheet, headOf(block), reading, builder.width));
     }
     builder.add(block);
   }

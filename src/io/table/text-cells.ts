@@ -1,12 +1,12 @@
-import { withRoom } from "../../compute/growing.js";
 import type { Column } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
-import { cellAt } from "../formats/even-block.js";
+import { TextBlock } from "../formats/text-block.js";
 import { type Block, tidy } from "../formats/sheet.js";
 import { detached } from "../input/text.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import { typedColumn } from "./column-type.js";
+import { Pile } from "./pile.js";
 import type { ColumnPlan } from "./plan.js";
 
 const GAP = -1;
@@ -19,38 +19,33 @@ export class TextCells {
   readonly #codeOf = new Map<string, number>();
   readonly #values: string[] = [];
   readonly #firstLines: number[] = [];
-  #codes: Int32Array<ArrayBuffer>;
-  #length: number;
+  readonly #codes = new Pile(Int32Array);
 
   /** A column that first appears in a later record starts with gaps. */
   constructor(plan: ColumnPlan, reading: Reading, leadingGaps = 0) {
-    this.#codes = new Int32Array(leadingGaps).fill(GAP);
-    this.#length = leadingGaps;
+    this.#codes.extend(leadingGaps).fill(GAP);
     this.plan = plan;
     this.#reading = reading;
   }
 
   add(block: Block, column: number): boolean {
     const { lines } = block;
-    const start = this.#length;
-    const codes = withRoom(this.#codes, start + lines.length);
-    for (let row = 0; row < lines.length; row++) {
-      const cell = cellAt(block, row, column);
-      codes[start + row] = cell === undefined ? GAP : (this.#codeOf.get(cell) ?? this.#learn(cell, lines[row]));
-    }
-    this.#codes = codes;
-    this.#length += lines.length;
+    const codes = this.#codes.extend(lines.length);
+    const codeOf = (cell: string | undefined, row: number) =>
+      cell === undefined ? GAP : (this.#codeOf.get(cell) ?? this.#learn(cell, lines[row]));
+    if (block instanceof TextBlock) block.encode(column, codeOf, codes);
+    else for (let row = 0; row < lines.length; row++) codes[row] = codeOf(block.rows[row][column], row);
     return true;
   }
 
   finish(): { column: Column; plan: ColumnPlan } {
-    const codes = this.#codes.slice(0, this.#length);
+    const codes = this.#codes.joined();
     return typedColumn({ codes, values: this.#values, firstLines: this.#firstLines }, this.plan, this.#reading);
   }
 
   /** The cells as they came, with no type told and their values in order of appearance. */
   untyped(): Column {
-    const codes = this.#codes.slice(0, this.#length);
+    const codes = this.#codes.joined();
     return { name: this.plan.name, type: "text", codes, levels: this.#values, declared: true };
   }
 

@@ -1,0 +1,35 @@
+import type { ArrayType } from "../../compute/typed-array.js";
+
+/** A column that grows without being copied: each new page is as large as all before it. */
+export class Pile<A extends Float64Array | Int32Array> {
+  readonly #parts: A[] = [];
+  #page: A;
+  #used = 0;
+  #length = 0;
+
+  constructor(private readonly type: ArrayType<A>) {
+    this.#page = new type(0);
+  }
+
+  /** Room for the next values, to be filled by the caller. */
+  extend(count: number): A {
+    if (this.#used + count > this.#page.length) {
+      if (this.#used > 0) this.#parts.push(this.#page.subarray(0, this.#used) as A);
+      [this.#page, this.#used] = [new this.type(Math.max(count, this.#length)), 0];
+    }
+    this.#length += count;
+    this.#used += count;
+    return this.#page.subarray(this.#used - count, this.#used) as A;
+  }
+
+  /** All the values, in a new array. */
+  joined(): A {
+    const all = new this.type(this.#length);
+    let at = 0;
+    for (const part of [...this.#parts, this.#page.subarray(0, this.#used)]) {
+      all.set(part, at);
+      at += part.length;
+    }
+    return all;
+  }
+}
