@@ -26,16 +26,27 @@ export class FloatOrder {
     const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
     const order = this.#order;
     const keys = this.#keys;
+    // Zeros, which are most of many columns, wait at the far end and are never sorted.
     let count = 0;
+    let negatives = 0;
+    let zerosStart = order.length;
     for (let at = 0; at < values.length; at++) {
       if (Number.isNaN(values[at])) continue;
       const high = words[2 * at + 1];
-      order[count] = at;
-      keys[count++] = high ^ ((high >> 31) | SIGN); // As unsigned numbers, these rise with the value.
+      const isZero = +((high | words[2 * at]) === 0);
+      order[count] = order[zerosStart - 1] = at;
+      keys[count] = high ^ ((high >> 31) | SIGN); // As unsigned numbers, these rise with the value.
+      count += 1 - isZero;
+      zerosStart -= isZero;
+      negatives += high >>> 31;
     }
     this.#sort(0, count);
     this.#breakTies(words, count);
-    return order.subarray(0, count);
+    const zeros = order.length - zerosStart;
+    if (zeros === 0) return order.subarray(0, count);
+    keys.set(order.subarray(zerosStart).reverse());
+    order.copyWithin(negatives + zeros, negatives, count).set(keys.subarray(0, zeros), negatives);
+    return order.subarray(0, count + zeros);
   }
 
   #breakTies(words: Int32Array, count: number): void {

@@ -1,4 +1,6 @@
 import { columnOf, type Matrix } from "../data/matrix.js";
+import { gather } from "../data/vector.js";
+import { FloatOrder } from "./float-order.js";
 
 /** Columns are copied out a cache line's worth at a time. */
 const BAND_COLUMNS = 8;
@@ -9,7 +11,8 @@ const MAX_DIVISIONS = 48;
 
 /** A column's values in rising order, without its gaps. */
 export function sortedKnown(X: Matrix, column: number): Float64Array {
-  return withoutGaps(columnOf(X, column)).sort();
+  const values = columnOf(X, column);
+  return gather(values, new FloatOrder(values.length).of(values));
 }
 
 /** A few quantiles of each column, in linear time: only the values that they read are put in their sorted places. */
@@ -41,7 +44,7 @@ export function quantile(sorted: Float64Array, share: number): number {
 }
 
 /** In place. */
-function withoutGaps(values: Float64Array): Float64Array {
+export function withoutGaps(values: Float64Array): Float64Array {
   let count = 0;
   for (let at = 0; at < values.length; at++) if (!Number.isNaN(values[at])) values[count++] = values[at];
   return values.subarray(0, count);

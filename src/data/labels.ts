@@ -1,5 +1,6 @@
 import { bigintLabel, isCode, isPlainNumber, meansNoValue } from "./cells.js";
 import { DataError, quote } from "./errors.js";
+import { isA } from "./realms.js";
 import { FEW_NUMBERS } from "./string-type.js";
 
 export type Label = string | number | boolean;
@@ -35,7 +36,7 @@ export function sortLevels<L extends Label>(seen: readonly L[], codes: Int32Arra
   return order.map((code) => seen[code]);
 }
 
-/** Labels below this that are whole numbers are looked up in an array, which is several times quicker than a Map. */
+/** Whole numbers below this, or below the rows if labels are codes already, are looked up in an array, which is several times quicker than a Map. */
 const SMALL_LABELS = 256;
 
 export function encodeLabels<L extends Label>(labels: Labels<L>): EncodedLabels<L> {
@@ -43,11 +44,11 @@ export function encodeLabels<L extends Label>(labels: Labels<L>): EncodedLabels<
   if (typeof labels[0] === "bigint") return encodeLabels(withoutBigints(labels) as Labels<L>);
   const codes = new Int32Array(labels.length);
   const codeOf = new Map<unknown, number>();
-  const smallCodes = new Int32Array(SMALL_LABELS).fill(-1);
+  const smallCodes = new Int32Array(Math.max(SMALL_LABELS, isA(labels, Int32Array) ? labels.length : 0)).fill(-1);
   const seen: L[] = [];
   for (let row = 0; row < codes.length; row++) {
     const label = labels[row];
-    const small = typeof label === "number" && (label & (SMALL_LABELS - 1)) === label;
+    const small = typeof label === "number" && label >>> 0 === label && label < smallCodes.length;
     let code = small ? smallCodes[label] : (codeOf.get(label) ?? -1);
     if (code < 0) {
       checkLabel(label, row, seen[0]);

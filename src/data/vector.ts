@@ -34,6 +34,14 @@ export function indices(length: number): Int32Array {
   return all;
 }
 
+/** Those of 0, 1, ..., length - 1 that pass. A typed array's own `filter` takes several times as long. */
+export function positionsWhere(length: number, passes: (at: number) => boolean): Int32Array {
+  const positions = new Int32Array(length);
+  let count = 0;
+  for (let at = 0; at < length; at++) if (passes(at)) positions[count++] = at;
+  return positions.slice(0, count);
+}
+
 /** The values at `positions`, in an array of the same kind. */
 export function gather<A extends Float64Array | Int32Array>(values: A, positions: ArrayLike<number>): A {
   const taken = new (values.constructor as new (length: number) => A)(positions.length);

@@ -17,7 +17,7 @@ import { columnOf, matrix } from "../data/matrix.js";
 import { columnAt, columnsOf } from "../data/schema.js";
 import { isSparse } from "../data/sparse.js";
 import type { Table } from "../data/table.js";
-import { indices, mean } from "../data/vector.js";
+import { indices, mean, positionsWhere } from "../data/vector.js";
 import { encodeGroups, joinGroups } from "./groups.js";
 import { type Cells, cellsOf, firstEqualRows, forEachCell, hashRows, withGapsIn } from "./row-hashes.js";
 
@@ -95,7 +95,7 @@ function countDistinct(X: Cells): number {
 function equalRows(cells: Cells): Copies | undefined {
   const hashes = hashRows(cells);
   const groups = firstEqualRows(cells, hashes);
-  const distinct = indices(cells.rows).filter((row) => groups[row] === row);
+  const distinct = positionsWhere(cells.rows, (row) => groups[row] === row);
   if (cells.rows - distinct.length < FAR_COMMONER) return undefined;
   if (distinct.length <= MAX_CATEGORY_ROWS && !holdsMeasurements(cells, distinct)) return undefined;
 
@@ -104,8 +104,8 @@ function equalRows(cells: Cells): Copies | undefined {
   const byChance = chanceRepeats(cells.rows, agreementIn(agreements, 0, cells.cols));
   if (cells.rows - distinct.length < FAR_COMMONER * (byChance + 1)) return undefined;
 
-  separateBlankRows(cells, groups, distinct);
-  const repeats = indices(cells.rows).filter((row) => groups[row] !== row);
+  separateBlankRows(cells, groups);
+  const repeats = positionsWhere(cells.rows, (row) => groups[row] !== row);
   if (repeats.length < FAR_COMMONER * (byChance + 1)) return undefined;
   const explained = shareWithNearMisses(cells, hashes, spreadSample(repeats), agreements);
   return explained < 0.5 ? { groups, count: repeats.length } : undefined;
@@ -183,19 +183,22 @@ function shareWithNearMisses(
 /** For each of `rows`, how many rows have its hash. */
 function countMatches(hashes: Int32Array, rows: Int32Array): Int32Array {
   const counts = new Map(Array.from(rows, (row) => [hashes[row], 0]));
+  // Nearly every row is ruled out by the low bits of its hash, far sooner than a Map could do it.
+  const isSought = new Uint8Array(2 ** 16);
+  for (const hash of counts.keys()) isSought[hash & 0xffff] = 1;
   for (let row = 0; row < hashes.length; row++) {
-    const count = counts.get(hashes[row]);
+    const count = isSought[hashes[row] & 0xffff] ? counts.get(hashes[row]) : undefined;
     if (count !== undefined) counts.set(hashes[row], count + 1);
   }
   return rows.map((row) => counts.get(hashes[row]) ?? 0);
 }
 
 /** A row of nothing but zeros and gaps says that nothing was recorded, which happens again without any copying. */
-function separateBlankRows(X: Cells, groups: Int32Array, distinct: Int32Array): void {
+function separateBlankRows(X: Cells, groups: Int32Array): void {
   const coded = isSparse(X) ? [] : columnsOf(X.schema).flatMap(({ type }, at) => (type === "number" ? [] : at));
   const blank = new Uint8Array(X.rows);
   for (let row = 0; row < X.rows; row++) blank[groups[row]] ||= Number(groups[row] !== row);
-  for (const row of distinct.filter((first) => blank[first])) {
+  for (const row of positionsWhere(X.rows, (first) => blank[first] === 1)) {
     if (!isSparse(X) && coded.some((column) => X.data[row * X.cols + column] === 0)) blank[row] = 0;
     forEachCell(X, row, (_, value) => {
       if (!Number.isNaN(value)) blank[row] = 0;

@@ -1,4 +1,5 @@
 /** Rows that belong together, such as one patient's visits, must all fall on one side of a split. */
+import { FloatOrder } from "../compute/float-order.js";
 import { groupBy } from "../compute/grouping.js";
 import { DataError, messageOf, OptionError } from "../data/errors.js";
 import { checkLength } from "../data/input.js";
@@ -52,15 +53,19 @@ export function dealGroups(
   const sizeOf = (group: number) => starts[group + 1] - starts[group];
   const order = indices(groupCount).reverse();
   random?.shuffle(order);
-  const urgency = Float64Array.from(order, (_, group) => sizeOf(group) * (isRepeat && random ? random.uniform() : 1));
+  const patience = new Float64Array(groupCount);
+  for (let group = 0; group < groupCount; group++)
+    patience[group] = -sizeOf(group) * (isRepeat && random ? random.uniform() : 1);
+  const queue = gather(order, new FloatOrder(groupCount).of(gather(patience, order)));
   const folds = Array.from({ length: nSplits }, () => ({ size: 0, counts: new Float64Array(classSizes.length) }));
   const foldOfGroup = new Int32Array(groupCount);
-  for (const group of order.sort((a, b) => urgency[b] - urgency[a])) {
+  for (let turn = 0; turn < groupCount; turn++) {
+    const group = queue[turn];
     let best = 0;
     for (let fold = 0, least = Infinity; fold < nSplits; fold++) {
       let crowding = 0;
       for (let at = starts[group]; at < starts[group + 1]; at++)
-        crowding += folds[fold].counts[members[at]] / classSizes[members[at]] ** 2;
+        crowding += folds[fold].counts[members[at]] / (classSizes[members[at]] * classSizes[members[at]]);
       if ((crowding - least || folds[fold].size - folds[best].size) >= 0) continue;
       best = fold;
       least = crowding;
@@ -69,7 +74,7 @@ export function dealGroups(
     folds[best].size += sizeOf(group);
     foldOfGroup[group] = best;
   }
-  return groups.codes.map((group) => foldOfGroup[group]);
+  return gather(foldOfGroup, groups.codes);
 }
 
 /** A joined group may grow to this share of the rows, which is half of one of the usual five folds. */

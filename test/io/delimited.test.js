@@ -226,7 +226,9 @@ describe("the tokeniser", () => {
       // Among tabs, a quoted cell with a line end may be taken for two stray quotes.
       const tamed = (value) => (delimiter === "\t" ? value.replaceAll("\n", "") : value);
       const written = ([value, isQuoted]) =>
-        isQuoted || /["\n:]/.test(value) || value.includes(delimiter) ? `"${tamed(value).replaceAll('"', '""')}"` : value;
+        isQuoted || /["\n:]/.test(value) || value.includes(delimiter)
+          ? `"${tamed(value).replaceAll('"', '""')}"`
+          : value;
       const rows = cells.map((row) => `${row.map(written).join(delimiter)}\n`);
       const block = blockOf(rows.join(""), delimiter);
       const { data } = Papa.parse(rows.join(""), { delimiter, newline: "\n", fastMode: false });

@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { boxOf, CHEBYSHEV, MANHATTAN, SQUARED } from "../../src/compute/geometry/norms.js";
-import { quantiseTile, rowOfHit, Screen, slotOfHit, tileWords } from "../../src/compute/neighbours/screen.js";
+import {
+  quantiseTile,
+  rowOfHit,
+  Screen,
+  slotOfHit,
+  tileWords,
+  widestFirst,
+} from "../../src/compute/neighbours/screen.js";
 import { toFrame } from "../../src/data/frame.js";
 import { indices } from "../../src/data/vector.js";
 import { blobs } from "../support/data.js";
@@ -18,8 +25,9 @@ function screened(norm, rows, queries) {
   const reaches = keys.map((row) => row.toSorted((a, b) => a - b)[2]);
   const tile = new Int32Array(tileWords(rows[0].length, rows.length));
   const [points, all] = [toFrame(rows), indices(rows.length)];
-  quantiseTile(norm, points, all, boxOf(points, all), tile);
-  const screen = new Screen(norm, toFrame(queries), indices(queries.length), rows.length);
+  const screening = { norm, columns: widestFirst(points) };
+  quantiseTile(screening, points, all, boxOf(points, all), tile);
+  const screen = new Screen(screening, toFrame(queries), indices(queries.length), rows.length);
   for (const [slot, reach] of reaches.entries()) screen.enter(slot, reach);
   const passed = Array.from(screen.candidates(tile, 0, 0, rows.length), (hit) => `${slotOfHit(hit)}:${rowOfHit(hit)}`);
   const near = keys.flatMap((row, slot) => row.flatMap((key, at) => (key <= reaches[slot] ? `${slot}:${at}` : [])));

@@ -21,8 +21,8 @@ import {
   type Round,
   type WeakLearner,
   type WeightedRows,
-  weakLearner,
   weightOfMistakes,
+  withWeakLearner,
 } from "./members.js";
 import { AdaBoostModel } from "./model.js";
 import { adaBoostOptions, checkRounds, type Settings } from "./options.js";
@@ -87,7 +87,8 @@ function fitRounds(all: Training<"classification">, settings: Settings): AdaBoos
       errors: Float64Array.from(errors.slice(0, count)),
       validationScores: scoreWith && Float64Array.from(scores),
     });
-  for (const round of boost(weakLearner(estimator, training), training, learningRate)) {
+  withWeakLearner(estimator, training, nEstimators, (fitWeak) => {
+for (const round of boost(fitWeak, training, learningRate)) {
     const count = members.push(round.member);
     alphas.push(round.alpha);
     errors.push(round.error);
@@ -95,7 +96,7 @@ function fitRounds(all: Training<"classification">, settings: Settings): AdaBoos
     trace.step(() => roundStep(count, round, training, { positions, learningRate }, () => modelOf(count)));
     trace.progress(count / nEstimators);
     if (count === nEstimators || (nIterNoChange && count - argMax(scores) > nIterNoChange)) break;
-  }
+  }});
   return modelOf(scoreWith ? argMax(scores) + 1 : members.length);
 }
 

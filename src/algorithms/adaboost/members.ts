@@ -44,19 +44,26 @@ export function isTree(member: Member): member is Tree {
   return "firstChild" in member;
 }
 
-export function weakLearner(estimator: Learner, { X, classes, codes, weights }: WeightedRows): WeakLearner {
+/** Runs `body`, which fits up to so many `rounds` of members. */
+export function withWeakLearner<Result>(
+  estimator: Learner,
+  { X, classes, codes, weights }: WeightedRows,
+  rounds: number,
+  body: (fitWeak: WeakLearner) => Result,
+): Result {
+  const using = (fit: (shares: Float64Array) => Member) =>
+    body((shares) => {
+      const member = fit(shares);
+      return { member, votes: votesOf(member, X, classes) };
+    });
   // A user's copy of a definition may have another `fit`, which the ability would pass over.
   const definition = isBuiltIn(estimator) ? (makerOf(estimator)?.definition as Refittable | undefined) : undefined;
-  const refit = definition?.refitter?.({ X: toFrame(X), classes, codes, trace: new Trace() }, estimator.options);
-  const y = refit ? [] : decodeLabels(classes, codes);
-  const totalWeight = sum(weights);
+  if (definition?.withRefitter) {
+    return definition.withRefitter({ X: toFrame(X), classes, codes, trace: new Trace() }, estimator.options, rounds, using);
+  }
+  const [y, totalWeight] = [decodeLabels(classes, codes), sum(weights)];
   // C4.5's least leaf and an SVM's C count rows, so shares that add up to 1 would starve them.
-  const fitOther = (shares: Float64Array) =>
-    estimator.fit(X, y, { sampleWeight: shares.map((share) => share * totalWeight) });
-  return (shares) => {
-    const member = refit ? refit(shares) : (fitOther(shares) as Classifier);
-    return { member, votes: votesOf(member, X, classes) };
-  };
+  return using((shares) => estimator.fit(X, y, { sampleWeight: shares.map((share) => share * totalWeight) }) as Classifier);
 }
 
 /** The position in `classes` of the member's prediction for each row. */

@@ -20,14 +20,13 @@ import { defineLearner, type Training } from "../../data/define-learner.js";
 import type { Frame } from "../../data/frame.js";
 import type { Fitted } from "../../data/learner.js";
 import { isSmall, Trace } from "../../data/trace.js";
-import { TreeBuilder } from "../trees/builder.js";
 import type { SplitFinder } from "../trees/fast/split-finder.js";
 import type { GrowingNode, GrowthRules, NodeRows, Refittable, Split } from "../trees/growth.js";
 import { TREE_TRAITS } from "../trees/model.js";
 import type { Tree } from "../trees/tree.js";
 import { searchAlphas } from "./choose-alpha.js";
 import { type Examples, examplesOf } from "./examples.js";
-import { type Grower, treeGrower, withGrower } from "./fast/grower.js";
+import { type Grower, withGrower } from "./fast/grower.js";
 import { CartModel, CartRegressorModel } from "./model.js";
 import { nodeSteps } from "./node-steps.js";
 import { type CartSettings, cartOptions, cartRegressorOptions, SIZE_OPTIONS, type TreeSettings } from "./options.js";
@@ -36,7 +35,7 @@ import { formulaStep, pruningStep, searchStep } from "./working.js";
 
 export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows) {
   const columns = Array.from({ length: rules.columnCount }, (_, column) => column);
-  const builder = new TreeBuilder();
+  const builder = finder.builder.cleared();
   const examine = (start: number, end: number, depth: number): GrowingNode => {
     const leaf = finder.load(start, end);
     const { weight, impurity, value } = leaf;
@@ -95,7 +94,7 @@ export const cart = defineLearner({
   kind: "cart",
   task: "classification",
   ...ABILITIES,
-  ...({ refitter } satisfies Refittable<CartSettings>),
+  ...({ withRefitter } satisfies Refittable<CartSettings>),
   options: cartOptions,
   fit(training, settings) {
     const examples = examplesOf(training, settings.criterion, settings.classWeight);
@@ -145,14 +144,19 @@ function fitTree<M extends Fitted>(
   return modelOf(tree, alpha);
 }
 
-function refitter(training: Training<"classification", Frame>, settings: CartSettings) {
+function withRefitter<Result>(
+  training: Training<"classification", Frame>,
+  settings: CartSettings,
+  rounds: number,
+  body: (refit: (weights: Float64Array) => Tree) => Result,
+): Result {
   const examples = examplesOf(training, settings.criterion);
-  const grow = treeGrower(growTree, examples, settings, { isBoosted: true });
   const modelOf = (tree: Tree) => ({ schema: training.X.schema, tree });
-  return (given: Float64Array) => {
+  const refitter = (grow: Grower) => (given: Float64Array) => {
     const weights = withClassWeights(settings.classWeight, training, given);
     return fitTree(grow, { ...examples, weights }, settings, modelOf).tree;
   };
+  return withGrower(growTree, examples, settings, (grow) => body(refitter(grow)), { rounds });
 }
 
 /** When leaves are rationed, the greatest gain is served first. */

@@ -6,7 +6,7 @@
 import { firstAtLeast } from "../../compute/bisect.js";
 import type { Frame } from "../../data/frame.js";
 import type { Trace } from "../../data/trace.js";
-import { argMax, gather, indices, sum } from "../../data/vector.js";
+import { argMax, gather, indices, positionsWhere, sum } from "../../data/vector.js";
 import { findCopies } from "../../evaluation/copies.js";
 import { DEFAULT_FOLDS, kFold, stratifiedKFold } from "../../evaluation/splits.js";
 import { branchOf } from "../trees/descend.js";
@@ -72,10 +72,15 @@ function candidates(tree: Tree): Pick<AlphaSearch, "alphas" | "nLeaves"> {
 
 /** Folds of the rows that have weight. Copies share a fold, or the tree that remembers most would win. */
 function heldOutRows({ X, targets, weights }: Scored, seed: number): Int32Array[] {
-  const rows = indices(weights.length).filter((row) => weights[row] > 0);
+  const rows = positionsWhere(weights.length, (row) => weights[row] > 0);
   const originals = findCopies(X)?.groups ?? indices(X.rows);
   const seen = new Int32Array(X.rows);
-  const distinct = rows.filter((row) => seen[originals[row]]++ === 0);
+  const among = (passes: (row: number) => boolean) =>
+    gather(
+      rows,
+      positionsWhere(rows.length, (at) => passes(rows[at])),
+    );
+  const distinct = among((row) => seen[originals[row]]++ === 0);
   const options = { nSplits: Math.min(DEFAULT_FOLDS, distinct.length), seed };
   const folds =
     targets.classCount > 0
@@ -84,7 +89,7 @@ function heldOutRows({ X, targets, weights }: Scored, seed: number): Int32Array[
   return folds.map(({ test }) => {
     const isHeldOut = new Uint8Array(X.rows);
     for (const at of test) isHeldOut[originals[distinct[at]]] = 1;
-    return rows.filter((row) => isHeldOut[originals[row]]);
+    return among((row) => isHeldOut[originals[row]] === 1);
   });
 }
 

@@ -88,7 +88,13 @@ export function pruningPath(tree: Tree): PruningPath {
   return { ccpAlphas, impurities, nLeaves };
 }
 
-/** Both lists ascend by α, so the sort has only two runs to merge. */
+/** Both lists ascend by α. It takes over the first, which wins a tie. */
 function merge(left: Link[] | undefined, right: Link[] | undefined): Link[] {
-  return left && right ? left.concat(right).sort((a, b) => a.alpha - b.alpha) : (left ?? right ?? []);
+  if (!left || !right) return left ?? right ?? [];
+  let from = left.length - 1;
+  for (const link of right) left.push(link);
+  for (let other = right.length - 1; other >= 0; ) {
+    left[from + other + 1] = from >= 0 && left[from].alpha > right[other].alpha ? left[from--] : right[other--];
+  }
+  return left;
 }

@@ -1,4 +1,5 @@
 import type { Task } from "../../compute/threads/team.js";
+import { gridTask } from "./fast/grid-neighbourhoods.js";
 import { borderTask, countTask, linkTask } from "./fast/index-neighbourhoods.js";
 
 export { dbscan } from "./dbscan.js";
@@ -7,4 +8,4 @@ export { formats } from "./format.js";
 export { DbscanModel, type PointType } from "./model.js";
 export type { DbscanOptions } from "./options.js";
 
-export const tasks: Task[] = [countTask, linkTask, borderTask];
+export const tasks: Task[] = [gridTask, countTask, linkTask, borderTask];

@@ -40,11 +40,3 @@ const WEIGHT_TOLERANCE = 1e-12;
 export function questionOf(space: Space, points: Points, eps: number, minSamples: number, weights?: Float64Array) {
   return { space, points, reach: lastKeyWithin(space, eps), enough: minSamples * (1 - WEIGHT_TOLERANCE), weights };
 }
-
-/** The positions at which `marks` has this value. */
-export function positionsOf(marks: Uint8Array, value: number): Int32Array {
-  const positions = new Int32Array(marks.length);
-  let count = 0;
-  for (let at = 0; at < marks.length; at++) if (marks[at] === value) positions[count++] = at;
-  return positions.slice(0, count);
-}

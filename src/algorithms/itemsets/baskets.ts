@@ -21,8 +21,6 @@ export interface RankedBaskets<I extends Name = Name> {
   readonly frequentItems: number;
   /** Each basket's frequent items, rarest first. */
   readonly contents: Lists;
-  /** Each frequent item's baskets. */
-  readonly holders: Lists;
 }
 
 export function rankBaskets<I extends Name>(
@@ -38,12 +36,9 @@ export function rankBaskets<I extends Name>(
   const order = frequent.concat(rare);
   const rankOf = new Int32Array(names.length);
   for (let rank = 0; rank < order.length; rank++) rankOf[order[rank]] = rank;
-  for (let at = 0; at < numbered.starts[basketCount]; at++) numbered.members[at] = rankOf[numbered.members[at]];
-  const holders = transpose(numbered, frequent.length);
-  // Dealing the items back out in order sorts every basket with no comparisons.
-  const contents = transpose(holders, basketCount);
+  const contents = inOrderOfRank(numbered, rankOf, frequent.length);
   const [items, itemCounts] = [order.map((item) => names[item]), new Int32Array(order.map((item) => counts[item]))];
-  return { basketCount, minCount, items, itemCounts, frequentItems: frequent.length, holders, contents };
+  return { basketCount, minCount, items, itemCounts, frequentItems: frequent.length, contents };
 }
 
 export function longestBasket({ contents: { starts } }: RankedBaskets): number {
@@ -95,16 +90,28 @@ function numberItems<I extends Name>(baskets: readonly I[][]) {
   return { names: numbering.names, counts, numbered: { starts, members } };
 }
 
-/** For each member below `count`, the lists that hold it, last first. */
-function transpose({ starts: from, members: given }: Lists, count: number): Lists {
-  const starts = new Int32Array(count + 1);
-  for (let at = 0, end = from[from.length - 1]; at < end; at++) if (given[at] < count) starts[given[at]]++;
-  for (let member = 0; member < count; member++) starts[member + 1] += starts[member];
-  const members = new Int32Array(starts[count]);
-  for (let list = 0; list < from.length - 1; list++) {
-    for (let at = from[list], end = from[list + 1]; at < end; at++) {
-      if (given[at] < count) members[--starts[given[at]]] = list;
+/** Up to this length, counting the rarer items beside each is quicker than sorting, since it has no jumps to mispredict. */
+const SHORT_BASKET = 24;
+
+/** Each basket's ranks below `count`, highest first. It writes over the lists that it is given. */
+function inOrderOfRank({ starts, members }: Lists, rankOf: Int32Array, count: number): Lists {
+  const ranks = new Int32Array(rankOf.length + 1);
+  let size = 0;
+  for (let basket = 1, from = 0; basket < starts.length; basket++) {
+    let length = 0;
+    for (const end = starts[basket]; from < end; from++) {
+      ranks[length] = rankOf[members[from]];
+      length += +(ranks[length] < count);
     }
+    if (length > SHORT_BASKET) members.set(ranks.subarray(0, length).sort().reverse(), size);
+    for (let at = 0; at < length && length <= SHORT_BASKET; at++) {
+      const rank = ranks[at];
+      let place = size;
+      for (let other = 0; other < length; other++) place += +(ranks[other] > rank);
+      members[place] = rank;
+    }
+    size += length;
+    starts[basket] = size;
   }
-  return { starts, members };
+  return { starts, members: members.subarray(0, size) };
 }

@@ -1,4 +1,5 @@
 import { nearestTask } from "../../compute/neighbours/nearest.js";
+import { divisionTask } from "../../compute/neighbours/sorted-copy.js";
 import { withinTask } from "../../compute/neighbours/within.js";
 import type { Task } from "../../compute/threads/team.js";
 
@@ -9,4 +10,4 @@ export { KnnModel, KnnRegressorModel, knn, knnRegressor, nearestNeighbors } from
 export { type KNeighbors, NearestNeighborsModel } from "./model.js";
 export type { KnnOptions, NearestNeighborsOptions } from "./options.js";
 
-export const tasks: Task[] = [nearestTask, withinTask];
+export const tasks: Task[] = [divisionTask, nearestTask, withinTask];

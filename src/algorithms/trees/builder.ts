@@ -19,6 +19,13 @@ export class TreeBuilder {
   #count = 0;
   #width = 0;
 
+  /** Forgets its tree but keeps the room, which is slow to come by, for another of the same kind. */
+  cleared(): this {
+    this.#branches.fill(0, 0, this.#count);
+    this.#count = this.#subsets.length = 0;
+    return this;
+  }
+
   /** Adds a leaf, and returns its number. */
   add({ weight, impurity, value }: Leaf): number {
     if (this.#count === this.#firstChild.length) this.#makeRoom(value.length);
@@ -39,7 +46,7 @@ export class TreeBuilder {
     columns[node] = test.column;
     gapBranches[node] = test.gapBranch;
     sawGaps[node] = test.sawGaps ? 1 : 0;
-    if (test.kind === THRESHOLD) thresholds[node] = test.threshold;
+    thresholds[node] = test.kind === THRESHOLD ? test.threshold : 0;
     if (test.kind === SUBSET) thresholds[node] = this.#subsets.push(Array.from(test.levels)) - 1;
   }
 

@@ -21,8 +21,13 @@ export interface Targets {
 
 /** An ability of a learner's definition, which boosting asks for. */
 export interface Refittable<Options = object> {
-  /** Prepares the rows once, and returns what fits a binary tree to them under any weights. */
-  refitter?(training: Training<"classification", Frame>, options: Options): (weights: Float64Array) => Tree;
+  /** Prepares the rows once, and gives `body` what fits a binary tree to them under any weights, for so many rounds. */
+  withRefitter?<Result>(
+    training: Training<"classification", Frame>,
+    options: Options,
+    rounds: number,
+    body: (refit: (weights: Float64Array) => Tree) => Result,
+  ): Result;
 }
 
 export interface GrowthRules {
@@ -37,6 +42,8 @@ export interface GrowthRules {
   readonly maxFeatures: number;
   /** Draws them. Without it they are considered in order. */
   readonly random?: Random;
+  /** From `scout`, for a tree of one split. The columns that cannot win are then passed over. */
+  readonly rootCosts?: Float64Array;
 }
 
 /** A node's rows are those from `start` to `end` in one list, which splitting rearranges in place. */

@@ -67,7 +67,7 @@ export function heldOutShare(node: NodeSums, { levelSums, levelStarts, leftSums 
     let middle = 0;
     for (let slot = 0; slot < width; slot++) {
       apart[slot] = a[slot] - b[slot];
-      squaredDistance += apart[slot] ** 2;
+      squaredDistance += apart[slot] * apart[slot];
       middle += (apart[slot] * (a[slot] + b[slot])) / 2;
     }
     for (const level of listed.concat(others)) {
@@ -83,7 +83,7 @@ export function heldOutShare(node: NodeSums, { levelSums, levelStarts, leftSums 
       const weight = node.weightOf(at);
       const margin = (isRegression ? apart[0] * node.deviationOf(at) : apart[node.slotOf(at)]) - middle;
       const wouldBeListed = margins[codes[at] - GAP] > weight * (margin + ROUNDING * squaredDistance);
-      heldOutGain += Number(wouldBeListed) * weight * (margin - meanMargin);
+      heldOutGain += +wouldBeListed * weight * (margin - meanMargin);
     }
     const share = Math.min(heldOutGain / (squaredDistance * weightOfA * shareOfB), 1);
     // Boosting trusts a tree as far as it fits the training rows, so the part that does not hold also does harm.

@@ -71,7 +71,8 @@ export function packTree(tree: Tree, answer: "value" | "shares" | "vote"): Packe
  * leaves have few rows, and take one byte. Weights that are not counts are scaled up and rounded.
  */
 export function packWeights(weights: Float64Array): Uint8Array {
-  const areCounts = weights.every((weight) => Number.isSafeInteger(weight));
+  let areCounts = true;
+  for (let leaf = 0; leaf < weights.length; leaf++) areCounts &&= Number.isSafeInteger(weights[leaf]);
   const total = sum(weights);
   const bytes: number[] = [];
   for (const weight of weights) {

@@ -3,7 +3,7 @@ import { OptionError, quote } from "../../data/errors.js";
 import { indices, sum } from "../../data/vector.js";
 import type { NodeSums } from "./fast/node-sums.js";
 import { GAP } from "./fast/ranked-columns.js";
-import { RANK_BELOW, type SplitSearch, type SplitWorkspace } from "./fast/split-workspace.js";
+import { OCCUPIED, RANK_BELOW, type SplitSearch, type SplitWorkspace } from "./fast/split-workspace.js";
 import type { Impurity } from "./growth.js";
 
 export function plainSearch(impurity: Impurity, node: NodeSums, space: SplitWorkspace): SplitSearch {
@@ -42,7 +42,9 @@ export function plainSearch(impurity: Impurity, node: NodeSums, space: SplitWork
 
   return {
     cost,
+    leastCost: () => 0,
     offerCuts({ ranks }) {
+      found[OCCUPIED] = ranks.subarray(0, node.rows).every((rank) => rank === ranks[0]) ? 1 : 2;
       const positions = Array.from(indices(node.rows));
       const missing = positions.filter((position) => ranks[position] === GAP);
       const known = positions.filter((position) => ranks[position] !== GAP).sort((a, b) => ranks[a] - ranks[b]);

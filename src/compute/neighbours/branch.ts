@@ -56,7 +56,7 @@ function copyBranch(tree: KdTree, root: number, k: number) {
     nodes: [Int32Array, count * NODE_SIZE],
     cuts: [Float64Array, count],
     boxes: [Float64Array, count * 2 * cols],
-    points: [Float64Array, (end - start) * cols],
+    points: [Float64Array, (end - start + 3) * cols], // They are read four at a time.
   });
   room.nodes.set(tree.nodes.subarray(root * NODE_SIZE, (last + 1) * NODE_SIZE));
   room.cuts.set(tree.cuts.subarray(root, last + 1));

@@ -16,6 +16,13 @@ export interface Partition extends Cuts {
   readonly order: Int32Array;
 }
 
+/** The range of `order` to divide, and how deep in a larger tree it lies. */
+export interface Root {
+  readonly start: number;
+  readonly end: number;
+  readonly depth: number;
+}
+
 // A node's fields: its range of `order`, its right child, and the column that it cuts.
 export const START = 0;
 export const END = 1;
@@ -39,7 +46,7 @@ const QUERIES_TOGETHER = 32;
  * Takes over `order`, which lists the rows to divide. With `moveRows` it must list them all in turn, and the points
  * themselves are moved into the new order, so that every pass reads memory from end to end.
  */
-export function partition(points: Matrix, order: Int32Array, leafSize: number, moveRows = false): Partition {
+export function partition(points: Matrix, order: Int32Array, leafSize: number, moveRows = false, root: Root = { start: 0, end: order.length, depth: 0 }): Partition {
   const halver = new Halver(points, order, moveRows);
   const nodes: number[] = [];
   const cuts: number[] = [];
@@ -62,7 +69,7 @@ export function partition(points: Matrix, order: Int32Array, leafSize: number, m
     nodes[at + RIGHT] = cuts.length;
     grow(middle, end, depth + 1);
   };
-  grow(0, order.length, 0);
+  grow(root.start, root.end, root.depth);
   return { order, nodes: new Int32Array(nodes), cuts: new Float64Array(cuts) };
 }
 

@@ -10,13 +10,25 @@
  *
  * Sums on the grid are exact, so no such row is missed. The few others that pass are for float64 to reject.
  *
+ * The columns come widest first, in a few stages. Distance only grows with them, so the rest are spared once a stage
+ * has left no pair within reach.
+ *
  * A tile is its grid (steps per unit, a spare, then for each two columns their centres and half-widths, in float64)
- * followed by its panels. A panel is eight rows side by side: a 32-bit header each, then two columns at a time.
+ * followed by its panels. A panel is eight rows side by side: for each stage, a 32-bit header each and then two
+ * columns at a time.
  */
-import type { Matrix } from "../../data/matrix.js";
+import { type Matrix, takeMatrixRows } from "../../data/matrix.js";
+import { indices } from "../../data/vector.js";
 import type { Norm } from "../geometry/norms.js";
 import { screenKernel } from "../kernels/generated/screen.js";
 import { scratch } from "../kernels/workspace.js";
+import { columnMoments } from "../moments.js";
+
+export interface Screening {
+  readonly norm: Norm;
+  /** From `widestFirst`. */
+  readonly columns: Int32Array;
+}
 
 export const PANEL_ROWS = 8;
 /** The gap between two values on the grid must fit in 16 bits. */
@@ -26,12 +38,20 @@ const MIN_RADIUS = 1e-100;
 /** Widens the box, in steps, by far more than float64 can misplace its faces. */
 const BOX_MARGIN = 1e-6;
 
+/** Ending a stage takes about as long as two pairs of columns. */
+const MIN_STAGE_PAIRS = 8;
+const MAX_STAGES = 4;
+const SAMPLE_ROWS = 128;
+
 /** By norm. A new norm does not compile until it has an entry here. */
 const SCREENS = ["screenSquared", "screenManhattan", "screenChebyshev"] as const;
 
 const pairsOf = (cols: number) => Math.ceil(cols / 2);
 const gridWords = (cols: number) => 4 + 8 * pairsOf(cols);
-const panelWords = (cols: number, rows: number) => Math.ceil(rows / PANEL_ROWS) * PANEL_ROWS * (pairsOf(cols) + 1);
+const stagePairsOf = (cols: number) => Math.max(MIN_STAGE_PAIRS, Math.ceil(pairsOf(cols) / MAX_STAGES));
+const stagesOf = (cols: number) => Math.ceil(pairsOf(cols) / stagePairsOf(cols));
+const panelWords = (cols: number, rows: number) =>
+  Math.ceil(rows / PANEL_ROWS) * PANEL_ROWS * (pairsOf(cols) + stagesOf(cols));
 
 /** A score is at most 1.5 × cols × limit², which must fit in 31 bits. */
 const stepLimit = (cols: number) => Math.min(MAX_STEPS, Math.floor(Math.sqrt(2 ** 30 / cols)));
@@ -41,8 +61,22 @@ export function tileWords(cols: number, rows: number): number {
   return gridWords(cols) + panelWords(cols, rows);
 }
 
+/** The columns in the order in which they are screened. Any order gives the same answers. */
+export function widestFirst(points: Matrix): Int32Array {
+  const columns = indices(points.cols);
+  if (stagesOf(points.cols) === 1) return columns;
+  const count = Math.min(points.rows, SAMPLE_ROWS);
+  const { variances } = columnMoments(
+    takeMatrixRows(
+      points,
+      indices(count).map((at) => (at * points.rows) / count),
+    ),
+  );
+  return columns.sort((a, b) => variances[b] - variances[a] || a - b);
+}
+
 function screenSpace(cols: number, sourceRows: number, tileRows: number, queries: number) {
-  return scratch(screenKernel, {
+  const space = scratch(screenKernel, {
     source: [Float64Array, sourceRows * 2 * pairsOf(cols)],
     slots: [Int32Array, queries],
     reaches: [Float64Array, queries],
@@ -51,15 +85,23 @@ function screenSpace(cols: number, sourceRows: number, tileRows: number, queries
     panels: [Int32Array, panelWords(cols, tileRows)],
     hits: [Int32Array, queries * tileRows],
   });
+  space.kernel.useShape(pairsOf(cols), stagePairsOf(cols), stagesOf(cols), stepLimit(cols));
+  return space;
 }
 
 /** Rounds these rows of `points`, which `box` bounds, to a tile, which it writes to `tile`. */
-export function quantiseTile(norm: Norm, points: Matrix, rows: Int32Array, box: Float64Array, tile: Int32Array): void {
+export function quantiseTile(
+  { norm, columns }: Screening,
+  points: Matrix,
+  rows: Int32Array,
+  box: Float64Array,
+  tile: Int32Array,
+): void {
   const { cols } = points;
   const { kernel, grid, source, panels } = screenSpace(cols, rows.length, rows.length, 0);
-  layGrid(cols, box, new Float64Array(grid.buffer, grid.byteOffset, grid.length / 2));
-  copyRows(points, rows, source);
-  kernel.packRows(norm, rows.length, pairsOf(cols), stepLimit(cols));
+  layGrid(columns, box, new Float64Array(grid.buffer, grid.byteOffset, grid.length / 2));
+  copyRows(points, rows, columns, source);
+  kernel.packRows(norm, rows.length);
   tile.set(grid);
   tile.set(panels, gridWords(cols));
 }
@@ -72,12 +114,12 @@ export class Screen {
   #entered = 0;
 
   /** The query in slot `s` is row `rows[s]` of `queries`. */
-  constructor(norm: Norm, queries: Matrix, rows: Int32Array, maxRows: number) {
+  constructor({ norm, columns }: Screening, queries: Matrix, rows: Int32Array, maxRows: number) {
     const { cols } = queries;
     this.#norm = norm;
     this.#cols = cols;
     this.#space = screenSpace(cols, rows.length, maxRows, rows.length);
-    copyRows(queries, rows, this.#space.source);
+    copyRows(queries, rows, columns, this.#space.source);
   }
 
   /** Enters a query for the next call of `candidates`, which will find every row whose key is at most `reach`. */
@@ -96,23 +138,25 @@ export class Screen {
     this.#entered = 0;
     if (entered === 0) return hits.subarray(0, 0);
     grid.set(tiles.subarray(offset, offset + grid.length));
-    const count = kernel.admit(norm, entered, pairsOf(cols), stepLimit(cols));
+    const count = kernel.admit(norm, entered);
     if (count === 0) return hits.subarray(0, 0);
     panels.set(tiles.subarray(offset + tileWords(cols, start), offset + tileWords(cols, end)));
-    return hits.subarray(0, kernel[SCREENS[norm]](count, end - start, pairsOf(cols)));
+    return hits.subarray(0, kernel[SCREENS[norm]](count, end - start));
   }
 }
 
 export const slotOfHit = (hit: number): number => hit >>> 16;
 export const rowOfHit = (hit: number): number => hit & 0xffff;
 
-function layGrid(cols: number, box: Float64Array, grid: Float64Array): void {
+function layGrid(columns: Int32Array, box: Float64Array, grid: Float64Array): void {
+  const cols = columns.length;
   const centreAt = (column: number) => 2 + 2 * column - (column & 1);
   let radius = MIN_RADIUS;
   grid.fill(0);
   for (let column = 0; column < cols; column++) {
-    const centre = box[column] / 2 + box[cols + column] / 2;
-    const halfWidth = Math.max(centre - box[column], box[cols + column] - centre);
+    const [least, greatest] = [box[columns[column]], box[cols + columns[column]]];
+    const centre = least / 2 + greatest / 2;
+    const halfWidth = Math.max(centre - least, greatest - centre);
     grid[centreAt(column)] = centre;
     grid[centreAt(column) + 2] = halfWidth;
     radius = Math.max(radius, halfWidth);
@@ -123,15 +167,11 @@ function layGrid(cols: number, box: Float64Array, grid: Float64Array): void {
     grid[centreAt(column) + 2] = grid[centreAt(column) + 2] * scale + BOX_MARGIN;
 }
 
-/** A narrower row is copied sooner by a loop than through a view. */
-const BULK_COPY_COLUMNS = 64;
-
 /** Copies rows, with a column of zeros after an odd number of columns. */
-function copyRows({ cols, data }: Matrix, rows: Int32Array, target: Float64Array): void {
+function copyRows({ cols, data }: Matrix, rows: Int32Array, columns: Int32Array, target: Float64Array): void {
   for (let at = 0, to = 0; at < rows.length; at++) {
     const from = rows[at] * cols;
-    if (cols >= BULK_COPY_COLUMNS) target.set(data.subarray(from, from + cols), to);
-    else for (let column = 0; column < cols; column++) target[to + column] = data[from + column];
+    for (let column = 0; column < cols; column++) target[to + column] = data[from + columns[column]];
     to += cols;
     if (cols & 1) target[to++] = 0;
   }

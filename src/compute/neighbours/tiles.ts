@@ -9,12 +9,20 @@ import { boxOf, CHEBYSHEV, denseKey, keyToBox, type Norm } from "../geometry/nor
 import type { KeyFunction } from "../geometry/space.js";
 import { FINISHED, measure, offerCopies, type Search } from "./collector.js";
 import { type Cuts, END, homesOf, LEAF, NODE_SIZE, partition, RIGHT, START } from "./partition.js";
-import { PANEL_ROWS, quantiseTile, rowOfHit, Screen, slotOfHit, tileWords } from "./screen.js";
+import {
+  PANEL_ROWS,
+  quantiseTile,
+  rowOfHit,
+  Screen,
+  type Screening,
+  slotOfHit,
+  tileWords,
+  widestFirst,
+} from "./screen.js";
 
 /** The cuts lead a query to its home: a leaf, and so the tile that is likeliest to hold its neighbours. */
-export interface Tiles extends Cuts {
+export interface Tiles extends Cuts, Screening {
   readonly kind: "tiles";
-  readonly norm: Norm;
   readonly points: Matrix;
   /** The rows, tile by tile. Tile t has those from `starts[t]` to `starts[t + 1]`. */
   readonly order: Int32Array;
@@ -53,17 +61,18 @@ export function buildTiles(norm: Norm, points: Matrix): Tiles {
     }
     parts = partition(points, new Int32Array(strays), TILE_ROWS);
   }
+  const screening = { norm, columns: widestFirst(points) };
   const words = new Int32Array(offsets[offsets.length - 1]);
   const boxes = matrix(2 * (starts.length - 1), points.cols);
   for (let tile = 0; tile < starts.length - 1; tile++) {
     const rows = order.subarray(starts[tile], starts[tile + 1]);
     const box = boxOf(points, rows);
     boxes.data.set(box, tile * box.length);
-    if (offsets[tile] < offsets[tile + 1]) quantiseTile(norm, points, rows, box, words.subarray(offsets[tile]));
+    if (offsets[tile] < offsets[tile + 1]) quantiseTile(screening, points, rows, box, words.subarray(offsets[tile]));
   }
   return {
     kind: "tiles",
-    norm,
+    ...screening,
     points,
     order,
     starts: new Int32Array(starts),
@@ -80,7 +89,7 @@ export function tileSearch(key: KeyFunction, tiles: Tiles, queries: Matrix): Sea
   const { norm, order, starts, offsets, words } = tiles;
   return (batch, collector) => {
     const homes = homesOf(tiles, queries, batch).map((leaf) => tiles.tileOfLeaf[leaf]);
-    const screen = new Screen(norm, queries, batch, TILE_ROWS);
+    const screen = new Screen(tiles, queries, batch, TILE_ROWS);
 
     /** Shows some rows of a tile to the queries that are at home in it, or else to all the others. */
     const visit = (tile: number, atHome: boolean, from: number, to: number) => {

@@ -6,24 +6,19 @@
  * radius: by the triangle inequality no row is nearer than the centre less the radius, whatever the metric.
  */
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
-import { indices } from "../../data/vector.js";
 import { denseKey, keyToBox, lengthOf, type Norm, SQUARED, withGap } from "../geometry/norms.js";
 import { addRow } from "../geometry/points.js";
 import { type KeyFunction, keyFunction, type Space } from "../geometry/space.js";
 import { type Branch, branchFor } from "./branch.js";
 import { type Collector, FINISHED, offerCopies, type Search } from "./collector.js";
-import { COLUMN, COPIES, END, LEAF, MAX_DEPTH, NODE_SIZE, partition, RIGHT, START } from "./partition.js";
+import { COLUMN, COPIES, END, LEAF, MAX_DEPTH, NODE_SIZE, RIGHT, START } from "./partition.js";
+import { sortedCopy } from "./sorted-copy.js";
 
 type Tree = (ReturnType<typeof buildKdTree> | ReturnType<typeof buildBallTree>) & { readonly space: Space };
 
 /** Rounding can break the triangle inequality, by far less than this share of the distances, or than this length. */
 const SLACK = 1e-9;
 const UNDERFLOW = 1e-150;
-
-function sortedCopy(source: Matrix, leafSize: number) {
-  const points = matrix(source.rows, source.cols, source.data.slice());
-  return { ...partition(points, indices(points.rows), leafSize, true), points };
-}
 
 export function buildKdTree(norm: Norm, source: Matrix, leafSize: number) {
   const tree = sortedCopy(source, leafSize);

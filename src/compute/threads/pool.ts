@@ -11,6 +11,8 @@ import { configuration, nodeModules, workerFile } from "./settings.js";
 
 export interface RoundOptions {
   readonly phase?: number;
+  /** Keeps this round on the calling thread. */
+  readonly alone?: boolean;
   readonly onProgress?: (share: number) => void;
 }
 

@@ -16,7 +16,9 @@ export const FINISHED = 16;
 export const POSTED = 17;
 const FAILED = 18;
 export const WORKER_DIED = 19;
-export const CONTROL_SLOTS = 32;
+/** How many threads sleep on each slot, this far after it. */
+const SLEEPERS = 32;
+export const CONTROL_SLOTS = 64;
 
 export type Run<Result = unknown> = (chunk: number, phase: number) => Result;
 
@@ -56,7 +58,7 @@ export function openRound(control: Int32Array, job: number, chunks: number, phas
   control[FINISHED] = control[POSTED] = control[FAILED] = 0;
   [control[FIRST], control[JOB], control[PHASE]] = [first, job, phase];
   Atomics.store(control, END, (first + chunks) | 0); // Last, since it is what workers watch.
-  Atomics.notify(control, END);
+  wake(control, END);
   return first;
 }
 
@@ -76,7 +78,7 @@ export function workThrough(control: Int32Array, run: Run, fail: (chunk: number,
       fail(chunk, asLimitError(error));
     }
     Atomics.add(control, FINISHED, 1);
-    Atomics.notify(control, FINISHED);
+    wake(control, FINISHED);
   }
 }
 
@@ -85,5 +87,12 @@ const SPINS = 20_000;
 
 export function waitWhile(control: Int32Array, slot: number, value: number, timeoutMs?: number): void {
   for (let spin = 0; spin < SPINS; spin++) if (Atomics.load(control, slot) !== value) return;
+  Atomics.add(control, SLEEPERS + slot, 1);
   Atomics.wait(control, slot, value, timeoutMs);
+  Atomics.sub(control, SLEEPERS + slot, 1);
+}
+
+/** To follow a change to the slot. Notifying takes a lock that all threads share, so it is kept for real sleepers. */
+function wake(control: Int32Array, slot: number): void {
+  if (Atomics.load(control, SLEEPERS + slot) > 0) Atomics.notify(control, slot);
 }

@@ -118,7 +118,7 @@ export class Team {
     this.#pool?.announce({ team: this.#id, job, task: task.name, input: shared });
     const runChunk = task.start(shared);
     return (chunks, options = {}) => {
-      if (this.#pool) return this.#pool.run(job, chunks, runChunk, options);
+      if (this.#pool && !options.alone) return this.#pool.run(job, chunks, runChunk, options);
       const results = new Array<Result>(chunks);
       for (let chunk = 0; chunk < chunks; chunk++) {
         results[chunk] = runChunk(chunk, options.phase ?? 0);

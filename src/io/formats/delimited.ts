@@ -51,7 +51,11 @@ function reportStrayQuote(line: number, delimiter: string, reading: Reading): vo
 }
 
 function splitRows({ text, line }: Passage, delimiter: string, isLast: boolean, empty?: EmptyRows[]) {
-  const { block, ...lines } = tokenise({ text: delimiter === WHITE_SPACE ? singleSpaced(text) : text, line }, delimiter, isLast);
+  const { block, ...lines } = tokenise(
+    { text: delimiter === WHITE_SPACE ? singleSpaced(text) : text, line },
+    delimiter,
+    isLast,
+  );
   const filled: number[] = [];
   for (let row = 0; row < block.lines.length; row++) {
     if (!block.isBlank(row)) filled.push(row);

@@ -2,8 +2,8 @@
 
 import type { Reading } from "../reading.js";
 import { sniffTotals } from "../sniff/totals.js";
-import { sliceBlock } from "./text-block.js";
 import type { Block } from "./sheet.js";
+import { sliceBlock } from "./text-block.js";
 
 /** A sum, a mean and so on may follow one another. */
 const MOST_SUMMARIES = 4;

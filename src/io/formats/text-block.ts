@@ -65,7 +65,8 @@ export class TextBlock implements Block {
     for (let column = 0; column < cells.length; column++) cells[column] = this.#textOf(this.#firsts[row] + column);
     // A quoted cell is no comment. Padding says so to `isRemark`, and is gone from the value.
     const { text, words } = this.#records;
-    if (cells[0][0] === "#" && text[words[CELL_WORDS * this.#firsts[row] + START] - 1] === '"') cells[0] = ` ${cells[0]}`;
+    if (cells[0][0] === "#" && text[words[CELL_WORDS * this.#firsts[row] + START] - 1] === '"')
+      cells[0] = ` ${cells[0]}`;
     return cells;
   }
 

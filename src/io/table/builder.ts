@@ -1,7 +1,7 @@
 import { type Column, isCoded } from "../../data/column.js";
 import { Table } from "../../data/table.js";
-import { TextBlock } from "../formats/text-block.js";
 import { asWritten, type Block } from "../formats/sheet.js";
+import { TextBlock } from "../formats/text-block.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import { NumberCells } from "./number-cells.js";

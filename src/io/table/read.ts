@@ -1,7 +1,7 @@
 import { quote } from "../../data/errors.js";
-import { sliceBlock } from "../formats/text-block.js";
 import { asSheet, openRows } from "../formats/open.js";
 import type { Block, Row, Sheet } from "../formats/sheet.js";
+import { sliceBlock } from "../formats/text-block.js";
 import type { Input } from "../input/format.js";
 import { mapStream, peek, streamOf } from "../input/streams.js";
 import type { Reading } from "../reading.js";

@@ -1,7 +1,7 @@
 import type { Column } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
-import { TextBlock } from "../formats/text-block.js";
 import { type Block, tidy } from "../formats/sheet.js";
+import { TextBlock } from "../formats/text-block.js";
 import { detached } from "../input/text.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";

@@ -1,5 +1,6 @@
 /** Tells the columns worth learning from apart from those that only name or number the rows. */
 import * as v from "valibot";
+import { withoutGaps } from "../../compute/quantiles.js";
 import { type CodedColumn, type Column, isCoded } from "../../data/column.js";
 import type { Features } from "../../data/frame.js";
 import { flag, parseOptions } from "../../data/options.js";
@@ -82,9 +83,7 @@ function reasonToLeaveOut(
   witnesses: readonly Column[],
   words: boolean,
 ): LeftOutColumn["reason"] | undefined {
-  const known = isCoded(column)
-    ? column.codes.filter((code) => code >= 0)
-    : column.values.filter((value) => !Number.isNaN(value));
+  const known = knownCells(column);
   if (known.length === 0) return column.role === "nested" ? "objects, lists or bytes" : "empty";
   if (column.role === "meta") return "marked in the file as no feature";
   if (isCoded(column) && column.type === "text") return reasonToLeaveOutText(column, words);
@@ -92,14 +91,29 @@ function reasonToLeaveOut(
   const isFew = known.length < MIN_ROWS_TO_JUDGE[isCoded(column) ? "names" : "numbers"];
   if (column.type === "date" || (isFew && !named)) return undefined;
   if (!isCoded(column)) {
-    if (!known.every(Number.isInteger)) return undefined;
+    if (!areWhole(known)) return undefined;
     if (!named && namesAMeasurement(column.name)) return undefined;
-    if (isRowNumber(known as Float64Array, named ? [] : witnesses)) return "a row number";
+    if (isRowNumber(known, named ? [] : witnesses)) return "a row number";
     if (!named) return undefined;
   }
+  if (isCoded(column) && column.levels.length <= MOSTLY_DISTINCT * known.length) return undefined;
   const distinctShare = new Set(known).size / known.length;
   if (distinctShare >= NEARLY_ALL_DISTINCT) return "an identifier";
   return distinctShare > MOSTLY_DISTINCT && known.length >= MIN_ROWS_TO_BE_SURE ? "mostly unique" : undefined;
+}
+
+function knownCells(column: Column): Float64Array {
+  if (!isCoded(column)) return withoutGaps(column.values.slice());
+  const { codes } = column;
+  const known = new Float64Array(codes.length);
+  let count = 0;
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) known[count++] = codes[row];
+  return known.subarray(0, count);
+}
+
+function areWhole(values: Float64Array): boolean {
+  for (let at = 0; at < values.length; at++) if (!Number.isInteger(values[at])) return false;
+  return true;
 }
 
 function reasonToLeaveOutText({ levels }: CodedColumn, words: boolean): LeftOutColumn["reason"] | undefined {

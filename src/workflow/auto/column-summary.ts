@@ -31,11 +31,14 @@ export function summarise(column: Column): ColumnSummary {
   if (isCoded(column)) return { name, type, ...countLevels(column) };
   const values = matrix(column.values.length, 1, column.values);
   const sorted = sortedKnown(values, 0);
-  const distinct = sorted.reduce((count, value, at) => count + Number(value !== sorted[at - 1]), 0);
+  let distinct = Math.min(sorted.length, 1);
+  for (let at = 1; at < sorted.length; at++) distinct += +(sorted[at] !== sorted[at - 1]);
   const [min, median, max] = [0, 0.5, 1].map((share) => quantile(sorted, share));
   // In units of a power of two, which changes no digit, sums and squares neither overflow nor vanish.
   const unit = 2 ** Math.min(MAX_EXPONENT, Math.floor(Math.log2(Math.max(-min, max)))) || 1;
-  const { means, variances } = columnMoments({ ...values, data: values.data.map((value) => value / unit) });
+  const data = column.values.slice();
+  for (let row = 0; row < data.length; row++) data[row] /= unit;
+  const { means, variances } = columnMoments({ ...values, data });
   const std = unit * Math.sqrt((variances[0] * sorted.length) / (sorted.length - 1));
   return {
     name,
@@ -52,7 +55,7 @@ export function summarise(column: Column): ColumnSummary {
 
 function countLevels({ codes, levels }: CodedColumn) {
   const counts = new Int32Array(levels.length);
-  for (const code of codes) if (code >= 0) counts[code]++;
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row]]++;
   const used = indices(levels.length)
     .filter((code) => counts[code] > 0)
     .sort((a, b) => counts[b] - counts[a] || a - b);

@@ -2,14 +2,16 @@
  * DBSCAN's questions put to a grid (Gunawan, 2013; Wang, Gu and Shun, 2020). A cell that is heavy enough is all core
  * points without a single distance being measured, and one close pair of core points joins two whole cells.
  */
-import { denseKey, type Norm } from "../../../compute/geometry/norms.js";
+import { type Norm, withGap } from "../../../compute/geometry/norms.js";
 import { FINISHED } from "../../../compute/neighbours/collector.js";
 import { buildKdTree, treeSearch } from "../../../compute/neighbours/trees.js";
+import { COST } from "../../../compute/threads/costs.js";
+import { rowTask, withTeam } from "../../../compute/threads/team.js";
 import { takeMatrixRows } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
-import { gather, indices } from "../../../data/vector.js";
+import { gather, indices, positionsWhere } from "../../../data/vector.js";
 import { areJoined, join } from "../disjoint-sets.js";
-import { type Neighbourhoods, NOISE, positionsOf, type Question } from "../neighbourhoods.js";
+import { type Neighbourhoods, NOISE, type Question } from "../neighbourhoods.js";
 import { buildGrid, type Grid, StripCursor } from "./grid.js";
 
 const NO_CORE = -1;
@@ -17,102 +19,156 @@ const NO_CORE = -1;
 const PAIRS_PER_POINT = 32;
 const LEAF_SIZE = 16;
 
+/** Enough chunks for threads to finish together, each long enough to repay finding its strips. */
+const CHUNK_CELLS = 2048;
+
 /** Undefined where a grid does not suit the data. */
 export function gridNeighbourhoods(question: Question): Neighbourhoods | undefined {
-  const { space, points, reach } = question;
+  const { space, points, reach, enough, weights } = question;
   if (space.norm === undefined || isSparse(points)) return undefined;
   const grid = buildGrid(space.norm, points, reach);
-  return grid && new GridNeighbourhoods(question, space.norm, grid);
+  if (!grid) return undefined;
+  const { rows } = points;
+  const cells = grid.starts.length - 1;
+  const plan = { rows: cells, chunkRows: CHUNK_CELLS, ms: cells * grid.strips.length * COST.gridStrip };
+  const job = { space, norm: space.norm, reach, enough, grid, weights: weights && gather(weights, grid.order) };
+  let marks: Marks;
+  /** One pass over the cells, which fills in an array by row. */
+  const pass = (phase: number, byRow: Int32Array) =>
+    withTeam(plan.ms, (team) => {
+      const shared = team.share({ ...marks, byRow });
+      team.byRows(gridTask, { ...job, ...shared }, plan)({ phase });
+      if (phase === FIND) {
+        const { isCore, leaders, emptyStrips } = shared;
+        marks = { isCore: team.keep(isCore), leaders: team.keep(leaders), emptyStrips: team.keep(emptyStrips) };
+      }
+      return team.keep(shared.byRow);
+    });
+  return {
+    findCores() {
+      marks = {
+        isCore: new Uint8Array(rows),
+        leaders: new Int32Array(cells).fill(NO_CORE),
+        emptyStrips: new Int32Array(rows),
+      };
+      const isCore = pass(FIND, new Int32Array(rows));
+      return positionsWhere(rows, (row) => isCore[row] === 1);
+    },
+    linkCores: () => pass(LINK, indices(rows)),
+    labelBorders: (labels) => labels.set(pass(LABEL, labels)),
+  };
 }
 
-/** A point is named here by its place in the grid's order. */
-class GridNeighbourhoods implements Neighbourhoods {
-  readonly #cells: number;
+interface Marks {
+  readonly isCore: Uint8Array;
+  /** The row of each cell's first core point, which stands for them all. */
+  readonly leaders: Int32Array;
+  /** For a point that is no core point, a bit for each of the first 32 strips that has none of its neighbours. */
+  readonly emptyStrips: Int32Array;
+}
+
+/** A point is named here by its place in the grid's order, which the weights follow too. */
+interface GridJob extends Marks, Omit<Question, "points"> {
+  readonly norm: Norm;
+  readonly grid: Grid;
+  readonly byRow: Int32Array;
+}
+
+const [FIND, LINK, LABEL] = [0, 1, 2];
+
+export const gridTask = /* @__PURE__ */ rowTask("dbscan/grid", (job: GridJob) => {
+  const cells = new Cells(job);
+  return (first, end, _, phase) => {
+    const cursor = new StripCursor(job.grid, first);
+    for (let cell = first; cell < end; cell++) {
+      if (phase === FIND) cells.findCores(cell, cursor, job.byRow);
+      else if (phase === LINK) cells.linkCores(cell, cursor, job.byRow);
+      else cells.labelBorders(cell, cursor, job.byRow);
+    }
+  };
+});
+
+class Cells {
   readonly #weights: Float64Array;
   readonly #isCore: Uint8Array;
-  /** The row of each cell's first core point, which stands for them all. */
   readonly #leaders: Int32Array;
+  private readonly norm: Norm;
+  private readonly grid: Grid;
 
-  constructor(
-    private readonly question: Question,
-    private readonly norm: Norm,
-    private readonly grid: Grid,
-  ) {
-    const { order, starts } = grid;
-    this.#cells = starts.length - 1;
-    this.#weights = question.weights ? gather(question.weights, order) : new Float64Array(order.length).fill(1);
-    this.#isCore = new Uint8Array(order.length);
-    this.#leaders = new Int32Array(this.#cells).fill(NO_CORE);
+  constructor(private readonly question: GridJob) {
+    this.norm = question.norm;
+    this.grid = question.grid;
+    this.#weights = question.weights ?? new Float64Array(0);
+    this.#isCore = question.isCore;
+    this.#leaders = question.leaders;
   }
 
-  findCores(): Int32Array {
+  findCores(cell: number, cursor: StripCursor, rowIsCore: Int32Array): void {
     const { order, starts } = this.grid;
-    const weights = this.#weights;
-    const cursor = new StripCursor(this.grid);
-    const rowIsCore = new Uint8Array(order.length);
-    for (let cell = 0; cell < this.#cells; cell++) {
-      let weight = 0;
-      for (let point = starts[cell]; point < starts[cell + 1]; point++) weight += weights[point];
-      const heavy = weight >= this.question.enough;
-      for (let point = starts[cell + 1] - 1; point >= starts[cell]; point--) {
-        if (weights[point] === 0 || !(heavy || this.#isDense(point, cell, cursor))) continue;
-        this.#isCore[point] = rowIsCore[order[point]] = 1;
-        this.#leaders[cell] = order[point];
-      }
+    let weight = 0;
+    for (let point = starts[cell]; point < starts[cell + 1]; point++) weight += this.#weightOf(point);
+    const heavy = weight >= this.question.enough;
+    for (let point = starts[cell + 1] - 1; point >= starts[cell]; point--) {
+      if (this.#weightOf(point) === 0 || !(heavy || this.#isDense(point, cell, cursor))) continue;
+      this.#isCore[point] = rowIsCore[order[point]] = 1;
+      this.#leaders[cell] = order[point];
     }
-    return positionsOf(rowIsCore, 1);
   }
 
-  linkCores(): Int32Array {
+  linkCores(cell: number, cursor: StripCursor, sets: Int32Array): void {
     const { order, starts, strips } = this.grid;
     const leaders = this.#leaders;
-    const sets = indices(order.length);
-    const cursor = new StripCursor(this.grid);
-    for (let cell = 0; cell < this.#cells; cell++) {
-      const leader = leaders[cell];
-      if (leader === NO_CORE) continue;
-      for (let point = starts[cell]; point < starts[cell + 1]; point++) {
-        if (this.#isCore[point] && order[point] !== leader) sets[order[point]] = leader;
-      }
-      for (let strip = 0; strip < strips.length; strip++) {
-        if (strips[strip].from > 0) continue; // A pair of cells is left to the later of the two.
-        cursor.seek(cell, strip);
-        for (let other = Math.min(cell, cursor.ends[strip]) - 1; other >= cursor.firsts[strip]; other--) {
-          if (leaders[other] === NO_CORE || areJoined(sets, leader, leaders[other])) continue;
-          if (this.#touch(cell, other)) join(sets, leader, leaders[other]);
-        }
+    const leader = leaders[cell];
+    if (leader === NO_CORE) return;
+    for (let point = starts[cell]; point < starts[cell + 1]; point++) {
+      if (this.#isCore[point] && order[point] !== leader) sets[order[point]] = leader;
+    }
+    for (let strip = 0; strip < strips.length; strip++) {
+      if (strips[strip].from > 0) continue; // A pair of cells is left to the later of the two.
+      cursor.seek(cell, strip);
+      for (let other = Math.min(cell, cursor.ends[strip]) - 1; other >= cursor.firsts[strip]; other--) {
+        if (leaders[other] === NO_CORE || areJoined(sets, leader, leaders[other])) continue;
+        if (this.#touch(cell, other)) join(sets, leader, leaders[other]);
       }
     }
-    return sets;
   }
 
-  labelBorders(labels: Int32Array): void {
+  labelBorders(cell: number, cursor: StripCursor, labels: Int32Array): void {
     const { order, starts } = this.grid;
-    const cursor = new StripCursor(this.grid);
-    for (let cell = 0; cell < this.#cells; cell++) {
-      for (let point = starts[cell]; point < starts[cell + 1]; point++) {
-        if (!this.#isCore[point]) labels[order[point]] = this.#lowestLabelNear(point, cell, cursor, labels);
-      }
+    for (let point = starts[cell]; point < starts[cell + 1]; point++) {
+      if (!this.#isCore[point]) labels[order[point]] = this.#lowestLabelNear(point, cell, cursor, labels);
     }
+  }
+
+  #weightOf(point: number): number {
+    return this.#weights.length > 0 ? this.#weights[point] : 1;
   }
 
   #isDense(point: number, cell: number, cursor: StripCursor): boolean {
     const { starts, strips } = this.grid;
+    const { enough } = this.question;
     let weight = 0;
+    let empty = 0;
     for (let strip = 0; strip < strips.length; strip++) {
       cursor.seek(cell, strip);
+      const before = weight;
       for (let other = starts[cursor.firsts[strip]], end = starts[cursor.ends[strip]]; other < end; other++) {
-        weight += +this.#areNear(point, other) * this.#weights[other];
-        if (weight >= this.question.enough) return true;
+        weight += +this.#areNear(point, other) * this.#weightOf(other);
+        if (weight >= enough) return true;
       }
+      empty |= +(weight === before && strip < 32) << strip;
     }
+    // A weight can be too small to change the sum, and still be a core point's.
+    if (this.#weights.length === 0) this.question.emptyStrips[point] = empty;
     return false;
   }
 
   #lowestLabelNear(point: number, cell: number, cursor: StripCursor, labels: Int32Array): number {
     const leaders = this.#leaders;
+    const empty = this.question.emptyStrips[point];
     let lowest = NOISE;
     for (let strip = 0; strip < this.grid.strips.length; strip++) {
+      if (strip < 32 && (empty >> strip) & 1) continue;
       cursor.seek(cell, strip);
       for (let other = cursor.firsts[strip]; other < cursor.ends[strip]; other++) {
         if (leaders[other] === NO_CORE) continue;
@@ -138,7 +194,9 @@ class GridNeighbourhoods implements Neighbourhoods {
   #touchByTree(cell: number, other: number): boolean {
     const { sorted, starts } = this.grid;
     const coresOf = (at: number) =>
-      positionsOf(this.#isCore.subarray(starts[at], starts[at + 1]), 1).map((point) => point + starts[at]);
+      indices(starts[at + 1] - starts[at])
+        .map((place) => starts[at] + place)
+        .filter((point) => this.#isCore[point]);
     const queries = coresOf(cell);
     const reach = new Float64Array(queries.length).fill(this.question.reach);
     const stopAtFirst = () => {
@@ -158,8 +216,13 @@ class GridNeighbourhoods implements Neighbourhoods {
     return false;
   }
 
+  /** A grid has at most three columns. */
   #areNear(a: number, b: number): boolean {
+    const { norm } = this;
     const { cols, data } = this.grid.sorted;
-    return denseKey(this.norm, data, a * cols, data, b * cols, cols) <= this.question.reach;
+    let key = withGap(norm, 0, data[a * cols] - data[b * cols]);
+    if (cols > 1) key = withGap(norm, key, data[a * cols + 1] - data[b * cols + 1]);
+    if (cols > 2) key = withGap(norm, key, data[a * cols + 2] - data[b * cols + 2]);
+    return key <= this.question.reach;
   }
 }

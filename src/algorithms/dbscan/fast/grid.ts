@@ -3,6 +3,7 @@
  * neighbours. Only occupied cells exist. They are numbered like the digits of a number, so the cells that may hold a
  * point's neighbours form a few strips, and each strip is one run of the sorted points.
  */
+import { firstAtLeast } from "../../../compute/bisect.js";
 import { boxOf, lengthOf, type Norm, SQUARED, withGap } from "../../../compute/geometry/norms.js";
 import { groupBy } from "../../../compute/grouping.js";
 import { type Matrix, takeMatrixRows } from "../../../data/matrix.js";
@@ -65,9 +66,13 @@ export class StripCursor {
   readonly firsts: Int32Array;
   readonly ends: Int32Array;
 
-  constructor(private readonly grid: Grid) {
-    this.firsts = new Int32Array(grid.strips.length);
-    this.ends = new Int32Array(grid.strips.length);
+  constructor(
+    private readonly grid: Grid,
+    firstCell: number,
+  ) {
+    const { numbers, strips } = grid;
+    this.firsts = Int32Array.from(strips, ({ from }) => firstAtLeast(numbers, numbers[firstCell] + from));
+    this.ends = this.firsts.slice();
   }
 
   seek(cell: number, strip: number): void {

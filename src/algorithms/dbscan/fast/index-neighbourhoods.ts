@@ -10,9 +10,9 @@ import type { SearchSettings } from "../../../compute/neighbours/options.js";
 import { byRows } from "../../../compute/threads/share.js";
 import { withTeam } from "../../../compute/threads/team.js";
 import type { Trace } from "../../../data/trace.js";
-import { gather, indices } from "../../../data/vector.js";
+import { gather, indices, positionsWhere } from "../../../data/vector.js";
 import { areJoined, join } from "../disjoint-sets.js";
-import { type Neighbourhoods, NOISE, positionsOf, type Question } from "../neighbourhoods.js";
+import { type Neighbourhoods, NOISE, type Question } from "../neighbourhoods.js";
 
 // What counting finds out about a row. Only one that has company but is not a core point can be a border point.
 const ACCOMPANIED = 1;
@@ -32,8 +32,8 @@ export function indexNeighbourhoods(question: Question, settings: SearchSettings
       const job = { ...amongThemselves(), enough, weights };
       const outputs = { standings: [Uint8Array, points.rows] } as const;
       const { standings } = byRows(countTask, job, { ...planOf(job), outputs, onProgress: counting });
-      accompanied = positionsOf(standings, ACCOMPANIED);
-      return positionsOf(standings, CORE);
+      accompanied = positionsWhere(points.rows, (row) => standings[row] === ACCOMPANIED);
+      return positionsWhere(points.rows, (row) => standings[row] === CORE);
     },
 
     linkCores(cores) {

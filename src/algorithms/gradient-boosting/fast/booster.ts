@@ -3,6 +3,7 @@
  * outputs' trees, or else the pieces of one tree.
  */
 import { COST } from "../../../compute/threads/costs.js";
+import { pacer } from "../../../compute/threads/pacer.js";
 import { type RunChunks, type Task, type Team, withTeam } from "../../../compute/threads/team.js";
 import { Random } from "../../../data/random.js";
 import { gather, mean, sum } from "../../../data/vector.js";
@@ -59,6 +60,8 @@ export class Booster {
   readonly #loss: Loss;
   readonly #run: RunChunks<Tree[] | undefined>;
   readonly #rows: NodeRows;
+  readonly #pace = pacer();
+  #isAlone = false;
   #round = 0;
 
   constructor(parts: readonly Part[], team: Team) {
@@ -82,9 +85,16 @@ export class Booster {
     const [{ plan }] = this.#parts;
     this.#round++;
     if (this.#parts.length > 1) return this.#ask(WHOLE_ROUND, this.#parts.length)[0] as Tree[];
-    this.#ask(BEGIN, plan.shardStarts.length - 2);
-    if (plan.outputs > 1) return this.#ask(GROW, plan.outputs).flat() as Tree[];
-    return [grow(plan, this.#rows, this.#loss, this.#round, 0)];
+    const begin = () => this.#ask(BEGIN, plan.shardStarts.length - 2);
+    if (plan.outputs > 1) {
+      begin();
+      return this.#ask(GROW, plan.outputs).flat() as Tree[];
+    }
+    return this.#pace((alone) => {
+      this.#isAlone = alone;
+      begin();
+      return [grow(plan, this.#rows, this.#loss, this.#round, 0)];
+    });
   }
 
   /** The mean loss on the model's training rows, or on all the held-out rows. */
@@ -118,7 +128,7 @@ export class Booster {
     const { request } = this.#parts[0].space;
     request[PIECES] = pieces;
     request[STAMP]++;
-    return this.#run(pieces, { phase: (this.#round << JOB_BITS) | job });
+    return this.#run(pieces, { phase: (this.#round << JOB_BITS) | job, alone: this.#isAlone });
   }
 }
 

@@ -83,10 +83,12 @@ function* join(families: readonly Family[]): Generator<number[], undefined> {
   }
 }
 
-function countHolders({ holders, contents }: RankedBaskets, items: readonly number[]): number {
-  const holdsAll = (basket: number) => {
-    const members = contents.members.subarray(contents.starts[basket], contents.starts[basket + 1]);
-    return items.every((item) => members.includes(item));
-  };
-  return holders.members.subarray(holders.starts[items[0]], holders.starts[items[0] + 1]).filter(holdsAll).length;
+function countHolders({ contents: { starts, members } }: RankedBaskets, rarestFirst: readonly number[]): number {
+  let holders = 0;
+  for (let basket = 1; basket < starts.length; basket++) {
+    let found = 0;
+    for (let at = starts[basket - 1]; at < starts[basket]; at++) found += +(members[at] === rarestFirst[found]);
+    holders += +(found === rarestFirst.length);
+  }
+  return holders;
 }

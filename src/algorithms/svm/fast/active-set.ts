@@ -202,14 +202,15 @@ export class ActiveSet {
   #catchUp({ shelved, others, coefficients }: Shelf): void {
     const { values, points } = this.#space;
     const { rows } = this.problem;
-    const missed = new Float64Array(shelved.length);
-    values.select(gather(rows, shelved));
+    const [moved, changes]: number[][] = [[], []];
     for (let other = 0; other < others.length; other++) {
       const change = this.coefficients[others[other]] - coefficients[other];
       if (change === 0) continue;
-      const column = values.against(points, rows[others[other]]);
-      for (let at = 0; at < missed.length; at++) missed[at] += change * column[at];
+      moved.push(rows[others[other]]);
+      changes.push(change);
     }
+    values.select(gather(rows, shelved));
+    const missed = values.weighted(points, moved, changes);
     for (let at = 0; at < missed.length; at++) this.residuals[shelved[at]] -= missed[at];
   }
 

@@ -2,20 +2,26 @@
 
 import { SQUARED, sparseKey } from "../../../compute/geometry/norms.js";
 import { addRow, denseRows, type Floats, type Points, squaredRowNorm } from "../../../compute/geometry/points.js";
+import { addressOf } from "../../../compute/kernels/copy.js";
 import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
 import { type Functions, similarityKernel } from "../../../compute/kernels/generated/similarity.js";
 import type { resident } from "../../../compute/kernels/workspace.js";
+import { addMultiple } from "../../../compute/linalg/rows.js";
 import { transposeSparse } from "../../../compute/linalg/transpose-sparse.js";
 import { OptionError, quote } from "../../../data/errors.js";
 import { type Matrix, rowOf } from "../../../data/matrix.js";
 import { isSparse, type SparseMatrix, takeSparseRows } from "../../../data/sparse.js";
+import { indices } from "../../../data/vector.js";
 import { KERNELS, type KernelName, type SvmKernel, type SvmKernelFunction } from "../kernels.js";
+import { partColumns } from "./indicators.js";
 
 /** Results hold a value for each selected point, and are overwritten by the next call. */
 export interface KernelValues {
   select(members: Int32Array): void;
   /** K(source[row], z). Sparse points need a sparse source. */
   against(source: Points, row: number): Floats;
+  /** Σ factor × K(source[row], z), over these rows. */
+  weighted(source: Points, rows: readonly number[], factors: readonly number[]): Float64Array;
   /** K(z, z). */
   diagonal(): Floats;
 }
@@ -68,6 +74,14 @@ export function kernelValues(kernel: SvmKernel, points: Points, room: Room): Ker
       compare(source, row, out, selected);
       return applyFormula();
     },
+    weighted(source, rows, factors) {
+      const sums = space.sums.subarray(0, out.length).fill(0);
+      for (const [at, row] of rows.entries()) {
+        this.against(source, row);
+        space.kernel.addMultiple(sums.byteOffset, factors[at], out.byteOffset, out.length, Number(!narrow));
+      }
+      return sums;
+    },
     diagonal() {
       for (let at = 0; at < out.length; at++) out[at] = byDistance ? 0 : squaredRowNorm(points, selected[at]);
       return applyFormula();
@@ -79,35 +93,61 @@ export function kernelValues(kernel: SvmKernel, points: Points, room: Room): Ker
 const PANEL_BYTES = 64;
 
 /** Distances subtract before they square, so they are right however far the points are from the origin. */
-function denseComparer(
-  { cols, data }: Matrix,
-  byDistance: boolean,
-  gamma: number,
-  { capacity, allocate, narrow }: Room,
-) {
+function denseComparer(points: Matrix, byDistance: boolean, gamma: number, { capacity, allocate, narrow }: Room) {
+  const { cols, data } = points;
+  const { indicators, others } = byDistance ? partColumns(points) : { indicators: indices(0), others: indices(cols) };
   const type = narrow ? Float32Array : Float64Array;
   const width = PANEL_BYTES / type.BYTES_PER_ELEMENT;
+  const height = width * (Math.floor(capacity / width) + 1);
   const space = allocate(similarityKernel, {
-    query: [type, cols],
-    panels: [type, (capacity + width) * cols],
-    out: [type, capacity + width],
+    query: [type, others.length],
+    panels: [type, height * others.length],
+    // Column by column: each point's number of ones, and then the indicators.
+    flags: [type, indicators.length && height * (indicators.length + 1)],
+    terms: [Int32Array, indicators.length + 1],
+    factors: [type, indicators.length + 1],
+    out: [type, height],
+    sums: [Float64Array, height],
   });
-  const { kernel: simd, query, panels } = space;
+  const { kernel: simd, query, panels, flags, terms, factors } = space;
   // In these units the RBF kernel is 2^-distance², and float32 neither overflows nor underflows.
   const unit = narrow ? Math.sqrt(gamma * Math.LOG2E) : 1;
   const measure = narrow ? simd.squaredDistances32 : byDistance ? simd.squaredDistances : simd.dotProducts;
+  const addColumns = narrow ? simd.addColumns32 : simd.addColumns;
+  const whole = new Float64Array(cols);
   const select = (members: Int32Array) => {
     for (let at = 0; at < members.length; at++) {
-      const lane = at & (width - 1);
-      let to = (at - lane) * cols + lane;
-      for (let from = members[at] * cols, end = from + cols; from < end; from++, to += width) {
-        panels[to] = data[from] * unit;
+      const [from, lane] = [members[at] * cols, at & (width - 1)];
+      for (let next = 0, to = (at - lane) * others.length + lane; next < others.length; next++, to += width) {
+        panels[to] = data[from + others[next]] * unit;
       }
+      if (indicators.length === 0) continue;
+      let ones = 0;
+      for (let next = 0; next < indicators.length; next++) {
+        const flag = data[from + indicators[next]];
+        flags[(next + 1) * height + at] = flag;
+        ones += flag;
+      }
+      flags[at] = ones;
     }
   };
+  const addIndicators = (out: Floats) => {
+    let [count, squares] = [1, 0];
+    [terms[0], factors[0]] = [flags.byteOffset, 1];
+    for (let next = 0; next < indicators.length; next++) {
+      const value = whole[indicators[next]];
+      if (value === 0) continue;
+      terms[count] = addressOf(flags, (next + 1) * height);
+      factors[count++] = -2 * value;
+      squares += value * value;
+    }
+    addColumns(terms.byteOffset, factors.byteOffset, count, squares, unit * unit, out.byteOffset, out.length);
+  };
   const compare = (source: Points, row: number, out: Floats) => {
-    addRow(source, row, unit, query.fill(0));
-    measure(query.byteOffset, panels.byteOffset, out.length, cols, out.byteOffset);
+    addRow(source, row, 1, whole.fill(0));
+    for (let next = 0; next < others.length; next++) query[next] = whole[others[next]] * unit;
+    measure(query.byteOffset, panels.byteOffset, out.length, others.length, out.byteOffset);
+    if (indicators.length > 0) addIndicators(out);
   };
   return { space, select, compare };
 }
@@ -117,7 +157,7 @@ const SAFE_EXPANSION = 1e6;
 
 /** Lists the selected rows by column, so that a query meets only the cells that share a column with it. */
 function sparseComparer(points: SparseMatrix, byDistance: boolean, gamma: number, { capacity, allocate }: Room) {
-  const space = allocate(similarityKernel, { out: [Float64Array, capacity] });
+  const space = allocate(similarityKernel, { out: [Float64Array, capacity], sums: [Float64Array, capacity] });
   const [norms, safeNorms] = [new Float64Array(capacity), SAFE_EXPANSION / gamma];
   // Lists are numbered from 1 as their columns turn up, so selecting costs nothing for the unused vocabulary.
   const listOf = new Int32Array(points.cols);
@@ -170,6 +210,11 @@ function userValues(kernel: SvmKernelFunction, points: Matrix): KernelValues {
     against(source, row) {
       const query = denseRows(source, [row]).data;
       return new Float64Array(selected.map((point) => checked(kernel(query, point))));
+    },
+    weighted(source, rows, factors) {
+      const sums = new Float64Array(selected.length);
+      for (const [at, row] of rows.entries()) addMultiple(sums, factors[at], this.against(source, row) as Float64Array);
+      return sums;
     },
     diagonal: () => new Float64Array(selected.map((point) => checked(kernel(point, point)))),
   };

@@ -2,6 +2,7 @@
  * Finds and applies binary splits. Ties go to the column tried first, then to gaps on the right, then to the lowest
  * threshold.
  */
+import { TreeBuilder } from "../builder.js";
 import type { GrowthRules, NodeRows, Split, Targets } from "../growth.js";
 import { hasManyCategories } from "../held-out-gain.js";
 import { plainSearch } from "../plain-search.js";
@@ -16,6 +17,7 @@ import {
   type ColumnRanks,
   GAP_BRANCH,
   LEFT_WEIGHT,
+  OCCUPIED,
   RANK_ABOVE,
   RANK_BELOW,
   type SplitSearch,
@@ -44,7 +46,12 @@ export function rootOf({ weights, rows }: TrainingSet): NodeRows {
   return { start: 0, end, depth: 0 };
 }
 
+/** Columns this many tolerances from the best could still sway a tie, through a chain of others. */
+const SCOUTING_MARGIN = 10_000;
+
 export class SplitFinder {
+  /** For each tree that is grown with this finder, in turn. */
+  readonly builder = new TreeBuilder();
   readonly #set: TrainingSet;
   readonly #space: SplitWorkspace;
   readonly #node: NodeSums;
@@ -52,6 +59,11 @@ export class SplitFinder {
   readonly #ranks: NodeRanks;
   readonly #bins: BinnedCuts | undefined;
   readonly #offerSubsets: ReturnType<typeof subsetSearch>;
+  /** By column, the start and end of the last node in which it had one value, as it has in all the nodes below. */
+  readonly #constantIn: Int32Array;
+  /** A column whose scouted cost is above the bar cannot win. */
+  #scouted: Float64Array | undefined;
+  #bar = 0;
   /** Where the next column's ranks go. */
   #free: ColumnRanks;
   // The best split so far, with its column's ranks; the rest of it is in the workspace.
@@ -70,6 +82,7 @@ export class SplitFinder {
     this.#set = set;
     this.#space = space;
     this.#node = node;
+    this.#constantIn = new Int32Array(2 * ranked.cols);
     this.#free = { ranks: space.ranks, at: space.at.ranks };
     this.#kept = { ranks: space.otherRanks, at: space.at.otherRanks };
     this.#search =
@@ -84,6 +97,7 @@ export class SplitFinder {
     const { weights, rows } = this.#set;
     this.#node.take(weights, rows, start, end);
     this.#ranks.take(rows, start, end);
+    this.#constantIn.fill(0);
   }
 
   /** Gives the set these rows in their new order, for another finder to go on from. Not for use after `focus`. */
@@ -118,17 +132,47 @@ export class SplitFinder {
   }
 
   /** Starts a search of the current node, which must not be pure. */
-  begin({ minLeafRows, minLeafWeight }: GrowthRules): void {
+  begin({ minLeafRows, minLeafWeight, rootCosts }: GrowthRules): void {
+    this.#scouted = rootCosts;
+    this.#bar = rootCosts ? rootCosts.reduce((a, b) => Math.min(a, b)) + (SCOUTING_MARGIN / 2) * this.#node.tolerance : 0;
     this.#space.kernel.begin(minLeafRows, minLeafWeight, this.#node.tolerance);
+  }
+
+  /**
+   * For threads that share out a node's columns. From `first`, in steps of `step`, writes the cost of each column's best
+   * split, or Infinity if an earlier one is clearly better.
+   */
+  scout(node: NodeRows, rules: GrowthRules, first: number, step: number, costs: Float64Array): void {
+    const { found } = this.#space;
+    this.take(node);
+    this.load(node.start, node.end);
+    this.begin(rules);
+    for (let column = first, least = Infinity; column < costs.length && !this.isPure; column += step) {
+      const bar = least + SCOUTING_MARGIN * this.#node.tolerance;
+      found[COST] = bar;
+      this.consider(column);
+      costs[column] = found[COST] < bar ? found[COST] : Infinity;
+      least = Math.min(least, costs[column]);
+    }
   }
 
   /** Tries every split on a column, or those between its bins. */
   consider(column: number): void {
-    if (this.#bins && this.#ranks.fetchBins(column, this.#node, this.#free)) {
-      this.#offer(column, true);
-      if (this.#set.ranked.isCategory[column] || this.#bins.suffice(column)) return;
-    }
-    this.#offerRanks(column);
+    const { start, rows } = this.#node;
+    const constantIn = this.#constantIn;
+    if (this.#scouted && this.#scouted[column] > this.#bar) return;
+    if (start >= constantIn[2 * column] && start + rows <= constantIn[2 * column + 1]) return;
+    if (!this.#offerBins(column)) this.#offerRanks(column);
+    if (this.#space.found[OCCUPIED] !== 1) return;
+    constantIn[2 * column] = start;
+    constantIn[2 * column + 1] = start + rows;
+  }
+
+  /** Tells whether the column has bins, and they can stand for it. */
+  #offerBins(column: number): boolean {
+    if (!(this.#bins && this.#ranks.fetchBins(column, this.#node, this.#free))) return false;
+    this.#offer(column, true);
+    return this.#set.ranked.isCategory[column] === 1 || this.#bins.suffice(column);
   }
 
   #offerRanks(column: number): void {
@@ -204,5 +248,9 @@ export class SplitFinder {
 }
 
 function kernelSearch({ kernel, at }: SplitWorkspace): SplitSearch {
-  return { cost: () => kernel.costOf(at.leftSums), offerCuts: (ranks) => kernel.offerCuts(ranks.at) !== 0 };
+  return {
+    cost: () => kernel.costOf(at.leftSums),
+    leastCost: (levels) => kernel.costApart(at.levelSums, levels),
+    offerCuts: (ranks) => kernel.offerCuts(ranks.at) !== 0,
+  };
 }

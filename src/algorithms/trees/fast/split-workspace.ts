@@ -21,7 +21,7 @@ export const ADDED_ABOVE = 6;
 /** Of the ranks that were offered last, whether or not they won. Both are GAP if there are only gaps. */
 export const LOWEST = 7;
 export const HIGHEST = 8;
-/** How many different ranks they were, if they were bins. */
+/** How many different ranks they were. Unless they were bins or categories, it only tells one from several. */
 export const OCCUPIED = 9;
 
 // These match the kernel.
@@ -43,6 +43,8 @@ export interface ColumnRanks {
 export interface SplitSearch {
   /** Of the split that has `leftSums` on its left. */
   cost(): number;
+  /** No subset of the levels that have just been tallied costs less than this. */
+  leastCost(levels: number): number;
   /** Whether a cut of these ranks is the new best. */
   offerCuts(ranks: ColumnRanks): boolean;
 }

@@ -82,12 +82,16 @@ export function subsetSearch(node: NodeSums, search: SplitSearch, space: SplitWo
   }
 
   return (codes: ColumnRanks, mayFitNoise: boolean): Subset | undefined => {
-    const [rivalCost, rivalLeftWeight] = [found[COST], found[LEFT_WEIGHT]];
+    const rivalCost = found[COST];
+    const rivalLeftWeight = found[LEFT_WEIGHT];
     const count = kernel.tally(codes.at, at.presentLevels, at.levelCounts, at.levelStarts, at.levelSums);
+    let sides: Sides | undefined;
     const levels: number[] = [];
-    for (let place = 0; place < count; place++) levels.push(presentLevels[place]);
-    const sides = count > 1 ? bestSides(levels) : undefined;
-    for (const level of levels) levelCounts[level] = 0;
+    if (count > 1 && (rivalCost === Infinity || search.leastCost(count) < rivalCost)) {
+      for (let place = 0; place < count; place++) levels.push(presentLevels[place]);
+      sides = bestSides(levels);
+    }
+    for (let place = 0; place < count; place++) levelCounts[presentLevels[place]] = 0;
     if (!sides) return undefined;
 
     // The side without the gaps is listed, or else the lighter one.

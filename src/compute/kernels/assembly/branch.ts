@@ -16,13 +16,17 @@ const COLUMN = 12;
 const LEAF = 0;
 const COPIES = -1;
 
-function squaredDistance(point: usize, rowBytes: usize): f64 {
-  let key: f64 = 0;
-  for (let at: usize = 0; at < rowBytes; at += 8) {
-    const gap = load<f64>(query + at) - load<f64>(point + at);
-    key += gap * gap;
-  }
-  return key;
+/** Adds a column to the keys of two neighbouring points. */
+function withColumn(keys: v128, value: v128, cell: usize, rowBytes: usize): v128 {
+  const gaps = f64x2.sub(value, v128.load64_lane(cell + rowBytes, v128.load64_zero(cell), 1));
+  return f64x2.add(keys, f64x2.mul(gaps, gaps));
+}
+
+/** Writes an entry, and returns where the next goes: over this one, unless it is within reach and in the leaf. */
+function listed(to: usize, key: f64, place: i32, end: i32, reach: f64): usize {
+  store<f64>(to, key);
+  store<i32>(to, place, 8);
+  return to + ((<usize>(key <= reach) & <usize>(place < end)) << 4);
 }
 
 function squaredDistanceToBox(box: usize, rowBytes: usize): f64 {
@@ -87,11 +91,19 @@ export function shortlist(root: i32, cols: i32, given: f64, k: i32, tieFactor: f
     const start = load<i32>(allNodes + node * 16, START);
     const end = min(load<i32>(allNodes + node * 16, END), right === COPIES ? start + k : i32.MAX_VALUE);
     const fresh = to;
-    for (let place = start; place < end; place++) {
-      const key = inline.always(squaredDistance(allPoints + <usize>place * rowBytes, rowBytes));
-      store<f64>(to, key);
-      store<i32>(to, place, 8);
-      to += <usize>(key <= reach) * 16;
+    for (let place = start; place < end; place += 4) {
+      const point = allPoints + <usize>place * rowBytes;
+      let first = f64x2.splat(0);
+      let second = first;
+      for (let at: usize = 0; at < rowBytes; at += 8) {
+        const value = v128.load64_splat(query + at);
+        first = inline.always(withColumn(first, value, point + at, rowBytes));
+        second = inline.always(withColumn(second, value, point + at + 2 * rowBytes, rowBytes));
+      }
+      to = inline.always(listed(to, f64x2.extract_lane(first, 0), place, end, reach));
+      to = inline.always(listed(to, f64x2.extract_lane(first, 1), place + 1, end, reach));
+      to = inline.always(listed(to, f64x2.extract_lane(second, 0), place + 2, end, reach));
+      to = inline.always(listed(to, f64x2.extract_lane(second, 1), place + 3, end, reach));
     }
     for (let at = fresh; at < to; at += 16) inline.always(sink(at, bestEnd));
     reach = min(reach, load<f64>(bestEnd - 8) * tieFactor);

@@ -18,13 +18,26 @@ const SLACK: f64 = 1 + 1e-9;
 /** Squares below this may have lost their digits to underflow. */
 const UNDERFLOW: f64 = 1e-300;
 
-function panelBytes(pairs: i32): usize {
-  return <usize>(pairs + 1) * 32;
+/** Pairs of columns: in a row, and in each stage but the last. */
+let pairs: usize = 0;
+let stagePairs: usize = 0;
+let panelBytes: usize = 0;
+let limit: f64 = 0;
+
+export function useShape(pairCount: i32, pairsInStage: i32, stages: i32, stepLimit: f64): void {
+  pairs = pairCount;
+  stagePairs = pairsInStage;
+  panelBytes = (pairCount + stages) * 32;
+  limit = stepLimit;
 }
 
-/** Where a row's lane begins: its 32-bit header, with its column pairs following at intervals of 32 bytes. */
-function laneOf(first: usize, row: i32, pairs: i32): usize {
-  return first + <usize>(row >> 3) * panelBytes(pairs) + <usize>(row & 7) * 4;
+/** Where a row's lane begins. Each stage's 32-bit header, and then its column pairs, follow at intervals of 32 bytes. */
+function laneOf(first: usize, row: i32): usize {
+  return first + <usize>(row >> 3) * panelBytes + <usize>(row & 7) * 4;
+}
+
+function stageBytes(): usize {
+  return (stagePairs + 1) * 32;
 }
 
 /** Whether the last row to be quantised lay beyond the grid. */
@@ -35,35 +48,38 @@ function inSteps(row: usize, pair: usize, scale: v128): v128 {
   return f64x2.mul(f64x2.sub(v128.load(row + pair * 16), v128.load(grid + pair * 32, 16)), scale);
 }
 
-/** Writes a row's columns to its lane, and returns its squared length. */
-function quantise(row: usize, pairs: i32, limit: f64, lane: usize): f64 {
+/** Writes a row's columns to its lane, and each stage's squared length as its header. */
+function quantise(row: usize, lane: usize): void {
   const scale = v128.load64_splat(grid);
   const highest = f64x2.splat(limit);
   const lowest = f64x2.splat(-limit);
   const rounder = f64x2.splat(ROUNDER);
-  let squares = f64x2.splat(0);
-  let changes = squares;
-  for (let pair: usize = 0; pair < <usize>pairs; pair++) {
-    const steps = inline.always(inSteps(row, pair, scale));
-    const clamped = f64x2.pmax(f64x2.pmin(steps, highest), lowest);
-    const shifted = f64x2.add(clamped, rounder);
-    changes = v128.or(changes, v128.xor(steps, clamped));
-    const rounded = f64x2.sub(shifted, rounder);
-    squares = f64x2.add(squares, f64x2.mul(rounded, rounded));
-    v128.store32_lane(lane + pair * 32, v128.shuffle<i16>(shifted, shifted, 0, 4, 0, 4, 0, 4, 0, 4), 0, 32);
+  let changes = f64x2.splat(0);
+  for (let pair: usize = 0; pair < pairs; lane += 32) {
+    const header = lane;
+    let squares = f64x2.splat(0);
+    for (const end = min(pair + stagePairs, pairs); pair < end; pair++, lane += 32) {
+      const steps = inline.always(inSteps(row, pair, scale));
+      const clamped = f64x2.pmax(f64x2.pmin(steps, highest), lowest);
+      const shifted = f64x2.add(clamped, rounder);
+      changes = v128.or(changes, v128.xor(steps, clamped));
+      const rounded = f64x2.sub(shifted, rounder);
+      squares = f64x2.add(squares, f64x2.mul(rounded, rounded));
+      v128.store32_lane(lane, v128.shuffle<i16>(shifted, shifted, 0, 4, 0, 4, 0, 4, 0, 4), 0, 32);
+    }
+    store<i32>(header, <i32>(f64x2.extract_lane(squares, 0) + f64x2.extract_lane(squares, 1)));
   }
   wasClamped = v128.any_true(changes);
-  return f64x2.extract_lane(squares, 0) + f64x2.extract_lane(squares, 1);
 }
 
 /** The key, in steps, between a clamped row and the nearest point of the grid's box. */
-function gapToBox(norm: i32, row: usize, pairs: i32, limit: f64): f64 {
+function gapToBox(norm: i32, row: usize, clamp: f64): f64 {
   const scale = v128.load64_splat(grid);
-  const limits = f64x2.splat(limit);
+  const limits = f64x2.splat(clamp);
   const zero = f64x2.splat(0);
   const signs = f64x2.splat(-0.0);
   let total = zero;
-  for (let pair: usize = 0; pair < <usize>pairs; pair++) {
+  for (let pair: usize = 0; pair < pairs; pair++) {
     const steps = f64x2.pmin(v128.andnot(inline.always(inSteps(row, pair, scale)), signs), limits);
     const gap = f64x2.pmax(f64x2.sub(steps, v128.load(grid + pair * 32, 32)), zero);
     if (norm === SQUARED) total = f64x2.add(total, f64x2.mul(gap, gap));
@@ -74,39 +90,48 @@ function gapToBox(norm: i32, row: usize, pairs: i32, limit: f64): f64 {
   return norm === CHEBYSHEV ? max(first, second) : first + second;
 }
 
-/** Quantises `count` rows into panels. A row's header is the score that it starts with. */
-export function packRows(norm: i32, count: i32, pairs: i32, limit: f64): void {
+/** Quantises `count` rows into panels. A row's header is what the stage adds to its score at the start. */
+export function packRows(norm: i32, count: i32): void {
   for (let row = 0; row < count; row++) {
-    const lane = laneOf(panels, row, pairs);
-    const squares = quantise(source + <usize>(row * pairs) * 16, pairs, limit, lane);
-    store<i32>(lane, norm === SQUARED ? <i32>(squares / 2) : 0);
+    const lane = laneOf(panels, row);
+    quantise(source + <usize>row * pairs * 16, lane);
+    for (let header = lane; header < lane + panelBytes; header += stageBytes()) {
+      store<i32>(header, norm === SQUARED ? load<i32>(header) >> 1 : 0);
+    }
   }
 }
 
 /**
  * Keeps in `slots` the queries whose reach touches the grid's box, quantises them into `admitted` and counts them.
- * A query's header is its bar: no row within its reach can score that much.
+ * A query's header is its bar: no row within its reach can score that much by the end of the stage.
  */
-export function admit(norm: i32, count: i32, pairs: i32, limit: f64): i32 {
+export function admit(norm: i32, count: i32): i32 {
   const scale = load<f64>(grid);
-  const cols = <f64>pairs * 2;
+  const cols = <f64>(<i32>pairs) * 2;
   let kept = 0;
   for (let at: usize = 0; at < <usize>count; at++) {
     const slot = load<i32>(slots + at * 4);
-    const query = source + <usize>(slot * pairs) * 16;
+    const query = source + <usize>slot * pairs * 16;
     let reach = (load<f64>(reaches + at * 8) + UNDERFLOW) * SLACK * scale * (norm === SQUARED ? scale : 1);
-    const gap = gapToBox(norm, query, pairs, Infinity);
+    const gap = gapToBox(norm, query, Infinity);
     if (gap > reach) continue;
-    const lane = laneOf(admitted, kept, pairs);
-    const squares = quantise(query, pairs, limit, lane);
-    if (wasClamped && norm !== CHEBYSHEV) reach -= gap - gapToBox(norm, query, pairs, limit);
+    const lane = laneOf(admitted, kept);
+    quantise(query, lane);
+    if (wasClamped && norm !== CHEBYSHEV) reach -= gap - gapToBox(norm, query, limit);
     const radius = norm === SQUARED ? sqrt(reach) + sqrt(cols) : reach + (norm === MANHATTAN ? cols : 1);
-    const bar = (norm === SQUARED ? (radius * radius * SLACK - squares) / 2 : radius) + 2;
-    store<i32>(lane, bar < i32.MAX_VALUE ? <i32>bar : i32.MAX_VALUE);
+    let squares: f64 = 0;
+    for (let header = lane; header < lane + panelBytes; header += stageBytes()) {
+      squares += load<i32>(header);
+      const bar = (norm === SQUARED ? (radius * radius * SLACK - squares) / 2 : radius) + 2;
+      store<i32>(header, bar < i32.MAX_VALUE ? <i32>bar : i32.MAX_VALUE);
+    }
     store<i32>(slots + <usize>kept * 4, slot);
     kept++;
   }
-  for (let spare = kept; spare & 3; spare++) store<i32>(laneOf(admitted, spare, pairs), i32.MIN_VALUE);
+  for (let spare = kept; spare & 3; spare++) {
+    const lane = laneOf(admitted, spare);
+    for (let header = lane; header < lane + panelBytes; header += stageBytes()) store<i32>(header, i32.MIN_VALUE);
+  }
   return kept;
 }
 
@@ -125,57 +150,73 @@ function below(norm: i32, low: v128, high: v128, bar: usize): v128 {
   return i16x8.narrow_i32x4_s(i32x4.gt_s(bars, first), i32x4.gt_s(bars, second));
 }
 
-/** Scores four queries against a panel. Bit 8q + r says that row r passes for query q. */
-function passes(norm: i32, queries: usize, panel: usize, bytes: usize): i32 {
-  let a0 = v128.load(panel);
-  let a1 = v128.load(panel, 16);
+/** Scores four queries against a panel, until none is left. Bit 8q + r says that row r passes for query q. */
+function passes(norm: i32, query: usize, rows: usize, panelEnd: usize, bytes: usize): i32 {
+  let a0 = i32x4.splat(0);
+  let a1 = a0;
   let b0 = a0;
-  let b1 = a1;
+  let b1 = a0;
   let c0 = a0;
-  let c1 = a1;
+  let c1 = a0;
   let d0 = a0;
-  let d1 = a1;
-  let query = queries;
-  let rows = panel;
-  const end = panel + bytes - 32;
+  let d1 = a0;
+  let bits: i32;
   do {
-    const low = v128.load(rows, 32);
-    const high = v128.load(rows, 48);
-    let x = v128.load32_splat(query, 32);
-    a0 = inline.always(accumulate(norm, a0, x, low));
-    a1 = inline.always(accumulate(norm, a1, x, high));
-    x = v128.load32_splat(query, 36);
-    b0 = inline.always(accumulate(norm, b0, x, low));
-    b1 = inline.always(accumulate(norm, b1, x, high));
-    x = v128.load32_splat(query, 40);
-    c0 = inline.always(accumulate(norm, c0, x, low));
-    c1 = inline.always(accumulate(norm, c1, x, high));
-    x = v128.load32_splat(query, 44);
-    d0 = inline.always(accumulate(norm, d0, x, low));
-    d1 = inline.always(accumulate(norm, d1, x, high));
+    const bars = query;
+    const end = min(rows + bytes, panelEnd);
+    let low = v128.load(rows);
+    let high = v128.load(rows, 16);
+    a0 = i32x4.add(a0, low);
+    a1 = i32x4.add(a1, high);
+    b0 = i32x4.add(b0, low);
+    b1 = i32x4.add(b1, high);
+    c0 = i32x4.add(c0, low);
+    c1 = i32x4.add(c1, high);
+    d0 = i32x4.add(d0, low);
+    d1 = i32x4.add(d1, high);
     query += 32;
     rows += 32;
-  } while (rows < end);
-  const ab = i8x16.narrow_i16x8_s(
-    inline.always(below(norm, a0, a1, queries)),
-    inline.always(below(norm, b0, b1, queries + 4)),
-  );
-  const cd = i8x16.narrow_i16x8_s(
-    inline.always(below(norm, c0, c1, queries + 8)),
-    inline.always(below(norm, d0, d1, queries + 12)),
-  );
-  return i8x16.bitmask(ab) | (i8x16.bitmask(cd) << 16);
+    do {
+      low = v128.load(rows);
+      high = v128.load(rows, 16);
+      let x = v128.load32_splat(query);
+      a0 = inline.always(accumulate(norm, a0, x, low));
+      a1 = inline.always(accumulate(norm, a1, x, high));
+      x = v128.load32_splat(query, 4);
+      b0 = inline.always(accumulate(norm, b0, x, low));
+      b1 = inline.always(accumulate(norm, b1, x, high));
+      x = v128.load32_splat(query, 8);
+      c0 = inline.always(accumulate(norm, c0, x, low));
+      c1 = inline.always(accumulate(norm, c1, x, high));
+      x = v128.load32_splat(query, 12);
+      d0 = inline.always(accumulate(norm, d0, x, low));
+      d1 = inline.always(accumulate(norm, d1, x, high));
+      query += 32;
+      rows += 32;
+    } while (rows < end);
+    const ab = i8x16.narrow_i16x8_s(
+      inline.always(below(norm, a0, a1, bars)),
+      inline.always(below(norm, b0, b1, bars + 4)),
+    );
+    const cd = i8x16.narrow_i16x8_s(
+      inline.always(below(norm, c0, c1, bars + 8)),
+      inline.always(below(norm, d0, d1, bars + 12)),
+    );
+    bits = i8x16.bitmask(ab) | (i8x16.bitmask(cd) << 16);
+  } while (bits !== 0 && rows < panelEnd);
+  return bits;
 }
 
 /** Lists as `slot << 16 | row` each pair of an admitted query and a row that scores below its bar, and counts them. */
-function screenBy(norm: i32, count: i32, rows: i32, pairs: i32): i32 {
-  const bytes = panelBytes(pairs);
+function screenBy(norm: i32, count: i32, rows: i32): i32 {
+  const bytes = stageBytes();
   let to = hits;
-  for (let first = 0, panel = panels; first < rows; first += 8, panel += bytes) {
+  for (let first = 0, panel = panels; first < rows; first += 8, panel += panelBytes) {
+    const end = panel + panelBytes;
     const present = (0xff >> max(0, first + 8 - rows)) * 0x01010101;
     for (let query = 0; query < count; query += 4) {
-      const lane = inline.always(laneOf(admitted, query, pairs));
-      for (let bits = inline.always(passes(norm, lane, panel, bytes)) & present; bits; bits &= bits - 1) {
+      const lane = inline.always(laneOf(admitted, query));
+      for (let bits = inline.always(passes(norm, lane, panel, end, bytes)) & present; bits; bits &= bits - 1) {
         const bit = ctz(bits);
         store<i32>(to, (load<i32>(slots + <usize>(query + (bit >> 3)) * 4) << 16) | (first + (bit & 7)));
         to += 4;
@@ -187,14 +228,14 @@ function screenBy(norm: i32, count: i32, rows: i32, pairs: i32): i32 {
 
 // An entry for each norm lets the compiler drop the other two from the inner loop.
 
-export function screenSquared(count: i32, rows: i32, pairs: i32): i32 {
-  return inline.always(screenBy(SQUARED, count, rows, pairs));
+export function screenSquared(count: i32, rows: i32): i32 {
+  return inline.always(screenBy(SQUARED, count, rows));
 }
 
-export function screenManhattan(count: i32, rows: i32, pairs: i32): i32 {
-  return inline.always(screenBy(MANHATTAN, count, rows, pairs));
+export function screenManhattan(count: i32, rows: i32): i32 {
+  return inline.always(screenBy(MANHATTAN, count, rows));
 }
 
-export function screenChebyshev(count: i32, rows: i32, pairs: i32): i32 {
-  return inline.always(screenBy(CHEBYSHEV, count, rows, pairs));
+export function screenChebyshev(count: i32, rows: i32): i32 {
+  return inline.always(screenBy(CHEBYSHEV, count, rows));
 }

@@ -1,6 +1,7 @@
 // One query against many points, and the functions that turn those comparisons into an SVM's kernel values.
 // Points lie in panels: 64 bytes for each column, holding that column of 8 points in float64 or of 16 in float32.
 import { exp } from "./shared/exp";
+import { pairAt } from "./shared/widths";
 
 export function dotProducts(query: usize, panels: usize, count: i32, cols: i32, out: usize): void {
   inline.always(compare<f64>(query, panels, count, cols, out, false));
@@ -39,6 +40,73 @@ function compare<T>(query: usize, panels: usize, count: i32, cols: i32, out: usi
 function term<T>(point: v128, query: v128, subtract: bool): v128 {
   const difference = v128.sub<T>(point, query);
   return subtract ? v128.mul<T>(difference, difference) : v128.mul<T>(point, query);
+}
+
+/** Adds `scale` × (`start` + Σ factor × column) to `out`, for so many `terms`, which are the columns' addresses. */
+export function addColumns(
+  terms: usize,
+  factors: usize,
+  termCount: i32,
+  start: f64,
+  scale: f64,
+  out: usize,
+  count: i32,
+): void {
+  inline.always(combine<f64>(terms, factors, termCount, f64x2.splat(start), f64x2.splat(scale), out, count));
+}
+
+export function addColumns32(
+  terms: usize,
+  factors: usize,
+  termCount: i32,
+  start: f32,
+  scale: f32,
+  out: usize,
+  count: i32,
+): void {
+  inline.always(combine<f32>(terms, factors, termCount, f32x4.splat(start), f32x4.splat(scale), out, count));
+}
+
+function combine<T>(
+  terms: usize,
+  factors: usize,
+  termCount: i32,
+  start: v128,
+  scale: v128,
+  out: usize,
+  count: i32,
+): void {
+  for (let at: usize = 0, end = <usize>count * sizeof<T>(); at < end; at += 64) {
+    let a = start;
+    let b = a;
+    let c = a;
+    let d = a;
+    for (let term: usize = 0; term < <usize>termCount; term++) {
+      const column = load<usize>(terms + term * 4) + at;
+      const factor = v128.load_splat<T>(factors + term * sizeof<T>());
+      a = inline.always(plus<T>(a, factor, v128.load(column)));
+      b = inline.always(plus<T>(b, factor, v128.load(column, 16)));
+      c = inline.always(plus<T>(c, factor, v128.load(column, 32)));
+      d = inline.always(plus<T>(d, factor, v128.load(column, 48)));
+    }
+    const to = out + at;
+    v128.store(to, inline.always(plus<T>(v128.load(to), scale, a)));
+    v128.store(to, inline.always(plus<T>(v128.load(to, 16), scale, b)), 16);
+    v128.store(to, inline.always(plus<T>(v128.load(to, 32), scale, c)), 32);
+    v128.store(to, inline.always(plus<T>(v128.load(to, 48), scale, d)), 48);
+  }
+}
+
+function plus<T>(total: v128, factor: v128, values: v128): v128 {
+  return v128.add<T>(total, v128.mul<T>(factor, values));
+}
+
+/** Adds a multiple of some values, float64 if `wide` and else float32, to float64 sums. */
+export function addMultiple(sums: usize, factor: f64, values: usize, count: i32, wide: bool): void {
+  for (let at: usize = 0, end = <usize>count * 8; at < end; at += 16) {
+    const pair = inline.always(pairAt(values, at, wide));
+    v128.store(sums + at, inline.always(plus<f64>(v128.load(sums + at), f64x2.splat(factor), pair)));
+  }
 }
 
 /** x becomes e^(-gamma x). */

@@ -1,6 +1,7 @@
 // The two scans of an SMO step. Both test four rows at once, and do more only for a new best, which is rare.
 // Kernel columns are float64 if `wide`, else float32. Rows that cannot move pad `count` to a multiple of 4.
 // `arrays` lists the addresses of five: residuals, rise, fall, diagonal and extremes.
+import { pairAt } from "./shared/widths";
 
 /**
  * Subtracts step × (first - second) from the residuals. Writes the largest residual + rise and the smallest
@@ -56,10 +57,6 @@ export function bestPartner(arrays: usize, count: i32, row: i32, column: usize, 
     best = <i32>(at >> 3) + inline.always(firstEqual(bestGain, gainsA, gainsB));
   }
   return best;
-}
-
-function pairAt(column: usize, at: usize, wide: bool): v128 {
-  return wide ? v128.load(column + at) : f64x2.promote_low_f32x4(v128.load64_zero(column + (at >> 1)));
 }
 
 function updatePair(residuals: usize, first: usize, second: usize, at: usize, wide: bool, steps: v128): v128 {

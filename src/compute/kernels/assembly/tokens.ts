@@ -149,14 +149,15 @@ function addCell(start: usize, end: usize, isEscaped: bool): void {
   const isNumber = !isNaN(value);
   store<f64>(cell, value, VALUE);
   store<usize>(cell, start - text, START);
-  store<i32>(cell, (<i32>(end - text) << FLAG_BITS) | (isNumber ? mark : isEscaped ? ESCAPED : 0), END);
+  store<i32>(cell, ((<i32>(end - text)) << FLAG_BITS) | (isNumber ? mark : isEscaped ? ESCAPED : 0), END);
   if (!isNumber) inline.always(spell(cell, start, end - start));
 }
 
 /** Gives a cell the spelling of a recent one with the same bytes, or else a new one. */
 function spell(cell: usize, start: usize, bytes: usize): void {
   let hash = <u32>bytes;
-  if (bytes >= 4) hash += load<u32>(start) * 31 + load<u32>(start + bytes - 4) + load<u32>(start + (bytes >> 1) - 2) * 127;
+  if (bytes >= 4)
+    hash += load<u32>(start) * 31 + load<u32>(start + bytes - 4) + load<u32>(start + (bytes >> 1) - 2) * 127;
   else if (bytes > 0) hash += load<u32>(start) << (32 - 8 * <u32>bytes);
   const slot = recent + (((hash ^ (hash >> 15)) * 0x9e3779b1) >> (32 - RECENT_BITS)) * 4;
   const other = cells + load<usize>(slot) * CELL_BYTES;

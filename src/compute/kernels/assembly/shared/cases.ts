@@ -48,12 +48,13 @@ export function enter(start: i32, count: i32, sums: usize, sumCount: i32, slotOf
       store<f64>(place, load<f64>(place) + load<f64>(row));
     }
   }
-  width = 0;
+  let slots: usize = 0;
   for (let code = 0; code < sumCount; code++) {
-    store<usize>(slotOfClass + code * 4, width * 8);
-    if (isRegression || load<f64>(sums + code * 8) > 0)
-      store<f64>(totals + width++ * 16, load<f64>(sums + code * 8), 8);
+    store<usize>(slotOfClass + code * 4, slots * 8);
+    store<f64>(totals + slots * 16, load<f64>(sums + code * 8), 8);
+    slots += <usize>isRegression | <usize>(load<f64>(sums + code * 8) > 0);
   }
+  width = slots;
   // Two classes always have the same slots.
   if (isRegression || width === 1 || sumCount === 2) return <i32>width;
   for (let row = first; row < end; row += CASE_BYTES) {

@@ -1,4 +1,5 @@
 // Decimal numbers from their bytes, correctly rounded. Whatever is unusual gives NaN, and is left to io/cells/numbers.ts.
+// biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript has 64-bit integers.
 
 const SPACE = 32;
 const PLUS = 43;
@@ -32,7 +33,7 @@ export function decimal(start: usize, end: usize, powers: usize): f64 {
   let markAt: usize = 0;
   for (at = first; at < end; ) {
     const count = inline.always(digitsAt(at, end));
-    whole = whole * load<u32>(powers + count * 4, WHOLE_POWERS) + inline.always(valueOf(at, count));
+    whole = whole * load<u32>(powers + count * 4, WHOLE_POWERS) + inline.always(numberAt(at, count));
     at += count;
     if (count === 8 || at === end) continue;
     if (markAt !== 0 || (load<u8>(at) !== POINT && load<u8>(at) !== COMMA)) break;
@@ -45,7 +46,10 @@ export function decimal(start: usize, end: usize, powers: usize): f64 {
   if (at < end) {
     if (mark === 2 || (load<u8>(at) | SPACE) !== LOWER_E) return NaN;
     power += exponent(at + 1, end);
-  } else if (markAt === 0 && (<i32>(digits > EXACT_DIGITS) | (<i32>(digits > 1) & <i32>(load<u8>(first) === ZERO))) !== 0) {
+  } else if (
+    markAt === 0 &&
+    (<i32>(digits > EXACT_DIGITS) | (<i32>(digits > 1) & <i32>(load<u8>(first) === ZERO))) !== 0
+  ) {
     return NaN;
   }
   if (abs(power) > EXACT_POWER) return NaN;
@@ -54,7 +58,7 @@ export function decimal(start: usize, end: usize, powers: usize): f64 {
   let size = <f64>(<i64>whole);
   if (whole >> 53 !== 0) size = power > 0 ? NaN : longQuotient(whole, scale);
   else if (power !== 0) size = power > 0 ? size * scale : size / scale;
-  return reinterpret<f64>(reinterpret<u64>(size) | (<u64>(sign === MINUS) << 63));
+  return reinterpret<f64>(reinterpret<u64>(size) | ((<u64>(sign === MINUS)) << 63));
 }
 
 function leadingZeros(at: usize): i32 {
@@ -75,7 +79,7 @@ function digitsAt(at: usize, end: usize): usize {
 }
 
 /** Of up to eight digits: neighbours are joined into pairs, then fours, then all. */
-function valueOf(at: usize, count: usize): u64 {
+function numberAt(at: usize, count: usize): u64 {
   const spare = <u64>(32 - 4 * count);
   const ones = ((load<u64>(at) & 0x0f0f0f0f0f0f0f0f) << spare) << spare;
   const pairs = ((ones * 2561) >> 8) & 0x00ff00ff00ff00ff;
@@ -87,7 +91,7 @@ function valueOf(at: usize, count: usize): u64 {
 function exponent(start: usize, end: usize): i32 {
   const at = start + signBytes(start);
   if (at >= end || digitsAt(at, end) !== end - at) return 1 << 30;
-  const value = <i32>valueOf(at, end - at);
+  const value = <i32>numberAt(at, end - at);
   return load<u8>(start) === MINUS ? -value : value;
 }
 

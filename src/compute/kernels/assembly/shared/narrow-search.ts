@@ -22,7 +22,7 @@ import { errorOfMoments, giniOfSquares } from "./impurity";
 import { clear } from "./ranks";
 
 export const NARROW_RANKS = 256;
-/** In a smaller node it does not pay to ask whether most rows have the lowest rank. */
+/** In a smaller node it does not pay to ask whether most rows have one rank. */
 const MIN_ROWS_TO_SKIP = 24;
 /** It is taken that they do if so many of the first sixteen have it. */
 const CROWDED = 11;
@@ -43,7 +43,7 @@ const GINI_OF_THREE = 3;
 let tallies: usize = 0;
 let marks: usize = 0;
 let cuts: usize = 0;
-let listed: usize = 0;
+export let listed: usize = 0;
 
 export function useTallies(talliesAt: usize, marksAt: usize, cutsAt: usize, listAt: usize): void {
   tallies = talliesAt;
@@ -88,7 +88,7 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
   const firstMark = marks - low;
   const rows = cases;
   const end = <usize>rowCount * 4;
-  if (rowCount < MIN_ROWS_TO_SKIP || <i32>popcnt(<i64>inline.always(equalBits(ranks, low))) < CROWDED) {
+  if (!inline.always(isCrowded(ranks, low))) {
     let at: usize = 0;
     // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
     for (; at + 16 <= end; at += 16) {
@@ -114,12 +114,7 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
     return;
   }
   const list = listed;
-  let listEnd = list;
-  for (let at: usize = 0; at < end; at += 128) {
-    let bits = ~(inline.always(equalBits(ranks + at, low)) | (inline.always(equalBits(ranks + at + 64, low)) << 16));
-    if (end - at < 128) bits &= (1 << (<i32>((end - at) >> 2))) - 1;
-    for (; bits !== 0; bits &= bits - 1, listEnd += 4) store<usize>(listEnd, at + ctz(bits) * 4);
-  }
+  const listEnd = inline.always(listOthers(ranks, low));
   for (let entry = list; entry < listEnd; entry += 4) {
     const row = rows + load<usize>(entry) * (CASE_BYTES / 4);
     const slot = inline.always(slotOf(hasMoments, row));
@@ -133,7 +128,23 @@ function deal(hasMoments: bool, ranks: usize, low: i32, bytes: usize): void {
   store<i8>(marks, -1);
 }
 
-/** A bit for each of sixteen ranks that is the lowest. */
+export function isCrowded(ranks: usize, rank: i32): bool {
+  return rowCount >= MIN_ROWS_TO_SKIP && <i32>popcnt(<i64>inline.always(equalBits(ranks, rank))) >= CROWDED;
+}
+
+/** Lists the rows that have another rank, as offsets into `ranks`, and returns where the list ends. */
+export function listOthers(ranks: usize, rank: i32): usize {
+  const end = <usize>rowCount * 4;
+  let listEnd = listed;
+  for (let at: usize = 0; at < end; at += 128) {
+    let bits = ~(inline.always(equalBits(ranks + at, rank)) | (inline.always(equalBits(ranks + at + 64, rank)) << 16));
+    if (end - at < 128) bits &= (1 << (<i32>((end - at) >> 2))) - 1;
+    for (; bits !== 0; bits &= bits - 1, listEnd += 4) store<usize>(listEnd, at + ctz(bits) * 4);
+  }
+  return listEnd;
+}
+
+/** A bit for each of sixteen ranks that is this one. */
 function equalBits(ranks: usize, low: i32): i32 {
   const lows = i32x4.splat(low);
   const first = i16x8.narrow_i32x4_s(i32x4.eq(v128.load(ranks), lows), i32x4.eq(v128.load(ranks, 16), lows));
