@@ -88,15 +88,16 @@ function fitRounds(all: Training<"classification">, settings: Settings): AdaBoos
       validationScores: scoreWith && Float64Array.from(scores),
     });
   withWeakLearner(estimator, training, nEstimators, (fitWeak) => {
-for (const round of boost(fitWeak, training, learningRate)) {
-    const count = members.push(round.member);
-    alphas.push(round.alpha);
-    errors.push(round.error);
-    if (scoreWith) scores.push(scoreWith(round.member, round.alpha));
-    trace.step(() => roundStep(count, round, training, { positions, learningRate }, () => modelOf(count)));
-    trace.progress(count / nEstimators);
-    if (count === nEstimators || (nIterNoChange && count - argMax(scores) > nIterNoChange)) break;
-  }});
+    for (const round of boost(fitWeak, training, learningRate)) {
+      const count = members.push(round.member);
+      alphas.push(round.alpha);
+      errors.push(round.error);
+      if (scoreWith) scores.push(scoreWith(round.member, round.alpha));
+      trace.step(() => roundStep(count, round, training, { positions, learningRate }, () => modelOf(count)));
+      trace.progress(count / nEstimators);
+      if (count === nEstimators || (nIterNoChange && count - argMax(scores) > nIterNoChange)) break;
+    }
+  });
   return modelOf(scoreWith ? argMax(scores) + 1 : members.length);
 }
 

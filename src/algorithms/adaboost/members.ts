@@ -59,11 +59,18 @@ export function withWeakLearner<Result>(
   // A user's copy of a definition may have another `fit`, which the ability would pass over.
   const definition = isBuiltIn(estimator) ? (makerOf(estimator)?.definition as Refittable | undefined) : undefined;
   if (definition?.withRefitter) {
-    return definition.withRefitter({ X: toFrame(X), classes, codes, trace: new Trace() }, estimator.options, rounds, using);
+    return definition.withRefitter(
+      { X: toFrame(X), classes, codes, trace: new Trace() },
+      estimator.options,
+      rounds,
+      using,
+    );
   }
   const [y, totalWeight] = [decodeLabels(classes, codes), sum(weights)];
   // C4.5's least leaf and an SVM's C count rows, so shares that add up to 1 would starve them.
-  return using((shares) => estimator.fit(X, y, { sampleWeight: shares.map((share) => share * totalWeight) }) as Classifier);
+  return using(
+    (shares) => estimator.fit(X, y, { sampleWeight: shares.map((share) => share * totalWeight) }) as Classifier,
+  );
 }
 
 /** The position in `classes` of the member's prediction for each row. */

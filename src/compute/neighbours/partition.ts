@@ -46,7 +46,13 @@ const QUERIES_TOGETHER = 32;
  * Takes over `order`, which lists the rows to divide. With `moveRows` it must list them all in turn, and the points
  * themselves are moved into the new order, so that every pass reads memory from end to end.
  */
-export function partition(points: Matrix, order: Int32Array, leafSize: number, moveRows = false, root: Root = { start: 0, end: order.length, depth: 0 }): Partition {
+export function partition(
+  points: Matrix,
+  order: Int32Array,
+  leafSize: number,
+  moveRows = false,
+  root: Root = { start: 0, end: order.length, depth: 0 },
+): Partition {
   const halver = new Halver(points, order, moveRows);
   const nodes: number[] = [];
   const cuts: number[] = [];

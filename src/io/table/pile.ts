@@ -1,5 +1,3 @@
-import type { ArrayType } from "../../compute/typed-array.js";
-
 /** A column that grows without being copied: each new page is as large as all before it. */
 export class Pile<A extends Float64Array | Int32Array> {
   readonly #parts: A[] = [];
@@ -7,7 +5,7 @@ export class Pile<A extends Float64Array | Int32Array> {
   #used = 0;
   #length = 0;
 
-  constructor(private readonly type: ArrayType<A>) {
+  constructor(private readonly type: new (length: number) => A) {
     this.#page = new type(0);
   }
 

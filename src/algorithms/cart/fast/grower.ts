@@ -40,7 +40,9 @@ export function withGrower<R>(
   body: (grower: Grower) => R,
   boosting?: { readonly rounds: number },
 ): R {
-  const [treeMs, ms] = [1, boosting?.rounds ?? 1].map((trees) => growingMs(examples, trees, examples.X.cols, settings.maxDepth));
+  const [treeMs, ms] = [1, boosting?.rounds ?? 1].map((trees) =>
+    growingMs(examples, trees, examples.X.cols, settings.maxDepth),
+  );
   return withTeam(treeMs < COST.leastSharedTree ? Math.min(ms, Number.MIN_VALUE) : ms, (team) =>
     body(treeGrower(grow, examples, settings, { team, isBoosted: boosting !== undefined })),
   );

@@ -29,7 +29,10 @@ interface Growing {
 }
 
 /** `middle` is where the second child's rows start. A thread that has a finder for the set may give it. */
-export const growingTask = (growTree: GrowTree, own?: SplitFinder): Task<Growing, { tree: Tree; middle?: number } | undefined> => ({
+export const growingTask = (
+  growTree: GrowTree,
+  own?: SplitFinder,
+): Task<Growing, { tree: Tree; middle?: number } | undefined> => ({
   name: "cart/grow",
   start({ set, limits, nodes, costs, scouts, rules: fixed }) {
     const finder = own ?? new SplitFinder(set);
@@ -47,7 +50,13 @@ export const growingTask = (growTree: GrowTree, own?: SplitFinder): Task<Growing
 });
 
 /** Returns what grows a tree on the set's present weights. */
-export function threadedGrower(team: Team, growTree: GrowTree, set: TrainingSet, finder: SplitFinder, first: GrowthRules) {
+export function threadedGrower(
+  team: Team,
+  growTree: GrowTree,
+  set: TrainingSet,
+  finder: SplitFinder,
+  first: GrowthRules,
+) {
   const { rows, cols } = set.ranked;
   const [limits, costs] = [team.allocate(Float64Array, 2), team.allocate(Float64Array, cols)];
   const nodes = team.reserve(Int32Array, rows * NODE_FIELDS);

@@ -134,7 +134,9 @@ export class SplitFinder {
   /** Starts a search of the current node, which must not be pure. */
   begin({ minLeafRows, minLeafWeight, rootCosts }: GrowthRules): void {
     this.#scouted = rootCosts;
-    this.#bar = rootCosts ? rootCosts.reduce((a, b) => Math.min(a, b)) + (SCOUTING_MARGIN / 2) * this.#node.tolerance : 0;
+    this.#bar = rootCosts
+      ? rootCosts.reduce((a, b) => Math.min(a, b)) + (SCOUTING_MARGIN / 2) * this.#node.tolerance
+      : 0;
     this.#space.kernel.begin(minLeafRows, minLeafWeight, this.#node.tolerance);
   }
 

@@ -146,7 +146,7 @@ function addCell(start: usize, end: usize, isEscaped: bool): void {
   nextCell += CELL_BYTES;
   // The CR of a CRLF stays on the last cell, as padding, so that line ends may be mixed.
   const value = inline.always(decimal(start, end - <usize>(load<u8>(end - 1) === RETURN), powers));
-  const isNumber = !isNaN(value);
+  const isNumber = !Number.isNaN(value);
   store<f64>(cell, value, VALUE);
   store<usize>(cell, start - text, START);
   store<i32>(cell, ((<i32>(end - text)) << FLAG_BITS) | (isNumber ? mark : isEscaped ? ESCAPED : 0), END);
