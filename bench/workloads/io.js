@@ -103,6 +103,17 @@ export default [
       ]),
     { target: 1 },
   ),
+  table(
+    "all-quoted",
+    "100,000 x 12, categories and numbers, every cell quoted",
+    (size) =>
+      csv(size.rows(100_000), (random) =>
+        [...several(4, () => `group ${letter(random)}`), ...several(8, () => decimal(random))].map(
+          (cell) => `"${cell}"`,
+        ),
+      ),
+    { target: 1 },
+  ),
   table("small", "iris, 150 x 5", () => ({ path: iris, options: {} })),
   publicTable("adult", "adult, 32,561 x 15, categories and missing values", "adult.data", {
     header: null,

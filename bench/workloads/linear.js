@@ -52,7 +52,7 @@ export default [
   workload("ridge", "300,000 x 50", "Ridge", numbers(300_000, 50), { target: 1 }),
   workload("ridge-wide", "500 x 5,000", "Ridge", numbers(500, 5000)),
   workload("ridge-text", "20,000 documents, 30,000 words", "Ridge", ratedText(20_000, 30_000)),
-  workload("ridge-small", "150 x 5 as nested arrays", "Ridge", numbers(150, 5), { nested: true }),
+  workload("ridge-small", "150 x 7 as nested arrays", "Ridge", numbers(150, 7), { nested: true }),
   workload("least-squares", "100,000 x 20", "LinearRegression", numbers(100_000, 20)),
   workload("lasso", "100,000 x 50", "Lasso", numbers(100_000, 50), { options: { alpha: 0.01 } }),
   workload("lasso-wide", "500 x 5,000", "Lasso", numbers(500, 5000), { options: { alpha: 0.05 } }),

@@ -49,16 +49,24 @@ export function takeMatrixRows({ cols, data }: Matrix, rows: ArrayLike<number>):
   return matrix(rows.length, cols, taken);
 }
 
-/** Transposing this many rows at a time keeps reads and writes in cache. */
-const BAND_ROWS = 32;
+/** Transposing this many rows at a time keeps reads and writes in the cache. */
+const BAND_ROWS = 64;
 
 export function transpose({ rows, cols, data }: Matrix): Matrix {
-  const flipped = zeros(cols, rows);
-  for (let band = 0; band < rows; band += BAND_ROWS) {
-    const end = Math.min(band + BAND_ROWS, rows);
+  return matrix(cols, rows, transposeInto(zeros(cols, rows), data, rows, cols));
+}
+
+export function transposeInto<A extends Float64Array | Int32Array | Uint8Array>(
+  to: A,
+  from: A,
+  rows: number,
+  cols: number,
+): A {
+  for (let top = 0; top < rows; top += BAND_ROWS) {
+    const bottom = Math.min(top + BAND_ROWS, rows);
     for (let column = 0; column < cols; column++) {
-      for (let row = band; row < end; row++) flipped[column * rows + row] = data[row * cols + column];
+      for (let row = top; row < bottom; row++) to[column * rows + row] = from[row * cols + column];
     }
   }
-  return matrix(cols, rows, flipped);
+  return to;
 }

@@ -241,6 +241,11 @@ describe("the tokeniser", () => {
     fc.assert(fc.property(grid, fc.constantFrom(",", ";", "\t", "::", "甲"), agrees), { seed: 1, numRuns: 1000 });
   });
 
+  test("a block keeps its cells, however many others are split after it", () => {
+    const blocks = Array.from({ length: 10 }, (_, at) => blockOf(`${"é".repeat(at)},"${at}"\n`, ","));
+    expect(blocks.map(({ rows }) => rows)).toEqual(blocks.map((_, at) => [["é".repeat(at), String(at)]]));
+  });
+
   const numbersIn = (cells, mark = ".") => {
     const values = new Float64Array(cells.length);
     blockOf(cells.join("\n"), "\0").readNumbers(0, mark, values);

@@ -17,10 +17,16 @@ const [POINT, COMMA, ESCAPED] = [1, 2, 3];
 /** Of a column's cells: all plain numbers without a decimal mark, all plain numbers, or not. */
 export type NumberKind = "whole" | "plain" | "unusual";
 
-interface Records {
-  readonly text: string;
+/** Two views of the same records. */
+export interface Cells {
   readonly words: Int32Array;
   readonly numbers: Float64Array;
+}
+
+interface Records {
+  readonly text: string;
+  /** They are valid until more text is split. */
+  cells(): Cells;
   readonly hasGuards: boolean;
   /** By spelling: its code, and the call of `encode` for which that holds. */
   readonly codes: Int32Array;
@@ -49,10 +55,9 @@ export class TextBlock implements Block {
     this.lines = lines;
   }
 
-  static of(text: string, words: Int32Array, spellings: number, places: Places): TextBlock {
-    const [numbers, codes] = [new Float64Array(words.buffer), new Int32Array(spellings)];
-    const hasGuards = mayHaveGuards(text);
-    return new TextBlock({ text, words, numbers, hasGuards, codes, calls: codes.slice(), lastCall: 0 }, places);
+  static of(text: string, cells: () => Cells, spellings: number, places: Places): TextBlock {
+    const [codes, calls] = [new Int32Array(spellings), new Int32Array(spellings)];
+    return new TextBlock({ text, cells, hasGuards: mayHaveGuards(text), codes, calls, lastCall: 0 }, places);
   }
 
   get rows(): Row[] {
@@ -64,7 +69,8 @@ export class TextBlock implements Block {
     const cells = new Array<string>(this.widths[row]);
     for (let column = 0; column < cells.length; column++) cells[column] = this.#textOf(this.#firsts[row] + column);
     // A quoted cell is no comment. Padding says so to `isRemark`, and is gone from the value.
-    const { text, words } = this.#records;
+    const { text } = this.#records;
+    const { words } = this.#records.cells();
     if (cells[0][0] === "#" && text[words[CELL_WORDS * this.#firsts[row] + START] - 1] === '"')
       cells[0] = ` ${cells[0]}`;
     return cells;
@@ -75,7 +81,8 @@ export class TextBlock implements Block {
   }
 
   isBlank(row: number): boolean {
-    const { text, words } = this.#records;
+    const { text } = this.#records;
+    const { words } = this.#records.cells();
     const at = CELL_WORDS * this.#firsts[row];
     const first = words[at + START] < words[at + END] >> FLAG_BITS ? text.charCodeAt(words[at + START]) : 0;
     if (first > 32 && first < 127) return false;
@@ -95,7 +102,7 @@ export class TextBlock implements Block {
 
   /** Writes NaN for each cell that is no plain number under this mark. */
   readNumbers(column: number, mark: DecimalMark, values: Float64Array): NumberKind {
-    const { words, numbers } = this.#records;
+    const { words, numbers } = this.#records.cells();
     const firsts = this.#firsts;
     const { widths } = this;
     const foreign = mark === "." ? COMMA : POINT;
@@ -114,7 +121,8 @@ export class TextBlock implements Block {
 
   /** Writes each cell's code. `codeOf` is asked only once for each spelling. */
   encode(column: number, codeOf: (cell: string | undefined, row: number) => number, out: Int32Array): void {
-    const { words, numbers, codes, calls } = this.#records;
+    const { codes, calls } = this.#records;
+    const { words, numbers } = this.#records.cells();
     const [firsts, widths, call] = [this.#firsts, this.widths, ++this.#records.lastCall];
     for (let row = 0; row < firsts.length; row++) {
       const cell = firsts[row] + column;
@@ -130,7 +138,8 @@ export class TextBlock implements Block {
   }
 
   #textOf(cell: number): string {
-    const { text, words, hasGuards } = this.#records;
+    const { text, hasGuards } = this.#records;
+    const { words } = this.#records.cells();
     const end = words[CELL_WORDS * cell + END];
     const written = text.slice(words[CELL_WORDS * cell + START], end >> FLAG_BITS);
     const value = (end & FLAGS) === ESCAPED ? written.replaceAll('""', '"') : written;

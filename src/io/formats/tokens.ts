@@ -1,14 +1,15 @@
 /** The one tokeniser of delimited text. Its kernel finds the cells, quoted or not, and reads the plain numbers. */
 import { addressOf } from "../../compute/kernels/copy.js";
 import { tokensKernel } from "../../compute/kernels/generated/tokens.js";
-import { scratch } from "../../compute/kernels/workspace.js";
+import { reusedMemory, scratch } from "../../compute/kernels/workspace.js";
 import { countLines, type Passage } from "../input/text.js";
-import { CELL_WORDS, TextBlock } from "./text-block.js";
+import { CELL_WORDS, type Cells, TextBlock } from "./text-block.js";
 
 /** The most that UTF-8 needs for one unit of a string. */
 const BYTES_PER_UNIT = 3;
 const RECENT_CELLS = 2048;
 const POWERS_OF_TEN = /* @__PURE__ */ Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const WHOLE_POWERS = /* @__PURE__ */ POWERS_OF_TEN.slice(0, 9).map(BigInt);
 
 export interface Tokens {
   /** Blank rows are among its rows. */
@@ -19,12 +20,42 @@ export interface Tokens {
   readonly openLine?: number;
 }
 
+/**
+ * A block is nearly always used before two more are split, so its records stay in the kernel's memory, of which there
+ * are several in turn. One that is asked for after its turn is split again, and then copied.
+ */
+const memories = /* @__PURE__ */ [0, 1, 2].map(() => ({ allocate: reusedMemory(), turn: 0 }));
+let turns = 0;
+
 /** Unless the passage `isLast`, an open quote may yet close. */
 export function tokenise(passage: Passage, delimiter: string, isLast: boolean): Tokens {
   const text = passage.text.endsWith("\n") ? passage.text : `${passage.text}\n`;
-  const { kernel, outcome, rows, cells, ...space } = scratch(tokensKernel, {
+  const turn = ++turns;
+  const memory = memories[turn % memories.length];
+  memory.turn = turn;
+  const { outcome, rows, cells } = split(text, delimiter, isLast, memory.allocate);
+  const [rowCount, spellings, stray, open] = outcome;
+  const [firsts, widths, lines] = [new Int32Array(rowCount), new Int32Array(rowCount), new Array<number>(rowCount)];
+  for (let row = 0, first = 0; row < rowCount; first = rows[2 * row++]) {
+    firsts[row] = first;
+    widths[row] = rows[2 * row] - first;
+    lines[row] = passage.line + rows[2 * row + 1];
+  }
+  let copy: Cells | undefined;
+  const cellsNow = () => {
+    if (memory.turn === turn) return cells;
+    copy ??= cellsIn(split(text, delimiter, isLast, scratch).cells.words.slice());
+    return copy;
+  };
+  const block = TextBlock.of(text, cellsNow, spellings, { firsts, widths, lines });
+  const lineAt = (offset: number) => (offset < 0 ? undefined : passage.line + offset);
+  return { block, strayLine: lineAt(stray), openLine: lineAt(open) };
+}
+
+function split(text: string, delimiter: string, isLast: boolean, allocate: typeof scratch) {
+  const { kernel, outcome, rows, cells, ...space } = allocate(tokensKernel, {
     outcome: [Int32Array, 4],
-    powers: [Float64Array, 2 * POWERS_OF_TEN.length],
+    powers: [Float64Array, POWERS_OF_TEN.length + WHOLE_POWERS.length],
     recent: [Int32Array, RECENT_CELLS], // By hash, the last cell that was no number.
     delimiter: [Uint8Array, BYTES_PER_UNIT * delimiter.length],
     text: [Uint8Array, BYTES_PER_UNIT * text.length],
@@ -34,20 +65,14 @@ export function tokenise(passage: Passage, delimiter: string, isLast: boolean): 
   const encoder = new TextEncoder();
   const bytes = encoder.encodeInto(text, space.text).written;
   space.powers.set(POWERS_OF_TEN);
-  new Int32Array(rows.buffer, addressOf(space.powers, POWERS_OF_TEN.length)).set(POWERS_OF_TEN);
+  new BigInt64Array(rows.buffer, addressOf(space.powers, POWERS_OF_TEN.length)).set(WHOLE_POWERS);
   space.recent.fill(0);
   kernel.split(bytes, encoder.encodeInto(delimiter, space.delimiter).written, Number(isLast));
+  const count = outcome[0] > 0 ? rows[2 * outcome[0] - 2] : 0;
+  if (bytes > text.length) kernel.countUnits(count);
+  return { outcome, rows, cells: cellsIn(cells.subarray(0, CELL_WORDS * count)) };
+}
 
-  const [rowCount, spellings, stray, open] = outcome;
-  const [firsts, widths, lines] = [new Int32Array(rowCount), new Int32Array(rowCount), new Array<number>(rowCount)];
-  let cellCount = 0;
-  for (let row = 0; row < rowCount; cellCount = rows[2 * row++]) {
-    firsts[row] = cellCount;
-    widths[row] = rows[2 * row] - cellCount;
-    lines[row] = passage.line + rows[2 * row + 1];
-  }
-  if (bytes > text.length) kernel.countUnits(cellCount);
-  const block = TextBlock.of(text, cells.slice(0, CELL_WORDS * cellCount), spellings, { firsts, widths, lines });
-  const lineAt = (offset: number) => (offset < 0 ? undefined : passage.line + offset);
-  return { block, strayLine: lineAt(stray), openLine: lineAt(open) };
+function cellsIn(words: Int32Array): Cells {
+  return { words, numbers: new Float64Array(words.buffer, words.byteOffset, words.length / 2) };
 }

@@ -16,6 +16,7 @@ export function schemaOfBlock(block: Features): Schema {
  * not pass for the column price.
  */
 export function stackedSchema(blocks: readonly Block[], named: boolean, inputs: readonly Schema[] = []): Schema {
+  if (blocks.length === 1 && isSparse(blocks[0]) && blocks[0].schema?.named === named) return blocks[0].schema;
   const all = blocks.flatMap((block, at) => {
     const given = new Set(inputs[at] ? columnNames(inputs[at]) : []);
     return columnsOf(schemaOfBlock(block)).map((column) => ({ column, isNew: !given.has(column.name) }));
@@ -60,6 +61,7 @@ export function stackDense(blocks: readonly Block[], schema: Schema): Frame {
 /** The blocks side by side, as one sparse matrix. They must hold numbers alone. */
 export function stackSparse(blocks: readonly Block[], schema: Schema): SparseMatrix {
   const parts = blocks.map(sparseOf);
+  if (parts.length === 1) return { ...parts[0], schema };
   const count = parts.reduce((sum, { values }) => sum + values.length, 0);
   const stacked = emptySparse(parts[0].rows, schema.width, count);
   for (let row = 0, to = 0; row < stacked.rows; row++) {

@@ -219,6 +219,7 @@ function chooseTerms(counts: SparseMatrix, terms: readonly string[], options: Se
 
 /** JavaScript compares UTF-16 units, which puts emoji before full-width commas. This moves the surrogates to the end. */
 function inCodePointOrder(term: string): string {
+  if (!/[\ud800-\uffff]/.test(term)) return term;
   return term.replace(/[\ud800-\uffff]/g, (unit) =>
     String.fromCharCode(unit.charCodeAt(0) + (unit < "\ue000" ? 0x2000 : -0x800)),
   );

@@ -1,5 +1,6 @@
 /** Single columns of the rows, for coordinate descent. Each is laid out when first asked for, since few ever are. */
 import { cellsOf } from "../../../compute/geometry/points.js";
+import { dot } from "../../../compute/linalg/rows.js";
 import { transposeSparse } from "../../../compute/linalg/transpose-sparse.js";
 import { isSparse } from "../../../data/sparse.js";
 import type { LinearRows } from "./rows.js";
@@ -30,15 +31,16 @@ export function columnsOf({ points, origin, count, cols, constant }: LinearRows)
 }
 
 export function dotColumn({ values, rows }: Column, vector: Float64Array): number {
+  if (!rows) return dot(values, vector);
   let even = 0;
   let odd = 0;
-  let at = 0;
+  let at = 1;
   // Two sums, so that each addition need not wait for the last.
-  for (; at + 1 < values.length; at += 2) {
-    even += values[at] * vector[rows ? rows[at] : at];
-    odd += values[at + 1] * vector[rows ? rows[at + 1] : at + 1];
+  for (; at < values.length; at += 2) {
+    even += values[at - 1] * vector[rows[at - 1]];
+    odd += values[at] * vector[rows[at]];
   }
-  return even + odd + (at < values.length ? values[at] * vector[rows ? rows[at] : at] : 0);
+  return even + odd + (at === values.length ? values[at - 1] * vector[rows[at - 1]] : 0);
 }
 
 /** Σ column × factors × vector. */
@@ -53,8 +55,6 @@ export function dotProducts({ values, rows }: Column, factors: Float64Array, vec
 
 /** vector += by × column × factors. */
 export function addProducts({ values, rows }: Column, by: number, factors: Float64Array, vector: Float64Array): void {
-  for (let at = 0; at < values.length; at++) {
-    const row = rows ? rows[at] : at;
-    vector[row] += by * values[at] * factors[row];
-  }
+  if (rows) for (let at = 0; at < values.length; at++) vector[rows[at]] += by * values[at] * factors[rows[at]];
+  else for (let row = 0; row < values.length; row++) vector[row] += by * values[row] * factors[row];
 }

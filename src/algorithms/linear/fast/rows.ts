@@ -95,27 +95,29 @@ export class LinearRows {
 
   /** The diagonal of `products`. */
   squares(weights: Float64Array): Float64Array {
-    const { points, count, cols, origin = new Float64Array(cols) } = this;
+    const { points, count, cols } = this;
     const squares = new Float64Array(cols + 1);
-    for (let row = 0; row < count; row++) {
-      const weight = weights[row];
-      if (weight === 0) continue;
-      if ("indptr" in points) {
-        const { indptr, indices, values } = points;
-        for (let at = indptr[row], end = indptr[row + 1]; at < end; at++)
+    if (isSparse(points)) {
+      const { indptr, indices, values } = points;
+      for (let row = 0; row < count; row++) {
+        const weight = weights[row];
+        for (let at = indptr[row], end = indptr[row + 1]; weight !== 0 && at < end; at++)
           squares[indices[at]] += weight * values[at] * values[at];
-      } else {
-        for (let column = 0, at = row * cols; column < cols; column++, at++) {
-          const value = points.data[at] - origin[column];
-          squares[column] += weight * value * value;
-        }
       }
+    } else {
+      const weigh = ({ values, start, count }: Tile) => values.set(weights.subarray(start, start + count));
+      squares.set(this.#passTiles(points, squares, weigh, { squared: true }));
     }
     squares[cols] = this.constant ** 2 * sum(weights);
     return squares;
   }
 
-  #passTiles({ rows, data }: Matrix, weights: Float64Array, visit: (tile: Tile) => void): Float64Array {
+  #passTiles(
+    { rows, data }: Matrix,
+    weights: Float64Array,
+    visit: (tile: Tile) => void,
+    { squared = false } = {},
+  ): Float64Array {
     const { cols, constant } = this;
     const [size, planes] = [cols + 1, weights.length / (cols + 1)];
     const height = roundUpToFour(Math.max(MIN_TILE_ROWS, Math.floor(TILE_CELLS / Math.max(cols, planes))));
@@ -135,6 +137,7 @@ export class LinearRows {
       const count = Math.min(height, rows - start);
       cells.set(data.subarray(start * cols, (start + count) * cols));
       if (this.origin) kernel.moveTile(cellsAt, count, cols, origin.byteOffset);
+      if (squared) kernel.square(cellsAt, count * cols);
       if (isZero) values.fill(0);
       for (let plane = 0; plane < planes && !isZero; plane++) {
         const offset = constant * weights[plane * size + cols];

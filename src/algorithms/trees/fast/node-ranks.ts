@@ -6,8 +6,9 @@
  * The workspace's `rows` hold places in the block for the nodes that it covers, and rows of the table elsewhere.
  */
 
+import { transposeInto } from "../../../data/matrix.js";
 import type { NodeSums } from "./node-sums.js";
-import { BLOCK_SHARE, blockRowsOf, isSmallTable, type RankedTable, transposeInto } from "./ranked-columns.js";
+import { BLOCK_SHARE, blockRowsOf, isSmallTable, type RankedTable } from "./ranked-columns.js";
 import type { ColumnRanks, SplitWorkspace } from "./split-workspace.js";
 
 const RANK_BYTES = 4;

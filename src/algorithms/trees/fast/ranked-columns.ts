@@ -5,8 +5,8 @@
 
 import { FloatOrder } from "../../../compute/float-order.js";
 import { type Task, Team } from "../../../compute/threads/team.js";
-import type { TypedArray } from "../../../compute/typed-array.js";
 import type { Frame } from "../../../data/frame.js";
+import { transposeInto } from "../../../data/matrix.js";
 import { columnsOf } from "../../../data/schema.js";
 import type { BinnedRanks } from "./bins.js";
 
@@ -34,9 +34,6 @@ export interface RankedTable extends RankedColumns {
   /** With this, splits are first sought among bins, and `ranksByRow` is empty. */
   readonly binned?: BinnedRanks;
 }
-
-/** Rows are transposed this many at a time, so that both sides stay in the cache. */
-const TRANSPOSED_ROWS = 128;
 
 /** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
 const WHOLE_TABLE_CELLS = 2 ** 20;
@@ -85,16 +82,6 @@ export function rankTable(frame: Frame, team = new Team()): RankedTable {
   const { rows, cols, ranks } = ranked;
   if (blockRowsOf(ranked) === rows) return { ...ranked, ranksByRow: new Int32Array(0) };
   return { ...ranked, ranksByRow: transposeInto(team.reserve(Int32Array, ranks.length), ranks, cols, rows) };
-}
-
-export function transposeInto<A extends TypedArray>(to: A, from: A, rows: number, cols: number): A {
-  for (let top = 0; top < rows; top += TRANSPOSED_ROWS) {
-    const bottom = Math.min(top + TRANSPOSED_ROWS, rows);
-    for (let column = 0; column < cols; column++) {
-      for (let row = top; row < bottom; row++) to[column * rows + row] = from[row * cols + column];
-    }
-  }
-  return to;
 }
 
 export const rankingTask: Task<RankedColumns, void> = {

@@ -116,6 +116,13 @@ export function moveTile(tile: usize, rows: i32, cols: i32, origin: usize): void
   subtractFromRows(tile, rows, cols, origin);
 }
 
+/** It may run one past the end. */
+export function square(values: usize, count: i32): void {
+  for (const end = values + <usize>count * 8; values < end; values += 16) {
+    v128.store(values, f64x2.mul(v128.load(values), v128.load(values)));
+  }
+}
+
 /** Replaces each value, none of them positive, by its exponential. It may run one past the end. */
 export function exponentiate(values: usize, count: i32): void {
   for (const end = values + <usize>count * 8; values < end; values += 16) {

@@ -51,6 +51,7 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     77: (to, a, b) => setI32(to, u32(a) <= u32(b)),
     78: (to, a, b) => setI32(to, i32(a) >= i32(b)),
     79: (to, a, b) => setI32(to, u32(a) >= u32(b)),
+    80: (to, a) => setI32(to, i64(a) === 0n),
     82: (to, a, b) => setI32(to, i64(a) !== i64(b)),
     97: (to, a, b) => setI32(to, f64(a) === f64(b)),
     98: (to, a, b) => setI32(to, f64(a) !== f64(b)),
@@ -74,8 +75,10 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     123: (to, a) => setI64(to, BigInt(u64(a).toString(2).replaceAll("0", "").length)),
     124: (to, a, b) => setI64(to, i64(a) + i64(b)),
     125: (to, a, b) => setI64(to, i64(a) - i64(b)),
+    126: (to, a, b) => setI64(to, i64(a) * i64(b)),
     131: (to, a, b) => setI64(to, i64(a) & i64(b)),
     132: (to, a, b) => setI64(to, i64(a) | i64(b)),
+    133: (to, a, b) => setI64(to, i64(a) ^ i64(b)),
     134: (to, a, b) => setI64(to, i64(a) << BigInt(i32(b) & 63)),
     135: (to, a, b) => setI64(to, i64(a) >> BigInt(i32(b) & 63)),
     136: (to, a, b) => setI64(to, u64(a) >> BigInt(i32(b) & 63)),
@@ -96,6 +99,7 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     166: (to, a, b) => setF64(to, i32(b + 4) < 0 ? -Math.abs(f64(a)) : Math.abs(f64(a))),
     167: (to, a) => setI32(to, i32(a)),
     172: (to, a) => setI64(to, BigInt(i32(a))),
+    173: (to, a) => setI64(to, BigInt(u32(a))),
     182: (to, a) => setF32(to, f64(a)),
     183: (to, a) => setF64(to, i32(a)),
     185: (to, a) => setF64(to, Number(i64(a))),
@@ -107,10 +111,14 @@ export function arithmeticOn(machine: Machine): Arithmetic {
 
   return {
     ...scalars,
+    64783: (to, a) => splat(to, a, 1),
     64785: (to, a) => splat(to, a, 4),
     64786: (to, a) => splat(to, a, 8),
     64787: (to, a) => splat(to, a, 4),
     64788: (to, a) => splat(to, a, 8),
+    64803: (to, a, b) => {
+      for (let at = 0; at < REGISTER_BYTES; at++) bytes[to + at] = bytes[a + at] === bytes[b + at] ? 255 : 0;
+    },
     64823: [4, (to, a, b) => setMask(to, i32(a) === i32(b))],
     64827: [4, (to, a, b) => setMask(to, i32(a) > i32(b))],
     64835: [4, (to, a, b) => setMask(to, f32(a) < f32(b))],

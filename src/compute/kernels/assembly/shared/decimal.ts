@@ -21,8 +21,13 @@ const WHOLE_POWERS = 8 * (EXACT_POWER + 1);
 /** The decimal mark of the last number: 0 for none, 1 for a point and 2 for a comma. */
 export let mark = 0;
 
-/** `powers` lists those of ten, from 1: as float64s, and after them as 32-bit integers. */
+/** `powers` lists those of ten, from 1: as float64s, and after them as 64-bit integers. */
 export function decimal(start: usize, end: usize, powers: usize): f64 {
+  const leading = inline.always(digitsAt(start, end));
+  const isCode = <i32>(leading > 1) & <i32>(load<u8>(start) === ZERO);
+  mark = 0;
+  // The commonest cell of all is a short whole number.
+  if (start + leading === end && leading > 0 && !isCode) return <f64>(<i64>inline.always(numberAt(start, leading)));
   let at = start;
   while (at < end && load<u8>(at) === SPACE) at++;
   const sign = load<u8>(at);
@@ -33,7 +38,7 @@ export function decimal(start: usize, end: usize, powers: usize): f64 {
   let markAt: usize = 0;
   for (at = first; at < end; ) {
     const count = inline.always(digitsAt(at, end));
-    whole = whole * load<u32>(powers + count * 4, WHOLE_POWERS) + inline.always(numberAt(at, count));
+    whole = whole * load<u64>(powers + count * 8, WHOLE_POWERS) + inline.always(numberAt(at, count));
     at += count;
     if (count === 8 || at === end) continue;
     if (markAt !== 0 || (load<u8>(at) !== POINT && load<u8>(at) !== COMMA)) break;
