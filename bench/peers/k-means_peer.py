@@ -1,6 +1,6 @@
 import numpy as np
 from sklearn.cluster import KMeans, MiniBatchKMeans
-from sklearn.metrics import silhouette_score
+from sklearn.metrics import pairwise_distances_argmin_min, silhouette_score
 
 
 def inertia(model):
@@ -8,7 +8,11 @@ def inertia(model):
 
 
 def lloyd(X, init, rounds):
-    return lambda: KMeans(len(init), init=init, n_init=1, max_iter=rounds, tol=0).fit(X), inertia
+    def measured(model):
+        """oneDAL's own figure is not the inertia of its centres when the rows are sparse."""
+        return np.square(pairwise_distances_argmin_min(X, model.cluster_centers_)[1]).sum()
+
+    return lambda: KMeans(len(init), init=init, n_init=1, max_iter=rounds, tol=0).fit(X), measured
 
 
 def defaults(X, k, nested=False):

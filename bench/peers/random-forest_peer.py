@@ -13,7 +13,7 @@ def predict(X, y, testX, testY):
     return lambda: model.predict(testX), lambda predicted: np.mean(predicted == testY)
 
 
-def predict_singly(X, y, testX, testY):
+def predict_singly(X, y, testX, testY, calls):
     model = RandomForestClassifier(random_state=0, n_jobs=2).fit(X, y).set_params(n_jobs=1)  # Threads only slow one row.
-    rows = [row.reshape(1, -1) for row in testX]
-    return lambda: [model.predict(row)[0] for row in rows], lambda predicted: np.mean(predicted == testY)
+    rows = [row.reshape(1, -1) for row in testX[:calls]]
+    return lambda: [model.predict(row)[0] for row in rows], lambda _: model.score(testX, testY)

@@ -32,13 +32,17 @@ export default [
     input: "100 trees of 10,000 x 30, 500 calls of one row",
     target: 200,
     apart: true,
-    data: queries(10_000, 30, 500),
-    ours({ X, y, testX, testY }) {
-      const [model, rows] = [randomForest().fit(X, y), toRows(testX)];
-      return { run: () => rows.map((row) => model.predict([row])[0]), answer: (labels) => shareEqual(testY, labels) };
+    data: (size) => ({ ...classes(10_000, 30)(size), calls: 500 }),
+    ours({ X, y, testX, testY, calls }) {
+      const [model, rows] = [randomForest().fit(X, y), toRows(testX).slice(0, calls)];
+      // The timed rows are too few to compare accuracy on.
+      return {
+        run: () => rows.map((row) => model.predict([row])[0]),
+        answer: () => shareEqual(testY, model.predict(testX)),
+      };
     },
     peer: python("scikit-learn", "random-forest_peer.predict_singly"),
-    agree: noWorseBy(0.02),
+    agree: noWorseBy(0.01),
   },
   {
     name: "random-forest/predict",

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { configure } from "../compute/threads/settings.js";
+import { expectOneJob } from "../compute/threads/team.js";
 import { messageOf, OrebodyError } from "../data/errors.js";
 import { asLimitError } from "../data/exhaustion.js";
 import { explained } from "../io/files.js";
@@ -46,6 +47,7 @@ const OUTPUTS = ["out", "report", "model", "tree", "note"];
 
 export async function main(argv: readonly string[]): Promise<void> {
   watchStandardStreams((error) => fail(explained(error, "write to standard output")));
+  expectOneJob();
   const { version, description } = createRequire(import.meta.url)("orebody/package.json");
   const program = new Command("orebody").description(description).version(version);
   program.configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });

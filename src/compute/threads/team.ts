@@ -40,10 +40,13 @@ export function rowTask<Input, Result = void>(
 /** Work is estimated in milliseconds on one core. Below these, starting a worker or waking one does not pay. */
 const WORTH_STARTING_MS = 150;
 const WORTH_WAKING_MS = 2;
+/** A new worker must compile all that it runs, which only later jobs repay. */
+const WORTH_STARTING_FOR_ONE_JOB_MS = 600;
 
 let pool: Pool | undefined;
 let poolInUse = false;
 let workDoneAloneMs = 0;
+let worthStartingMs = WORTH_STARTING_MS;
 let lastId = 0;
 
 export class Team {
@@ -145,6 +148,11 @@ export function withTeam<Result>(estimatedMs: number, body: (team: Team) => Resu
   }
 }
 
+/** For a process that does one job and ends, as a command does. */
+export function expectOneJob(): void {
+  worthStartingMs = WORTH_STARTING_FOR_ONE_JOB_MS;
+}
+
 function poolFor(estimatedMs: number): Pool | undefined {
   const { forceThreads } = configuration();
   if (poolInUse || estimatedMs === 0 || (estimatedMs < WORTH_WAKING_MS && !forceThreads)) return undefined;
@@ -155,7 +163,7 @@ function poolFor(estimatedMs: number): Pool | undefined {
   }
   if (pool || threads === 1) return pool;
   workDoneAloneMs += estimatedMs;
-  if (workDoneAloneMs < WORTH_STARTING_MS && !forceThreads) return undefined;
+  if (workDoneAloneMs < worthStartingMs && !forceThreads) return undefined;
   workDoneAloneMs = 0;
   pool = startPool(threads);
   if (!pool && forceThreads) throw new OrebodyError("forceThreads is set, but worker threads cannot start here.");

@@ -25,7 +25,7 @@ export function runHere<Result>(procedure: Procedure<Result>): Result {
 }
 
 /** A process's first trial runs before its code is compiled, so a short one says little about the rest. */
-const WARM_UP_SECONDS = 0.2;
+const WARM_UP_SECONDS = 0.4;
 let isCold = true;
 
 class LocalRun {
