@@ -7,7 +7,7 @@ import { FINISHED } from "../../../compute/neighbours/collector.js";
 import { buildKdTree, treeSearch } from "../../../compute/neighbours/trees.js";
 import { COST } from "../../../compute/threads/costs.js";
 import { rowTask, withTeam } from "../../../compute/threads/team.js";
-import { takeMatrixRows } from "../../../data/matrix.js";
+import { matrix, takeMatrixRows } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
 import { gather, indices, positionsWhere } from "../../../data/vector.js";
 import { areJoined, join } from "../disjoint-sets.js";
@@ -79,12 +79,10 @@ const [FIND, LINK, LABEL] = [0, 1, 2];
 export const gridTask = /* @__PURE__ */ rowTask("dbscan/grid", (job: GridJob) => {
   const cells = new Cells(job);
   return (first, end, _, phase) => {
-    const cursor = new StripCursor(job.grid, first);
-    for (let cell = first; cell < end; cell++) {
-      if (phase === FIND) cells.findCores(cell, cursor, job.byRow);
-      else if (phase === LINK) cells.linkCores(cell, cursor, job.byRow);
-      else cells.labelBorders(cell, cursor, job.byRow);
-    }
+    const cursor = new StripCursor(cells.grid, first);
+    if (phase === FIND) cells.findCores(first, end, cursor, job.byRow);
+    else if (phase === LINK) cells.linkCores(first, end, cursor, job.byRow);
+    else cells.labelBorders(first, end, cursor, job.byRow);
   };
 });
 
@@ -92,51 +90,63 @@ class Cells {
   readonly #weights: Float64Array;
   readonly #isCore: Uint8Array;
   readonly #leaders: Int32Array;
+  readonly #emptyStrips: Int32Array;
   private readonly norm: Norm;
-  private readonly grid: Grid;
+  readonly grid: Grid;
+  private readonly question: Pick<Question, "space" | "reach" | "enough">;
 
-  constructor(private readonly question: GridJob) {
-    this.norm = question.norm;
-    this.grid = question.grid;
-    this.#weights = question.weights ?? new Float64Array(0);
-    this.#isCore = question.isCore;
-    this.#leaders = question.leaders;
+  constructor({ space, reach, enough, norm, grid, weights, isCore, leaders, emptyStrips }: GridJob) {
+    const { order, sorted, numbers, starts, strips } = grid;
+    // Literals have one shape wherever the job came from, which keeps the compiled loops valid.
+    this.question = { space, reach, enough };
+    this.grid = { order, sorted: matrix(sorted.rows, sorted.cols, sorted.data), numbers, starts, strips };
+    this.norm = norm;
+    this.#weights = weights ?? new Float64Array(0);
+    this.#isCore = isCore;
+    this.#leaders = leaders;
+    this.#emptyStrips = emptyStrips;
   }
 
-  findCores(cell: number, cursor: StripCursor, rowIsCore: Int32Array): void {
+  findCores(first: number, end: number, cursor: StripCursor, rowIsCore: Int32Array): void {
     const { order, starts } = this.grid;
-    let weight = 0;
-    for (let point = starts[cell]; point < starts[cell + 1]; point++) weight += this.#weightOf(point);
-    const heavy = weight >= this.question.enough;
-    for (let point = starts[cell + 1] - 1; point >= starts[cell]; point--) {
-      if (this.#weightOf(point) === 0 || !(heavy || this.#isDense(point, cell, cursor))) continue;
-      this.#isCore[point] = rowIsCore[order[point]] = 1;
-      this.#leaders[cell] = order[point];
-    }
-  }
-
-  linkCores(cell: number, cursor: StripCursor, sets: Int32Array): void {
-    const { order, starts, strips } = this.grid;
-    const leaders = this.#leaders;
-    const leader = leaders[cell];
-    if (leader === NO_CORE) return;
-    for (let point = starts[cell]; point < starts[cell + 1]; point++) {
-      if (this.#isCore[point] && order[point] !== leader) sets[order[point]] = leader;
-    }
-    for (let strip = 0; strip < strips.length; strip++) {
-      if (strips[strip].from > 0) continue; // A pair of cells is left to the later of the two.
-      cursor.seek(cell, strip);
-      for (let other = Math.min(cell, cursor.ends[strip]) - 1; other >= cursor.firsts[strip]; other--) {
-        if (leaders[other] === NO_CORE || areJoined(sets, leader, leaders[other])) continue;
-        if (this.#touch(cell, other)) join(sets, leader, leaders[other]);
+    for (let cell = first; cell < end; cell++) {
+      let weight = 0;
+      for (let point = starts[cell]; point < starts[cell + 1]; point++) weight += this.#weightOf(point);
+      const heavy = weight >= this.question.enough;
+      for (let point = starts[cell + 1] - 1; point >= starts[cell]; point--) {
+        if (this.#weightOf(point) === 0 || !(heavy || this.#isDense(point, cell, cursor))) continue;
+        this.#isCore[point] = rowIsCore[order[point]] = 1;
+        this.#leaders[cell] = order[point];
       }
     }
   }
 
-  labelBorders(cell: number, cursor: StripCursor, labels: Int32Array): void {
+  linkCores(first: number, end: number, cursor: StripCursor, sets: Int32Array): void {
+    const { order, starts, strips } = this.grid;
+    const leaders = this.#leaders;
+    for (let cell = first; cell < end; cell++) {
+      const leader = leaders[cell];
+      if (leader === NO_CORE) continue;
+      for (let point = starts[cell]; point < starts[cell + 1]; point++) {
+        if (this.#isCore[point] && order[point] !== leader) sets[order[point]] = leader;
+      }
+      for (let strip = 0; strip < strips.length; strip++) {
+        if (strips[strip].from > 0) continue; // A pair of cells is left to the later of the two.
+        cursor.seek(cell, strip);
+        for (let other = Math.min(cell, cursor.ends[strip]) - 1; other >= cursor.firsts[strip]; other--) {
+          if (leaders[other] === NO_CORE || areJoined(sets, leader, leaders[other])) continue;
+          if (this.#touch(cell, other)) join(sets, leader, leaders[other]);
+        }
+      }
+    }
+  }
+
+  labelBorders(first: number, end: number, cursor: StripCursor, labels: Int32Array): void {
     const { order, starts } = this.grid;
-    for (let point = starts[cell]; point < starts[cell + 1]; point++) {
-      if (!this.#isCore[point]) labels[order[point]] = this.#lowestLabelNear(point, cell, cursor, labels);
+    for (let cell = first; cell < end; cell++) {
+      for (let point = starts[cell]; point < starts[cell + 1]; point++) {
+        if (!this.#isCore[point]) labels[order[point]] = this.#lowestLabelNear(point, cell, cursor, labels);
+      }
     }
   }
 
@@ -159,13 +169,13 @@ class Cells {
       empty |= +(weight === before && strip < 32) << strip;
     }
     // A weight can be too small to change the sum, and still be a core point's.
-    if (this.#weights.length === 0) this.question.emptyStrips[point] = empty;
+    if (this.#weights.length === 0) this.#emptyStrips[point] = empty;
     return false;
   }
 
   #lowestLabelNear(point: number, cell: number, cursor: StripCursor, labels: Int32Array): number {
     const leaders = this.#leaders;
-    const empty = this.question.emptyStrips[point];
+    const empty = this.#emptyStrips[point];
     let lowest = NOISE;
     for (let strip = 0; strip < this.grid.strips.length; strip++) {
       if (strip < 32 && (empty >> strip) & 1) continue;
