@@ -34,6 +34,12 @@ export function indices(length: number): Int32Array {
   return all;
 }
 
+/** A sample of 0, 1, ..., length - 1, at even steps: all of them, or else the `most`. */
+export function evenlySpaced(length: number, most: number): Int32Array {
+  const count = Math.min(length, most);
+  return indices(count).map((at) => (at * length) / count);
+}
+
 /** Those of 0, 1, ..., length - 1 that pass. A typed array's own `filter` takes several times as long. */
 export function positionsWhere(length: number, passes: (at: number) => boolean): Int32Array {
   const positions = new Int32Array(length);

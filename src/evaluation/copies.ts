@@ -17,7 +17,7 @@ import { columnOf, matrix } from "../data/matrix.js";
 import { columnAt, columnsOf } from "../data/schema.js";
 import { isSparse } from "../data/sparse.js";
 import type { Table } from "../data/table.js";
-import { indices, mean, positionsWhere } from "../data/vector.js";
+import { evenlySpaced, gather, mean, positionsWhere } from "../data/vector.js";
 import { encodeGroups, joinGroups } from "./groups.js";
 import { type Cells, cellsOf, firstEqualRows, forEachCell, hashRows, withGapsIn } from "./row-hashes.js";
 
@@ -220,6 +220,5 @@ function holdsMeasurements(X: Cells, rows: Int32Array): boolean {
 }
 
 function spreadSample(rows: Int32Array): Int32Array {
-  const size = Math.min(rows.length, SAMPLE_ROWS);
-  return indices(size).map((at) => rows[Math.floor((at * rows.length) / size)]);
+  return gather(rows, evenlySpaced(rows.length, SAMPLE_ROWS));
 }

@@ -104,11 +104,13 @@ function inOrderOfRank({ starts, members }: Lists, rankOf: Int32Array, count: nu
       length += +(ranks[length] < count);
     }
     if (length > SHORT_BASKET) members.set(ranks.subarray(0, length).sort().reverse(), size);
-    for (let at = 0; at < length && length <= SHORT_BASKET; at++) {
-      const rank = ranks[at];
-      let place = size;
-      for (let other = 0; other < length; other++) place += +(ranks[other] > rank);
-      members[place] = rank;
+    else {
+      for (let at = 0; at < length; at++) {
+        const rank = ranks[at];
+        let place = size;
+        for (let other = 0; other < length; other++) place += +(ranks[other] > rank);
+        members[place] = rank;
+      }
     }
     size += length;
     starts[basket] = size;

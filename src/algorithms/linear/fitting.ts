@@ -7,7 +7,7 @@ import { DataError } from "../../data/errors.js";
 import { checkCells, type Rows } from "../../data/input.js";
 import { flag, option } from "../../data/options.js";
 import { isSparse } from "../../data/sparse.js";
-import { indices, sum } from "../../data/vector.js";
+import { evenlySpaced, sum } from "../../data/vector.js";
 import type { LinearRows } from "./fast/rows.js";
 import { LINEAR_LEARNER } from "./model.js";
 
@@ -39,8 +39,7 @@ const SAMPLE_ROWS = 512;
 export function originFor(points: Points, weights?: Float64Array): Float64Array | undefined {
   if (isSparse(points) || weights || points.rows <= SAMPLE_ROWS)
     return distantOrigin(momentsOf(points, weights), DISTANT);
-  const spaced = indices(SAMPLE_ROWS).map((at) => (at * points.rows) / SAMPLE_ROWS);
-  return distantOrigin(momentsOf(takePoints(points, spaced)), DISTANT);
+  return distantOrigin(momentsOf(takePoints(points, evenlySpaced(points.rows, SAMPLE_ROWS))), DISTANT);
 }
 
 /** w·(x - origin) + b is w·x + (b - w·origin). */

@@ -42,7 +42,7 @@ export interface GrowthRules {
   readonly maxFeatures: number;
   /** Draws them. Without it they are considered in order. */
   readonly random?: Random;
-  /** From `scout`, for a tree of one split. The columns that cannot win are then passed over. */
+  /** From `scout`, when only the root is to be split. The columns that cannot win are then passed over. */
   readonly rootCosts?: Float64Array;
 }
 

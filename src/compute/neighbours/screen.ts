@@ -18,7 +18,7 @@
  * columns at a time.
  */
 import { type Matrix, takeMatrixRows } from "../../data/matrix.js";
-import { indices } from "../../data/vector.js";
+import { evenlySpaced, indices } from "../../data/vector.js";
 import type { Norm } from "../geometry/norms.js";
 import { screenKernel } from "../kernels/generated/screen.js";
 import { scratch } from "../kernels/workspace.js";
@@ -65,13 +65,7 @@ export function tileWords(cols: number, rows: number): number {
 export function widestFirst(points: Matrix): Int32Array {
   const columns = indices(points.cols);
   if (stagesOf(points.cols) === 1) return columns;
-  const count = Math.min(points.rows, SAMPLE_ROWS);
-  const { variances } = columnMoments(
-    takeMatrixRows(
-      points,
-      indices(count).map((at) => (at * points.rows) / count),
-    ),
-  );
+  const { variances } = columnMoments(takeMatrixRows(points, evenlySpaced(points.rows, SAMPLE_ROWS)));
   return columns.sort((a, b) => variances[b] - variances[a] || a - b);
 }
 

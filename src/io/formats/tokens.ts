@@ -2,13 +2,13 @@
 import { addressOf } from "../../compute/kernels/copy.js";
 import { tokensKernel } from "../../compute/kernels/generated/tokens.js";
 import { reusedMemory, scratch } from "../../compute/kernels/workspace.js";
+import { POWERS_OF_TEN } from "../cells/numbers.js";
 import { countLines, type Passage } from "../input/text.js";
 import { CELL_WORDS, type Cells, TextBlock } from "./text-block.js";
 
 /** The most that UTF-8 needs for one unit of a string. */
 const BYTES_PER_UNIT = 3;
 const RECENT_CELLS = 2048;
-const POWERS_OF_TEN = /* @__PURE__ */ Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const WHOLE_POWERS = /* @__PURE__ */ POWERS_OF_TEN.slice(0, 9).map(BigInt);
 
 export interface Tokens {

@@ -203,10 +203,11 @@ class Cells {
 
   #touchByTree(cell: number, other: number): boolean {
     const { sorted, starts } = this.grid;
-    const coresOf = (at: number) =>
-      indices(starts[at + 1] - starts[at])
-        .map((place) => starts[at] + place)
-        .filter((point) => this.#isCore[point]);
+    const coresOf = (at: number) => {
+      const first = starts[at];
+      const places = positionsWhere(starts[at + 1] - first, (place) => this.#isCore[first + place] === 1);
+      return places.map((place) => first + place);
+    };
     const queries = coresOf(cell);
     const reach = new Float64Array(queries.length).fill(this.question.reach);
     const stopAtFirst = () => {

@@ -11,7 +11,7 @@ import { DataError } from "../../../data/errors.js";
 import { checkCells, type Rows } from "../../../data/input.js";
 import { type Matrix, matrix, rowOf, takeMatrixRows } from "../../../data/matrix.js";
 import { isSparse, type SparseMatrix } from "../../../data/sparse.js";
-import { sum } from "../../../data/vector.js";
+import { evenlySpaced, sum } from "../../../data/vector.js";
 import { consumerOf } from "../options.js";
 
 interface Centring {
@@ -66,9 +66,7 @@ function centreDense({ rows, cols, data }: Matrix): Centring {
 }
 
 function sampleMean(points: Matrix): Float64Array {
-  const count = Math.min(SAMPLE_ROWS, points.rows);
-  const spaced = Array.from({ length: count }, (_, at) => Math.floor((at * points.rows) / count));
-  return columnMoments(takeMatrixRows(points, spaced)).means;
+  return columnMoments(takeMatrixRows(points, evenlySpaced(points.rows, SAMPLE_ROWS))).means;
 }
 
 /** One pass: products are taken about a guess at the mean, and corrected once the mean is known. */
