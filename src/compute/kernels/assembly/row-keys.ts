@@ -25,8 +25,9 @@ function keysUnder(norm: i32, panels: usize, count: i32, point: usize, cols: i32
 
 /** Writes `count` keys or their roots, rounded up to whole panels. */
 export function measure(norm: i32, panels: usize, count: i32, point: usize, cols: i32, keys: usize, root: bool): void {
+  // With `else`, the optimiser would fold the three into one loop that tests the norm at every cell.
   if (norm === SQUARED) inline.always(keysUnder(SQUARED, panels, count, point, cols, keys));
-  else if (norm === MANHATTAN) inline.always(keysUnder(MANHATTAN, panels, count, point, cols, keys));
-  else inline.always(keysUnder(CHEBYSHEV, panels, count, point, cols, keys));
+  if (norm === MANHATTAN) inline.always(keysUnder(MANHATTAN, panels, count, point, cols, keys));
+  if (norm === CHEBYSHEV) inline.always(keysUnder(CHEBYSHEV, panels, count, point, cols, keys));
   if (root) for (let at = keys; at < keys + <usize>count * 8; at += 16) v128.store(at, f64x2.sqrt(v128.load(at)));
 }
