@@ -43,6 +43,24 @@ test.each(LINKAGES)("%s linkage gives the from-scratch tree under every metric",
   }
 });
 
+test.each(["complete", "average", "ward"])("%s linkage follows a chain through every row", (linkage) => {
+  // Each gap is less than the one before, so the chain outgrows the rows that the table holds.
+  const rows = column(Array.from({ length: 60 }, (_, at) => Math.log(at + Math.PI)));
+  const expected = agglomerate(rows, linkage, FORMULAS.euclidean);
+  for (const metric of linkage === "ward" ? ["euclidean"] : ["euclidean", ([a], [b]) => Math.abs(a - b)]) {
+    const { children } = agglomerativeClustering({ linkage, metric }).fit(rows);
+    expect(toRows(children)).toEqual(expected.map((merge) => merge.children));
+  }
+});
+
+test("a function as the metric is asked about each pair once, and gives the tree of the built-in one", () => {
+  const [{ X }, asked] = [blobs({ rows: 300, cols: 1 }), []];
+  const metric = ([a], [b]) => asked.push(a === b) && Math.abs(a - b);
+  const treeBy = (given) => treeOf(agglomerativeClustering({ linkage: "average", metric: given }).fit(X));
+  expect(treeBy(metric)).toEqual(treeBy("manhattan"));
+  expect(asked).toEqual(Array((300 * 299) / 2).fill(false));
+});
+
 test("single linkage finds the same tree through its boxes as by measuring every pair", () => {
   const metrics = fc.constantFrom("euclidean", "manhattan", "chebyshev");
   const property = fc.property(awkwardRows({ maxRows: 700, maxCols: 7 }), metrics, (shape, metric) => {

@@ -14,7 +14,6 @@
  */
 import { metricTraits } from "../../compute/geometry/metrics.js";
 import { type Points, takePoints } from "../../compute/geometry/points.js";
-import { rowDistances } from "../../compute/geometry/row-distances.js";
 import { measurable, pointsOf, type Space, spaceOf } from "../../compute/geometry/space.js";
 import { SEARCH_DEFAULTS } from "../../compute/neighbours/options.js";
 import { defineLearner } from "../../data/define-learner.js";
@@ -89,7 +88,7 @@ function clustersOf(space: Space, points: Points, linkage: Linkage): Clusters {
   if (linkage === "ward" && (points.rows > WARD_TABLE_ROWS || space.unit !== 1))
     return centroidClusters(points as Matrix, space.unit);
   checkTableFits(linkage, points.rows);
-  return new DistanceTable(rowDistances(space, points), linkage);
+  return new DistanceTable(space, points, linkage);
 }
 
 /** Centroids of sparse rows are not sparse. */

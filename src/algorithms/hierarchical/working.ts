@@ -1,6 +1,5 @@
 /** The merges, lowest first, as a textbook makes them. Rows are counted from 1. */
 import { metricName } from "../../compute/geometry/metrics.js";
-import { rowDistances } from "../../compute/geometry/row-distances.js";
 import { pointsOf, spaceOf } from "../../compute/geometry/space.js";
 import { countLabels, groupBy } from "../../compute/grouping.js";
 import { counted } from "../../data/figures.js";
@@ -21,15 +20,14 @@ export function mergingSteps(state: HierarchyState): Step[] {
 function everyMerge(state: HierarchyState): Step[] {
   const { rows: source, schema, metric, linkage, children } = state;
   const space = spaceOf(metric, { ...source, schema });
-  const table = new DistanceTable(rowDistances(space, pointsOf(space, source)), linkage);
+  const table = new DistanceTable(space, pointsOf(space, source), linkage);
   const members = Array.from(indices(source.rows), (row) => [row]);
-  const nodeOfCluster = indices(source.rows);
+  const nodeOfCluster = new Map(members.map(([row]) => [row, row]));
   const nameOf = (node: number) => `{${members[node].map((row) => row + 1).join(",")}}`;
   const current = (): StepTable => {
-    const firstRow = (cluster: number) => members[nodeOfCluster[cluster]][0];
-    const left = Array.from(table.left).sort((a, b) => firstRow(a) - firstRow(b));
-    const names = left.map((cluster) => nameOf(nodeOfCluster[cluster]));
-    const rows = left.map((a, at) => [names[at], ...left.map((b) => table.distance(a, b))]);
+    const left = [...nodeOfCluster].sort(([, a], [, b]) => members[a][0] - members[b][0]);
+    const names = left.map(([, node]) => nameOf(node));
+    const rows = left.map(([a], at) => [names[at], ...left.map(([b]) => table.distance(a, b))]);
     return { columns: ["", ...names], rows };
   };
   const colours = coloursOf(state, source.rows);
@@ -38,9 +36,10 @@ function everyMerge(state: HierarchyState): Step[] {
     const parts = [children[2 * merge], children[2 * merge + 1]].sort((a, b) => members[a][0] - members[b][0]);
     const [gone, kept] = parts.map((node) => Math.max(...members[node])).sort((a, b) => a - b);
     table.merge(gone, kept);
-    nodeOfCluster[kept] = members.push(parts.flatMap((node) => members[node]).sort((a, b) => a - b)) - 1;
+    nodeOfCluster.delete(gone);
+    nodeOfCluster.set(kept, members.push(parts.flatMap((node) => members[node]).sort((a, b) => a - b)) - 1);
     const step = mergeStep(state, merge, parts.map(nameOf), colours[merge + 1]);
-    steps.push(table.left.length > 1 ? { ...step, table: current() } : step);
+    steps.push(nodeOfCluster.size > 1 ? { ...step, table: current() } : step);
   }
   return steps;
 }
