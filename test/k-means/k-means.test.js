@@ -157,6 +157,21 @@ describe.each(FORMS)("on %s rows, against plain Lloyd", (_, form) => {
     fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
+  const MANY_CENTRES = [
+    [130, 35],
+    [17, 130],
+    [2, 257],
+  ];
+  test.each(Object.keys(DISTORTIONS))("among many centres, each row ends with its nearest: %s", (distortion) => {
+    for (const [cols, k] of MANY_CENTRES) {
+      const X = blobs({ rows: 3 * k + 101, cols, classes: 60, spread: 0.4 }).X.map((values, row) =>
+        values.map((value, at) => DISTORTIONS[distortion](value, row, at)),
+      );
+      const model = kMeans({ init: X.slice(0, k), maxIter: 6, tol: 0 }).fit(form(X));
+      expect([...model.labels]).toEqual(nearestOf(X, toRows(model.centers)));
+    }
+  });
+
   test.each([9, 203])("it decides rows within a hair of the border as float64 does, in %d columns", (cols) => {
     const { normal } = generator(5);
     const centres = blobs({ rows: 2, cols }).X;

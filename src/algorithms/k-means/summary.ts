@@ -1,12 +1,15 @@
 /** All that mini-batch k-means remembers of the rows that it has seen, and the ways in which a batch changes that. */
+
+import { FIGURES } from "../../compute/centres/layout.js";
 import { pointSet } from "../../compute/centres/point-set.js";
-import { FIGURES, tally, WEIGHT } from "../../compute/centres/tally.js";
+import { tally, WEIGHT } from "../../compute/centres/tally.js";
+import { passingTiles } from "../../compute/centres/tiles.js";
 import type { Points } from "../../compute/geometry/points.js";
 import { normalise } from "../../compute/geometry/unit-rows.js";
 import { squaredGap, squaredNorm, stackRows } from "../../compute/linalg/rows.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { isSparse, toSparse } from "../../data/sparse.js";
-import { indices, sum } from "../../data/vector.js";
+import { sum } from "../../data/vector.js";
 import { nearestCentres } from "./fast/queries.js";
 import { cluster } from "./k-means.js";
 import type { Grouping } from "./model.js";
@@ -39,7 +42,8 @@ export function absorb(before: Summary, batch: MetricRows): Summary {
   const { labels, squares } = nearestCentres(batch, before.centers, { measured: true });
   const set = pointSet(batch.X);
   const lines = matrix(clusters, cols + FIGURES);
-  tally({ ...set, weights: batch.weights }, [{ rows: indices(labels.length), joined: labels }], lines.data);
+  const { space } = passingTiles(set, clusters);
+  tally(space, { ...set, weights: batch.weights }, [{ rows: 0, joined: labels }], lines.data);
   const centers = matrix(clusters, cols, before.centers.data.slice());
   const masses = before.masses.slice();
   let added = sum(batch.weights?.map((weight, row) => weight * squares[row]) ?? squares);

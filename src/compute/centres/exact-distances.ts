@@ -6,14 +6,17 @@ import { squaredGap, squaredNorm } from "../linalg/rows.js";
 
 export type SquaredDistance = (row: number, centre: number) => number;
 
-/** It lasts until the centres move. */
-export function exactDistances(X: Points, { rows, cols, data: centres }: Matrix): SquaredDistance {
+/** It lasts until the centres move. Any of their squared norms that is not `known` is NaN. */
+export function exactDistances(
+  X: Points,
+  { rows, cols, data: centres }: Matrix,
+  known?: Float64Array,
+): SquaredDistance {
   if (!isSparse(X)) {
     const { data } = X;
     return (row, centre) => squaredGap(data, row * cols, centres, centre * cols, cols);
   }
-  // Each is NaN until it is needed.
-  const norms = new Float64Array(rows).fill(Number.NaN);
+  const norms = known ?? new Float64Array(rows).fill(Number.NaN);
   return (row, centre) => {
     const start = centre * cols;
     if (Number.isNaN(norms[centre])) norms[centre] = squaredNorm(centres, start, start + cols);

@@ -1,60 +1,105 @@
-/** Rows against centres, a tile of rows at a time. Low precision rules centres out, and float64 decides what is left. */
+/**
+ * Keeps rows with their nearest centres as those move, a tile of rows at a time, while scoring few rows.
+ *
+ * When a row is scored, its nearest centre wins by some margin. By the triangle inequality, a round takes no more from
+ * that margin than its own centre's shift plus the largest other shift (Hamerly, 2010). Each cluster adds these losses
+ * up as its drift, and a row is not scored again until the drift has used its margin up.
+ *
+ * Scores are in low precision. Since |c| ≤ |x| + d, a score s and the form's `error` and `rounding` give
+ *
+ *     d ≥ √((s - 3 error |x|²) / (1 + 2 error)) / (1 + rounding) - 2 rounding |x|,
+ *
+ * and an upper bound likewise. Float64 decides among the centres that these do not rule out.
+ */
 import { type Matrix, rowOf } from "../../data/matrix.js";
-import { isSparse } from "../../data/sparse.js";
+import { argMax } from "../../data/vector.js";
+import { centresKernel } from "../kernels/generated/centres.js";
+import { scratch } from "../kernels/workspace.js";
 import { roundUpToFour } from "../linalg/multiply.js";
-import { exactDistances } from "./exact-distances.js";
+import type { SquaredDistance } from "./exact-distances.js";
+import { type CentresSpace, layoutOf, type Shape, shapeOf } from "./layout.js";
 import type { PointSet } from "./point-set.js";
-import type { RowForm } from "./row-forms.js";
-import { tileSpace } from "./tile-space.js";
+import { formOf, type RowForm } from "./row-forms.js";
 
-/** A tile's rows and scores take about this many floats, so that they stay in the nearer caches. */
-const TILE_FLOATS = 16_384;
-const MAX_TILE_ROWS = 1024;
+export const UNASSIGNED = -1;
 /** A centre with a larger squared norm could overflow float32. */
 const MAX_NORM = 1e36;
+/** Covers the rounding of a shift, and of a drift to float32. */
+const ROUND_UP = 1 + 2 ** -22;
 
 export type Tiles = ReturnType<typeof tilesOf>;
 
-/**
- * It lasts until the centres move, or this thread makes other tiles. Squared norms are multiplied by `shrink`, which
- * by default takes the error off every score in advance, as `findNearest` needs.
- */
-export function tilesOf({ X, origin }: PointSet, form: RowForm, centres: Matrix, shrink = 1 - form.error) {
-  const width = roundUpToFour(centres.rows);
-  const capacity = Math.min(MAX_TILE_ROWS, 8 * Math.ceil(TILE_FLOATS / 8 / (2 * form.slots + width + 1)));
-  const space = tileSpace(capacity, form.slots, X.cols, width, isSparse(X) ? 0 : X.cols);
-  const { kernel, source, norms, scores, labels, uppers, list: doubts } = space;
-  space.origin.set(origin);
-  if (width > centres.rows) space.centres.fill(0);
-  for (let centre = 0; centre < centres.rows; centre++) {
-    source.set(rowOf(centres, centre));
-    const norm = form.place(space, centre);
-    // Minus infinity makes every row a close call, for float64 to decide.
-    norms[centre] = norm < MAX_NORM ? norm * shrink : -Infinity;
-    if (norm < MAX_NORM) continue;
-    source.set(origin);
-    form.place(space, centre);
-  }
-  const exact = exactDistances(X, centres);
-  /** The position in `scores` of a tile's row and a centre. */
-  const scoreAt = (at: number, centre: number) => (at & ~7) * width + centre * 8 + (at & 7);
+/** The position in `scores` of a listed row and one of `width` centres. */
+export const scoreAt = (at: number, centre: number, width: number) => (at & ~7) * width + centre * 8 + (at & 7);
 
-  /**
-   * For the tile's first rows, fills `labels` with the nearest centre, the first in a tie, and `margins` with how much
-   * farther all others are at least, in scaled units. `rowAt` says which row is at a position in the tile.
-   */
-  function findNearest(rows: number, rowAt: (at: number) => number): void {
-    form.score(space, rows, shrink);
-    const count = kernel.nearestTwo(rows, centres.rows, width, (2 * form.error) / Math.max(shrink, 0));
-    for (let doubt = 0; doubt < count; doubt++) {
-      const at = doubts[doubt];
-      labels[at] = 0;
-      for (let centre = 0, least = Infinity; centre < centres.rows; centre++) {
-        const distance = scores[scoreAt(at, centre)] > uppers[at] ? Infinity : exact(rowAt(at), centre);
-        if (distance < least) [least, labels[at]] = [distance, centre];
+/** For a tile of rows at a time. It lasts until this thread makes another. */
+export function passingTiles(set: PointSet, clusters: number): Tiles {
+  const form = formOf(set);
+  const shape = shapeOf(form.sizes, clusters);
+  const space = scratch(centresKernel, layoutOf(shape));
+  space.origin.set(set.origin);
+  return tilesOf(space, form, shape);
+}
+
+export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity }: Shape) {
+  const { kernel, source, norms, drifts, list, scores, places, highest, nearest } = space;
+  const width = roundUpToFour(clusters);
+
+  /** Scores the first rows of `list` against all of `width` centres. */
+  function scoreListed(count: number, width: number): void {
+    list.fill(list[count - 1], count, count + 8); // They are read eight at a time.
+    form.score(space, count, width);
+  }
+
+  return {
+    space,
+    form,
+    capacity,
+    scoreListed,
+
+    placeCentres(centres: Matrix): void {
+      for (let centre = 0; centre < centres.rows; centre++) {
+        source.set(rowOf(centres, centre));
+        const norm = form.place(space, centre, roundUpToFour(centres.rows));
+        // Minus infinity makes every row a close call, for float64 to decide.
+        norms[centre] = norm < MAX_NORM ? norm : -Infinity;
+        space.squares[centre] = norm < MAX_NORM ? norm / form.scale ** 2 : Number.NaN;
+        if (norm < MAX_NORM) continue;
+        source.set(space.origin);
+        form.place(space, centre, roundUpToFour(centres.rows));
       }
-    }
-  }
+    },
 
-  return { capacity, width, space, exact, scoreAt, findNearest };
+    forgetLabels(): void {
+      space.labels.fill(UNASSIGNED);
+      space.expiry.fill(0);
+      drifts.fill(0);
+    },
+
+    /** To be called whenever the centres have moved, with the square of each one's shift. */
+    addDrifts(squares: Float64Array): void {
+      const shifts = squares.map((square) => Math.sqrt(square) * form.scale);
+      const fastest = argMax(shifts);
+      const runnerUp = shifts.reduce((most, shift, centre) => (centre === fastest ? most : Math.max(most, shift)), 0);
+      for (const [centre, shift] of shifts.entries()) {
+        drifts[centre + 1] =
+          (drifts[centre + 1] + shift + (centre === fastest ? runnerUp : shifts[fastest])) * ROUND_UP;
+      }
+    },
+
+    /** Lists the rows of a tile that are due, each with its `nearest` centre, the first in a tie. Returns how many. */
+    findNearest(start: number, end: number, exact: SquaredDistance): number {
+      const count = kernel.listDue(start, end);
+      scoreListed(count, width);
+      for (let call = kernel.nearestTwo(count, clusters, form.error, form.rounding) - 1; call >= 0; call--) {
+        const at = places[call];
+        nearest[at] = 0;
+        for (let centre = 0, least = Infinity; centre < clusters; centre++) {
+          const distance = scores[scoreAt(at, centre, width)] > highest[at] ? Infinity : exact(list[at], centre);
+          if (distance < least) [least, nearest[at]] = [distance, centre];
+        }
+      }
+      return count;
+    },
+  };
 }

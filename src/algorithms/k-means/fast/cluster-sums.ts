@@ -1,12 +1,14 @@
 /** Each cluster's sum of rows, kept up to date from the rows that change cluster alone. */
-import { FIGURES, type Moves, SIZE, SQUARES, tally, WEIGHT } from "../../../compute/centres/tally.js";
+import { FIGURES } from "../../../compute/centres/layout.js";
+import { type Moves, SIZE, SQUARES, tally, WEIGHT } from "../../../compute/centres/tally.js";
 import { copyRun } from "../../../compute/kernels/copy.js";
 import { meansKernel } from "../../../compute/kernels/generated/means.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
 import { squaredNorm } from "../../../compute/linalg/rows.js";
-import { rowTask, type Task, type Team } from "../../../compute/threads/team.js";
+import { rowTask, type Team } from "../../../compute/threads/team.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
-import { type Assignment, UNASSIGNED } from "./assignment.js";
+import type { Assignment } from "./assignment.js";
+import { passesOf, passTask } from "./training-set.js";
 
 interface Books extends Assignment {
   /** A tally in each row. Each covers a fixed share of the chunks, so that threads can work side by side. */
@@ -26,25 +28,21 @@ const MAX_SHRINKAGE = 1e6;
 const SQUARES_ROUNDING = 1e-10;
 
 export function clusterSums(team: Team, assignment: Assignment, unit: boolean) {
-  const { set, centres, labels, movers, moverCounts, joined, left } = assignment;
+  const { set, centres } = assignment;
   const { rows: clusters, cols } = centres;
   const cells = clusters * (cols + FIGURES);
   const count = Math.min(Math.max(Math.floor(LEDGER_CELLS / cells), MIN_LEDGERS), MAX_LEDGERS, set.chunks);
   const ledgers = matrix(count, cells, team.allocate(Float64Array, count * cells));
   const books = { ...assignment, ledgers, unit, shifts: team.allocate(Float64Array, clusters) };
-  const enterMovers = team.prepare(ledgerTask, books);
+  const [enterMovers, enterAll] = [false, true].map((all) =>
+    passesOf(team, ledgerTask, { ...books, all }, { rows: count, chunkRows: 1 }),
+  );
   const moveToMeans = team.byRows(meansTask, books, { rows: clusters, chunkRows: Math.ceil(CHUNK_CELLS / cols) });
   /** The greatest value that each figure of each cluster has had. */
   const peaks = new Float64Array(FIGURES * clusters);
 
-  function clear(): void {
-    ledgers.data.fill(0);
-    peaks.fill(0);
-  }
-
-  /** Takes in the movers, and returns whether any sum has lost digits. */
-  function enter(): boolean {
-    enterMovers(count);
+  /** Returns whether any sum has lost digits. */
+  function review(): boolean {
     let lost = false;
     for (let cluster = 0; cluster < clusters; cluster++) {
       for (const figure of [WEIGHT, SQUARES]) {
@@ -58,21 +56,18 @@ export function clusterSums(team: Team, assignment: Assignment, unit: boolean) {
 
   /** Starts afresh, as if every row had just arrived. */
   function recount(): void {
-    const { rows, chunkRows } = set.chunking;
-    clear();
-    for (let row = 0; row < rows; row++) movers[row] = row;
-    joined.set(labels);
-    left.fill(UNASSIGNED);
-    moverCounts.fill(chunkRows)[set.chunks - 1] = rows - (set.chunks - 1) * chunkRows;
-    enter();
+    ledgers.data.fill(0);
+    peaks.fill(0);
+    enterAll();
+    review();
   }
 
   return {
-    clear,
     recount,
     /** Takes in the last pass of the assignment. */
     followMovers(): void {
-      if (enter()) recount();
+      enterMovers();
+      if (review()) recount();
     },
     /** The number of rows in each cluster, apart from those of weight 0. */
     sizes: () => Array.from({ length: clusters }, (_, cluster) => figureOf(books, cluster, SIZE)),
@@ -100,20 +95,23 @@ function strideSum(values: Float64Array, start: number, stride: number): number 
   return sum;
 }
 
-export const ledgerTask: Task<Books, void> = {
-  name: "k-means/ledger",
-  start:
-    ({ set, ledgers, movers, moverCounts, joined, left }) =>
+/** Enters the last pass's movers, or else `all` the rows. */
+export const ledgerTask = /* @__PURE__ */ passTask(
+  "k-means/ledger",
+  (books: Books & { all: boolean }, { space }) =>
     (ledger) => {
+      const { set, ledgers, labels, movers, moverCounts, joined, left } = books;
+      const { chunkRows } = set.chunking;
       const moves: Moves[] = [];
       for (let chunk = ledger; chunk < set.chunks; chunk += ledgers.rows) {
-        const start = chunk * set.chunking.chunkRows;
+        const start = chunk * chunkRows;
         const own = (values: Int32Array) => values.subarray(start, start + moverCounts[chunk]);
-        moves.push({ rows: own(movers), joined: own(joined), left: own(left) });
+        if (books.all) moves.push({ rows: start, joined: labels.subarray(start, start + chunkRows) });
+        else moves.push({ rows: own(movers), joined: own(joined), left: own(left) });
       }
-      tally(set, moves, rowOf(ledgers, ledger));
+      tally(space, set, moves, rowOf(ledgers, ledger));
     },
-};
+);
 
 export const meansTask = /* @__PURE__ */ rowTask("k-means/means", (books: Books) => (start, end) => {
   const { set, ledgers, centres, unit, shifts } = books;

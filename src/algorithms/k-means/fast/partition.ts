@@ -1,12 +1,13 @@
 /** The two steps of Lloyd's algorithm, over rows that are divided among clusters. */
 import { exactDistances } from "../../../compute/centres/exact-distances.js";
+import { type resident, reusedMemory } from "../../../compute/kernels/workspace.js";
 import { squaredGap, squaredNorm } from "../../../compute/linalg/rows.js";
 import { type Team, withTeam } from "../../../compute/threads/team.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
 import { argMax, sum } from "../../../data/vector.js";
 import type { Grouping } from "../model.js";
 import { inertiaOf, type MetricRows, settleBlanks } from "../rows.js";
-import { type Assignment, addDrift, assignmentOf, assignmentTask, inertiaTask, UNASSIGNED } from "./assignment.js";
+import { type Assignment, assignmentOf, assignmentTask, inertiaTask } from "./assignment.js";
 import { clusterSums } from "./cluster-sums.js";
 import { seedingCosts } from "./seeding-costs.js";
 import { passesOf, passMs, trainingSet } from "./training-set.js";
@@ -18,53 +19,63 @@ const MEAN_ROUNDING = 1e-30;
 /** Typical of seeding and rounds together, for judging whether threads will pay. */
 const PASSES_PER_START = 60;
 
+/** Memories that no fit is using. A watcher may start one fit inside another. */
+const idle: (typeof resident)[] = [];
+
 export function withPartition<Result>(
   data: MetricRows,
   clusters: number,
   starts: number,
   body: (partition: Partition) => Result,
 ): Result {
-  const ms = starts * PASSES_PER_START * passMs(data.X, clusters);
-  return withTeam(ms, (team) => body(partitionOf(team, data, clusters)));
+  // Threads meet in a WebAssembly memory.
+  const ms = typeof WebAssembly === "undefined" ? 0 : starts * PASSES_PER_START * passMs(data.X, clusters);
+  const allocate = idle.pop() ?? reusedMemory();
+  const result = withTeam(ms, (team) => body(partitionOf(team, data, clusters, allocate)));
+  idle.push(allocate);
+  return result;
 }
 
 export type Partition = ReturnType<typeof partitionOf>;
 
-function partitionOf(team: Team, data: MetricRows, clusters: number) {
-  const set = trainingSet(team, data);
-  const assignment = assignmentOf(team, set, clusters);
-  const { centres, labels, drift, expiry } = assignment;
+function partitionOf(team: Team, data: MetricRows, clusters: number, allocate: typeof resident) {
+  const { set, tiles } = trainingSet(team, data, clusters, allocate);
+  const assignment = assignmentOf(team, set, tiles.space.labels);
+  const { centres, labels } = assignment;
   const sums = clusterSums(team, assignment, data.metric === "cosine");
   const assign = passesOf(team, assignmentTask, assignment);
   const measure = passesOf(team, inertiaTask, assignment);
   let variance: number | undefined;
   /** Whether the centres have moved since the rows were assigned. */
   let stale = false;
+  let assigned = false;
 
   return {
-    seedingCosts: (trials: number) => seedingCosts(team, set, trials),
+    seedingCosts: (trials: number) => seedingCosts(team, set, tiles, trials),
 
     startFrom(start: Matrix): void {
       centres.data.set(start.data);
-      labels.fill(UNASSIGNED);
-      drift.fill(0);
-      expiry.fill(0);
-      sums.clear();
+      tiles.placeCentres(centres);
+      tiles.forgetLabels();
+      assigned = false;
     },
 
     /** Gives every row to its nearest centre, and returns how many changed cluster. */
     assignRows(): number {
       assign();
       stale = false;
-      const moved = sum(assignment.moverCounts);
-      if (moved > 0) sums.followMovers();
+      const moved = assigned ? sum(assignment.moverCounts) : labels.length;
+      if (!assigned) sums.recount();
+      else if (moved > 0) sums.followMovers();
+      assigned = true;
       return moved;
     },
 
     /** Moves each centre to the mean of its rows, and returns the sum of the squared shifts. */
     moveCentresToMeans(): number {
       const squares = sums.moveCentres();
-      addDrift(assignment, squares);
+      tiles.placeCentres(centres);
+      tiles.addDrifts(squares);
       stale = true;
       return sum(squares);
     },
@@ -83,7 +94,7 @@ function partitionOf(team: Team, data: MetricRows, clusters: number) {
         sizes[labels[row]]--;
         sizes[empty]++;
         labels[row] = empty;
-        expiry[row] = 0; // That may not be its nearest, so the next pass must look.
+        tiles.space.expiry[row] = 0; // That may not be its nearest, so the next pass must look.
         refilled++;
       }
       if (refilled > 0) sums.recount();

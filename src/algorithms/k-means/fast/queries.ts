@@ -1,9 +1,9 @@
 /** Single passes that compare rows with fixed centres. */
 
 import { distanceTable } from "../../../compute/centres/distance-table.js";
+import { exactDistances } from "../../../compute/centres/exact-distances.js";
 import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
-import { formOf } from "../../../compute/centres/row-forms.js";
-import { tilesOf } from "../../../compute/centres/tiles.js";
+import { passingTiles } from "../../../compute/centres/tiles.js";
 import { barePoints, type Points } from "../../../compute/geometry/points.js";
 import { squaredGap } from "../../../compute/linalg/rows.js";
 import { byRows } from "../../../compute/threads/share.js";
@@ -40,12 +40,15 @@ export function nearestCentres(data: MetricRows, centres: Matrix, { measured = f
 export const nearestTask = /* @__PURE__ */ rowTask(
   "k-means/nearest",
   ({ set, centres, labels, squares }: Nearest & { set: PointSet; centres: Matrix }) => {
-    const form = formOf(set);
-    const { capacity, space, exact, findNearest } = tilesOf(set, form, centres);
-    return sumOverTiles(capacity, (from, to) => {
-      const total = form.narrow(space, from, to);
-      findNearest(to - from, (at) => from + at);
-      labels.set(space.labels.subarray(0, to - from), from);
+    const tiles = passingTiles(set, centres.rows);
+    const { form, space } = tiles;
+    const exact = exactDistances(set.X, centres, space.squares);
+    tiles.placeCentres(centres);
+    return sumOverTiles(tiles.capacity, (from, to) => {
+      const total = form.narrow(space, from, to, from);
+      tiles.forgetLabels();
+      tiles.findNearest(0, to - from, (at, centre) => exact(from + at, centre));
+      labels.set(space.nearest.subarray(0, to - from), from);
       if (squares.length > 0) for (let row = from; row < to; row++) squares[row] = exact(row, labels[row]);
       return total;
     });

@@ -1,6 +1,8 @@
 /** The costs that k-means++ draws from. They only steer a random choice, so low precision is enough. */
 
-import { tilesOf } from "../../../compute/centres/tiles.js";
+import { exactDistances } from "../../../compute/centres/exact-distances.js";
+import { scoreAt, type Tiles } from "../../../compute/centres/tiles.js";
+import { roundUpToFour } from "../../../compute/linalg/multiply.js";
 import type { Team } from "../../../compute/threads/team.js";
 import { type Matrix, matrix } from "../../../data/matrix.js";
 import type { Random } from "../../../data/random.js";
@@ -27,7 +29,7 @@ const TRUSTED = 50;
 
 export type SeedingCosts = ReturnType<typeof seedingCosts>;
 
-export function seedingCosts(team: Team, set: TrainingSet, trials: number) {
+export function seedingCosts(team: Team, set: TrainingSet, tiles: Tiles, trials: number) {
   const { rows, chunkRows } = set.chunking;
   const heaviest = set.weights?.[argMax(set.weights)] ?? 1;
   const weights = set.weights && new Float32Array(set.weights.map((weight) => weight / heaviest));
@@ -63,6 +65,7 @@ export function seedingCosts(team: Team, set: TrainingSet, trials: number) {
     /** Makes a centre of the candidate that leaves the least cost, and returns its position. */
     adoptBest(drawn: Matrix): number {
       candidates.set(drawn.data);
+      tiles.placeCentres(drawn);
       status[COUNT] = drawn.rows;
       const byChunk = tryCandidates();
       const byTrial = byChunk[0].map((_, trial) => byChunk.reduce((total, sums) => total + sums[trial], 0));
@@ -86,26 +89,28 @@ function locate(shares: Float32Array | Float64Array, target: number): [at: numbe
 }
 
 /** Each chunk returns what its rows would cost with each candidate. */
-export const seedingTask = /* @__PURE__ */ passTask("k-means/seed", (trials: Trials, form) => {
+export const seedingTask = /* @__PURE__ */ passTask("k-means/seed", (trials: Trials, tiles) => {
   const { set, weights, candidates, costs, status } = trials;
-  const { X, narrowed, scale } = set;
+  const { X, scale } = set;
   const [count, present] = [status[COUNT], status[ADOPTED] * X.rows];
   const centres = matrix(count, X.cols, candidates.subarray(0, count * X.cols));
-  const { capacity, width, space, exact, scoreAt } = tilesOf(set, form, centres, 1);
-  const { kernel, scores, list: small, lowered } = space;
+  const [width, exact] = [roundUpToFour(count), exactDistances(X, centres, tiles.space.squares)];
+  const { capacity, space, form } = tiles;
+  const { kernel, scores, places: small, lowered } = space;
+  const smallShare = Math.max(2 * TRUSTED * form.error, (4 * TRUSTED * form.rounding) ** 2);
   space.weights.fill(1);
   return (start, end) => {
     const sums = new Array<number>(count).fill(0);
     for (let from = start; from < end; from += capacity) {
       const rows = Math.min(capacity, end - from);
-      form.load(space, narrowed, from, from + rows);
-      form.score(space, rows, 1);
+      kernel.listRange(from, rows);
+      tiles.scoreListed(rows, width);
       space.costs.fill(0, rows).set(costs.subarray(present + from, present + from + rows));
       if (weights) space.weights.set(weights.subarray(from, from + rows));
       for (let trial = 0; trial < count; trial++) {
-        const found = kernel.listSmall(trial, rows, width, 2 * TRUSTED * form.error);
+        const found = kernel.listSmall(trial, rows, width, smallShare);
         for (let at = 0; at < found; at++)
-          scores[scoreAt(small[at], trial)] = exact(from + small[at], trial) * scale * scale;
+          scores[scoreAt(small[at], trial, width)] = exact(from + small[at], trial) * scale * scale;
         sums[trial] += kernel.lowerCosts(trial, rows, width);
         costs.set(lowered.subarray(0, rows), trial * X.rows + from);
       }

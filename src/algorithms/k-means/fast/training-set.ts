@@ -1,9 +1,11 @@
-/** The rows that a fit passes over again and again: checked, shared with the threads and narrowed once. */
-
+/** The rows that a fit passes over again and again: checked, and narrowed once into a memory that all threads read. */
+import { type CentresSpace, layoutOf, type Shape, shapeOf } from "../../../compute/centres/layout.js";
 import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
-import { formOf, type RowForm } from "../../../compute/centres/row-forms.js";
-import { tilesOf } from "../../../compute/centres/tiles.js";
+import { formOf } from "../../../compute/centres/row-forms.js";
+import { type Tiles, tilesOf } from "../../../compute/centres/tiles.js";
 import type { Points } from "../../../compute/geometry/points.js";
+import { centresKernel } from "../../../compute/kernels/generated/centres.js";
+import { bytesFor, inShared, pagesFor, type resident } from "../../../compute/kernels/workspace.js";
 import { COST } from "../../../compute/threads/costs.js";
 import { type RowChunks, type RowTask, rowTask, type Team } from "../../../compute/threads/team.js";
 import { matrix } from "../../../data/matrix.js";
@@ -13,7 +15,9 @@ import { checkFinite, type MetricRows } from "../rows.js";
 
 export interface TrainingSet extends PointSet {
   readonly weights?: Float64Array;
-  readonly narrowed: Float64Array;
+  readonly shape: Shape;
+  /** The kernels' shared memory or, on one thread, the space itself. */
+  readonly home: { readonly memory: WebAssembly.Memory } | { readonly space: CentresSpace };
   readonly chunking: RowChunks;
   readonly chunks: number;
 }
@@ -22,6 +26,8 @@ export interface TrainingSet extends PointSet {
 const CHUNKS = 32;
 const MIN_CHUNK_ROWS = 512;
 const MAX_CHUNK_ROWS = 16_384;
+/** The threads' copy of the rows lies in the kernels' memory, unless that would then pass its limit. */
+const MAX_IN_PLACE_BYTES = 2e9;
 
 export function chunkingOf({ rows }: Points): RowChunks {
   return { rows, chunkRows: Math.max(MIN_CHUNK_ROWS, Math.min(8 * Math.ceil(rows / CHUNKS / 8), MAX_CHUNK_ROWS)) };
@@ -33,26 +39,46 @@ export function passMs(X: Points, centres: number): number {
   return (cells + 8 * X.rows) * (centres + 16) * COST.centreCell;
 }
 
-export function trainingSet(team: Team, data: MetricRows): TrainingSet {
+/** With the calling thread's view of it. `allocate` serves if there are no other threads. */
+export function trainingSet(team: Team, data: MetricRows, clusters: number, allocate: typeof resident) {
   const { X, weights } = data;
   const points = pointSet(X);
-  const narrowed = team.reserve(Float64Array, formOf(points).slotOf(X.rows));
+  let shape = shapeOf(formOf(points).sizes, clusters, X.rows);
+  const bytes = () => bytesFor(layoutOf(shape, team.threads - 1));
+  const cells = isSparse(X) ? 0 : X.data.length;
+  if (team.threads > 1 && bytes() + 8 * cells <= MAX_IN_PLACE_BYTES) shape = { ...shape, cells };
+  const memory = team.kernelMemory(pagesFor(bytes()));
+  const space = memory ? inShared(centresKernel, layoutOf(shape), memory) : allocate(centresKernel, layoutOf(shape));
+  const inPlace = !isSparse(X) && shape.cells > 0;
+  if (inPlace) space.values.set(X.data);
   const chunking = chunkingOf(X);
-  const set = team.share({ ...points, weights, narrowed, chunking, chunks: Math.ceil(X.rows / chunking.chunkRows) });
-  const squares = sum(team.byRows(narrowingTask, set, chunking)());
-  checkFinite(data, squares * (weights ? sum(weights) : 1));
-  return set;
+  const set: TrainingSet = team.share({
+    ...points,
+    ...(inPlace && { X: matrix(X.rows, X.cols, space.values) }),
+    weights,
+    shape,
+    home: memory ? { memory } : { space },
+    chunking,
+    chunks: Math.ceil(X.rows / chunking.chunkRows),
+  });
+  const tiles = tilesOf(space, formOf(set), shape);
+  tiles.space.origin.set(set.origin);
+  checkFinite(data, sum(passesOf(team, narrowingTask, { set })()) * (weights ? sum(weights) : 1));
+  return { set, tiles };
 }
 
-export const narrowingTask = /* @__PURE__ */ rowTask("k-means/narrow", (set: TrainingSet) => {
-  const form = formOf(set);
-  const { space, capacity } = tilesOf(set, form, matrix(0, set.X.cols));
-  return sumOverTiles(capacity, (from, to) => {
-    const squares = form.narrow(space, from, to);
-    set.narrowed.set(space.tile.subarray(0, form.slotOf(to) - form.slotOf(from)), form.slotOf(from));
-    return squares;
-  });
-});
+function tilesAt(set: TrainingSet, desk: number): Tiles {
+  const { home, shape } = set;
+  const space = "space" in home ? home.space : inShared(centresKernel, layoutOf(shape, desk), home.memory);
+  return tilesOf(space, formOf(set), shape);
+}
+
+export const narrowingTask = /* @__PURE__ */ passTask(
+  "k-means/narrow",
+  (_, { form, space }) =>
+    (start, end) =>
+      form.narrow(space, start, end, 0),
+);
 
 /** Work on a chunk, from work on as many rows as a tile holds. */
 export function sumOverTiles(capacity: number, work: (from: number, to: number) => number) {
@@ -64,25 +90,32 @@ export function sumOverTiles(capacity: number, work: (from: number, to: number) 
 }
 
 type OverSet = { readonly set: TrainingSet };
+/** `desks` counts the threads that have joined in. */
+type PassTask<Input, Result> = RowTask<Input & { readonly desks: Int32Array }, Result>;
 
 /** Work that is repeated as the centres move. `prepare` runs once in each pass, on each thread that takes part. */
 export function passTask<Input extends OverSet, Result>(
   name: string,
-  prepare: (input: Input, form: RowForm) => (start: number, end: number, chunk: number) => Result,
-): RowTask<Input, Result> {
+  prepare: (input: Input, tiles: Tiles) => (start: number, end: number, chunk: number) => Result,
+): PassTask<Input, Result> {
   return rowTask(name, (input) => {
-    const form = formOf(input.set);
+    const tiles = tilesAt(input.set, Atomics.add(input.desks, 0, 1));
     let last: { pass: number; run: ReturnType<typeof prepare> } | undefined;
     return (start, end, chunk, pass) => {
-      if (last?.pass !== pass) last = { pass, run: prepare(input, form) };
+      if (last?.pass !== pass) last = { pass, run: prepare(input, tiles) };
       return last.run(start, end, chunk);
     };
   });
 }
 
 /** Each call of the result makes one pass of a `passTask`. */
-export function passesOf<Input extends OverSet, Result>(team: Team, task: RowTask<Input, Result>, input: Input) {
-  const run = team.byRows(task, input, input.set.chunking);
+export function passesOf<Input extends OverSet, Result>(
+  team: Team,
+  task: PassTask<Input, Result>,
+  input: Input,
+  chunks = input.set.chunking,
+) {
+  const run = team.byRows(task, { ...input, desks: team.allocate(Int32Array, 1) }, chunks);
   let pass = 0;
   return () => run({ phase: ++pass });
 }

@@ -1,5 +1,8 @@
-// Squared distances from a tile of rows to a set of centres in float32, as |x|² + |c|² - 2x·c.
+// Squared distances from rows to centres in low precision, as |x|² + |c|² - 2x·c, and the bounds that they give.
 export * from "./centres/arrays";
-export { listSmall, lowerCosts, nearestTwo } from "./centres/choosing";
-export { narrow, packCentre, pick, quantise } from "./centres/narrowing";
+export { listDue, listMovers, nearestTwo } from "./centres/bounds";
+export { listSmall, lowerCosts } from "./centres/costs";
+export { listRange } from "./centres/lanes";
+export { packCentre, quantise } from "./centres/narrowing";
 export { denseScores, sparseScores } from "./centres/scoring";
+export { moveRows } from "./centres/tally";

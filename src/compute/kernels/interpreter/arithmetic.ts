@@ -152,6 +152,7 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     64941: (to, a, b) => eachLane(4, (at) => scalars[0x76](to + at, a + at, b, 0)),
     64942: [4, scalars[0x6a]],
     64945: [4, scalars[0x6b]],
+    64950: [4, (to, a, b) => setI32(to, Math.min(i32(a), i32(b)))],
     64951: [4, (to, a, b) => setI32(to, Math.min(u32(a), u32(b)))],
     64952: [4, (to, a, b) => setI32(to, Math.max(i32(a), i32(b)))],
     64954: [4, (to, a, b) => setI32(to, i16(a) * i16(b) + i16(a + 2) * i16(b + 2))],

@@ -1,4 +1,28 @@
-export function sumOfLanes(sums: v128): f64 {
-  const low = <f64>f32x4.extract_lane(sums, 0) + f32x4.extract_lane(sums, 1);
-  return low + f32x4.extract_lane(sums, 2) + f32x4.extract_lane(sums, 3);
+// Four rows at a time, one in each lane.
+import { list, places, scores } from "./arrays";
+
+/** Scores are stored for eight listed rows at a time, centre by centre. */
+export function scoresOf(at: i32, centre: i32, width: i32): usize {
+  return scores + <usize>((at & ~7) * width + centre * 8 + (at & 7)) * 4;
+}
+
+/** The elements of an array at the four positions that are listed from `positions` on. */
+export function gather(array: usize, positions: usize): v128 {
+  let values = v128.load32_splat(array + load<usize>(positions) * 4);
+  values = v128.load32_lane(array + load<usize>(positions, 4) * 4, values, 1);
+  values = v128.load32_lane(array + load<usize>(positions, 8) * 4, values, 2);
+  return v128.load32_lane(array + load<usize>(positions, 12) * 4, values, 3);
+}
+
+export function listRange(first: i32, count: i32): void {
+  for (let at = 0; at < count; at += 4)
+    v128.store(list + at * 4, i32x4.add(i32x4.splat(first + at), i32x4(0, 1, 2, 3)));
+}
+
+/** Appends to `places` those of the four from `at` whose lane is not set. Returns its new length. */
+export function listFailures(passed: v128, at: i32, count: i32, length: i32): i32 {
+  for (let lanes = i32x4.bitmask(passed) ^ 15; lanes !== 0; lanes &= lanes - 1) {
+    if (at + ctz(lanes) < count) store<i32>(places + <usize>(4 * length++), at + ctz(lanes));
+  }
+  return length;
 }

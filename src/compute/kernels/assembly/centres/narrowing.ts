@@ -1,66 +1,49 @@
-// Rows and centres, from float64 to float32 or to 16 bits.
-import { list, origin, panel, source, tile } from "./arrays";
-import { sumOfLanes } from "./lanes";
-
-/** Writes (x - origin) × scale in float32, each row padded to an even length, and returns Σ |x - origin|². */
-export function narrow(from: usize, rows: i32, cols: i32, scale: f64, to: usize): f64 {
-  const pairBytes = <usize>(cols >> 1) * 16;
-  const scales = f64x2.splat(scale);
-  let squares = f64x2.splat(0);
-  for (let row = 0; row < rows; row++, from += <usize>cols * 8) {
-    for (let at: usize = 0; at < <usize>cols * 8; at += 16, to += 8) {
-      const values = at < pairBytes ? v128.load(from + at) : v128.load64_zero(from + at);
-      const pair = f64x2.sub(values, at < pairBytes ? v128.load(origin + at) : v128.load64_zero(origin + at));
-      squares = f64x2.add(squares, f64x2.mul(pair, pair));
-      v128.store64_lane(to, f32x4.demote_f64x2_zero(f64x2.mul(pair, scales)), 0);
-    }
-  }
-  return f64x2.extract_lane(squares, 0) + f64x2.extract_lane(squares, 1);
-}
-
-/** Writes -2 × scale × (source - origin) in float32, `step` floats apart, and returns |scale × (source - origin)|². */
-export function packCentre(cols: i32, scale: f64, to: usize, step: i32): f64 {
-  let square: f64 = 0;
-  for (let at: usize = 0; at < <usize>cols * 8; at += 8, to += <usize>step * 4) {
-    const value = load<f64>(source + at) - load<f64>(origin + at);
-    store<f32>(to, <f32>(-2 * scale * value));
-    square += value * value;
-  }
-  return square * scale * scale;
-}
-
-/** `source` holds the rows from `first` up to `end`. Copies those that are listed from `done` on, and says how far it got. */
-export function pick(first: i32, end: i32, slots: i32, done: i32, count: i32): i32 {
-  const rowBytes = <usize>slots * 8;
-  for (let to = tile + <usize>done * rowBytes; done < count; done++, to += rowBytes) {
-    const row = load<i32>(list + <usize>done * 4);
-    if (row >= end) break;
-    const from = source + <usize>(row - first) * rowBytes;
-    for (let at: usize = 0; at < rowBytes; at += 16) v128.store(to + at, v128.load(from + at));
-  }
-  return done;
-}
+// The rows or the centre in `source`, from float64 to low precision.
+import { origin, panel, source } from "./arrays";
 
 /**
- * Rounds the floats in `panel` to 16-bit multiples of its length / 32,000. Writes them in pairs, `step` words apart,
- * padded to a multiple of four, and then two more words: that unit, and the squared norm.
+ * Rounds each (x - origin) × scale to 16-bit multiples of a unit, which is its length / 32,000. Writes them in pairs,
+ * `step` bytes apart, and then two floats: the unit times `factor`, and the squared norm as rounded.
+ * Returns Σ |x - origin|².
  */
-export function quantise(cols: i32, to: usize, step: i32): void {
-  const end = panel + <usize>cols * 4;
-  const stepBytes = <usize>step * 4;
-  let sums = f32x4.splat(0);
-  v128.store(end, sums);
-  for (let at = panel; at < end; at += 16) sums = f32x4.add(sums, f32x4.mul(v128.load(at), v128.load(at)));
-  const norm = <f32>inline.always(sumOfLanes(sums));
-  const unit = sqrt(norm + 1e-33) / 32_000;
-  const factor = f32x4.splat(1 / unit);
-  const rounder = f32x4.splat(0xc00000); // Adding 1.5 × 2²³ leaves the nearest integer in the low bits.
-  for (let at = panel; at < end; at += 16, to += 2 * stepBytes) {
-    const whole = i32x4.sub(f32x4.add(f32x4.mul(v128.load(at), factor), rounder), rounder);
-    const pairs = i16x8.narrow_i32x4_s(whole, whole);
-    v128.store32_lane(to, pairs, 0);
-    v128.store32_lane(to + stepBytes, pairs, 1);
+export function quantise(rows: i32, cols: i32, scale: f64, factor: f32, to: usize, step: usize): f64 {
+  const rowBytes = <usize>cols * 8;
+  const pairBytes = rowBytes & ~15;
+  const scales = f64x2.splat(scale);
+  const rounder = f64x2.splat(6755399441055744); // Adding 1.5 × 2⁵² leaves the nearest integer in the low bits.
+  let total = f64x2.splat(0);
+  for (let row = 0, from = source; row < rows; row++, from += rowBytes, to += 2 * step) {
+    let squares = f64x2.splat(0);
+    for (let at: usize = 0; at < rowBytes; at += 16) {
+      let gaps = f64x2.sub(v128.load(from + at), v128.load(origin + at));
+      if (at === pairBytes) gaps = v128.and(gaps, i64x2(-1, 0));
+      total = f64x2.add(total, f64x2.mul(gaps, gaps));
+      gaps = f64x2.mul(gaps, scales);
+      squares = f64x2.add(squares, f64x2.mul(gaps, gaps));
+      v128.store(panel + at, gaps);
+    }
+    const unit = <f32>(sqrt(f64x2.extract_lane(squares, 0) + f64x2.extract_lane(squares, 1) + 1e-33) * (1.0 / 32_000));
+    const perUnit = f64x2.splat(1 / <f64>unit);
+    let wholeSquares = i32x4.splat(0);
+    for (let at = panel; at < panel + rowBytes; at += 16, to += step) {
+      const shifted = f64x2.add(f64x2.mul(v128.load(at), perUnit), rounder);
+      const pair = v128.shuffle<i16>(shifted, shifted, 0, 4, 0, 4, 0, 4, 0, 4);
+      wholeSquares = i32x4.add(wholeSquares, i32x4.dot_i16x8_s(pair, pair));
+      v128.store32_lane(to, pair, 0);
+    }
+    store<f32>(to, unit * factor);
+    store<f32>(to + step, <f32>(<f64>i32x4.extract_lane(wholeSquares, 0) * unit * unit));
   }
-  store<f32>(to, unit);
-  store<f32>(to + stepBytes, norm);
+  return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
+}
+
+/** For sparse rows. Writes -2 × scale × source in float32, `step` bytes apart, and returns |scale × source|². */
+export function packCentre(cols: i32, scale: f64, to: usize, step: usize): f64 {
+  let square: f64 = 0;
+  for (let at = source; at < source + <usize>cols * 8; at += 8, to += step) {
+    const value = scale * load<f64>(at);
+    store<f32>(to, <f32>(-2 * value));
+    square += value * value;
+  }
+  return square;
 }

@@ -1,0 +1,85 @@
+// Which rows to score again, and what their scores prove. compute/centres/tiles.ts has the reasoning.
+import { drifts, expiry, highest, labels, list, nearest, places, rowNorms } from "./arrays";
+import { gather, listFailures, scoresOf } from "./lanes";
+
+/** It outweighs the rounding of a few operations in float32. */
+const DOWN: f32 = 0.9999995;
+/** Added to a row's squared norm, it covers whatever has underflowed. */
+const UNDERFLOW: f32 = 1e-24;
+
+/** Puts in `list` the rows whose cluster has drifted as far as their expiry, and returns how many. */
+export function listDue(start: i32, end: i32): i32 {
+  return inline.always(listWhere(true, start, end, list));
+}
+
+/** Puts in `places` the listed rows whose nearest centre is not their label, and returns how many. */
+export function listMovers(count: i32): i32 {
+  return inline.always(listWhere(false, 0, count, places));
+}
+
+function listWhere(isDue: bool, start: i32, end: i32, entries: usize): i32 {
+  let count = 0;
+  // Flags are gathered into a word first, since a branch for each row would be unpredictable.
+  for (let block = start; block < end; block += 64) {
+    let flags: u64 = 0;
+    const rows = min(64, end - block);
+    for (let row = 0; row < rows; row += 4) {
+      const at = (block + row) * 4;
+      const stays = isDue
+        ? f32x4.gt(v128.load(expiry + at), inline.always(gather(drifts + 4, labels + at)))
+        : i32x4.eq(v128.load(nearest + at), inline.always(gather(labels, list + at)));
+      flags |= u64(i32x4.bitmask(stays) ^ 15) << row;
+    }
+    for (flags &= u64.MAX_VALUE >> (64 - rows); flags !== 0; flags &= flags - 1) {
+      store<i32>(entries + 4 * count++, block + <i32>ctz(flags));
+    }
+  }
+  return count;
+}
+
+/**
+ * Gives each listed row its `nearest` centre, and an expiry from the margin by which that wins. A row with no positive
+ * margin goes in `places`, with the `highest` score that its nearest centre could have. Returns the number of those.
+ */
+export function nearestTwo(rows: i32, clusters: i32, error: f32, rounding: f32): i32 {
+  const shrink = <f32>(sqrt(max<f64>(0, 1 - 2 * <f64>error)) * (1 - <f64>rounding)) * DOWN;
+  const widen = f32x4.splat(1 / shrink);
+  const one = i32x4.splat(1);
+  let found = 0;
+  for (let at = 0; at < rows; at += 4) {
+    let best = f32x4.splat(f32.MAX_VALUE);
+    let second = best;
+    let label = i32x4.splat(0);
+    let centre = label;
+    const first = inline.always(scoresOf(at, 0, (clusters + 3) & ~3));
+    // Comparing as integers is quicker. It misorders only negative scores, and two of those leave no margin.
+    for (let next = first; next < first + <usize>clusters * 32; next += 32) {
+      const score = v128.load(next);
+      label = i32x4.max_s(label, v128.and(centre, i32x4.gt_s(best, score)));
+      second = i32x4.min_s(second, i32x4.max_s(score, best));
+      best = i32x4.min_s(best, score);
+      centre = i32x4.add(centre, one);
+    }
+    const norm = f32x4.add(v128.load(rowNorms + at * 4), f32x4.splat(UNDERFLOW));
+    const ofSquare = f32x4.mul(f32x4.splat(3 * error), norm);
+    const ofLength = f32x4.mul(f32x4.splat(2 * rounding), f32x4.sqrt(norm));
+    const upper = f32x4.mul(f32x4.add(f32x4.sqrt(f32x4.add(best, ofSquare)), ofLength), widen);
+    const reach = f32x4.add(upper, ofLength);
+    const margin = f32x4.sub(f32x4.mul(f32x4.sqrt(f32x4.sub(second, ofSquare)), f32x4.splat(shrink)), reach);
+    const clear = f32x4.gt(margin, f32x4.splat(0));
+    const farthest = f32x4.mul(reach, widen);
+    v128.store(nearest + at * 4, label);
+    v128.store(highest + at * 4, f32x4.add(f32x4.mul(farthest, farthest), ofSquare));
+    const drift = inline.always(gather(drifts + 4, nearest + at * 4));
+    inline.always(setExpiry(list + at * 4, v128.and(f32x4.mul(f32x4.add(drift, margin), f32x4.splat(DOWN)), clear)));
+    found = inline.always(listFailures(clear, at, rows, found));
+  }
+  return found;
+}
+
+function setExpiry(rows: usize, values: v128): void {
+  v128.store32_lane(expiry + load<usize>(rows) * 4, values, 0);
+  v128.store32_lane(expiry + load<usize>(rows, 4) * 4, values, 1);
+  v128.store32_lane(expiry + load<usize>(rows, 8) * 4, values, 2);
+  v128.store32_lane(expiry + load<usize>(rows, 12) * 4, values, 3);
+}
