@@ -17,7 +17,8 @@ import type { Splits } from "../splits.js";
 const BLOCK_ROWS = 64;
 /** Very deep trees and very many columns get fewer rows, to keep a block within this many numbers. */
 const BLOCK_CELLS = 2 ** 21;
-const BYTES = Float64Array.BYTES_PER_ELEMENT;
+/** The numbers that the kernel keeps for a pair of rows, at one depth and point. */
+const FLOW = 8;
 
 interface Job {
   readonly splits: Splits;
@@ -71,12 +72,8 @@ class Block {
       points: [Float64Array, 2 * points],
       own: [Float64Array, rows],
       totals: [Float64Array, splits.playerCount * rows],
-      // By branch. `flows` has the reach on the way down, and G on the way up.
       odds: [Float64Array, 2 * depths * rows],
-      flows: [Float64Array, 2 * depths * points * rows],
-      // By depth.
-      chances: [Float64Array, depths * points * rows],
-      factors: [Float64Array, depths * points * rows],
+      flows: [Float64Array, (FLOW * depths * points * rows) / 2],
     });
   }
 
@@ -98,43 +95,17 @@ class Block {
 
   #addTree(first: number, last: number, points: number, features: Matrix, start: number, end: number): void {
     const { shares, players, branches, earlier, leaves } = this.#splits;
-    const space = this.#space;
-    const { kernel } = space;
-    const [own, totals, odds] = [space.own.byteOffset, space.totals.byteOffset, space.odds.byteOffset];
-    const [flows, chances, factors] = [space.flows.byteOffset, space.chances.byteOffset, space.factors.byteOffset];
-    const byRow = this.rows * BYTES;
-    const byPoint = points * byRow;
+    const { kernel, own } = this.#space;
     const path = this.#path;
     this.#startFromRoot(points, end - start);
     for (let split = first; split < last; split++) {
       let depth = branches[split] >> 1;
-      let left = 2 * depth + 2;
       path[depth] = split;
-      ownShares(this.#splits, split, features, start, end, space.own);
-      kernel.descend(
-        shares[split],
-        own,
-        odds + earlier[split] * byRow,
-        flows + branches[split] * byPoint,
-        odds + left * byRow,
-        odds + (left + 1) * byRow,
-        flows + left * byPoint,
-        flows + (left + 1) * byPoint,
-        chances + depth * byPoint,
-        factors + depth * byPoint,
-      );
-      for (const next = split + 1 < last ? branches[split + 1] >> 1 : 0; depth >= next; depth--, left -= 2) {
+      ownShares(this.#splits, split, features, start, end, own);
+      kernel.descend(shares[split], branches[split], earlier[split]);
+      for (const next = split + 1 < last ? branches[split + 1] >> 1 : 0; depth >= next; depth--) {
         const done = path[depth];
-        kernel.ascend(
-          leaves[2 * done],
-          leaves[2 * done + 1],
-          flows + left * byPoint,
-          flows + (left + 1) * byPoint,
-          chances + depth * byPoint,
-          factors + depth * byPoint,
-          flows + branches[done] * byPoint,
-          totals + players[done] * byRow,
-        );
+        kernel.ascend(leaves[2 * done], leaves[2 * done + 1], branches[done], players[done]);
       }
     }
   }
@@ -144,11 +115,12 @@ class Block {
     const { kernel, points, flows } = this.#space;
     const rule = this.#rules.get(count) ?? gaussLegendre(count);
     this.#rules.set(count, rule);
-    for (let at = 0; at < 2 * count; at++) {
-      points[at] = rule.points[at >> 1];
-      for (let row = 0; row < rows; row += 2) flows[row * count + at] = rule.weights[at >> 1];
+    for (let point = 0; point < count; point++) {
+      points[2 * point] = points[2 * point + 1] = rule.points[point];
+      for (let at = FLOW * point; at < FLOW * count * Math.ceil(rows / 2); at += FLOW * count)
+        flows[at] = flows[at + 1] = rule.weights[point];
     }
-    kernel.usePoints(points.byteOffset, count, rows);
+    kernel.useShape(count, rows, this.rows);
   }
 }
 

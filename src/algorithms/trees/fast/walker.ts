@@ -21,29 +21,23 @@ export function blockRows(cols: number): number {
   return Math.min(Math.max(Math.floor(BLOCK_CELLS / cols), MIN_BLOCK_ROWS), MAX_WALKS);
 }
 
-function workspaceFor(table: WalkingTable, cols: number, allocate: typeof scratch) {
-  const space = allocate(walksKernel, {
-    records: [Int32Array, table.records.length], // The kernel needs this to be first.
-    gapBranches: [Int8Array, table.gapBranches.length],
-    subsets: [Int32Array, table.subsets.length],
-    roots: [Int32Array, table.roots.length],
-    cells: [Float64Array, blockRows(cols) * cols + CELL_PADDING],
-    stops: [Int32Array, MAX_WALKS + LANES],
-    starts: [Int32Array, MAX_WALKS + LANES],
-  });
-  for (const name of ["records", "gapBranches", "subsets", "roots"] as const) space[name].set(table[name]);
-  space.kernel.useTable(space.gapBranches.byteOffset, space.subsets.byteOffset);
-  return space;
-}
-
 export class Walker {
-  readonly #space: ReturnType<typeof workspaceFor>;
+  readonly #space;
   readonly #cols: number;
   #rows = 0;
 
   /** By default it borrows this thread's memory, and lasts until the next such walker is made. */
   constructor(table: WalkingTable, cols: number, allocate = scratch) {
-    this.#space = workspaceFor(table, cols, allocate);
+    this.#space = allocate(walksKernel, {
+      records: [Int32Array, table.records.length], // The kernel needs this to be first.
+      gapBranches: [Int8Array, table.gapBranches.length],
+      subsets: [Int32Array, table.subsets.length],
+      roots: [Int32Array, table.roots.length],
+      cells: [Float64Array, blockRows(cols) * cols + CELL_PADDING],
+      stops: [Int32Array, MAX_WALKS + LANES],
+      starts: [Int32Array, MAX_WALKS + LANES],
+    });
+    for (const name of ["records", "gapBranches", "subsets", "roots"] as const) this.#space[name].set(table[name]);
     this.#cols = cols;
   }
 
@@ -63,7 +57,7 @@ export class Walker {
     const { kernel, cells } = this.#space;
     const count = this.#rows * this.#cols;
     cells.fill(0, count, count + CELL_PADDING);
-    return kernel.hasInfinity(cells.byteOffset, count) !== 0;
+    return kernel.hasInfinity(count) !== 0;
   }
 
   /** How many trees the block can walk at once. */
@@ -76,18 +70,7 @@ export class Walker {
    * call. Knowing their `depth` saves the step that finds a walk has ended.
    */
   walk(first: number, end: number, depth = UNLIMITED_STEPS): Int32Array {
-    const { kernel, roots, cells, stops, starts } = this.#space;
-    const rootsAt = roots.byteOffset + first * roots.BYTES_PER_ELEMENT;
-    kernel.walk(
-      rootsAt,
-      end - first,
-      depth,
-      cells.byteOffset,
-      this.#rows,
-      this.#cols,
-      stops.byteOffset,
-      starts.byteOffset,
-    );
-    return stops;
+    this.#space.kernel.walk(first, end, depth, this.#rows, this.#cols);
+    return this.#space.stops;
   }
 }

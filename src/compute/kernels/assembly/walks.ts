@@ -8,16 +8,16 @@ const EVERY_BRANCH = -1;
 /** The walks that take their steps side by side. */
 const LANES = 8;
 
-let gapBranches: usize = 0;
-let subsets: usize = 0;
-
-export function useTable(gapBranchesAt: usize, subsetsAt: usize): void {
-  gapBranches = gapBranchesAt;
-  subsets = subsetsAt;
-}
+export let gapBranches: usize;
+export let subsets: usize;
+export let roots: usize;
+export let cells: usize;
+/** For each walk, its node and the address of its row. Both have room for LANES more. */
+export let stops: usize;
+export let starts: usize;
 
 /** Reads up to three cells past the end, which must not be infinite. */
-export function hasInfinity(cells: usize, count: i32): bool {
+export function hasInfinity(count: i32): bool {
   let even = f64x2.splat(0);
   let odd = even;
   for (let at = cells, end = cells + count * 8; at < end; at += 32) {
@@ -27,22 +27,10 @@ export function hasInfinity(cells: usize, count: i32): bool {
   return v128.any_true(f64x2.eq(f64x2.pmax(even, odd), f64x2.splat(Infinity)));
 }
 
-/**
- * Writes to `stops` where each row ends in each tree, tree by tree. `starts` is room for the address of each walk's
- * cells, and both have room for LANES more.
- */
-export function walk(
-  roots: usize,
-  trees: i32,
-  maxSteps: i32,
-  cells: usize,
-  rows: i32,
-  cols: i32,
-  stops: usize,
-  starts: usize,
-): void {
+/** Writes to `stops` where each row ends in each tree from `first` up to `last`, tree by tree. */
+export function walk(first: i32, last: i32, maxSteps: i32, rows: i32, cols: i32): void {
   let end: usize = 0;
-  for (let tree = 0; tree < trees; tree++) {
+  for (let tree = first; tree < last; tree++) {
     const root = load<i32>(roots + tree * 4);
     for (let row = 0; row < rows; row++, end += 4) {
       store<i32>(stops + end, root);
@@ -50,7 +38,7 @@ export function walk(
     }
   }
   for (let spare = end; spare < end + LANES * 4; spare += 4) {
-    store<i32>(stops + spare, load<i32>(roots));
+    store<i32>(stops + spare, load<i32>(roots + first * 4));
     store<usize>(starts + spare, cells);
   }
   for (let at: usize = 0; at < end; at += LANES * 4) walkTogether(stops + at, starts + at, maxSteps);
