@@ -6,15 +6,16 @@
  * The leaves and the order of their sum are the Ensemble's, so the totals are the same to the bit.
  */
 import { firstAtLeast } from "../../../compute/bisect.js";
+import { groupBy } from "../../../compute/grouping.js";
 import { rowSetsKernel } from "../../../compute/kernels/generated/row-sets.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
 import { COST } from "../../../compute/threads/costs.js";
 import { byRows } from "../../../compute/threads/share.js";
 import { rowTask } from "../../../compute/threads/team.js";
 import { type Matrix, matrix } from "../../../data/matrix.js";
-import { sum } from "../../../data/vector.js";
+import { gather, indices, positionsWhere } from "../../../data/vector.js";
 import type { Ensemble } from "../../trees/ensemble.js";
-import { depthOf, LEAF, type Routes, THRESHOLD } from "../../trees/tree.js";
+import { depthOf, LEAF, THRESHOLD } from "../../trees/tree.js";
 
 // These match the kernel.
 const SET_BYTES = 16;
@@ -32,20 +33,12 @@ const CHUNK_ROWS = 32 * BLOCK_ROWS;
 /** The sets are: no rows; each node of the tree in hand, the root first; then each column's. */
 const NO_ROWS = 0;
 const ROOT = 1;
-const FIRST_COLUMN_SET = ROOT + 2 * PATHS;
-
-interface Column {
-  readonly column: number;
-  /** Its part of the thresholds, which rises. */
-  readonly start: number;
-  readonly count: number;
-  readonly firstSet: number;
-}
+const firstSetOf = (starts: Int32Array, column: number) => ROOT + 2 * PATHS + starts[column] + 2 * column;
 
 interface Tables {
-  /** Those that some split tests. */
-  readonly columns: readonly Column[];
+  /** Column by column, each column's rising; and where each column's start. */
   readonly thresholds: Float64Array;
+  readonly starts: Int32Array;
   readonly splits: Int32Array;
   readonly levelSizes: Int32Array;
   /** By tree, then by path. */
@@ -56,12 +49,17 @@ interface Tables {
 export function totalsOf(ensemble: Ensemble, X: Matrix): Float64Array {
   const { rows, cols, data } = X;
   const { roots, routes } = ensemble;
-  const fits = rows >= MIN_ROWS && roots.length <= MAX_TREES && areShallowAndNumeric(ensemble);
-  const byColumn = fits ? thresholdsByColumn(routes) : undefined;
-  const searchSteps = byColumn ? sum(Array.from(byColumn.values(), ({ length }) => 2 + Math.log2(length))) : Infinity;
-  if (!byColumn || searchSteps > roots.length * LEVELS) return ensemble.totals(X).data;
+  if (rows < MIN_ROWS || roots.length > MAX_TREES || !areShallowAndNumeric(ensemble)) return ensemble.totals(X).data;
+  const tests = positionsWhere(routes.kinds.length, (node) => routes.kinds[node] !== LEAF);
+  const { order, starts } = groupBy(gather(routes.columns, tests), cols);
+  const counts = indices(cols).map((column) => starts[column + 1] - starts[column]);
+  const searchSteps = counts.reduce((steps, count) => steps + (count && 2 + Math.log2(count)), 0);
+  if (searchSteps > roots.length * LEVELS) return ensemble.totals(X).data;
+  const thresholds = gather(routes.thresholds, gather(tests, order));
+  for (const [column, count] of counts.entries())
+    if (count > 1) thresholds.subarray(starts[column], starts[column + 1]).sort();
   const ms = rows * ((searchSteps + 2 * roots.length) * COST.rowSetStep);
-  const input = { tables: tablesOf(ensemble, byColumn), X: matrix(rows, cols, data) };
+  const input = { tables: tablesOf(ensemble, thresholds, starts), X: matrix(rows, cols, data) };
   return byRows(rowSetsTask, input, { rows, chunkRows: CHUNK_ROWS, ms, outputs: { totals: [Float64Array, rows] } })
     .totals;
 }
@@ -69,9 +67,9 @@ export function totalsOf(ensemble: Ensemble, X: Matrix): Float64Array {
 export const rowSetsTask = /* @__PURE__ */ rowTask(
   "isolation-forest/score",
   ({ tables, X, totals }: { tables: Tables; X: Matrix; totals: Float64Array }) => {
-    const { columns } = tables;
+    const { starts } = tables;
     const { kernel, ...space } = scratch(rowSetsKernel, {
-      sets: [Uint8Array, (FIRST_COLUMN_SET + tables.thresholds.length + 2 * columns.length) * SET_BYTES], // At address 0.
+      sets: [Uint8Array, firstSetOf(starts, X.cols) * SET_BYTES], // At address 0.
       thresholds: [Float64Array, tables.thresholds.length],
       splits: [Int32Array, tables.splits.length],
       levelSizes: [Int32Array, tables.levelSizes.length],
@@ -81,25 +79,20 @@ export const rowSetsTask = /* @__PURE__ */ rowTask(
       sums: [Float64Array, BLOCK_ROWS],
     });
     for (const name of ["thresholds", "splits", "levelSizes", "leafValues"] as const) space[name].set(tables[name]);
-    const { sets, thresholds, splits, levelSizes, leafValues, cells, paths, sums } = space;
+    const { sets, thresholds, levelSizes, cells, sums } = space;
     sets.fill(0, NO_ROWS * SET_BYTES, ROOT * SET_BYTES).fill(0xff, ROOT * SET_BYTES, (ROOT + 1) * SET_BYTES);
     const [cellsAt, thresholdsAt] = [cells.byteOffset, thresholds.byteOffset];
     return (start, end) => {
       for (let row = start; row < end; row += BLOCK_ROWS) {
         const rows = Math.min(BLOCK_ROWS, end - row);
         cells.set(X.data.subarray(row * X.cols, (row + rows) * X.cols));
-        for (const { column, start: first, count, firstSet } of columns) {
-          kernel.sortRows(cellsAt + 8 * column, 8 * X.cols, thresholdsAt + 8 * first, count, firstSet * SET_BYTES);
+        for (let column = 0; column < X.cols; column++) {
+          const [count, set] = [starts[column + 1] - starts[column], firstSetOf(starts, column) * SET_BYTES];
+          if (count > 0)
+            kernel.sortRows(cellsAt + 8 * column, 8 * X.cols, thresholdsAt + 8 * starts[column], count, set);
         }
         sums.fill(0);
-        kernel.addLeaves(
-          splits.byteOffset,
-          levelSizes.byteOffset,
-          levelSizes.length / LEVELS,
-          leafValues.byteOffset,
-          paths.byteOffset,
-          sums.byteOffset,
-        );
+        kernel.addLeaves(levelSizes.length / LEVELS);
         totals.set(sums.subarray(0, rows), row);
       }
     };
@@ -111,32 +104,9 @@ function areShallowAndNumeric({ roots, routes }: Ensemble): boolean {
   return routes.kinds.every((kind) => kind === LEAF || kind === THRESHOLD) && roots.every(isShallow);
 }
 
-function thresholdsByColumn({ kinds, columns, thresholds }: Routes): Map<number, number[]> {
-  const byColumn = new Map<number, number[]>();
-  for (let node = 0; node < kinds.length; node++) {
-    if (kinds[node] === LEAF) continue;
-    if (!byColumn.get(columns[node])?.push(thresholds[node])) byColumn.set(columns[node], [thresholds[node]]);
-  }
-  return byColumn;
-}
-
-function tablesOf(ensemble: Ensemble, byColumn: Map<number, number[]>): Tables {
+function tablesOf(ensemble: Ensemble, thresholds: Float64Array, starts: Int32Array): Tables {
   const { roots, routes } = ensemble;
   const { kinds, firstChild } = routes;
-  const thresholds = new Float64Array((kinds.length - roots.length) / 2);
-  const columns = new Map<number, Column>();
-  let filled = 0;
-  for (const [column, own] of byColumn) {
-    thresholds.set(new Float64Array(own).sort(), filled);
-    columns.set(column, {
-      column,
-      start: filled,
-      count: own.length,
-      firstSet: FIRST_COLUMN_SET + filled + 2 * columns.size,
-    });
-    filled += own.length;
-  }
-
   // The trees that make up the number have no split, and add 0.
   const trees = Math.ceil(roots.length / TREES_TOGETHER) * TREES_TOGETHER;
   const [levelSizes, leafValues] = [new Int32Array(trees * LEVELS), new Float64Array(trees * PATHS)];
@@ -153,18 +123,13 @@ function tablesOf(ensemble: Ensemble, byColumn: Map<number, number[]>): Tables {
     paths[child] = paths[node];
     paths[child + 1] = paths[node] | (1 << depth);
     levelSizes[tree * LEVELS + depth]++;
-    const { start, count, firstSet } = columns.get(routes.columns[node]) as Column;
-    const rank = firstAtLeast(thresholds, routes.thresholds[node], start, start + count) - start;
+    const column = routes.columns[node];
+    const firstSet = firstSetOf(starts, column);
+    const rank = firstAtLeast(thresholds, routes.thresholds[node], starts[column], starts[column + 1]) - starts[column];
     splits[at++] = ROOT + node - roots[tree];
     splits[at++] = ROOT + child - roots[tree];
     splits[at++] = firstSet + 2 + rank;
     splits[at++] = routes.gapBranches[node] === 1 ? firstSet : NO_ROWS;
   }
-  return {
-    columns: [...columns.values()],
-    thresholds,
-    splits: splits.map((set) => set * SET_BYTES),
-    levelSizes,
-    leafValues,
-  };
+  return { thresholds, starts, splits: splits.map((set) => set * SET_BYTES), levelSizes, leafValues };
 }

@@ -6,6 +6,12 @@ const BLOCK_ROWS = 128;
 const TREES_TOGETHER = 4;
 const TABLE_BYTES = 256 * 8;
 
+export let splits: usize;
+export let levelSizes: usize;
+export let leafValues: usize;
+export let paths: usize;
+export let sums: usize;
+
 /**
  * Fills one column's sets: its gaps, then for each n from 0 to `count` the rows above at least n of its thresholds.
  * `cells` is the column's cell in the first row.
@@ -52,25 +58,23 @@ function mark(byte: usize, threshold: usize, cell: f64, bit: i32): void {
 }
 
 /**
- * Adds each tree's leaf value to `totals`, in order. `trees` is a multiple of TREES_TOGETHER, and each has LEVELS
+ * Adds each tree's leaf value to `sums`, in order. `trees` is a multiple of TREES_TOGETHER, and each has LEVELS
  * `levelSizes`. A split is the addresses of its node's set, its children's, and the two whose rows take branch 1.
  */
-export function addLeaves(
-  splits: usize,
-  levelSizes: usize,
-  trees: i32,
-  tables: usize,
-  paths: usize,
-  totals: usize,
-): void {
+export function addLeaves(trees: i32): void {
+  const taken = paths;
+  const totals = sums;
+  let split = splits;
+  let sizes = levelSizes;
+  let tables = leafValues;
   for (let tree = 0; tree < trees; tree += TREES_TOGETHER, tables += TREES_TOGETHER * TABLE_BYTES) {
-    for (let path = paths; path < paths + TREES_TOGETHER * BLOCK_ROWS; path += BLOCK_ROWS) {
-      for (let level = 0; level < LEVELS; level++, levelSizes += 4) {
+    for (let path = taken; path < taken + TREES_TOGETHER * BLOCK_ROWS; path += BLOCK_ROWS) {
+      for (let level = 0; level < LEVELS; level++, sizes += 4) {
         let turned = i32x4.splat(0);
-        for (const end = splits + load<i32>(levelSizes) * 16; splits < end; splits += 16) {
-          const here = v128.load(load<usize>(splits));
-          const children = load<usize>(splits, 4);
-          const second = v128.and(here, v128.or(v128.load(load<usize>(splits, 8)), v128.load(load<usize>(splits, 12))));
+        for (const end = split + load<i32>(sizes) * 16; split < end; split += 16) {
+          const here = v128.load(load<usize>(split));
+          const children = load<usize>(split, 4);
+          const second = v128.and(here, v128.or(v128.load(load<usize>(split, 8)), v128.load(load<usize>(split, 12))));
           v128.store(children, v128.xor(here, second));
           v128.store(children, second, SET);
           turned = v128.or(turned, second);
@@ -81,10 +85,10 @@ export function addLeaves(
     }
     for (let row = 0; row < BLOCK_ROWS; row++) {
       let total = load<f64>(totals + row * 8);
-      total += load<f64>(tables + <usize>load<u8>(paths + row) * 8);
-      total += load<f64>(tables + <usize>load<u8>(paths + row, BLOCK_ROWS) * 8, TABLE_BYTES);
-      total += load<f64>(tables + <usize>load<u8>(paths + row, 2 * BLOCK_ROWS) * 8, 2 * TABLE_BYTES);
-      total += load<f64>(tables + <usize>load<u8>(paths + row, 3 * BLOCK_ROWS) * 8, 3 * TABLE_BYTES);
+      total += load<f64>(tables + <usize>load<u8>(taken + row) * 8);
+      total += load<f64>(tables + <usize>load<u8>(taken + row, BLOCK_ROWS) * 8, TABLE_BYTES);
+      total += load<f64>(tables + <usize>load<u8>(taken + row, 2 * BLOCK_ROWS) * 8, 2 * TABLE_BYTES);
+      total += load<f64>(tables + <usize>load<u8>(taken + row, 3 * BLOCK_ROWS) * 8, 3 * TABLE_BYTES);
       store<f64>(totals + row * 8, total);
     }
   }
