@@ -68,7 +68,7 @@ function chooseColumn(node: Node, gains: Float64Array, { maxFeatures }: TreeRule
 
 function splitNode(node: Node, rows: NodeRows, { directions }: TreeRules): readonly Node[] | undefined {
   const { column, terms, depth } = node;
-  const cut = rows.cutAt(node.id, column, terms);
+  const cut = rows.cutAt(node, column);
   if (!cut || cut.gain <= LEAST_GAIN * fall(node.sums.G, node.sums.H, terms)) return undefined;
   const { left, right } = cut;
   const bounds = boundsBelow(
@@ -78,7 +78,7 @@ function splitNode(node: Node, rows: NodeRows, { directions }: TreeRules): reado
     bestValue(right.G, right.H, terms),
   );
   const groups = node.groups?.filter((group) => group.includes(column));
-  const { test, first } = rows.divide(node.id, column, cut);
+  const { test, first } = rows.divide(node, column, cut);
   const children = [
     leaf(first, depth + 1, left, bounds[0], groups),
     leaf(first + 1, depth + 1, right, bounds[1], groups),
@@ -107,8 +107,8 @@ function finish(root: Node, rows: NodeRows, rules: TreeRules, { leafValue, longe
   const nodes = levelByLevel(root);
   const weights = new Array<number>(nodes.length);
   for (let at = nodes.length - 1; at >= 0; at--) {
-    const { id, split } = nodes[at];
-    weights[id] = split ? weights[split.children[0].id] + weights[split.children[1].id] : rows.weightAt(id);
+    const { id, sums, split } = nodes[at];
+    weights[id] = split ? weights[split.children[0].id] + weights[split.children[1].id] : rows.weightAt(id, sums);
   }
   const refitted = leafValue && refit(nodes, rules, (node) => leafValue(...rows.residualsAt(leavesUnder(node))));
   const builder = new TreeBuilder();

@@ -5,7 +5,6 @@
 import { addressOf } from "../../../compute/kernels/copy.js";
 import { BIN_SLOTS } from "../../trees/fast/bins.js";
 import { BAND_COLUMNS, ENTRY_WORDS, type Plan, type Space } from "./space.js";
-import { isRanked } from "./tree-work.js";
 
 /** Parting the sums pays if the table has this many rows for each pair of bins. */
 const ROWS_PER_SHARED_BIN = 48;
@@ -28,7 +27,7 @@ export function layOutBand(plan: Plan, space: Space, band: number): void {
     const isShared = sharers.length > 1;
     for (const [place, { column, cells, span }] of sharers.entries()) {
       space.kernel.interleave(cells.byteOffset, trainingRows, to, bytes.length, place * span);
-      const own = [column, plan.offsets[column], bins.sizes[column], +isRanked(plan, column)];
+      const own = [column, plan.offsets[column], bins.sizes[column]];
       const parting = isShared && place === 0 ? [byte, span, sharers[1].span] : [0, 0, 0];
       space.table.set([...own, isShared ? BAND_COLUMNS + place : byte, ...parting], ENTRY_WORDS * entry++);
     }

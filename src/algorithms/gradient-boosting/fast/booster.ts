@@ -4,7 +4,7 @@
  */
 import { COST } from "../../../compute/threads/costs.js";
 import { pacer } from "../../../compute/threads/pacer.js";
-import { type RunChunks, type Task, type Team, withTeam } from "../../../compute/threads/team.js";
+import { type RunChunks, type Task, Team, withTeam } from "../../../compute/threads/team.js";
 import { Random } from "../../../data/random.js";
 import { gather, mean, sum } from "../../../data/vector.js";
 import type { Fold } from "../../../evaluation/splits.js";
@@ -14,12 +14,10 @@ import { growTree } from "../grow.js";
 import { type Loss, lossOf } from "../losses.js";
 import { mostRounds, type Settings, treeRules } from "../options.js";
 import type { Trial } from "../stopping.js";
-import { pieceTaker } from "./homes.js";
-import { doPiece, JOBS, NodeRows } from "./node-rows.js";
+import { JOBS, NodeRows, type Share } from "./node-rows.js";
 import { findPairs, findPowers } from "./pairs.js";
 import { type Part, setUp } from "./parts.js";
-import { PIECES, type Plan, STAMP, spaceFor } from "./space.js";
-import { TreeWork } from "./tree-work.js";
+import { type Plan, type Space, spaceFor } from "./space.js";
 
 /** A phase is a job, and the round that it belongs to. These jobs follow those in JOBS. */
 const BEGIN = JOBS.step + 1;
@@ -59,25 +57,21 @@ export class Booster {
   readonly #parts: readonly Part[];
   readonly #loss: Loss;
   readonly #run: RunChunks<Tree[] | undefined>;
-  readonly #rows: NodeRows;
+  readonly #own: Grower;
   readonly #pace = pacer();
-  #isAlone = false;
   #round = 0;
 
   constructor(parts: readonly Part[], team: Team) {
-    const [{ plan, space, baseline }] = parts;
+    const [{ plan, baseline }] = parts;
+    const growers = parts.map((part) => new Grower(part.plan, part.space));
     this.baseline = baseline;
     this.#parts = parts;
     this.#loss = lossOf(plan.loss);
-    const alone = plan.memory ? undefined : chunksOf(parts);
-    this.#run = alone
-      ? (chunks, options) => Array.from({ length: chunks }, (_, chunk) => alone(chunk, options?.phase ?? 0))
-      : team.prepare(
-          boostingTask,
-          parts.map((part) => part.plan),
-        );
-    const share = (job: number, pieces: number) => this.#ask(job, pieces);
-    this.#rows = new NodeRows(new TreeWork(plan, space, plan.threads), plan.memory && share);
+    this.#own = growers[0];
+    this.#run = (plan.memory ? team : new Team()).prepare(
+      { name: boostingTask.name, start: () => chunksOf(growers) },
+      { plans: parts.map((part) => part.plan), joined: team.allocate(Int32Array, 1) },
+    );
   }
 
   /** One round: grows a tree for each output on the present gradients, and adds its steps to the scores. */
@@ -85,15 +79,15 @@ export class Booster {
     const [{ plan }] = this.#parts;
     this.#round++;
     if (this.#parts.length > 1) return this.#ask(WHOLE_ROUND, this.#parts.length)[0] as Tree[];
-    const begin = () => this.#ask(BEGIN, plan.shardStarts.length - 2);
+    const shards = plan.shardStarts.length - 2;
     if (plan.outputs > 1) {
-      begin();
+      this.#ask(BEGIN, shards);
       return this.#ask(GROW, plan.outputs).flat() as Tree[];
     }
     return this.#pace((alone) => {
-      this.#isAlone = alone;
-      begin();
-      return [grow(plan, this.#rows, this.#loss, this.#round, 0)];
+      if (alone || !plan.memory) return this.#own.wholeRound(this.#round);
+      this.#ask(BEGIN, shards);
+      return [this.#own.grow(this.#round, 0, this.#ask)];
     });
   }
 
@@ -119,74 +113,66 @@ export class Booster {
     const { scores, pairs } = space;
     for (let shard = 0; shard < plan.shardStarts.length - 2; shard++) {
       findPowers(plan, space, this.#round + 1, shard);
-      findPairs(plan, space, this.#loss, pairs, 0, shard);
+      findPairs(plan, space, this.#loss, 0, shard);
     }
     return Array.from({ length: plan.trainingRows }, (_, row) => [scores[row], pairs[2 * row], pairs[2 * row + 1]]);
   }
 
-  #ask(job: number, pieces: number) {
-    const { request } = this.#parts[0].space;
-    request[PIECES] = pieces;
-    request[STAMP]++;
-    return this.#run(pieces, { phase: (this.#round << JOB_BITS) | job, alone: this.#isAlone });
-  }
-}
-
-/** Each tree draws its columns from a generator of its own, so it does not matter which thread grows it. */
-function grow({ rules }: Plan, rows: NodeRows, loss: Loss, round: number, output: number): Tree {
-  const random = rules.maxFeatures < 1 ? Random.seeded(rules.seed, `boosting ${round} ${output}`) : undefined;
-  return growTree(rows.turnTo(output), rules, loss, random);
+  readonly #ask = (job: number, pieces: number) => this.#run(pieces, { phase: (this.#round << JOB_BITS) | job });
 }
 
 /** One thread's means of working on a part. */
-function workerFor({ plan, space }: Pick<Part, "plan" | "space">) {
-  const loss = lossOf(plan.loss);
-  const thread = Atomics.add(space.claimed, 0, 1) % plan.threads;
-  const work = new TreeWork(plan, space, thread);
-  const rows = new NodeRows(work);
-  const { request } = space;
-  const shards = plan.shardStarts.length - 2;
-  let knownRound = 0;
-  return {
-    take: pieceTaker(space.marks, thread, plan.threads),
-    begin(round: number, shard: number): void {
-      findPowers(plan, space, round, shard);
-      if (plan.outputs === 1) findPairs(plan, space, loss, work.pairs, 0, shard);
-    },
-    /** One of several outputs finds its pairs only now, so that they are still in the cache. */
-    grow(round: number, output: number): Tree {
-      for (let shard = 0; plan.outputs > 1 && shard < shards; shard++)
-        findPairs(plan, space, loss, work.pairs, output, shard);
-      return grow(plan, rows, loss, round, output);
-    },
-    wholeRound(round: number): Tree[] {
-      for (let shard = 0; shard < shards; shard++) this.begin(round, shard);
-      return Array.from({ length: plan.outputs }, (_, output) => this.grow(round, output));
-    },
-    piece(round: number, job: number, piece: number): void {
-      if (round !== knownRound) work.turnTo(0);
-      knownRound = round;
-      doPiece(work, job, piece, request[0], request[1], request[2]);
-    },
-  };
+class Grower {
+  readonly rows: NodeRows;
+  readonly #plan: Plan;
+  readonly #space: Space;
+  readonly #loss: Loss;
+
+  constructor(plan: Plan, space: Space) {
+    this.rows = new NodeRows(plan, space);
+    this.#plan = plan;
+    this.#space = space;
+    this.#loss = lossOf(plan.loss);
+  }
+
+  begin(round: number, shard: number): void {
+    findPowers(this.#plan, this.#space, round, shard);
+    if (this.#plan.outputs === 1) findPairs(this.#plan, this.#space, this.#loss, 0, shard);
+  }
+
+  grow(round: number, output: number, share?: Share): Tree {
+    const { outputs, shardStarts, rules } = this.#plan;
+    // One of several outputs finds its pairs only now, so that they are still in the cache.
+    for (let shard = 0; outputs > 1 && shard < shardStarts.length - 2; shard++)
+      findPairs(this.#plan, this.#space, this.#loss, output, shard);
+    // Each tree draws its columns from a generator of its own, so it does not matter which thread grows it.
+    const random = rules.maxFeatures < 1 ? Random.seeded(rules.seed, `boosting ${round} ${output}`) : undefined;
+    return growTree(this.rows.turnTo(output, share), rules, this.#loss, random);
+  }
+
+  wholeRound(round: number): Tree[] {
+    for (let shard = 0; shard < this.#plan.shardStarts.length - 2; shard++) this.begin(round, shard);
+    return Array.from({ length: this.#plan.outputs }, (_, output) => this.grow(round, output));
+  }
 }
 
-function chunksOf(parts: readonly Pick<Part, "plan" | "space">[]) {
-  const workers = parts.map(workerFor);
-  const { request } = parts[0].space;
+function chunksOf(growers: readonly Grower[]) {
   return (chunk: number, phase: number): Tree[] | undefined => {
     const [job, round] = [phase & ((1 << JOB_BITS) - 1), phase >> JOB_BITS];
     if (job === WHOLE_ROUND) {
-      const trees = workers[chunk].wholeRound(round);
+      const trees = growers[chunk].wholeRound(round);
       return chunk === 0 ? trees : undefined;
     }
-    if (job === GROW) return [workers[0].grow(round, chunk)];
-    const piece = workers[0].take(request[PIECES], request[STAMP]);
-    return void (job === BEGIN ? workers[0].begin(round, piece) : workers[0].piece(round, job, piece));
+    if (job === GROW) return [growers[0].grow(round, chunk)];
+    return void (job === BEGIN ? growers[0].begin(round, chunk) : growers[0].rows.doPiece(job, chunk));
   };
 }
 
-export const boostingTask: Task<readonly Plan[], Tree[] | undefined> = {
+/** The workers' side. They number themselves as they join, and the caller is thread 0. */
+export const boostingTask: Task<{ plans: readonly Plan[]; joined: Int32Array }, Tree[] | undefined> = {
   name: "gradient-boosting/work",
-  start: (plans) => chunksOf(plans.map((plan) => ({ plan, space: spaceFor(plan) }))),
+  start({ plans, joined }) {
+    const thread = Atomics.add(joined, 0, 1) + 1;
+    return chunksOf(plans.map((plan) => new Grower(plan, spaceFor(plan, thread % plan.threads))));
+  },
 };

@@ -17,14 +17,6 @@ const POWER_ROUNDS = 10;
 /** Sums smaller than this are taken to be this, which keeps the scales finite. */
 const SMALLEST_SUM = 2 ** -900;
 
-/** What 1 in a rounded pair stands for. */
-export interface Units {
-  readonly gradient: number;
-  readonly hessian: number;
-  /** A rounded hessian is multiplied by this power of two, which is above any count. */
-  readonly shift: number;
-}
-
 /** Readies one shard's powers for a round. */
 export function findPowers({ rows, shardStarts }: Plan, space: Space, round: number, shard: number): void {
   const { kernel, scores, powers, totals } = space;
@@ -38,15 +30,13 @@ export function findPowers({ rows, shardStarts }: Plan, space: Space, round: num
 
 /** Works out one shard's weighted `pairs` for an output, and notes how large they are. */
 export function findPairs(
-  plan: Plan,
+  { rows, outputs, shardStarts }: Plan,
   space: Space,
   loss: Loss,
-  pairs: Float64Array,
   output: number,
   shard: number,
-): void {
-  const { rows, outputs, shardStarts } = plan;
-  const { kernel, targets, totals, weights, magnitudes } = space;
+) {
+  const { kernel, targets, totals, weights, magnitudes, pairs } = space;
   const [scores, powers] = [space.scores.subarray(output * rows), space.powers.subarray(output * rows)];
   const sums = 2 * (shard * outputs + output);
   magnitudes[sums] = magnitudes[sums + 1] = 0;
@@ -57,20 +47,24 @@ export function findPairs(
   }
 }
 
-/** They are powers of two, so scaling by them is exact. */
-export function unitsOf({ outputs, shardStarts, trainingRows }: Plan, { magnitudes }: Space, output: number): Units {
+/**
+ * Writes a new tree's `figures`: what 1 stands for in a rounded gradient and in a rounded hessian; the shift, above any
+ * count, that a rounded hessian is multiplied by; and the rules of a cut. The first three are powers of two, so scaling
+ * by them is exact.
+ */
+export function setUnits({ outputs, shardStarts, trainingRows, rules }: Plan, space: Space, output: number): void {
   const unit = (lane: number) => {
     let total = SMALLEST_SUM;
     for (let shard = 0; shard < shardStarts.length - 2; shard++)
-      total += magnitudes[2 * (shard * outputs + output) + lane];
+      total += space.magnitudes[2 * (shard * outputs + output) + lane];
     return 2 ** (Math.ceil(Math.log2(total)) - SUM_BITS);
   };
-  return { gradient: unit(0), hessian: unit(1), shift: 2 ** (32 - Math.clz32(trainingRows)) };
+  const shift = 2 ** (32 - Math.clz32(trainingRows));
+  space.figures.set([unit(0), unit(1), shift, rules.leastRows, rules.leastHessian, rules.l2]);
 }
 
-export function roundPairs(plan: Plan, space: Space, pairs: Float64Array, output: number, shard: number): void {
-  const { gradient, hessian, shift } = unitsOf(plan, space, output);
-  const [start, end] = [plan.shardStarts[shard], plan.shardStarts[shard + 1]];
-  const first = addressOf(pairs, 2 * start);
-  space.kernel.round(first, end - start, 1 / gradient, 1 / (hessian * shift), shift);
+export function roundPairs({ shardStarts }: Plan, { kernel, pairs, figures }: Space, shard: number): void {
+  const [gradient, hessian, shift] = figures;
+  const [start, end] = [shardStarts[shard], shardStarts[shard + 1]];
+  kernel.round(addressOf(pairs, 2 * start), end - start, 1 / gradient, 1 / (hessian * shift), shift);
 }

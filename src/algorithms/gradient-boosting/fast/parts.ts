@@ -1,6 +1,6 @@
 /** The model's own rows, and each fold's, are binned and laid out apart, since each must learn from its own alone. */
 import type { Team } from "../../../compute/threads/team.js";
-import { gather } from "../../../data/vector.js";
+import { gather, indices } from "../../../data/vector.js";
 import type { Fold } from "../../../evaluation/splits.js";
 import { binColumns } from "../../trees/fast/binned-columns.js";
 import type { Examples } from "../examples.js";
@@ -49,8 +49,9 @@ function filled(plan: Plan, { targets, weights }: Examples, order: Int32Array, b
     ),
   );
   for (const [output, score] of baseline.entries()) space.scores.fill(score, output * rows, (output + 1) * rows);
-  for (let row = 0; row < rows; row++) space.lists[row] = row;
-  for (const counters of [space.tallies, space.claimed, space.request, space.marks]) counters.fill(0);
+  space.order.set(indices(rows));
+  space.bandStarts.set(bandStarts);
+  space.tallies.fill(0);
   for (let band = 0; band < bandStarts.length - 1; band++) layOutBand(plan, space, band);
   return { plan, space, baseline };
 }

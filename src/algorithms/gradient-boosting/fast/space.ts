@@ -4,6 +4,8 @@
  * Rows are cut into shards, which threads score and partition apart; the held-out rows are one more, last. Columns are
  * cut into bands of up to sixteen, whose bins lie row by row, and threads fill and search their histograms apart.
  */
+
+import { addressOf } from "../../../compute/kernels/copy.js";
 import { type Functions, histogramsKernel } from "../../../compute/kernels/generated/histograms.js";
 import { bytesFor, inShared, pagesFor, resident, type Workspace } from "../../../compute/kernels/workspace.js";
 import type { Team } from "../../../compute/threads/team.js";
@@ -13,14 +15,13 @@ import type { BinnedColumns, Bins } from "../../trees/fast/binned-columns.js";
 import { BIN_SLOTS } from "../../trees/fast/bins.js";
 import { type LossChoice, lossOf } from "../losses.js";
 import type { TreeRules } from "../options.js";
-import { MARK_WORDS } from "./homes.js";
 
 // These match the kernel.
 export const BAND_COLUMNS = 16;
 /** A tally for each of a band's bytes, and two into which a shared byte's is parted. */
-export const TALLY_BYTES = (BAND_COLUMNS + 2) * (4096 + 320);
-export const PAIR_BYTES = 16;
-export const ENTRY_WORDS = 8;
+const TALLY_BYTES = (BAND_COLUMNS + 2) * (4096 + 320);
+const PAIR_BYTES = 16;
+export const ENTRY_WORDS = 7;
 
 /** With more rows than this, their count leaves a hessian no bits: see pairs.ts. */
 const MAX_ROWS = 2 ** 25 - 1;
@@ -90,7 +91,7 @@ export function planFor(problem: Problem, binned: BinnedColumns, threads: number
 
 /** Puts the plans one after another in the team's memory, if it has one. Several that would overflow it stay apart. */
 export function placed(plans: readonly Plan[], team: Team): readonly Plan[] {
-  const sizes = plans.map((plan) => bytesFor(layoutOf(plan)));
+  const sizes = plans.map((plan) => bytesFor(layoutOf(plan, plan.threads - 1)));
   if (plans.length > 1 && sum(sizes) > MOST_FOLDS_BYTES) return plans;
   const memory = team.kernelMemory(pagesFor(sum(sizes)));
   return plans.map((plan, at) => ({ ...plan, memory, before: memory && sum(sizes.slice(0, at)) }));
@@ -110,37 +111,32 @@ function canSplit({ rows, bins }: BinnedColumns, column: number, { rules, traini
   return false;
 }
 
-/** A node's record: its histogram's number or -1, which list its rows are in, and then each shard's start and end. */
-export const HISTOGRAM = 0;
-export const LIST = 1;
-export const RANGES = 2;
-/** A node's figures: its bounds, its step if it is a leaf or else NaN, and 1 if its gains are wanted. */
-export const LOW = 0;
-export const HIGH = 1;
-export const STEP = 2;
-export const WANTED = 3;
-export const FIGURES = 4;
-
-/** In a request, after its three arguments. */
-export const PIECES = 3;
-export const STAMP = 4;
-
-export function recordLength({ shardStarts }: Plan): number {
-  return RANGES + 2 * (shardStarts.length - 1);
-}
-
-function layoutOf(plan: Plan) {
-  const { rules, outputs, rows, bins, offsets, threads } = plan;
-  const cols = bins.sizes.length;
+/** What one thread sees. Several outputs' trees grow a thread each; one output's threads all work on the same tree. */
+function layoutOf(plan: Plan, thread: number) {
+  const { rules, outputs, rows, offsets, threads, shardStarts } = plan;
+  const cols = plan.bins.sizes.length;
   const { needsPowers, needsTotals } = lossOf(plan.loss);
-  /** Those that grow at once. */
-  const trees = outputs > 1 ? threads : 1;
+  const tree = {
+    pairs: [Float64Array, 2 * rows],
+    figures: [Float64Array, 6],
+    // Two lists, which take turns to hold a node's rows and its children's.
+    lists: [Int32Array, 2 * rows],
+    // By node. For each shard, the addresses at which its rows start and end; and a leaf's step, or NaN, and e to that.
+    ranges: [Int32Array, 2 * rules.maxLeaves * 2 * (shardStarts.length - 1)],
+    steps: [Float64Array, 2 * rules.maxLeaves * 2],
+    histograms: [Float64Array, plan.histograms * 2 * offsets[cols]],
+    // For the split in hand: each bin's branch, each child's gains by column, and the job that threads are to do.
+    branches: [Uint8Array, BIN_SLOTS],
+    gains: [Float64Array, 2 * cols],
+    request: [Int32Array, 4],
+    bounds: [Float64Array, 4],
+  } as const;
   return {
     before: [Uint8Array, plan.before ?? 0],
-    claimed: [Int32Array, 1],
     bins: [Uint8Array, rows * cols],
     bands: [Uint8Array, plan.columns.length * plan.trainingRows],
-    // The bytes in a row of each band, and what the kernel must know of each column: see bands.ts.
+    // Each band's first column and the bytes in its rows, and what the kernel must know of each column: see bands.ts.
+    bandStarts: [Int32Array, plan.bandStarts.length],
     widths: [Int32Array, plan.bandStarts.length],
     table: [Int32Array, ENTRY_WORDS * plan.columns.length],
     targets: [Float64Array, rows],
@@ -148,26 +144,22 @@ function layoutOf(plan: Plan) {
     scores: [Float64Array, rows * outputs],
     powers: [Float64Array, needsPowers ? rows * outputs : 0],
     totals: [Float64Array, needsTotals ? rows : 0],
-    pairs: [Float64Array, 2 * rows * trees],
-    magnitudes: [Float64Array, 2 * outputs * plan.shardStarts.length],
-    // One for each thread, and one for the caller's work alone.
-    tallies: [Uint8Array, (threads + 1) * TALLY_BYTES],
-    // All the rows in order, and then two lists for each tree, which take turns to hold a node's and its children's.
-    lists: [Int32Array, rows * (1 + 2 * trees)],
-    branches: [Uint8Array, trees * BIN_SLOTS],
-    records: [Int32Array, trees * 2 * rules.maxLeaves * recordLength(plan)],
-    figures: [Float64Array, trees * 2 * rules.maxLeaves * FIGURES],
-    gains: [Float64Array, trees * 2 * cols],
-    histograms: [Float64Array, trees * plan.histograms * 2 * offsets[cols]],
-    /** What the caller asks of the other threads: see node-rows.ts. */
-    request: [Int32Array, 5],
-    marks: [Int32Array, MARK_WORDS * Math.max(plan.shardStarts.length, plan.bandStarts.length)],
+    magnitudes: [Float64Array, 2 * outputs * shardStarts.length],
+    tallies: [Uint8Array, threads * TALLY_BYTES],
+    // The root's list.
+    order: [Int32Array, rows],
+    otherTrees: [Uint8Array, outputs > 1 ? thread * bytesFor(tree) : 0],
+    ...tree,
   } as const;
 }
 
 export type Space = Workspace<Functions, ReturnType<typeof layoutOf>>;
 
-export function spaceFor(plan: Plan): Space {
-  const layout = layoutOf(plan);
-  return plan.memory ? inShared(histogramsKernel, layout, plan.memory) : resident(histogramsKernel, layout);
+export function spaceFor(plan: Plan, thread = 0): Space {
+  const { rows, trainingRows, shardStarts, bins, memory } = plan;
+  const layout = layoutOf(plan, thread);
+  const space = memory ? inShared(histogramsKernel, layout, memory) : resident(histogramsKernel, layout);
+  const tally = addressOf(space.tallies, thread * TALLY_BYTES);
+  space.kernel.prepare(rows, trainingRows, shardStarts.length - 2, bins.sizes.length, tally);
+  return space;
 }

@@ -1,8 +1,10 @@
 // Gradient histograms. A pair is a gradient and a hessian, both whole numbers, and the hessian's low bits count rows.
-// See gradient-boosting/fast/pairs.ts for that, and fast/tree-work.ts for the rest.
+// See gradient-boosting/fast/pairs.ts for that, and fast/space.ts for the arrays.
 
-import { bestGain, PAIR, placeOfBest, setRules } from "./shared/best-cut";
+import { bestGain, PAIR, readRules } from "./shared/best-cut";
 import { exp } from "./shared/exp";
+
+export { figures, placeOfBest } from "./shared/best-cut";
 
 /** Scores are taken to lie within this, so that their powers and sums of those stay positive and finite until renewed. */
 const LARGEST_SCORE: f64 = 660;
@@ -12,20 +14,52 @@ const TALLY = 4096 + 320;
 const ROUNDER: f64 = 6755399441055744;
 /** Rows are asked for this many at a time, before any is added. */
 const FETCHED_ROWS = 64;
+/** Rows are far apart if a node has under this share of a table whose pairs and bins overflow the cache. */
+const FAR_SHARE = 4;
+const CACHE_BYTES = 1 << 20;
 // A column's entry in a band's table, as words: see fast/bands.ts.
-const ENTRY = 32;
+const ENTRY = 28;
 const COLUMN = 0;
 const OFFSET = 4;
 const SIZE = 8;
-const IS_RANKED = 12;
-const OWN_TALLY = 16;
+const OWN_TALLY = 12;
 // For the first of two columns that share a byte: which byte, and how many bins each has in use. Otherwise 0.
-const SHARED_TALLY = 20;
-const SPAN = 24;
-const NEXT_SPAN = 28;
+const SHARED_TALLY = 16;
+const SPAN = 20;
+const NEXT_SPAN = 24;
 
-export function useRules(countMask: i32, leastRows: i32, leastHessian: f64, l2: f64, gainUnit: f64): void {
-  setRules(countMask, leastRows, leastHessian, l2, gainUnit);
+export let bins: usize;
+export let bands: usize;
+export let bandStarts: usize;
+export let widths: usize;
+export let table: usize;
+export let order: usize;
+export let lists: usize;
+export let ranges: usize;
+export let pairs: usize;
+export let branches: usize;
+export let gains: usize;
+export let steps: usize;
+
+let rows = 0;
+let trainingRows = 0;
+/** Of training rows. The held-out rows are one more. */
+let shards = 0;
+let cols = 0;
+/** This thread's tally. */
+let sums: usize = 0;
+
+export function prepare(allRows: i32, training: i32, shardCount: i32, width: i32, tally: usize): void {
+  rows = allRows;
+  trainingRows = training;
+  shards = shardCount;
+  cols = width;
+  sums = tally;
+}
+
+/** Where a node's list of a shard's rows starts, and then where it ends. */
+function rangeOf(node: i32, shard: i32): usize {
+  return ranges + <usize>(node * (shards + 1) + shard) * 8;
 }
 
 /** Writes e to the power of each score. */
@@ -45,51 +79,56 @@ export function addTo(values: usize, count: i32, totals: usize): void {
   }
 }
 
-/** Multiplies each pair by its row's weight, and adds their magnitudes to `sums`. */
-export function weigh(pairs: usize, count: i32, weights: usize, sums: usize): void {
-  let total = v128.load(sums);
-  for (let at = pairs, end = pairs + count * PAIR; at < end; at += PAIR, weights += 8) {
+/** Multiplies each pair by its row's weight, and adds their magnitudes up. */
+export function weigh(first: usize, count: i32, weights: usize, magnitudes: usize): void {
+  let total = v128.load(magnitudes);
+  for (let at = first, end = first + count * PAIR; at < end; at += PAIR, weights += 8) {
     const pair = f64x2.mul(v128.load(at), v128.load64_splat(weights));
     v128.store(at, pair);
     total = f64x2.add(total, f64x2.abs(pair));
   }
-  v128.store(sums, total);
+  v128.store(magnitudes, total);
 }
 
 /** Scales and rounds each pair in place. A hessian is at least 1, and is shifted up to make room for a count of 1. */
-export function round(pairs: usize, count: i32, gradientScale: f64, hessianScale: f64, shift: f64): void {
+export function round(first: usize, count: i32, gradientScale: f64, hessianScale: f64, shift: f64): void {
   const scale = f64x2(gradientScale, hessianScale);
   const least = f64x2(-Infinity, 1);
   const shifts = f64x2(1, shift);
   const one = f64x2(0, 1);
   const rounder = f64x2.splat(ROUNDER);
-  for (let at = pairs, end = pairs + count * PAIR; at < end; at += PAIR) {
+  for (let at = first, end = first + count * PAIR; at < end; at += PAIR) {
     const whole = f64x2.sub(f64x2.add(f64x2.mul(v128.load(at), scale), rounder), rounder);
     v128.store(at, f64x2.add(f64x2.mul(f64x2.pmax(whole, least), shifts), one));
   }
 }
 
 /** Puts a column's bins in one byte of a band's rows, after multiplying what is there by `span`. */
-export function interleave(bins: usize, count: i32, to: usize, width: i32, span: i32): void {
-  for (let row = 0; row < count; row++, to += width) store<u8>(to, <i32>load<u8>(to) * span + load<u8>(bins + row));
+export function interleave(from: usize, count: i32, to: usize, width: i32, span: i32): void {
+  for (let row = 0; row < count; row++, to += width) store<u8>(to, <i32>load<u8>(to) * span + load<u8>(from + row));
 }
 
 /**
- * Adds each listed row's pair to its bin in each of a band's columns. Rows that lie far apart each miss the cache, and
- * WebAssembly has no prefetch, so a short loop first reads a little of each, and their waits overlap. What it read is
- * returned only so that the compiler keeps it.
+ * Adds the pair of each of a node's `count` rows to its bin in each of a band's columns. Rows that lie far apart each miss
+ * the cache, and WebAssembly has no prefetch, so a short loop first reads a little of each, and their waits overlap. What
+ * it read is returned only so that the compiler keeps it.
  */
-export function tally(rows: usize, count: i32, pairs: usize, band: usize, width: i32, sums: usize, areFar: bool): i32 {
+export function tally(band: usize, node: i32, count: i32): i32 {
+  const width = load<i32>(widths + band * 4);
+  const first = bands + load<usize>(bandStarts + band * 4) * trainingRows;
+  const areFar = trainingRows * (PAIR + width) > CACHE_BYTES && count * FAR_SHARE < trainingRows;
   let fetched = 0;
-  for (let from = rows, end = rows + count * 4; from < end; ) {
-    const until = areFar ? min(from + FETCHED_ROWS * 4, end) : end;
-    for (let at = from; areFar && at < until; at += 4) {
-      const row = load<usize>(at);
-      const cells = band + row * width;
-      fetched ^= load<i32>(pairs + row * PAIR) ^ load<u8>(cells) ^ load<u8>(cells + width - 1);
+  for (let range = rangeOf(node, 0); range < rangeOf(node, shards); range += 8) {
+    for (let from = load<usize>(range), end = load<usize>(range, 4); from < end; ) {
+      const until = areFar ? min(from + FETCHED_ROWS * 4, end) : end;
+      for (let at = from; areFar && at < until; at += 4) {
+        const row = load<usize>(at);
+        const cells = first + row * width;
+        fetched ^= load<i32>(pairs + row * PAIR) ^ load<u8>(cells) ^ load<u8>(cells + width - 1);
+      }
+      addRows(from, until, pairs, first, width, sums);
+      from = until;
     }
-    addRows(from, until, pairs, band, width, sums);
-    from = until;
   }
   return fetched;
 }
@@ -152,30 +191,22 @@ function addRows(rows: usize, end: usize, pairs: usize, band: usize, width: i32,
 
 /**
  * Empties a band's tally into a node's histogram as running totals. Unless `sibling` is 0, they are taken from it, which
- * turns the parent's into the sibling's. Each one's gains are written by column, unless their address is 0.
+ * turns the parent's into the sibling's. The gains of those that are to be searched are written by column.
  */
-export function survey(
-  table: usize,
-  width: i32,
-  sums: usize,
-  own: usize,
-  gains: usize,
-  sibling: usize,
-  siblingGains: usize,
-): void {
-  for (let entry = table, end = table + width * ENTRY; entry < end; entry += ENTRY) {
+export function survey(band: usize, node: i32, own: usize, sibling: usize, searchOwn: bool, searchSibling: bool): void {
+  readRules();
+  const end = table + load<usize>(bandStarts + band * 4, 4) * ENTRY;
+  for (let entry = table + load<usize>(bandStarts + band * 4) * ENTRY; entry < end; entry += ENTRY) {
     const from = sums + load<usize>(entry, OWN_TALLY) * TALLY;
     const span = load<i32>(entry, SPAN);
     if (span)
       part(sums + load<usize>(entry, SHARED_TALLY) * TALLY, span, load<i32>(entry, NEXT_SPAN), from, from + TALLY);
     const offset = load<usize>(entry, OFFSET) * PAIR;
     const size = load<i32>(entry, SIZE);
-    if (sibling) accumulateAndSubtract(from, size + 1, own + offset, sibling + offset);
-    else accumulate(from, size + 1, own + offset);
-    if (!load<i32>(entry, IS_RANKED)) continue;
-    const at = load<usize>(entry, COLUMN) * 8;
-    if (gains) store<f64>(gains + at, bestGain(own + offset, size));
-    if (siblingGains) store<f64>(siblingGains + at, bestGain(sibling + offset, size));
+    accumulate(from, size + 1, own + offset, sibling ? sibling + offset : 0);
+    const at = gains + load<usize>(entry, COLUMN) * 8;
+    if (searchOwn) store<f64>(at + (node & 1) * cols * 8, bestGain(own + offset, size));
+    if (searchSibling) store<f64>(at + (~node & 1) * cols * 8, bestGain(sibling + offset, size));
   }
 }
 
@@ -193,44 +224,39 @@ function part(shared: usize, span: i32, nextSpan: i32, first: usize, next: usize
   }
 }
 
-function accumulate(sums: usize, bins: i32, histogram: usize): void {
+function accumulate(from: usize, count: i32, histogram: usize, parent: usize): void {
   let total = f64x2.splat(0);
-  for (let at: usize = 0, end: usize = bins * PAIR; at < end; at += PAIR) {
-    total = f64x2.add(total, v128.load(sums + at));
-    v128.store(sums + at, f64x2.splat(0));
+  for (let at: usize = 0, end: usize = count * PAIR; at < end; at += PAIR) {
+    total = f64x2.add(total, v128.load(from + at));
+    v128.store(from + at, f64x2.splat(0));
     v128.store(histogram + at, total);
+    if (parent) v128.store(parent + at, f64x2.sub(v128.load(parent + at), total));
   }
 }
 
-function accumulateAndSubtract(sums: usize, bins: i32, histogram: usize, parent: usize): void {
-  let total = f64x2.splat(0);
-  for (const end = sums + bins * PAIR; sums < end; sums += PAIR, histogram += PAIR, parent += PAIR) {
-    total = f64x2.add(total, v128.load(sums));
-    v128.store(sums, f64x2.splat(0));
-    v128.store(histogram, total);
-    v128.store(parent, f64x2.sub(v128.load(parent), total));
-  }
-}
-
-export function bestPlace(histogram: usize, size: i32): i32 {
-  return placeOfBest(histogram, size);
-}
-
-/** Copies the rows to `to`: those whose bin takes branch 0 from the front, the rest from the back. Counts the first. */
-export function partition(rows: usize, count: i32, bins: usize, branches: usize, to: usize): i32 {
-  let front = to;
-  let back = to + count * 4 - 4;
-  let at = rows;
+/**
+ * Sends a shard's rows at `node` down `branches`, to the nodes `first` and `first + 1`. They go to the same stretch of
+ * the other list: those of branch 0 from the front, and the rest from the back.
+ */
+export function partition(shard: i32, node: i32, first: i32, column: i32): void {
+  let at = load<usize>(rangeOf(node, shard));
+  const last = load<usize>(rangeOf(node, shard), 4);
+  const cells = bins + column * rows;
+  const sides = branches;
+  let front = node === 0 ? at - order + lists : at < lists + rows * 4 ? at + rows * 4 : at - rows * 4;
+  let back = front + last - at - 4;
+  store<usize>(rangeOf(first, shard), front);
+  store<usize>(rangeOf(first + 1, shard), back + 4, 4);
   // Four rows' branches are looked up before any is stored, since a store to an unknown place holds back later loads.
-  for (const end = rows + (count & ~3) * 4; at < end; at += 16) {
+  for (; at + 12 < last; at += 16) {
     const a = load<usize>(at, 0);
     const b = load<usize>(at, 4);
     const c = load<usize>(at, 8);
     const d = load<usize>(at, 12);
-    const stepA = inline.always(backStep(a, bins, branches));
-    const stepB = stepA + inline.always(backStep(b, bins, branches));
-    const stepC = stepB + inline.always(backStep(c, bins, branches));
-    const stepD = stepC + inline.always(backStep(d, bins, branches));
+    const stepA = inline.always(backStep(a, cells, sides));
+    const stepB = stepA + inline.always(backStep(b, cells, sides));
+    const stepC = stepB + inline.always(backStep(c, cells, sides));
+    const stepD = stepC + inline.always(backStep(d, cells, sides));
     store<usize>(front, a);
     store<usize>(back, a);
     store<usize>(front + 4 - stepA, b);
@@ -242,26 +268,32 @@ export function partition(rows: usize, count: i32, bins: usize, branches: usize,
     front += 16 - stepD;
     back -= stepD;
   }
-  for (const end = rows + count * 4; at < end; at += 4) {
+  for (; at < last; at += 4) {
     const row = load<usize>(at);
-    const step = inline.always(backStep(row, bins, branches));
+    const step = inline.always(backStep(row, cells, sides));
     store<usize>(front, row);
     store<usize>(back, row);
     front += 4 - step;
     back -= step;
   }
-  return <i32>(front - to) >> 2;
+  store<usize>(rangeOf(first, shard), front, 4);
+  store<usize>(rangeOf(first + 1, shard), front);
 }
 
-function backStep(row: usize, bins: usize, branches: usize): usize {
-  return (<usize>load<u8>(branches + load<u8>(bins + row))) << 2;
+function backStep(row: usize, cells: usize, sides: usize): usize {
+  return (<usize>load<u8>(sides + load<u8>(cells + row))) << 2;
 }
 
-/** Adds `step` to each listed row's score. Its power, unless their address is 0, is multiplied by `factor`. */
-export function addToRows(rows: usize, count: i32, scores: usize, step: f64, powers: usize, factor: f64): void {
-  for (let at = rows, end = rows + count * 4; at < end; at += 4) {
-    const place = load<usize>(at) * 8;
-    store<f64>(scores + place, load<f64>(scores + place) + step);
-    if (powers) store<f64>(powers + place, load<f64>(powers + place) * factor);
+/** Adds each leaf's step to the scores of its rows in a shard. Their powers, unless that address is 0, take its factor. */
+export function takeSteps(shard: i32, nodes: i32, scores: usize, powers: usize): void {
+  for (let node = 0; node < nodes; node++) {
+    const step = load<f64>(steps + node * 16);
+    const factor = load<f64>(steps + node * 16, 8);
+    if (Number.isNaN(step)) continue;
+    for (let at = load<usize>(rangeOf(node, shard)), end = load<usize>(rangeOf(node, shard), 4); at < end; at += 4) {
+      const place = load<usize>(at) * 8;
+      store<f64>(scores + place, load<f64>(scores + place) + step);
+      if (powers) store<f64>(powers + place, load<f64>(powers + place) * factor);
+    }
   }
 }

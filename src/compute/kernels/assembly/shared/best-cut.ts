@@ -4,6 +4,9 @@ export const PAIR = 16;
 /** Adding this to a smaller whole number puts it in the low bits. */
 const LOW_BITS: f64 = 4503599627370496;
 
+/** See `setUnits` in gradient-boosting/fast/pairs.ts. */
+export let figures: usize;
+
 let countMask: i32 = 0;
 let leastRows: i32 = 0;
 let leastHessian: f64 = 0;
@@ -13,12 +16,15 @@ let gainUnit: f64 = 0;
 let firstCut: usize = 0;
 let lastCut: usize = 0;
 
-export function setRules(mask: i32, rows: i32, hessian: f64, penalty: f64, unit: f64): void {
-  gainUnit = unit;
-  countMask = mask;
-  leastRows = rows;
-  leastHessian = hessian;
-  l2 = penalty;
+/** Another thread may have begun another tree. */
+export function readRules(): void {
+  const gradient = load<f64>(figures);
+  const hessian = load<f64>(figures, 8);
+  gainUnit = (gradient * (gradient / hessian)) / 2;
+  countMask = <i32>load<f64>(figures, 16) - 1;
+  leastRows = <i32>load<f64>(figures, 24);
+  leastHessian = load<f64>(figures, 32) / hessian;
+  l2 = load<f64>(figures, 40) / hessian;
 }
 
 /** The best gain of a cut in a column's running totals, which has `size` bins and then the gaps'. At most 0 if none. */
@@ -33,6 +39,7 @@ export function bestGain(histogram: usize, size: i32): f64 {
 
 /** Where that gain is: twice the last bin on the left, plus 1 if the gaps go left too. The first of equal cuts wins. */
 export function placeOfBest(histogram: usize, size: i32): i32 {
+  readRules();
   const all = v128.load(histogram + size * PAIR);
   const gaps = f64x2.sub(all, v128.load(histogram + (size - 1) * PAIR));
   const without = bestFall(histogram, size, all, f64x2.splat(0), 0);
