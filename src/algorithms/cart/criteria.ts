@@ -2,7 +2,7 @@
  * How mixed a node's targets are. To add a criterion, add its function to a table: `criterion: "name"` and
  * `--set criterion=name` then run it, for trees and forests. It must be at least 0, and should be 0 for a pure node.
  *
- * The four below are the plain twins of the kernel's (kernels/assembly/shared/impurity.ts), which runs under their
+ * The four below are the plain twins of the kernel's (kernels/assembly/splits/impurity.ts), which runs under their
  * names. To run an edited one, rename it. Every other name, and any function, goes through trees/plain-search.ts.
  */
 import { sum } from "../../data/vector.js";

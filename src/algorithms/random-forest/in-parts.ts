@@ -3,7 +3,8 @@ import { defineLearner, makerOf } from "../../data/define-learner.js";
 import type { Features } from "../../data/frame.js";
 import type { Labels } from "../../data/labels.js";
 import type { FitOptions, Fitted, Learner } from "../../data/learner.js";
-import { growMembers, tableFor } from "./fast/members.js";
+import { rankColumns } from "../trees/fast/ranked-columns.js";
+import { growMembers } from "./fast/members.js";
 import type { ForestSettings } from "./options.js";
 import { type Member, type Plan, planForest } from "./plan.js";
 import { assemble, growMember, randomForest, randomForestRegressor } from "./random-forest.js";
@@ -30,7 +31,7 @@ export function partsOf(learner: Learner): FitInParts | undefined {
     count: settings.nEstimators,
     prepare(...input) {
       const plan = planOf(...input);
-      const ranked = tableFor(plan);
+      const ranked = rankColumns(plan.X);
       return (first, end) => growMembers(growMember, { ...plan, streams: plan.streams.slice(first, end) }, ranked);
     },
     assemble: (batches, ...input) => assemble(planOf(...input), batches.flat()),

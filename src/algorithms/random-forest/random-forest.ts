@@ -11,7 +11,7 @@
  * trees that never saw it, and the forest an honest score for free (out-of-bag.ts).
  *
  * Cost: trees × rows × maxFeatures × depth, after one sort of each column. To save time, a node first tries only the
- * cuts between a column's bins, and looks inside them where that could matter (trees/fast/binned-cuts.ts).
+ * cuts between a column's bins, and looks inside them where that could matter (kernels/assembly/splits/cut-search.ts).
  * It fails to extrapolate beyond the targets that it has seen, and wastes its draws when few columns matter.
  */
 import { defineLearner } from "../../data/define-learner.js";

@@ -7,7 +7,7 @@ import type { Leaf, Test, Tree } from "./tree.js";
 /** The impurity of some rows, from their sums: a weight for each class or, for regression, W, Σ w y and Σ w y². */
 export type Impurity = (sums: readonly number[]) => number;
 
-/** The impurities that kernels/assembly/shared/impurity.ts has, by their numbers there. */
+/** The impurities that kernels/assembly/splits/impurity.ts has, by their numbers there. */
 export const KERNEL_IMPURITIES = { gini: 0, entropy: 1, misclassification: 2, squared_error: 3 } as const;
 
 export interface Targets {

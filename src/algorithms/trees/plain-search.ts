@@ -1,12 +1,13 @@
 /** The textbook's search for a split, for any impurity: sort the rows, and move them to the left one at a time. */
 import { OptionError, quote } from "../../data/errors.js";
 import { indices, sum } from "../../data/vector.js";
+import type { NodeRanks } from "./fast/node-ranks.js";
 import type { NodeSums } from "./fast/node-sums.js";
 import { GAP } from "./fast/ranked-columns.js";
-import { OCCUPIED, RANK_BELOW, type SplitSearch, type SplitWorkspace } from "./fast/split-workspace.js";
+import { CONSTANT, CUT, LOST, type SplitSearch, type SplitWorkspace, WON } from "./fast/split-workspace.js";
 import type { Impurity } from "./growth.js";
 
-export function plainSearch(impurity: Impurity, node: NodeSums, space: SplitWorkspace): SplitSearch {
+export function plainSearch(impurity: Impurity, node: NodeSums, table: NodeRanks, space: SplitWorkspace): SplitSearch {
   const { kernel, found, nodeSums, leftSums, at } = space;
 
   /** The weight of one side, times its impurity. */
@@ -34,7 +35,7 @@ export function plainSearch(impurity: Impurity, node: NodeSums, space: SplitWork
       kernel.addRow(order[leftRows - 1], at.leftSums);
       const [below, above] = [ranks[order[leftRows - 1]], ranks[order[leftRows]]];
       if (below === above || below === GAP || !kernel.accept(cost(), at.leftSums, leftRows, 0)) continue;
-      found.set([below, above === GAP ? Infinity : above, gapBranch], RANK_BELOW);
+      found.set([below, gapBranch], CUT);
       won = true;
     }
     return won;
@@ -43,14 +44,16 @@ export function plainSearch(impurity: Impurity, node: NodeSums, space: SplitWork
   return {
     cost,
     leastCost: () => 0,
-    offerCuts({ ranks }) {
-      found[OCCUPIED] = ranks.subarray(0, node.rows).every((rank) => rank === ranks[0]) ? 1 : 2;
+    tryCuts(column, into) {
+      const { ranks } = into;
+      table.fetch(column, node, into);
+      if (ranks.subarray(0, node.rows).every((rank) => rank === ranks[0])) return CONSTANT;
       const positions = Array.from(indices(node.rows));
       const missing = positions.filter((position) => ranks[position] === GAP);
       const known = positions.filter((position) => ranks[position] !== GAP).sort((a, b) => ranks[a] - ranks[b]);
-      if (missing.length === 0) return sweep(known, ranks, GAP);
+      if (missing.length === 0) return sweep(known, ranks, GAP) ? WON : LOST;
       const wonOnRight = sweep([...known, ...missing], ranks, 1);
-      return sweep([...missing, ...known], ranks, 0) || wonOnRight;
+      return sweep([...missing, ...known], ranks, 0) || wonOnRight ? WON : LOST;
     },
   };
 }

@@ -3,7 +3,7 @@ import { COST } from "../../../compute/threads/costs.js";
 import { Team, withTeam } from "../../../compute/threads/team.js";
 import type { ArrayType } from "../../../compute/typed-array.js";
 import { Random } from "../../../data/random.js";
-import { rankTable } from "../../trees/fast/ranked-columns.js";
+import { rankColumns } from "../../trees/fast/ranked-columns.js";
 import { rootOf, SplitFinder } from "../../trees/fast/split-finder.js";
 import type { GrowthRules, NodeRows, Targets } from "../../trees/growth.js";
 import type { Tree } from "../../trees/tree.js";
@@ -56,7 +56,7 @@ export function treeGrower(
 ): Grower {
   const random = featureCount(settings.maxFeatures, X.cols) < X.cols ? Random.seeded(settings.seed, "cart") : undefined;
   const set = {
-    ranked: rankTable(X, team),
+    ranked: rankColumns(X, team),
     targets: { ...targets, y: team.reserve(targets.y.constructor as ArrayType<Targets["y"]>, X.rows) },
     weights: team.allocate(Float64Array, X.rows),
     rows: team.allocate(Int32Array, X.rows),

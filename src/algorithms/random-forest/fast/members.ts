@@ -1,10 +1,9 @@
 /** A forest's trees on several threads, all from columns that are ranked once. */
-import { type Task, type Team, withTeam } from "../../../compute/threads/team.js";
+import { type Task, withTeam } from "../../../compute/threads/team.js";
 import { Random, type RandomState } from "../../../data/random.js";
 import { growingMs } from "../../cart/fast/grower.js";
 import { featureCount } from "../../cart/options.js";
-import { binnedTable } from "../../trees/fast/binned-ranks.js";
-import { type RankedTable, rankTable } from "../../trees/fast/ranked-columns.js";
+import { type RankedColumns, rankColumns } from "../../trees/fast/ranked-columns.js";
 import { SplitFinder, type TrainingSet } from "../../trees/fast/split-finder.js";
 import type { Member, Plan } from "../plan.js";
 
@@ -18,24 +17,19 @@ type Input = Recipe & Pick<TrainingSet, "ranked" | "targets"> & { readonly strea
 export const forestTask = (growMember: GrowMember): Task<Input, Member> => ({
   name: "random-forest/grow",
   start({ ranked, targets, streams, ...recipe }) {
+    const { maxBins } = recipe.settings;
     const sample = { ranked, targets, weights: new Float64Array(ranked.rows), rows: new Int32Array(ranked.rows) };
-    const finder = new SplitFinder(sample);
+    const finder = new SplitFinder({ ...sample, maxBins: maxBins === "exact" ? undefined : maxBins });
     return (member) => growMember(recipe, sample, finder, new Random(streams[member]));
   },
 });
 
-/** A criterion that is a function is served by the plain search, which knows nothing of bins. */
-export function tableFor({ X, targets, settings: { maxBins } }: Plan, team?: Team): RankedTable {
-  const isExact = maxBins === "exact" || typeof targets.impurity === "function";
-  return isExact ? rankTable(X, team) : binnedTable(X, maxBins, team);
-}
-
 /** A tree for each of the plan's streams. */
-export function growMembers(growMember: GrowMember, plan: Plan, ranked?: RankedTable): Member[] {
+export function growMembers(growMember: GrowMember, plan: Plan, ranked?: RankedColumns): Member[] {
   const { X, targets, settings, bag, streams, trace } = plan;
   const ms = growingMs(plan, streams.length, featureCount(settings.maxFeatures, X.cols), settings.maxDepth);
   return withTeam(ms, (team) => {
-    const input = { ranked: ranked ?? tableFor(plan, team), targets, settings, bag, streams };
+    const input = { ranked: ranked ?? rankColumns(X, team), targets, settings, bag, streams };
     return team.prepare(forestTask(growMember), input)(streams.length, { onProgress: trace.progress });
   });
 }

@@ -1,21 +1,10 @@
-/** How a column's values are shared out among bins, for boosting (binned-columns.ts) and forests (binned-ranks.ts). */
+/** How a column's values are shared out among bins, for binned-columns.ts. */
 import { sum } from "../../../data/vector.js";
 
 /** With the bin for gaps, these fill a byte. */
 export const MAX_BINS = 255;
 /** Each column's room in a table by bin. */
 export const BIN_SLOTS = MAX_BINS + 1;
-
-export interface BinnedRanks {
-  /** Each cell's bin, less GAP, at `column * rows + row`. */
-  readonly bins: Uint8Array;
-  /** By column, its number of bins: 0 for a category with too many levels. */
-  readonly sizes: Int32Array;
-  /** At `column * BIN_SLOTS + bin`: the bin's first rank, and after the last bin the column's size. */
-  readonly starts: Int32Array;
-  /** At twice that: its least and greatest values. */
-  readonly ends: Float64Array;
-}
 
 /**
  * The rank of each bin's least value, given how many rows have each distinct value. A value goes in the bin of its

@@ -3,43 +3,35 @@
  * and serves any node inside it from the cache with no help. A small table is one block. In a large one, each small
  * subtree becomes the block in its turn, and the nodes above are fetched from the table.
  *
- * The workspace's `rows` hold places in the block for the nodes that it covers, and rows of the table elsewhere.
+ * The workspace's `allRows` hold places in the block for the nodes that it covers, and rows of the table elsewhere.
  */
 
-import { transposeInto } from "../../../data/matrix.js";
 import type { NodeSums } from "./node-sums.js";
-import { BLOCK_SHARE, blockRowsOf, isSmallTable, type RankedTable } from "./ranked-columns.js";
+import type { RankedColumns } from "./ranked-columns.js";
 import type { ColumnRanks, SplitWorkspace } from "./split-workspace.js";
 
 const RANK_BYTES = 4;
 /** Fetching a rank from the table costs about as much as copying this many into a block. */
 const COPIES_PER_FETCH = 3;
-/** Rows are copied this many at a time, so that their trips to memory overlap. */
-const ROWS_TOGETHER = 32;
 
 export class NodeRanks {
-  readonly #ranked: RankedTable;
+  readonly #ranked: RankedColumns;
   readonly #space: SplitWorkspace;
   readonly #capacity: number;
   readonly #isWhole: boolean;
-  /** A node with fewer rows reads its bins row by row, which keeps all their columns in the cache for its subtree. */
-  readonly #few: number;
   #blockStart = 0;
   #blockEnd = 0;
 
-  constructor(ranked: RankedTable, space: SplitWorkspace) {
+  constructor(ranked: RankedColumns, space: SplitWorkspace) {
     this.#ranked = ranked;
     this.#space = space;
-    this.#capacity = blockRowsOf(ranked);
+    this.#capacity = space.block.length / ranked.cols;
     this.#isWhole = this.#capacity === ranked.rows;
     if (this.#isWhole) space.block.set(ranked.ranks);
-    if (ranked.binned) space.bins.set(ranked.binned.bins);
-    if (space.binsByRow.length > 0) transposeInto(space.binsByRow, space.bins, ranked.cols, ranked.rows);
-    this.#few = isSmallTable(ranked) ? 0 : ranked.rows * BLOCK_SHARE;
   }
 
   take(rows: Int32Array, start: number, end: number): void {
-    this.#space.rows.set(rows.subarray(start, end), start);
+    this.#space.allRows.set(rows.subarray(start, end), start);
     this.#blockStart = 0;
     this.#blockEnd = this.#isWhole ? this.#capacity : 0;
   }
@@ -48,48 +40,38 @@ export class NodeRanks {
   focus(start: number, end: number, readsPerRow: number): void {
     if (this.#covers(start, end) || end - start > this.#capacity) return;
     if (readsPerRow * COPIES_PER_FETCH < this.#ranked.cols) return;
-    const rows = this.#space.rows.subarray(start, end);
-    copyRows(this.#ranked, rows, this.#space.block);
+    const rows = this.#space.allRows.subarray(start, end);
+    for (let column = 0; column < this.#ranked.cols; column++) {
+      this.#fetchFromTable(column, start, end, this.#space.block, column * rows.length);
+    }
     for (let place = 0; place < rows.length; place++) rows[place] = place;
     this.#blockStart = start;
     this.#blockEnd = end;
   }
 
   /** Copies the node's ranks in a column. */
-  fetch(column: number, { start, rows }: NodeSums, into: ColumnRanks): void {
-    const { kernel, at } = this.#space;
-    if (!this.#covers(start, start + rows)) this.#fetchFromTable(column, start, start + rows, into.ranks);
-    else kernel.gather(at.block + column * (this.#blockEnd - this.#blockStart) * RANK_BYTES, into.at);
+  fetch(column: number, node: NodeSums, into: ColumnRanks): void {
+    const address = this.locate(column, node, into);
+    if (address) this.#space.kernel.gather(address, into.at);
   }
 
-  /** Copies the node's bins in a column instead, and tells whether it has any. */
-  fetchBins(column: number, node: NodeSums, into: ColumnRanks): boolean {
-    const { binned, rows } = this.#ranked;
-    if (!binned?.sizes[column]) return false;
-    const { kernel, at } = this.#space;
-    if (node.rows < this.#few) kernel.gatherBins(at.binsByRow + column, this.#ranked.cols, into.at);
-    else kernel.gatherBins(at.bins + column * rows, 1, into.at);
-    return true;
+  /** The address of a column in the block, for the kernel to gather from; or 0, once its ranks have been copied. */
+  locate(column: number, { start, rows }: NodeSums, { ranks }: ColumnRanks): number {
+    if (this.#covers(start, start + rows))
+      return this.#space.at.block + column * (this.#blockEnd - this.#blockStart) * RANK_BYTES;
+    this.#fetchFromTable(column, start, start + rows, ranks, 0);
+    ranks[rows] = ranks[rows + 1] = ranks[rows + 2] = ranks[0];
+    return 0;
   }
 
   #covers(start: number, end: number): boolean {
     return start >= this.#blockStart && end <= this.#blockEnd;
   }
 
-  #fetchFromTable(column: number, start: number, end: number, fetched: Int32Array): void {
+  #fetchFromTable(column: number, start: number, end: number, fetched: Int32Array, to: number): void {
     const { ranks } = this.#ranked;
-    const { rows } = this.#space;
+    const { allRows: rows } = this.#space;
     const offset = Math.imul(column, this.#ranked.rows);
-    for (let at = start; at < end; at++) fetched[(at - start) | 0] = ranks[(offset + rows[at]) | 0];
-  }
-}
-
-/** Fills the block column by column. */
-function copyRows({ ranksByRow, cols }: RankedTable, rows: Int32Array, block: Int32Array): void {
-  for (let first = 0; first < rows.length; first += ROWS_TOGETHER) {
-    const end = Math.min(first + ROWS_TOGETHER, rows.length);
-    for (let column = 0, to = 0; column < cols; column++, to += rows.length) {
-      for (let at = first; at < end; at++) block[(to + at) | 0] = ranksByRow[(Math.imul(rows[at], cols) + column) | 0];
-    }
+    for (let at = start; at < end; at++) fetched[(to + at - start) | 0] = ranks[(offset + rows[at]) | 0];
   }
 }

@@ -21,7 +21,7 @@ export class NodeSums {
   readonly isRegression: boolean;
   readonly #y: Targets["y"];
   readonly #space: SplitWorkspace;
-  /** The cases as integers. Their layout is in kernels/assembly/shared/cases.ts. */
+  /** The cases as integers. Their layout is in kernels/assembly/splits/cases.ts. */
   readonly #words: Int32Array;
 
   constructor({ y, classCount }: Targets, space: SplitWorkspace) {
@@ -29,12 +29,12 @@ export class NodeSums {
     this.value = new Float64Array(classCount || 1);
     this.#y = y;
     this.#space = space;
-    this.#words = new Int32Array(space.cases.buffer, space.at.cases, 2 * space.cases.length);
+    this.#words = new Int32Array(space.allCases.buffer, space.at.allCases, 2 * space.allCases.length);
   }
 
   /** Copies the weights and targets of `rows[start]` to `rows[end - 1]` to the same places in the workspace. */
   take(weights: Float64Array, rows: Int32Array, start: number, end: number): void {
-    const [{ cases }, words, y] = [this.#space, this.#words, this.#y];
+    const [{ allCases: cases }, words, y] = [this.#space, this.#words, this.#y];
     for (let at = start; at < end; at++) {
       cases[2 * at] = weights[rows[at]];
       if (this.isRegression) cases[2 * at + 1] = y[rows[at]];
@@ -50,7 +50,7 @@ export class NodeSums {
     const { kernel, nodeSums, at } = this.#space;
     this.start = start;
     this.rows = end - start;
-    this.width = kernel.enter(start, this.rows, at.nodeSums, nodeSums.length, at.slotOfClass);
+    this.width = kernel.enter(start, this.rows);
     const { isRegression, value } = this;
     let weight = nodeSums[0];
     for (let code = 1; code < value.length; code++) weight += nodeSums[code];
@@ -71,7 +71,7 @@ export class NodeSums {
   // A row is named by its position in the node.
 
   weightOf(position: number): number {
-    return this.#space.cases[2 * (this.start + position)];
+    return this.#space.allCases[2 * (this.start + position)];
   }
 
   /** The slot of a row's class, which the kernel keeps in bytes. */
@@ -81,6 +81,6 @@ export class NodeSums {
 
   /** Its target less the node's mean. */
   deviationOf(position: number): number {
-    return this.#space.cases[2 * (this.start + position) + 1] - this.value[0];
+    return this.#space.allCases[2 * (this.start + position) + 1] - this.value[0];
   }
 }

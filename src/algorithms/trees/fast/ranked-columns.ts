@@ -8,7 +8,6 @@ import { type Task, Team } from "../../../compute/threads/team.js";
 import type { Frame } from "../../../data/frame.js";
 import { transposeInto } from "../../../data/matrix.js";
 import { columnsOf } from "../../../data/schema.js";
-import type { BinnedRanks } from "./bins.js";
 
 export const GAP = -1;
 
@@ -23,32 +22,6 @@ export interface RankedColumns {
   readonly sizes: Int32Array;
   readonly isCategory: Uint8Array;
   readonly hasGaps: Uint8Array;
-}
-
-export interface RankedTable extends RankedColumns {
-  /**
-   * The ranks again, at `row * cols + column`. A few rows come from memory far sooner this way.
-   * Empty if the whole table is one block.
-   */
-  readonly ranksByRow: Int32Array;
-  /** With this, splits are first sought among bins, and `ranksByRow` is empty. */
-  readonly binned?: BinnedRanks;
-}
-
-/** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
-const WHOLE_TABLE_CELLS = 2 ** 20;
-/** A node with more than this share of the rows uses enough of each cache line to be read column by column. */
-export const BLOCK_SHARE = 1 / 12;
-
-/** How many rows' ranks the search for splits keeps at hand: see node-ranks.ts. */
-export function blockRowsOf({ rows, cols, binned }: Pick<RankedTable, "rows" | "cols" | "binned">): number {
-  if (isSmallTable({ rows, cols })) return rows;
-  return binned ? 0 : Math.ceil(rows * BLOCK_SHARE);
-}
-
-/** Whether the table is small enough for each thread to keep its ranks in the cache. */
-export function isSmallTable({ rows, cols }: { rows: number; cols: number }): boolean {
-  return rows * cols <= WHOLE_TABLE_CELLS;
 }
 
 /** Of any category. */
@@ -75,13 +48,6 @@ export function rankColumns(frame: Frame, team = new Team()): RankedColumns {
   transposeInto(ranked.values, data, rows, cols);
   team.prepare(rankingTask, ranked)(cols);
   return ranked;
-}
-
-export function rankTable(frame: Frame, team = new Team()): RankedTable {
-  const ranked = rankColumns(frame, team);
-  const { rows, cols, ranks } = ranked;
-  if (blockRowsOf(ranked) === rows) return { ...ranked, ranksByRow: new Int32Array(0) };
-  return { ...ranked, ranksByRow: transposeInto(team.reserve(Int32Array, ranks.length), ranks, cols, rows) };
 }
 
 export const rankingTask: Task<RankedColumns, void> = {

@@ -7,33 +7,37 @@ import type { GrowthRules, NodeRows, Split, Targets } from "../growth.js";
 import { hasManyCategories } from "../held-out-gain.js";
 import { plainSearch } from "../plain-search.js";
 import { type Leaf, SUBSET, type Test, THRESHOLD } from "../tree.js";
-import { BinnedCuts } from "./binned-cuts.js";
 import { midpoint } from "./bins.js";
 import { NodeRanks } from "./node-ranks.js";
 import { NodeSums } from "./node-sums.js";
-import { GAP, type RankedTable } from "./ranked-columns.js";
+import { GAP, type RankedColumns } from "./ranked-columns.js";
 import {
+  CONSTANT,
   COST,
   type ColumnRanks,
+  CUT,
   GAP_BRANCH,
   LEFT_WEIGHT,
-  OCCUPIED,
+  LOST,
   RANK_ABOVE,
   RANK_BELOW,
   type SplitSearch,
   type SplitWorkspace,
   splitWorkspace,
+  WON,
 } from "./split-workspace.js";
 import { type Subset, subsetSearch } from "./subset-search.js";
 
 /** Plain data, which threads can share. `targets.y`, `weights` and `rows` may be refilled between trees. */
 export interface TrainingSet {
-  readonly ranked: RankedTable;
+  readonly ranked: RankedColumns;
   readonly targets: Targets;
   readonly weights: Float64Array;
   /** Starts with the rows whose weight is positive: see `rootOf`. */
   readonly rows: Int32Array;
   readonly isBoosted?: boolean;
+  /** Without it, every threshold is tried. */
+  readonly maxBins?: number;
 }
 
 /** Lists the rows that have weight. */
@@ -57,7 +61,6 @@ export class SplitFinder {
   readonly #node: NodeSums;
   readonly #search: SplitSearch;
   readonly #ranks: NodeRanks;
-  readonly #bins: BinnedCuts | undefined;
   readonly #offerSubsets: ReturnType<typeof subsetSearch>;
   /** By column, the start and end of the last node in which it had one value, as it has in all the nodes below. */
   readonly #constantIn: Int32Array;
@@ -70,14 +73,12 @@ export class SplitFinder {
   #kept: ColumnRanks;
   #column = 0;
   #subset: Subset | undefined;
-  /** Whether the ranks that are kept, and those in `found`, are bins. */
-  #isBinned = false;
   /** Whether the current node's targets are all alike. */
   isPure = true;
 
   constructor(set: TrainingSet) {
     const { ranked, targets } = set;
-    const space = splitWorkspace(ranked, targets);
+    const space = splitWorkspace(ranked, targets, set.maxBins);
     const node = new NodeSums(targets, space);
     this.#set = set;
     this.#space = space;
@@ -85,10 +86,11 @@ export class SplitFinder {
     this.#constantIn = new Int32Array(2 * ranked.cols);
     this.#free = { ranks: space.ranks, at: space.at.ranks };
     this.#kept = { ranks: space.otherRanks, at: space.at.otherRanks };
-    this.#search =
-      typeof targets.impurity === "function" ? plainSearch(targets.impurity, node, space) : kernelSearch(space);
     this.#ranks = new NodeRanks(ranked, space);
-    this.#bins = ranked.binned && new BinnedCuts(ranked, ranked.binned, node, space);
+    this.#search =
+      typeof targets.impurity === "function"
+        ? plainSearch(targets.impurity, node, this.#ranks, space)
+        : kernelSearch(node, this.#ranks, space);
     this.#offerSubsets = subsetSearch(node, this.#search, space, set.isBoosted);
   }
 
@@ -102,7 +104,7 @@ export class SplitFinder {
 
   /** Gives the set these rows in their new order, for another finder to go on from. Not for use after `focus`. */
   giveBack({ start, end }: NodeRows): void {
-    this.#set.rows.set(this.#space.rows.subarray(start, end), start);
+    this.#set.rows.set(this.#space.allRows.subarray(start, end), start);
   }
 
   /** Promises that this node's subtree is grown next, and whole, which lets its rows be kept in the cache. */
@@ -164,46 +166,35 @@ export class SplitFinder {
     const constantIn = this.#constantIn;
     if (this.#scouted && this.#scouted[column] > this.#bar) return;
     if (start >= constantIn[2 * column] && start + rows <= constantIn[2 * column + 1]) return;
-    if (!this.#offerBins(column)) this.#offerRanks(column);
-    if (this.#space.found[OCCUPIED] !== 1) return;
-    constantIn[2 * column] = start;
-    constantIn[2 * column + 1] = start + rows;
-  }
-
-  /** Tells whether the column has bins, and they can stand for it. */
-  #offerBins(column: number): boolean {
-    if (!(this.#bins && this.#ranks.fetchBins(column, this.#node, this.#free))) return false;
-    this.#offer(column, true);
-    return this.#set.ranked.isCategory[column] === 1 || this.#bins.suffice(column);
-  }
-
-  #offerRanks(column: number): void {
-    this.#ranks.fetch(column, this.#node, this.#free);
-    this.#offer(column, false);
-  }
-
-  /** Tries the ranks that have just been fetched. */
-  #offer(column: number, isBinned: boolean): void {
     const ranks = this.#free;
-    const { isCategory, sizes, rows } = this.#set.ranked;
-    const subset = isCategory[column] ? this.#offerSubsets(ranks, hasManyCategories(sizes[column], rows)) : undefined;
-    if (!(isCategory[column] ? subset : this.#search.offerCuts(ranks))) return;
-    this.#subset = subset;
-    this.#column = column;
-    this.#isBinned = isBinned;
-    this.#free = this.#kept;
-    this.#kept = ranks;
+    const outcome = this.#set.ranked.isCategory[column]
+      ? this.#trySubsets(column)
+      : this.#search.tryCuts(column, ranks);
+    if (outcome === CONSTANT) {
+      constantIn[2 * column] = start;
+      constantIn[2 * column + 1] = start + rows;
+    } else if (outcome === WON) {
+      this.#column = column;
+      this.#free = this.#kept;
+      this.#kept = ranks;
+    }
+  }
+
+  #trySubsets(column: number): number {
+    const { sizes, rows } = this.#set.ranked;
+    this.#ranks.fetch(column, this.#node, this.#free);
+    const levels = this.#space.kernel.tally(this.#free.at);
+    const subset = this.#offerSubsets(this.#free, levels, hasManyCategories(sizes[column], rows));
+    this.#subset = subset ?? this.#subset;
+    return subset ? WON : levels === 1 ? CONSTANT : LOST;
   }
 
   /** The best split since `begin`. Unless gaps were seen, they will follow the heavier side. */
   best(): Split | undefined {
-    while (this.#bins?.hasDoubts) {
-      const column = this.#bins.nextDoubtful(this.#isBinned ? this.#column : -1);
-      if (column !== undefined) this.#offerRanks(column);
-    }
     if (!this.hasSplit) return undefined;
     const merit = Math.max(this.#node.cost - this.#space.found[COST], 0);
-    if (!this.#subset) return { test: this.#thresholdTest(), gain: merit, merit };
+    if (!(this.#set.ranked.isCategory[this.#column] && this.#subset))
+      return { test: this.#thresholdTest(), gain: merit, merit };
     const { listed, sawGaps, optimism } = this.#subset;
     const levels = listed.map((level) => level + GAP).sort((a, b) => a - b);
     return {
@@ -215,44 +206,38 @@ export class SplitFinder {
 
   /** Applies the best split: moves the node's rows of branch 0 to the front, in order. Returns where they end. */
   partition(test: Test): number {
-    const { kernel, found, levelCounts: marks, at } = this.#space;
+    const { kernel, found, levelCounts: marks } = this.#space;
     const { start, rows } = this.#node;
     const { ranks } = this.#kept;
-    if (this.#subset) {
+    if (test.kind === SUBSET && this.#subset) {
       // Each row's category is replaced by its branch, which a cut after 0 then parts.
       for (const level of this.#subset.listed) marks[level] = 1;
       for (let position = 0; position < rows; position++) ranks[position] = 1 - marks[ranks[position] - GAP];
       for (const level of this.#subset.listed) marks[level] = 0;
     }
-    const cut = this.#subset ? 0 : found[RANK_BELOW];
-    return start + kernel.partition(this.#kept.at, cut, test.gapBranch, at.spareCases, this.#free.at);
+    const cut = test.kind === SUBSET ? 0 : found[CUT];
+    return start + kernel.partition(this.#kept.at, cut, test.gapBranch);
   }
 
   /** The threshold lies midway between the node's two values on either side of the cut. */
   #thresholdTest(): Test {
-    const { found } = this.#space;
+    const { kernel, found } = this.#space;
+    const { values, rows } = this.#set.ranked;
     const column = this.#column;
+    kernel.findNeighbours(this.#kept.at);
     const sawGaps = found[GAP_BRANCH] !== GAP;
-    // The search wrote over the gaps.
-    if (sawGaps && this.#isBinned) this.#ranks.fetchBins(column, this.#node, this.#kept);
-    else if (sawGaps) this.#ranks.fetch(column, this.#node, this.#kept);
-    const threshold =
-      found[RANK_ABOVE] < Infinity ? this.#threshold(found[RANK_BELOW] | 0, found[RANK_ABOVE] | 0) : Infinity;
+    const below = column * rows + (found[RANK_BELOW] | 0);
+    const above = column * rows + (found[RANK_ABOVE] | 0);
+    const threshold = found[RANK_ABOVE] === GAP ? Infinity : midpoint(values[below], values[above]);
     const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : Number(2 * found[LEFT_WEIGHT] <= this.#node.weight);
     return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold };
   }
-
-  #threshold(below: number, above: number): number {
-    if (this.#bins && this.#isBinned) return this.#bins.threshold(this.#column, below, above, this.#kept);
-    const { values, rows } = this.#set.ranked;
-    return midpoint(values[this.#column * rows + below], values[this.#column * rows + above]);
-  }
 }
 
-function kernelSearch({ kernel, at }: SplitWorkspace): SplitSearch {
+function kernelSearch(node: NodeSums, table: NodeRanks, { kernel, at }: SplitWorkspace): SplitSearch {
   return {
     cost: () => kernel.costOf(at.leftSums),
     leastCost: (levels) => kernel.costApart(at.levelSums, levels),
-    offerCuts: (ranks) => kernel.offerCuts(ranks.at) !== 0,
+    tryCuts: (column, ranks) => kernel.tryCuts(table.locate(column, node, ranks), ranks.at),
   };
 }

@@ -2,7 +2,7 @@
 import { splitsKernel } from "../../../compute/kernels/generated/splits.js";
 import { resident } from "../../../compute/kernels/workspace.js";
 import { KERNEL_IMPURITIES, type Targets } from "../growth.js";
-import { blockRowsOf, GAP, isSmallTable, mostLevels, type RankedTable } from "./ranked-columns.js";
+import { GAP, mostLevels, type RankedColumns } from "./ranked-columns.js";
 
 /** The kernel reads whole vectors, and so past the last rank. */
 const RANK_PADDING = 32;
@@ -10,28 +10,30 @@ const RANK_PADDING = 32;
 // The slots of `found`.
 export const COST = 0;
 export const LEFT_WEIGHT = 1;
-export const RANK_BELOW = 2;
-/** Infinity if only gaps are above the cut. */
-export const RANK_ABOVE = 3;
+/** Ranks up to this go left. */
+export const CUT = 2;
 /** GAP if the node has no gaps in the column. */
-export const GAP_BRANCH = 4;
-/** What the rows of the rank below the cut add to the cost, if they are several; then those above. For bins only. */
-export const ADDED_BELOW = 5;
-export const ADDED_ABOVE = 6;
-/** Of the ranks that were offered last, whether or not they won. Both are GAP if there are only gaps. */
-export const LOWEST = 7;
-export const HIGHEST = 8;
-/** How many different ranks they were. Unless they were bins or categories, it only tells one from several. */
-export const OCCUPIED = 9;
+export const GAP_BRANCH = 3;
+/** From `findNeighbours`. The second is GAP if only gaps are above the cut. */
+export const RANK_BELOW = 4;
+export const RANK_ABOVE = 5;
+
+/** What came of trying a column: it has the new best split, or not, or it has one value in the node. */
+export const [LOST, WON, CONSTANT] = [0, 1, 2];
 
 // These match the kernel.
 const MOMENTS = 3;
 const REMEMBERED_LOGS = 4096;
-const FEW_KEYS = 2 * (32 + 4);
-const NARROW_RANKS = 256;
-const RECORD_HEADER = 3;
-/** Opening a bucket takes a record for at most 2ᵇ more, and b bits from the range of ranks; b is at most 8. */
-const MAX_RECORDS = 5 * 258;
+const BUCKETS = 64;
+const CUT_HEADER = 4;
+const EXACT = 2 ** 31 - 1;
+/** Opening a bucket takes a record for each of its own and one more, and six bits from the range of ranks. */
+const MAX_CUTS = 7 * (BUCKETS + 1);
+
+/** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
+const WHOLE_TABLE_CELLS = 2 ** 20;
+/** Of a larger table's rows, it keeps this share at a time: see node-ranks.ts. */
+const BLOCK_SHARE = 1 / 12;
 
 /** A column's ranks by position in the node, and their address in the workspace. */
 export interface ColumnRanks {
@@ -45,34 +47,32 @@ export interface SplitSearch {
   cost(): number;
   /** No subset of the levels that have just been tallied costs less than this. */
   leastCost(levels: number): number;
-  /** Whether a cut of these ranks is the new best. */
-  offerCuts(ranks: ColumnRanks): boolean;
+  /** Tries the thresholds of a column, whose ranks it fetches into these. */
+  tryCuts(column: number, ranks: ColumnRanks): number;
 }
 
 export type SplitWorkspace = ReturnType<typeof splitWorkspace>;
 
-export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Targets) {
+export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: Targets, maxBins = EXACT) {
   const { rows, cols } = ranked;
   const width = classCount || MOMENTS;
   const levels = mostLevels(ranked) - GAP;
-  const binCount = ranked.binned?.bins.length ?? 0;
+  const blockRows = rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
   const space = resident(splitsKernel, {
-    found: [Float64Array, OCCUPIED + 1], // The kernel needs this to be first.
+    found: [Float64Array, RANK_ABOVE + 1], // The kernel needs this to be first.
     slotOfClass: [Int32Array, width],
-    fewKeys: [Int32Array, FEW_KEYS],
-    marks: [Int8Array, NARROW_RANKS],
-    totals: [Float64Array, 2 * width],
+    totals: [Float64Array, 2 * (width + 1)],
     nodeSums: [Float64Array, width],
     leftSums: [Float64Array, width],
-    cases: [Float64Array, 2 * rows],
-    rows: [Int32Array, rows],
-    block: [Int32Array, blockRowsOf(ranked) * cols],
-    bins: [Uint8Array, binCount],
-    binsByRow: [Uint8Array, isSmallTable(ranked) ? 0 : binCount],
+    bucketCounts: [Int32Array, BUCKETS],
+    bucketSums: [Float64Array, BUCKETS * (width + 1)],
+    cuts: [Float64Array, MAX_CUTS * (CUT_HEADER + width + 1)],
+    allCases: [Float64Array, 2 * rows],
+    allRows: [Int32Array, rows],
+    block: [Int32Array, blockRows * cols],
     // By position in the node.
-    lists: [Int32Array, 3 * rows],
-    positions: [Int32Array, rows],
     spareCases: [Float64Array, 2 * rows],
+    spareRanks: [Int32Array, rows + RANK_PADDING],
     ranks: [Int32Array, rows + RANK_PADDING],
     otherRanks: [Int32Array, rows + RANK_PADDING],
     // By a category's level.
@@ -81,8 +81,6 @@ export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Ta
     presentLevels: [Int32Array, levels],
     levelSums: [Float64Array, Math.min(levels, rows) * width],
     logs: [Float64Array, impurity === "entropy" ? REMEMBERED_LOGS : 0],
-    tallies: [Float64Array, NARROW_RANKS * (RECORD_HEADER + width)],
-    records: [Float64Array, MAX_RECORDS * (RECORD_HEADER + width)],
   });
   // Reading a `byteOffset` is slow enough to matter in small nodes.
   const { kernel, ...arrays } = space;
@@ -90,9 +88,7 @@ export function splitWorkspace(ranked: RankedTable, { impurity, classCount }: Ta
   const at: Readonly<Record<keyof typeof arrays, number>> = Object.fromEntries(addresses);
   // For a function, the kernel only sums the rows up and moves them, and scores no split.
   const name = typeof impurity === "string" ? impurity : classCount > 0 ? "gini" : "squared_error";
-  kernel.useCriterion(KERNEL_IMPURITIES[name], at.logs);
-  kernel.useCases(at.cases, at.rows, at.totals, classCount);
-  kernel.useLists(at.lists, rows, at.spareCases, at.fewKeys, at.records);
-  kernel.useTallies(at.tallies, at.marks, at.records, at.positions);
+  kernel.useCriterion(KERNEL_IMPURITIES[name], maxBins);
+  kernel.useClasses(classCount);
   return { ...space, at };
 }

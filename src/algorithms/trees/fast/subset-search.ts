@@ -30,7 +30,7 @@ export interface Subset {
 
 type Sides = [left: number[], right: number[]];
 
-/** Returns what gives a column's best subset, if that is the node's new best split. */
+/** Returns what gives the best subset of the `count` levels just tallied, if that is the node's new best split. */
 export function subsetSearch(node: NodeSums, search: SplitSearch, space: SplitWorkspace, isBoosted = false) {
   // Only the levels present in the node have sums.
   const { kernel, found, leftSums, levelSums: sums, levelStarts, levelCounts, presentLevels, at } = space;
@@ -81,10 +81,9 @@ export function subsetSearch(node: NodeSums, search: SplitSearch, space: SplitWo
     return bestPrefix(sortedBy(levels, keys));
   }
 
-  return (codes: ColumnRanks, mayFitNoise: boolean): Subset | undefined => {
+  return (codes: ColumnRanks, count: number, mayFitNoise: boolean): Subset | undefined => {
     const rivalCost = found[COST];
     const rivalLeftWeight = found[LEFT_WEIGHT];
-    const count = kernel.tally(codes.at, at.presentLevels, at.levelCounts, at.levelStarts, at.levelSums);
     let sides: Sides | undefined;
     const levels: number[] = [];
     if (count > 1 && (rivalCost === Infinity || search.leastCost(count) < rivalCost)) {

@@ -1,5 +1,6 @@
 // What a split of the node costs, and the best split so far.
-import { isRegression, rowCount, totals, width } from "./cases";
+import { logs, totals } from "./arrays";
+import { isRegression, rowCount, width } from "./cases";
 import { entropy, gini, leastGiniAdded, leastSquaresAdded, misclassification, sidesOf, squaredError } from "./impurity";
 
 // These match KERNEL_IMPURITIES in trees/growth.ts.
@@ -11,26 +12,22 @@ const SQUARED_ERROR = 3;
 // The addresses of the best split, which is `found` in trees/fast/split-workspace.ts and starts the memory.
 export const BEST_COST: usize = 0;
 const LEFT_WEIGHT: usize = 8;
-export const RANK_BELOW: usize = 16;
-export const RANK_ABOVE: usize = 24;
-export const GAP_BRANCH: usize = 32;
-export const ADDED_BELOW: usize = 40;
-export const ADDED_ABOVE: usize = 48;
-export const LOWEST: usize = 56;
-export const HIGHEST: usize = 64;
-export const OCCUPIED: usize = 72;
+export const CUT: usize = 16;
+export const GAP_BRANCH: usize = 24;
+export const RANK_BELOW: usize = 32;
+export const RANK_ABOVE: usize = 40;
 
 export let criterion = 0;
-let logs: usize = 0;
+export let maxBins = 0;
 let minRows = 0;
 let minWeight: f64 = 0;
 /** Whether a split can be too uneven to be allowed. */
 export let hasLimits = false;
 export let tolerance: f64 = 0;
 
-export function useCriterion(kind: i32, logsAt: usize): void {
+export function useCriterion(kind: i32, bins: i32): void {
   criterion = kind;
-  logs = logsAt;
+  maxBins = bins;
 }
 
 /** Forgets the best. */

@@ -1,6 +1,6 @@
 // The node whose split is being sought. A case is a training row's weight and then its target or, as an integer, its
 // class. A node's cases are contiguous, and each is named by its position among them.
-import { clear } from "./ranks";
+import { allCases, allRows, nodeSums, slotOfClass, spareCases, spareRanks, totals } from "./arrays";
 
 export const CASE_BYTES = 16;
 const TARGET = 8;
@@ -9,28 +9,31 @@ const SLOT = 12;
 /** Their weights fit in two vectors. */
 const FEW_CLASSES = 4;
 
-let allCases: usize = 0;
-let allRows: usize = 0;
 /** A set of sums is W, Σ w y and Σ w y², and not a weight for each class. */
 export let isRegression = false;
-export let totals: usize = 0;
+let sumCount = 0;
 
 export let cases: usize = 0;
 let rows: usize = 0;
 export let rowCount = 0;
 /** Of a set of sums. Only the classes present in the node have a slot. */
 export let width: usize = 0;
+/** The same in whole vectors. */
+export let sumBytes: usize = 0;
 let mean: f64 = 0;
 
-export function useCases(casesAt: usize, rowsAt: usize, totalsAt: usize, classCount: i32): void {
-  allCases = casesAt;
-  allRows = rowsAt;
-  totals = totalsAt;
+export function useClasses(classCount: i32): void {
   isRegression = classCount === 0;
+  sumCount = isRegression ? 3 : classCount;
 }
 
-/** Makes these cases the node, writes its `sumCount` sums, with one for every class, and returns its width. */
-export function enter(start: i32, count: i32, sums: usize, sumCount: i32, slotOfClass: usize): i32 {
+export function clear(start: usize, end: usize): void {
+  for (let at = start; at < end; at += 16) v128.store(at, i32x4.splat(0));
+}
+
+/** Makes these cases the node, writes its sums, with one for every class, and returns its width. */
+export function enter(start: i32, count: i32): i32 {
+  const sums = nodeSums;
   const first = allCases + start * CASE_BYTES;
   const end = first + count * CASE_BYTES;
   cases = first;
@@ -54,7 +57,9 @@ export function enter(start: i32, count: i32, sums: usize, sumCount: i32, slotOf
     store<f64>(totals + slots * 16, load<f64>(sums + code * 8), 8);
     slots += <usize>isRegression | <usize>(load<f64>(sums + code * 8) > 0);
   }
+  store<f64>(totals + slots * 16, 0, 8);
   width = slots;
+  sumBytes = ((slots + 1) >> 1) * 16;
   // Two classes always have the same slots.
   if (isRegression || width === 1 || sumCount === 2) return <i32>width;
   for (let row = first; row < end; row += CASE_BYTES) {
@@ -119,10 +124,12 @@ export function slotOf(hasMoments: bool, row: usize): usize {
 
 export function addCaseAt(hasMoments: bool, row: usize, place: usize): void {
   const weight = load<f64>(row);
-  store<f64>(place, load<f64>(place) + weight);
-  if (!hasMoments) return;
+  if (!hasMoments) {
+    store<f64>(place, load<f64>(place) + weight);
+    return;
+  }
   const deviation = load<f64>(row, TARGET) - mean;
-  store<f64>(place, load<f64>(place, 8) + weight * deviation, 8);
+  v128.store(place, f64x2.add(v128.load(place), f64x2(weight, weight * deviation)));
   store<f64>(place, load<f64>(place, 16) + weight * deviation * deviation, 16);
 }
 
@@ -130,31 +137,32 @@ export function addRow(position: usize, sums: usize): void {
   inline.always(addCase(isRegression, cases + position * CASE_BYTES, sums));
 }
 
-/** Copies each of the node's rows' entries of `column` to `ranks`. */
+/** Copies each of the node's rows' entries of `column` to `ranks`, and repeats the last to fill a vector. */
 export function gather(column: usize, ranks: usize): void {
-  const from = rows;
-  for (let at: usize = 0, end = <usize>rowCount * 4; at < end; at += 4) {
-    store<i32>(ranks + at, load<i32>(column + load<usize>(from + at) * 4));
+  const last = rows + rowCount * 4 - 4;
+  let at = rows;
+  for (; at + 12 < last; at += 16, ranks += 16) {
+    v128.store(ranks, inline.always(entriesOf(column, at, at + 4, at + 8, at + 12)));
   }
+  v128.store(ranks, inline.always(entriesOf(column, at, min(at + 4, last), min(at + 8, last), last)));
 }
 
-/** The same from a column of bytes, `stride` apart, each of which is 1 more than its entry. */
-export function gatherBins(column: usize, stride: usize, ranks: usize): void {
-  const from = rows;
-  for (let at: usize = 0, end = <usize>rowCount * 4; at < end; at += 4) {
-    store<i32>(ranks + at, <i32>load<u8>(column + load<usize>(from + at) * stride) - 1);
-  }
+function entriesOf(column: usize, a: usize, b: usize, c: usize, d: usize): v128 {
+  const two = v128.load32_lane(column + load<usize>(b) * 4, v128.load32_zero(column + load<usize>(a) * 4), 1);
+  return v128.load32_lane(column + load<usize>(d) * 4, v128.load32_lane(column + load<usize>(c) * 4, two, 2), 3);
 }
 
 /**
  * Puts the cases and rows whose ranks are up to `cut` before the others, keeping their order, and counts them. Writing
  * each to both sides avoids a jump that the processor could not predict.
  */
-export function partition(ranks: usize, cut: i32, gapBranch: i32, spareCases: usize, spareRows: usize): i32 {
+export function partition(ranks: usize, cut: i32, gapBranch: i32): i32 {
   // A gap's rank is −1, which is the greatest unsigned number, or the least once 1 is added.
   const lift = 1 - gapBranch;
   const ownCases = cases;
   const ownRows = rows;
+  const otherCases = spareCases;
+  const otherRows = spareRanks;
   const count = <usize>rowCount;
   let left: usize = 0;
   // Each rank is read two turns early, since a load may have to wait until the addresses of earlier stores are known.
@@ -167,14 +175,14 @@ export function partition(ranks: usize, cut: i32, gapBranch: i32, spareCases: us
     const moved = v128.load(ownCases + at * CASE_BYTES);
     const row = load<i32>(ownRows + at * 4);
     v128.store(ownCases + left * CASE_BYTES, moved);
-    v128.store(spareCases + (at - left) * CASE_BYTES, moved);
+    v128.store(otherCases + (at - left) * CASE_BYTES, moved);
     store<i32>(ownRows + left * 4, row);
-    store<i32>(spareRows + (at - left) * 4, row);
+    store<i32>(otherRows + (at - left) * 4, row);
     left += <usize>goesLeft;
   }
   for (let at = left; at < count; at++) {
-    v128.store(ownCases + at * CASE_BYTES, v128.load(spareCases + (at - left) * CASE_BYTES));
-    store<i32>(ownRows + at * 4, load<i32>(spareRows + (at - left) * 4));
+    v128.store(ownCases + at * CASE_BYTES, v128.load(otherCases + (at - left) * CASE_BYTES));
+    store<i32>(ownRows + at * 4, load<i32>(otherRows + (at - left) * 4));
   }
   return <i32>left;
 }
