@@ -36,7 +36,7 @@ export function sortLevels<L extends Label>(seen: readonly L[], codes: Int32Arra
   return order.map((code) => seen[code]);
 }
 
-/** Whole numbers below this, or below the rows if labels are codes already, are looked up in an array, which is several times quicker than a Map. */
+/** Whole numbers below this, or below the rows for codes, are looked up in an array, which is quicker than a Map. */
 const SMALL_LABELS = 256;
 
 export function encodeLabels<L extends Label>(labels: Labels<L>): EncodedLabels<L> {

@@ -5,7 +5,7 @@
  */
 import { gather } from "../../data/vector.js";
 import type { DecimalMark } from "../options.js";
-import { mayHaveGuards, unguarded } from "./guard.js";
+import { unguarded } from "./guard.js";
 import { type Block, isBlank, type Row } from "./sheet.js";
 
 export const CELL_WORDS = 4;
@@ -48,16 +48,11 @@ export class TextBlock implements Block {
   readonly #records: Records;
   #rows: Row[] | undefined;
 
-  private constructor(records: Records, { firsts, widths, lines }: Places) {
+  constructor(records: Records, { firsts, widths, lines }: Places) {
     this.#records = records;
     this.#firsts = firsts;
     this.widths = widths;
     this.lines = lines;
-  }
-
-  static of(text: string, cells: () => Cells, spellings: number, places: Places): TextBlock {
-    const [codes, calls] = [new Int32Array(spellings), new Int32Array(spellings)];
-    return new TextBlock({ text, cells, hasGuards: mayHaveGuards(text), codes, calls, lastCall: 0 }, places);
   }
 
   get rows(): Row[] {

@@ -4,6 +4,7 @@ import { tokensKernel } from "../../compute/kernels/generated/tokens.js";
 import { reusedMemory, scratch } from "../../compute/kernels/workspace.js";
 import { POWERS_OF_TEN } from "../cells/numbers.js";
 import { countLines, type Passage } from "../input/text.js";
+import { mayHaveGuards } from "./guard.js";
 import { CELL_WORDS, type Cells, TextBlock } from "./text-block.js";
 
 /** The most that UTF-8 needs for one unit of a string. */
@@ -47,7 +48,9 @@ export function tokenise(passage: Passage, delimiter: string, isLast: boolean): 
     copy ??= cellsIn(split(text, delimiter, isLast, scratch).cells.words.slice());
     return copy;
   };
-  const block = TextBlock.of(text, cellsNow, spellings, { firsts, widths, lines });
+  const [codes, calls] = [new Int32Array(spellings), new Int32Array(spellings)];
+  const records = { text, cells: cellsNow, hasGuards: mayHaveGuards(text), codes, calls, lastCall: 0 };
+  const block = new TextBlock(records, { firsts, widths, lines });
   const lineAt = (offset: number) => (offset < 0 ? undefined : passage.line + offset);
   return { block, strayLine: lineAt(stray), openLine: lineAt(open) };
 }
