@@ -37,11 +37,7 @@ export interface Saveable {
 
 /** The state, with the profile of the training rows if it has one. */
 export function wholeState(model: Saveable): object {
-  if (model.held?.some((part) => !(PACK_AS_MODEL in part))) {
-    throw new OrebodyError(
-      `The ${model.kind} holds a plain object, which cannot be saved. Give defineLearner a \`model\`.`,
-    );
-  }
+  if (model.held?.some((part) => !(PACK_AS_MODEL in part))) throw plainModelError(`The ${model.kind}`);
   const profile = profileOf(model);
   return profile ? { ...model.state, $profile: profile } : model.state;
 }
@@ -68,14 +64,15 @@ export function pack(value: unknown, medium: "json" | "thread" = "json", path = 
   if (!isPlainObject(value)) {
     throw new OrebodyError(`${quote(path)} is a ${value.constructor.name}, which cannot be saved. Extend Model.`);
   }
-  // A plain object's method may close over what was learnt, which its name would not bring back.
-  if (["transform", "predict"].some((method) => typeof Reflect.get(value, method) === "function")) {
-    throw new OrebodyError(
-      `${quote(path)} holds a plain object with methods, which cannot be saved. Use defineLearner.`,
-    );
-  }
+  if (["transform", "predict"].some((method) => typeof Reflect.get(value, method) === "function"))
+    throw plainModelError(quote(path));
   const present = Object.entries(value).filter(([, item]) => item !== undefined);
   return Object.fromEntries(present.map(([key, item]) => [key, pack(item, medium, key)]));
+}
+
+/** A plain object that stands for a model has no kind to be rebuilt by, and its methods may close over what was learnt. */
+function plainModelError(holder: string): Error {
+  return new OrebodyError(`${holder} holds a plain object, which cannot be saved. Use defineLearner, with a \`model\`.`);
 }
 
 export interface Revivers {
