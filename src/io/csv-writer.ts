@@ -1,8 +1,10 @@
-import Papa from "papaparse";
 import { type Column, isCoded, isoDate } from "../data/column.js";
 import { DataError, quoteList } from "../data/errors.js";
 import type { Table } from "../data/table.js";
 import { FORMULA } from "./formats/guard.js";
+
+/** Quoting the other delimiters too keeps a spreadsheet set to semicolons from starting a cell inside this one. */
+const NEEDS_QUOTES = /[,;\t|"\r\n\ufeff]|^ | $/;
 
 /**
  * The table as CSV. Missing values are blank, dates are ISO 8601, and text that looks like a formula gets a leading '.
@@ -31,8 +33,8 @@ export async function* toCsvBatches(tables: AsyncIterable<Table> | Iterable<Tabl
 }
 
 function textCell(text: string): string {
-  // Quoting the other delimiters too keeps a spreadsheet set to semicolons from starting a cell inside this one.
-  return Papa.unparse([[text]], { escapeFormulae: FORMULA, quotes: /[;\t|]/.test(text) });
+  const isFormula = FORMULA.test(text);
+  return isFormula || NEEDS_QUOTES.test(text) ? `"${isFormula ? "'" : ""}${text.replaceAll('"', '""')}"` : text;
 }
 
 function cellWriter(column: Column): (row: number) => string {

@@ -5,6 +5,8 @@ import { readTable } from "orebody/node";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { plainNumber } from "../../src/io/cells/numbers.js";
+import { toCsv } from "../../src/io/csv-writer.js";
+import { FORMULA } from "../../src/io/formats/guard.js";
 import { tokenise } from "../../src/io/formats/tokens.js";
 import { bytes, inPieces, lines, notesOf, read } from "./support.js";
 
@@ -271,6 +273,14 @@ describe("the tokeniser", () => {
     expect(values.filter((value, at) => !Number.isNaN(value) && value !== Number(cells[at]))).toEqual([]);
     expect(numbersIn(["4503599627370496.5", "9007199254740993.0"])).toEqual([Number.NaN, Number.NaN]);
   });
+});
+
+test("text is written as Papa Parse writes it", () => {
+  const unit = fc.constantFrom(..."a1'=-@ ,;|\t\r\n\"\ufeff");
+  for (const name of fc.sample(fc.string({ unit, minLength: 1, maxLength: 4 }), { seed: 1, numRuns: 3000 })) {
+    const expected = Papa.unparse([[name]], { escapeFormulae: FORMULA, quotes: /[;\t|]/.test(name) });
+    expect(toCsv({ names: [name], columns: [], rows: 0 })).toBe(`${expected}\n`);
+  }
 });
 
 describe("encodings", () => {
