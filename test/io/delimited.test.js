@@ -243,6 +243,11 @@ describe("the tokeniser", () => {
     fc.assert(fc.property(grid, fc.constantFrom(",", ";", "\t", "::", "甲"), agrees), { seed: 1, numRuns: 1000 });
   });
 
+  test("stray quotes among tabs swallow no rows below a blank row of another width", () => {
+    const { block, strayLine } = tokenise({ text: 'a\tb\n\t\t\n1\t"x\n2\ty"\n', line: 1 }, "\t", true);
+    expect([strayLine, ...block.rows.slice(2)]).toEqual([3, ["1", '"x'], ["2", 'y"']]);
+  });
+
   test("a block keeps its cells, however many others are split after it", () => {
     const blocks = Array.from({ length: 10 }, (_, at) => blockOf(`${"é".repeat(at)},"${at}"\n`, ","));
     expect(blocks.map(({ rows }) => rows)).toEqual(blocks.map((_, at) => [["é".repeat(at), String(at)]]));

@@ -60,7 +60,7 @@ export function split(length: i32, delimiterLength: i32, isLast: bool): void {
       if (firstStray < 0) firstStray = line;
       nextCell = first;
       end = splitRow(at, false);
-    } else if (count > 1) width = count;
+    } else if (count > 1 && count !== width && !isBlank(at, end)) width = count;
     store<i32>(row, <i32>((nextCell - cells) >> 4));
     store<i32>(row, line, 4);
     at = end;
@@ -131,6 +131,11 @@ function areEqual(one: usize, other: usize, bytes: usize): bool {
     const same = i8x16.bitmask(i8x16.eq(v128.load(one + at), v128.load(other + at)));
     if (same !== 0xffff) return at + ctz(~same) >= bytes;
   }
+  return true;
+}
+
+function isBlank(start: usize, end: usize): bool {
+  for (let at = start; at < end; at++) if (load<u8>(at) > SPACE) return false;
   return true;
 }
 
