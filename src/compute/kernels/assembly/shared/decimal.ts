@@ -23,11 +23,22 @@ export let mark = 0;
 
 /** `powers` lists those of ten, from 1: as float64s, and after them as 64-bit integers. */
 export function decimal(start: usize, end: usize, powers: usize): f64 {
-  const leading = inline.always(digitsAt(start, end));
+  const word = load<u64>(start);
+  const leading = inline.always(digitsIn(word, end - start));
   const isCode = <i32>(leading > 1) & <i32>(load<u8>(start) === ZERO);
   mark = 0;
   // The commonest cell of all is a short whole number.
-  if (start + leading === end && leading > 0 && !isCode) return <f64>(<i64>inline.always(numberAt(start, leading)));
+  if (start + leading === end && leading > 0 && !isCode) return <f64>(<i64>inline.always(numberIn(word, leading)));
+  // The next has a point among its eight bytes, and is a whole number once that is closed up.
+  if (end - start <= 8 && start + leading < end && leading > 0 && load<u8>(start + leading) === POINT) {
+    const after = (<u64>-1) << (8 * leading);
+    const closed = (word & ~after) | ((word >> 8) & after);
+    const count = end - start - 1;
+    if (inline.always(digitsIn(closed, count)) === count) {
+      mark = 1;
+      return <f64>(<i64>inline.always(numberIn(closed, count))) / load<f64>(powers + (count - leading) * 8);
+    }
+  }
   let at = start;
   while (at < end && load<u8>(at) === SPACE) at++;
   const sign = load<u8>(at);
@@ -37,8 +48,8 @@ export function decimal(start: usize, end: usize, powers: usize): f64 {
   let whole: u64 = 0;
   let markAt: usize = 0;
   for (at = first; at < end; ) {
-    const count = inline.always(digitsAt(at, end));
-    whole = whole * load<u64>(powers + count * 8, WHOLE_POWERS) + inline.always(numberAt(at, count));
+    const count = inline.always(digitsIn(load<u64>(at), end - at));
+    whole = whole * load<u64>(powers + count * 8, WHOLE_POWERS) + inline.always(numberIn(load<u64>(at), count));
     at += count;
     if (count === 8 || at === end) continue;
     if (markAt !== 0 || (load<u8>(at) !== POINT && load<u8>(at) !== COMMA)) break;
@@ -76,17 +87,17 @@ function signBytes(at: usize): usize {
   return <usize>(load<u8>(at) === MINUS) | <usize>(load<u8>(at) === PLUS);
 }
 
-/** How many of the next eight bytes are digits, up to the first that is not. */
-function digitsAt(at: usize, end: usize): usize {
-  const values = load<u64>(at) ^ 0x3030303030303030;
+/** How many of these eight bytes are digits, up to the first that is not. */
+function digitsIn(word: u64, most: usize): usize {
+  const values = word ^ 0x3030303030303030;
   const others = (values | (values + 0x7676767676767676)) & 0x8080808080808080;
-  return min(<usize>ctz(others) >> 3, end - at);
+  return min(<usize>ctz(others) >> 3, most);
 }
 
 /** Of up to eight digits: neighbours are joined into pairs, then fours, then all. */
-function numberAt(at: usize, count: usize): u64 {
+function numberIn(word: u64, count: usize): u64 {
   const spare = <u64>(32 - 4 * count);
-  const ones = ((load<u64>(at) & 0x0f0f0f0f0f0f0f0f) << spare) << spare;
+  const ones = ((word & 0x0f0f0f0f0f0f0f0f) << spare) << spare;
   const pairs = ((ones * 2561) >> 8) & 0x00ff00ff00ff00ff;
   const fours = ((pairs * 6553601) >> 16) & 0x0000ffff0000ffff;
   return (fours * 42949672960001) >> 32;
@@ -95,8 +106,8 @@ function numberAt(at: usize, count: usize): u64 {
 /** Far out of range unless it is a few digits, with a sign or without. */
 function exponent(start: usize, end: usize): i32 {
   const at = start + signBytes(start);
-  if (at >= end || digitsAt(at, end) !== end - at) return 1 << 30;
-  const value = <i32>numberAt(at, end - at);
+  if (at >= end || digitsIn(load<u64>(at), end - at) !== end - at) return 1 << 30;
+  const value = <i32>numberIn(load<u64>(at), end - at);
   return load<u8>(start) === MINUS ? -value : value;
 }
 
