@@ -7,6 +7,7 @@ import { describe, expect, test } from "vitest";
 import { plainNumber } from "../../src/io/cells/numbers.js";
 import { toCsv } from "../../src/io/csv-writer.js";
 import { FORMULA } from "../../src/io/formats/guard.js";
+import { cellText } from "../../src/io/formats/sheet.js";
 import { tokenise } from "../../src/io/formats/tokens.js";
 import { bytes, inPieces, lines, notesOf, read } from "./support.js";
 
@@ -285,6 +286,26 @@ test("text is written as Papa Parse writes it", () => {
   for (const name of fc.sample(fc.string({ unit, minLength: 1, maxLength: 4 }), { seed: 1, numRuns: 3000 })) {
     const expected = Papa.unparse([[name]], { escapeFormulae: FORMULA, quotes: /[;\t|]/.test(name) });
     expect(toCsv({ names: [name], columns: [], rows: 0 })).toBe(`${expected}\n`);
+  }
+});
+
+test("equal texts get equal codes, however many there are and however they are padded", async () => {
+  const unit = fc.constantFrom("a", "b", "c", "1", "é", "e\u0301", " ", "甲", "a longer run");
+  const cells = fc.sample(fc.string({ unit, maxLength: 7 }), { seed: 1, numRuns: 30_000 });
+  const text = `n,text\n${lines(cells.length, (row) => `${row},${cells[row]}`)}`;
+  const { levels, codes } = (await readTable(bytes(text), { types: { text: "text" } })).columns[1];
+  const expected = cells.map((cell) => cell.trim().normalize() || undefined);
+  expect(levels).toEqual([...new Set(expected)].filter(Boolean));
+  expect(Array.from(codes, (code) => levels[code])).toEqual(expected);
+});
+
+test("numbers in JSON read as their text does", async () => {
+  const edges = [0, 1.234, 1e-7, 999_999_999_999_999, 1e15, 1e21, null];
+  const all = [...edges, ...fc.sample(fc.double({ min: -1e14, max: 1e14, noNaN: true }), { seed: 1, numRuns: 300 })];
+  for (const values of [all, all.filter((value) => value !== 1e15), [1, 2, 3], [1, 1e15]]) {
+    const records = (spell) => lines(values.length, (row) => JSON.stringify({ x: values[row] && spell(values[row]) }));
+    const options = { format: "jsonl", strays: "note" };
+    expect(await read(records(Number), options)).toEqual(await read(records(cellText), options));
   }
 });
 

@@ -9,7 +9,7 @@ import { mapStream, peek, streamOf } from "../input/streams.js";
 import { countLines, forEachLine, passages, wholeText } from "../input/text.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
-import { type Block, type Row, rowOf, type Sheet, type SheetColumn, setCell } from "./sheet.js";
+import { type Block, type Sheet, type SheetColumn, TypedBlock } from "./sheet.js";
 
 type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -28,10 +28,17 @@ export async function openJson({ format, chunks }: Input, reading: Reading): Pro
   const { head, all } = await peek(groups, ({ items }) => items.length > 0);
   if (isObject(head.at(-1)?.items[0])) return recordSheet(all, reading);
   const toRow = (item: unknown, line: number) => {
-    if (Array.isArray(item)) return rowOf(item, reading);
+    if (Array.isArray(item)) return item;
     throw reading.error(`A row is an object or an array, and all are alike, but this is ${quote(item)}.`, line);
   };
-  return mapStream(all, ({ items, lines }) => ({ rows: items.map((item, at) => toRow(item, lines[at])), lines }));
+  return blocksOf(all, toRow, reading);
+}
+
+function blocksOf(groups: AsyncIterable<Items>, toRow: (item: unknown, line: number) => unknown[], reading: Reading) {
+  return mapStream(groups, ({ items, lines }) => {
+    const values = items.map((item, at) => toRow(item, lines[at]));
+    return new TypedBlock(values, lines, reading);
+  });
 }
 
 function isObject(value: unknown): value is JsonObject {
@@ -85,7 +92,7 @@ function quoteOddNumbers(text: string): string {
 }
 
 function checkNesting(text: string, reading: Reading, line?: number): void {
-  if (text.lastIndexOf("{") <= 0 && !text.includes("[")) return; // As in most lines of JSON Lines.
+  if (!text.includes("{", 1) && !text.includes("[")) return; // As in most lines of JSON Lines.
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {
@@ -131,11 +138,12 @@ function transposed(entries: readonly [string, unknown][], reading: Reading): Js
 async function recordSheet(groups: AsyncIterable<Items>, reading: Reading): Promise<Sheet> {
   const columns: SheetColumn[] = [];
   const positions = new Map<string, number>();
-  const spread = (record: JsonObject, prefix: string, row: (string | undefined)[]) => {
+  const spread = (record: JsonObject, prefix: string, row: unknown[]) => {
     for (const key of Object.keys(record)) {
-      const [name, value] = [prefix + key, record[key]];
+      const name = prefix + key;
+      const value = record[key];
       if (isObject(value)) spread(value, `${name}.`, row);
-      else setCell(row, positions.get(name) ?? addColumn(name), value, reading);
+      else row[positions.get(name) ?? addColumn(name)] = value;
     }
     return row;
   };
@@ -143,14 +151,10 @@ async function recordSheet(groups: AsyncIterable<Items>, reading: Reading): Prom
     positions.set(name, columns.length);
     return columns.push({ name }) - 1;
   };
-  const toRow = (item: unknown, line: number): Row => {
+  const toRow = (item: unknown, line: number) => {
     if (isObject(item)) return spread(item, "", []);
     throw reading.error(`The other rows are objects, but this is ${quote(item)}.`, line);
   };
-  const blocks = mapStream(groups, ({ items, lines }) => ({
-    rows: items.map((item, at) => toRow(item, lines[at])),
-    lines,
-  }));
-  const { all } = await peek(blocks, ({ rows }) => rows.length > 0);
+  const { all } = await peek(blocksOf(groups, toRow, reading), ({ lines }) => lines.length > 0);
   return { columns, blocks: all, hasBooleans: true };
 }

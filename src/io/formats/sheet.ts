@@ -17,6 +17,8 @@ export type Cells = readonly string[];
 export interface Block {
   readonly rows: Row[];
   readonly lines: number[];
+  /** One cell, if the block makes its `rows` only when they are asked for. */
+  cell?(row: number, column: number): string | undefined;
 }
 
 export interface SheetColumn {
@@ -76,24 +78,41 @@ export function tidy(cell: string): string {
   return /[^ -~]/.test(cell) ? cell.trim().normalize() : cell.trim();
 }
 
-/** Stores a value from a typed format. A number that is respelled for the reader's sake is still copied plainly. */
-export function setCell(row: (string | undefined)[], column: number, value: unknown, reading: Reading): void {
-  row[column] = cellText(value, reading.options.decimal);
-  if (!reading.keepsText || typeof value !== "number" || row[column] === String(value)) return;
-  // A model that had decimal commas could take a plain 3.125 in the copy for thousands.
-  if (hasDecimalCommas(reading.options.schema)) return;
-  const plain = reading.plainNumbers.get(row) ?? [];
-  plain[column] = String(value);
-  reading.plainNumbers.set(row, plain);
+/** Values from a typed format. Their numbers are mostly taken as they are, and so never written out. */
+export class TypedBlock implements Block {
+  #rows: Row[] | undefined;
+
+  constructor(
+    readonly values: readonly (readonly unknown[])[],
+    readonly lines: number[],
+    private readonly reading: Reading,
+  ) {}
+
+  get rows(): Row[] {
+    this.#rows ??= this.values.map((values) => rowOf(values, this.reading));
+    return this.#rows;
+  }
+
+  cell(row: number, column: number): string | undefined {
+    return cellText(this.values[row][column], this.reading.options.decimal);
+  }
 }
 
+/** Values from a typed format as cells. A number that is respelled for the reader's sake is still copied plainly. */
 export function rowOf(values: readonly unknown[], reading: Reading): (string | undefined)[] {
-  const row: (string | undefined)[] = [];
-  for (let column = 0; column < values.length; column++) setCell(row, column, values[column], reading);
+  const { decimal, schema } = reading.options;
+  const row = Array.from(values, (value) => cellText(value, decimal));
+  // A model that had decimal commas could take a plain 3.125 in the copy for thousands.
+  if (!reading.keepsText || hasDecimalCommas(schema)) return row;
+  const plain: string[] = [];
+  for (const [column, value] of values.entries()) {
+    if (typeof value === "number" && row[column] !== String(value)) plain[column] = String(value);
+  }
+  if (plain.length > 0) reading.plainNumbers.set(row, plain);
   return row;
 }
 
-/** The row as its file has it, undoing what `setCell` respelled. */
+/** The row as its file has it, undoing what `rowOf` respelled. */
 export function asWritten(row: Row, { plainNumbers }: Reading): Row {
   const plain = plainNumbers.get(row);
   return plain ? row.map((cell, column) => plain[column] ?? cell) : row;

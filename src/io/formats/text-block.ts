@@ -145,7 +145,7 @@ export class TextBlock implements Block {
 // These serve any block, without making all the rows of a TextBlock.
 
 export function cellAt(block: Block, row: number, column: number): string | undefined {
-  return block instanceof TextBlock ? block.cell(row, column) : block.rows[row][column];
+  return block.cell ? block.cell(row, column) : block.rows[row][column];
 }
 
 export function rowAt(block: Block, row: number): Row {

@@ -3,7 +3,7 @@ import { addressOf } from "../../compute/kernels/copy.js";
 import { tokensKernel } from "../../compute/kernels/generated/tokens.js";
 import { reusedMemory, scratch } from "../../compute/kernels/workspace.js";
 import { POWERS_OF_TEN } from "../cells/numbers.js";
-import { countLines, type Passage } from "../input/text.js";
+import type { Passage } from "../input/text.js";
 import { mayHaveGuards } from "./guard.js";
 import { CELL_WORDS, type Cells, TextBlock } from "./text-block.js";
 
@@ -62,7 +62,7 @@ function split(text: string, delimiter: string, isLast: boolean, allocate: typeo
     recent: [Int32Array, RECENT_CELLS], // By hash, the last cell that was no number.
     delimiter: [Uint8Array, BYTES_PER_UNIT * delimiter.length],
     text: [Uint8Array, BYTES_PER_UNIT * text.length],
-    rows: [Int32Array, 2 * countLines(text)], // Where each row's cells end, and its line.
+    rows: [Int32Array, 2 * text.length], // Where each row's cells end, and its line.
     cells: [Int32Array, CELL_WORDS * text.length],
   });
   const encoder = new TextEncoder();

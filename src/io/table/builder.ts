@@ -78,7 +78,9 @@ export class TableBuilder {
 
   #keepText(block: Block): void {
     const written =
-      block instanceof TextBlock ? block : { ...block, rows: block.rows.map((row) => asWritten(row, this.#reading)) };
+      block instanceof TextBlock
+        ? block
+        : { lines: block.lines, rows: block.rows.map((row) => asWritten(row, this.#reading)) };
     for (const [at, cells] of this.#written.entries()) cells.add(written, at);
   }
 

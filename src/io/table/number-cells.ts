@@ -2,7 +2,7 @@ import type { Column } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
 import { isPlaceholder } from "../cells/gaps.js";
 import { hasDoubtfulPoint, isCode, plainNumber, provenMark, unitOf, writtenNumber } from "../cells/numbers.js";
-import type { Block } from "../formats/sheet.js";
+import { type Block, TypedBlock } from "../formats/sheet.js";
 import { cellAt, type NumberKind, TextBlock } from "../formats/text-block.js";
 import type { DecimalMark } from "../options.js";
 import type { Reading } from "../reading.js";
@@ -11,6 +11,8 @@ import { Pile } from "./pile.js";
 import type { ColumnPlan } from "./plan.js";
 
 const REWRITTEN = "rewritten";
+/** A whole number from this size on is taken for a code. */
+const LEAST_CODE = 1e15;
 
 /** Collects a column as numbers, for as long as its cells are numbers. */
 export class NumberCells {
@@ -120,12 +122,18 @@ export class NumberCells {
 /** Writes NaN for each cell that is no plain number. */
 function readColumn(block: Block, column: number, mark: DecimalMark, values: Float64Array): NumberKind {
   if (block instanceof TextBlock) return block.readNumbers(column, mark, values);
-  const [{ rows }, code] = [block, mark.charCodeAt(0)];
-  let total = 0;
+  const typed = block instanceof TypedBlock && mark === "." ? block.values : undefined;
+  let kind: NumberKind = "whole";
   for (let row = 0; row < values.length; row++) {
-    const cell = rows[row][column] ?? "";
-    values[row] = plainNumber(cell, 0, cell.length, code);
-    total += values[row];
+    const value = typed?.[row][column];
+    if (typeof value === "number" && Math.abs(value) < LEAST_CODE) {
+      values[row] = value + 0; // As text, -0 is 0.
+      if (kind === "whole" && !Number.isInteger(value)) kind = "plain";
+    } else {
+      const cell = cellAt(block, row, column) ?? "";
+      values[row] = plainNumber(cell, 0, cell.length, mark.charCodeAt(0));
+      if (kind !== "unusual") kind = Number.isNaN(values[row]) ? "unusual" : "plain";
+    }
   }
-  return Number.isNaN(total) ? "unusual" : "plain";
+  return kind;
 }
