@@ -72,7 +72,9 @@ export function pack(value: unknown, medium: "json" | "thread" = "json", path = 
 
 /** A plain object that stands for a model has no kind to be rebuilt by, and its methods may close over what was learnt. */
 function plainModelError(holder: string): Error {
-  return new OrebodyError(`${holder} holds a plain object, which cannot be saved. Use defineLearner, with a \`model\`.`);
+  return new OrebodyError(
+    `${holder} holds a plain object, which cannot be saved. Use defineLearner, with a \`model\`.`,
+  );
 }
 
 export interface Revivers {

@@ -57,8 +57,12 @@ async function* fileChunks(path: string): Chunks {
   const file = await open(path);
   const readNext = () => file.read(Buffer.allocUnsafe(READ_BYTES), 0, READ_BYTES, null);
   try {
-    for (let read = await readNext(); read.bytesRead > 0; read = await readNext()) {
+    for (let read = await readNext(); read.bytesRead > 0; ) {
+      // A file is read while its last bytes are in use. A pipe seldom fills the buffer, and might never answer.
+      const ahead = read.bytesRead === READ_BYTES ? readNext() : undefined;
+      ahead?.catch(() => undefined);
       yield read.buffer.subarray(0, read.bytesRead);
+      read = await (ahead ?? readNext());
     }
   } finally {
     await file.close();

@@ -73,12 +73,14 @@ export function writtenNumber(cell: string, mark: DecimalMark): number {
   return Number(`${digits}e${Number(exponent) - 2}`);
 }
 
+/** A digit, and no letter but an exponent's. Most names and ids need no closer look. */
+const MAY_BE_NUMBER = /^(?=.*[\d０-９])[^a-df-z]*$|^[+-]?inf/is;
+
 /** Whether a trimmed cell is a number under either decimal mark. */
 export function isNumber(cell: string): boolean {
   if (!Number.isNaN(plainNumber(cell, 0, cell.length, ".".charCodeAt(0)))) return true;
-  return (
-    /[\d０-９]|inf/i.test(cell) && !(Number.isNaN(writtenNumber(cell, ".")) && Number.isNaN(writtenNumber(cell, ",")))
-  );
+  if (!MAY_BE_NUMBER.test(cell)) return false;
+  return !(Number.isNaN(writtenNumber(cell, ".")) && Number.isNaN(writtenNumber(cell, ",")));
 }
 
 /** The decimal mark that most of these cells prove. 1,5 and 1.234,5 prove a comma; 1,234 proves nothing. */

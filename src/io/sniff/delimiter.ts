@@ -157,11 +157,11 @@ function isSpaced(fit: Fit, name: string): boolean {
 
 /** One name above lines such as `1,5` is one column with decimal commas, or a title above two columns. */
 function oneColumnOfDecimals({ rows: [first, ...rest] }: Fit, decimal?: string): Finding<string> | false {
-  const lines = rest.map((row) => row.join(",").trim());
-  if (!lines.every(isNumber)) return false;
+  const lineOf = (row: Row) => row.join(",").trim();
+  if (!rest.every((row) => isNumber(lineOf(row)))) return false;
   if (decimal === ",") return (first.length === 1 || isNumber(first.join(","))) && { found: NO_DELIMITER };
   if (decimal === "." || first.length > 1) return false;
-  const example = quote(lines.find((line) => line.includes(",")));
+  const example = quote(rest.map(lineOf).find((line) => line.includes(",")));
   const remedy = say`Pass ${setting("decimal", ",")} or ${setting("delimiter", ",")}.`;
   return { problem: say`${example} may be one number or two. ${remedy}` };
 }

@@ -17,7 +17,7 @@ interface Outline {
 export function tableTop(sample: readonly Cells[], options: ReadTableOptions): number {
   const uncommented = sample.filter((row) => !COMMENT.test(row[0]));
   const rows = uncommented.length > 1 ? uncommented : sample;
-  const outline = { width: usualWidth(rows), fullest: Math.max(...rows.map((row) => filledCells(row).length)) };
+  const outline = { width: usualWidth(rows), fullest: Math.max(...rows.map((row) => row.filter(Boolean).length)) };
   return sample.findIndex((row, at) => {
     const below = sample.slice(at + 1);
     if (below.length === 0) return true;
