@@ -61,6 +61,7 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     102: (to, a, b) => setI32(to, f64(a) >= f64(b)),
     103: (to, a) => setI32(to, Math.clz32(i32(a))),
     104: (to, a) => setI32(to, trailingZeros(i32(a))),
+    105: (to, a) => setI32(to, u32(a).toString(2).replaceAll("0", "").length),
     106: (to, a, b) => setI32(to, i32(a) + i32(b)),
     107: (to, a, b) => setI32(to, i32(a) - i32(b)),
     108: (to, a, b) => setI32(to, Math.imul(i32(a), i32(b))),
@@ -111,6 +112,12 @@ export function arithmeticOn(machine: Machine): Arithmetic {
 
   return {
     ...scalars,
+    64782: (to, a, b) => {
+      const picked = bytes
+        .slice(b, b + REGISTER_BYTES)
+        .map((at) => (at >= 0 && at < REGISTER_BYTES ? bytes[a + at] : 0));
+      bytes.set(picked, to);
+    },
     64783: (to, a) => splat(to, a, 1),
     64785: (to, a) => splat(to, a, 4),
     64786: (to, a) => splat(to, a, 8),
