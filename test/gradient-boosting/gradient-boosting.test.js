@@ -110,6 +110,22 @@ test("the kernel's search and the plain one find the same trees", () => {
   expectClose(fit({ monotonicCst: { side: 1 } }), fit());
 });
 
+test.each([3, 20])(
+  "they agree on categories that are rare, missing or very many, with leaves of %i",
+  (minSamplesLeaf) => {
+    const { below, normal } = generator(5);
+    const level = (count) => (below(20) === 0 ? null : `level ${below(1 + below(count))}`);
+    const rows = range(3000, (at) => ({ side: at % 2, a: level(2), b: level(12), c: level(90), d: level(400) }));
+    const effects = new Map(rows.flatMap(({ b, c, d }) => [b, c, d].map((name) => [name, normal()])));
+    const y = rows.map(({ side, b, c, d }) => 100 * side + effects.get(b) + effects.get(c) * effects.get(d) + normal());
+    const fit = (more) =>
+      gradientBoostingRegressor(fixed(3, { minSamplesLeaf, ...more }))
+        .fit(rows, y)
+        .predict(rows);
+    expectClose(fit({ monotonicCst: { side: 1 } }), fit());
+  },
+);
+
 test("columns of few values, which share bytes in a long table, agree with the from-scratch version", () => {
   const { below, normal } = generator(4);
   const X = range(2000, () => [2, 7, 3, 5, 4].map(below));

@@ -11,6 +11,8 @@ import type { Sums } from "./split.js";
 
 /** A gain below this share of the node's own fall is only rounding. */
 const LEAST_GAIN = 1e-10;
+/** Each tree is built in the room of the last. */
+const builder = /* @__PURE__ */ new TreeBuilder();
 
 export interface Node {
   /** Its number in `NodeRows`. */
@@ -111,7 +113,7 @@ function finish(root: Node, rows: NodeRows, rules: TreeRules, { leafValue, longe
     weights[id] = split ? weights[split.children[0].id] + weights[split.children[1].id] : rows.weightAt(id, sums);
   }
   const refitted = leafValue && refit(nodes, rules, (node) => leafValue(...rows.residualsAt(leavesUnder(node))));
-  const builder = new TreeBuilder();
+  builder.cleared();
   const add = ({ id, sums: { G, H }, terms, split }: Node) => {
     const step = rules.learningRate * (refitted ? (refitted[id] ?? 0) : bestValue(G, H, terms));
     const value = Math.min(Math.max(step, -longestStep), longestStep);

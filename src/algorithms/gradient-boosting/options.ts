@@ -117,8 +117,14 @@ export interface TreeRules extends LeafRules, Pick<Settings, "learningRate" | "m
 export function treeRules(settings: Settings, schema: Schema, rows: number, usualHessian: number): TreeRules {
   const { learningRate, maxFeatures, maxBins, seed, maxDepth = Infinity } = settings;
   const leastRows = Math.min(settings.minSamplesLeaf ?? Math.min(LEAF_ROWS, Math.ceil(rows * LEAF_SHARE)), rows);
+  // No spread: its result changes shape after a few calls, and V8 then discards all the code that reads it.
   return {
-    ...{ learningRate, maxFeatures, maxBins, seed, maxDepth, leastRows },
+    learningRate,
+    maxFeatures,
+    maxBins,
+    seed,
+    maxDepth,
+    leastRows,
     maxLeaves: Math.min(settings.maxLeafNodes, 2 ** maxDepth, Math.floor(rows / leastRows)),
     leastHessian: LEAST_HESSIAN * usualHessian,
     l2: settings.l2Regularization,

@@ -142,6 +142,7 @@ export function withGapsRight(cut: Cut, size: number): Cut {
 /** Writes each bin's branch. Gaps that the node never met go with the most rows. */
 export function markBranches({ order, length, left, right, sawGaps }: Cut, size: number, branches: Uint8Array): void {
   branches.fill(1);
-  for (let at = 0; at < length; at++) branches[order[at]] = 0;
+  if (order === RISING) branches.fill(0, 0, length);
+  else for (let at = 0; at < length; at++) branches[order[at]] = 0;
   if (!sawGaps) branches[size] = Number(right.rows >= left.rows);
 }

@@ -27,7 +27,7 @@ export function layOutBand(plan: Plan, space: Space, band: number): void {
     const isShared = sharers.length > 1;
     for (const [place, { column, cells, span }] of sharers.entries()) {
       space.kernel.interleave(cells.byteOffset, trainingRows, to, bytes.length, place * span);
-      const own = [column, plan.offsets[column], bins.sizes[column]];
+      const own = [column, plan.offsets[column], bins.sizes[column], bins.isCategory[column]];
       const parting = isShared && place === 0 ? [byte, span, sharers[1].span] : [0, 0, 0];
       space.table.set([...own, isShared ? BAND_COLUMNS + place : byte, ...parting], ENTRY_WORDS * entry++);
     }

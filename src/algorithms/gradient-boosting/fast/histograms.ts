@@ -61,7 +61,7 @@ export class Histograms {
   cutOf(histogram: number, column: number, terms: Terms): Cut | undefined {
     const { bins, rules, offsets } = this.#plan;
     const size = bins.sizes[column];
-    if (!this.#suitsKernel(terms.low, terms.high) || !this.#isRanked(column)) {
+    if (!this.#suitsKernel(terms.low, terms.high) || rules.directions[column] !== 0 || bins.isCategory[column]) {
       const cut = bestCut(this.#byBins(histogram, column), rules, terms, rules.directions[column]);
       return cut && bins.isCategory[column] ? withGapsRight(cut, size) : cut;
     }
@@ -92,7 +92,7 @@ export class Histograms {
     const isFree = this.#isFree(side);
     for (let at = bandStarts[band]; at < bandStarts[band + 1]; at++) {
       const column = columns[at];
-      if (isFree && this.#isRanked(column)) continue;
+      if (isFree && rules.directions[column] === 0) continue;
       const terms = { l2: rules.l2, low: bounds[2 * side], high: bounds[2 * side + 1] };
       const cut = bestCut(this.#byBins(histogram, column), rules, terms, rules.directions[column]);
       gains[side * bins.sizes.length + column] = cut ? cut.gain : 0;
@@ -120,11 +120,6 @@ export class Histograms {
       rows = histograms[at + 1] - shifted;
     }
     return { size, isCategory: isCategory[column] === 1, gradients, hessians, counts, all: { G, H, rows } };
-  }
-
-  /** Whether the kernel can search a column, in a node that suits it. */
-  #isRanked(column: number): boolean {
-    return !this.#plan.bins.isCategory[column] && this.#plan.rules.directions[column] === 0;
   }
 
   #isFree(side: number): boolean {

@@ -7,7 +7,7 @@ import type { Examples } from "../examples.js";
 import { lossOf } from "../losses.js";
 import type { TreeRules } from "../options.js";
 import { layOutBand } from "./bands.js";
-import { type Plan, placed, planFor, type Space, spaceFor } from "./space.js";
+import { type Plan, place, planFor, type Space, spaceFor } from "./space.js";
 
 /** A bin smaller than both of these costs as much to search as any other, and offers cuts that are no better. */
 const BIN_SHARE_OF_LEAF = 1 / 4;
@@ -31,7 +31,8 @@ export function setUp(examples: Examples, folds: readonly Fold[], rules: TreeRul
     return { rows, bins: binned.bins, plan: planFor(problem, binned, folds.length > 1 ? 1 : team.threads) };
   });
   const plans = drafts.map(({ plan }) => plan);
-  return placed(plans, team).map((plan, at) => filled(plan, examples, drafts[at].rows, drafts[at].bins));
+  place(plans, team);
+  return drafts.map(({ plan, rows, bins }) => filled(plan, examples, rows, bins));
 }
 
 function filled(plan: Plan, { targets, weights }: Examples, order: Int32Array, bins: Uint8Array): Part {

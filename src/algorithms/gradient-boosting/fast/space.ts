@@ -18,10 +18,10 @@ import type { TreeRules } from "../options.js";
 
 // These match the kernel.
 export const BAND_COLUMNS = 16;
-/** A tally for each of a band's bytes, and two into which a shared byte's is parted. */
-const TALLY_BYTES = (BAND_COLUMNS + 2) * (4096 + 320);
+/** A tally for each of a band's bytes, two into which a shared byte's is parted, and two in which categories are sorted. */
+const TALLY_BYTES = (BAND_COLUMNS + 4) * (4096 + 320);
 const PAIR_BYTES = 16;
-export const ENTRY_WORDS = 7;
+export const ENTRY_WORDS = 8;
 
 /** With more rows than this, their count leaves a hessian no bits: see pairs.ts. */
 const MAX_ROWS = 2 ** 25 - 1;
@@ -56,14 +56,14 @@ export interface Plan {
   /** Those that share each round. */
   readonly threads: number;
   /** A memory that all threads see, and the bytes in it that belong to earlier plans. */
-  readonly memory?: WebAssembly.Memory;
-  readonly before?: number;
+  memory: WebAssembly.Memory | undefined;
+  before: number;
 }
 
 export type Problem = Pick<Plan, "rules" | "loss" | "outputs" | "isWeighted" | "trainingRows">;
 
 export function planFor(problem: Problem, binned: BinnedColumns, threads: number): Plan {
-  const { rules, outputs, trainingRows } = problem;
+  const { rules, loss, outputs, isWeighted, trainingRows } = problem;
   const { rows, cols, sizes, isCategory, marks } = binned;
   if (rows > MAX_ROWS) throw new LimitError(`Gradient boosting takes up to ${MAX_ROWS} rows, not ${rows}.`);
   const shards = SHARDS.find(({ fromRows }) => trainingRows >= fromRows)?.shards ?? 1;
@@ -77,7 +77,11 @@ export function planFor(problem: Problem, binned: BinnedColumns, threads: number
   const bands = Math.min(Math.ceil(columns.length / BAND_COLUMNS / sharers) * sharers, columns.length);
   const affordable = Math.max(HISTOGRAM_BYTES, 8 * rows * cols) / (offsets[cols] * PAIR_BYTES * (threads / sharers));
   return {
-    ...problem,
+    rules,
+    loss,
+    outputs,
+    isWeighted,
+    trainingRows,
     bins: { sizes, isCategory, marks },
     rows,
     shardStarts: Int32Array.of(...evenStarts(trainingRows, shards), rows),
@@ -86,15 +90,18 @@ export function planFor(problem: Problem, binned: BinnedColumns, threads: number
     offsets,
     histograms: Math.max(2, Math.min(rules.maxLeaves, Math.floor(affordable))),
     threads,
+    memory: undefined,
+    before: 0,
   };
 }
 
 /** Puts the plans one after another in the team's memory, if it has one. Several that would overflow it stay apart. */
-export function placed(plans: readonly Plan[], team: Team): readonly Plan[] {
+export function place(plans: readonly Plan[], team: Team): void {
   const sizes = plans.map((plan) => bytesFor(layoutOf(plan, plan.threads - 1)));
-  if (plans.length > 1 && sum(sizes) > MOST_FOLDS_BYTES) return plans;
+  if (plans.length > 1 && sum(sizes) > MOST_FOLDS_BYTES) return;
   const memory = team.kernelMemory(pagesFor(sum(sizes)));
-  return plans.map((plan, at) => ({ ...plan, memory, before: memory && sum(sizes.slice(0, at)) }));
+  if (memory)
+    for (const [at, plan] of plans.entries()) Object.assign(plan, { memory, before: sum(sizes.slice(0, at)) });
 }
 
 function evenStarts(count: number, parts: number): Int32Array {
@@ -132,7 +139,7 @@ function layoutOf(plan: Plan, thread: number) {
     bounds: [Float64Array, 4],
   } as const;
   return {
-    before: [Uint8Array, plan.before ?? 0],
+    before: [Uint8Array, plan.before],
     bins: [Uint8Array, rows * cols],
     bands: [Uint8Array, plan.columns.length * plan.trainingRows],
     // Each band's first column and the bytes in its rows, and what the kernel must know of each column: see bands.ts.
@@ -146,6 +153,7 @@ function layoutOf(plan: Plan, thread: number) {
     totals: [Float64Array, needsTotals ? rows : 0],
     magnitudes: [Float64Array, 2 * outputs * shardStarts.length],
     tallies: [Uint8Array, threads * TALLY_BYTES],
+    shuffles: [Uint8Array, 256],
     // The root's list.
     order: [Int32Array, rows],
     otherTrees: [Uint8Array, outputs > 1 ? thread * bytesFor(tree) : 0],

@@ -1,7 +1,7 @@
 // Gradient histograms. A pair is a gradient and a hessian, both whole numbers, and the hessian's low bits count rows.
 // See gradient-boosting/fast/pairs.ts for that, and fast/space.ts for the arrays.
 
-import { bestGain, PAIR, readRules } from "./shared/best-cut";
+import { bestGain, bestSubsetGain, PAIR, readRules } from "./shared/best-cut";
 import { exp } from "./shared/exp";
 
 export { figures, placeOfBest } from "./shared/best-cut";
@@ -10,6 +10,8 @@ export { figures, placeOfBest } from "./shared/best-cut";
 const LARGEST_SCORE: f64 = 660;
 /** A column's room in a tally: a little over 256 pairs, so that the columns' first bins use different cache sets. */
 const TALLY = 4096 + 320;
+/** The first of the two tallies that are only room for sorting. */
+const SORTING = 18;
 /** Adding this rounds a double to a whole number. */
 const ROUNDER: f64 = 6755399441055744;
 /** Rows are asked for this many at a time, before any is added. */
@@ -18,15 +20,16 @@ const FETCHED_ROWS = 64;
 const FAR_SHARE = 4;
 const CACHE_BYTES = 1 << 20;
 // A column's entry in a band's table, as words: see fast/bands.ts.
-const ENTRY = 28;
+const ENTRY = 32;
 const COLUMN = 0;
 const OFFSET = 4;
 const SIZE = 8;
-const OWN_TALLY = 12;
+const IS_CATEGORY = 12;
+const OWN_TALLY = 16;
 // For the first of two columns that share a byte: which byte, and how many bins each has in use. Otherwise 0.
-const SHARED_TALLY = 16;
-const SPAN = 20;
-const NEXT_SPAN = 24;
+const SHARED_TALLY = 20;
+const SPAN = 24;
+const NEXT_SPAN = 28;
 
 export let bins: usize;
 export let bands: usize;
@@ -40,6 +43,8 @@ export let pairs: usize;
 export let branches: usize;
 export let gains: usize;
 export let steps: usize;
+/** By the branches of four rows, as bits: the bytes that put those of branch 0 first, and the others last in reverse. */
+export let shuffles: usize;
 
 let rows = 0;
 let trainingRows = 0;
@@ -55,6 +60,12 @@ export function prepare(allRows: i32, training: i32, shardCount: i32, width: i32
   shards = shardCount;
   cols = width;
   sums = tally;
+  for (let bits = 0; bits < 16; bits++) {
+    for (let lane = 0, front = 0, back = 3; lane < 4; lane++) {
+      const place = (bits >> lane) & 1 ? back-- : front++;
+      store<i32>(shuffles + bits * 16 + place * 4, 0x03020100 + lane * 0x04040404);
+    }
+  }
 }
 
 /** Where a node's list of a shard's rows starts, and then where it ends. */
@@ -205,9 +216,14 @@ export function survey(band: usize, node: i32, own: usize, sibling: usize, searc
     const size = load<i32>(entry, SIZE);
     accumulate(from, size + 1, own + offset, sibling ? sibling + offset : 0);
     const at = gains + load<usize>(entry, COLUMN) * 8;
-    if (searchOwn) store<f64>(at + (node & 1) * cols * 8, bestGain(own + offset, size));
-    if (searchSibling) store<f64>(at + (~node & 1) * cols * 8, bestGain(sibling + offset, size));
+    if (searchOwn) store<f64>(at + (node & 1) * cols * 8, gainOf(entry, own + offset, size));
+    if (searchSibling) store<f64>(at + (~node & 1) * cols * 8, gainOf(entry, sibling + offset, size));
   }
+}
+
+function gainOf(entry: usize, histogram: usize, size: i32): f64 {
+  if (!load<i32>(entry, IS_CATEGORY)) return bestGain(histogram, size);
+  return bestSubsetGain(histogram, size, sums + SORTING * TALLY, sums + (SORTING + 1) * TALLY);
 }
 
 /** Empties a shared byte's tally, which is a table of one column's bins by the other's, into its two margins. */
@@ -247,30 +263,24 @@ export function partition(shard: i32, node: i32, first: i32, column: i32): void 
   let back = front + last - at - 4;
   store<usize>(rangeOf(first, shard), front);
   store<usize>(rangeOf(first + 1, shard), back + 4, 4);
-  // Four rows' branches are looked up before any is stored, since a store to an unknown place holds back later loads.
-  for (; at + 12 < last; at += 16) {
-    const a = load<usize>(at, 0);
-    const b = load<usize>(at, 4);
-    const c = load<usize>(at, 8);
-    const d = load<usize>(at, 12);
-    const stepA = inline.always(backStep(a, cells, sides));
-    const stepB = stepA + inline.always(backStep(b, cells, sides));
-    const stepC = stepB + inline.always(backStep(c, cells, sides));
-    const stepD = stepC + inline.always(backStep(d, cells, sides));
-    store<usize>(front, a);
-    store<usize>(back, a);
-    store<usize>(front + 4 - stepA, b);
-    store<usize>(back - stepA, b);
-    store<usize>(front + 8 - stepB, c);
-    store<usize>(back - stepB, c);
-    store<usize>(front + 12 - stepC, d);
-    store<usize>(back - stepC, d);
-    front += 16 - stepD;
-    back -= stepD;
+  const moves = shuffles;
+  // Four rows are sorted in a vector, which is stored at both ends. Those two stores must not overlap.
+  for (; at + 28 < last; at += 16) {
+    const a = inline.always(branchAt(load<usize>(at, 0), cells, sides));
+    const b = inline.always(branchAt(load<usize>(at, 4), cells, sides));
+    const c = inline.always(branchAt(load<usize>(at, 8), cells, sides));
+    const d = inline.always(branchAt(load<usize>(at, 12), cells, sides));
+    const bits = a + 2 * b + 4 * (c + 2 * d);
+    const sorted = i8x16.swizzle(v128.load(at), v128.load(moves + bits * 16));
+    const step = popcnt(bits) * 4;
+    v128.store(front, sorted);
+    v128.store(back - 12, sorted);
+    front += 16 - step;
+    back -= step;
   }
   for (; at < last; at += 4) {
     const row = load<usize>(at);
-    const step = inline.always(backStep(row, cells, sides));
+    const step = inline.always(branchAt(row, cells, sides)) * 4;
     store<usize>(front, row);
     store<usize>(back, row);
     front += 4 - step;
@@ -280,8 +290,8 @@ export function partition(shard: i32, node: i32, first: i32, column: i32): void 
   store<usize>(rangeOf(first + 1, shard), front);
 }
 
-function backStep(row: usize, cells: usize, sides: usize): usize {
-  return (<usize>load<u8>(sides + load<u8>(cells + row))) << 2;
+function branchAt(row: usize, cells: usize, sides: usize): usize {
+  return <usize>load<u8>(sides + load<u8>(cells + row));
 }
 
 /** Adds each leaf's step to the scores of its rows in a shard. Their powers, unless that address is 0, take its factor. */

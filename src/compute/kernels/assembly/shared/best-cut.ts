@@ -3,6 +3,8 @@
 export const PAIR = 16;
 /** Adding this to a smaller whole number puts it in the low bits. */
 const LOW_BITS: f64 = 4503599627370496;
+/** As in split.ts. */
+const CATEGORY_ROWS = 10;
 
 /** See `setUnits` in gradient-boosting/fast/pairs.ts. */
 export let figures: usize;
@@ -37,7 +39,39 @@ export function bestGain(histogram: usize, size: i32): f64 {
   return (best - (gradient * gradient) / (f64x2.extract_lane(all, 1) + l2)) * gainUnit;
 }
 
-/** Where that gain is: twice the last bin on the left, plus 1 if the gaps go left too. The first of equal cuts wins. */
+/**
+ * The same for categories. Those with enough rows are sorted, in the room given, and then cut as numbers are. The others
+ * stand in for the gaps, which are tried on either side.
+ */
+export function bestSubsetGain(histogram: usize, size: i32, sorted: usize, keys: usize): f64 {
+  const all = v128.load(histogram + size * PAIR);
+  const least = min(CATEGORY_ROWS, leastRows);
+  const allRows = rowsIn(f64x2.extract_lane(all, 1));
+  const smoothing = (least * (f64x2.extract_lane(all, 1) - allRows)) / allRows;
+  let end: usize = 0;
+  let before = f64x2.splat(0);
+  for (let bin = histogram; bin <= histogram + size * PAIR; bin += PAIR) {
+    const pair = f64x2.sub(v128.load(bin), before);
+    const rows = rowsIn(f64x2.extract_lane(pair, 1));
+    before = v128.load(bin);
+    if (rows < least) continue;
+    const key = f64x2.extract_lane(pair, 0) / (f64x2.extract_lane(pair, 1) - rows + smoothing);
+    let at = end;
+    for (; at > 0 && load<f64>(keys + at - PAIR) > key; at -= PAIR) {
+      store<f64>(keys + at, load<f64>(keys + at - PAIR));
+      v128.store(sorted + at, v128.load(sorted + at - PAIR));
+    }
+    store<f64>(keys + at, key);
+    v128.store(sorted + at, pair);
+    end += PAIR;
+  }
+  for (let at = sorted + PAIR; at < sorted + end; at += PAIR)
+    v128.store(at, f64x2.add(v128.load(at), v128.load(at - PAIR)));
+  v128.store(sorted + end, all);
+  return end === 0 ? 0 : bestGain(sorted, <i32>end / PAIR);
+}
+
+/** Where the gain of numbers is: twice the last bin on the left, plus 1 if the gaps go left too. The first of equal cuts wins. */
 export function placeOfBest(histogram: usize, size: i32): i32 {
   readRules();
   const all = v128.load(histogram + size * PAIR);
@@ -109,5 +143,9 @@ function findRange(histogram: usize, size: i32, all: v128, extra: v128): bool {
 }
 
 function isEnough(hessian: f64): i32 {
-  return <i32>((<i32>reinterpret<i64>(hessian + LOW_BITS) & countMask) >= leastRows) & <i32>(hessian >= leastHessian);
+  return <i32>(inline.always(rowsIn(hessian)) >= leastRows) & <i32>(hessian >= leastHessian);
+}
+
+function rowsIn(hessian: f64): i32 {
+  return <i32>reinterpret<i64>(hessian + LOW_BITS) & countMask;
 }
