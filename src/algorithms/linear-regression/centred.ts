@@ -1,7 +1,7 @@
 /** X and y as measured from their means, or from 0 without an intercept. Sums are weighted, and X is never copied. */
 import { refuseFaintColumns } from "../../compute/faint-columns.js";
 import { barePoints } from "../../compute/geometry/points.js";
-import { addMultiple, dot } from "../../compute/linalg/rows.js";
+import { dot } from "../../compute/linalg/rows.js";
 import { columnMoments } from "../../compute/moments.js";
 import type { Training } from "../../data/define-learner.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
@@ -48,10 +48,7 @@ export class Centred {
     this.squares = dot(factors, this.targets);
 
     const { rows } = this;
-    const totals = new Float64Array(cols + 1);
-    const correlate = (start: number, end: number) => addMultiple(totals, 1, rows.sum(factors, start, end));
-    const products = rows.isNarrow ? rows.products(weights, correlate) : undefined;
-    if (!products) correlate(0, X.rows);
+    const products = rows.isNarrow ? rows.products(weights, factors) : undefined;
     const sums = products ? rowOf(products, cols) : fitIntercept ? rows.sum(this.weights) : new Float64Array(cols);
     const raw = products ? sums.map((_, at) => products.data[at * (cols + 2)]) : rows.squares(this.weights);
     refuseFaintColumns(X, raw, this.origin);
@@ -61,7 +58,7 @@ export class Centred {
       const spread = raw[at] - offset * sums[at];
       return spread <= CONSTANT * raw[at] ? 0 : spread;
     });
-    this.correlations = this.fromMeans(totals);
+    this.correlations = this.fromMeans(products?.mixed ?? rows.sum(factors));
     if (!allFinite(raw) || !allFinite(this.correlations) || !Number.isFinite(this.squares)) throw overflowError();
     this.gram = products && this.#centre(products, sums);
   }

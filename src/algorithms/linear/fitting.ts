@@ -50,8 +50,6 @@ export function interceptFrom(origin: Float64Array | undefined, coef: Float64Arr
 /** The columns' weighted means, from rows that are measured from `origin`. */
 export function meansOf(rows: LinearRows, origin?: Float64Array, weights?: Float64Array): Float64Array {
   const total = weights ? sum(weights) : rows.count;
-  const means = rows.pass(new Float64Array(rows.cols + 1), ({ values, start, count }) => {
-    for (let at = 0; at < count; at++) values[at] = (weights ? weights[start + at] : 1) / total;
-  });
+  const means = rows.sum(weights?.map((weight) => weight / total) ?? new Float64Array(total).fill(1 / total));
   return means.slice(0, rows.cols).map((mean, column) => mean + (origin ? origin[column] : 0));
 }

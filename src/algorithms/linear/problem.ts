@@ -7,7 +7,8 @@
  * Nothing in this folder but the model knows of classes.
  */
 import { DataError } from "../../data/errors.js";
-import type { LinearRows, Tile } from "./fast/rows.js";
+import type { Tile } from "./fast/passes.js";
+import type { LinearRows } from "./fast/rows.js";
 
 /** A convex price on each row's scores. */
 export interface Loss {

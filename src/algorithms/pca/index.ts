@@ -1,5 +1,6 @@
 import { gramOperatorTask } from "../../compute/linalg/gram-operator.js";
-import { productsTask, scatterTask } from "../../compute/linalg/threaded.js";
+import { scatterTask } from "../../compute/linalg/scatter.js";
+import { productsTask } from "../../compute/linalg/shifted.js";
 import type { Task } from "../../compute/threads/team.js";
 
 export { formats } from "./format.js";

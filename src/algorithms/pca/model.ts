@@ -1,7 +1,6 @@
 import { addMultiple, rowRange, scaleBy } from "../../compute/linalg/rows.js";
-import { type Projector, projector } from "../../compute/linalg/shifted.js";
+import { type Projector, projector, threadedProducts } from "../../compute/linalg/shifted.js";
 import type { Svd } from "../../compute/linalg/svd.js";
-import { threadedProducts } from "../../compute/linalg/threaded.js";
 import { DataError } from "../../data/errors.js";
 import { type Features, type Frame, frame } from "../../data/frame.js";
 import { checkCells, predictionFrame, predictionRows } from "../../data/input.js";

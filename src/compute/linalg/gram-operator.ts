@@ -1,69 +1,40 @@
 /** Multiplies by AᵀA without forming it: one pass over A, on all threads, for each panel of four vectors. */
-import type { Matrix } from "../../data/matrix.js";
 import { isSparse } from "../../data/sparse.js";
 import type { Points } from "../geometry/points.js";
-import { productsKernel } from "../kernels/generated/products.js";
-import { scratch } from "../kernels/workspace.js";
+import { addressOf } from "../kernels/copy.js";
 import { COST } from "../threads/costs.js";
-import type { Task, Team } from "../threads/team.js";
-import { PANEL, roundUpToFour, tileRows } from "./multiply.js";
-import { subtractFromRows } from "./origin.js";
-import { addMultiple } from "./rows.js";
+import type { Team } from "../threads/team.js";
+import { type Chunk, heldTask, holdRows } from "./held-rows.js";
+import { PANEL, roundUpToFour } from "./multiply.js";
 import type { Shifted } from "./shifted.js";
-import { sparseGramTimes } from "./sparse-multiply.js";
 
 /** Writes the image of one panel of vectors into another. */
 export type Operator = (panel: Float64Array, image: Float64Array) => void;
 
-/** Dense points come centred. */
-interface Job extends Shifted {
-  /** Chunk c has the rows from bounds[c] up to bounds[c + 1], and writes parts[c]. */
-  readonly bounds: readonly number[];
-  readonly parts: readonly Float64Array[];
-  readonly panel: Float64Array;
-  /** The centre's dot products with the panel. */
-  readonly shifts: Float64Array;
-}
-
-const MAX_CHUNKS = 8;
-/** Each chunk's part must be added up, so it should cover many more entries than the part is long. */
-const ENTRIES_PER_COLUMN = 48;
-/** A sparse row costs as much as this many entries, even if it is empty. */
-const ENTRIES_PER_ROW = 8;
-
-export const gramOperatorTask: Task<Job, void> = {
-  name: "gramOperator",
-  start: (job) => (chunk) => {
-    const range = [job.bounds[chunk], job.bounds[chunk + 1]] as const;
-    if (isSparse(job.points)) sparseGramTimes(job.points, range, job, job.parts[chunk]);
-    else denseGramTimes(job.points, range, job, job.parts[chunk]);
-  },
-};
+export const gramOperatorTask = /* @__PURE__ */ heldTask(
+  "gramOperator",
+  (factors?: Float64Array) => (chunk) => (chunk.isSparse ? sparseGramTimes(chunk, factors) : denseGramTimes(chunk)),
+);
 
 /** The time that one core takes over one panel. */
 export function passMs(points: Points): number {
   return isSparse(points) ? points.values.length * COST.panelEntry : points.data.length * COST.panelCell;
 }
 
-/** The operator factor × AᵀA. */
-export function gramOperator(team: Team, shifted: Shifted, factor: number): Operator {
-  const { centre, factors } = shifted;
-  let { points } = shifted;
-  // Threads need a copy of dense rows anyway, and centring that spares every pass the subtraction.
-  if (!isSparse(points) && centre.some((value) => value !== 0)) {
-    points = subtractFromRows(points, centre, team.reserve(Float64Array, points.data.length));
-  }
+/**
+ * The operator scale × AᵀA. Dense rows are centred as they are held. Sparse ones S stay as they are, and the factors f
+ * act as one more column: A v = S v - f (centre · v), and Aᵀu = Sᵀu - centre (f · u).
+ */
+export function gramOperator(team: Team, { points, centre, factors }: Shifted, scale: number): Operator {
   const length = PANEL * points.cols;
-  const bounds = evenBounds(points);
-  const parts = bounds.slice(1).map(() => team.allocate(Float64Array, length));
-  const [panel, shifts] = [team.allocate(Float64Array, length), team.allocate(Float64Array, PANEL)];
-  const run = team.prepare(gramOperatorTask, { points, centre, factors, bounds, parts, panel, shifts });
-  return (vectors, image) => {
-    panel.set(vectors);
-    shifts.set(dotPanel(centre, vectors));
-    image.fill(0);
-    run(parts.length);
-    for (const part of parts) addMultiple(image, factor, part);
+  const [extended, origin] = [new Float64Array(length + PANEL), isSparse(points) ? undefined : centre];
+  const room = { vectors: extended.length, totals: extended.length, perRow: PANEL, ms: passMs(points), origin };
+  const pass = holdRows(team, points, room, "many").onThreads(gramOperatorTask, factors);
+  return (panel, image) => {
+    extended.set(panel);
+    extended.set(dotPanel(centre, panel), length);
+    const totals = pass(extended, extended.length);
+    for (let at = 0; at < length; at++) image[at] = scale * (totals[at] - centre[at >> 2] * totals[length + (at & 3)]);
   };
 }
 
@@ -78,43 +49,21 @@ function dotPanel(vector: Float64Array, panel: Float64Array): number[] {
   return [a, b, c, d];
 }
 
-/** Cuts the rows into an even number of chunks with about as much work each. */
-function evenBounds(points: Points): number[] {
-  const { rows, cols } = points;
-  const entriesBefore = (row: number) => (isSparse(points) ? points.indptr[row] + ENTRIES_PER_ROW * row : row * cols);
-  const entries = entriesBefore(rows);
-  const chunks = Math.min(MAX_CHUNKS, 2 * Math.max(1, Math.floor(entries / cols / ENTRIES_PER_COLUMN / 2)));
-  const bounds = [0];
-  for (let row = 0; bounds.length < chunks; bounds.push(row)) {
-    while (entriesBefore(row) < (entries * bounds.length) / chunks) row++;
+function denseGramTimes({ kernel, cells, rows, cols, vectors, totals, spare: images }: Chunk): void {
+  kernel.products(cells, roundUpToFour(rows), vectors.byteOffset, PANEL, cols, images.byteOffset);
+  for (let row = 0; row < rows; row += PANEL) {
+    kernel.mixInto(totals.byteOffset, cells + 8 * row * cols, 8 * cols, 8, cols, addressOf(images, row * PANEL));
   }
-  return [...bounds, rows];
 }
 
-function denseGramTimes(
-  { cols, data }: Matrix,
-  [first, end]: readonly [number, number],
-  job: Job,
-  out: Float64Array,
-): void {
-  const height = tileRows(cols);
-  const { kernel, tile, panel, images, total } = scratch(productsKernel, {
-    tile: [Float64Array, height * cols],
-    panel: [Float64Array, out.length],
-    images: [Float64Array, height * PANEL],
-    total: [Float64Array, out.length],
-  });
-  const bytes = Float64Array.BYTES_PER_ELEMENT;
-  panel.set(job.panel);
-  total.fill(0);
-  for (let start = first; start < end; start += height) {
-    const rows = Math.min(height, end - start);
-    tile.fill(0, rows * cols).set(data.subarray(start * cols, (start + rows) * cols));
-    kernel.products(tile.byteOffset, roundUpToFour(rows), panel.byteOffset, PANEL, cols, images.byteOffset);
-    for (let row = 0; row < rows; row += PANEL) {
-      const mix = images.byteOffset + row * PANEL * bytes;
-      kernel.mixInto(total.byteOffset, tile.byteOffset + row * cols * bytes, cols * bytes, bytes, cols, mix);
-    }
+function sparseGramTimes(chunk: Chunk, factors?: Float64Array): void {
+  const { kernel, start, rows, cols, vectors, totals, spare: images } = chunk;
+  const [tile, last] = [[chunk.starts, rows, chunk.indices, chunk.cells] as const, PANEL * cols];
+  kernel.gather(...tile, vectors.byteOffset, PANEL, images.byteOffset);
+  for (let at = 0; at < rows * PANEL; at++) {
+    const factor = factors ? factors[start + (at >> 2)] : 1;
+    images[at] -= factor * vectors[last + (at & 3)];
+    totals[last + (at & 3)] += factor * images[at];
   }
-  out.set(total);
+  kernel.spread(...tile, images.byteOffset, totals.byteOffset);
 }

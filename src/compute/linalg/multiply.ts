@@ -14,9 +14,9 @@ const MAX_TILE_ROWS = 256;
 const MIN_TILE_ROWS = 32;
 
 /** left × rightᵀ: the dot product of each row of `left`, less `centre` if given, with each row of `right`. */
-export function rowProducts(left: Matrix, right: Matrix, centre?: Float64Array, target?: Float64Array): Matrix {
+export function rowProducts(left: Matrix, right: Matrix, centre?: Float64Array): Matrix {
   const { cols } = left;
-  const result = matrix(left.rows, right.rows, target);
+  const result = matrix(left.rows, right.rows);
   const leftTile = tileRows(cols);
   const rightTile = Math.min(Math.max(leftTile, MIN_TILE_ROWS), roundUpToFour(right.rows));
   const { kernel, rows, panels, origin, out } = scratch(productsKernel, {
@@ -46,7 +46,7 @@ function copyBlock(block: Float64Array, height: number, width: number, { cols, d
 }
 
 /** How many rows of this length to copy into a kernel at a time. */
-export function tileRows(cols: number): number {
+function tileRows(cols: number): number {
   return Math.min(MAX_TILE_ROWS, roundUpToFour(TILE_CELLS / Math.max(cols, 1)));
 }
 
@@ -57,10 +57,14 @@ export function interleave({ rows, cols, data }: Matrix, lanes: number, target: 
   }
 }
 
-export function toPanels(vectors: Matrix, panels: Float64Array): void {
+export function toPanels(
+  vectors: Matrix,
+  panels: Float64Array = new Float64Array(roundUpToFour(vectors.rows) * vectors.cols),
+): Float64Array {
   for (let row = 0; row < vectors.rows; row += PANEL) {
     interleave(rowRange(vectors, row, row + PANEL), PANEL, panels.subarray(row * vectors.cols));
   }
+  return panels;
 }
 
 export function fromPanels(panels: Float64Array, rows: number, cols: number): Matrix {

@@ -1,7 +1,8 @@
 /** The symmetric rank-k update: covariance matrices and Hessians in half the work of a general product. */
 import { type Matrix, matrix } from "../../data/matrix.js";
-import { productsKernel } from "../kernels/generated/products.js";
-import { scratch } from "../kernels/workspace.js";
+import { addressOf } from "../kernels/copy.js";
+import { COST } from "../threads/costs.js";
+import { heldTask, onePass } from "./held-rows.js";
 import { PANEL, roundUpToFour } from "./multiply.js";
 
 export interface ScatterOptions {
@@ -9,6 +10,8 @@ export interface ScatterOptions {
   readonly centre?: Float64Array;
   /** One for each row, none negative. A row of weight 0 costs almost nothing. */
   readonly weights?: Float64Array;
+  /** One for each row, for a second sum in the same pass. */
+  readonly factors?: Float64Array;
 }
 
 export interface Scatter {
@@ -18,35 +21,45 @@ export interface Scatter {
   readonly sums: Float64Array;
 }
 
-export const TILE_ROWS = 128;
+const TILE_ROWS = 128;
 
-/** Runs on the calling thread, so a chunk of a threaded task may call it on its own rows. */
-export function scatter(points: Matrix, options: ScatterOptions = {}): Scatter {
-  const totals = new Float64Array(totalsLength(points.cols));
-  addScatter(totals, points, options);
-  return unpackTotals(totals, points.cols);
+export const scatterTask = /* @__PURE__ */ heldTask("scatter", ({ weights, factors }: ScatterOptions) => (chunk) => {
+  const { kernel, start, rows, cols, vectors: centre, totals, spare } = chunk;
+  const rest = [centre.byteOffset, spare.byteOffset, addressOf(spare, TILE_ROWS), totals.byteOffset] as const;
+  for (let row = start; row < start + rows; row += TILE_ROWS) {
+    const [tile, height] = [chunk.cells + 8 * (row - start) * cols, Math.min(TILE_ROWS, start + rows - row)];
+    if (weights) spare.set(weights.subarray(row, row + height));
+    else spare.fill(1, 0, height);
+    kernel.rankUpdate(tile, height, cols, ...rest);
+    if (!factors) continue;
+    spare.set(factors.subarray(row, row + height));
+    totals[totalsLength(cols) + cols] += kernel.tileAdd(
+      tile,
+      height,
+      cols,
+      spare.byteOffset,
+      addressOf(totals, totalsLength(cols)),
+    );
+  }
+});
+
+/** `mixed` is Σ factor × (x - centre), and then Σ factor. */
+export function scatter(
+  points: Matrix,
+  { centre, weights, factors }: ScatterOptions = {},
+): Scatter & { mixed: Float64Array } {
+  const { rows, cols } = points;
+  const [totals, spare] = [totalsLength(cols) + cols + 1, TILE_ROWS + panelsLength(TILE_ROWS, cols)];
+  // The update takes the centre away as it packs the rows, which is quicker, but the second sum reads them as they lie.
+  const [origin, packedFrom = new Float64Array(cols)] = factors ? [centre] : [undefined, centre];
+  const room = { vectors: cols, totals, spare, perRow: 0, minRows: TILE_ROWS, ms: scatterMs(rows, cols), origin };
+  const found = onePass(points, room, scatterTask, { weights, factors }, packedFrom);
+  return { ...unpackTotals(found, cols), mixed: found.slice(totalsLength(cols)) };
 }
 
-/** Adds more rows to running totals, which are kept in the kernel's own layout. */
-export function addScatter(running: Float64Array, { rows, cols, data }: Matrix, options: ScatterOptions): void {
-  const { kernel, tile, centre, weights, panels, totals } = scratch(productsKernel, {
-    tile: [Float64Array, TILE_ROWS * cols],
-    centre: [Float64Array, cols],
-    weights: [Float64Array, TILE_ROWS],
-    panels: [Float64Array, panelsLength(TILE_ROWS, cols)],
-    totals: [Float64Array, running.length],
-  });
-  const addresses = [centre.byteOffset, weights.byteOffset, panels.byteOffset, totals.byteOffset] as const;
-  totals.set(running);
-  centre.fill(0).set(options.centre ?? []);
-  weights.fill(1);
-  for (let start = 0; start < rows; start += TILE_ROWS) {
-    const end = Math.min(start + TILE_ROWS, rows);
-    tile.set(data.subarray(start * cols, end * cols));
-    if (options.weights) weights.set(options.weights.subarray(start, end));
-    kernel.rankUpdate(tile.byteOffset, end - start, cols, ...addresses);
-  }
-  running.set(totals);
+/** The time that one core takes. */
+export function scatterMs(rows: number, cols: number): number {
+  return rows * totalsLength(cols) * COST.blockProduct;
 }
 
 /** The room in which the kernel packs a tile: each panel has two spare rows. */

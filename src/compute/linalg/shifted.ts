@@ -1,12 +1,14 @@
 /** A matrix with its column means taken away on the fly, so that centring neither copies it nor fills in its zeros. */
-import { type Matrix, transpose } from "../../data/matrix.js";
+import { type Matrix, matrix, transpose } from "../../data/matrix.js";
 import { isSparse } from "../../data/sparse.js";
 import type { Points } from "../geometry/points.js";
-import { dot, rowRange } from "./rows.js";
-import { addScatter, totalsLength, unpackTotals } from "./scatter.js";
+import { COST } from "../threads/costs.js";
+import { heldTask, onePass } from "./held-rows.js";
+import { roundUpToFour, rowProducts, toPanels } from "./multiply.js";
+import { addMultiple, dot, rowRange } from "./rows.js";
+import { scatter } from "./scatter.js";
 import { sparseProjector } from "./sparse-multiply.js";
 import { lowerProducts, weightedSums } from "./sparse-scatter.js";
-import { threadedProducts, threadedScatter } from "./threaded.js";
 import { transposeSparse } from "./transpose-sparse.js";
 
 /** A = points - factors × centreᵀ. */
@@ -20,11 +22,13 @@ export interface Shifted {
 }
 
 const BATCH_ROWS = 2048;
+/** Threads take all the directions at once. More than this are taken a tile at a time, by the caller. */
+const MAX_PANEL_CELLS = 2 ** 24;
 
 /** AᵀA. */
 export function gramOf({ points, centre, factors, gram: known }: Shifted): Matrix {
   if (known) return known;
-  if (!isSparse(points)) return threadedScatter(points, centre).products;
+  if (!isSparse(points)) return scatter(points, { centre }).products;
   const { rows, cols } = points;
   const gram = lowerProducts(points);
   const sums = weightedSums(points, factors);
@@ -50,6 +54,23 @@ export function projector(directions: Matrix, centre: Float64Array): Projector {
   };
 }
 
+export const productsTask = /* @__PURE__ */ heldTask("rowProducts", (count: number) => (chunk) => {
+  const { kernel, cells, rows, cols, vectors: panels, spare } = chunk;
+  kernel.products(cells, roundUpToFour(rows), panels.byteOffset, count, cols, spare.byteOffset);
+});
+
+/** As `rowProducts`, to the bit. */
+export function threadedProducts(left: Matrix, right: Matrix, origin?: Float64Array): Matrix {
+  const ms = left.data.length * roundUpToFour(right.rows) * COST.blockProduct;
+  if (ms < 1 || left.rows < right.rows || right.data.length > MAX_PANEL_CELLS) return rowProducts(left, right, origin);
+  const [result, panels] = [matrix(left.rows, right.rows), toPanels(right)];
+  const room = { vectors: panels.length, totals: 0, perRow: right.rows, minRows: 32, ms, origin };
+  onePass(left, room, productsTask, right.rows, panels, ({ start, rows, spare }) =>
+    result.data.set(spare.subarray(0, rows * right.rows), start * right.rows),
+  );
+  return result;
+}
+
 /** Up to `count` rows from `start`, sharing the points' memory. Sparse ones keep every entry, and point into them. */
 export function pointRange(points: Points, start: number, count: number): Points {
   if (!isSparse(points)) return rowRange(points, start, start + count);
@@ -60,11 +81,12 @@ export function pointRange(points: Points, start: number, count: number): Points
 /** The Gram matrix of A's rows after projecting them on some directions. */
 export function gramAlong({ points, centre, factors }: Shifted, directions: Matrix): Matrix {
   const project = projector(directions, centre);
-  const totals = new Float64Array(totalsLength(directions.rows));
+  const gram = matrix(directions.rows, directions.rows);
   for (let start = 0; start < points.rows; start += BATCH_ROWS) {
-    addScatter(totals, project(pointRange(points, start, BATCH_ROWS), factors?.subarray(start)), {});
+    const projected = project(pointRange(points, start, BATCH_ROWS), factors?.subarray(start));
+    addMultiple(gram.data, 1, scatter(projected).products.data);
   }
-  return unpackTotals(totals, directions.rows).products;
+  return gram;
 }
 
 /** Aᵀ, for an A without factors. */

@@ -16,9 +16,9 @@ import { gramOperator, passMs } from "./gram-operator.js";
 import { capacityFor, leadingEigen } from "./lanczos.js";
 import { PANEL, rowProducts } from "./multiply.js";
 import { completeBasis, orthonormalise, rowRange, stackRows } from "./rows.js";
+import { scatterMs } from "./scatter.js";
 import { gramAlong, gramOf, projector, type Shifted, transposeShifted } from "./shifted.js";
 import { spectrumOf, type Wanted } from "./spectrum.js";
-import { scatterMs } from "./threaded.js";
 
 export type Strategy = "auto" | "full" | "lanczos";
 

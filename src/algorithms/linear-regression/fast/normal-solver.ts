@@ -66,7 +66,7 @@ function byCholesky({ gram, spreads }: Centred, alpha: number): NormalSolver | u
 
 function byIteration(data: Centred, alpha: number, b: Float64Array, stop: LinearStop): LinearSolution {
   const times = (vector: Float64Array) => {
-    const image = data.fromMeans(bendRows(data.rows, data.weights, data.planeOf(vector)));
+    const image = data.fromMeans(bendRows(data.rows, { planes: 1, curvatures: data.weights }, data.planeOf(vector)));
     addMultiple(image, alpha, vector);
     return image;
   };

@@ -7,8 +7,7 @@ import { isSparse } from "../../../data/sparse.js";
 import { conjugateGradients, dividingBy, type Equations } from "../conjugate-gradients.js";
 import { coordinateDescent } from "../coordinate-descent.js";
 import type { NewtonStep } from "../newton.js";
-import type { Quadratic } from "../problem.js";
-import { bend, type LinearProblem, ownCurvatures, type Penalty } from "../problem.js";
+import { bend, type Curved, type LinearProblem, ownCurvatures, type Penalty, type Quadratic } from "../problem.js";
 import { columnQuadratics, matrixQuadratic } from "./quadratics.js";
 import type { LinearRows } from "./rows.js";
 
@@ -84,8 +83,7 @@ const ROUGHLY = { tol: 0.1, maxIter: 500 };
 function implicitStep(problem: LinearProblem, fallback?: { budget: number; exact: NewtonStep }): NewtonStep {
   const { rows, loss, ridges } = problem;
   const times = (vector: Float64Array) => {
-    const image =
-      loss.planes > 1 ? rows.pass(vector, (tile) => bend(loss, tile)) : bendRows(rows, loss.curvatures, vector);
+    const image = bendRows(rows, loss, vector);
     for (let at = 0; at < image.length; at++) image[at] += ridges[at] * vector[at];
     return image;
   };
@@ -105,15 +103,9 @@ function implicitStep(problem: LinearProblem, fallback?: { budget: number; exact
   };
 }
 
-/** Σ curvature × x xᵀ times a vector, skipping the rows that do not curve. Each result replaces the last. */
-export function bendRows({ resident }: LinearRows, curvatures: Float64Array, vector: Float64Array): Float64Array {
-  const [from, to] = resident.vectors.map(({ byteOffset }) => byteOffset);
-  resident.vectors[0].set(vector);
-  resident.vectors[1].fill(0);
-  for (let row = 0; row < curvatures.length; row++) {
-    if (curvatures[row] > 0) resident.add(row, curvatures[row] * resident.dot(row, from), to);
-  }
-  return resident.vectors[1];
+/** Σ curvature × x xᵀ times a vector, skipping the rows that do not curve. */
+export function bendRows(rows: LinearRows, loss: Curved, vector: Float64Array): Float64Array {
+  return rows.pass(vector, (tile) => bend(loss, tile), loss.planes === 1 ? loss.curvatures : undefined);
 }
 
 /** The share of the rows' part of the diagonal that is used. All of it would scatter the many eigenvalues at 1. */

@@ -3,9 +3,9 @@
 import { barePoints } from "../../../compute/geometry/points.js";
 import { moveOrigin } from "../../../compute/linalg/origin.js";
 import { addMultiple, dot, squaredGap, trace } from "../../../compute/linalg/rows.js";
+import { scatter } from "../../../compute/linalg/scatter.js";
 import { weightedSums } from "../../../compute/linalg/sparse-scatter.js";
 import type { Measured } from "../../../compute/linalg/svd.js";
-import { threadedScatter } from "../../../compute/linalg/threaded.js";
 import { addMoments, columnMoments, noMoments } from "../../../compute/moments.js";
 import { DataError } from "../../../data/errors.js";
 import { checkCells, type Rows } from "../../../data/input.js";
@@ -72,7 +72,7 @@ function sampleMean(points: Matrix): Float64Array {
 /** One pass: products are taken about a guess at the mean, and corrected once the mean is known. */
 function centreWithGram({ rows, cols, data }: Matrix, guess: Float64Array, isLastTry = false): Centring {
   const points = matrix(rows, cols, data);
-  const { products: gram, sums } = threadedScatter(points, guess);
+  const { products: gram, sums } = scatter(points, { centre: guess });
   const offset = sums.map((total) => total / rows);
   const mean = guess.map((value, column) => value + offset[column]);
   for (let column = 0; column < cols; column++) addMultiple(rowOf(gram, column), -offset[column], sums);

@@ -41,6 +41,7 @@ const OVERSHOOT = 1.5;
 class Dual {
   readonly weights: Float64Array;
   readonly #problem: MarginProblem;
+  readonly #rows: ReturnType<MarginProblem["rows"]["singly"]>;
   readonly #multipliers: Float64Array;
   /** The squared hinge leaves α unbounded and adds 1 / 2C to the diagonal; the hinge bounds α by C. */
   readonly #ridges: Float64Array;
@@ -50,7 +51,8 @@ class Dual {
   constructor(problem: MarginProblem) {
     const { costs, squared } = problem;
     const { points, constant } = problem.rows;
-    this.weights = problem.rows.resident.vectors[0].fill(0);
+    this.#rows = problem.rows.singly();
+    this.weights = this.#rows.weights;
     this.#problem = problem;
     this.#multipliers = new Float64Array(points.rows);
     this.#ridges = costs.map((cost) => (squared && cost > 0 ? 0.5 / cost : 0));
@@ -61,14 +63,13 @@ class Dual {
 
   /** Moves each row's α in turn. Rows that press on a bound harder than `bar` go to the end, past the `kept`. */
   sweep(rows: Int32Array, bar: number): { kept: number; violation: number } {
-    const [{ signs }, multipliers, weights] = [this.#problem, this.#multipliers, this.weights.byteOffset];
-    const data = this.#problem.rows.resident;
+    const [{ signs }, multipliers, data] = [this.#problem, this.#multipliers, this.#rows];
     let kept = rows.length;
     let violation = 0;
     for (let at = 0; at < kept; at++) {
       const row = rows[at];
       const old = multipliers[row];
-      const slope = 1 - signs[row] * data.dot(row, weights) - this.#ridges[row] * old;
+      const slope = 1 - signs[row] * data.dot(row) - this.#ridges[row] * old;
       if (slope === 0 || old === (slope > 0 ? this.#bounds[row] : 0)) {
         if (Math.abs(slope) <= bar) continue;
         rows[at--] = rows[--kept];
@@ -77,7 +78,7 @@ class Dual {
         violation = Math.max(violation, Math.abs(slope));
         const step = (OVERSHOOT * slope) / this.#curvatures[row];
         multipliers[row] = Math.min(Math.max(old + step, 0), this.#bounds[row]);
-        data.add(row, (multipliers[row] - old) * signs[row], weights);
+        data.add(row, (multipliers[row] - old) * signs[row]);
       }
     }
     return { kept, violation };

@@ -1,5 +1,4 @@
 // One row of a matrix with a dense vector, in float64. Sparse row r has the cells from starts[r] up to starts[r + 1].
-import { subtractFromRows } from "./products";
 import { exp } from "./shared/exp";
 
 export function sparseDot(starts: usize, columns: usize, cells: usize, row: i32, vector: usize): f64 {
@@ -24,25 +23,29 @@ export function sparseAdd(starts: usize, columns: usize, cells: usize, row: i32,
   }
 }
 
-/** `length` is a multiple of 4, here and in `denseAdd`. */
 export function denseDot(cells: usize, length: i32, vector: usize): f64 {
   let low = f64x2.splat(0);
   let high = low;
-  for (let at: usize = 0, end = <usize>length * 8; at < end; at += 32) {
+  let at: usize = 0;
+  for (const end = <usize>(length & ~3) * 8; at < end; at += 32) {
     low = f64x2.add(low, f64x2.mul(v128.load(cells + at), v128.load(vector + at)));
     high = f64x2.add(high, f64x2.mul(v128.load(cells + at, 16), v128.load(vector + at, 16)));
   }
+  for (; at < <usize>length * 8; at += 8) low = plus(low, v128.load64_zero(cells + at), v128.load64_zero(vector + at));
   const sums = f64x2.add(low, high);
   return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
 }
 
 export function denseAdd(cells: usize, length: i32, factor: f64, vector: usize): void {
   const factors = f64x2.splat(factor);
-  for (let at: usize = 0, end = <usize>length * 8; at < end; at += 32) {
+  let at: usize = 0;
+  for (const end = <usize>(length & ~3) * 8; at < end; at += 32) {
     const to = vector + at;
     v128.store(to, f64x2.add(v128.load(to), f64x2.mul(factors, v128.load(cells + at))));
     v128.store(to, f64x2.add(v128.load(to, 16), f64x2.mul(factors, v128.load(cells + at, 16))), 16);
   }
+  for (; at < <usize>length * 8; at += 8)
+    store<f64>(vector + at, load<f64>(vector + at) + factor * load<f64>(cells + at));
 }
 
 // A tile of dense rows, `cols` long and end to end. They are taken four at a time, which shares each load of the
@@ -110,10 +113,6 @@ export function tileAdd(tile: usize, rows: i32, cols: i32, factors: usize, vecto
     total += factor;
   }
   return total;
-}
-
-export function moveTile(tile: usize, rows: i32, cols: i32, origin: usize): void {
-  subtractFromRows(tile, rows, cols, origin);
 }
 
 /** It may run one past the end. */

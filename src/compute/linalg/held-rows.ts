@@ -1,0 +1,236 @@
+/**
+ * Passes over rows, on all threads. Only the caller can see the rows, so it copies them to the kernels' memory, where
+ * every thread works on them in place. For one pass they go through a ring of two slabs that stays in cache: the caller
+ * fills one while the others read the other. For many passes they stay, and are copied once.
+ *
+ * A slab has a chunk for each lane, and a lane has totals of its own, so the order of sums does not depend on threads.
+ */
+import { isSparse } from "../../data/sparse.js";
+import { cellCount, type Points } from "../geometry/points.js";
+import { type Functions, passesKernel } from "../kernels/generated/passes.js";
+import { bytesFor, inShared, pagesFor, resident, scratch, type Workspace } from "../kernels/workspace.js";
+import { type Task, type Team, withTeam } from "../threads/team.js";
+import { roundUpToFour } from "./multiply.js";
+import { addMultiple } from "./rows.js";
+
+/** What a pass needs, in numbers: the `vectors` that it reads, and for each lane its `totals` and some `spare` ones. */
+export interface Room {
+  readonly vectors: number;
+  readonly totals: number;
+  readonly spare?: number;
+  /** More spare numbers, for each row of a chunk. */
+  readonly perRow: number;
+  readonly minRows?: number;
+  /** The time that one core takes over a pass. */
+  readonly ms: number;
+  /** Taken from dense rows as they arrive. */
+  readonly origin?: Float64Array;
+}
+
+export type Chunk = ReturnType<typeof chunkAt>;
+export type Work = (chunk: Chunk) => void;
+/** Returns the first `length` totals. `collect` sees each chunk on the caller, before its spare numbers are reused. */
+export type Pass = (vectors: ArrayLike<number>, length: number, collect?: Work) => Float64Array;
+
+type Shape = ReturnType<typeof shapeOf>;
+type Space = Workspace<Functions, ReturnType<typeof layoutOf>>;
+export type HeldTask<Input> = Task<{ shape: Shape; memory: WebAssembly.Memory; input: Input }, void> & {
+  workOf(input: Input): Work;
+};
+
+const MAX_LANES = 8;
+const CHUNK_CELLS = 32_768;
+/** A lane's totals must be added up, so it has a millisecond's work for each this many. */
+const TOTALS_PER_MS = 25_000;
+const MAX_TOTALS = 2 ** 23;
+/** More than this go through the ring in every pass. */
+const MAX_STAYING_CELLS = 2 ** 26;
+/** A lone thread has no used memory for rows to stay in, and filling a new one costs as much as this many copies. */
+const COPIES_PER_NEW_MEMORY = 10;
+/** The phase of a round over all the slabs, which are already in place. Any other phase is a slab's number. */
+const IN_PLACE = -1;
+
+export function heldTask<Input>(name: string, workOf: (input: Input) => Work): HeldTask<Input> {
+  return {
+    name,
+    workOf,
+    start({ shape, memory, input }) {
+      const [space, work] = [inShared(passesKernel, layoutOf(shape), memory), workOf(input)];
+      return (lane, slab) => {
+        if (slab !== IN_PLACE) work(arrived(space, shape, slab * shape.lanes + lane));
+        else for (let at = lane; at < shape.chunks; at += shape.lanes) work(chunkAt(space, shape, at));
+      };
+    },
+  };
+}
+
+export function holdRows(team: Team, points: Points, room: Room, passes: "one" | "many") {
+  const staysAtOnce = team.threads > 1 && passes === "many" && cellCount(points) <= MAX_STAYING_CELLS;
+  let shape = shapeOf(points, room, staysAtOnce ? Infinity : team.threads > 1 ? 2 : 0);
+  const memory = team.threads > 1 ? team.kernelMemory(pagesFor(bytesFor(layoutOf(shape)))) : undefined;
+  let own: Space | undefined = memory && inShared(passesKernel, layoutOf(shape), memory);
+  let [isInPlace, copies] = [false, 0];
+
+  function stay(): Space {
+    shape = shapeOf(points, room, Infinity);
+    own = resident(passesKernel, layoutOf(shape));
+    return own;
+  }
+
+  function pass(vectors: ArrayLike<number>, length: number, body: (space: Space) => void): Float64Array {
+    if (!own && ++copies > COPIES_PER_NEW_MEMORY && shape.chunks > 1 && shape.cells <= MAX_STAYING_CELLS) stay();
+    const space = own ?? scratch(passesKernel, layoutOf(shape));
+    const lanes = Array.from({ length: shape.lanes }, (_, lane) =>
+      partOf(space.totals, shape, lane).fill(0, 0, length),
+    );
+    space.vectors.set(vectors);
+    if (!isInPlace && shape.hasOrigin) space.origin.set(room.origin ?? []);
+    if (!isInPlace && isSparse(points)) space.starts.set(points.indptr);
+    body(space);
+    isInPlace = space === own && shape.slots >= shape.chunks;
+    const totals = lanes[0].slice(0, length);
+    for (const lane of lanes.slice(1)) addMultiple(totals, 1, lane);
+    return totals;
+  }
+
+  /** For work that cannot cross threads. The chunks come in order. */
+  function onCaller(work: Work): Pass {
+    return (vectors, length, collect) =>
+      pass(vectors, length, (space) => {
+        for (let at = 0; at < shape.chunks; at++) {
+          if (!isInPlace) copyIn(space, shape, points, at);
+          const chunk = (isInPlace ? chunkAt : arrived)(space, shape, at);
+          work(chunk);
+          collect?.(chunk);
+        }
+      });
+  }
+
+  /** As in `team.prepare`, whatever changes in `input` must come from `team.allocate`. */
+  function onThreads<Input>(task: HeldTask<Input>, input: Input): Pass {
+    if (!memory) return onCaller(task.workOf(input));
+    const [run, { lanes, chunks }] = [team.prepare(task, { shape, memory, input }), shape];
+    return (vectors, length, collect) =>
+      pass(vectors, length, (space) => {
+        if (isInPlace) return void run(lanes, { phase: IN_PLACE });
+        for (let first = 0, copied = 0; first < chunks; first += lanes) {
+          const copyUpTo = (last: number) => {
+            while (copied < Math.min(last, chunks)) copyIn(space, shape, points, copied++);
+          };
+          const end = Math.min(first + lanes, chunks);
+          copyUpTo(end);
+          // Progress is reported on the caller between its chunks, which is when it can copy.
+          run(end - first, { phase: first / lanes, onProgress: () => copyUpTo(end + lanes) });
+          for (let at = first; collect && at < end; at++) collect(chunkAt(space, shape, at));
+        }
+      });
+  }
+
+  /** All the rows at once, for a lone thread to visit in any order. */
+  function whole(): Chunk {
+    const space = own ?? stay();
+    if (!isInPlace) onCaller(() => {})([], 0);
+    return { ...chunkAt(space, shape, 0), rows: points.rows };
+  }
+
+  return { onCaller, onThreads, whole };
+}
+
+export function onePass<Input>(
+  points: Points,
+  room: Room,
+  task: HeldTask<Input>,
+  input: Input,
+  vectors: Float64Array,
+  collect?: Work,
+): Float64Array {
+  return withTeam(room.ms, (team) =>
+    holdRows(team, points, room, "one").onThreads(task, input)(vectors, room.totals, collect),
+  );
+}
+
+export type HeldRows = ReturnType<typeof holdRows>;
+
+/** There is room for so many `slabs`, and at least for one chunk. Nothing else depends on that. */
+function shapeOf(points: Points, { vectors, totals, spare = 0, perRow, minRows = 1, ms, origin }: Room, slabs: number) {
+  const [{ rows, cols }, cells] = [points, cellCount(points)];
+  const chunkRows = roundUpToFour(Math.min(rows, Math.max(minRows, CHUNK_CELLS / Math.max(cells / rows, perRow))));
+  const chunks = Math.ceil(rows / chunkRows);
+  const pairs = Math.max(1, Math.floor(Math.min(MAX_TOTALS, ms * TOTALS_PER_MS) / (totals + 1) / 2));
+  const lanes = Math.min(MAX_LANES, 2 * pairs, chunks);
+  let slotCells = isSparse(points) ? 0 : chunkRows * cols;
+  for (let row = 0; isSparse(points) && row < rows; row += chunkRows) {
+    const entries = points.indptr[Math.min(row + chunkRows, rows)] - points.indptr[row];
+    slotCells = Math.max(slotCells, roundUpToFour(entries + 1));
+  }
+  const slots = Math.min(chunks, Math.max(1, slabs * lanes));
+  const lengths = { vectors, totals: roundUpToFour(totals), spare: roundUpToFour(spare + perRow * (chunkRows + 1)) };
+  const form = { isSparse: isSparse(points), hasOrigin: origin?.some((value) => value !== 0) ?? false };
+  return { rows, cols, cells, chunkRows, chunks, lanes, slots, slotCells, lengths, ...form };
+}
+
+function layoutOf({ rows, cols, cells, chunks, lanes, slots, slotCells, lengths, isSparse, hasOrigin }: Shape) {
+  const held = isSparse && slots === chunks ? cells : slots * slotCells;
+  return {
+    cells: [Float64Array, held],
+    indices: [Int32Array, isSparse ? held : 0],
+    starts: [Int32Array, isSparse ? rows + 1 : 0],
+    origin: [Float64Array, hasOrigin ? cols : 0],
+    vectors: [Float64Array, lengths.vectors],
+    totals: [Float64Array, lanes * lengths.totals],
+    spare: [Float64Array, lanes * lengths.spare],
+  } as const;
+}
+
+function partOf(all: Float64Array, { lanes }: Shape, chunk: number): Float64Array {
+  const length = all.length / lanes;
+  return all.subarray((chunk % lanes) * length, ((chunk % lanes) + 1) * length);
+}
+
+/** A chunk's rows, its first cell among the points', and the place of that cell among those held. */
+function placeOf({ starts }: Space, shape: Shape, chunk: number) {
+  const start = chunk * shape.chunkRows;
+  // V8 copies shared memory a byte at a time unless both sides are aligned to eight, so copies start at an even entry.
+  const from = shape.isSparse ? starts[start] & ~1 : start * shape.cols;
+  const to = shape.slots === shape.chunks ? from : (chunk % shape.slots) * shape.slotCells;
+  return { start, rows: Math.min(shape.chunkRows, shape.rows - start), from, to };
+}
+
+function copyIn(space: Space, shape: Shape, points: Points, chunk: number): void {
+  const { start, rows, from, to } = placeOf(space, shape, chunk);
+  if (isSparse(points)) {
+    space.cells.set(points.values.subarray(from, points.indptr[start + rows]), to);
+    space.indices.set(points.indices.subarray(from, points.indptr[start + rows]), to);
+  } else {
+    space.cells.set(points.data.subarray(from, from + rows * shape.cols), to);
+    // Kernels take rows four at a time.
+    space.cells.fill(0, to + rows * shape.cols, to + roundUpToFour(rows) * shape.cols);
+  }
+}
+
+/** `cells` is the address of the first dense row; or, as `indices` is, that from which the sparse `starts` count. */
+function chunkAt(space: Space, shape: Shape, chunk: number) {
+  const { start, rows, from, to } = placeOf(space, shape, chunk);
+  const { kernel, vectors, cells, indices, starts } = space;
+  const { cols, isSparse } = shape;
+  const base = isSparse ? to - from : to;
+  return {
+    kernel,
+    start,
+    rows,
+    cols,
+    isSparse,
+    cells: cells.byteOffset + 8 * base,
+    indices: indices.byteOffset + 4 * base,
+    starts: starts.byteOffset + 4 * start,
+    vectors,
+    totals: partOf(space.totals, shape, chunk),
+    spare: partOf(space.spare, shape, chunk),
+  };
+}
+
+function arrived(space: Space, shape: Shape, at: number): Chunk {
+  const chunk = chunkAt(space, shape, at);
+  if (shape.hasOrigin) space.kernel.subtractFromRows(chunk.cells, chunk.rows, chunk.cols, space.origin.byteOffset);
+  return chunk;
+}
