@@ -8,8 +8,8 @@ import { type Chunk, heldTask, holdRows } from "./held-rows.js";
 import { PANEL, roundUpToFour } from "./multiply.js";
 import type { Shifted } from "./shifted.js";
 
-/** Writes the image of one panel of vectors into another. */
-export type Operator = (panel: Float64Array, image: Float64Array) => void;
+/** Replaces a panel of vectors by their images. */
+export type Operator = (panel: Float64Array) => void;
 
 export const gramOperatorTask = /* @__PURE__ */ heldTask(
   "gramOperator",
@@ -23,18 +23,19 @@ export function passMs(points: Points): number {
 
 /**
  * The operator scale × AᵀA. Dense rows are centred as they are held. Sparse ones S stay as they are, and the factors f
- * act as one more column: A v = S v - f (centre · v), and Aᵀu = Sᵀu - centre (f · u).
+ * act as a column before the first: A v = S v - f (centre · v), and Aᵀu = Sᵀu - centre (f · u).
  */
 export function gramOperator(team: Team, { points, centre, factors }: Shifted, scale: number): Operator {
-  const length = PANEL * points.cols;
-  const [extended, origin] = [new Float64Array(length + PANEL), isSparse(points) ? undefined : centre];
+  const extended = new Float64Array(PANEL * (1 + roundUpToFour(points.cols)));
+  const origin = isSparse(points) ? undefined : centre;
   const room = { vectors: extended.length, totals: extended.length, perRow: PANEL, ms: passMs(points), origin };
   const pass = holdRows(team, points, room, "many").onThreads(gramOperatorTask, factors);
-  return (panel, image) => {
-    extended.set(panel);
-    extended.set(dotPanel(centre, panel), length);
+  return (panel) => {
+    extended.set(dotPanel(centre, panel));
+    extended.set(panel, PANEL);
     const totals = pass(extended, extended.length);
-    for (let at = 0; at < length; at++) image[at] = scale * (totals[at] - centre[at >> 2] * totals[length + (at & 3)]);
+    for (let at = 0; at < panel.length; at++)
+      panel[at] = scale * (totals[PANEL + at] - centre[at >> 2] * totals[at & 3]);
   };
 }
 
@@ -50,20 +51,18 @@ function dotPanel(vector: Float64Array, panel: Float64Array): number[] {
 }
 
 function denseGramTimes({ kernel, cells, rows, cols, vectors, totals, spare: images }: Chunk): void {
-  kernel.products(cells, roundUpToFour(rows), vectors.byteOffset, PANEL, cols, images.byteOffset);
-  for (let row = 0; row < rows; row += PANEL) {
-    kernel.mixInto(totals.byteOffset, cells + 8 * row * cols, 8 * cols, 8, cols, addressOf(images, row * PANEL));
-  }
+  kernel.products(cells, roundUpToFour(rows), addressOf(vectors, PANEL), PANEL, cols, images.byteOffset);
+  kernel.addMixtures(cells, rows, cols, images.byteOffset, addressOf(totals, PANEL));
 }
 
 function sparseGramTimes(chunk: Chunk, factors?: Float64Array): void {
-  const { kernel, start, rows, cols, vectors, totals, spare: images } = chunk;
-  const [tile, last] = [[chunk.starts, rows, chunk.indices, chunk.cells] as const, PANEL * cols];
-  kernel.gather(...tile, vectors.byteOffset, PANEL, images.byteOffset);
+  const { kernel, start, rows, vectors, totals, spare: images } = chunk;
+  const tile = [chunk.starts, rows, chunk.indices, chunk.cells] as const;
+  kernel.gather(...tile, addressOf(vectors, PANEL), PANEL, images.byteOffset);
   for (let at = 0; at < rows * PANEL; at++) {
     const factor = factors ? factors[start + (at >> 2)] : 1;
-    images[at] -= factor * vectors[last + (at & 3)];
-    totals[last + (at & 3)] += factor * images[at];
+    images[at] -= factor * vectors[at & 3];
+    totals[at & 3] += factor * images[at];
   }
-  kernel.spread(...tile, images.byteOffset, totals.byteOffset);
+  kernel.spread(...tile, images.byteOffset, addressOf(totals, PANEL));
 }

@@ -201,11 +201,7 @@ function copyIn(space: Space, shape: Shape, points: Points, chunk: number): void
   if (isSparse(points)) {
     space.cells.set(points.values.subarray(from, points.indptr[start + rows]), to);
     space.indices.set(points.indices.subarray(from, points.indptr[start + rows]), to);
-  } else {
-    space.cells.set(points.data.subarray(from, from + rows * shape.cols), to);
-    // Kernels take rows four at a time.
-    space.cells.fill(0, to + rows * shape.cols, to + roundUpToFour(rows) * shape.cols);
-  }
+  } else space.cells.set(points.data.subarray(from, from + rows * shape.cols), to);
 }
 
 /** `cells` is the address of the first dense row; or, as `indices` is, that from which the sparse `starts` count. */

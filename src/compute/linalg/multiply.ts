@@ -67,13 +67,9 @@ export function toPanels(
   return panels;
 }
 
-export function fromPanels(panels: Float64Array, rows: number, cols: number): Matrix {
-  const vectors = matrix(rows, cols);
-  for (let row = 0; row < rows; row++) {
-    const first = (row - (row % PANEL)) * cols + (row % PANEL);
-    for (let at = 0; at < cols; at++) vectors.data[row * cols + at] = panels[first + at * PANEL];
-  }
-  return vectors;
+export function fromPanel(panel: Float64Array, { rows, cols, data }: Matrix): void {
+  for (let row = 0; row < rows; row++)
+    for (let at = 0; at < cols; at++) data[row * cols + at] = panel[at * PANEL + row];
 }
 
 export function roundUpToFour(count: number): number {

@@ -52,13 +52,15 @@ export function trace({ rows, data }: Matrix): number {
   return total;
 }
 
-/** Gram-Schmidt: makes one row a unit vector at right angles to the first `others` rows, which are orthonormal. */
-export function orthonormalise(vectors: Matrix, row: number, others = row): void {
+/** Gram-Schmidt: makes one row a unit vector at right angles to the first `others`, and returns the length that was left. */
+export function orthonormalise(vectors: Matrix, row: number, others = row): number {
   const vector = rowOf(vectors, row);
   for (let other = 0; other < others; other++) {
     addMultiple(vector, -dot(vector, rowOf(vectors, other)), rowOf(vectors, other));
   }
-  scaleBy(vector, 1 / Math.sqrt(dot(vector, vector)));
+  const length = Math.sqrt(dot(vector, vector));
+  scaleBy(vector, 1 / length);
+  return length;
 }
 
 /** Extends orthonormal rows to `count` of them. Each new one starts as the coordinate axis that is least covered. */

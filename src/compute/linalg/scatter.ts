@@ -67,7 +67,7 @@ export function panelsLength(rows: number, cols: number): number {
   return (rows + 2) * roundUpToFour(cols);
 }
 
-/** The kernel's totals are the sums, and then the 4 x 4 blocks of the products' lower triangle. */
+/** The kernel's totals are the sums, and then the 4 x 4 blocks of the products' lower triangle, each transposed. */
 export function totalsLength(cols: number): number {
   return blockRowStart(roundUpToFour(cols) / PANEL, cols);
 }
@@ -75,9 +75,9 @@ export function totalsLength(cols: number): number {
 export function unpackTotals(totals: Float64Array, cols: number): Scatter {
   const products = matrix(cols, cols);
   for (let i = 0; i < cols; i++) {
-    const first = blockRowStart(i >> 2, cols) + 4 * (i & 3);
+    const first = blockRowStart(i >> 2, cols) + (i & 3);
     for (let j = 0; j <= i; j++) {
-      products.data[i * cols + j] = products.data[j * cols + i] = totals[first + 16 * (j >> 2) + (j & 3)];
+      products.data[i * cols + j] = products.data[j * cols + i] = totals[first + 4 * j];
     }
   }
   return { products, sums: totals.slice(0, cols) };

@@ -111,7 +111,7 @@ function accumulate({ kernel, tile, columns, scores, means, panels, sums }: Spac
     const totals = addressOf(sums, at * length);
     sums[(at + 1) * length - 1] += densities.isDiagonal
       ? kernel.addDiagonal(columns.byteOffset, rows, cols, mean, shares, totals)
-      : kernel.addFull(tile.byteOffset, rows, cols, mean, shares, panels.byteOffset, totals);
+      : kernel.rankUpdate(tile.byteOffset, rows, cols, mean, shares, panels.byteOffset, totals);
   }
 }
 

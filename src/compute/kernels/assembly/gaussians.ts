@@ -1,8 +1,9 @@
 // The steps of EM on a tile of rows. `x` holds the tile column by column, and `out` its scores component by component,
 // a line for each. Rows are taken eight at a time, and a row's result does not depend on its neighbours.
 
-import { rankUpdate } from "./products";
 import { exp } from "./shared/exp";
+
+export { rankUpdate } from "./products";
 
 /** The bytes of a line, which holds the 120 rows of a tile. */
 const LINE: usize = 120 * 8;
@@ -128,19 +129,6 @@ export function toShares(out: usize, rows: i32, components: i32, negligible: f64
     v128.store(summary + LINE, total);
     v128.store(summary + LINE * 2, best);
   }
-}
-
-/** See `rankUpdate`. */
-export function addFull(
-  tile: usize,
-  rows: i32,
-  cols: i32,
-  mean: usize,
-  shares: usize,
-  panels: usize,
-  totals: usize,
-): f64 {
-  return rankUpdate(tile, rows, cols, mean, shares, panels, totals);
 }
 
 /** Adds share × (x - mean) to the first `cols` totals and share × (x - mean)² to the next, and sums the shares. */

@@ -69,8 +69,7 @@ export function rankUpdate(
       const left = panels + i * panelBytes;
       for (let j = band; j < min(band + BAND_PANELS, i + 1); j++) {
         const block = blocks + ((i * (i + 1)) / 2 + j) * 128;
-        if (<usize>cols > 4 * i + 2) addBlock(left, panels + j * panelBytes, left + filled, block);
-        else addHalfBlock(left, panels + j * panelBytes, left + filled, block);
+        addBlock(<usize>cols > 4 * i + 2, left, panels + j * panelBytes, filled, block);
       }
     }
   }
@@ -98,60 +97,22 @@ function packRow(row: usize, centre: usize, cols: i32, factor: f64, to: usize, p
   }
 }
 
-/** block += leftᵀ right, for two panels. */
-function addBlock(left: usize, right: usize, leftEnd: usize, block: usize): void {
-  inline.always(blockProduct(true, true, left, leftEnd, 8, 32, right, block, 32));
+/** Adds to a block the products of two panels: a row for each vector of `right`, and a column for each of `left`. */
+function addBlock(whole: bool, left: usize, right: usize, length: usize, block: usize): void {
+  if (whole) inline.always(blockProduct(true, true, right, right + length, 8, 32, left, block, 32));
+  else inline.always(blockProduct(false, true, right, right + length, 8, 32, left, block, 32));
 }
 
-/** The same, where only the first two of the left panel's vectors are in use. */
-function addHalfBlock(left: usize, right: usize, leftEnd: usize, block: usize): void {
-  let a0 = f64x2.splat(0);
-  let a1 = a0;
-  let b0 = a0;
-  let b1 = a0;
-  for (; left < leftEnd; left += 32, right += 32) {
-    const low = v128.load(right);
-    const high = v128.load(right, 16);
-    const a = v128.load64_splat(left);
-    const b = v128.load64_splat(left, 8);
-    a0 = f64x2.add(a0, f64x2.mul(a, low));
-    a1 = f64x2.add(a1, f64x2.mul(a, high));
-    b0 = f64x2.add(b0, f64x2.mul(b, low));
-    b1 = f64x2.add(b1, f64x2.mul(b, high));
+/** The processor fetches ahead along about this many rows at once. */
+const BAND_ROWS = 16;
+
+/** panel += rowsᵀ × amounts, with four amounts for each row. It runs on to a multiple of four columns. */
+export function addMixtures(source: usize, rows: i32, cols: i32, amounts: usize, panel: usize): void {
+  const rowBytes = <usize>cols * 8;
+  for (; rows > 0; rows -= BAND_ROWS, source += <usize>BAND_ROWS * rowBytes, amounts += BAND_ROWS * 32) {
+    const end = source + <usize>min(rows, BAND_ROWS) * rowBytes;
+    for (let at: usize = 0; at < rowBytes; at += 32) {
+      inline.always(blockProduct(true, true, source + at, end + at, 8, rowBytes, amounts, panel + at * 4, 32));
+    }
   }
-  inline.always(putFour(true, true, block, a0, a1));
-  inline.always(putFour(true, true, block + 32, b0, b1));
-}
-
-/** The 4 x 4 dot products of one panel's vectors with another's. */
-export function crossPanels(left: usize, right: usize, length: i32, out: usize): void {
-  memory.fill(out, 0, 128);
-  addBlock(left, right, left + <usize>length * 32, out);
-}
-
-/**
- * panel += vectors × mix, for a 4 x 4 `mix`. The four vectors start `gap` bytes apart and advance by `step` bytes, so
- * they may be a panel (even the same one) or four rows.
- */
-export function mixInto(panel: usize, vectors: usize, gap: usize, step: usize, length: i32, mix: usize): void {
-  const a0 = v128.load(mix);
-  const a1 = v128.load(mix, 16);
-  const b0 = v128.load(mix, 32);
-  const b1 = v128.load(mix, 48);
-  const c0 = v128.load(mix, 64);
-  const c1 = v128.load(mix, 80);
-  const d0 = v128.load(mix, 96);
-  const d1 = v128.load(mix, 112);
-  for (const end = panel + <usize>length * 32; panel < end; panel += 32, vectors += step) {
-    const a = v128.load64_splat(vectors);
-    const b = v128.load64_splat(vectors + gap);
-    const c = v128.load64_splat(vectors + gap * 2);
-    const d = v128.load64_splat(vectors + gap * 3);
-    const low = f64x2.add(mixTwo(a, a0, b, b0), mixTwo(c, c0, d, d0));
-    inline.always(putFour(true, true, panel, low, f64x2.add(mixTwo(a, a1, b, b1), mixTwo(c, c1, d, d1))));
-  }
-}
-
-function mixTwo(x: v128, xShare: v128, y: v128, yShare: v128): v128 {
-  return f64x2.add(f64x2.mul(x, xShare), f64x2.mul(y, yShare));
 }
