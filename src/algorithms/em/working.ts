@@ -7,17 +7,9 @@ import { columnNames } from "../../data/schema.js";
 import { isSmall, stepTable } from "../../data/trace.js";
 import { indices, sum } from "../../data/vector.js";
 import type { Step, StepTable } from "../../data/working.js";
+import { query } from "./fast/queries.js";
 import type { Floored } from "./floors.js";
-import {
-  covarianceOf,
-  covariancesOf,
-  type Densities,
-  densitiesOf,
-  type Mixture,
-  parameterCount,
-  strideOf,
-  variancesOf,
-} from "./mixture.js";
+import { covarianceOf, covariancesOf, densitiesOf, type Mixture, parameterCount, variancesOf } from "./mixture.js";
 import { criteria, GaussianMixtureModel, type MixtureFit } from "./model.js";
 
 export function startStep(data: Floored, mixture: Mixture, logLikelihood: number, labels: Int32Array): Step {
@@ -41,9 +33,9 @@ export function responsibilitySteps({ points }: Floored, mixture: Mixture, label
   const each = (name: string) => components.map((component) => `${name} ${component}`);
   const withDensities = components.length <= MOST_DENSITIES;
   const columns = ["row", ...names, ...(withDensities ? each("pdf") : []), "p(row)", ...each("resp."), "cluster"];
+  const { cells } = query(points, densities, "scores");
   const table = stepTable(columns, labels, (label, row) => {
-    const values = rowOf(points, row);
-    const scores = components.map((component) => scoreOf(densities, component, values));
+    const [values, scores] = [rowOf(points, row), Array.from(rowOf(cells, row))];
     const ratios = scores.map((score) => Math.exp(score - scores[label]));
     return [
       row + 1,
@@ -69,17 +61,6 @@ export function responsibilitySteps({ points }: Floored, mixture: Mixture, label
 
 /** With more components, the responsibilities need the whole width. */
 const MOST_DENSITIES = 7;
-
-/** log(weight × density). */
-function scoreOf(densities: Densities, component: number, values: Float64Array): number {
-  const [factor, mean] = [rowOf(densities.factors, component), rowOf(densities.means, component)];
-  const stride = strideOf(densities);
-  const gaps = values.map((value, at) => value - mean[at]);
-  const whitened = gaps.map((gap, i) =>
-    stride === 0 ? factor[i] * gap : sum(gaps.map((other, j) => factor[i * stride + j] * other)),
-  );
-  return densities.peaks[component] - sum(whitened.map((value) => value ** 2)) / 2;
-}
 
 export function roundStep(data: Floored, fit: MixtureFit, rise: number): Step {
   const round = fit.logLikelihoods.length;

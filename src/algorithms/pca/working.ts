@@ -1,6 +1,7 @@
 /** PCA's working: the means, the covariance matrix, its eigenvalues and eigenvectors, and a small table's scores. */
 import { columnSizes } from "../../compute/geometry/column-sizes.js";
 import { denseRows } from "../../compute/geometry/points.js";
+import { scatter } from "../../compute/linalg/scatter.js";
 import { showsValues } from "../../data/by-hand.js";
 import { withoutNoise } from "../../data/figures.js";
 import type { Rows } from "../../data/input.js";
@@ -21,7 +22,7 @@ export function pcaSteps(X: Rows, model: PcaModel, all: Projection, gram?: Matri
   const { mean, totalVariance } = model.state;
   const [names, sizes] = [columnNames(X.schema), columnSizes(X)];
   const centred = isByHand(X) ? centredRows(X, mean, sizes) : undefined;
-  const products = gram ?? (centred && productsOf(centred));
+  const products = gram ?? (centred && scatter(centred).products);
   const form = products && formOf(products, mean, X.rows);
   const centers = matrix(1, X.cols, mean.slice());
   const centring = {
@@ -75,12 +76,6 @@ function centredRows(X: Rows, mean: Float64Array, sizes: Float64Array): Matrix {
     cols,
     data.map((value, at) => withoutNoise(value - mean[at % cols], sizes[at % cols])),
   );
-}
-
-function productsOf(centred: Matrix): Matrix {
-  const columns = Array.from(indices(centred.cols), (column) => columnOf(centred, column));
-  const products = columns.flatMap((left) => columns.map((right) => sum(left.map((value, at) => value * right[at]))));
-  return matrix(centred.cols, centred.cols, Float64Array.from(products));
 }
 
 /** How nearly a standardised column has a mean of 0 and a variance of 1. */

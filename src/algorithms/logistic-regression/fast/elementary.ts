@@ -1,19 +1,11 @@
 /** Many exponentials and logarithms at once. One by one, they would take longer than the rest of a pass. */
 import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
-import { reusedMemory } from "../../../compute/kernels/workspace.js";
-
-/** Apart from the tiles' memory, which is in use meanwhile. */
-const allocate = /* @__PURE__ */ reusedMemory();
-const spaceFor = (count: number) => allocate(rowAlgebraKernel, { powers: [Float64Array, count] });
-/** A longer space is not held on to. */
-const MOST_KEPT = 2 ** 20;
-let kept: ReturnType<typeof spaceFor> | undefined;
+import { scratch } from "../../../compute/kernels/workspace.js";
 
 /** Room for `count` powers, none of them positive, which `exponentiate` turns to e^power. It lasts until the next call. */
 export function exponentials(count: number): { powers: Float64Array; exponentiate(): void } {
-  const space = kept && kept.powers.length >= count ? kept : spaceFor(count);
-  kept = count <= MOST_KEPT ? space : undefined;
-  return { powers: space.powers, exponentiate: () => space.kernel.exponentiate(space.powers.byteOffset, count) };
+  const { kernel, powers } = scratch(rowAlgebraKernel, { powers: [Float64Array, count] });
+  return { powers, exponentiate: () => kernel.exponentiate(powers.byteOffset, count) };
 }
 
 const NEAR_OVERFLOW = 1e280;
