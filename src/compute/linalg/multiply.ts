@@ -67,9 +67,11 @@ export function toPanels(
   return panels;
 }
 
-export function fromPanel(panel: Float64Array, { rows, cols, data }: Matrix): void {
-  for (let row = 0; row < rows; row++)
-    for (let at = 0; at < cols; at++) data[row * cols + at] = panel[at * PANEL + row];
+/** Writes a panel to four rows. */
+export function fromPanel(panel: Float64Array, { cols, data }: Matrix): void {
+  for (let at = 0; at < cols; at++) {
+    for (let lane = 0; lane < PANEL; lane++) data[lane * cols + at] = panel[at * PANEL + lane];
+  }
 }
 
 export function roundUpToFour(count: number): number {

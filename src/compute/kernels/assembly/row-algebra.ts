@@ -106,11 +106,8 @@ export function tileAdd(tile: usize, rows: i32, cols: i32, factors: usize, vecto
     total += f64x2.extract_lane(f64x2.add(f64x2.add(a, b), f64x2.add(c, d)), 0);
   }
   for (; factors < end; factors += 8, tile += rowBytes) {
-    const factor = load<f64>(factors);
-    for (let at: usize = 0; at < rowBytes; at += 8) {
-      store<f64>(vector + at, load<f64>(vector + at) + factor * load<f64>(tile + at));
-    }
-    total += factor;
+    denseAdd(tile, cols, load<f64>(factors), vector);
+    total += load<f64>(factors);
   }
   return total;
 }
