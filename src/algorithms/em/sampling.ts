@@ -1,5 +1,6 @@
 import { matrix, rowOf } from "../../data/matrix.js";
 import type { Random } from "../../data/random.js";
+import { sum } from "../../data/vector.js";
 import { type Densities, strideOf } from "./mixture.js";
 
 /** F turns a component's rows into standard normal ones, so solving F (x - mean) = z for such a z gives a row. */
@@ -8,7 +9,8 @@ export function drawRows(weights: Float64Array, densities: Densities, count: num
   const { cols } = means;
   const stride = strideOf(densities);
   const points = matrix(count, cols);
-  const labels = new Int32Array(count).map(() => drawComponent(weights, random));
+  const cumulative = weights.map((_, at) => sum(weights.subarray(0, at + 1)));
+  const labels = new Int32Array(count).map(() => random.byWeight(cumulative));
   const gap = new Float64Array(cols);
   for (let row = 0; row < count; row++) {
     const factor = rowOf(factors, labels[row]);
@@ -20,11 +22,4 @@ export function drawRows(weights: Float64Array, densities: Densities, count: num
     }
   }
   return { points, labels };
-}
-
-function drawComponent(weights: Float64Array, random: Random): number {
-  let component = 0;
-  for (let left = random.uniform() - weights[0]; left >= 0 && component < weights.length - 1; )
-    left -= weights[++component];
-  return component;
 }

@@ -69,23 +69,18 @@ export class Centred {
     return rows.constant ? offsets.map((offset, at) => offset + (origin?.[at] ?? 0)) : meansOf(rows, origin, weights);
   }
 
-  /** Xᵀ(y - Xw). */
-  residualCorrelations(coef: Float64Array): Float64Array {
+  /** Xᵀ(y - Xw), and the mean of (y - Xw)². */
+  residuals(coef: Float64Array): { correlations: Float64Array; meanSquare: number } {
     const { weights, targets } = this;
+    let squares = 0;
     const totals = this.rows.pass(this.planeOf(coef), ({ values, start, count }) => {
-      for (let at = 0, row = start; at < count; at++, row++) values[at] = weights[row] * (targets[row] - values[at]);
+      for (let at = 0, row = start; at < count; at++, row++) {
+        const residual = targets[row] - values[at];
+        values[at] = weights[row] * residual;
+        squares += values[at] * residual;
+      }
     });
-    return this.fromMeans(totals);
-  }
-
-  /** The mean of (y - Xw)². */
-  meanSquaredError(coef: Float64Array): number {
-    let total = 0;
-    this.rows.pass(this.planeOf(coef), ({ values, start, count }) => {
-      for (let at = 0; at < count; at++)
-        total += this.weights[start + at] * (this.targets[start + at] - values[at]) ** 2;
-    });
-    return total / this.weight;
+    return { correlations: this.fromMeans(totals), meanSquare: squares / this.weight };
   }
 
   /** The weights under which `rows` score Xw. */

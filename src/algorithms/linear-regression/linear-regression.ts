@@ -25,7 +25,7 @@ export function leastSquares(data: Centred, alpha: number, stop: LinearStop): Li
   const solution = solve(data.correlations);
   // Building XᵀX loses digits where columns are nearly dependent. The residuals come from X itself, and restore them.
   for (let round = 0; round < corrections; round++) {
-    const unexplained = data.residualCorrelations(solution.weights);
+    const unexplained = data.residuals(solution.weights).correlations;
     addMultiple(unexplained, -alpha, solution.weights);
     addMultiple(solution.weights, 1, solve(unexplained).weights);
   }

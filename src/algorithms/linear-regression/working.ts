@@ -34,7 +34,7 @@ export function roundStep(data: Centred, model: LinearRegressorModel): Step[] {
   const { nIter, alpha, l1Ratio, state } = model;
   if (nIter > ROUNDS_IN_FULL && (nIter & (nIter - 1)) !== 0) return [];
   const coef = state.coef.data;
-  const error = data.meanSquaredError(coef);
+  const error = data.residuals(coef).meanSquare;
   const penalty = alpha * (l1Ratio * sum(coef.map(Math.abs)) + ((1 - l1Ratio) * dot(coef, coef)) / 2);
   const used = coef.filter((value) => value !== 0).length;
   const facts = {
@@ -50,7 +50,7 @@ export function solutionStep(data: Centred, model: LinearRegressorModel): Step {
   return {
     kind: "solution",
     title: `${model.converged ? "The best coefficients" : "Stopped short of convergence"}; the intercept is y's centre less Σ coefficient × centre`,
-    facts: { "mean squared error": data.meanSquaredError(model.state.coef.data) },
+    facts: { "mean squared error": data.residuals(model.state.coef.data).meanSquare },
     table: coefficientTable(model.state, ["coefficient"]),
     snapshot: { model: () => model },
   };

@@ -1,7 +1,7 @@
+import { softmaxRows } from "../../compute/softmax.js";
 import type { Features } from "../../data/frame.js";
 import type { Classifier } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
-import { argMax } from "../../data/vector.js";
 import type { Explanation } from "../../data/working.js";
 import { LinearClassifier, type LinearClassifierState } from "../linear/model.js";
 import { probabilityStep } from "./working.js";
@@ -27,26 +27,15 @@ export class LogisticRegressionModel extends LinearClassifier<LinearClassifierSt
 
   /** It may write over the scores. */
   #probabilities(scores: Matrix): Matrix {
-    const { rows, cols, data } = scores;
-    if (this.classes.length === 2) {
-      const pairs = new Float64Array(2 * rows);
-      for (let row = 0; row < rows; row++) {
-        const odds = Math.exp(-Math.abs(data[row]));
-        const likelier = Number(data[row] > 0);
-        pairs[2 * row + likelier] = 1 / (1 + odds);
-        pairs[2 * row + 1 - likelier] = odds / (1 + odds);
-      }
-      return matrix(rows, 2, pairs);
+    if (this.classes.length !== 2) return softmaxRows(scores);
+    const { rows, data } = scores;
+    const pairs = new Float64Array(2 * rows);
+    for (let row = 0; row < rows; row++) {
+      const odds = Math.exp(-Math.abs(data[row]));
+      const likelier = Number(data[row] > 0);
+      pairs[2 * row + likelier] = 1 / (1 + odds);
+      pairs[2 * row + 1 - likelier] = odds / (1 + odds);
     }
-    for (let start = 0; start < data.length; start += cols) {
-      const highest = data[start + argMax(data, start, start + cols)];
-      let total = 0;
-      for (let at = start; at < start + cols; at++) {
-        data[at] = data[at] === highest ? 1 : Math.exp(data[at] - highest);
-        total += data[at];
-      }
-      for (let at = start; at < start + cols; at++) data[at] /= total;
-    }
-    return scores;
+    return matrix(rows, 2, pairs);
   }
 }

@@ -13,21 +13,18 @@ export function momentsOf(points: Points, weights?: Float64Array): Moments {
   if (!isSparse(points)) return columnMoments(points, weights);
   const { rows, cols, indptr, indices, values } = points;
   const total = weights ? sum(weights) : rows;
-  const shares = weights?.map((weight) => weight / total) ?? new Float64Array(rows).fill(1 / total);
-  const means = weightedSums(points, shares);
-  const [variances, storedShares] = [new Float64Array(cols), new Float64Array(cols)];
+  const means = weightedSums(points, weights).map((weighted) => weighted / total);
+  const [squares, stored] = [new Float64Array(cols), new Float64Array(cols)];
   for (let row = 0; row < rows; row++) {
-    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+    const weight = weights ? weights[row] : 1;
+    for (let at = indptr[row], end = indptr[row + 1]; at < end; at++) {
       const deviation = values[at] - means[indices[at]];
-      variances[indices[at]] += shares[row] * deviation * deviation;
-      storedShares[indices[at]] += shares[row];
+      squares[indices[at]] += weight * deviation * deviation;
+      stored[indices[at]] += weight;
     }
   }
-  const whole = sum(shares); // Summed like the stored shares, so that a full column is left with exactly no zeros.
-  for (let column = 0; column < cols; column++) {
-    variances[column] += (whole - storedShares[column]) * means[column] * means[column];
-  }
-  return { means, variances };
+  // The stored weights are summed like the total, so a full column is left with exactly no zeros.
+  return { means, variances: means.map((mean, at) => (squares[at] + (total - stored[at]) * mean * mean) / total) };
 }
 
 /**

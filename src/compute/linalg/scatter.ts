@@ -26,6 +26,7 @@ const TILE_ROWS = 128;
 export const scatterTask = /* @__PURE__ */ heldTask("scatter", ({ weights, factors }: ScatterOptions) => (chunk) => {
   const { kernel, start, rows, cols, vectors: centre, totals, spare } = chunk;
   const rest = [centre.byteOffset, spare.byteOffset, addressOf(spare, TILE_ROWS), totals.byteOffset] as const;
+  const mixed = totals.subarray(totalsLength(cols));
   for (let row = start; row < start + rows; row += TILE_ROWS) {
     const [tile, height] = [chunk.cells + 8 * (row - start) * cols, Math.min(TILE_ROWS, start + rows - row)];
     if (weights) spare.set(weights.subarray(row, row + height));
@@ -33,13 +34,7 @@ export const scatterTask = /* @__PURE__ */ heldTask("scatter", ({ weights, facto
     kernel.rankUpdate(tile, height, cols, ...rest);
     if (!factors) continue;
     spare.set(factors.subarray(row, row + height));
-    totals[totalsLength(cols) + cols] += kernel.tileAdd(
-      tile,
-      height,
-      cols,
-      spare.byteOffset,
-      addressOf(totals, totalsLength(cols)),
-    );
+    mixed[cols] += kernel.tileAdd(tile, height, cols, spare.byteOffset, mixed.byteOffset);
   }
 });
 

@@ -9,24 +9,6 @@ import { rowRange } from "./rows.js";
 const TILE_ROWS = 512;
 const TILE_ENTRIES = 8192;
 
-interface Tile {
-  readonly starts: Int32Array;
-  readonly indices: Int32Array;
-  readonly values: Float64Array;
-}
-
-/** Copies in as many rows from `start` as make a tile, at least one, and returns how many. */
-function loadTile(tile: Tile, { rows, indptr, indices, values }: SparseMatrix, start: number): number {
-  let end = start + 1;
-  while (end < Math.min(rows, start + TILE_ROWS) && indptr[end + 1] - indptr[start] <= TILE_ENTRIES) end++;
-  // V8 copies shared memory a byte at a time unless both sides are aligned to eight, so copies start at an even entry.
-  const even = indptr[start] & ~1;
-  for (let row = start; row <= end; row++) tile.starts[row - start] = indptr[row] - even;
-  tile.indices.set(indices.subarray(even, indptr[end]));
-  tile.values.set(values.subarray(even, indptr[end]));
-  return end - start;
-}
-
 /**
  * Gives each row's dot products with some directions, after taking from it the centre times its factor (or 1). The
  * directions are packed once, so that a call costs only as much as its rows hold. It can report negative values.
@@ -47,14 +29,18 @@ export function sparseProjector(directions: Matrix, centre?: Float64Array) {
     return space;
   });
   return (source: SparseMatrix, factors?: Float64Array, onNegative?: () => void): Matrix => {
-    const space = workspace();
-    const { kernel, starts, indices, values, images, table } = space;
-    const result = matrix(source.rows, count);
-    for (let start = 0, height = 0; start < source.rows; start += height) {
-      height = loadTile(space, source, start);
-      const tile = [starts.byteOffset, height, indices.byteOffset, values.byteOffset] as const;
+    const { kernel, starts, indices, values, images, table } = workspace();
+    const [{ rows, indptr }, result] = [source, matrix(source.rows, count)];
+    for (let start = 0, end = 1; start < rows; start = end++) {
+      while (end < Math.min(rows, start + TILE_ROWS) && indptr[end + 1] - indptr[start] <= TILE_ENTRIES) end++;
+      // As for held rows, copies start at an even entry.
+      const even = indptr[start] & ~1;
+      for (let row = start; row <= end; row++) starts[row - start] = indptr[row] - even;
+      indices.set(source.indices.subarray(even, indptr[end]));
+      values.set(source.values.subarray(even, indptr[end]));
+      const tile = [starts.byteOffset, end - start, indices.byteOffset, values.byteOffset] as const;
       if (kernel.gather(...tile, table.byteOffset, width, images.byteOffset) < 0) onNegative?.();
-      copyShifted(images, factors?.subarray(start), shifts, rowRange(result, start, start + height));
+      copyShifted(images, factors?.subarray(start), shifts, rowRange(result, start, end));
     }
     return result;
   };

@@ -1,10 +1,9 @@
 /** Finds the column means and the total spread about them, in the way that suits the form of the rows. */
 
 import { barePoints } from "../../../compute/geometry/points.js";
-import { moveOrigin } from "../../../compute/linalg/origin.js";
+import { momentsOf, moveOrigin } from "../../../compute/linalg/origin.js";
 import { addMultiple, dot, squaredGap, trace } from "../../../compute/linalg/rows.js";
 import { scatter } from "../../../compute/linalg/scatter.js";
-import { weightedSums } from "../../../compute/linalg/sparse-scatter.js";
 import type { Measured } from "../../../compute/linalg/svd.js";
 import { addMoments, columnMoments, noMoments } from "../../../compute/moments.js";
 import { DataError } from "../../../data/errors.js";
@@ -93,9 +92,7 @@ function centreSparse(X: SparseMatrix): Centring {
   const origins = new Float64Array(cols);
   for (let at = 0; at < indptr[1]; at++) if (counts[indices[at]] === rows) origins[indices[at]] = values[at];
   const points = moveOrigin({ rows, cols, indptr, indices, values }, origins);
-  const centre = weightedSums(points).map((total) => total / rows);
-  let total = 0;
-  for (let at = 0; at < indices.length; at++) total += (points.values[at] - centre[indices[at]]) ** 2;
-  for (let column = 0; column < cols; column++) total += (rows - counts[column]) * centre[column] ** 2;
+  const { means: centre, variances } = momentsOf(points);
+  const total = rows * sum(variances);
   return { mean: centre.map((value, column) => value + origins[column]), centred: { points, centre, total } };
 }
