@@ -6,14 +6,11 @@ import { columnMoments } from "../../compute/moments.js";
 import type { Training } from "../../data/define-learner.js";
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { allFinite, sum } from "../../data/vector.js";
-import { columnQuadratics, matrixQuadratic } from "../linear/fast/quadratics.js";
+import { CONSTANT, columnQuadratics, matrixQuadratic } from "../linear/fast/quadratics.js";
 import { LinearRows } from "../linear/fast/rows.js";
 import { interceptFrom, meansOf, originFor } from "../linear/fitting.js";
 import type { Quadratic } from "../linear/problem.js";
 import { overflowError } from "../linear/problem.js";
-
-/** A column is constant if centring leaves less than this share of its squares, which is rounding error. */
-const CONSTANT = 1e-12;
 
 export class Centred {
   /** Measured from `origin`, which is near enough to the means that taking away the rest loses no digits. */
@@ -21,7 +18,6 @@ export class Centred {
   readonly origin?: Float64Array;
   /** The means, from there. */
   readonly offsets: Float64Array;
-  readonly weights: Float64Array;
   readonly weight: number;
   readonly targetMean: number;
   readonly targets: Float64Array;
@@ -33,13 +29,15 @@ export class Centred {
   readonly spreads: Float64Array;
   /** XᵀX, where columns are few. */
   readonly gram?: Matrix;
-  readonly #rawSpreads: Float64Array;
+  /** The squares and the sums of `rows`. */
+  readonly #survey: Float64Array[];
+  #weights?: Float64Array;
 
   constructor({ X, targets, weights }: Training<"regression">, fitIntercept: boolean) {
     const { cols } = X;
     this.origin = fitIntercept ? originFor(barePoints(X), weights) : undefined;
     this.rows = new LinearRows(barePoints(X), Number(fitIntercept), this.origin);
-    this.weights = weights ?? new Float64Array(X.rows).fill(1);
+    this.#weights = weights;
     this.weight = weights ? sum(weights) : X.rows;
     this.targetMean = fitIntercept ? columnMoments(matrix(X.rows, 1, targets), weights).means[0] : 0;
     this.targets = new Float64Array(X.rows);
@@ -49,38 +47,52 @@ export class Centred {
 
     const { rows } = this;
     const products = rows.isNarrow ? rows.products(weights, factors) : undefined;
-    const sums = products ? rowOf(products, cols) : fitIntercept ? rows.sum(this.weights) : new Float64Array(cols);
-    const raw = products ? sums.map((_, at) => products.data[at * (cols + 2)]) : rows.squares(this.weights);
+    const [raw, sums, mixed] = products
+      ? [
+          rowOf(products, cols).map((_, at) => products.data[at * (cols + 2)]),
+          rowOf(products, cols),
+          products.mixed ?? rows.sum(factors),
+        ]
+      : rows.squares(weights, weights, factors);
+    if (!fitIntercept) sums.fill(0);
     refuseFaintColumns(X, raw, this.origin);
-    this.#rawSpreads = raw;
+    this.#survey = [raw, sums];
     this.offsets = sums.slice(0, cols).map((total) => total / this.weight);
     this.spreads = this.offsets.map((offset, at) => {
       const spread = raw[at] - offset * sums[at];
       return spread <= CONSTANT * raw[at] ? 0 : spread;
     });
-    this.correlations = this.fromMeans(products?.mixed ?? rows.sum(factors));
+    this.correlations = this.fromMeans(mixed);
     if (!allFinite(raw) || !allFinite(this.correlations) || !Number.isFinite(this.squares)) throw overflowError();
     this.gram = products && this.#centre(products, sums);
   }
 
+  get weights(): Float64Array {
+    this.#weights ??= new Float64Array(this.rows.count).fill(1);
+    return this.#weights;
+  }
+
   /** Of the columns of X, with an intercept or without. */
   get means(): Float64Array {
-    const { rows, origin, offsets, weights } = this;
-    return rows.constant ? offsets.map((offset, at) => offset + (origin?.[at] ?? 0)) : meansOf(rows, origin, weights);
+    const { rows, origin, offsets } = this;
+    return rows.constant
+      ? offsets.map((offset, at) => offset + (origin?.[at] ?? 0))
+      : meansOf(rows, origin, this.#weights);
   }
 
   /** Xᵀ(y - Xw), and the mean of (y - Xw)². */
   residuals(coef: Float64Array): { correlations: Float64Array; meanSquare: number } {
     const { weights, targets } = this;
-    let squares = 0;
     const totals = this.rows.pass(this.planeOf(coef), ({ values, start, count }) => {
+      let squares = 0;
       for (let at = 0, row = start; at < count; at++, row++) {
         const residual = targets[row] - values[at];
         values[at] = weights[row] * residual;
         squares += values[at] * residual;
       }
+      return squares;
     });
-    return { correlations: this.fromMeans(totals), meanSquare: squares / this.weight };
+    return { correlations: this.fromMeans(totals), meanSquare: totals[totals.length - 1] / this.weight };
   }
 
   /** The weights under which `rows` score Xw. */
@@ -104,12 +116,17 @@ export class Centred {
     return interceptFrom(this.origin, coef, this.targetMean - dot(this.offsets, coef));
   }
 
+  /** For a solver that will pass over the rows many times, unless XᵀX spares it that. */
+  solving<Result>(solve: () => Result): Result {
+    return this.gram ? solve() : this.rows.together(solve);
+  }
+
   /** Half the squared error, from w = 0. It has one more weight, for the constant. */
   quadratic(): Quadratic {
     const { rows, gram } = this;
     const slopes = new Float64Array(rows.cols + 1);
     slopes.set(this.correlations.map((value) => -value));
-    if (!gram) return columnQuadratics(rows)({ planes: 1, curvatures: this.weights }, slopes, [this.#rawSpreads]);
+    if (!gram) return columnQuadratics(rows, { planes: 1, curvatures: this.weights })(slopes, [this.#survey]);
     // Centred columns leave the constant nothing to do.
     const padded = matrix(slopes.length, slopes.length);
     for (let row = 0; row < rows.cols; row++) padded.data.set(rowOf(gram, row), row * padded.cols);

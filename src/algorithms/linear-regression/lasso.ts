@@ -47,10 +47,10 @@ function fitElasticNet(kind: RegressorKind, training: Training<"regression">, se
       return progress <= tol * tol * data.squares && dualityGap(data, descent, lasso, ridge) <= tol * data.squares;
     });
   const { ridges, lassos } = sparingIntercepts(data.rows, 1, ridge, lasso);
+  const fromZero = (lassos: Float64Array) =>
+    descend({ quadratic: data.quadratic(), weights: new Float64Array(ridges.length), ridges, lassos });
   const model = modelOf(
-    lassos
-      ? descend({ quadratic: data.quadratic(), weights: new Float64Array(ridges.length), ridges, lassos })
-      : leastSquares(data, ridge, { tol: tol * tol, maxIter }),
+    lassos ? data.solving(() => fromZero(lassos)) : leastSquares(data, ridge, { tol: tol * tol, maxIter }),
   );
   trace.step(() => solutionStep(data, model));
   return model;

@@ -4,7 +4,7 @@
  *
  * Hestenes and Stiefel, "Methods of conjugate gradients for solving linear systems" (1952).
  */
-import { dot } from "../../compute/linalg/rows.js";
+import { addMultiple, dot } from "../../compute/linalg/rows.js";
 import { type LinearSolution, type LinearStop, overflowError } from "./problem.js";
 
 export interface Equations {
@@ -34,17 +34,18 @@ export function conjugateGradients(
     if (!Number.isFinite(curvature)) throw overflowError();
     if (curvature <= 0) break;
     const step = error / curvature;
-    for (let at = 0; at < b.length; at++) {
-      weights[at] += step * direction[at];
-      residual[at] -= step * image[at];
-    }
+    addMultiple(weights, step, direction);
+    addMultiple(residual, -step, image);
     const [downhill, previous] = [equations.precondition(residual), error];
     error = dot(residual, downhill);
-    const carry = error / previous;
-    for (let at = 0; at < b.length; at++) direction[at] = downhill[at] + carry * direction[at];
+    turn(direction, error / previous, downhill);
   }
   if (!Number.isFinite(error)) throw overflowError();
   return { weights, nIter, converged: size() <= goal };
+}
+
+function turn(direction: Float64Array, carry: number, downhill: Float64Array): void {
+  for (let at = 0; at < direction.length; at++) direction[at] = downhill[at] + carry * direction[at];
 }
 
 /** A preconditioner that divides by a diagonal, and leaves at 0 what has none. Each result replaces the last. */

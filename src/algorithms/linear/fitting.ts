@@ -32,14 +32,14 @@ export function checkRows(X: Rows, kind: string): void {
 
 /** A column whose mean is this many deviations from 0 is measured from its mean. At most a fifth of it is zeros. */
 const DISTANT = 2;
-/** The origin need only be among the rows, so this many are enough to place it. */
-const SAMPLE_ROWS = 512;
+/** The origin need only be among the rows, so a sample is enough to place it: fewer rows if they are long. */
+const SAMPLE = { mostRows: 512, fewestRows: 32, cells: 2 ** 16 };
 
 /** Moving the origin changes only the intercept. It saves the digits of far columns, and makes constant ones 0. */
 export function originFor(points: Points, weights?: Float64Array): Float64Array | undefined {
-  if (isSparse(points) || weights || points.rows <= SAMPLE_ROWS)
-    return distantOrigin(momentsOf(points, weights), DISTANT);
-  return distantOrigin(momentsOf(takePoints(points, evenlySpaced(points.rows, SAMPLE_ROWS))), DISTANT);
+  const sampled = Math.min(SAMPLE.mostRows, Math.max(SAMPLE.fewestRows, Math.floor(SAMPLE.cells / points.cols)));
+  if (isSparse(points) || weights || points.rows <= sampled) return distantOrigin(momentsOf(points, weights), DISTANT);
+  return distantOrigin(momentsOf(takePoints(points, evenlySpaced(points.rows, sampled))), DISTANT);
 }
 
 /** w·(x - origin) + b is w·x + (b - w·origin). */
@@ -50,6 +50,8 @@ export function interceptFrom(origin: Float64Array | undefined, coef: Float64Arr
 /** The columns' weighted means, from rows that are measured from `origin`. */
 export function meansOf(rows: LinearRows, origin?: Float64Array, weights?: Float64Array): Float64Array {
   const total = weights ? sum(weights) : rows.count;
-  const means = rows.sum(weights?.map((weight) => weight / total) ?? new Float64Array(total).fill(1 / total));
-  return means.slice(0, rows.cols).map((mean, column) => mean + (origin ? origin[column] : 0));
+  return rows
+    .sum(weights)
+    .slice(0, rows.cols)
+    .map((value, column) => value / total + (origin ? origin[column] : 0));
 }

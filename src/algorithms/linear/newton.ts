@@ -8,8 +8,8 @@
  */
 
 import { addMultiple, dot } from "../../compute/linalg/rows.js";
+import { bend, scoring } from "./loss.js";
 import {
-  bend,
   type LinearProblem,
   type LinearSolution,
   type LinearStop,
@@ -88,14 +88,8 @@ export function evaluate(
   scores: Float64Array = new Float64Array(problem.loss.curvatures.length),
 ): Position {
   const { rows, loss, ridges } = problem;
-  let objective = penaltyOf(problem, weights);
-  const gradient = rows.pass(weights, (tile) => {
-    const { values, start, count } = tile;
-    for (let plane = 0; plane < loss.planes; plane++) {
-      scores.set(values.subarray(plane * count, (plane + 1) * count), plane * rows.count + start);
-    }
-    objective += loss.differentiate(tile);
-  });
+  const totals = problem.sharedPass?.(weights, scores) ?? rows.pass(weights, scoring(loss, scores));
+  const [gradient, objective] = [totals.subarray(0, -1), totals[weights.length] + penaltyOf(problem, weights)];
   for (let at = 0; at < weights.length; at++) gradient[at] += ridges[at] * weights[at];
   return { weights, scores, gradient, objective };
 }

@@ -7,24 +7,8 @@
  * Nothing in this folder but the model knows of classes.
  */
 import { DataError } from "../../data/errors.js";
-import type { Tile } from "./fast/passes.js";
 import type { LinearRows } from "./fast/rows.js";
-
-/** A convex price on each row's scores. */
-export interface Loss {
-  /** How many scores a row has. */
-  readonly planes: number;
-  /** Returns these rows' loss, writes its slopes over their scores, and notes its `curvatures`. */
-  differentiate(scores: Tile): number;
-  /** For each plane, a row's second derivative h at the scores last seen. */
-  readonly curvatures: Float64Array;
-  /** Only differences between a row's scores count, so that its second derivatives are diag(h) - h hᵀ / Σ h. */
-  readonly isRelative?: boolean;
-  /** For a loss with a corner: whether some row stops curving between these scores. */
-  flattens?(from: Float64Array, to: Float64Array): boolean;
-}
-
-export type Curved = Pick<Loss, "planes" | "curvatures" | "isRelative">;
+import type { Loss } from "./loss.js";
 
 /** A strength for each weight. */
 export interface Penalty {
@@ -35,6 +19,8 @@ export interface Penalty {
 export interface LinearProblem extends Penalty {
   readonly rows: LinearRows;
   readonly loss: Loss;
+  /** The same as `rows.pass` with `scoring`, on all threads. */
+  readonly sharedPass?: (weights: Float64Array, scores: Float64Array) => Float64Array;
 }
 
 /** The loss, as a quadratic in the weights. It follows them as they move. */
@@ -45,6 +31,8 @@ export interface Quadratic {
   move(at: number, by: number): void;
   /** The second derivatives among some weights, times a vector over those. */
   times(among: Int32Array, vector: Float64Array): Float64Array;
+  /** If the columns are taken from their means, which leaves the intercept out: the move that it then has to make. */
+  interceptMove?(): number;
 }
 
 export interface Descent extends Required<Penalty> {
@@ -88,40 +76,6 @@ export function penaltyOf({ ridges, lassos }: Penalty, weights: Float64Array): n
     total += (ridges[at] * weights[at] * weights[at]) / 2 + (lassos ? lassos[at] * Math.abs(weights[at]) : 0);
   }
   return total;
-}
-
-/** Multiplies changes in some rows' scores by the loss's second derivatives, which gives the changes in its slopes. */
-export function bend({ curvatures, planes, isRelative }: Curved, { values, start, count }: Tile): void {
-  const rows = curvatures.length / planes;
-  for (let row = 0; row < count; row++) {
-    let moved = 0;
-    let total = 0;
-    for (let plane = 0; isRelative && plane < planes; plane++) {
-      const curvature = curvatures[plane * rows + start + row];
-      moved += curvature * values[plane * count + row];
-      total += curvature;
-    }
-    const mean = total > 0 ? moved / total : 0;
-    for (let plane = 0, at = row; plane < planes; plane++, at += count) {
-      values[at] = curvatures[plane * rows + start + row] * (values[at] - mean);
-    }
-  }
-}
-
-/** The diagonal of one plane's second derivatives, by row. */
-export function ownCurvatures({ curvatures, planes, isRelative }: Curved): Float64Array[] {
-  const rows = curvatures.length / planes;
-  const each = Array.from({ length: planes }, (_, plane) => curvatures.subarray(plane * rows, (plane + 1) * rows));
-  if (!isRelative) return each;
-  const totals = new Float64Array(rows);
-  for (const plane of each) for (let row = 0; row < rows; row++) totals[row] += plane[row];
-  return each.map((plane) => {
-    const own = new Float64Array(rows);
-    for (let row = 0; row < rows; row++) {
-      if (plane[row] > 0) own[row] = plane[row] * Math.max(1 - plane[row] / totals[row], Number.EPSILON);
-    }
-    return own;
-  });
 }
 
 /** max(value, 0), without a branch that the processor would guess wrong half the time. */

@@ -22,7 +22,7 @@ import { LINEAR_LEARNER, planeClasses } from "../linear/model.js";
 import { newton } from "../linear/newton.js";
 import { type LinearSolution, sparingIntercepts } from "../linear/problem.js";
 import { headStart } from "./fast/head-start.js";
-import { type Examples, logLoss, softmaxLoss } from "./losses.js";
+import { sharedLoss } from "./fast/shared-loss.js";
 import { LogisticRegressionModel } from "./model.js";
 import { type LogisticSettings, logisticOptions } from "./options.js";
 import { followSteps } from "./working.js";
@@ -35,22 +35,21 @@ function fitLogistic(training: Training<"classification">, settings: LogisticSet
   const weights = withClassWeights(classWeight, training, training.weights);
   const { live, ...examples } = examplesOf(training, C, weights);
   const origin = fitIntercept ? originFor(barePoints(X), weights) : undefined;
-  const rows = new LinearRows(barePoints(X), Number(fitIntercept), origin);
-  const means = meansOf(rows, origin, training.weights);
-  const modelOf = (solution?: LinearSolution) => assemble(training, live, means, origin, solution);
-  if (live.length === 1) {
-    checkRows(X, KIND);
-    return modelOf();
-  }
-
-  const problemOf = (some: LinearRows, given: Examples) => {
-    const loss = classes.length === 2 ? logLoss(given) : softmaxLoss(given, live.length);
-    return { rows: some, loss, ...sparingIntercepts(some, loss.planes, 1 - l1Ratio, l1Ratio) };
-  };
-  const problem = problemOf(rows, examples);
-  const { start, step, sampled } = headStart(problem, examples, problemOf);
-  const watch = followSteps(training, settings, problem, start, sampled, modelOf);
-  return modelOf(newton(problem, step, settings, watch, { weights: start, nIter: 0 }));
+  const planes = classes.length === 2 ? 1 : live.length;
+  const rows = new LinearRows(barePoints(X), Number(fitIntercept), origin, planes);
+  const penalty = sparingIntercepts(rows, planes, 1 - l1Ratio, l1Ratio);
+  return rows.together((team) => {
+    const means = meansOf(rows, origin, training.weights);
+    const modelOf = (solution?: LinearSolution) => assemble(training, live, means, origin, solution);
+    if (live.length === 1) {
+      checkRows(X, KIND);
+      return modelOf();
+    }
+    const problem = { rows, ...sharedLoss(team, rows, examples), ...penalty };
+    const { start, step, sampled } = headStart(problem, examples);
+    const watch = followSteps(training, settings, problem, start, sampled, modelOf);
+    return modelOf(newton(problem, step, settings, watch, { weights: start, nIter: 0 }));
+  });
 }
 
 /** Gives each class a probability, from a weighted sum of the columns. Its coefficients can be read as odds ratios. */

@@ -1,5 +1,6 @@
 /** -log p(the row's class). Its slope in a class's score is p - 1 for the row's own class, and p for any other. */
-import { type Loss, positivePart } from "../linear/problem.js";
+import type { Loss } from "../linear/loss.js";
+import { positivePart } from "../linear/problem.js";
 import { exponentials, weightedLogs } from "./fast/elementary.js";
 
 export interface Examples {
@@ -10,12 +11,17 @@ export interface Examples {
   readonly totals: Float64Array;
 }
 
-/** Keeps 0 / 0 away, and changes no other quotient. */
-const TINY = 1e-300;
+/** Two classes need only one plane. The loss notes its `curvatures` where it is told to. */
+export function lossOf(
+  examples: Examples,
+  planes: number,
+  curvatures: Float64Array = new Float64Array(planes * examples.costs.length),
+): Loss {
+  return planes === 1 ? logLoss(examples, curvatures) : softmaxLoss(examples, planes, curvatures);
+}
 
 /** Two classes, where p(the second) = 1 / (1 + e^-score). */
-export function logLoss({ codes, costs }: Examples): Loss {
-  const curvatures = new Float64Array(costs.length);
+function logLoss({ codes, costs }: Examples, curvatures: Float64Array): Loss {
   return {
     planes: 1,
     curvatures,
@@ -32,7 +38,7 @@ export function logLoss({ codes, costs }: Examples): Loss {
         const rarer = odds[at] * likelier;
         const shortfall = positivePart(-margin);
         // 1 on the wrong side of the boundary and 0 on the right, without a branch to guess.
-        const isWrong = shortfall / (shortfall + TINY);
+        const isWrong = Number(margin < 0);
         loss += costs[row] * shortfall;
         values[at] = -sign * costs[row] * (rarer + isWrong * (likelier - rarer));
         curvatures[row] = costs[row] * likelier * rarer;
@@ -44,9 +50,8 @@ export function logLoss({ codes, costs }: Examples): Loss {
 }
 
 /** More classes, where p = e^score / Σ e^score. */
-export function softmaxLoss({ codes, costs }: Examples, planes: number): Loss {
+function softmaxLoss({ codes, costs }: Examples, planes: number, curvatures: Float64Array): Loss {
   const rows = costs.length;
-  const curvatures = new Float64Array(planes * rows);
   return {
     planes,
     curvatures,

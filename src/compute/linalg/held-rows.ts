@@ -141,7 +141,7 @@ export function onePass<Input>(
   room: Room,
   task: HeldTask<Input>,
   input: Input,
-  vectors: Float64Array,
+  vectors: ArrayLike<number>,
   collect?: Work,
 ): Float64Array {
   return withTeam(room.ms, (team) =>
@@ -204,12 +204,15 @@ function copyIn(space: Space, shape: Shape, points: Points, chunk: number): void
   } else space.cells.set(points.data.subarray(from, from + rows * shape.cols), to);
 }
 
-/** `cells` is the address of the first dense row; or, as `indices` is, that from which the sparse `starts` count. */
+/**
+ * Its `count` values lie at the address `stored`. So do dense `cells`; but sparse `cells` and `indices` are the addresses
+ * from which `starts` count.
+ */
 function chunkAt(space: Space, shape: Shape, chunk: number) {
   const { start, rows, from, to } = placeOf(space, shape, chunk);
   const { kernel, vectors, cells, indices, starts } = space;
   const { cols, isSparse } = shape;
-  const base = isSparse ? to - from : to;
+  const [base, first] = isSparse ? [to - from, starts[start]] : [to, 0];
   return {
     kernel,
     start,
@@ -217,6 +220,8 @@ function chunkAt(space: Space, shape: Shape, chunk: number) {
     cols,
     isSparse,
     cells: cells.byteOffset + 8 * base,
+    stored: cells.byteOffset + 8 * (base + first),
+    count: (isSparse ? starts[start + rows] : rows * cols) - first,
     indices: indices.byteOffset + 4 * base,
     starts: starts.byteOffset + 4 * start,
     vectors,

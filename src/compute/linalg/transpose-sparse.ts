@@ -1,7 +1,10 @@
 import { emptySparse, type SparseMatrix } from "../../data/sparse.js";
 
-export function transposeSparse({ rows, cols, indptr, indices, values }: SparseMatrix): SparseMatrix {
-  const flipped = emptySparse(cols, rows, values.length);
+/** Writes to `flipped`, which must be zeros. */
+export function transposeSparse(
+  { rows, cols, indptr, indices, values }: SparseMatrix,
+  flipped = emptySparse(cols, rows, values.length),
+): SparseMatrix {
   for (let at = 0; at < indices.length; at++) flipped.indptr[indices[at] + 1]++;
   for (let column = 0; column < cols; column++) flipped.indptr[column + 1] += flipped.indptr[column];
   const next = flipped.indptr.slice();

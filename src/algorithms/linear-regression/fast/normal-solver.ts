@@ -4,7 +4,7 @@ import { choleskySolve } from "../../../compute/linalg/cholesky.js";
 import { addMultiple, dot } from "../../../compute/linalg/rows.js";
 import { isSparse } from "../../../data/sparse.js";
 import { conjugateGradients, dividingBy } from "../../linear/conjugate-gradients.js";
-import { bendRows, DIAGONAL_SHARE, factorWith } from "../../linear/fast/steps.js";
+import { DIAGONAL_SHARE, factorWith } from "../../linear/fast/steps.js";
 import type { LinearSolution, LinearStop } from "../../linear/problem.js";
 import type { Centred } from "../centred.js";
 import { pseudoInverse } from "./pseudo-inverse.js";
@@ -65,13 +65,20 @@ function byCholesky({ gram, spreads }: Centred, alpha: number): NormalSolver | u
 }
 
 function byIteration(data: Centred, alpha: number, b: Float64Array, stop: LinearStop): LinearSolution {
-  const times = (vector: Float64Array) => {
-    const image = data.fromMeans(bendRows(data.rows, { planes: 1, curvatures: data.weights }, data.planeOf(vector)));
-    addMultiple(image, alpha, vector);
-    return image;
-  };
-  const evenly = dividingBy(data.spreads.map((spread) => spread + alpha));
-  // Without a penalty, only unscaled steps from 0 are sure to end at the shortest answer.
-  const precondition = dividingBy(data.spreads.map((spread) => (alpha > 0 ? alpha + DIAGONAL_SHARE * spread : 1)));
-  return conjugateGradients({ times, precondition, measure: (residual) => dot(residual, evenly(residual)) }, b, stop);
+  const { rows, spreads } = data;
+  const evenly = dividingBy(spreads.map((spread) => spread + alpha));
+  // Unscaled steps from 0 stay among the sums of rows. Without a penalty, only that is sure to end at the shortest
+  // answer; and where dense rows are fewer than the columns, it solves their own smaller problem, in half the steps.
+  const isScaled = alpha > 0 && (isSparse(rows.points) || rows.count >= rows.cols);
+  const precondition = dividingBy(spreads.map((spread) => (isScaled ? alpha + DIAGONAL_SHARE * spread : 1)));
+  const measure = (residual: Float64Array) => dot(residual, evenly(residual));
+  return rows.together(() => {
+    const bent = rows.bender({ planes: 1, curvatures: data.weights });
+    const times = (vector: Float64Array) => {
+      const image = data.fromMeans(bent(data.planeOf(vector)));
+      addMultiple(image, alpha, vector);
+      return image;
+    };
+    return conjugateGradients({ times, precondition, measure }, b, stop);
+  });
 }

@@ -1,18 +1,41 @@
 /** What a linear solver does with a chunk of held rows. Each row ends in a constant, which is not stored. */
 import { addressOf } from "../../../compute/kernels/copy.js";
-import type { Chunk, Work } from "../../../compute/linalg/held-rows.js";
+import { type Chunk, heldTask, type Work } from "../../../compute/linalg/held-rows.js";
+import { bend, type Curved, type Tile } from "../loss.js";
 
-/** A number for each of `count` rows from `start`, plane after plane. */
-export interface Tile {
-  readonly values: Float64Array;
-  readonly start: number;
-  readonly count: number;
+/** Turns some rows' scores into their factors. What it returns is summed, after the totals. */
+export type Visit = (tile: Tile) => number | undefined;
+
+/** The layout of the weights. */
+export interface Planes {
+  readonly planes: number;
+  readonly constant: number;
 }
 
-/** See `LinearRows.pass`. */
-export function passOver(planes: number, constant: number, visit: (tile: Tile) => void, among?: Float64Array): Work {
+export const bendTask = /* @__PURE__ */ heldTask("linear/bend", (loss: Curved & Planes) =>
+  passOver(loss, (tile) => void bend(loss, tile), loss.planes === 1 ? loss.curvatures : undefined),
+);
+
+/** Σ factor × x for each list of factors, where none means all 1. With `squared`, the last is Σ factor × x². */
+export const sumsTask = /* @__PURE__ */ heldTask(
+  "linear/sums",
+  ({ lists, constant, squared }: { lists: (Float64Array | undefined)[]; constant: number; squared?: boolean }) =>
+    (chunk) => {
+      const { start, rows, cols, spare, totals } = chunk;
+      for (const [at, factors] of lists.entries()) {
+        if (factors) spare.set(factors.subarray(start, start + rows));
+        else spare.fill(1, 0, rows);
+        const isSquared = squared && at === lists.length - 1;
+        if (isSquared) chunk.kernel.square(chunk.stored, chunk.count);
+        addRows(chunk, isSquared ? constant ** 2 : constant, spare, totals.subarray(at * (cols + 1)));
+      }
+    },
+);
+
+/** Scores the rows under each plane, lets `visit` turn the scores into factors, and adds up factor × row. Rows that have a 0 in `among` need no score. */
+export function passOver({ planes, constant }: Planes, visit: Visit, among?: Float64Array): Work {
   return (chunk) => {
-    const { kernel, cells, start, rows, cols, spare: values } = chunk;
+    const { kernel, cells, start, rows, cols, totals, spare: values } = chunk;
     for (let plane = 0, at = 0; plane < planes; plane++, at += rows) {
       const weights = chunk.vectors.subarray(plane * (cols + 1));
       if (chunk.isSparse) {
@@ -20,20 +43,15 @@ export function passOver(planes: number, constant: number, visit: (tile: Tile) =
         for (let row = 0; row < rows; row++) values[at + row] = among?.[start + row] === 0 ? 0 : dot(row);
       } else kernel.tileDots(cells, rows, cols, weights.byteOffset, constant * weights[cols], addressOf(values, at));
     }
-    visit({ values, start, count: rows });
-    for (let plane = 0; plane < planes; plane++) addPlane(chunk, constant, plane);
+    totals[planes * (cols + 1)] += visit({ values, start, count: rows }) ?? 0;
+    for (let plane = 0; plane < planes; plane++) {
+      addRows(chunk, constant, values.subarray(plane * rows), totals.subarray(plane * (cols + 1)));
+    }
   };
 }
 
-/** Adds factor × row to the totals. */
-export function addRows(chunk: Chunk, constant: number, factors: Float64Array): void {
-  chunk.spare.set(factors.subarray(chunk.start, chunk.start + chunk.rows));
-  addPlane(chunk, constant, 0);
-}
-
-function addPlane(chunk: Chunk, constant: number, plane: number): void {
+function addRows(chunk: Chunk, constant: number, factors: Float64Array, totals: Float64Array): void {
   const { kernel, cells, rows, cols } = chunk;
-  const [factors, totals] = [chunk.spare.subarray(plane * rows), chunk.totals.subarray(plane * (cols + 1))];
   if (chunk.isSparse) {
     const { add } = singleRows(chunk, constant, totals);
     for (let row = 0; row < rows; row++) if (factors[row] !== 0) add(row, factors[row]);

@@ -1,19 +1,22 @@
 /** The training rows as every linear solver sees them: measured from an origin, and ending in a constant. */
 import { cellCount, type Points } from "../../../compute/geometry/points.js";
-import { type HeldRows, holdRows } from "../../../compute/linalg/held-rows.js";
+import { type HeldRows, type HeldTask, holdRows, onePass, type Room } from "../../../compute/linalg/held-rows.js";
 import { moveOrigin } from "../../../compute/linalg/origin.js";
 import { scatter } from "../../../compute/linalg/scatter.js";
 import { lowerProducts, weightedSums } from "../../../compute/linalg/sparse-scatter.js";
 import { COST } from "../../../compute/threads/costs.js";
-import { Team } from "../../../compute/threads/team.js";
+import { Team, withTeam } from "../../../compute/threads/team.js";
 import { type Matrix, matrix } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
 import { sum } from "../../../data/vector.js";
-import { addRows, passOver, singleRows, type Tile } from "./passes.js";
+import type { Curved } from "../loss.js";
+import { bendTask, type Planes, passOver, singleRows, sumsTask, type Visit } from "./passes.js";
 
 /** Factoring this many columns takes microseconds. */
 const FEW_COLUMNS = 32;
 const PASSES_PER_FACTORING = 10;
+/** For judging whether threads will pay. */
+const TYPICAL_PASSES = 6;
 
 export class LinearRows {
   readonly points: Points;
@@ -23,15 +26,17 @@ export class LinearRows {
   readonly constant: number;
   readonly count: number;
   readonly cols: number;
-  /** By the number of planes. */
-  readonly #held: HeldRows[] = [];
+  readonly planes: number;
+  #held: HeldRows;
 
-  constructor(points: Points, constant: number, origin?: Float64Array) {
+  constructor(points: Points, constant: number, origin?: Float64Array, planes = 1) {
     this.points = isSparse(points) ? moveOrigin(points, origin) : points;
     this.origin = isSparse(points) ? undefined : origin;
     this.constant = constant;
     this.count = points.rows;
     this.cols = points.cols;
+    this.planes = planes;
+    this.#held = holdRows(new Team(), this.points, this.#room(planes), "many");
   }
 
   /** Whether factoring a columns × columns matrix costs no more than a few passes over the data. */
@@ -41,34 +46,53 @@ export class LinearRows {
 
   /** For a solver that visits one row at a time. Its `weights` start at 0, and last until the next pass. */
   singly() {
-    const chunk = this.#heldFor(1).whole();
+    const chunk = this.#held.whole();
     const weights = chunk.vectors.fill(0);
     return { weights, ...singleRows(chunk, this.constant, weights) };
   }
 
-  /**
-   * Scores the rows under each plane, lets `visit` turn the scores into factors, and returns each Σ factor × row.
-   * Rows that have a 0 in `among` need no score.
-   */
-  pass(weights: Float64Array, visit: (tile: Tile) => void, among?: Float64Array): Float64Array {
-    const planes = weights.length / (this.cols + 1);
-    return this.#heldFor(planes).onCaller(passOver(planes, this.constant, visit, among))(weights, weights.length);
+  /** Within `body`, the rows stay where all threads can pass over them. What it prepares lasts no longer. */
+  together<Result>(body: (team: Team) => Result): Result {
+    const [room, alone] = [this.#room(this.planes), this.#held];
+    return withTeam(TYPICAL_PASSES * room.ms, (team) => {
+      if (team.threads > 1) this.#held = holdRows(team, this.points, room, "many");
+      try {
+        return body(team);
+      } finally {
+        this.#held = alone;
+      }
+    });
   }
 
-  /** Σ factor × x. */
-  sum(factors: Float64Array): Float64Array {
-    return this.#heldFor(1).onCaller((chunk) => addRows(chunk, this.constant, factors))([], this.cols + 1);
+  /** Lets `visit` turn the rows' scores into factors. Returns each plane's Σ factor × row, and then the sum of the visits. */
+  pass(weights: Float64Array, visit: Visit): Float64Array {
+    return this.#held.onCaller(passOver(this, visit))(weights, weights.length + 1);
   }
 
-  /** The diagonal of `products`. It squares a copy of the rows. */
-  squares(weights: Float64Array): Float64Array {
-    const { points, cols } = this;
-    return this.#hold(1).onCaller((chunk) => {
-      const { kernel, cells, start, rows } = chunk;
-      const [first, end] = isSparse(points) ? [points.indptr[start], points.indptr[start + rows]] : [0, rows * cols];
-      kernel.square(cells + 8 * first, end - first);
-      addRows(chunk, this.constant ** 2, weights);
-    })([], cols + 1);
+  /** Prepares a task that does the same on all threads. */
+  passes<Input>(task: HeldTask<Input & Planes>, input: Input): (weights: Float64Array) => Float64Array {
+    const pass = this.#held.onThreads(task, { ...input, planes: this.planes, constant: this.constant });
+    return (weights) => pass(weights, weights.length + 1);
+  }
+
+  /** Prepares to multiply by Σ curvature × x xᵀ. Curvatures that change must be the team's. */
+  bender({ planes, curvatures, isRelative }: Curved): (vector: Float64Array) => Float64Array {
+    const pass = this.passes(bendTask, { planes, curvatures, isRelative });
+    return (vector) => pass(vector).subarray(0, -1);
+  }
+
+  /** Σ weight × x. */
+  sum(weights?: Float64Array): Float64Array {
+    return this.#held.onThreads(sumsTask, { lists: [weights], constant: this.constant })([], this.cols + 1);
+  }
+
+  /** The diagonal of `products`, and then the `sum` for each of some lists. Squaring takes a copy of the rows of its own. */
+  squares(weights?: Float64Array, ...others: (Float64Array | undefined)[]): Float64Array[] {
+    const [lists, size] = [[...others, weights], this.cols + 1];
+    const input = { lists, constant: this.constant, squared: true };
+    const totals = onePass(this.points, this.#room(lists.length), sumsTask, input, []);
+    const sums = lists.map((_, at) => totals.subarray(at * size, (at + 1) * size));
+    return [sums[others.length], ...sums.slice(0, -1)];
   }
 
   /** Σ weight × x xᵀ, and in the same pass the `sum` for some factors. A row of weight 0 costs almost nothing. */
@@ -88,14 +112,8 @@ export class LinearRows {
     return { ...matrix(size, size, data), mixed };
   }
 
-  #heldFor(planes: number): HeldRows {
-    this.#held[planes] ??= this.#hold(planes);
-    return this.#held[planes];
-  }
-
-  #hold(planes: number, team = new Team()): HeldRows {
-    const { points, origin } = this;
-    const [size, ms] = [planes * (this.cols + 1), planes * cellCount(points) * COST.planeCell];
-    return holdRows(team, points, { vectors: size, totals: size, perRow: planes, ms, origin }, "many");
+  #room(planes: number): Room {
+    const [size, ms] = [planes * (this.cols + 1), planes * cellCount(this.points) * COST.planeCell];
+    return { vectors: size, totals: size + 1, perRow: planes, ms, origin: this.origin };
   }
 }

@@ -6,8 +6,9 @@ import { type Matrix, matrix } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
 import { conjugateGradients, dividingBy, type Equations } from "../conjugate-gradients.js";
 import { coordinateDescent } from "../coordinate-descent.js";
+import { ownCurvatures } from "../loss.js";
 import type { NewtonStep } from "../newton.js";
-import { bend, type Curved, type LinearProblem, ownCurvatures, type Penalty, type Quadratic } from "../problem.js";
+import type { LinearProblem, Penalty, Quadratic } from "../problem.js";
 import { columnQuadratics, matrixQuadratic } from "./quadratics.js";
 import type { LinearRows } from "./rows.js";
 
@@ -27,8 +28,7 @@ export function newtonStep(problem: LinearProblem): NewtonStep {
     return budget < MIN_PRODUCTS ? exact : implicitStep(problem, { budget, exact });
   }
   if (!lassos) return implicitStep(problem);
-  const quadraticOf = columnQuadratics(rows);
-  return lassoStep(problem, lassos, (slopes) => quadraticOf(loss, slopes));
+  return lassoStep(problem, lassos, columnQuadratics(rows, loss));
 }
 
 /** For one plane and few columns, where `products` gives the rows' part of H. */
@@ -82,8 +82,9 @@ const ROUGHLY = { tol: 0.1, maxIter: 500 };
  */
 function implicitStep(problem: LinearProblem, fallback?: { budget: number; exact: NewtonStep }): NewtonStep {
   const { rows, loss, ridges } = problem;
+  const bent = rows.bender(loss);
   const times = (vector: Float64Array) => {
-    const image = bendRows(rows, loss, vector);
+    const image = bent(vector);
     for (let at = 0; at < image.length; at++) image[at] += ridges[at] * vector[at];
     return image;
   };
@@ -103,11 +104,6 @@ function implicitStep(problem: LinearProblem, fallback?: { budget: number; exact
   };
 }
 
-/** Σ curvature × x xᵀ times a vector, skipping the rows that do not curve. */
-export function bendRows(rows: LinearRows, loss: Curved, vector: Float64Array): Float64Array {
-  return rows.pass(vector, (tile) => bend(loss, tile), loss.planes === 1 ? loss.curvatures : undefined);
-}
-
 /** The share of the rows' part of the diagonal that is used. All of it would scatter the many eigenvalues at 1. */
 export const DIAGONAL_SHARE = 0.01;
 
@@ -120,7 +116,7 @@ function preconditioner(problem: LinearProblem): Equations["precondition"] {
   const blocks = ownCurvatures(loss).map((own): Equations["precondition"] => {
     const factor = hasBlocks(problem) && factorWith(rows.products(own), ridges);
     if (factor) return (vector) => choleskySolve(factor, vector);
-    return dividingBy(rows.squares(own).map((square, at) => ridges[at] + DIAGONAL_SHARE * square));
+    return dividingBy(rows.squares(own)[0].map((square, at) => ridges[at] + DIAGONAL_SHARE * square));
   });
   if (loss.planes === 1) return blocks[0];
   // The same move in every plane changes no probability. At the optimum the planes sum to 0, so they are kept so.
@@ -161,6 +157,7 @@ function lassoStep(
         return progress <= LASSO_PROGRESS * first;
       },
     ).weights;
+    best[best.length - 1] += quadratic.interceptMove?.() ?? 0;
     addMultiple(best, -1, weights);
     return best;
   };

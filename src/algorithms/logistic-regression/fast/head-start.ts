@@ -11,7 +11,7 @@ import { LinearRows } from "../../linear/fast/rows.js";
 import { matrixStep, newtonStep } from "../../linear/fast/steps.js";
 import { type NewtonStep, newton, promiseOf } from "../../linear/newton.js";
 import type { LinearProblem } from "../../linear/problem.js";
-import type { Examples } from "../losses.js";
+import { type Examples, lossOf } from "../losses.js";
 
 /** The sample has this many rows for each weight of a plane, and more where some class is rare. */
 const ROWS_PER_WEIGHT = 250;
@@ -25,7 +25,6 @@ const FAST_ENOUGH = 0.1;
 export function headStart(
   problem: LinearProblem,
   examples: Examples,
-  problemOf: (rows: LinearRows, examples: Examples) => LinearProblem,
 ): { start: Float64Array; step: NewtonStep; sampled?: number } {
   const { rows, loss } = problem;
   const { totals } = examples;
@@ -41,11 +40,11 @@ export function headStart(
     scaleBy(taken, stride);
     return taken;
   };
-  const few = new LinearRows(takePoints(rows.points, chosen), rows.constant, rows.origin);
+  const few = new LinearRows(takePoints(rows.points, chosen), rows.constant, rows.origin, loss.planes);
   const [codes, costs] = [gather(examples.codes, chosen), scaled(examples.costs)];
   if (!totals.every((_, wanted) => codes.some((code, at) => code === wanted && costs[at] > 0)))
     return { start, step: newtonStep(problem) };
-  const sample = problemOf(few, { codes, costs, totals });
+  const sample = { ...problem, rows: few, loss: lossOf({ codes, costs, totals }, loss.planes), sharedPass: undefined };
   const { weights } = newton(sample, newtonStep(sample), SAMPLE_STOP, undefined, { weights: start, nIter: 0 });
   const rough = loss.planes === 1 ? matrixStep(problem, () => few.products(scaled(loss.curvatures))) : undefined;
   return { start: weights, step: whileFast(problem, rough), sampled: chosen.length };

@@ -1,7 +1,8 @@
 import { dotRow } from "../../../compute/geometry/points.js";
 import { dot } from "../../../compute/linalg/rows.js";
 import type { LinearRows } from "../../linear/fast/rows.js";
-import { type Loss, positivePart } from "../../linear/problem.js";
+import type { Loss } from "../../linear/loss.js";
+import { positivePart } from "../../linear/problem.js";
 
 /** One class against the rest. A weight vector has a last entry for the intercept's constant column. */
 export interface MarginProblem {

@@ -23,6 +23,31 @@ export function sparseAdd(starts: usize, columns: usize, cells: usize, row: i32,
   }
 }
 
+/** The same, with each cell times the scale of its column. */
+export function sparseAddScaled(
+  columns: usize,
+  cells: usize,
+  count: i32,
+  factor: f64,
+  scales: usize,
+  vector: usize,
+): void {
+  for (const end = cells + <usize>count * 8; cells < end; cells += 8, columns += 4) {
+    const at = load<usize>(columns) * 8;
+    store<f64>(vector + at, load<f64>(vector + at) + factor * load<f64>(cells) * load<f64>(scales + at));
+  }
+}
+
+/** It may run one past the end. */
+export function denseAddScaled(cells: usize, length: i32, factor: f64, scales: usize, vector: usize): void {
+  for (let at: usize = 0, factors = f64x2.splat(factor); at < <usize>length * 8; at += 16) {
+    v128.store(
+      vector + at,
+      plus(v128.load(vector + at), factors, f64x2.mul(v128.load(cells + at), v128.load(scales + at))),
+    );
+  }
+}
+
 export function denseDot(cells: usize, length: i32, vector: usize): f64 {
   let low = f64x2.splat(0);
   let high = low;

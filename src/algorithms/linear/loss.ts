@@ -1,0 +1,69 @@
+/** What a solver needs of a loss: its slopes and second derivatives in each row's scores. */
+
+/** A number for each of `count` rows from `start`, plane after plane. */
+export interface Tile {
+  readonly values: Float64Array;
+  readonly start: number;
+  readonly count: number;
+}
+
+/** A convex price on each row's scores. */
+export interface Loss {
+  /** How many scores a row has. */
+  readonly planes: number;
+  /** Returns these rows' loss, writes its slopes over their scores, and notes its `curvatures`. */
+  differentiate(scores: Tile): number;
+  /** For each plane, a row's second derivative h at the scores last seen. */
+  readonly curvatures: Float64Array;
+  /** Only differences between a row's scores count, so that its second derivatives are diag(h) - h hᵀ / Σ h. */
+  readonly isRelative?: boolean;
+  /** For a loss with a corner: whether some row stops curving between these scores. */
+  flattens?(from: Float64Array, to: Float64Array): boolean;
+}
+
+export type Curved = Pick<Loss, "planes" | "curvatures" | "isRelative">;
+
+/** Notes each tile's scores among all the `scores`, and then differentiates the loss there. */
+export function scoring(loss: Loss, scores: Float64Array): (tile: Tile) => number {
+  return (tile) => {
+    const { values, start, count } = tile;
+    for (let plane = 0; plane < loss.planes; plane++) {
+      scores.set(values.subarray(plane * count, (plane + 1) * count), (plane * scores.length) / loss.planes + start);
+    }
+    return loss.differentiate(tile);
+  };
+}
+
+/** Multiplies changes in some rows' scores by the loss's second derivatives, which gives the changes in its slopes. */
+export function bend({ curvatures, planes, isRelative }: Curved, { values, start, count }: Tile): void {
+  const rows = curvatures.length / planes;
+  for (let row = 0; row < count; row++) {
+    let moved = 0;
+    let total = 0;
+    for (let plane = 0; isRelative && plane < planes; plane++) {
+      const curvature = curvatures[plane * rows + start + row];
+      moved += curvature * values[plane * count + row];
+      total += curvature;
+    }
+    const mean = total > 0 ? moved / total : 0;
+    for (let plane = 0, at = row; plane < planes; plane++, at += count) {
+      values[at] = curvatures[plane * rows + start + row] * (values[at] - mean);
+    }
+  }
+}
+
+/** The diagonal of one plane's second derivatives, by row. */
+export function ownCurvatures({ curvatures, planes, isRelative }: Curved): Float64Array[] {
+  const rows = curvatures.length / planes;
+  const each = Array.from({ length: planes }, (_, plane) => curvatures.subarray(plane * rows, (plane + 1) * rows));
+  if (!isRelative) return each;
+  const totals = new Float64Array(rows);
+  for (const plane of each) for (let row = 0; row < rows; row++) totals[row] += plane[row];
+  return each.map((plane) => {
+    const own = new Float64Array(rows);
+    for (let row = 0; row < rows; row++) {
+      if (plane[row] > 0) own[row] = plane[row] * Math.max(1 - plane[row] / totals[row], Number.EPSILON);
+    }
+    return own;
+  });
+}

@@ -1,0 +1,32 @@
+/** The loss and its slopes, found on all threads. */
+import { heldTask } from "../../../compute/linalg/held-rows.js";
+import type { Team } from "../../../compute/threads/team.js";
+import { type Planes, passOver } from "../../linear/fast/passes.js";
+import type { LinearRows } from "../../linear/fast/rows.js";
+import { scoring } from "../../linear/loss.js";
+import type { LinearProblem } from "../../linear/problem.js";
+import { type Examples, lossOf } from "../losses.js";
+
+type Job = Planes & Record<"curvatures" | "scores", Float64Array> & { readonly examples: Examples };
+
+export const lossTask = /* @__PURE__ */ heldTask("logistic/loss", (job: Job) =>
+  passOver(job, scoring(lossOf(job.examples, job.planes, job.curvatures), job.scores)),
+);
+
+/** For use within `rows.together`. */
+export function sharedLoss(
+  team: Team,
+  rows: LinearRows,
+  examples: Examples,
+): Pick<LinearProblem, "loss" | "sharedPass"> {
+  const [curvatures, scores] = [0, 0].map(() => team.reserve(Float64Array, rows.planes * rows.count));
+  const pass = rows.passes(lossTask, { examples, curvatures, scores });
+  return {
+    loss: lossOf(examples, rows.planes, curvatures),
+    sharedPass(weights, ownScores) {
+      const totals = pass(weights);
+      ownScores.set(scores);
+      return totals;
+    },
+  };
+}
