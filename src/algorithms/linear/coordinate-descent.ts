@@ -11,7 +11,7 @@ import { type Descent, type LinearSolution, overflowError, positivePart } from "
 /** A round sweeps the weights that are in use up to this many more times. */
 const SHORT_SWEEPS = 8;
 /** They end sooner once a sweep's progress is this share of the round's first. */
-const SETTLED = 1e-2;
+const SETTLED = 0.03;
 
 /** `isDone` hears each round's progress, which is about twice the fall in the objective that it began with. */
 export function coordinateDescent(

@@ -5,14 +5,15 @@ export function transposeSparse(
   { rows, cols, indptr, indices, values }: SparseMatrix,
   flipped = emptySparse(cols, rows, values.length),
 ): SparseMatrix {
-  for (let at = 0; at < indices.length; at++) flipped.indptr[indices[at] + 1]++;
-  for (let column = 0; column < cols; column++) flipped.indptr[column + 1] += flipped.indptr[column];
-  const next = flipped.indptr.slice();
+  const { indptr: starts, indices: places, values: cells } = flipped;
+  for (let at = 0; at < indices.length; at++) starts[indices[at] + 1]++;
+  for (let column = 0; column < cols; column++) starts[column + 1] += starts[column];
+  const next = starts.slice();
   for (let row = 0; row < rows; row++) {
-    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+    for (let at = indptr[row], end = indptr[row + 1]; at < end; at++) {
       const to = next[indices[at]]++;
-      flipped.indices[to] = row;
-      flipped.values[to] = values[at];
+      places[to] = row;
+      cells[to] = values[at];
     }
   }
   return flipped;

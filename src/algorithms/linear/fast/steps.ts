@@ -28,13 +28,13 @@ export function newtonStep(problem: LinearProblem): NewtonStep {
     return budget < MIN_PRODUCTS ? exact : implicitStep(problem, { budget, exact });
   }
   if (!lassos) return implicitStep(problem);
-  return lassoStep(problem, lassos, columnQuadratics(rows, loss));
+  return lassoStep(problem, lassos, columnQuadratics(rows, loss), LASSO_PROGRESS.columns);
 }
 
 /** For one plane and few columns, where `products` gives the rows' part of H. */
 export function matrixStep(problem: LinearProblem, products: () => Matrix): NewtonStep {
   const { ridges, lassos } = problem;
-  if (lassos) return lassoStep(problem, lassos, (slopes) => matrixQuadratic(products(), slopes));
+  if (lassos) return lassoStep(problem, lassos, (slopes) => matrixQuadratic(products(), slopes), LASSO_PROGRESS.matrix);
   return (from) => {
     const factor = factorWith(products(), ridges);
     // Huge and dependent columns round the ridges away, and leave nothing to factor.
@@ -136,8 +136,8 @@ function preconditioner(problem: LinearProblem): Equations["precondition"] {
   };
 }
 
-/** As `ROUGHLY`: the descent ends when a round's progress is this share of the first's. */
-const LASSO_PROGRESS = 1e-3;
+/** As `ROUGHLY`: the descent ends when a round's progress is this share of the first's. Sweeps of a matrix are cheap. */
+const LASSO_PROGRESS = { matrix: 1e-3, columns: 0.03 };
 const LASSO_ROUNDS = 50;
 
 /** Under a lasso the step has no formula, and coordinate descent finds it. */
@@ -145,6 +145,7 @@ function lassoStep(
   { ridges }: Penalty,
   lassos: Float64Array,
   quadraticOf: (slopes: Float64Array) => Quadratic,
+  enough: number,
 ): NewtonStep {
   return ({ weights, gradient }) => {
     const quadratic = quadraticOf(gradient.map((slope, at) => slope - ridges[at] * weights[at]));
@@ -154,7 +155,7 @@ function lassoStep(
       LASSO_ROUNDS,
       (progress) => {
         first ??= progress;
-        return progress <= LASSO_PROGRESS * first;
+        return progress <= enough * first;
       },
     ).weights;
     best[best.length - 1] += quadratic.interceptMove?.() ?? 0;
