@@ -45,10 +45,13 @@ const TOTALS_PER_MS = 25_000;
 const MAX_TOTALS = 2 ** 23;
 /** More than this go through the ring in every pass. */
 const MAX_STAYING_CELLS = 2 ** 26;
-/** A lone thread has no used memory for rows to stay in, and filling a new one costs as much as this many copies. */
-const COPIES_PER_NEW_MEMORY = 10;
+/** A lone thread has no used memory for rows to stay in, and filling a new one costs what this many passes would save. */
+const PASSES_PER_NEW_MEMORY = 32;
 /** The phase of a round over all the slabs, which are already in place. Any other phase is a slab's number. */
 const IN_PLACE = -1;
+
+/** Whose rows were last in this thread's scratch memory. */
+let inScratch: symbol | undefined;
 
 export function heldTask<Input>(name: string, workOf: (input: Input) => Work): HeldTask<Input> {
   return {
@@ -68,29 +71,34 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
   const staysAtOnce = team.threads > 1 && passes === "many" && cellCount(points) <= MAX_STAYING_CELLS;
   let shape = shapeOf(points, room, staysAtOnce ? Infinity : team.threads > 1 ? 2 : 0);
   const memory = team.threads > 1 ? team.kernelMemory(pagesFor(bytesFor(layoutOf(shape)))) : undefined;
-  let own: Space | undefined = memory && inShared(passesKernel, layoutOf(shape), memory);
-  let [isInPlace, copies] = [false, 0];
+  let space = memory && inShared(passesKernel, layoutOf(shape), memory);
+  let [isOwn, isInPlace, done] = [memory !== undefined, false, 0];
+  const token = Symbol();
 
-  function stay(): Space {
+  function stay(): void {
     shape = shapeOf(points, room, Infinity);
-    own = resident(passesKernel, layoutOf(shape));
-    return own;
+    [space, isOwn, isInPlace] = [resident(passesKernel, layoutOf(shape)), true, false];
+  }
+
+  function ready(): Space {
+    if (space && (isOwn || inScratch === token)) return space;
+    [space, inScratch, isInPlace] = [scratch(passesKernel, layoutOf(shape)), token, false];
+    return space;
   }
 
   function pass(vectors: ArrayLike<number>, length: number, body: (space: Space) => void): Float64Array {
-    if (!own && ++copies > COPIES_PER_NEW_MEMORY && shape.chunks > 1 && shape.cells <= MAX_STAYING_CELLS) stay();
-    const space = own ?? scratch(passesKernel, layoutOf(shape));
-    const lanes = Array.from({ length: shape.lanes }, (_, lane) =>
-      partOf(space.totals, shape, lane).fill(0, 0, length),
-    );
+    if (!isOwn && ++done > PASSES_PER_NEW_MEMORY && shape.chunks > 1 && shape.cells <= MAX_STAYING_CELLS) stay();
+    const space = ready();
+    const { totals } = space;
+    for (let at = 0; at < totals.length; at += shape.lengths.totals) totals.fill(0, at, at + length);
     space.vectors.set(vectors);
     if (!isInPlace && shape.hasOrigin) space.origin.set(room.origin ?? []);
     if (!isInPlace && isSparse(points)) space.starts.set(points.indptr);
     body(space);
-    isInPlace = space === own && shape.slots >= shape.chunks;
-    const totals = lanes[0].slice(0, length);
-    for (const lane of lanes.slice(1)) addMultiple(totals, 1, lane);
-    return totals;
+    isInPlace = shape.slots === shape.chunks;
+    const sums = totals.slice(0, length);
+    for (let lane = 1; lane < shape.lanes; lane++) addMultiple(sums, 1, partOf(totals, shape, lane));
+    return sums;
   }
 
   /** For work that cannot cross threads. The chunks come in order. */
@@ -128,9 +136,9 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
 
   /** All the rows at once, for a lone thread to visit in any order. */
   function whole(): Chunk {
-    const space = own ?? stay();
+    if (!isOwn) stay();
     if (!isInPlace) onCaller(() => {})([], 0);
-    return { ...chunkAt(space, shape, 0), rows: points.rows };
+    return { ...chunkAt(ready(), shape, 0), rows: points.rows };
   }
 
   return { onCaller, onThreads, whole };
@@ -184,7 +192,7 @@ function layoutOf({ rows, cols, cells, chunks, lanes, slots, slotCells, lengths,
 
 function partOf(all: Float64Array, { lanes }: Shape, chunk: number): Float64Array {
   const length = all.length / lanes;
-  return all.subarray((chunk % lanes) * length, ((chunk % lanes) + 1) * length);
+  return lanes === 1 ? all : all.subarray((chunk % lanes) * length, ((chunk % lanes) + 1) * length);
 }
 
 /** A chunk's rows, its first cell among the points', and the place of that cell among those held. */

@@ -21,13 +21,13 @@ export const sumsTask = /* @__PURE__ */ heldTask(
   "linear/sums",
   ({ lists, constant, squared }: { lists: (Float64Array | undefined)[]; constant: number; squared?: boolean }) =>
     (chunk) => {
-      const { start, rows, cols, spare, totals } = chunk;
+      const { start, rows, cols, spare } = chunk;
       for (const [at, factors] of lists.entries()) {
         if (factors) spare.set(factors.subarray(start, start + rows));
         else spare.fill(1, 0, rows);
         const isSquared = squared && at === lists.length - 1;
         if (isSquared) chunk.kernel.square(chunk.stored, chunk.count);
-        addRows(chunk, isSquared ? constant ** 2 : constant, spare, totals.subarray(at * (cols + 1)));
+        addRows(chunk, isSquared ? constant ** 2 : constant, 0, at * (cols + 1));
       }
     },
 );
@@ -35,27 +35,28 @@ export const sumsTask = /* @__PURE__ */ heldTask(
 /** Scores the rows under each plane, lets `visit` turn the scores into factors, and adds up factor × row. Rows that have a 0 in `among` need no score. */
 export function passOver({ planes, constant }: Planes, visit: Visit, among?: Float64Array): Work {
   return (chunk) => {
-    const { kernel, cells, start, rows, cols, totals, spare: values } = chunk;
+    const { kernel, cells, start, rows, cols, vectors, totals, spare: values } = chunk;
     for (let plane = 0, at = 0; plane < planes; plane++, at += rows) {
-      const weights = chunk.vectors.subarray(plane * (cols + 1));
+      const first = plane * (cols + 1);
       if (chunk.isSparse) {
-        const { dot } = singleRows(chunk, constant, weights);
+        const { dot } = singleRows(chunk, constant, vectors.subarray(first));
         for (let row = 0; row < rows; row++) values[at + row] = among?.[start + row] === 0 ? 0 : dot(row);
-      } else kernel.tileDots(cells, rows, cols, weights.byteOffset, constant * weights[cols], addressOf(values, at));
+      } else kernel.tileDots(cells, rows, cols, addressOf(vectors, first), constant * vectors[first + cols], addressOf(values, at));
     }
     totals[planes * (cols + 1)] += visit({ values, start, count: rows }) ?? 0;
     for (let plane = 0; plane < planes; plane++) {
-      addRows(chunk, constant, values.subarray(plane * rows), totals.subarray(plane * (cols + 1)));
+      addRows(chunk, constant, plane * rows, plane * (cols + 1));
     }
   };
 }
 
-function addRows(chunk: Chunk, constant: number, factors: Float64Array, totals: Float64Array): void {
-  const { kernel, cells, rows, cols } = chunk;
+/** Adds factor × row to the totals from `first`. The factors are the spare numbers from `at`. */
+function addRows(chunk: Chunk, constant: number, at: number, first: number): void {
+  const { kernel, cells, rows, cols, spare, totals } = chunk;
   if (chunk.isSparse) {
-    const { add } = singleRows(chunk, constant, totals);
-    for (let row = 0; row < rows; row++) if (factors[row] !== 0) add(row, factors[row]);
-  } else totals[cols] += constant * kernel.tileAdd(cells, rows, cols, factors.byteOffset, totals.byteOffset);
+    const { add } = singleRows(chunk, constant, totals.subarray(first));
+    for (let row = 0; row < rows; row++) if (spare[at + row] !== 0) add(row, spare[at + row]);
+  } else totals[first + cols] += constant * kernel.tileAdd(cells, rows, cols, addressOf(spare, at), addressOf(totals, first));
 }
 
 /** A row's dot product with a vector in the kernel's memory, and adding a multiple of the row to that vector. */
