@@ -33,7 +33,7 @@ export function gramOperator(team: Team, { points, centre, factors }: Shifted, s
   return (panel) => {
     extended.set(dotPanel(centre, panel));
     extended.set(panel, PANEL);
-    const totals = pass(extended, extended.length);
+    const totals = pass(extended);
     for (let at = 0; at < panel.length; at++)
       panel[at] = scale * (totals[PANEL + at] - centre[at >> 2] * totals[at & 3]);
   };

@@ -29,8 +29,8 @@ export interface Room {
 
 export type Chunk = ReturnType<typeof chunkAt>;
 export type Work = (chunk: Chunk) => void;
-/** Returns the first `length` totals. `collect` sees each chunk on the caller, before its spare numbers are reused. */
-export type Pass = (vectors: ArrayLike<number>, length: number, collect?: Work) => Float64Array;
+/** Returns the totals. `collect` sees each chunk on the caller, before its spare numbers are reused. */
+export type Pass = (vectors: ArrayLike<number>, collect?: Work) => Float64Array;
 
 type Shape = ReturnType<typeof shapeOf>;
 type Space = Workspace<Functions, ReturnType<typeof layoutOf>>;
@@ -60,8 +60,8 @@ export function heldTask<Input>(name: string, workOf: (input: Input) => Work): H
     start({ shape, memory, input }) {
       const [space, work] = [inShared(passesKernel, layoutOf(shape), memory), workOf(input)];
       return (lane, slab) => {
-        if (slab !== IN_PLACE) work(arrived(space, shape, slab * shape.lanes + lane));
-        else for (let at = lane; at < shape.chunks; at += shape.lanes) work(chunkAt(space, shape, at));
+        if (slab !== IN_PLACE) work(begin(space, shape, slab * shape.lanes + lane, false));
+        else for (let at = lane; at < shape.chunks; at += shape.lanes) work(begin(space, shape, at, true));
       };
     },
   };
@@ -86,28 +86,26 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
     return space;
   }
 
-  function pass(vectors: ArrayLike<number>, length: number, body: (space: Space) => void): Float64Array {
+  function pass(vectors: ArrayLike<number>, body: (space: Space) => void): Float64Array {
     if (!isOwn && ++done > PASSES_PER_NEW_MEMORY && shape.chunks > 1 && shape.cells <= MAX_STAYING_CELLS) stay();
     const space = ready();
-    const { totals } = space;
-    for (let at = 0; at < totals.length; at += shape.lengths.totals) totals.fill(0, at, at + length);
     space.vectors.set(vectors);
     if (!isInPlace && shape.hasOrigin) space.origin.set(room.origin ?? []);
     if (!isInPlace && isSparse(points)) space.starts.set(points.indptr);
     body(space);
     isInPlace = shape.slots === shape.chunks;
-    const sums = totals.slice(0, length);
-    for (let lane = 1; lane < shape.lanes; lane++) addMultiple(sums, 1, partOf(totals, shape, lane));
+    const sums = space.totals.slice(0, room.totals);
+    for (let lane = 1; lane < shape.lanes; lane++) addMultiple(sums, 1, partOf(space.totals, shape, lane));
     return sums;
   }
 
   /** For work that cannot cross threads. The chunks come in order. */
   function onCaller(work: Work): Pass {
-    return (vectors, length, collect) =>
-      pass(vectors, length, (space) => {
+    return (vectors, collect) =>
+      pass(vectors, (space) => {
         for (let at = 0; at < shape.chunks; at++) {
           if (!isInPlace) copyIn(space, shape, points, at);
-          const chunk = (isInPlace ? chunkAt : arrived)(space, shape, at);
+          const chunk = begin(space, shape, at, isInPlace);
           work(chunk);
           collect?.(chunk);
         }
@@ -118,8 +116,8 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
   function onThreads<Input>(task: HeldTask<Input>, input: Input): Pass {
     if (!memory) return onCaller(task.workOf(input));
     const [run, { lanes, chunks }] = [team.prepare(task, { shape, memory, input }), shape];
-    return (vectors, length, collect) =>
-      pass(vectors, length, (space) => {
+    return (vectors, collect) =>
+      pass(vectors, (space) => {
         if (isInPlace) return void run(lanes, { phase: IN_PLACE });
         for (let first = 0, copied = 0; first < chunks; first += lanes) {
           const copyUpTo = (last: number) => {
@@ -137,7 +135,7 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
   /** All the rows at once, for a lone thread to visit in any order. */
   function whole(): Chunk {
     if (!isOwn) stay();
-    if (!isInPlace) onCaller(() => {})([], 0);
+    if (!isInPlace) onCaller(() => {})([]);
     return { ...chunkAt(ready(), shape, 0), rows: points.rows };
   }
 
@@ -152,9 +150,7 @@ export function onePass<Input>(
   vectors: ArrayLike<number>,
   collect?: Work,
 ): Float64Array {
-  return withTeam(room.ms, (team) =>
-    holdRows(team, points, room, "one").onThreads(task, input)(vectors, room.totals, collect),
-  );
+  return withTeam(room.ms, (team) => holdRows(team, points, room, "one").onThreads(task, input)(vectors, collect));
 }
 
 export type HeldRows = ReturnType<typeof holdRows>;
@@ -172,9 +168,14 @@ function shapeOf(points: Points, { vectors, totals, spare = 0, perRow, minRows =
     slotCells = Math.max(slotCells, roundUpToFour(entries + 1));
   }
   const slots = Math.min(chunks, Math.max(1, slabs * lanes));
-  const lengths = { vectors, totals: roundUpToFour(totals), spare: roundUpToFour(spare + perRow * (chunkRows + 1)) };
+  const lengths = { vectors, totals: apart(totals), spare: apart(spare + perRow * chunkRows) };
   const form = { isSparse: isSparse(points), hasOrigin: origin?.some((value) => value !== 0) ?? false };
   return { rows, cols, cells, chunkRows, chunks, lanes, slots, slotCells, lengths, ...form };
+}
+
+/** Threads that wrote within two cache lines of each other would keep taking them from one another. */
+function apart(length: number): number {
+  return 16 * Math.ceil(length / 16 + 1);
 }
 
 function layoutOf({ rows, cols, cells, chunks, lanes, slots, slotCells, lengths, isSparse, hasOrigin }: Shape) {
@@ -238,8 +239,10 @@ function chunkAt(space: Space, shape: Shape, chunk: number) {
   };
 }
 
-function arrived(space: Space, shape: Shape, at: number): Chunk {
+function begin(space: Space, shape: Shape, at: number, wasInPlace: boolean): Chunk {
   const chunk = chunkAt(space, shape, at);
-  if (shape.hasOrigin) space.kernel.subtractFromRows(chunk.cells, chunk.rows, chunk.cols, space.origin.byteOffset);
+  if (at < shape.lanes) chunk.totals.fill(0);
+  if (shape.hasOrigin && !wasInPlace)
+    space.kernel.subtractFromRows(chunk.cells, chunk.rows, chunk.cols, space.origin.byteOffset);
   return chunk;
 }

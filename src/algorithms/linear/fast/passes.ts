@@ -41,7 +41,15 @@ export function passOver({ planes, constant }: Planes, visit: Visit, among?: Flo
       if (chunk.isSparse) {
         const { dot } = singleRows(chunk, constant, vectors.subarray(first));
         for (let row = 0; row < rows; row++) values[at + row] = among?.[start + row] === 0 ? 0 : dot(row);
-      } else kernel.tileDots(cells, rows, cols, addressOf(vectors, first), constant * vectors[first + cols], addressOf(values, at));
+      } else
+        kernel.tileDots(
+          cells,
+          rows,
+          cols,
+          addressOf(vectors, first),
+          constant * vectors[first + cols],
+          addressOf(values, at),
+        );
     }
     totals[planes * (cols + 1)] += visit({ values, start, count: rows }) ?? 0;
     for (let plane = 0; plane < planes; plane++) {
@@ -56,7 +64,9 @@ function addRows(chunk: Chunk, constant: number, at: number, first: number): voi
   if (chunk.isSparse) {
     const { add } = singleRows(chunk, constant, totals.subarray(first));
     for (let row = 0; row < rows; row++) if (spare[at + row] !== 0) add(row, spare[at + row]);
-  } else totals[first + cols] += constant * kernel.tileAdd(cells, rows, cols, addressOf(spare, at), addressOf(totals, first));
+  } else
+    totals[first + cols] +=
+      constant * kernel.tileAdd(cells, rows, cols, addressOf(spare, at), addressOf(totals, first));
 }
 
 /** A row's dot product with a vector in the kernel's memory, and adding a multiple of the row to that vector. */

@@ -16,7 +16,7 @@ import { bendTask, type Planes, passOver, singleRows, sumsTask, type Visit } fro
 const FEW_COLUMNS = 32;
 const PASSES_PER_FACTORING = 10;
 /** For judging whether threads will pay. */
-const TYPICAL_PASSES = 6;
+const TYPICAL_PASSES = { narrow: 6, wide: 40 };
 
 export class LinearRows {
   readonly points: Points;
@@ -54,7 +54,7 @@ export class LinearRows {
   /** Within `body`, the rows stay where all threads can pass over them. What it prepares lasts no longer. */
   together<Result>(body: (team: Team) => Result): Result {
     const [room, alone] = [this.#room(this.planes), this.#held];
-    return withTeam(TYPICAL_PASSES * room.ms, (team) => {
+    return withTeam(TYPICAL_PASSES[this.isNarrow ? "narrow" : "wide"] * room.ms, (team) => {
       if (team.threads > 1) this.#held = holdRows(team, this.points, room, "many");
       try {
         return body(team);
@@ -66,13 +66,12 @@ export class LinearRows {
 
   /** Lets `visit` turn the rows' scores into factors. Returns each plane's Σ factor × row, and then the sum of the visits. */
   pass(weights: Float64Array, visit: Visit): Float64Array {
-    return this.#held.onCaller(passOver(this, visit))(weights, weights.length + 1);
+    return this.#held.onCaller(passOver(this, visit))(weights);
   }
 
   /** Prepares a task that does the same on all threads. */
   passes<Input>(task: HeldTask<Input & Planes>, input: Input): (weights: Float64Array) => Float64Array {
-    const pass = this.#held.onThreads(task, { ...input, planes: this.planes, constant: this.constant });
-    return (weights) => pass(weights, weights.length + 1);
+    return this.#held.onThreads(task, { ...input, planes: this.planes, constant: this.constant });
   }
 
   /** Prepares to multiply by Σ curvature × x xᵀ. Curvatures that change must be the team's. */
@@ -83,7 +82,9 @@ export class LinearRows {
 
   /** Σ weight × x. */
   sum(weights?: Float64Array): Float64Array {
-    return this.#held.onThreads(sumsTask, { lists: [weights], constant: this.constant })([], this.cols + 1);
+    return this.#held
+      .onThreads(sumsTask, { lists: [weights], constant: this.constant })([])
+      .subarray(0, this.cols + 1);
   }
 
   /** The diagonal of `products`, and then the `sum` for each of some lists. Squaring takes a copy of the rows of its own. */
@@ -113,7 +114,10 @@ export class LinearRows {
   }
 
   #room(planes: number): Room {
-    const [size, ms] = [planes * (this.cols + 1), planes * cellCount(this.points) * COST.planeCell];
+    const [size, ms] = [
+      planes * (this.cols + 1),
+      planes * cellCount(this.points) * (isSparse(this.points) ? COST.planeEntry : COST.planeCell),
+    ];
     return { vectors: size, totals: size + 1, perRow: planes, ms, origin: this.origin };
   }
 }
