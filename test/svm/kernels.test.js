@@ -16,10 +16,10 @@ const size = (max) => fc.integer({ min: 1, max });
 const dot = (a, b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
 
 function applied(name, type, inputs, ...rest) {
-  const { kernel, values } = scratch(similarityKernel, { values: [type, inputs.length] });
-  values.set(inputs);
-  kernel[name](values.byteOffset, inputs.length, ...rest);
-  return values.slice();
+  const { kernel, out } = scratch(similarityKernel, { out: [type, inputs.length] });
+  out.set(inputs);
+  kernel[name](inputs.length, ...rest);
+  return out.slice();
 }
 
 test("the vector exp is within 2 ulp over its whole range, and 0 below it", () => {
@@ -115,14 +115,15 @@ test("the scans pick the rows that plain loops do, and the first in a tie", () =
     const { below } = generator(seed);
     const count = 4 * quads;
     const [doubles, cells] = [Float64Array, wide ? Float64Array : Float32Array].map((type) => [type, count]);
-    const layout = { residuals: doubles, rise: doubles, fall: doubles, diagonal: doubles, extremes: doubles };
-    const { kernel, ...arrays } = resident(smoKernel, {
-      ...layout,
-      first: cells,
-      second: cells,
-      addresses: [Int32Array, 5],
-    });
-    const { residuals, rise, fall, diagonal, extremes, first, second } = arrays;
+    const layout = {
+      residuals: doubles,
+      riseOffsets: doubles,
+      fallOffsets: doubles,
+      diagonal: doubles,
+      extremes: doubles,
+    };
+    const { kernel, ...arrays } = resident(smoKernel, { ...layout, first: cells, second: cells });
+    const { residuals, riseOffsets: rise, fallOffsets: fall, diagonal, extremes, first, second } = arrays;
     const at = Object.fromEntries(Object.entries(arrays).map(([name, array]) => [name, array.byteOffset]));
     for (let row = 0; row < count; row++) {
       [residuals[row], first[row], second[row], diagonal[row]] = [below(9), below(3), below(3), 1 + below(4)];
@@ -131,14 +132,13 @@ test("the scans pick the rows that plain loops do, and the first in a tie", () =
     const updated = residuals.map((value, row) => value - 0.5 * (first[row] - second[row]));
     const [rises, falls] = [rise, fall].map((offsets) => updated.map((value, row) => value + offsets[row]));
     const top = Math.max(...rises);
-    arrays.addresses.set([at.residuals, at.rise, at.fall, at.diagonal, at.extremes]);
-    const best = kernel.updateResiduals(at.addresses, count, at.first, at.second, wide, 0.5);
+    const best = kernel.updateResiduals(count, at.first, at.second, wide, 0.5);
     expect([residuals, best, extremes[0], extremes[1]]).toEqual([updated, rises.indexOf(top), top, Math.min(...falls)]);
 
     const gains = falls.map(
       (low, row) => Math.max(top - low, 0) ** 2 / Math.max(diagonal[best] + diagonal[row] - 2 * first[row], 0.25),
     );
-    const partner = kernel.bestPartner(at.addresses, count, best, at.first, wide, 0.25);
+    const partner = kernel.bestPartner(count, best, at.first, wide, 0.25);
     expect(partner).toBe(Math.max(...gains) > 0 ? gains.indexOf(Math.max(...gains)) : -1);
   });
   fc.assert(property, { seed: 1, numRuns: 100 });

@@ -8,7 +8,7 @@
 import type { Points } from "../../../compute/geometry/points.js";
 import { smoKernel } from "../../../compute/kernels/generated/smo.js";
 import { dot } from "../../../compute/linalg/rows.js";
-import { gather, indices } from "../../../data/vector.js";
+import { gather, indices, positionsWhere } from "../../../data/vector.js";
 import { overflowError } from "../../linear/problem.js";
 import type { SvmKernel } from "../kernels.js";
 import type { Machine } from "../machines.js";
@@ -33,7 +33,7 @@ export type SmoWatcher = (step: Record<"number" | "i" | "j" | "slope" | "curvatu
 
 /** Rows set aside together, and the coefficients that the others had then. */
 interface Shelf {
-  readonly shelved: readonly number[];
+  readonly shelved: Int32Array;
   readonly others: Int32Array;
   readonly coefficients: Float64Array;
 }
@@ -58,18 +58,16 @@ export function solverSpace(kernel: SvmKernel, points: Points, room: Room, cache
   const type = narrow ? Float32Array : Float64Array;
   const affordable = Math.floor(cacheBytes / type.BYTES_PER_ELEMENT);
   const padded = [Float64Array, capacity + PADDING] as const;
-  const rows = { residuals: padded, riseOffsets: padded, fallOffsets: padded, diagonal: padded };
   const cells = Math.max(2 * capacity, Math.min(capacity ** 2, affordable));
   const space = allocate(smoKernel, {
-    ...rows,
+    residuals: padded,
+    riseOffsets: padded,
+    fallOffsets: padded,
+    diagonal: padded,
     extremes: [Float64Array, 2],
-    addresses: [Int32Array, 5],
     cache: [type, cells],
   });
-  const { residuals, riseOffsets, fallOffsets, diagonal, extremes, addresses } = space;
-  addresses.set([residuals, riseOffsets, fallOffsets, diagonal, extremes].map((array) => array.byteOffset));
-  const values = kernelValues(kernel, points, room);
-  return { ...space, points, values, arrays: addresses.byteOffset, wide: Number(!narrow) };
+  return { ...space, points, values: kernelValues(kernel, points, room), wide: Number(!narrow) };
 }
 
 export class ActiveSet {
@@ -120,8 +118,7 @@ export class ActiveSet {
   /** The machine so far. Its `support` holds training rows. */
   machine(converged: boolean): Machine {
     const { coefficients, residuals, intercept, problem } = this;
-    const used: number[] = [];
-    for (let at = 0; at < coefficients.length; at++) if (coefficients[at] !== 0) used.push(at);
+    const used = positionsWhere(coefficients.length, (at) => coefficients[at] !== 0);
     const [support, dualCoef] = [gather(problem.rows, used), gather(coefficients, used)];
     const squaredNorm = Math.max(0, dot(coefficients, problem.targets) - dot(coefficients, residuals));
     return { support, dualCoef, intercept, squaredNorm, nIter: this.#steps, converged };
@@ -154,9 +151,9 @@ export class ActiveSet {
 
   /** The row whose fall, beside the rise of `i`, promises most: slope² / curvature. */
   bestPartner(i: number): number {
-    const { kernel, arrays, wide } = this.#space;
+    const { kernel, wide } = this.#space;
     const column = this.#cache.address(i);
-    const partner = kernel.bestPartner(arrays, this.members.length, i, column, wide, this.#leastCurvature(i));
+    const partner = kernel.bestPartner(this.members.length, i, column, wide, this.#leastCurvature(i));
     if (partner < 0) throw overflowError();
     return partner;
   }
@@ -184,7 +181,7 @@ export class ActiveSet {
     }
     if (kept.length > WORTH_SHRINKING * members.length) return;
     const others = gather(members, kept);
-    this.#shelves.push({ shelved, others, coefficients: gather(this.coefficients, others) });
+    this.#shelves.push({ shelved: Int32Array.from(shelved), others, coefficients: gather(this.coefficients, others) });
     this.#storeResiduals();
     this.#cache = this.#cache.keepOnly(Int32Array.from(kept));
     this.#activate(others);
@@ -200,18 +197,16 @@ export class ActiveSet {
 
   /** Applies to shelved rows the moves that they missed. */
   #catchUp({ shelved, others, coefficients }: Shelf): void {
-    const { values, points } = this.#space;
-    const { rows } = this.problem;
-    const [moved, changes]: number[][] = [[], []];
-    for (let other = 0; other < others.length; other++) {
-      const change = this.coefficients[others[other]] - coefficients[other];
+    const [{ values, points, cache, wide }, { rows }] = [this.#space, this.problem];
+    this.#activate(shelved);
+    const zeros = cache.subarray(shelved.length, 2 * shelved.length).fill(0);
+    for (let at = 0; at < others.length; at++) {
+      const change = this.coefficients[others[at]] - coefficients[at];
       if (change === 0) continue;
-      moved.push(rows[others[other]]);
-      changes.push(change);
+      cache.set(values.against(points, rows[others[at]]));
+      this.#updateResiduals(cache.byteOffset, zeros.byteOffset, wide, change);
     }
-    values.select(gather(rows, shelved));
-    const missed = values.weighted(points, moved, changes);
-    for (let at = 0; at < missed.length; at++) this.residuals[shelved[at]] -= missed[at];
+    this.#storeResiduals();
   }
 
   #activateAll(): void {
@@ -257,8 +252,7 @@ export class ActiveSet {
   }
 
   #updateResiduals(first: number, second: number, wide: number, size: number): void {
-    const { kernel, arrays } = this.#space;
-    this.steepestRise = kernel.updateResiduals(arrays, this.members.length, first, second, wide, size);
+    this.steepestRise = this.#space.kernel.updateResiduals(this.members.length, first, second, wide, size);
   }
 
   #leastCurvature(at: number): number {

@@ -6,7 +6,6 @@ import { addressOf } from "../../../compute/kernels/copy.js";
 import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra.js";
 import { type Functions, similarityKernel } from "../../../compute/kernels/generated/similarity.js";
 import type { resident } from "../../../compute/kernels/workspace.js";
-import { addMultiple } from "../../../compute/linalg/rows.js";
 import { transposeSparse } from "../../../compute/linalg/transpose-sparse.js";
 import { OptionError, quote } from "../../../data/errors.js";
 import { type Matrix, rowOf } from "../../../data/matrix.js";
@@ -20,8 +19,6 @@ export interface KernelValues {
   select(members: Int32Array): void;
   /** K(source[row], z). Sparse points need a sparse source. */
   against(source: Points, row: number): Floats;
-  /** Σ factor × K(source[row], z), over these rows. */
-  weighted(source: Points, rows: readonly number[], factors: readonly number[]): Float64Array;
   /** K(z, z). */
   diagonal(): Floats;
 }
@@ -34,15 +31,15 @@ export interface Room {
   readonly narrow?: boolean;
 }
 
-/** Applies a kernel's formula, in place, to the `count` numbers at an address. */
-type Twin = (simd: Functions, address: number, count: number, kernel: SvmKernel) => void;
+/** Applies a kernel's formula, in place, to the first `count` numbers of `out`. */
+type Twin = (simd: Functions, count: number, kernel: SvmKernel) => void;
 
 /** Every name must be here. With `null`, its plain formula runs. */
 const TWINS: Record<KernelName, Twin | null> = {
-  rbf: (simd, address, count, { gamma }) => simd.decay(address, count, gamma),
+  rbf: (simd, count, { gamma }) => simd.decay(count, gamma),
   linear: () => {},
-  poly: (simd, address, count, { gamma, coef0, degree }) => simd.power(address, count, gamma, coef0, degree),
-  sigmoid: (simd, address, count, { gamma, coef0 }) => simd.squash(address, count, gamma, coef0),
+  poly: (simd, count, { gamma, coef0, degree }) => simd.power(count, gamma, coef0, degree),
+  sigmoid: (simd, count, { gamma, coef0 }) => simd.squash(count, gamma, coef0),
 };
 
 export function hasFloat32Twin({ type }: SvmKernel): boolean {
@@ -59,8 +56,8 @@ export function kernelValues(kernel: SvmKernel, points: Points, room: Room): Ker
   let selected: Int32Array = new Int32Array(0);
   let out: Floats = space.out;
   const applyFormula = () => {
-    if (narrow) space.kernel.halve32(out.byteOffset, out.length);
-    else if (twin) twin(space.kernel, out.byteOffset, out.length, kernel);
+    if (narrow) space.kernel.halve32(out.length);
+    else if (twin) twin(space.kernel, out.length, kernel);
     else for (let at = 0; at < out.length; at++) out[at] = formula(out[at], kernel);
     return out;
   };
@@ -73,14 +70,6 @@ export function kernelValues(kernel: SvmKernel, points: Points, room: Room): Ker
     against(source, row) {
       compare(source, row, out, selected);
       return applyFormula();
-    },
-    weighted(source, rows, factors) {
-      const sums = space.sums.subarray(0, out.length).fill(0);
-      for (const [at, row] of rows.entries()) {
-        this.against(source, row);
-        space.kernel.addMultiple(sums.byteOffset, factors[at], out.byteOffset, out.length, Number(!narrow));
-      }
-      return sums;
     },
     diagonal() {
       for (let at = 0; at < out.length; at++) out[at] = byDistance ? 0 : squaredRowNorm(points, selected[at]);
@@ -107,13 +96,10 @@ function denseComparer(points: Matrix, byDistance: boolean, gamma: number, { cap
     terms: [Int32Array, indicators.length + 1],
     factors: [type, indicators.length + 1],
     out: [type, height],
-    sums: [Float64Array, height],
   });
   const { kernel: simd, query, panels, flags, terms, factors } = space;
   // In these units the RBF kernel is 2^-distance², and float32 neither overflows nor underflows.
   const unit = narrow ? Math.sqrt(gamma * Math.LOG2E) : 1;
-  const measure = narrow ? simd.squaredDistances32 : byDistance ? simd.squaredDistances : simd.dotProducts;
-  const addColumns = narrow ? simd.addColumns32 : simd.addColumns;
   const whole = new Float64Array(cols);
   const select = (members: Int32Array) => {
     for (let at = 0; at < members.length; at++) {
@@ -141,12 +127,12 @@ function denseComparer(points: Matrix, byDistance: boolean, gamma: number, { cap
       factors[count++] = -2 * value;
       squares += value * value;
     }
-    addColumns(terms.byteOffset, factors.byteOffset, count, squares, unit * unit, out.byteOffset, out.length);
+    simd.addColumns(Number(!narrow), terms.byteOffset, factors.byteOffset, count, squares, unit * unit, out.length);
   };
   const compare = (source: Points, row: number, out: Floats) => {
     addRow(source, row, 1, whole.fill(0));
     for (let next = 0; next < others.length; next++) query[next] = whole[others[next]] * unit;
-    measure(query.byteOffset, panels.byteOffset, out.length, others.length, out.byteOffset);
+    simd.compare(Number(!narrow), Number(byDistance), query.byteOffset, panels.byteOffset, out.length, others.length);
     if (indicators.length > 0) addIndicators(out);
   };
   return { space, select, compare };
@@ -157,7 +143,7 @@ const SAFE_EXPANSION = 1e6;
 
 /** Lists the selected rows by column, so that a query meets only the cells that share a column with it. */
 function sparseComparer(points: SparseMatrix, byDistance: boolean, gamma: number, { capacity, allocate }: Room) {
-  const space = allocate(similarityKernel, { out: [Float64Array, capacity], sums: [Float64Array, capacity] });
+  const space = allocate(similarityKernel, { out: [Float64Array, capacity] });
   const [norms, safeNorms] = [new Float64Array(capacity), SAFE_EXPANSION / gamma];
   // Lists are numbered from 1 as their columns turn up, so selecting costs nothing for the unused vocabulary.
   const listOf = new Int32Array(points.cols);
@@ -210,11 +196,6 @@ function userValues(kernel: SvmKernelFunction, points: Matrix): KernelValues {
     against(source, row) {
       const query = denseRows(source, [row]).data;
       return new Float64Array(selected.map((point) => checked(kernel(query, point))));
-    },
-    weighted(source, rows, factors) {
-      const sums = new Float64Array(selected.length);
-      for (const [at, row] of rows.entries()) addMultiple(sums, factors[at], this.against(source, row) as Float64Array);
-      return sums;
     },
     diagonal: () => new Float64Array(selected.map((point) => checked(kernel(point, point)))),
   };

@@ -1,21 +1,18 @@
 // One query against many points, and the functions that turn those comparisons into an SVM's kernel values.
 // Points lie in panels: 64 bytes for each column, holding that column of 8 points in float64 or of 16 in float32.
 import { exp } from "./shared/exp";
-import { pairAt } from "./shared/widths";
 
-export function dotProducts(query: usize, panels: usize, count: i32, cols: i32, out: usize): void {
-  inline.always(compare<f64>(query, panels, count, cols, out, false));
+/** A number for each point. */
+export let out: usize;
+
+/** Dot products, or squared distances if `subtract`. Float32, which is not `wide`, serves only distances. */
+export function compare(wide: bool, subtract: bool, query: usize, panels: usize, count: i32, cols: i32): void {
+  if (!wide) inline.always(sumTerms<f32>(query, panels, count, cols, true));
+  else if (subtract) inline.always(sumTerms<f64>(query, panels, count, cols, true));
+  else inline.always(sumTerms<f64>(query, panels, count, cols, false));
 }
 
-export function squaredDistances(query: usize, panels: usize, count: i32, cols: i32, out: usize): void {
-  inline.always(compare<f64>(query, panels, count, cols, out, true));
-}
-
-export function squaredDistances32(query: usize, panels: usize, count: i32, cols: i32, out: usize): void {
-  inline.always(compare<f32>(query, panels, count, cols, out, true));
-}
-
-function compare<T>(query: usize, panels: usize, count: i32, cols: i32, out: usize, subtract: bool): void {
+function sumTerms<T>(query: usize, panels: usize, count: i32, cols: i32, subtract: bool): void {
   const queryEnd = query + <usize>cols * sizeof<T>();
   let panel = panels;
   for (let to = out, end = out + <usize>count * sizeof<T>(); to < end; to += 64) {
@@ -42,46 +39,28 @@ function term<T>(point: v128, query: v128, subtract: bool): v128 {
   return subtract ? v128.mul<T>(difference, difference) : v128.mul<T>(point, query);
 }
 
-/** Adds `scale` × (`start` + Σ factor × column) to `out`, for so many `terms`, which are the columns' addresses. */
+/** Adds `scale` × (`start` + Σ factor × column) to `out`, for `size` `terms`, which are the columns' addresses. */
 export function addColumns(
+  wide: bool,
   terms: usize,
   factors: usize,
-  termCount: i32,
+  size: i32,
   start: f64,
   scale: f64,
-  out: usize,
   count: i32,
 ): void {
-  inline.always(combine<f64>(terms, factors, termCount, f64x2.splat(start), f64x2.splat(scale), out, count));
+  if (wide) inline.always(combine<f64>(terms, factors, size, start, scale, count));
+  else inline.always(combine<f32>(terms, factors, size, <f32>start, <f32>scale, count));
 }
 
-export function addColumns32(
-  terms: usize,
-  factors: usize,
-  termCount: i32,
-  start: f32,
-  scale: f32,
-  out: usize,
-  count: i32,
-): void {
-  inline.always(combine<f32>(terms, factors, termCount, f32x4.splat(start), f32x4.splat(scale), out, count));
-}
-
-function combine<T>(
-  terms: usize,
-  factors: usize,
-  termCount: i32,
-  start: v128,
-  scale: v128,
-  out: usize,
-  count: i32,
-): void {
+function combine<T>(terms: usize, factors: usize, size: i32, start: T, scale: T, count: i32): void {
+  const scales = v128.splat<T>(scale);
   for (let at: usize = 0, end = <usize>count * sizeof<T>(); at < end; at += 64) {
-    let a = start;
+    let a = v128.splat<T>(start);
     let b = a;
     let c = a;
     let d = a;
-    for (let term: usize = 0; term < <usize>termCount; term++) {
+    for (let term: usize = 0; term < <usize>size; term++) {
       const column = load<usize>(terms + term * 4) + at;
       const factor = v128.load_splat<T>(factors + term * sizeof<T>());
       a = inline.always(plus<T>(a, factor, v128.load(column)));
@@ -90,10 +69,10 @@ function combine<T>(
       d = inline.always(plus<T>(d, factor, v128.load(column, 48)));
     }
     const to = out + at;
-    v128.store(to, inline.always(plus<T>(v128.load(to), scale, a)));
-    v128.store(to, inline.always(plus<T>(v128.load(to, 16), scale, b)), 16);
-    v128.store(to, inline.always(plus<T>(v128.load(to, 32), scale, c)), 32);
-    v128.store(to, inline.always(plus<T>(v128.load(to, 48), scale, d)), 48);
+    v128.store(to, inline.always(plus<T>(v128.load(to), scales, a)));
+    v128.store(to, inline.always(plus<T>(v128.load(to, 16), scales, b)), 16);
+    v128.store(to, inline.always(plus<T>(v128.load(to, 32), scales, c)), 32);
+    v128.store(to, inline.always(plus<T>(v128.load(to, 48), scales, d)), 48);
   }
 }
 
@@ -101,25 +80,17 @@ function plus<T>(total: v128, factor: v128, values: v128): v128 {
   return v128.add<T>(total, v128.mul<T>(factor, values));
 }
 
-/** Adds a multiple of some values, float64 if `wide` and else float32, to float64 sums. */
-export function addMultiple(sums: usize, factor: f64, values: usize, count: i32, wide: bool): void {
-  for (let at: usize = 0, end = <usize>count * 8; at < end; at += 16) {
-    const pair = inline.always(pairAt(values, at, wide));
-    v128.store(sums + at, inline.always(plus<f64>(v128.load(sums + at), f64x2.splat(factor), pair)));
-  }
-}
-
 /** x becomes e^(-gamma x). */
-export function decay(values: usize, count: i32, gamma: f64): void {
+export function decay(count: i32, gamma: f64): void {
   const rate = f64x2.splat(-gamma);
-  for (let at = values, end = values + <usize>count * 8; at < end; at += 16) {
+  for (let at = out, end = out + <usize>count * 8; at < end; at += 16) {
     v128.store(at, inline.always(exp(f64x2.mul(v128.load(at), rate))));
   }
 }
 
 /** x becomes 2^(-x) in float32, for x >= 0. It stops falling at 2^-100, short of the slow subnormal numbers. */
-export function halve32(values: usize, count: i32): void {
-  for (let at = values, end = values + <usize>count * 4; at < end; at += 16) {
+export function halve32(count: i32): void {
+  for (let at = out, end = out + <usize>count * 4; at < end; at += 16) {
     // 2^(-x) = 2^(-k) 2^r with |r| <= 1/2, and 2^r is a polynomial of degree 6, good to float32's last digit.
     const x = f32x4.pmin(v128.load(at), f32x4.splat(100));
     const k = f32x4.nearest(x);
@@ -136,8 +107,8 @@ export function halve32(values: usize, count: i32): void {
 }
 
 /** x becomes (gamma x + offset)^degree. */
-export function power(values: usize, count: i32, gamma: f64, offset: f64, degree: i32): void {
-  for (let at = values, end = values + <usize>count * 8; at < end; at += 16) {
+export function power(count: i32, gamma: f64, offset: f64, degree: i32): void {
+  for (let at = out, end = out + <usize>count * 8; at < end; at += 16) {
     let base = f64x2.add(f64x2.mul(v128.load(at), f64x2.splat(gamma)), f64x2.splat(offset));
     let result = f64x2.splat(1);
     for (let bits = degree; bits > 0; bits >>= 1) {
@@ -149,9 +120,9 @@ export function power(values: usize, count: i32, gamma: f64, offset: f64, degree
 }
 
 /** x becomes tanh(gamma x + offset). */
-export function squash(values: usize, count: i32, gamma: f64, offset: f64): void {
+export function squash(count: i32, gamma: f64, offset: f64): void {
   const one = f64x2.splat(1);
-  for (let at = values, end = values + <usize>count * 8; at < end; at += 16) {
+  for (let at = out, end = out + <usize>count * 8; at < end; at += 16) {
     const x = f64x2.add(f64x2.mul(v128.load(at), f64x2.splat(gamma)), f64x2.splat(offset));
     const small = inline.always(exp(f64x2.mul(f64x2.abs(x), f64x2.splat(-2))));
     const size = f64x2.div(f64x2.sub(one, small), f64x2.add(one, small));

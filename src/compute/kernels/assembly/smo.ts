@@ -1,24 +1,27 @@
 // The two scans of an SMO step. Both test four rows at once, and do more only for a new best, which is rare.
 // Kernel columns are float64 if `wide`, else float32. Rows that cannot move pad `count` to a multiple of 4.
-// `arrays` lists the addresses of five: residuals, rise, fall, diagonal and extremes.
-import { pairAt } from "./shared/widths";
+export let residuals: usize;
+export let riseOffsets: usize;
+export let fallOffsets: usize;
+export let diagonal: usize;
+export let extremes: usize;
 
 /**
  * Subtracts step × (first - second) from the residuals. Writes the largest residual + rise and the smallest
  * residual + fall to the extremes, and returns the first row that has the largest.
  */
-export function updateResiduals(arrays: usize, count: i32, first: usize, second: usize, wide: bool, step: f64): i32 {
-  const residuals = load<usize>(arrays);
-  const rise = load<usize>(arrays, 4);
-  const fall = load<usize>(arrays, 8);
-  const extremes = load<usize>(arrays, 16);
+export function updateResiduals(count: i32, first: usize, second: usize, wide: bool, step: f64): i32 {
+  // The loops would read a global again after each store.
+  const values = residuals;
+  const rise = riseOffsets;
+  const fall = fallOffsets;
   const steps = f64x2.splat(step);
   let highest = f64x2.splat(-Infinity);
   let lowest = f64x2.splat(Infinity);
   let best = 0;
   for (let at: usize = 0, end = <usize>count * 8; at < end; at += 32) {
-    const a = inline.always(updatePair(residuals, first, second, at, wide, steps));
-    const b = inline.always(updatePair(residuals, first, second, at + 16, wide, steps));
+    const a = inline.always(updatePair(values, first, second, at, wide, steps));
+    const b = inline.always(updatePair(values, first, second, at + 16, wide, steps));
     lowest = f64x2.pmin(lowest, f64x2.add(a, v128.load(fall + at)));
     lowest = f64x2.pmin(lowest, f64x2.add(b, v128.load(fall + at, 16)));
     const slopesA = f64x2.add(a, v128.load(rise + at));
@@ -33,21 +36,18 @@ export function updateResiduals(arrays: usize, count: i32, first: usize, second:
 }
 
 /** The first row whose fall, beside the rise of `row`, has a positive slope and the most slope² / curvature; or -1. */
-export function bestPartner(arrays: usize, count: i32, row: i32, column: usize, wide: bool, leastCurvature: f64): i32 {
-  const residuals = load<usize>(arrays);
-  const fall = load<usize>(arrays, 8);
-  const diagonal = load<usize>(arrays, 12);
+export function bestPartner(count: i32, row: i32, column: usize, wide: bool, leastCurvature: f64): i32 {
   const rowAt = <usize>row * 8;
-  const top = f64x2.splat(load<f64>(residuals + rowAt) + load<f64>(load<usize>(arrays, 4) + rowAt));
+  const top = f64x2.splat(load<f64>(residuals + rowAt) + load<f64>(riseOffsets + rowAt));
   const own = v128.load64_splat(diagonal + rowAt);
   const least = f64x2.splat(leastCurvature);
   let bestGain = f64x2.splat(0);
   let best = -1;
   for (let at: usize = 0, end = <usize>count * 8; at < end; at += 32) {
-    const squaresA = inline.always(signedSquares(top, residuals + at, fall + at));
-    const squaresB = inline.always(signedSquares(top, residuals + at + 16, fall + at + 16));
-    const curvesA = f64x2.pmax(inline.always(curvatures(own, diagonal, column, at, wide)), least);
-    const curvesB = f64x2.pmax(inline.always(curvatures(own, diagonal, column, at + 16, wide)), least);
+    const squaresA = inline.always(signedSquares(top, at));
+    const squaresB = inline.always(signedSquares(top, at + 16));
+    const curvesA = f64x2.pmax(inline.always(curvatures(own, column, at, wide)), least);
+    const curvesB = f64x2.pmax(inline.always(curvatures(own, column, at + 16, wide)), least);
     // Multiplying out the comparison saves a division for all but the winners.
     const winsA = f64x2.gt(squaresA, f64x2.mul(bestGain, curvesA));
     if (!v128.any_true(v128.or(winsA, f64x2.gt(squaresB, f64x2.mul(bestGain, curvesB))))) continue;
@@ -66,12 +66,12 @@ function updatePair(residuals: usize, first: usize, second: usize, at: usize, wi
   return updated;
 }
 
-function signedSquares(top: v128, residuals: usize, fall: usize): v128 {
-  const slopes = f64x2.sub(top, f64x2.add(v128.load(residuals), v128.load(fall)));
+function signedSquares(top: v128, at: usize): v128 {
+  const slopes = f64x2.sub(top, f64x2.add(v128.load(residuals + at), v128.load(fallOffsets + at)));
   return f64x2.mul(slopes, f64x2.abs(slopes));
 }
 
-function curvatures(own: v128, diagonal: usize, column: usize, at: usize, wide: bool): v128 {
+function curvatures(own: v128, column: usize, at: usize, wide: bool): v128 {
   const shared = inline.always(pairAt(column, at, wide));
   return f64x2.sub(f64x2.add(own, v128.load(diagonal + at)), f64x2.add(shared, shared));
 }
@@ -84,4 +84,9 @@ function largest(floor: v128, a: v128, b: v128): v128 {
 
 function firstEqual(value: v128, a: v128, b: v128): i32 {
   return ctz(i64x2.bitmask(f64x2.eq(a, value)) | (i64x2.bitmask(f64x2.eq(b, value)) << 2));
+}
+
+/** Two values as float64s, from a column that is float64 if `wide` and else float32. `at` is 8 times their position. */
+function pairAt(column: usize, at: usize, wide: bool): v128 {
+  return wide ? v128.load(column + at) : f64x2.promote_low_f32x4(v128.load64_zero(column + (at >> 1)));
 }
