@@ -25,8 +25,8 @@ function screened(norm, rows, queries) {
   const reaches = keys.map((row) => row.toSorted((a, b) => a - b)[2]);
   const tile = new Int32Array(tileWords(rows[0].length, rows.length));
   const [points, all] = [toFrame(rows), indices(rows.length)];
-  const screening = { norm, columns: widestFirst(points) };
-  quantiseTile(screening, points, all, boxOf(points, all), tile);
+  const screening = { norm, pairs: widestFirst(points) };
+  expect(quantiseTile(screening, points, all, tile)).toEqual(boxOf(points, all));
   const screen = new Screen(screening, toFrame(queries), indices(queries.length), rows.length);
   for (const [slot, reach] of reaches.entries()) screen.enter(slot, reach);
   const passed = Array.from(screen.candidates(tile, 0, 0, rows.length), (hit) => `${slotOfHit(hit)}:${rowOfHit(hit)}`);

@@ -35,7 +35,7 @@ export function measurable(metric: Metric, rows: Rows): Rows {
 /** The metric learns its ranges from `rows`, unless they are `known`. */
 export function spaceOf(metric: Metric, rows: Rows, known?: Float64Array): Space {
   const { shortcut, ranges } = definitionOf(metric);
-  const unit = shortcut?.norm === SQUARED && !shortcut.points ? unitOf(rows) : 1;
+  const unit = shortcut?.norm === SQUARED && !shortcut.points ? unitOf(isSparse(rows) ? rows.values : rows.data) : 1;
   return {
     metric,
     norm: shortcut?.norm,
@@ -104,8 +104,7 @@ function rowsOf(points: Matrix): Float64Array[] {
   return rows;
 }
 
-function unitOf(rows: Points): number {
-  const values = isSparse(rows) ? rows.values : rows.data;
+function unitOf(values: Float64Array): number {
   let largest = 0;
   for (let at = 0; at < values.length; at++) if (Math.abs(values[at]) > largest) largest = Math.abs(values[at]);
   const exponent = largest === 0 ? 0 : Math.floor(Math.log2(largest));

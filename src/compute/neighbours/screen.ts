@@ -10,7 +10,7 @@
  *
  * Sums on the grid are exact, so no such row is missed. The few others that pass are for float64 to reject.
  *
- * The columns come widest first, in a few stages. Distance only grows with them, so the rest are spared once a stage
+ * The columns come in pairs, widest first, in a few stages. Distance only grows with them, so the rest are spared once a stage
  * has left no pair within reach.
  *
  * A tile is its grid (steps per unit, a spare, then for each two columns their centres and half-widths, in float64)
@@ -20,6 +20,7 @@
 import { type Matrix, takeMatrixRows } from "../../data/matrix.js";
 import { evenlySpaced, indices } from "../../data/vector.js";
 import type { Norm } from "../geometry/norms.js";
+import { copyRun } from "../kernels/copy.js";
 import { screenKernel } from "../kernels/generated/screen.js";
 import { scratch } from "../kernels/workspace.js";
 import { columnMoments } from "../moments.js";
@@ -27,7 +28,7 @@ import { columnMoments } from "../moments.js";
 export interface Screening {
   readonly norm: Norm;
   /** From `widestFirst`. */
-  readonly columns: Int32Array;
+  readonly pairs: Int32Array;
 }
 
 export const PANEL_ROWS = 8;
@@ -61,17 +62,26 @@ export function tileWords(cols: number, rows: number): number {
   return gridWords(cols) + panelWords(cols, rows);
 }
 
-/** The columns in the order in which they are screened. Any order gives the same answers. */
+/** The pairs of columns in the order in which they are screened. Any order gives the same answers. */
 export function widestFirst(points: Matrix): Int32Array {
-  const columns = indices(points.cols);
-  if (stagesOf(points.cols) === 1) return columns;
+  const pairs = indices(pairsOf(points.cols));
+  if (stagesOf(points.cols) === 1) return pairs;
   const { variances } = columnMoments(takeMatrixRows(points, evenlySpaced(points.rows, SAMPLE_ROWS)));
-  return columns.sort((a, b) => variances[b] - variances[a] || a - b);
+  const widthOf = (pair: number) => variances[2 * pair] + (variances[2 * pair + 1] ?? 0);
+  return pairs.sort((a, b) => widthOf(b) - widthOf(a) || a - b);
 }
 
-function screenSpace(cols: number, sourceRows: number, tileRows: number, queries: number) {
+/** With these rows as its `source`, each with a zero after an odd number of columns. */
+function screenSpace(
+  { pairs }: Screening,
+  { cols, data }: Matrix,
+  rows: Int32Array,
+  tileRows: number,
+  queries: number,
+) {
   const space = scratch(screenKernel, {
-    source: [Float64Array, sourceRows * 2 * pairsOf(cols)],
+    source: [Float64Array, rows.length * 2 * pairs.length],
+    order: [Int32Array, pairs.length],
     slots: [Int32Array, queries],
     reaches: [Float64Array, queries],
     admitted: [Int32Array, panelWords(cols, queries)],
@@ -80,24 +90,23 @@ function screenSpace(cols: number, sourceRows: number, tileRows: number, queries
     hits: [Int32Array, queries * tileRows],
   });
   space.kernel.useShape(pairsOf(cols), stagePairsOf(cols), stagesOf(cols), stepLimit(cols));
+  space.order.set(pairs);
+  for (let at = 0, to = 0; at < rows.length; at++, to += 2 * pairs.length) {
+    space.source[to + 2 * pairs.length - 1] = 0;
+    copyRun(data, rows[at] * cols, (rows[at] + 1) * cols, space.source, to);
+  }
   return space;
 }
 
-/** Rounds these rows of `points`, which `box` bounds, to a tile, which it writes to `tile`. */
-export function quantiseTile(
-  { norm, columns }: Screening,
-  points: Matrix,
-  rows: Int32Array,
-  box: Float64Array,
-  tile: Int32Array,
-): void {
-  const { cols } = points;
-  const { kernel, grid, source, panels } = screenSpace(cols, rows.length, rows.length, 0);
-  layGrid(columns, box, new Float64Array(grid.buffer, grid.byteOffset, grid.length / 2));
-  copyRows(points, rows, columns, source);
-  kernel.packRows(norm, rows.length);
+/** Rounds these rows of `points` to a tile, which it writes to `tile`. Returns their box, as `boxOf` does. */
+export function quantiseTile(screening: Screening, points: Matrix, rows: Int32Array, tile: Int32Array): Float64Array {
+  const { kernel, grid, panels } = screenSpace(screening, points, rows, rows.length, 0);
+  kernel.findBox(rows.length);
+  const box = layGrid(points.cols, new Float64Array(grid.buffer, grid.byteOffset, grid.length / 2));
+  kernel.packRows(screening.norm, rows.length);
   tile.set(grid);
-  tile.set(panels, gridWords(cols));
+  tile.set(panels, grid.length);
+  return box;
 }
 
 /** A batch of queries, ready to meet tiles of up to `maxRows`. It lasts until this thread next quantises or screens. */
@@ -108,12 +117,10 @@ export class Screen {
   #entered = 0;
 
   /** The query in slot `s` is row `rows[s]` of `queries`. */
-  constructor({ norm, columns }: Screening, queries: Matrix, rows: Int32Array, maxRows: number) {
-    const { cols } = queries;
-    this.#norm = norm;
-    this.#cols = cols;
-    this.#space = screenSpace(cols, rows.length, maxRows, rows.length);
-    copyRows(queries, rows, columns, this.#space.source);
+  constructor(screening: Screening, queries: Matrix, rows: Int32Array, maxRows: number) {
+    this.#norm = screening.norm;
+    this.#cols = queries.cols;
+    this.#space = screenSpace(screening, queries, rows, maxRows, rows.length);
   }
 
   /** Enters a query for the next call of `candidates`, which will find every row whose key is at most `reach`. */
@@ -142,13 +149,14 @@ export class Screen {
 export const slotOfHit = (hit: number): number => hit >>> 16;
 export const rowOfHit = (hit: number): number => hit & 0xffff;
 
-function layGrid(columns: Int32Array, box: Float64Array, grid: Float64Array): void {
-  const cols = columns.length;
+/** Turns the box that the kernel left in `grid` into the grid, and returns the box. */
+function layGrid(cols: number, grid: Float64Array): Float64Array {
   const centreAt = (column: number) => 2 + 2 * column - (column & 1);
+  const box = new Float64Array(2 * cols);
   let radius = MIN_RADIUS;
-  grid.fill(0);
   for (let column = 0; column < cols; column++) {
-    const [least, greatest] = [box[columns[column]], box[cols + columns[column]]];
+    const [least, greatest] = [grid[centreAt(column)], grid[centreAt(column) + 2]];
+    [box[column], box[cols + column]] = [least, greatest];
     const centre = least / 2 + greatest / 2;
     const halfWidth = Math.max(centre - least, greatest - centre);
     grid[centreAt(column)] = centre;
@@ -159,14 +167,5 @@ function layGrid(columns: Int32Array, box: Float64Array, grid: Float64Array): vo
   grid[0] = scale;
   for (let column = 0; column < cols; column++)
     grid[centreAt(column) + 2] = grid[centreAt(column) + 2] * scale + BOX_MARGIN;
-}
-
-/** Copies rows, with a column of zeros after an odd number of columns. */
-function copyRows({ cols, data }: Matrix, rows: Int32Array, columns: Int32Array, target: Float64Array): void {
-  for (let at = 0, to = 0; at < rows.length; at++) {
-    const from = rows[at] * cols;
-    for (let column = 0; column < cols; column++) target[to + column] = data[from + columns[column]];
-    to += cols;
-    if (cols & 1) target[to++] = 0;
-  }
+  return box;
 }

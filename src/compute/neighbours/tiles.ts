@@ -3,10 +3,11 @@
  * the rest. A tile holds rows that lie close together and has a grid of its own, so offsets and wide columns do not
  * blunt the screen, and a tile that is wholly out of reach costs a query next to nothing.
  */
-import { type Matrix, matrix } from "../../data/matrix.js";
-import { argMax, indices } from "../../data/vector.js";
+import { columnOf, type Matrix, matrix, takeMatrixRows } from "../../data/matrix.js";
+import { argMax, evenlySpaced, gather, indices } from "../../data/vector.js";
 import { boxOf, CHEBYSHEV, denseKey, keyToBox, type Norm } from "../geometry/norms.js";
 import type { KeyFunction } from "../geometry/space.js";
+import { withRoom } from "../growing.js";
 import { FINISHED, measure, offerCopies, type Search } from "./collector.js";
 import { type Cuts, END, homesOf, LEAF, NODE_SIZE, partition, RIGHT, START } from "./partition.js";
 import {
@@ -40,35 +41,32 @@ const TILE_ROWS = 1024;
 /** A row this many times farther from the middle of its tile than most would coarsen the grid for them all. */
 const STRAY_FACTOR = 8;
 const MIDDLE_SAMPLE = 5;
+const RADIUS_SAMPLE = 31;
 
 export function buildTiles(norm: Norm, points: Matrix): Tiles {
   const guide = partition(points, indices(points.rows), TILE_ROWS);
   const tileOfLeaf = new Int32Array(guide.cuts.length);
   const order = new Int32Array(points.rows);
-  const [starts, offsets] = [[0], [0]];
-  // Strays are gathered and tiled again. At most half the rows stray each time.
+  const screening = { norm, pairs: widestFirst(points) };
+  const [starts, offsets, boxes]: number[][] = [[0], [0], []];
+  // Room that is never used costs nothing.
+  let words: Int32Array = new Int32Array(2 * tileWords(points.cols, points.rows));
+  // Strays are gathered and tiled again. About half the rows at most stray each time.
   for (let parts = guide; parts.order.length > 0; ) {
     const strays: number[] = [];
     for (let node = 0, at = 0; node < parts.cuts.length; node++, at += NODE_SIZE) {
       if (parts.nodes[at + RIGHT] > LEAF) continue;
       const tile = starts.length - 1;
-      const leaf = parts.order.subarray(parts.nodes[at + START], parts.nodes[at + END]);
-      const { rows, identical } = withoutStrays(points, leaf, strays);
+      const leaf = parts.order.subarray(parts.nodes[at + START], parts.nodes[at + END]).sort();
+      words = withRoom(words, offsets[tile] + tileWords(points.cols, leaf.length));
+      const { rows, box, identical } = packTile(screening, points, leaf, strays, words.subarray(offsets[tile]));
       if (parts === guide) tileOfLeaf[node] = tile;
-      order.set(rows.sort(), starts[tile]);
+      order.set(rows, starts[tile]);
       starts.push(starts[tile] + rows.length);
       offsets.push(offsets[tile] + (identical ? 0 : tileWords(points.cols, rows.length)));
+      for (const corner of box) boxes.push(corner);
     }
     parts = partition(points, new Int32Array(strays), TILE_ROWS);
-  }
-  const screening = { norm, columns: widestFirst(points) };
-  const words = new Int32Array(offsets[offsets.length - 1]);
-  const boxes = matrix(2 * (starts.length - 1), points.cols);
-  for (let tile = 0; tile < starts.length - 1; tile++) {
-    const rows = order.subarray(starts[tile], starts[tile + 1]);
-    const box = boxOf(points, rows);
-    boxes.data.set(box, tile * box.length);
-    if (offsets[tile] < offsets[tile + 1]) quantiseTile(screening, points, rows, box, words.subarray(offsets[tile]));
   }
   return {
     kind: "tiles",
@@ -77,8 +75,8 @@ export function buildTiles(norm: Norm, points: Matrix): Tiles {
     order,
     starts: new Int32Array(starts),
     offsets: new Int32Array(offsets),
-    words,
-    boxes,
+    words: words.subarray(0, offsets.at(-1)),
+    boxes: matrix(2 * (starts.length - 1), points.cols, new Float64Array(boxes)),
     nodes: guide.nodes,
     cuts: guide.cuts,
     tileOfLeaf,
@@ -124,22 +122,25 @@ export function tileSearch(key: KeyFunction, tiles: Tiles, queries: Matrix): Sea
   };
 }
 
-/** The rows that belong together in a tile. The rest are added to `strays`. */
-function withoutStrays(
-  { cols, data }: Matrix,
-  leaf: Int32Array,
-  strays: number[],
-): { rows: Int32Array; identical: boolean } {
-  const sample = new Float64Array(MIDDLE_SAMPLE);
-  const middle = new Float64Array(cols).map((_, column) => {
-    for (let at = 0; at < MIDDLE_SAMPLE; at++) {
-      sample[at] = data[leaf[Math.floor((at * leaf.length) / MIDDLE_SAMPLE)] * cols + column];
-    }
-    return sample.sort()[MIDDLE_SAMPLE >> 1];
-  });
-  const radii = new Float64Array(leaf.length);
-  for (let at = 0; at < leaf.length; at++) radii[at] = denseKey(CHEBYSHEV, data, leaf[at] * cols, middle, 0, cols);
-  const limit = STRAY_FACTOR * radii.toSorted()[leaf.length >> 1];
-  for (let at = 0; at < leaf.length; at++) if (radii[at] > limit) strays.push(leaf[at]);
-  return { rows: leaf.filter((_, at) => radii[at] <= limit), identical: limit === 0 };
+/** Quantises the rows of a leaf that belong together, unless they are identical. The rest are added to `strays`. */
+function packTile(screening: Screening, points: Matrix, leaf: Int32Array, strays: number[], tile: Int32Array) {
+  const { cols, data } = points;
+  const sample = (size: number) => gather(leaf, evenlySpaced(leaf.length, size));
+  const few = takeMatrixRows(points, sample(MIDDLE_SAMPLE));
+  const middle = new Float64Array(cols).map((_, column) => medianOf(columnOf(few, column)));
+  const radiusOf = (values: Float64Array, row: number) => denseKey(CHEBYSHEV, values, row * cols, middle, 0, cols);
+  const limit = STRAY_FACTOR * medianOf(Float64Array.from(sample(RADIUS_SAMPLE), (row) => radiusOf(data, row)));
+  const identical = limit === 0;
+  const whole = identical ? undefined : quantiseTile(screening, points, leaf, tile);
+  if (whole && Math.max(radiusOf(whole, 0), radiusOf(whole, 1)) <= limit) return { rows: leaf, box: whole, identical };
+  const kept: number[] = [];
+  for (const row of leaf) (radiusOf(data, row) <= limit ? kept : strays).push(row);
+  const rows = new Int32Array(kept);
+  return {
+    rows,
+    box: identical ? boxOf(points, rows.subarray(0, 1)) : quantiseTile(screening, points, rows, tile),
+    identical,
+  };
 }
+
+const medianOf = (values: Float64Array) => values.sort()[values.length >> 1];

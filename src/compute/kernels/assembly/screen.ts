@@ -1,15 +1,14 @@
 // Rules out far pairs of rows in 16-bit integers. neighbours/screen.ts has the layouts and the proof of the bound.
+import { CHEBYSHEV, MANHATTAN, SQUARED, withGaps } from "./shared/norms";
+
 export let source: usize;
+export let order: usize;
 export let slots: usize;
 export let reaches: usize;
 export let admitted: usize;
 export let grid: usize;
 export let panels: usize;
 export let hits: usize;
-
-const SQUARED = 0;
-const MANHATTAN = 1;
-const CHEBYSHEV = 2;
 
 /** Adding this leaves the nearest whole number in a float's low bits. */
 const ROUNDER: f64 = 6755399441055744;
@@ -48,7 +47,7 @@ function inSteps(row: usize, pair: usize, scale: v128): v128 {
   return f64x2.mul(f64x2.sub(v128.load(row + pair * 16), v128.load(grid + pair * 32, 16)), scale);
 }
 
-/** Writes a row's columns to its lane, and each stage's squared length as its header. */
+/** Writes a row's pairs of columns to its lane, in `order`, and each stage's squared length as its header. */
 function quantise(row: usize, lane: usize): void {
   const scale = v128.load64_splat(grid);
   const highest = f64x2.splat(limit);
@@ -59,7 +58,7 @@ function quantise(row: usize, lane: usize): void {
     const header = lane;
     let squares = f64x2.splat(0);
     for (const end = min(pair + stagePairs, pairs); pair < end; pair++, lane += 32) {
-      const steps = inline.always(inSteps(row, pair, scale));
+      const steps = inline.always(inSteps(row, load<usize>(order + pair * 4), scale));
       const clamped = f64x2.pmax(f64x2.pmin(steps, highest), lowest);
       const shifted = f64x2.add(clamped, rounder);
       changes = v128.or(changes, v128.xor(steps, clamped));
@@ -81,13 +80,24 @@ function gapToBox(norm: i32, row: usize, clamp: f64): f64 {
   let total = zero;
   for (let pair: usize = 0; pair < pairs; pair++) {
     const steps = f64x2.pmin(v128.andnot(inline.always(inSteps(row, pair, scale)), signs), limits);
-    const gap = f64x2.pmax(f64x2.sub(steps, v128.load(grid + pair * 32, 32)), zero);
-    if (norm === SQUARED) total = f64x2.add(total, f64x2.mul(gap, gap));
-    else total = norm === MANHATTAN ? f64x2.add(total, gap) : f64x2.pmax(total, gap);
+    total = inline.always(withGaps(norm, total, f64x2.pmax(f64x2.sub(steps, v128.load(grid + pair * 32, 32)), zero)));
   }
   const first = f64x2.extract_lane(total, 0);
   const second = f64x2.extract_lane(total, 1);
   return norm === CHEBYSHEV ? max(first, second) : first + second;
+}
+
+/** Writes the least and the greatest of `count` rows where the grid's centres and half-widths will be. */
+export function findBox(count: i32): void {
+  const box = grid + 16;
+  const rowBytes = pairs * 16;
+  for (let row = source; row < source + <usize>count * rowBytes; row += rowBytes) {
+    for (let at: usize = 0; at < rowBytes; at += 16) {
+      const values = v128.load(row + at);
+      v128.store(box + 2 * at, row === source ? values : f64x2.pmin(v128.load(box + 2 * at), values));
+      v128.store(box + 2 * at, row === source ? values : f64x2.pmax(v128.load(box + 2 * at, 16), values), 16);
+    }
+  }
 }
 
 /** Quantises `count` rows into panels. A row's header is what the stage adds to its score at the start. */
@@ -113,7 +123,7 @@ export function admit(norm: i32, count: i32): i32 {
     const slot = load<i32>(slots + at * 4);
     const query = source + <usize>slot * pairs * 16;
     let reach = (load<f64>(reaches + at * 8) + UNDERFLOW) * SLACK * scale * (norm === SQUARED ? scale : 1);
-    const gap = gapToBox(norm, query, Infinity);
+    const gap = norm === SQUARED ? inline.always(gapToBox(SQUARED, query, Infinity)) : gapToBox(norm, query, Infinity);
     if (gap > reach) continue;
     const lane = laneOf(admitted, kept);
     quantise(query, lane);
