@@ -19,13 +19,17 @@ export interface SearchJob {
 const MIN_BATCH = 32;
 const MAX_BATCH = 256;
 const MIN_BATCHES = 8;
-/** Queries that share a node of this many rows read the same few cache lines. */
-const LOCALITY_ROWS = 1024;
+/** In a tree, queries that share a node of this many rows find it in the cache. */
+const LOCALITY_ROWS = 4096;
 
 export function searchJob(index: NeighbourIndex, queries: Points): SearchJob {
   const all = indices(queries.rows);
   if (isSparse(queries) || queries.rows <= MAX_BATCH || !("cuts" in index)) return { index, queries, order: all };
-  return { index, queries, order: groupBy(homesOf(index, queries, all, LOCALITY_ROWS), index.cuts.length).order };
+  return {
+    index,
+    queries,
+    order: groupBy(homesOf(index, queries, all, index.kind === "tiles" ? 0 : LOCALITY_ROWS), index.cuts.length).order,
+  };
 }
 
 /** The batches and the time of a job, for `byRows`. `effort` compares a query with one for a few neighbours. */

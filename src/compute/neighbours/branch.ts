@@ -10,8 +10,8 @@ import { scratch } from "../kernels/workspace.js";
 import type { Collector } from "./collector.js";
 import { END, homesOf, LEAF, MAX_DEPTH, NODE_SIZE, type Partition, RIGHT, START } from "./partition.js";
 
-/** Larger branches have fewer queries near their edges. This many cells take about as long to copy as 100 queries. */
-const BRANCH_CELLS = 2 ** 18;
+/** Larger branches have fewer queries near their edges. This many cells take about as long to copy as 200 queries. */
+const BRANCH_CELLS = 2 ** 19;
 /** The kernel spends k steps on each candidate, where a heap spends log k. */
 const MAX_BRANCH_K = 64;
 /** Fewer queries would not repay copying a branch. */
@@ -51,6 +51,7 @@ function copyBranch(tree: KdTree, root: number, k: number) {
   const { kernel, query, list, ...room } = scratch(branchKernel, {
     query: [Float64Array, cols],
     best: [Float64Array, k],
+    keys: [Float64Array, 32],
     stack: [Float64Array, 2 * MAX_DEPTH],
     list: [Float64Array, 2 * (end - start)],
     nodes: [Int32Array, count * NODE_SIZE],

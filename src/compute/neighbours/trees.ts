@@ -5,7 +5,7 @@
  * The k-d tree (Bentley, 1975) bounds a node by the box of its rows. The ball tree (Omohundro, 1989) has a centre and a
  * radius: by the triangle inequality no row is nearer than the centre less the radius, whatever the metric.
  */
-import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
+import { type Matrix, matrix, rowOf, takeMatrixRows } from "../../data/matrix.js";
 import { denseKey, keyToBox, lengthOf, type Norm, SQUARED, withGap } from "../geometry/norms.js";
 import { addRow } from "../geometry/points.js";
 import { type KeyFunction, keyFunction, type Space } from "../geometry/space.js";
@@ -46,7 +46,9 @@ export function treeSearch(tree: Tree, queries: Matrix): Search {
   const walk = new Walk(tree, queries);
   return (batch, collector) => {
     walk.prepare(batch, collector);
-    for (let slot = 0; slot < batch.length; slot++) walk.search(collector, slot, batch[slot]);
+    // Fetched together, the queries' cache misses overlap.
+    const { data } = takeMatrixRows(queries, batch);
+    for (let slot = 0; slot < batch.length; slot++) walk.search(collector, slot, batch[slot], data);
   };
 }
 
@@ -73,12 +75,12 @@ class Walk {
     this.#branch = branchFor(tree, queries, batch, collector, this.#branch);
   }
 
-  search(collector: Collector, slot: number, query: number): void {
+  /** `data` holds the batch's queries, slot by slot. */
+  search(collector: Collector, slot: number, query: number, data: Float64Array): void {
     const { tree } = this;
     const { nodes, cuts, norm } = tree;
-    const { cols, data } = this.queries;
     const { reach } = collector;
-    const from = query * cols;
+    const from = slot * this.queries.cols;
     const branch = this.#branch;
     const farNodes = this.#farNodes;
     const farKeys = this.#farKeys;
@@ -154,8 +156,9 @@ function boxesOf(nodes: Int32Array, { cols, data }: Matrix): Matrix {
         greatest = Math.max(boxes[to + 3 * cols], boxes[rightAt + cols]);
       } else {
         for (let row = nodes[at + START]; row < nodes[at + END]; row++) {
-          least = Math.min(least, data[row * cols + column]);
-          greatest = Math.max(greatest, data[row * cols + column]);
+          const value = data[row * cols + column];
+          if (value < least) least = value;
+          if (value > greatest) greatest = value;
         }
       }
       boxes[to] = least;

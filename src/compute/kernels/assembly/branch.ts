@@ -5,6 +5,7 @@ export let boxes: usize;
 export let points: usize;
 export let query: usize;
 export let best: usize;
+export let keys: usize;
 export let stack: usize;
 export let list: usize;
 
@@ -22,11 +23,27 @@ function withColumn(keys: v128, value: v128, cell: usize, rowBytes: usize): v128
   return f64x2.add(keys, f64x2.mul(gaps, gaps));
 }
 
-/** Writes an entry, and returns where the next goes: over this one, unless it is within reach and in the leaf. */
-function listed(to: usize, key: f64, place: i32, end: i32, reach: f64): usize {
-  store<f64>(to, key);
-  store<i32>(to, place, 8);
-  return to + ((<usize>(key <= reach) & <usize>(place < end)) << 4);
+/** Writes the keys of up to 32 points, and returns a bit for each that is within reach. */
+function measure(point: usize, count: i32, rowBytes: usize, reach: f64): i32 {
+  const reaches = f64x2.splat(reach);
+  const from = query;
+  let beyond = 0;
+  for (let place = 0; place < count; place += 4, point += 4 * rowBytes) {
+    let first = f64x2.splat(0);
+    let second = first;
+    let at: usize = 0;
+    do {
+      const value = v128.load64_splat(from + at);
+      first = inline.always(withColumn(first, value, point + at, rowBytes));
+      second = inline.always(withColumn(second, value, point + at + 2 * rowBytes, rowBytes));
+      at += 8;
+    } while (at < rowBytes);
+    v128.store(keys + place * 8, first);
+    v128.store(keys + place * 8, second, 16);
+    beyond |=
+      i32x4.bitmask(v128.shuffle<i32>(f64x2.gt(first, reaches), f64x2.gt(second, reaches), 0, 2, 4, 6)) << place;
+  }
+  return ~beyond & (-1 >>> (32 - count));
 }
 
 function squaredDistanceToBox(box: usize, rowBytes: usize): f64 {
@@ -90,22 +107,15 @@ export function shortlist(root: i32, cols: i32, given: f64, k: i32, tieFactor: f
     }
     const start = load<i32>(allNodes + node * 16, START);
     const end = min(load<i32>(allNodes + node * 16, END), right === COPIES ? start + k : i32.MAX_VALUE);
-    const fresh = to;
-    for (let place = start; place < end; place += 4) {
+    for (let place = start; place < end; place += 32) {
       const point = allPoints + <usize>place * rowBytes;
-      let first = f64x2.splat(0);
-      let second = first;
-      for (let at: usize = 0; at < rowBytes; at += 8) {
-        const value = v128.load64_splat(query + at);
-        first = inline.always(withColumn(first, value, point + at, rowBytes));
-        second = inline.always(withColumn(second, value, point + at + 2 * rowBytes, rowBytes));
+      for (let bits = inline.always(measure(point, min(32, end - place), rowBytes, reach)); bits; bits &= bits - 1) {
+        store<f64>(to, load<f64>(keys + ctz(bits) * 8));
+        store<i32>(to, place + ctz(bits), 8);
+        inline.always(sink(keys + ctz(bits) * 8, bestEnd));
+        to += 16;
       }
-      to = inline.always(listed(to, f64x2.extract_lane(first, 0), place, end, reach));
-      to = inline.always(listed(to, f64x2.extract_lane(first, 1), place + 1, end, reach));
-      to = inline.always(listed(to, f64x2.extract_lane(second, 0), place + 2, end, reach));
-      to = inline.always(listed(to, f64x2.extract_lane(second, 1), place + 3, end, reach));
     }
-    for (let at = fresh; at < to; at += 16) inline.always(sink(at, bestEnd));
     reach = min(reach, load<f64>(bestEnd - 8) * tieFactor);
   }
   return keepWithin(to, reach);
