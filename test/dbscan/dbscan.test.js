@@ -62,6 +62,19 @@ test.each([
   expect(outcome(dbscan({ eps, metric: own }).fit(rows))).toEqual(expected);
 });
 
+test.each([3, 16, 17, 18, 40])(
+  "border points with few neighbours or many get their labels at minSamples %i",
+  (count) => {
+    const { X } = blobs({ rows: 400, cols: 5, classes: 4, spread: 1.5 });
+    const eps = kDistances(X, { minSamples: count })[120];
+    const expected = plainDbscan(X, eps, count, FORMULAS.euclidean);
+    expect(expected.labels.filter((label) => label >= 0).length).toBeGreaterThan(expected.cores.length);
+    for (const algorithm of ALGORITHMS) {
+      expect(outcome(dbscan({ eps, minSamples: count, algorithm }).fit(X))).toEqual(expected);
+    }
+  },
+);
+
 describe.each(ALGORITHMS)("%s", (algorithm) => {
   const fitted = (values, eps, minSamples, options) =>
     dbscan({ eps, minSamples, algorithm }).fit(column(values), undefined, options);

@@ -14,9 +14,8 @@ import { gather, indices, positionsWhere } from "../../../data/vector.js";
 import { areJoined, join } from "../disjoint-sets.js";
 import { type Neighbourhoods, NOISE, type Question } from "../neighbourhoods.js";
 
-// What counting finds out about a row. Only one that has company but is not a core point can be a border point.
-const ACCOMPANIED = 1;
-const CORE = 2;
+/** Counting notes up to this many of a row's neighbours. If those are all it has, it needs no second search. */
+const MAX_NOTED = 16;
 
 export function indexNeighbourhoods(question: Question, settings: SearchSettings, trace: Trace): Neighbourhoods {
   const { space, points, reach, enough, weights } = question;
@@ -25,15 +24,20 @@ export function indexNeighbourhoods(question: Question, settings: SearchSettings
     return { index, queries, order: index.order, reach };
   };
   const [counting, linking, bordering] = [0, 1, 2].map((pass) => trace.part(pass, 3).progress);
-  let accompanied: Int32Array;
+  const width = Math.min(Math.ceil(enough), MAX_NOTED);
+  let census: Census;
   let coreIndex: NeighbourIndex | undefined;
   return {
     findCores() {
-      const job = { ...amongThemselves(), enough, weights };
-      const outputs = { standings: [Uint8Array, points.rows] } as const;
-      const { standings } = byRows(countTask, job, { ...planOf(job), outputs, onProgress: counting });
-      accompanied = positionsWhere(points.rows, (row) => standings[row] === ACCOMPANIED);
-      return positionsWhere(points.rows, (row) => standings[row] === CORE);
+      const job = { ...amongThemselves(), enough, weights, width };
+      const { rows } = points;
+      const outputs = {
+        isCore: [Uint8Array, rows],
+        counts: [Int32Array, rows],
+        noted: [Int32Array, rows * width],
+      } as const;
+      census = byRows(countTask, job, { ...planOf(job), outputs, onProgress: counting });
+      return positionsWhere(rows, (row) => census.isCore[row] === 1);
     },
 
     linkCores(cores) {
@@ -52,9 +56,19 @@ export function indexNeighbourhoods(question: Question, settings: SearchSettings
 
     labelBorders(labels, cores) {
       if (!coreIndex) return;
-      const job = searchJob(coreIndex, takePoints(points, accompanied));
+      const { isCore, counts, noted } = census;
+      const crowded: number[] = [];
+      for (let row = 0; row < points.rows; row++) {
+        if (isCore[row]) continue;
+        if (counts[row] > width) crowded.push(row);
+        for (let at = row * width, end = at + Math.min(counts[row], width); at < end; at++) {
+          const label = isCore[noted[at]] ? labels[noted[at]] : NOISE;
+          if (label !== NOISE && (labels[row] === NOISE || label < labels[row])) labels[row] = label;
+        }
+      }
+      const job = searchJob(coreIndex, takePoints(points, crowded));
       const found = lowestLabels(job, reach, gather(labels, cores), bordering);
-      for (let at = 0; at < accompanied.length; at++) labels[accompanied[at]] = found[at];
+      for (const [at, row] of crowded.entries()) labels[row] = found[at];
     },
   };
 }
@@ -65,10 +79,17 @@ export function lowestLabels(job: SearchJob, reach: number, coreLabels: Int32Arr
   return byRows(borderTask, { ...job, reach, coreLabels }, { ...planOf(job), outputs, onProgress }).labels;
 }
 
-type Counting = Pick<Question, "reach" | "enough" | "weights"> & { standings: Uint8Array };
+interface Census {
+  readonly isCore: Uint8Array;
+  /** How many other rows each has within eps, unless it is dense, and the first `width` of them. */
+  readonly counts: Int32Array;
+  readonly noted: Int32Array;
+}
+
+type Counting = Pick<Question, "reach" | "enough" | "weights"> & Census & { width: number };
 
 export const countTask = /* @__PURE__ */ searchTask<Counting>("dbscan/count", (job, search) => (batch) => {
-  const { weights, enough, standings } = job;
+  const { weights, enough, width, isCore, counts, noted } = job;
   const reach = new Float64Array(batch.length).fill(job.reach);
   const totals = new Float64Array(batch.length);
   search(batch, {
@@ -76,10 +97,12 @@ export const countTask = /* @__PURE__ */ searchTask<Counting>("dbscan/count", (j
     offer(slot, row) {
       const query = batch[slot];
       totals[slot] += weights ? weights[row] : 1;
+      if (row !== query && counts[query]++ < width) noted[query * width + counts[query] - 1] = row;
       if (totals[slot] >= enough) {
-        standings[query] = weights?.[query] === 0 ? ACCOMPANIED : CORE;
+        isCore[query] = +(weights?.[query] !== 0);
+        counts[query] = width + 1;
         reach[slot] = FINISHED;
-      } else if (row !== query) standings[query] = ACCOMPANIED;
+      }
       return true;
     },
   });
