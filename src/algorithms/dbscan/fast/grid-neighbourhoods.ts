@@ -122,7 +122,7 @@ class Cells {
   }
 
   linkCores(first: number, end: number, cursor: StripCursor, sets: Int32Array): void {
-    const { order, starts, strips } = this.grid;
+    const { order, numbers, starts, strips } = this.grid;
     const leaders = this.#leaders;
     for (let cell = first; cell < end; cell++) {
       const leader = leaders[cell];
@@ -132,8 +132,7 @@ class Cells {
       }
       for (let strip = 0; strip < strips.length; strip++) {
         if (strips[strip].from > 0) continue; // A pair of cells is left to the later of the two.
-        cursor.seek(cell, strip);
-        for (let other = Math.min(cell, cursor.ends[strip]) - 1; other >= cursor.firsts[strip]; other--) {
+        for (let other = cursor.seek(cell, strip); other < cell && numbers[other] <= cursor.last; other++) {
           if (leaders[other] === NO_CORE || areJoined(sets, leader, leaders[other])) continue;
           if (this.#touch(cell, other)) join(sets, leader, leaders[other]);
         }
@@ -155,16 +154,17 @@ class Cells {
   }
 
   #isDense(point: number, cell: number, cursor: StripCursor): boolean {
-    const { starts, strips } = this.grid;
+    const { numbers, starts, strips } = this.grid;
     const { enough } = this.question;
     let weight = 0;
     let empty = 0;
     for (let strip = 0; strip < strips.length; strip++) {
-      cursor.seek(cell, strip);
       const before = weight;
-      for (let other = starts[cursor.firsts[strip]], end = starts[cursor.ends[strip]]; other < end; other++) {
-        weight += +this.#areNear(point, other) * this.#weightOf(other);
-        if (weight >= enough) return true;
+      for (let near = cursor.seek(cell, strip); numbers[near] <= cursor.last; near++) {
+        for (let other = starts[near]; other < starts[near + 1]; other++) {
+          weight += +this.#areNear(point, other) * this.#weightOf(other);
+          if (weight >= enough) return true;
+        }
       }
       empty |= +(weight === before && strip < 32) << strip;
     }
@@ -179,8 +179,7 @@ class Cells {
     let lowest = NOISE;
     for (let strip = 0; strip < this.grid.strips.length; strip++) {
       if (strip < 32 && (empty >> strip) & 1) continue;
-      cursor.seek(cell, strip);
-      for (let other = cursor.firsts[strip]; other < cursor.ends[strip]; other++) {
+      for (let other = cursor.seek(cell, strip); this.grid.numbers[other] <= cursor.last; other++) {
         if (leaders[other] === NO_CORE) continue;
         const label = labels[leaders[other]];
         if ((lowest === NOISE || label < lowest) && this.#nearsCoreIn(point, other)) lowest = label;

@@ -40,8 +40,7 @@ export function buildGrid(norm: Norm, points: Matrix, reach: number): Grid | und
   const side = lengthOf(norm, reach / unitDiagonal) * (1 - MARGIN);
   const radius = Math.ceil(lengthOf(norm, unitDiagonal) * (1 + 2 * MARGIN));
 
-  let order = indices(rows);
-  const box = boxOf(points, order);
+  const box = boxOf(points, indices(rows));
   // Each axis has spare cells at its end, so that a strip cannot run on into the next line of cells.
   const counts = Array.from(
     { length: cols },
@@ -51,46 +50,49 @@ export function buildGrid(norm: Norm, points: Matrix, reach: number): Grid | und
   if (Math.max(...counts) > MAX_CELLS_ALONG || strides[cols - 1] * counts[cols - 1] > 2 ** 52) return undefined;
 
   const numberOfRow = new Float64Array(rows);
+  let order = indices(rows);
   for (let axis = 0; axis < cols; axis++) {
-    const digits = digitsAlong(points, order, axis, box[axis], side);
-    for (let at = 0; at < rows; at++) numberOfRow[order[at]] += digits[at] * strides[axis];
-    order = gather(order, groupBy(digits, counts[axis]).order);
+    const digits = addDigits(numberOfRow, points, axis, box[axis], side, strides[axis]);
+    order = gather(order, groupBy(gather(digits, order), counts[axis]).order);
   }
   const strips = stripsOf(norm, strides, radius, unitDiagonal * (1 + 8 * MARGIN));
   return { order, sorted: takeMatrixRows(points, order), ...cellsOf(gather(numberOfRow, order)), strips };
 }
 
-/** The cells near a cell, for cells that are visited in rising order: each strip's ends only ever move forward. */
+/** The cells near a cell, for cells that are visited in rising order: each strip's start only ever moves forward. */
 export class StripCursor {
-  /** After `seek`, strip s is the cells from `firsts[s]` up to `ends[s]`. */
-  readonly firsts: Int32Array;
-  readonly ends: Int32Array;
+  /** After `seek`, the strip goes on while the cells' numbers are at most this. */
+  last = 0.5;
+  readonly #firsts: Int32Array;
 
   constructor(
     private readonly grid: Grid,
     firstCell: number,
   ) {
     const { numbers, strips } = grid;
-    this.firsts = Int32Array.from(strips, ({ from }) => firstAtLeast(numbers, numbers[firstCell] + from));
-    this.ends = this.firsts.slice();
+    this.#firsts = Int32Array.from(strips, ({ from }) => firstAtLeast(numbers, numbers[firstCell] + from));
   }
 
-  seek(cell: number, strip: number): void {
+  /** The first cell of one of a cell's strips. */
+  seek(cell: number, strip: number): number {
     const { numbers, strips } = this.grid;
     const from = numbers[cell] + strips[strip].from;
-    const to = numbers[cell] + strips[strip].to;
-    let first = this.firsts[strip];
+    let first = this.#firsts[strip];
     while (numbers[first] < from) first++;
-    let end = Math.max(first, this.ends[strip]);
-    while (numbers[end] <= to) end++;
-    this.firsts[strip] = first;
-    this.ends[strip] = end;
+    this.#firsts[strip] = first;
+    this.last = numbers[cell] + strips[strip].to;
+    return first;
   }
 }
 
-function digitsAlong({ cols, data }: Matrix, order: Int32Array, axis: number, least: number, side: number): Int32Array {
-  const digits = new Int32Array(order.length);
-  for (let at = 0; at < order.length; at++) digits[at] = (data[order[at] * cols + axis] - least) / side;
+/** Adds each row's place along an axis to its cell's number, and returns those places. */
+function addDigits(numbers: Float64Array, points: Matrix, axis: number, least: number, side: number, stride: number) {
+  const { rows, cols, data } = points;
+  const digits = new Int32Array(rows);
+  for (let row = 0; row < rows; row++) {
+    digits[row] = (data[row * cols + axis] - least) / side;
+    numbers[row] += digits[row] * stride;
+  }
   return digits;
 }
 
