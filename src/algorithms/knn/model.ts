@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { Points } from "../../compute/geometry/points.js";
 import { measurable } from "../../compute/geometry/space.js";
-import { findNearest, type Nearest } from "../../compute/neighbours/nearest.js";
+import { findNearest, findNearestOthers, type Nearest } from "../../compute/neighbours/nearest.js";
 import type { SearchSettings } from "../../compute/neighbours/options.js";
 import { SearchModel, type SearchState } from "../../compute/neighbours/search-model.js";
 import { findWithin, type RadiusNeighbors } from "../../compute/neighbours/within.js";
@@ -37,7 +37,7 @@ export abstract class NeighborsModel<State extends NeighborsState> extends Searc
       k = parseOptions("kneighbors", v.strictObject({ nNeighbors: countOption(k) }), options).nNeighbors;
     if (X === undefined) checkEnoughRows(k, this.state.rows.rows - 1, "other training rows");
     const { rows, distances } =
-      X === undefined ? withoutSelves(findNearest(this.searchFor(this.state.rows), k + 1)) : this.nearest(X, k);
+      X === undefined ? findNearestOthers(this.searchFor(this.state.rows), k) : this.nearest(X, k);
     const queries = rows.length / k;
     return { indices: matrix(queries, k, new Float64Array(rows)), distances: matrix(queries, k, distances) };
   }
@@ -92,18 +92,4 @@ function copyOf(source: Points): Points {
   const { rows, cols } = source;
   if (!isSparse(source)) return matrix(rows, cols, source.data.slice());
   return { rows, cols, indptr: source.indptr.slice(), indices: source.indices.slice(), values: source.values.slice() };
-}
-
-/** Drops each query's own row, or its last neighbour if copies of it have crowded it out. */
-function withoutSelves({ k, rows, distances }: Nearest): Nearest {
-  const queries = rows.length / k;
-  const others = { k: k - 1, rows: new Int32Array(queries * (k - 1)), distances: new Float64Array(queries * (k - 1)) };
-  for (let query = 0, to = 0; query < queries; query++) {
-    for (let from = query * k; to < (query + 1) * others.k; from++) {
-      if (rows[from] === query) continue;
-      others.rows[to] = rows[from];
-      others.distances[to++] = distances[from];
-    }
-  }
-  return others;
 }

@@ -1,8 +1,5 @@
 /** The formulas of local-outlier-factor.ts, which serve the training rows and new ones alike. */
-import type { Points } from "../../compute/geometry/points.js";
-import { searchJob } from "../../compute/neighbours/batches.js";
-import { findNearest, type Nearest } from "../../compute/neighbours/nearest.js";
-import type { NeighbourIndex } from "../../compute/neighbours/neighbour-index.js";
+import type { Nearest } from "../../compute/neighbours/nearest.js";
 import type { SearchState } from "../../compute/neighbours/search-model.js";
 
 /** The arrays are by training row. */
@@ -13,21 +10,6 @@ export interface DensityState extends SearchState {
   /** The factors, negated. */
   readonly scores: Float64Array;
   readonly offset: number;
-}
-
-/** Each of the index's own points' k nearest, without itself. */
-export function nearestOthers(index: NeighbourIndex, points: Points, k: number): Nearest {
-  const { rows, distances } = findNearest(searchJob(index, points), k + 1);
-  let kept = 0;
-  for (let row = 0; row < points.rows; row++) {
-    // A row with many copies may not be among its own nearest, and then the last is dropped.
-    for (let at = row * (k + 1); kept < (row + 1) * k; at++) {
-      if (rows[at] === row) continue;
-      rows[kept] = rows[at];
-      distances[kept++] = distances[at];
-    }
-  }
-  return { k, rows: rows.subarray(0, kept), distances: distances.subarray(0, kept) };
 }
 
 export function kDistancesOf({ k, distances }: Nearest): Float64Array {

@@ -15,6 +15,8 @@
 import { metricTraits } from "../../compute/geometry/metrics.js";
 import { takePoints } from "../../compute/geometry/points.js";
 import { measurable, pointsOf, spaceOf } from "../../compute/geometry/space.js";
+import { searchJob } from "../../compute/neighbours/batches.js";
+import { findNearestOthers } from "../../compute/neighbours/nearest.js";
 import { buildIndex } from "../../compute/neighbours/neighbour-index.js";
 import { checkAlgorithm } from "../../compute/neighbours/options.js";
 import { columnQuantiles } from "../../compute/quantiles.js";
@@ -25,7 +27,7 @@ import { matrix } from "../../data/matrix.js";
 import { say, setting } from "../../data/message.js";
 import { indices } from "../../data/vector.js";
 import { widenCopies } from "./copies.js";
-import { densitiesOf, kDistancesOf, nearestOthers, scoresOf } from "./densities.js";
+import { densitiesOf, kDistancesOf, scoresOf } from "./densities.js";
 import { LocalOutlierFactorModel } from "./model.js";
 import { DEFAULT_NEIGHBOURS, localOutlierFactorOptions } from "./options.js";
 import { fittingSteps } from "./working.js";
@@ -55,7 +57,7 @@ export const localOutlierFactor = /* @__PURE__ */ defineLearner({
     const points = pointsOf(space, X);
     const k = Math.min(options.nNeighbors, X.rows - 1);
 
-    const neighbours = nearestOthers(buildIndex(space, points, options), points, k);
+    const neighbours = findNearestOthers(searchJob(buildIndex(space, points, options), points), k);
     const kDistances = kDistancesOf(neighbours);
     const widened = widenCopies(kDistances, neighbours, { space, points, options });
     const densities = densitiesOf(neighbours, kDistances);

@@ -25,6 +25,21 @@ export function findNearest(job: SearchJob, k: number): Nearest {
   return { k, rows, distances };
 }
 
+/** For queries that are the index's own rows: each one's k nearest, without itself. */
+export function findNearestOthers(job: SearchJob, k: number): Nearest {
+  const { rows, distances } = findNearest(job, k + 1);
+  let kept = 0;
+  for (let row = 0; row < job.queries.rows; row++) {
+    // A row with many copies may not be among its own nearest, and then the last is dropped.
+    for (let at = row * (k + 1); kept < (row + 1) * k; at++) {
+      if (rows[at] === row) continue;
+      rows[kept] = rows[at];
+      distances[kept++] = distances[at];
+    }
+  }
+  return { k, rows: rows.subarray(0, kept), distances: distances.subarray(0, kept) };
+}
+
 export const nearestTask = /* @__PURE__ */ searchTask<Nearest>("neighbours/nearest", (job, search) => {
   const distanceOf = keyToDistance(job.index.space);
   let heaps: NearestHeaps | undefined;
