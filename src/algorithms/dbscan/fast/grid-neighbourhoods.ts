@@ -23,55 +23,56 @@ const LEAF_SIZE = 16;
 const CHUNK_CELLS = 2048;
 
 /** Undefined where a grid does not suit the data. */
-export function gridNeighbourhoods(question: Question): Neighbourhoods | undefined {
+export function withGrid<Result>(question: Question, body: (grid: Neighbourhoods) => Result): Result | undefined {
   const { space, points, reach, enough, weights } = question;
-  if (space.norm === undefined || isSparse(points)) return undefined;
-  const grid = buildGrid(space.norm, points, reach);
+  const { norm } = space;
+  if (norm === undefined || isSparse(points)) return undefined;
+  const grid = buildGrid(norm, points, reach);
   if (!grid) return undefined;
   const { rows } = points;
   const cells = grid.starts.length - 1;
-  const plan = { rows: cells, chunkRows: CHUNK_CELLS, ms: cells * grid.strips.length * COST.gridStrip };
-  const job = { space, norm: space.norm, reach, enough, grid, weights: weights && gather(weights, grid.order) };
-  let marks: Marks;
-  /** One pass over the cells, which fills in an array by row. */
-  const pass = (phase: number, byRow: Int32Array) =>
-    withTeam(plan.ms, (team) => {
-      const shared = team.share({ ...marks, byRow });
-      team.byRows(gridTask, { ...job, ...shared }, plan)({ phase });
-      if (phase === FIND) {
-        const { isCore, leaders, emptyStrips } = shared;
-        marks = { isCore: team.keep(isCore), leaders: team.keep(leaders), emptyStrips: team.keep(emptyStrips) };
-      }
-      return team.keep(shared.byRow);
+  return withTeam(cells * grid.strips.length * COST.gridStrip, (team) => {
+    const byRow = team.allocate(Int32Array, rows);
+    const arrays = {
+      weights: weights ? gather(weights, grid.order) : new Float64Array(0),
+      isCore: team.allocate(Uint8Array, rows),
+      leaders: team.reserve(Int32Array, cells).fill(NO_CORE),
+      emptyStrips: team.allocate(Int32Array, rows),
+    };
+    const pass = team.byRows(
+      gridTask,
+      { space, norm, reach, enough, grid, byRow, ...arrays },
+      { rows: cells, chunkRows: CHUNK_CELLS },
+    );
+    const update = (phase: number, values: Int32Array) => {
+      byRow.set(values);
+      pass({ phase });
+      values.set(byRow);
+      return values;
+    };
+    return body({
+      findCores() {
+        pass({ phase: FIND });
+        return positionsWhere(rows, (row) => byRow[row] === 1);
+      },
+      linkCores: () => update(LINK, indices(rows)),
+      labelBorders: (labels) => update(LABEL, labels),
     });
-  return {
-    findCores() {
-      marks = {
-        isCore: new Uint8Array(rows),
-        leaders: new Int32Array(cells).fill(NO_CORE),
-        emptyStrips: new Int32Array(rows),
-      };
-      const isCore = pass(FIND, new Int32Array(rows));
-      return positionsWhere(rows, (row) => isCore[row] === 1);
-    },
-    linkCores: () => pass(LINK, indices(rows)),
-    labelBorders: (labels) => labels.set(pass(LABEL, labels)),
-  };
+  });
 }
 
-interface Marks {
+/** A point is named here by its place in the grid's order, which the weights follow too, if there are any. */
+interface GridJob extends Pick<Question, "space" | "reach" | "enough"> {
+  readonly norm: Norm;
+  readonly grid: Grid;
+  readonly weights: Float64Array;
+  /** What a pass fills in. */
+  readonly byRow: Int32Array;
   readonly isCore: Uint8Array;
   /** The row of each cell's first core point, which stands for them all. */
   readonly leaders: Int32Array;
   /** For a point that is no core point, a bit for each of the first 32 strips that has none of its neighbours. */
   readonly emptyStrips: Int32Array;
-}
-
-/** A point is named here by its place in the grid's order, which the weights follow too. */
-interface GridJob extends Marks, Omit<Question, "points"> {
-  readonly norm: Norm;
-  readonly grid: Grid;
-  readonly byRow: Int32Array;
 }
 
 const [FIND, LINK, LABEL] = [0, 1, 2];
@@ -101,7 +102,7 @@ class Cells {
     this.question = { space, reach, enough };
     this.grid = { order, sorted: matrix(sorted.rows, sorted.cols, sorted.data), numbers, starts, strips };
     this.norm = norm;
-    this.#weights = weights ?? new Float64Array(0);
+    this.#weights = weights;
     this.#isCore = isCore;
     this.#leaders = leaders;
     this.#emptyStrips = emptyStrips;
