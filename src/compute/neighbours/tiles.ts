@@ -37,14 +37,16 @@ export interface Tiles extends Cuts, Screening {
 }
 
 /** Larger tiles share out the cost of rounding each query to the grid, and smaller ones are more often skipped. */
-const TILE_ROWS = 1024;
+const tileRowsOf = (cols: number) => (cols < MANY_COLUMNS ? 1024 : 2048);
+/** From here on, a box seldom rules a tile out. */
+const MANY_COLUMNS = 48;
 /** A row this many times farther from the middle of its tile than most would coarsen the grid for them all. */
 const STRAY_FACTOR = 8;
 const MIDDLE_SAMPLE = 5;
 const RADIUS_SAMPLE = 31;
 
 export function buildTiles(norm: Norm, points: Matrix): Tiles {
-  const guide = partition(points, indices(points.rows), TILE_ROWS);
+  const guide = partition(points, indices(points.rows), tileRowsOf(points.cols));
   const tileOfLeaf = new Int32Array(guide.cuts.length);
   const order = new Int32Array(points.rows);
   const screening = { norm, pairs: widestFirst(points) };
@@ -66,7 +68,7 @@ export function buildTiles(norm: Norm, points: Matrix): Tiles {
       offsets.push(offsets[tile] + (identical ? 0 : tileWords(points.cols, rows.length)));
       for (const corner of box) boxes.push(corner);
     }
-    parts = partition(points, new Int32Array(strays), TILE_ROWS);
+    parts = partition(points, new Int32Array(strays), tileRowsOf(points.cols));
   }
   return {
     kind: "tiles",
@@ -87,7 +89,7 @@ export function tileSearch(key: KeyFunction, tiles: Tiles, queries: Matrix): Sea
   const { norm, order, starts, offsets, words } = tiles;
   return (batch, collector) => {
     const homes = homesOf(tiles, queries, batch).map((leaf) => tiles.tileOfLeaf[leaf]);
-    const screen = new Screen(tiles, queries, batch, TILE_ROWS);
+    const screen = new Screen(tiles, queries, batch, tileRowsOf(queries.cols));
 
     /** Shows some rows of a tile to the queries that are at home in it, or else to all the others. */
     const visit = (tile: number, atHome: boolean, from: number, to: number) => {
@@ -116,7 +118,7 @@ export function tileSearch(key: KeyFunction, tiles: Tiles, queries: Matrix): Sea
     let reach = collector.reach[argMax(collector.reach)];
     for (let tile = 0; tile < starts.length - 1; tile++) {
       if (keyToBox(norm, box, 0, queries.cols, tiles.boxes, tile) > reach) continue;
-      visit(tile, false, 0, TILE_ROWS);
+      visit(tile, false, 0, tileRowsOf(queries.cols));
       reach = collector.reach[argMax(collector.reach)];
     }
   };
