@@ -37,8 +37,8 @@ export const COST = {
   screenedCell: 4e-8,
   measuredCell: 1e-6,
   sharedIndexCell: 3e-6,
-  // DBSCAN's grid: a strip beside a cell, in one pass.
-  gridStrip: 2e-5,
+  // DBSCAN's grid: a strip beside a cell, through all three passes.
+  gridStrip: 1e-4,
   // A row at one level of a k-d tree that is being built.
   dividedRow: 5e-6,
   // The silhouette's table: a cell of a product, and a pair's root.

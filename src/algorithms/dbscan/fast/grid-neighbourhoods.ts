@@ -133,7 +133,11 @@ class Cells {
       }
       for (let strip = 0; strip < strips.length; strip++) {
         if (strips[strip].from > 0) continue; // A pair of cells is left to the later of the two.
-        for (let other = cursor.seek(cell, strip); other < cell && numbers[other] <= cursor.last; other++) {
+        const first = cursor.seek(cell, strip);
+        let other = strip === 0 ? cell : first;
+        while (other < cell && numbers[other] <= cursor.last) other++;
+        // Backwards, its own strip begins with the nearest cell, after which the rest are mostly joined already.
+        while (--other >= first) {
           if (leaders[other] === NO_CORE || areJoined(sets, leader, leaders[other])) continue;
           if (this.#touch(cell, other)) join(sets, leader, leaders[other]);
         }

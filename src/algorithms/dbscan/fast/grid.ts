@@ -2,9 +2,12 @@
  * Points in up to three dimensions, sorted into cells whose diagonal is just under eps: any two points of a cell are
  * neighbours. Only occupied cells exist. They are numbered like the digits of a number, so the cells that may hold a
  * point's neighbours form a few strips, and each strip is one run of the sorted points.
+ *
+ * In three dimensions, lines of cells are interleaved in bundles of 2 x 2. That leaves 9 strips to find instead of 25,
+ * which saves more than their extra cells cost.
  */
 import { firstAtLeast } from "../../../compute/bisect.js";
-import { boxOf, lengthOf, type Norm, SQUARED, withGap } from "../../../compute/geometry/norms.js";
+import { boxOf, lengthOf, MANHATTAN, type Norm, SQUARED, withGap } from "../../../compute/geometry/norms.js";
 import { groupBy } from "../../../compute/grouping.js";
 import { type Matrix, takeMatrixRows } from "../../../data/matrix.js";
 import { gather, indices } from "../../../data/vector.js";
@@ -26,6 +29,8 @@ interface Strip {
 }
 
 const MAX_COLUMNS = 3;
+/** Cells' numbers are sorted by digits of this size. */
+const RADIX = 4096;
 const MAX_CELLS_ALONG = 2 ** 21;
 /** Cells are this much narrower than they could be, which is far more than rounding can move a point. */
 const MARGIN = 1e-6;
@@ -41,21 +46,23 @@ export function buildGrid(norm: Norm, points: Matrix, reach: number): Grid | und
   const radius = Math.ceil(lengthOf(norm, unitDiagonal) * (1 + 2 * MARGIN));
 
   const box = boxOf(points, indices(rows));
+  const bundle = cols > 2 && norm !== MANHATTAN ? 2 : 1; // Manhattan strips would gain too many cells.
   // Each axis has spare cells at its end, so that a strip cannot run on into the next line of cells.
   const counts = Array.from(
     { length: cols },
-    (_, axis) => Math.floor((box[cols + axis] - box[axis]) / side) + 1 + 2 * radius,
+    (_, axis) => Math.floor((box[cols + axis] - box[axis]) / side) + 1 + 2 * (radius + 1),
   );
-  const strides = counts.map((_, axis) => counts.slice(0, axis).reduce((product, count) => product * count, 1));
-  if (Math.max(...counts) > MAX_CELLS_ALONG || strides[cols - 1] * counts[cols - 1] > 2 ** 52) return undefined;
+  const strides = [bundle ** (cols - 1)];
+  for (const [axis, count] of counts.entries())
+    strides.push(strides[axis] * Math.ceil(count / (axis > 0 ? bundle : 1)));
+  if (Math.max(...counts) > MAX_CELLS_ALONG || strides[cols] > 2 ** 52) return undefined;
 
-  const numberOfRow = new Float64Array(rows);
+  const numberOfRow = numbersOf(points, box, side, bundle, strides);
   let order = indices(rows);
-  for (let axis = 0; axis < cols; axis++) {
-    const digits = addDigits(numberOfRow, points, axis, box[axis], side, strides[axis]);
-    order = gather(order, groupBy(gather(digits, order), counts[axis]).order);
+  for (let unit = 1; unit < strides[cols]; unit *= RADIX) {
+    order = gather(order, groupBy(digitsOf(numberOfRow, order, unit), RADIX).order);
   }
-  const strips = stripsOf(norm, strides, radius, unitDiagonal * (1 + 8 * MARGIN));
+  const strips = stripsOf(norm, strides.slice(0, cols), bundle, radius, unitDiagonal * (1 + 8 * MARGIN));
   return { order, sorted: takeMatrixRows(points, order), ...cellsOf(gather(numberOfRow, order)), strips };
 }
 
@@ -85,14 +92,22 @@ export class StripCursor {
   }
 }
 
-/** Adds each row's place along an axis to its cell's number, and returns those places. */
-function addDigits(numbers: Float64Array, points: Matrix, axis: number, least: number, side: number, stride: number) {
-  const { rows, cols, data } = points;
-  const digits = new Int32Array(rows);
-  for (let row = 0; row < rows; row++) {
-    digits[row] = (data[row * cols + axis] - least) / side;
-    numbers[row] += digits[row] * stride;
+/** Each row's cell. A bundle is 1 or 2 lines wide, and the line within it is the lowest digit. */
+function numbersOf({ rows, cols, data }: Matrix, box: Float64Array, side: number, bundle: number, strides: number[]) {
+  const numbers = new Float64Array(rows);
+  for (let axis = 0; axis < cols; axis++) {
+    const [least, stride, shift] = [box[axis], strides[axis], axis > 0 ? bundle - 1 : 0];
+    for (let row = 0; row < rows; row++) {
+      const place = ((data[row * cols + axis] - least) / side) | 0;
+      numbers[row] += (place >> shift) * stride + (place & shift) * axis;
+    }
   }
+  return numbers;
+}
+
+function digitsOf(numbers: Float64Array, order: Int32Array, unit: number): Int32Array {
+  const digits = new Int32Array(order.length);
+  for (let at = 0; at < order.length; at++) digits[at] = (numbers[order[at]] / unit) & (RADIX - 1);
   return digits;
 }
 
@@ -111,19 +126,22 @@ function cellsOf(sortedNumbers: Float64Array): Pick<Grid, "numbers" | "starts"> 
 }
 
 /** Strips run along the first axis, and the nearest come first. `reach` is a key in units of a cell's side. */
-function stripsOf(norm: Norm, strides: number[], radius: number, reach: number): Strip[] {
+function stripsOf(norm: Norm, strides: number[], bundle: number, radius: number, reach: number): Strip[] {
   const steps = Array.from({ length: 2 * radius + 1 }, (_, at) => at - radius);
   let shifts: number[][] = [[]];
   for (let axis = 1; axis < strides.length; axis++)
     shifts = shifts.flatMap((shift) => steps.map((step) => [...shift, step]));
   shifts.sort((a, b) => keyOf(SQUARED, a) - keyOf(SQUARED, b));
-  const cellsBetween = (step: number) => Math.max(0, Math.abs(step) - 1);
+  const cellsBetween = (step: number, axis: number) => Math.max(0, Math.abs(step) - 1) * (axis > 0 ? bundle : 1);
   const inReach = (shift: number[]) => keyOf(norm, shift.map(cellsBetween)) <= reach;
-  return shifts.filter(inReach).map((shift) => {
-    const middle = shift.reduce((sum, step, at) => sum + step * strides[at + 1], 0);
-    const half = Math.max(...steps.filter((step) => inReach([step, ...shift])));
-    return { from: middle - half, to: middle + half };
-  });
+  return shifts
+    .filter((shift) => inReach([0, ...shift]))
+    .map((shift) => {
+      const middle = shift.reduce((sum, step, at) => sum + step * strides[at + 1], 0);
+      const half = Math.max(...steps.filter((step) => inReach([step, ...shift])));
+      const span = (half + 1) * strides[0] - 1;
+      return { from: middle - span, to: middle + span };
+    });
 }
 
 function keyOf(norm: Norm, gaps: number[]): number {
