@@ -7,7 +7,7 @@
 
 import { rowsByClass } from "../../evaluation/splits.js";
 import { GAP } from "../trees/fast/ranked-columns.js";
-import { hasManyCategories } from "../trees/held-out-gain.js";
+import { hasManyCategories } from "../trees/many-categories.js";
 import type { TrainingCases } from "./fast/sorted-cases.js";
 
 /** The columns of many categories whose branches would fit more noise than signal. */

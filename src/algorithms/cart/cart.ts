@@ -33,6 +33,7 @@ import { type CartSettings, cartOptions, cartRegressorOptions, SIZE_OPTIONS, typ
 import { pruned } from "./pruning.js";
 import { formulaStep, pruningStep, searchStep } from "./working.js";
 
+/** For the built-in criteria on a small table, kernels/assembly/splits/whole-tree.ts runs these same two loops. */
 export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows) {
   const columns = Array.from({ length: rules.columnCount }, (_, column) => column);
   const builder = finder.builder.cleared();
@@ -41,11 +42,11 @@ export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows)
     const { weight, impurity, value } = leaf;
     const maySplit = !finder.isPure && depth < rules.maxDepth && end - start >= rules.minRowsToSplit;
     const split = maySplit ? bestSplit(finder, rules, columns) : undefined;
-    const middle = split ? finder.partition(split.test) : end;
+    const middle = split ? finder.partition() : end;
     return { id: builder.add(leaf), weight, impurity, value, start, middle, end, depth, split };
   };
 
-  finder.take(all);
+  finder.take(all, rules);
   const root = examine(all.start, all.end, all.depth);
   const waiting = [root];
   const isDepthFirst = rules.maxLeaves === Infinity;

@@ -122,7 +122,8 @@ function bestOfEachColumn(search: Search, chosen: number): Split[] {
 /** Rearranges the node's rows by the column's best split. */
 function sidesOf(search: Search, column: number, { start, end, depth }: NodeRows): NodeRows[] {
   search.finder.load(start, end);
-  const middle = search.finder.partition((bestOf(search, column) as Split).test);
+  bestOf(search, column);
+  const middle = search.finder.partition();
   return [
     { start, end: middle, depth: depth + 1 },
     { start: middle, end, depth: depth + 1 },

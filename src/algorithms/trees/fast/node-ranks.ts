@@ -6,11 +6,9 @@
  * The workspace's `allRows` hold places in the block for the nodes that it covers, and rows of the table elsewhere.
  */
 
-import type { NodeSums } from "./node-sums.js";
 import type { RankedColumns } from "./ranked-columns.js";
-import type { ColumnRanks, SplitWorkspace } from "./split-workspace.js";
+import type { SplitWorkspace } from "./split-workspace.js";
 
-const RANK_BYTES = 4;
 /** Fetching a rank from the table costs about as much as copying this many into a block. */
 const COPIES_PER_FETCH = 3;
 
@@ -42,36 +40,33 @@ export class NodeRanks {
     if (readsPerRow * COPIES_PER_FETCH < this.#ranked.cols) return;
     const rows = this.#space.allRows.subarray(start, end);
     for (let column = 0; column < this.#ranked.cols; column++) {
-      this.#fetchFromTable(column, start, end, this.#space.block, column * rows.length);
+      gather(this.#ranked.ranks, column * this.#ranked.rows, rows, this.#space.block, column * rows.length);
     }
     for (let place = 0; place < rows.length; place++) rows[place] = place;
     this.#blockStart = start;
     this.#blockEnd = end;
   }
 
-  /** Copies the node's ranks in a column. */
-  fetch(column: number, node: NodeSums, into: ColumnRanks): void {
-    const address = this.locate(column, node, into);
-    if (address) this.#space.kernel.gather(address, into.at);
+  /** The rows of the block, if it covers these; or else 0. */
+  blockRowsFor(start: number, end: number): number {
+    return this.#covers(start, end) ? this.#blockEnd - this.#blockStart : 0;
   }
 
-  /** The address of a column in the block, for the kernel to gather from; or 0, once its ranks have been copied. */
-  locate(column: number, { start, rows }: NodeSums, { ranks }: ColumnRanks): number {
-    if (this.#covers(start, start + rows))
-      return this.#space.at.block + column * (this.#blockEnd - this.#blockStart) * RANK_BYTES;
-    this.#fetchFromTable(column, start, start + rows, ranks, 0);
-    ranks[rows] = ranks[rows + 1] = ranks[rows + 2] = ranks[0];
-    return 0;
+  /** Copies these rows' ranks in a column to where the kernel expects them, and repeats one to fill a vector. */
+  fetch(column: number, start: number, end: number): Int32Array {
+    const { kernel, at, someRanks, otherRanks, block } = this.#space;
+    const ranks = kernel.freeRanks() === at.someRanks ? someRanks : otherRanks;
+    const blockRows = this.blockRowsFor(start, end);
+    const table = blockRows > 0 ? block : this.#ranked.ranks;
+    gather(table, column * (blockRows || this.#ranked.rows), this.#space.allRows.subarray(start, end), ranks, 0);
+    return ranks.fill(ranks[0], end - start, end - start + 3);
   }
 
   #covers(start: number, end: number): boolean {
     return start >= this.#blockStart && end <= this.#blockEnd;
   }
+}
 
-  #fetchFromTable(column: number, start: number, end: number, fetched: Int32Array, to: number): void {
-    const { ranks } = this.#ranked;
-    const { allRows: rows } = this.#space;
-    const offset = Math.imul(column, this.#ranked.rows);
-    for (let at = start; at < end; at++) fetched[(to + at - start) | 0] = ranks[(offset + rows[at]) | 0];
-  }
+function gather(table: Int32Array, offset: number, rows: Int32Array, into: Int32Array, to: number): void {
+  for (let at = 0; at < rows.length; at++) into[(to + at) | 0] = table[(offset + rows[at]) | 0];
 }

@@ -8,6 +8,7 @@ import { type Task, Team } from "../../../compute/threads/team.js";
 import type { Frame } from "../../../data/frame.js";
 import { transposeInto } from "../../../data/matrix.js";
 import { columnsOf } from "../../../data/schema.js";
+import { midpoint } from "./bins.js";
 
 export const GAP = -1;
 
@@ -22,6 +23,11 @@ export interface RankedColumns {
   readonly sizes: Int32Array;
   readonly isCategory: Uint8Array;
   readonly hasGaps: Uint8Array;
+}
+
+/** Midway between two ranks' values; or above every value, if `above` is GAP. */
+export function thresholdBetween({ values, rows }: RankedColumns, column: number, below: number, above: number): number {
+  return above === GAP ? Infinity : midpoint(values[column * rows + below], values[column * rows + above]);
 }
 
 /** Of any category. */

@@ -3,41 +3,19 @@
  * threshold.
  */
 import { TreeBuilder } from "../builder.js";
-import type { GrowthRules, NodeRows, Split, Targets } from "../growth.js";
-import { hasManyCategories } from "../held-out-gain.js";
+import type { GrowthRules, NodeRows, Split } from "../growth.js";
 import { plainSearch } from "../plain-search.js";
-import { type Leaf, SUBSET, type Test, THRESHOLD } from "../tree.js";
-import { midpoint } from "./bins.js";
+import { type Leaf, SUBSET, type Test, THRESHOLD, type Tree } from "../tree.js";
 import { NodeRanks } from "./node-ranks.js";
-import { NodeSums } from "./node-sums.js";
-import { GAP, type RankedColumns } from "./ranked-columns.js";
-import {
-  CONSTANT,
-  COST,
-  type ColumnRanks,
-  CUT,
-  GAP_BRANCH,
-  LEFT_WEIGHT,
-  LOST,
-  RANK_ABOVE,
-  RANK_BELOW,
-  type SplitSearch,
-  type SplitWorkspace,
-  splitWorkspace,
-  WON,
-} from "./split-workspace.js";
-import { type Subset, subsetSearch } from "./subset-search.js";
+import { GAP, thresholdBetween } from "./ranked-columns.js";
+import { COLUMN, COST, GAP_BRANCH, NODE_COST, NODE_WEIGHT, OPTIMISM, RANK_ABOVE, RANK_BELOW, SAW_GAPS, type SearchSetting, type SplitWorkspace, splitWorkspace, TOLERANCE } from "./split-workspace.js";
+import { wholeTree } from "./whole-tree.js";
 
 /** Plain data, which threads can share. `targets.y`, `weights` and `rows` may be refilled between trees. */
-export interface TrainingSet {
-  readonly ranked: RankedColumns;
-  readonly targets: Targets;
+export interface TrainingSet extends SearchSetting {
   readonly weights: Float64Array;
   /** Starts with the rows whose weight is positive: see `rootOf`. */
   readonly rows: Int32Array;
-  readonly isBoosted?: boolean;
-  /** Without it, every threshold is tried. */
-  readonly maxBins?: number;
 }
 
 /** Lists the rows that have weight. */
@@ -58,48 +36,39 @@ export class SplitFinder {
   readonly builder = new TreeBuilder();
   readonly #set: TrainingSet;
   readonly #space: SplitWorkspace;
-  readonly #node: NodeSums;
-  readonly #search: SplitSearch;
   readonly #ranks: NodeRanks;
-  readonly #offerSubsets: ReturnType<typeof subsetSearch>;
-  /** By column, the start and end of the last node in which it had one value, as it has in all the nodes below. */
-  readonly #constantIn: Int32Array;
+  readonly #plain: ReturnType<typeof plainSearch> | undefined;
   /** A column whose scouted cost is above the bar cannot win. */
   #scouted: Float64Array | undefined;
   #bar = 0;
-  /** Where the next column's ranks go. */
-  #free: ColumnRanks;
-  // The best split so far, with its column's ranks; the rest of it is in the workspace.
-  #kept: ColumnRanks;
-  #column = 0;
-  #subset: Subset | undefined;
-  /** Whether the current node's targets are all alike. */
+  // The current node.
+  #start = 0;
+  #end = 0;
+  /** Whether its targets are all alike. */
   isPure = true;
 
   constructor(set: TrainingSet) {
-    const { ranked, targets } = set;
-    const space = splitWorkspace(ranked, targets, set.maxBins);
-    const node = new NodeSums(targets, space);
+    const { impurity, classCount } = set.targets;
     this.#set = set;
-    this.#space = space;
-    this.#node = node;
-    this.#constantIn = new Int32Array(2 * ranked.cols);
-    this.#free = { ranks: space.ranks, at: space.at.ranks };
-    this.#kept = { ranks: space.otherRanks, at: space.at.otherRanks };
-    this.#ranks = new NodeRanks(ranked, space);
-    this.#search =
-      typeof targets.impurity === "function"
-        ? plainSearch(targets.impurity, node, this.#ranks, space)
-        : kernelSearch(node, this.#ranks, space);
-    this.#offerSubsets = subsetSearch(node, this.#search, space, set.isBoosted);
+    this.#space = splitWorkspace(set);
+    this.#ranks = new NodeRanks(set.ranked, this.#space);
+    this.#plain = typeof impurity === "function" ? plainSearch(impurity, classCount === 0, this.#space) : undefined;
   }
 
   /** Readies some of the set's rows, with their present weights and targets, for a tree to be grown on them. */
-  take({ start, end }: NodeRows): void {
-    const { weights, rows } = this.#set;
-    this.#node.take(weights, rows, start, end);
-    this.#ranks.take(rows, start, end);
-    this.#constantIn.fill(0);
+  take({ start, end }: NodeRows, { minLeafRows, minLeafWeight }: GrowthRules): void {
+    const { kernel, allCases, constantIn } = this.#space;
+    writeCases(this.#set, start, end, allCases);
+    this.#ranks.take(this.#set.rows, start, end);
+    constantIn.fill(0);
+    kernel.useLimits(Math.min(minLeafRows, end), minLeafWeight);
+  }
+
+  /** The tree that cart.ts would grow, if the kernel can grow it alone. It is good until the next. */
+  wholeTree(rules: GrowthRules, all: NodeRows): Tree | undefined {
+    if (this.#plain || rules.maxLeaves < Infinity || this.#space.kinds.length === 0) return undefined;
+    this.take(all, rules);
+    return wholeTree(this.#space, this.#set.ranked, rules, all);
   }
 
   /** Gives the set these rows in their new order, for another finder to go on from. Not for use after `focus`. */
@@ -115,12 +84,13 @@ export class SplitFinder {
 
   /** Makes these rows the current node, and returns what it would be as a leaf. Its `value` lasts until the next call. */
   load(start: number, end: number): Leaf {
-    const node = this.#node;
-    node.load(start, end);
-    this.isPure = node.cost <= node.tolerance;
-    if (typeof this.#set.targets.impurity === "function") node.cost = Math.max(this.#search.cost(), 0);
-    this.isPure ||= node.cost <= node.tolerance;
-    return { weight: node.weight, impurity: node.cost / node.weight, value: node.value };
+    const { kernel, found, value, at } = this.#space;
+    this.#start = start;
+    this.#end = end;
+    this.isPure = kernel.loadNode(start, end - start, at.value) !== 0;
+    if (this.#plain) found[NODE_COST] = Math.max(this.#plain.cost(), 0);
+    this.isPure ||= found[NODE_COST] <= found[TOLERANCE];
+    return { weight: found[NODE_WEIGHT], impurity: found[NODE_COST] / found[NODE_WEIGHT], value };
   }
 
   /** Whether `consider` has found a split since `begin`. */
@@ -130,16 +100,16 @@ export class SplitFinder {
 
   /** Whether that split leaves both sides pure, so that nothing can beat it. */
   get hasPerfectSplit(): boolean {
-    return this.#space.found[COST] <= this.#node.tolerance;
+    return this.#space.found[COST] <= this.#space.found[TOLERANCE];
   }
 
   /** Starts a search of the current node, which must not be pure. */
-  begin({ minLeafRows, minLeafWeight, rootCosts }: GrowthRules): void {
+  begin({ rootCosts }: GrowthRules): void {
     this.#scouted = rootCosts;
     this.#bar = rootCosts
-      ? rootCosts.reduce((a, b) => Math.min(a, b)) + (SCOUTING_MARGIN / 2) * this.#node.tolerance
+      ? rootCosts.reduce((a, b) => Math.min(a, b)) + (SCOUTING_MARGIN / 2) * this.#space.found[TOLERANCE]
       : 0;
-    this.#space.kernel.begin(minLeafRows, minLeafWeight, this.#node.tolerance);
+    this.#space.kernel.begin();
   }
 
   /**
@@ -148,11 +118,11 @@ export class SplitFinder {
    */
   scout(node: NodeRows, rules: GrowthRules, first: number, step: number, costs: Float64Array): void {
     const { found } = this.#space;
-    this.take(node);
+    this.take(node, rules);
     this.load(node.start, node.end);
     this.begin(rules);
     for (let column = first, least = Infinity; column < costs.length && !this.isPure; column += step) {
-      const bar = least + SCOUTING_MARGIN * this.#node.tolerance;
+      const bar = least + SCOUTING_MARGIN * found[TOLERANCE];
       found[COST] = bar;
       this.consider(column);
       costs[column] = found[COST] < bar ? found[COST] : Infinity;
@@ -162,82 +132,54 @@ export class SplitFinder {
 
   /** Tries every split on a column, or those between its bins. */
   consider(column: number): void {
-    const { start, rows } = this.#node;
-    const constantIn = this.#constantIn;
     if (this.#scouted && this.#scouted[column] > this.#bar) return;
-    if (start >= constantIn[2 * column] && start + rows <= constantIn[2 * column + 1]) return;
-    const ranks = this.#free;
-    const outcome = this.#set.ranked.isCategory[column]
-      ? this.#trySubsets(column)
-      : this.#search.tryCuts(column, ranks);
-    if (outcome === CONSTANT) {
-      constantIn[2 * column] = start;
-      constantIn[2 * column + 1] = start + rows;
-    } else if (outcome === WON) {
-      this.#column = column;
-      this.#free = this.#kept;
-      this.#kept = ranks;
-    }
+    const { kernel } = this.#space;
+    const blockRows = this.#plain ? 0 : this.#ranks.blockRowsFor(this.#start, this.#end);
+    if (blockRows === 0 && kernel.isConstant(column)) return;
+    const fetched = blockRows === 0 ? this.#ranks.fetch(column, this.#start, this.#end) : undefined;
+    if (this.#plain && fetched) this.#plain.consider(column, fetched.subarray(0, this.#end - this.#start));
+    else kernel.consider(column, blockRows);
   }
 
-  #trySubsets(column: number): number {
-    const { sizes, rows } = this.#set.ranked;
-    this.#ranks.fetch(column, this.#node, this.#free);
-    const levels = this.#space.kernel.tally(this.#free.at);
-    const subset = this.#offerSubsets(this.#free, levels, hasManyCategories(sizes[column], rows));
-    this.#subset = subset ?? this.#subset;
-    return subset ? WON : levels === 1 ? CONSTANT : LOST;
-  }
-
-  /** The best split since `begin`. Unless gaps were seen, they will follow the heavier side. */
+  /** Ends the search, with its best split. Unless gaps were seen, they will follow the heavier side. */
   best(): Split | undefined {
     if (!this.hasSplit) return undefined;
-    const merit = Math.max(this.#node.cost - this.#space.found[COST], 0);
-    if (!(this.#set.ranked.isCategory[this.#column] && this.#subset))
-      return { test: this.#thresholdTest(), gain: merit, merit };
-    const { listed, sawGaps, optimism } = this.#subset;
-    const levels = listed.map((level) => level + GAP).sort((a, b) => a - b);
-    return {
-      test: { kind: SUBSET, column: this.#column, gapBranch: 1, sawGaps, levels },
-      gain: merit + optimism,
-      merit,
-    };
+    const { found } = this.#space;
+    const merit = Math.max(found[NODE_COST] - found[COST], 0);
+    return { test: this.#settledTest(), gain: merit + found[OPTIMISM], merit };
   }
 
   /** Applies the best split: moves the node's rows of branch 0 to the front, in order. Returns where they end. */
-  partition(test: Test): number {
-    const { kernel, found, levelCounts: marks } = this.#space;
-    const { start, rows } = this.#node;
-    const { ranks } = this.#kept;
-    if (test.kind === SUBSET && this.#subset) {
-      // Each row's category is replaced by its branch, which a cut after 0 then parts.
-      for (const level of this.#subset.listed) marks[level] = 1;
-      for (let position = 0; position < rows; position++) ranks[position] = 1 - marks[ranks[position] - GAP];
-      for (const level of this.#subset.listed) marks[level] = 0;
-    }
-    const cut = test.kind === SUBSET ? 0 : found[CUT];
-    return start + kernel.partition(this.#kept.at, cut, test.gapBranch);
+  partition(): number {
+    return this.#start + this.#space.kernel.partition();
   }
 
-  /** The threshold lies midway between the node's two values on either side of the cut. */
-  #thresholdTest(): Test {
-    const { kernel, found } = this.#space;
-    const { values, rows } = this.#set.ranked;
-    const column = this.#column;
-    kernel.findNeighbours(this.#kept.at);
-    const sawGaps = found[GAP_BRANCH] !== GAP;
-    const below = column * rows + (found[RANK_BELOW] | 0);
-    const above = column * rows + (found[RANK_ABOVE] | 0);
-    const threshold = found[RANK_ABOVE] === GAP ? Infinity : midpoint(values[below], values[above]);
-    const gapBranch = sawGaps ? found[GAP_BRANCH] | 0 : Number(2 * found[LEFT_WEIGHT] <= this.#node.weight);
+  #settledTest(): Test {
+    const { kernel, found, subset } = this.#space;
+    const isSubset = kernel.settle();
+    const column = found[COLUMN] | 0;
+    const gapBranch = found[GAP_BRANCH] | 0;
+    const sawGaps = found[SAW_GAPS] === 1;
+    if (isSubset) {
+      const levels = subset.subarray(1, 1 + subset[0]).map((level) => level + GAP);
+      return { kind: SUBSET, column, gapBranch, sawGaps, levels };
+    }
+    const threshold = thresholdBetween(this.#set.ranked, column, found[RANK_BELOW] | 0, found[RANK_ABOVE] | 0);
     return { kind: THRESHOLD, column, gapBranch, sawGaps, threshold };
   }
 }
 
-function kernelSearch(node: NodeSums, table: NodeRanks, { kernel, at }: SplitWorkspace): SplitSearch {
-  return {
-    cost: () => kernel.costOf(at.leftSums),
-    leastCost: (levels) => kernel.costApart(at.levelSums, levels),
-    tryCuts: (column, ranks) => kernel.tryCuts(table.locate(column, node, ranks), ranks.at),
-  };
+/** The weights and targets of `rows[start]` to `rows[end - 1]`, as kernels/assembly/splits/cases.ts lays them out. */
+function writeCases({ weights, rows, targets }: TrainingSet, start: number, end: number, cases: Float64Array): void {
+  const words = new Int32Array(cases.buffer, cases.byteOffset, 2 * cases.length);
+  const { y, classCount } = targets;
+  for (let at = start; at < end; at++) {
+    const row = rows[at];
+    cases[2 * at] = weights[row];
+    if (classCount === 0) cases[2 * at + 1] = y[row];
+    else {
+      words[4 * at + 2] = y[row];
+      words[4 * at + 3] = y[row] << 3;
+    }
+  }
 }

@@ -2,21 +2,29 @@
 import { splitsKernel } from "../../../compute/kernels/generated/splits.js";
 import { resident } from "../../../compute/kernels/workspace.js";
 import { KERNEL_IMPURITIES, type Targets } from "../growth.js";
+import { hasManyCategories } from "../many-categories.js";
 import { GAP, mostLevels, type RankedColumns } from "./ranked-columns.js";
 
 /** The kernel reads whole vectors, and so past the last rank. */
 const RANK_PADDING = 32;
 
-// The slots of `found`.
+// The slots of `found`: the best split so far, and then the node.
 export const COST = 0;
-export const LEFT_WEIGHT = 1;
 /** Ranks up to this go left. */
 export const CUT = 2;
-/** GAP if the node has no gaps in the column. */
+/** Until the split is settled, GAP if the node has no gaps in the column. */
 export const GAP_BRANCH = 3;
-/** From `findNeighbours`. The second is GAP if only gaps are above the cut. */
+/** The node's ranks on either side of the cut. The second is GAP if only gaps are above it. */
 export const RANK_BELOW = 4;
 export const RANK_ABOVE = 5;
+export const COLUMN = 6;
+export const SAW_GAPS = 7;
+/** The part of a subset's gain that does not hold for held-out rows. */
+export const OPTIMISM = 8;
+export const NODE_WEIGHT = 9;
+export const NODE_COST = 10;
+/** Costs closer than this are tied. */
+export const TOLERANCE = 11;
 
 /** What came of trying a column: it has the new best split, or not, or it has one value in the node. */
 export const [LOST, WON, CONSTANT] = [0, 1, 2];
@@ -26,6 +34,7 @@ const MOMENTS = 3;
 const REMEMBERED_LOGS = 4096;
 const BUCKETS = 64;
 const CUT_HEADER = 4;
+const RECORD_HEADER_BYTES = 56;
 const EXACT = 2 ** 31 - 1;
 /** Opening a bucket takes a record for each of its own and one more, and six bits from the range of ranks. */
 const MAX_CUTS = 7 * (BUCKETS + 1);
@@ -35,60 +44,90 @@ const WHOLE_TABLE_CELLS = 2 ** 20;
 /** Of a larger table's rows, it keeps this share at a time: see node-ranks.ts. */
 const BLOCK_SHARE = 1 / 12;
 
-/** A column's ranks by position in the node, and their address in the workspace. */
-export interface ColumnRanks {
-  readonly ranks: Int32Array;
-  readonly at: number;
-}
+/** For the nodes of a tree that the kernel grows by itself. Room that is never written to is never mapped. */
+export const RECORDS_BYTES = 2 ** 25;
 
-/** How splits are scored: by the kernel, or by plain-search.ts. Either way the best is kept in `found`. */
-export interface SplitSearch {
-  /** Of the split that has `leftSums` on its left. */
-  cost(): number;
-  /** No subset of the levels that have just been tallied costs less than this. */
-  leastCost(levels: number): number;
-  /** Tries the thresholds of a column, whose ranks it fetches into these. */
-  tryCuts(column: number, ranks: ColumnRanks): number;
+export interface SearchSetting {
+  readonly ranked: RankedColumns;
+  readonly targets: Targets;
+  readonly isBoosted?: boolean;
+  /** Without it, every threshold is tried. */
+  readonly maxBins?: number;
 }
 
 export type SplitWorkspace = ReturnType<typeof splitWorkspace>;
 
-export function splitWorkspace(ranked: RankedColumns, { impurity, classCount }: Targets, maxBins = EXACT) {
-  const { rows, cols } = ranked;
-  const width = classCount || MOMENTS;
+export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: SearchSetting) {
+  const { rows, cols, sizes, isCategory } = ranked;
+  const { impurity, classCount } = targets;
+  // A set of sums fills whole vectors.
+  const width = (classCount || MOMENTS) + 1;
   const levels = mostLevels(ranked) - GAP;
+  const buckets = Math.max(BUCKETS, levels);
   const blockRows = rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
+  // The last two nodes may pass the limit. There are fewer splits than rows.
+  const recordBytes = RECORD_HEADER_BYTES + 8 * (classCount || 1);
+  const recordsBytes = Math.min(RECORDS_BYTES, rows * (2 * recordBytes + 4 * levels + 8)) + 2 * (recordBytes + 4 * levels + 8);
+  const nodes = blockRows < rows ? 0 : Math.min(2 * rows, Math.ceil(recordsBytes / recordBytes));
   const space = resident(splitsKernel, {
-    found: [Float64Array, RANK_ABOVE + 1], // The kernel needs this to be first.
+    found: [Float64Array, TOLERANCE + 1], // The kernel needs this to be first.
+    value: [Float64Array, classCount || 1],
+    nodeSums: [Float64Array, classCount || MOMENTS],
+    // Only the classes present in a node get a slot in these, so deep nodes stay cheap among many classes.
     slotOfClass: [Int32Array, width],
-    totals: [Float64Array, 2 * (width + 1)],
-    nodeSums: [Float64Array, width],
+    totals: [Float64Array, 2 * width],
     leftSums: [Float64Array, width],
-    bucketCounts: [Int32Array, BUCKETS],
-    bucketSums: [Float64Array, BUCKETS * (width + 1)],
-    cuts: [Float64Array, MAX_CUTS * (CUT_HEADER + width + 1)],
+    directions: [Float64Array, 2 * width],
+    logs: [Float64Array, impurity === "entropy" ? REMEMBERED_LOGS : 0],
+    bucketCounts: [Int32Array, buckets],
+    bucketSums: [Float64Array, buckets * width],
+    cuts: [Float64Array, MAX_CUTS * (CUT_HEADER + width)],
+    // By column: a category's levels, with the gaps'; and the start and end of the last node in which it had one value.
+    levelCounts: [Int32Array, cols],
+    mayFitNoise: [Uint8Array, cols],
+    constantIn: [Int32Array, 2 * cols],
+    columnOrder: [Int32Array, cols],
+    randomState: [Int32Array, 4],
+    // The layout of a case is in kernels/assembly/splits/cases.ts, and the block's in node-ranks.ts.
     allCases: [Float64Array, 2 * rows],
     allRows: [Int32Array, rows],
     block: [Int32Array, blockRows * cols],
     // By position in the node.
     spareCases: [Float64Array, 2 * rows],
     spareRanks: [Int32Array, rows + RANK_PADDING],
-    ranks: [Int32Array, rows + RANK_PADDING],
+    someRanks: [Int32Array, rows + RANK_PADDING],
     otherRanks: [Int32Array, rows + RANK_PADDING],
-    // By a category's level.
-    levelCounts: [Int32Array, levels],
-    levelStarts: [Int32Array, levels],
+    // By a category's level. The best subset is its count and then its levels.
     presentLevels: [Int32Array, levels],
-    levelSums: [Float64Array, Math.min(levels, rows) * width],
-    logs: [Float64Array, impurity === "entropy" ? REMEMBERED_LOGS : 0],
+    levelKeys: [Float64Array, levels],
+    isListed: [Uint8Array, levels],
+    subset: [Int32Array, 1 + levels],
+    // A whole tree, as it grows and then as a Tree.
+    records: [Uint8Array, nodes && recordsBytes],
+    waiting: [Int32Array, nodes],
+    kinds: [Uint8Array, nodes],
+    columns: [Int32Array, nodes],
+    thresholds: [Float64Array, nodes],
+    gapBranches: [Int8Array, nodes],
+    sawGaps: [Uint8Array, nodes],
+    firstChild: [Int32Array, nodes + 1],
+    weights: [Float64Array, nodes],
+    impurities: [Float64Array, nodes],
+    values: [Float64Array, nodes * (classCount || 1)],
+    subsets: [Int32Array, nodes && Math.min(rows * (levels + 1), recordsBytes / 4)],
   });
+  for (let column = 0; column < cols; column++) {
+    if (!isCategory[column]) continue;
+    space.levelCounts[column] = sizes[column] - GAP;
+    space.mayFitNoise[column] = Number(hasManyCategories(sizes[column], rows));
+  }
   // Reading a `byteOffset` is slow enough to matter in small nodes.
   const { kernel, ...arrays } = space;
   const addresses = Object.entries(arrays).map(([name, { byteOffset }]) => [name, byteOffset]);
   const at: Readonly<Record<keyof typeof arrays, number>> = Object.fromEntries(addresses);
   // For a function, the kernel only sums the rows up and moves them, and scores no split.
   const name = typeof impurity === "string" ? impurity : classCount > 0 ? "gini" : "squared_error";
-  kernel.useCriterion(KERNEL_IMPURITIES[name], maxBins);
+  kernel.useCriterion(KERNEL_IMPURITIES[name], maxBins, Number(isBoosted === true));
   kernel.useClasses(classCount);
   return { ...space, at };
 }

@@ -26,16 +26,19 @@ export let leastCost: f64 = 0;
 
 /** Writes the cuts after the one at `before`, which stands for all that is left of these rows. Returns the last. */
 export function scoreBuckets(before: usize, ranks: usize, rows: usize, count: i32, low: i32, shift: i32): usize {
+  dealRows(ranks, rows, count, low, shift);
   // With a constant in each call, the compiler makes a tight loop of each.
-  if (isRegression) {
-    inline.always(deal(true, ranks, rows, count, low, shift));
-    return inline.always(score(MOMENTS, before, 32));
-  }
-  inline.always(deal(false, ranks, rows, count, low, shift));
+  if (isRegression) return inline.always(score(MOMENTS, before, 32));
   if (criterion !== GINI) return inline.always(score(ANY_SUMS, before, sumBytes));
   if (width === 2) return inline.always(score(GINI_OF_TWO, before, 16));
   if (width === 3) return inline.always(score(GINI_OF_THREE, before, 32));
   return inline.always(score(GINI_OF_MANY, before, sumBytes));
+}
+
+/** Adds each row to its bucket. The buckets are all zeros between searches. */
+export function dealRows(ranks: usize, rows: usize, count: i32, low: i32, shift: i32): void {
+  if (isRegression) inline.always(deal(true, ranks, rows, count, low, shift));
+  else inline.always(deal(false, ranks, rows, count, low, shift));
 }
 
 function deal(hasMoments: bool, ranks: usize, row: usize, count: i32, low: i32, shift: i32): void {
@@ -104,7 +107,7 @@ function score(kind: i32, cut: usize, bytes: usize): usize {
 }
 
 /** A bit for each of sixteen counts that is 0. Narrowing saturates, so no other becomes 0. */
-function emptyBits(counts: usize): u64 {
+export function emptyBits(counts: usize): u64 {
   const first = i16x8.narrow_i32x4_s(v128.load(counts), v128.load(counts, 16));
   const second = i16x8.narrow_i32x4_s(v128.load(counts, 32), v128.load(counts, 48));
   return <u32>i8x16.bitmask(i8x16.eq(i8x16.narrow_i16x8_s(first, second), i32x4.splat(0)));

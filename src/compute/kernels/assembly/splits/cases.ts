@@ -1,6 +1,7 @@
 // The node whose split is being sought. A case is a training row's weight and then its target or, as an integer, its
-// class. A node's cases are contiguous, and each is named by its position among them.
-import { allCases, allRows, nodeSums, slotOfClass, spareCases, spareRanks, totals } from "./arrays";
+// class. A node's cases are contiguous, and each is named by its position among them. Any set of them is summed up in
+// `width` numbers, which add. The *cost* of a set is its impurity times its weight.
+import { allCases, allRows, nodeSums, slotOfClass, totals } from "./arrays";
 
 export const CASE_BYTES = 16;
 const TARGET = 8;
@@ -11,16 +12,16 @@ const FEW_CLASSES = 4;
 
 /** A set of sums is W, Σ w y and Σ w y², and not a weight for each class. */
 export let isRegression = false;
-let sumCount = 0;
+export let sumCount = 0;
 
 export let cases: usize = 0;
-let rows: usize = 0;
+export let rows: usize = 0;
 export let rowCount = 0;
 /** Of a set of sums. Only the classes present in the node have a slot. */
 export let width: usize = 0;
 /** The same in whole vectors. */
 export let sumBytes: usize = 0;
-let mean: f64 = 0;
+export let mean: f64 = 0;
 
 export function useClasses(classCount: i32): void {
   isRegression = classCount === 0;
@@ -31,8 +32,8 @@ export function clear(start: usize, end: usize): void {
   for (let at = start; at < end; at += 16) v128.store(at, i32x4.splat(0));
 }
 
-/** Makes these cases the node, writes its sums, with one for every class, and returns its width. */
-export function enter(start: i32, count: i32): i32 {
+/** Makes these cases the node, and writes its sums, with one for every class. */
+export function enter(start: i32, count: i32): void {
   const sums = nodeSums;
   const first = allCases + start * CASE_BYTES;
   const end = first + count * CASE_BYTES;
@@ -61,11 +62,10 @@ export function enter(start: i32, count: i32): i32 {
   width = slots;
   sumBytes = ((slots + 1) >> 1) * 16;
   // Two classes always have the same slots.
-  if (isRegression || width === 1 || sumCount === 2) return <i32>width;
+  if (isRegression || width === 1 || sumCount === 2) return;
   for (let row = first; row < end; row += CASE_BYTES) {
     store<usize>(row, load<usize>(slotOfClass + load<usize>(row, TARGET) * 4), SLOT);
   }
-  return <i32>width;
 }
 
 // An addition in memory waits far longer for the one before it, so these two keep their sums in registers.
@@ -75,7 +75,7 @@ function sumMoments(start: usize, end: usize, sums: usize): void {
   let sum: f64 = 0;
   let squares: f64 = 0;
   for (let row = start; row < end; row += CASE_BYTES) {
-    const deviation = load<f64>(row, TARGET) - mean;
+    const deviation = deviationOf(row);
     weight += load<f64>(row);
     sum += load<f64>(row) * deviation;
     squares += load<f64>(row) * deviation * deviation;
@@ -97,8 +97,8 @@ function sumFewClasses(start: usize, end: usize, sums: usize): void {
   v128.store(sums, second, 16);
 }
 
-export function nodeMean(): f64 {
-  return mean;
+export function deviationOf(row: usize): f64 {
+  return load<f64>(row, TARGET) - mean;
 }
 
 /** Measured from one of them, equal targets have an exact mean. */
@@ -128,7 +128,7 @@ export function addCaseAt(hasMoments: bool, row: usize, place: usize): void {
     store<f64>(place, load<f64>(place) + weight);
     return;
   }
-  const deviation = load<f64>(row, TARGET) - mean;
+  const deviation = deviationOf(row);
   v128.store(place, f64x2.add(v128.load(place), f64x2(weight, weight * deviation)));
   store<f64>(place, load<f64>(place, 16) + weight * deviation * deviation, 16);
 }
@@ -150,39 +150,4 @@ export function gather(column: usize, ranks: usize): void {
 function entriesOf(column: usize, a: usize, b: usize, c: usize, d: usize): v128 {
   const two = v128.load32_lane(column + load<usize>(b) * 4, v128.load32_zero(column + load<usize>(a) * 4), 1);
   return v128.load32_lane(column + load<usize>(d) * 4, v128.load32_lane(column + load<usize>(c) * 4, two, 2), 3);
-}
-
-/**
- * Puts the cases and rows whose ranks are up to `cut` before the others, keeping their order, and counts them. Writing
- * each to both sides avoids a jump that the processor could not predict.
- */
-export function partition(ranks: usize, cut: i32, gapBranch: i32): i32 {
-  // A gap's rank is −1, which is the greatest unsigned number, or the least once 1 is added.
-  const lift = 1 - gapBranch;
-  const ownCases = cases;
-  const ownRows = rows;
-  const otherCases = spareCases;
-  const otherRows = spareRanks;
-  const count = <usize>rowCount;
-  let left: usize = 0;
-  // Each rank is read two turns early, since a load may have to wait until the addresses of earlier stores are known.
-  let rank = load<u32>(ranks);
-  let nextRank = load<u32>(ranks, 4);
-  for (let at: usize = 0; at < count; at++) {
-    const goesLeft = rank + lift <= <u32>(cut + lift);
-    rank = nextRank;
-    nextRank = load<u32>(ranks + at * 4, 8);
-    const moved = v128.load(ownCases + at * CASE_BYTES);
-    const row = load<i32>(ownRows + at * 4);
-    v128.store(ownCases + left * CASE_BYTES, moved);
-    v128.store(otherCases + (at - left) * CASE_BYTES, moved);
-    store<i32>(ownRows + left * 4, row);
-    store<i32>(otherRows + (at - left) * 4, row);
-    left += <usize>goesLeft;
-  }
-  for (let at = left; at < count; at++) {
-    v128.store(ownCases + at * CASE_BYTES, v128.load(otherCases + (at - left) * CASE_BYTES));
-    store<i32>(ownRows + at * 4, load<i32>(otherRows + (at - left) * 4));
-  }
-  return <i32>left;
 }

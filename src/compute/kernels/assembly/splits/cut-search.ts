@@ -11,10 +11,10 @@
 // With `maxBins`, the buckets of a column that spans more ranks than that are its bins. Of those, only the two beside a
 // new best cut may be opened, and any that is heavy.
 import { cuts, spareCases, spareRanks, totals } from "./arrays";
-import { accept, BEST_COST, CUT, costsOf, GAP_BRANCH, hasLimits, leastAdded, maxBins, tolerance } from "./best-split";
+import { accept, BEST_COST, CONSTANT, LOST, WON, CUT, costsOf, GAP_BRANCH, hasLimits, leastAdded, maxBins, tolerance } from "./best-split";
 import { BUCKET, BUCKETS, COSTS, COUNT, leastCost, SUMS, scoreBuckets } from "./buckets";
 import { addCase, CASE_BYTES, cases, clear, isRegression, rowCount, sumBytes, width } from "./cases";
-import { GAP, highest, isCrowded, lowest, measurePicked, pickOut } from "./ranks";
+import { GAP, highest, isCrowded, lowest, measure, measurePicked, pickOut } from "./ranks";
 
 /** A bin is heavy if it has more than one in so many of the node's rows. */
 const HEAVY = 8;
@@ -22,16 +22,18 @@ const NO_CUT = -1;
 
 let bestCut = 0;
 
-/** Whether a cut of these ranks is the new best. Gaps are tried on the right, which includes alone, and then left. */
-export function offerCuts(ranks: usize, hasGaps: bool): bool {
+/** Says what came of the thresholds of these ranks. Gaps are tried on the right, which includes alone, and then left. */
+export function tryCuts(ranks: usize): i32 {
+  const hasGaps = inline.always(measure(ranks, rowCount));
   const low = lowest;
   const high = highest;
+  if (hasGaps ? high === GAP : low === high) return CONSTANT;
   inline.always(clear(cuts, cuts + SUMS + sumBytes));
-  if (hasGaps) return offerWithGaps(ranks, low, high);
+  if (hasGaps) return offerWithGaps(ranks, low, high) ? WON : LOST;
   bestCut = NO_CUT;
   if (inline.always(isCrowded(ranks, low))) searchAboveCrowd(ranks, low, high);
   else search(cuts, ranks, rowCount, low, high, maxBins);
-  return inline.always(hasWon(GAP));
+  return inline.always(hasWon(GAP)) ? WON : LOST;
 }
 
 function offerWithGaps(ranks: usize, low: i32, high: i32): bool {

@@ -44,7 +44,7 @@ export function measureAround(ranks: usize, cut: i32): void {
 }
 
 export function isCrowded(ranks: usize, rank: i32): bool {
-  return rowCount >= MIN_CROWDED_ROWS && <i32>popcnt(<i64>inline.always(bitsWithin(ranks, rank, 0))) >= CROWDED;
+  return rowCount >= MIN_CROWDED_ROWS && <i32>popcnt(<i64>inline.always(sixteenWithin(ranks, rank, 0))) >= CROWDED;
 }
 
 /**
@@ -58,8 +58,7 @@ export function pickOut(ranks: usize, count: i32, low: i32, span: i32): i32 {
   const from = isInPlace ? toCases : cases;
   let picked: usize = 0;
   for (let first = 0; first < count; first += 32) {
-    const next = ranks + first * 4;
-    let bits = inline.always(bitsWithin(next, low, span)) | (inline.always(bitsWithin(next + 64, low, span)) << 16);
+    let bits = inline.always(bitsWithin(ranks + first * 4, low, span));
     if (count - first < 32) bits &= (1 << (count - first)) - 1;
     for (; bits !== 0; bits &= bits - 1, picked++) {
       const at = <usize>(first + ctz(bits));
@@ -85,8 +84,12 @@ export function measurePicked(count: i32): void {
   v128.store(end, after);
 }
 
-/** A bit for each of sixteen ranks. */
-function bitsWithin(ranks: usize, low: i32, span: i32): i32 {
+/** A bit for each of 32 ranks. */
+export function bitsWithin(ranks: usize, low: i32, span: i32): i32 {
+  return inline.always(sixteenWithin(ranks, low, span)) | (inline.always(sixteenWithin(ranks + 64, low, span)) << 16);
+}
+
+function sixteenWithin(ranks: usize, low: i32, span: i32): i32 {
   const lows = i32x4.splat(low);
   const spans = i32x4.splat(span);
   const first = inline.always(eightWithin(ranks, lows, spans));
