@@ -3,7 +3,8 @@
  * small whole numbers. Every node, tree, fold and boosting round then works from those.
  */
 
-import { FloatOrder } from "../../../compute/float-order.js";
+import { rankingKernel } from "../../../compute/kernels/generated/ranking.js";
+import { scratch } from "../../../compute/kernels/workspace.js";
 import { type Task, Team } from "../../../compute/threads/team.js";
 import type { Frame } from "../../../data/frame.js";
 import { transposeInto } from "../../../data/matrix.js";
@@ -11,6 +12,8 @@ import { columnsOf } from "../../../data/schema.js";
 import { midpoint } from "./bins.js";
 
 export const GAP = -1;
+/** One for each digit in kernels/assembly/ranking.ts. */
+const RADIX_COUNTERS = 2 ** 11;
 
 export interface RankedColumns {
   readonly rows: number;
@@ -26,7 +29,12 @@ export interface RankedColumns {
 }
 
 /** Midway between two ranks' values; or above every value, if `above` is GAP. */
-export function thresholdBetween({ values, rows }: RankedColumns, column: number, below: number, above: number): number {
+export function thresholdBetween(
+  { values, rows }: RankedColumns,
+  column: number,
+  below: number,
+  above: number,
+): number {
   return above === GAP ? Infinity : midpoint(values[column * rows + below], values[column * rows + above]);
 }
 
@@ -60,17 +68,27 @@ export const rankingTask: Task<RankedColumns, void> = {
   name: "trees/rank",
   start(ranked) {
     const { rows, sizes, isCategory, hasGaps } = ranked;
-    const sorter = new FloatOrder(rows);
-    const cells = new Float64Array(rows);
-    const rankOfNumber = new Int32Array(rows);
+    const {
+      kernel,
+      cells,
+      ranks: found,
+      spare,
+    } = scratch(rankingKernel, {
+      cells: [Float64Array, rows],
+      ranks: [Int32Array, rows],
+      items: [Int32Array, 2 * rows],
+      spare: [Float64Array, rows],
+      starts: [Int32Array, RADIX_COUNTERS],
+    });
     return (column) => {
-      const ranks = ranked.ranks.subarray(column * rows, (column + 1) * rows).fill(GAP);
+      const ranks = ranked.ranks.subarray(column * rows, (column + 1) * rows);
       const values = ranked.values.subarray(column * rows, (column + 1) * rows);
-      cells.set(values);
-      if (isCategory[column]) copyCodes(cells, ranks);
+      if (isCategory[column]) copyCodes(values, ranks);
       else {
-        sizes[column] =
-          rankByCounting(cells, ranks, values, rankOfNumber) ?? rankInOrder(cells, sorter.of(cells), ranks, values);
+        cells.set(values);
+        sizes[column] = kernel.rank(rows);
+        ranks.set(found);
+        values.set(spare.subarray(0, sizes[column]));
       }
       hasGaps[column] = Number(ranks.includes(GAP));
     };
@@ -78,35 +96,5 @@ export const rankingTask: Task<RankedColumns, void> = {
 };
 
 function copyCodes(cells: Float64Array, ranks: Int32Array): void {
-  for (let row = 0; row < cells.length; row++) if (cells[row] >= 0) ranks[row] = cells[row];
-}
-
-/** Small counts need no sort. Returns the number of distinct values, or undefined if some value is not one. */
-function rankByCounting(cells: Float64Array, ranks: Int32Array, distinct: Float64Array, rankOfNumber: Int32Array) {
-  rankOfNumber.fill(GAP);
-  for (let row = 0; row < cells.length; row++) {
-    const whole = cells[row] | 0;
-    if (whole === cells[row] && whole >= 0 && whole < rankOfNumber.length) rankOfNumber[whole] = 0;
-    else if (!Number.isNaN(cells[row])) return undefined;
-  }
-  let count = 0;
-  for (let whole = rankOfNumber.indexOf(0); whole >= 0; whole = rankOfNumber.indexOf(0, whole + 1)) {
-    distinct[count] = whole;
-    rankOfNumber[whole] = count++;
-  }
-  for (let row = 0; row < cells.length; row++) if (cells[row] >= 0) ranks[row] = rankOfNumber[cells[row] | 0];
-  return count;
-}
-
-/** Returns the number of distinct values. */
-function rankInOrder(cells: Float64Array, order: Int32Array, ranks: Int32Array, distinct: Float64Array): number {
-  let count = 0;
-  let previous = Number.NaN;
-  for (let at = 0; at < order.length; at++) {
-    const value = cells[order[at]];
-    if (value !== previous) distinct[count++] = value;
-    ranks[order[at]] = count - 1;
-    previous = value;
-  }
-  return count;
+  for (let row = 0; row < cells.length; row++) ranks[row] = cells[row] >= 0 ? cells[row] : GAP;
 }

@@ -8,7 +8,21 @@ import { plainSearch } from "../plain-search.js";
 import { type Leaf, SUBSET, type Test, THRESHOLD, type Tree } from "../tree.js";
 import { NodeRanks } from "./node-ranks.js";
 import { GAP, thresholdBetween } from "./ranked-columns.js";
-import { COLUMN, COST, GAP_BRANCH, NODE_COST, NODE_WEIGHT, OPTIMISM, RANK_ABOVE, RANK_BELOW, SAW_GAPS, type SearchSetting, type SplitWorkspace, splitWorkspace, TOLERANCE } from "./split-workspace.js";
+import {
+  COLUMN,
+  COST,
+  GAP_BRANCH,
+  NODE_COST,
+  NODE_WEIGHT,
+  OPTIMISM,
+  RANK_ABOVE,
+  RANK_BELOW,
+  SAW_GAPS,
+  type SearchSetting,
+  type SplitWorkspace,
+  splitWorkspace,
+  TOLERANCE,
+} from "./split-workspace.js";
 import { wholeTree } from "./whole-tree.js";
 
 /** Plain data, which threads can share. `targets.y`, `weights` and `rows` may be refilled between trees. */

@@ -42,7 +42,7 @@ const MAX_CUTS = 7 * (BUCKETS + 1);
 /** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
 const WHOLE_TABLE_CELLS = 2 ** 20;
 /** Of a larger table's rows, it keeps this share at a time: see node-ranks.ts. */
-const BLOCK_SHARE = 1 / 12;
+const BLOCK_SHARE = 1 / 4;
 
 /** For the nodes of a tree that the kernel grows by itself. Room that is never written to is never mapped. */
 export const RECORDS_BYTES = 2 ** 25;
@@ -67,7 +67,8 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
   const blockRows = rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
   // The last two nodes may pass the limit. There are fewer splits than rows.
   const recordBytes = RECORD_HEADER_BYTES + 8 * (classCount || 1);
-  const recordsBytes = Math.min(RECORDS_BYTES, rows * (2 * recordBytes + 4 * levels + 8)) + 2 * (recordBytes + 4 * levels + 8);
+  const recordsBytes =
+    Math.min(RECORDS_BYTES, rows * (2 * recordBytes + 4 * levels + 8)) + 2 * (recordBytes + 4 * levels + 8);
   const nodes = blockRows < rows ? 0 : Math.min(2 * rows, Math.ceil(recordsBytes / recordBytes));
   const space = resident(splitsKernel, {
     found: [Float64Array, TOLERANCE + 1], // The kernel needs this to be first.

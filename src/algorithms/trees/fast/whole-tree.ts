@@ -13,7 +13,14 @@ export function wholeTree(space: SplitWorkspace, ranked: RankedColumns, rules: G
   const { random, maxFeatures, maxDepth, minRowsToSplit, minGain } = rules;
   const within = (limit: number) => Math.min(limit, ranked.rows + 1);
   if (random) randomState.set(swapWords(random.state));
-  kernel.useRules(ranked.rows, ranked.cols, random ? maxFeatures : 0, within(maxDepth), within(minRowsToSplit), minGain);
+  kernel.useRules(
+    ranked.rows,
+    ranked.cols,
+    random ? maxFeatures : 0,
+    within(maxDepth),
+    within(minRowsToSplit),
+    minGain,
+  );
   const count = kernel.growTree(all.start, all.end, all.depth, at.records + RECORDS_BYTES);
   if (count === 0) return undefined;
   if (random) random.state = swapWords(randomState);

@@ -47,10 +47,7 @@ export function enter(start: i32, count: i32): void {
   } else if (sumCount <= FEW_CLASSES) {
     inline.always(sumFewClasses(first, end, sums));
   } else {
-    for (let row = first; row < end; row += CASE_BYTES) {
-      const place = sums + load<usize>(row, TARGET) * 8;
-      store<f64>(place, load<f64>(place) + load<f64>(row));
-    }
+    inline.always(sumManyClasses(first, end, sums));
   }
   let slots: usize = 0;
   for (let code = 0; code < sumCount; code++) {
@@ -95,6 +92,18 @@ function sumFewClasses(start: usize, end: usize, sums: usize): void {
   }
   v128.store(sums, first);
   v128.store(sums, second, 16);
+}
+
+/** A load may have to wait until the addresses of all earlier stores are known, so each class is read two turns early. */
+function sumManyClasses(start: usize, end: usize, sums: usize): void {
+  let code = load<usize>(start, TARGET);
+  let next = load<usize>(start, CASE_BYTES + TARGET);
+  for (let row = start; row < end; row += CASE_BYTES) {
+    const place = sums + code * 8;
+    code = next;
+    next = load<usize>(row, 2 * CASE_BYTES + TARGET);
+    store<f64>(place, load<f64>(place) + load<f64>(row));
+  }
 }
 
 export function deviationOf(row: usize): f64 {

@@ -11,7 +11,20 @@
 // With `maxBins`, the buckets of a column that spans more ranks than that are its bins. Of those, only the two beside a
 // new best cut may be opened, and any that is heavy.
 import { cuts, spareCases, spareRanks, totals } from "./arrays";
-import { accept, BEST_COST, CONSTANT, LOST, WON, CUT, costsOf, GAP_BRANCH, hasLimits, leastAdded, maxBins, tolerance } from "./best-split";
+import {
+  accept,
+  BEST_COST,
+  CONSTANT,
+  CUT,
+  costsOf,
+  GAP_BRANCH,
+  hasLimits,
+  LOST,
+  leastAdded,
+  maxBins,
+  tolerance,
+  WON,
+} from "./best-split";
 import { BUCKET, BUCKETS, COSTS, COUNT, leastCost, SUMS, scoreBuckets } from "./buckets";
 import { addCase, CASE_BYTES, cases, clear, isRegression, rowCount, sumBytes, width } from "./cases";
 import { GAP, highest, isCrowded, lowest, measure, measurePicked, pickOut } from "./ranks";

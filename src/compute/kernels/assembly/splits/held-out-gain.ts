@@ -53,7 +53,8 @@ export function heldOutShare(codes: usize): f64 {
   let heldOutGain: f64 = 0;
   for (let row = cases, end = codes + rowCount * 4; codes < end; row += CASE_BYTES, codes += 4) {
     const weight = load<f64>(row);
-    const margin = (isRegression ? load<f64>(apart) * deviationOf(row) : load<f64>(apart + slotOf(false, row))) - middle;
+    const margin =
+      (isRegression ? load<f64>(apart) * deviationOf(row) : load<f64>(apart + slotOf(false, row))) - middle;
     const wouldBeListed = load<f64>(margins + load<i32>(codes) * 8) > weight * (margin + ROUNDING * squaredDistance);
     heldOutGain += <f64>(<i32>wouldBeListed) * weight * (margin - meanMargin);
   }

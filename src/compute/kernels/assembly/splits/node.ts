@@ -1,7 +1,48 @@
 // The steps at one node: sum it up, try columns, settle on the best split, and part the rows.
-import { block, constantIn, isListed, leftSums, levelCounts, nodeSums, otherRanks, someRanks, spareCases, spareRanks, subset, totals } from "./arrays";
-import { COLUMN, CONSTANT, CUT, costOf, GAP_BRANCH, LEFT_WEIGHT, NODE_COST, NODE_WEIGHT, OPTIMISM, RANK_ABOVE, RANK_BELOW, SAW_GAPS, TOLERANCE, WON } from "./best-split";
-import { CASE_BYTES, cases, clear, enter, gather, isRegression, mean, rowCount, rows, sumBytes, sumCount, width } from "./cases";
+import {
+  block,
+  constantIn,
+  isListed,
+  leftSums,
+  levelCounts,
+  nodeSums,
+  otherRanks,
+  someRanks,
+  spareCases,
+  spareRanks,
+  subset,
+  totals,
+} from "./arrays";
+import {
+  COLUMN,
+  CONSTANT,
+  CUT,
+  costOf,
+  GAP_BRANCH,
+  LEFT_WEIGHT,
+  NODE_COST,
+  NODE_WEIGHT,
+  OPTIMISM,
+  RANK_ABOVE,
+  RANK_BELOW,
+  SAW_GAPS,
+  TOLERANCE,
+  WON,
+} from "./best-split";
+import {
+  CASE_BYTES,
+  cases,
+  clear,
+  enter,
+  gather,
+  isRegression,
+  mean,
+  rowCount,
+  rows,
+  sumBytes,
+  sumCount,
+  width,
+} from "./cases";
 import { tryCuts } from "./cut-search";
 import { sortLevels } from "./levels";
 import { bitsWithin, GAP, highest, lowest, measureAround } from "./ranks";

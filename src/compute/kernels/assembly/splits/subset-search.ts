@@ -3,8 +3,32 @@
 // For regression or two classes, the best subset is a cut in the order of the categories' means (Breiman et al.,
 // 1984). For more classes no order is sure to hold it: a few categories are tried in every combination, and many are
 // ordered along the first principal component of their class shares (Coppersmith, Hong and Hosking, 1999).
-import { bucketCounts, bucketSums, directions, isListed, leftSums, mayFitNoise, presentLevels, subset, totals } from "./arrays";
-import { accept, BEST_COST, CONSTANT, costOf, costsOf, GAP_BRANCH, LEFT_WEIGHT, LOST, NODE_COST, NODE_WEIGHT, OPTIMISM, tolerance, WON } from "./best-split";
+import {
+  bucketCounts,
+  bucketSums,
+  directions,
+  isListed,
+  leftSums,
+  mayFitNoise,
+  presentLevels,
+  subset,
+  totals,
+} from "./arrays";
+import {
+  accept,
+  BEST_COST,
+  CONSTANT,
+  costOf,
+  costsOf,
+  GAP_BRANCH,
+  LEFT_WEIGHT,
+  LOST,
+  NODE_COST,
+  NODE_WEIGHT,
+  OPTIMISM,
+  tolerance,
+  WON,
+} from "./best-split";
 import { clear, isRegression, sumBytes, width } from "./cases";
 import { heldOutShare } from "./held-out-gain";
 import { forgetLevels, keyOf, levelAt, present, setKey, sortLevels, sumOf, tally } from "./levels";
@@ -88,8 +112,10 @@ function keepsSubset(column: i32, codes: usize): bool {
   // The side without the gaps is listed, or else the lighter one. Every category that the node lacks joins the other.
   const hasGaps = load<i32>(bucketCounts) > 0;
   let listsLeft = 2 * load<f64>(LEFT_WEIGHT) <= load<f64>(NODE_WEIGHT);
-  for (let place = 0; hasGaps && place < present; place++) if (levelAt(place) === 0) listsLeft = !isLeft(bestStep, place);
-  for (let place = 0; place < present; place++) store<u8>(isListed + levelAt(place), <i32>(isLeft(bestStep, place) === listsLeft));
+  for (let place = 0; hasGaps && place < present; place++)
+    if (levelAt(place) === 0) listsLeft = !isLeft(bestStep, place);
+  for (let place = 0; place < present; place++)
+    store<u8>(isListed + levelAt(place), <i32>(isLeft(bestStep, place) === listsLeft));
   let optimism: f64 = 0;
   if (load<u8>(mayFitNoise + column)) {
     optimism = (load<f64>(NODE_COST) - load<f64>(BEST_COST)) * (1 - heldOutShare(codes));

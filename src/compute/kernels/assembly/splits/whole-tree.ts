@@ -1,6 +1,33 @@
 // The loops of cart/cart.ts, for a table that is one block: the same tree, with no call from outside at each node.
-import { columnOrder, columns, firstChild, gapBranches, impurities, kinds, randomState, records, sawGaps, subset, subsets, thresholds, values, waiting, weights } from "./arrays";
-import { BEST_COST, begin, COLUMN, GAP_BRANCH, NODE_COST, NODE_WEIGHT, RANK_ABOVE, RANK_BELOW, SAW_GAPS, tolerance } from "./best-split";
+import {
+  columnOrder,
+  columns,
+  firstChild,
+  gapBranches,
+  impurities,
+  kinds,
+  randomState,
+  records,
+  sawGaps,
+  subset,
+  subsets,
+  thresholds,
+  values,
+  waiting,
+  weights,
+} from "./arrays";
+import {
+  BEST_COST,
+  begin,
+  COLUMN,
+  GAP_BRANCH,
+  NODE_COST,
+  NODE_WEIGHT,
+  RANK_ABOVE,
+  RANK_BELOW,
+  SAW_GAPS,
+  tolerance,
+} from "./best-split";
 import { isRegression, sumCount } from "./cases";
 import { consider, loadNode, partition, settle } from "./node";
 import { GAP } from "./ranks";
@@ -135,7 +162,11 @@ function writeByLevel(): i32 {
     store<u64>(thresholds + at * 8, load<u64>(node, BELOW));
     store<f64>(weights + at * 8, load<f64>(node, WEIGHT));
     store<f64>(impurities + at * 8, load<f64>(node, IMPURITY));
-    for (let from = node + VALUE, to = values + at * valueBytes, end = to + valueBytes; to < end; from += 16, to += 16) {
+    for (
+      let from = node + VALUE, to = values + at * valueBytes, end = to + valueBytes;
+      to < end;
+      from += 16, to += 16
+    ) {
       v128.store(to, v128.load(from));
     }
     store<u64>(waiting + count * 4, load<u64>(node, LEFT));
