@@ -1,6 +1,7 @@
 // Node loads the few bundled files in dist/. Bundlers get dist/modules/, from tsc, which they can shake file by file.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { buildCommand } from "./build-command.js";
 import { buildCommonJs } from "./build-commonjs.js";
 import { buildKernels } from "./build-kernels.js";
 
@@ -31,18 +32,23 @@ const FOR_NODE = {
   lineLimit: 160,
 };
 
-await buildKernels();
-rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
+const FOR_DIST = {
   ...FOR_NODE,
-  entryPoints: readdirSync("src")
-    .filter((name) => name.endsWith(".ts"))
-    .map((name) => `src/${name}`),
   outdir: "dist",
   external: [...EXTERNAL, "@exodus/bytes/encoding.js"],
   // The bundled CommonJS packages require only Node's own modules.
   banner: { js: "const require = (name) => process.getBuiltinModule(name);" },
-});
+};
+
+await buildKernels();
+rmSync("dist", { recursive: true, force: true });
+const entries = readdirSync("src").filter((name) => name.endsWith(".ts") && name !== "cli.ts");
+const library = await build({ ...FOR_DIST, entryPoints: entries.map((name) => `src/${name}`) });
+const command = await buildCommand(FOR_DIST);
+const metafile = {
+  inputs: { ...library.metafile.inputs, ...command.metafile.inputs },
+  outputs: { ...library.metafile.outputs, ...command.metafile.outputs },
+};
 
 // esbuild writes each top-level const as var, which V8 must reload in every loop instead of folding it in.
 const ours = Object.keys(metafile.inputs).filter((path) => path.startsWith("src/"));

@@ -1,8 +1,8 @@
 /** From a table and the user's choices to what a learner is given. The library decides; the page adds its two plotted columns. */
 import { type Column, isCoded } from "../../src/data/column.js";
 import { OrebodyError, quote } from "../../src/data/errors.js";
+import { defined } from "../../src/data/options.js";
 import { type Exploration, explore, type Message, type Problem, poseProblem, type Table } from "../../src/index.js";
-import { defined } from "../../src/workflow/auto/algorithms.js";
 import { chooseTarget } from "../../src/workflow/auto/target.js";
 import type { Algorithm } from "../algorithms.js";
 import type { Task } from "../controls.js";

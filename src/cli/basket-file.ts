@@ -1,10 +1,11 @@
 /** A file of baskets, and the flags that say how it holds them. */
+
+import { defined } from "../data/options.js";
 import { BASKET_FORMS, type BasketForm } from "../io/baskets/form.js";
 import { readBaskets } from "../io/read.js";
 import { type FileFlags, fileFlags, flag, listFlag } from "./flags.js";
 import { fileOptions } from "./input.js";
 import type { Session } from "./session.js";
-import { defined } from "./settings.js";
 
 export interface BasketFlags extends FileFlags {
   readonly form?: BasketForm;

@@ -7,10 +7,11 @@ import type { Algorithm } from "../workflow/auto/algorithms.js";
 import type { Problem } from "../workflow/auto/problem.js";
 import type { Curve } from "../workflow/validation/curves.js";
 import { flag, grouped, type ValidationFlags } from "./flags.js";
+import { parseValues } from "./learning.js";
 import type { Runner } from "./runner.js";
 import { scoresJson, scoringText } from "./score-blocks.js";
 import type { Session } from "./session.js";
-import { parseSettings, parseValues, splitAssignment, valueText } from "./settings.js";
+import { parseSettings, splitAssignment, valueText } from "./settings.js";
 
 export interface CurveFlags extends ValidationFlags {
   readonly learningCurve?: boolean;

@@ -3,22 +3,18 @@
 import { statSync } from "node:fs";
 import type { Column } from "../data/column.js";
 import { DataError, OptionError } from "../data/errors.js";
+import { defined } from "../data/options.js";
 import { distinctNames, matchName } from "../data/schema.js";
 import { Table } from "../data/table.js";
-import type { Scoring } from "../evaluation/scorers.js";
 import type { Content } from "../io/input/bytes.js";
 import type { FileOptions, ReadTableOptions } from "../io/options.js";
 import { parseDatasetBatches, type ReadDatasetOptions } from "../io/parse.js";
 import { readDataset } from "../io/read.js";
 import { openSeekable } from "../io/seekable.js";
-import { type Algorithm, learnsInBatches } from "../workflow/auto/algorithms.js";
 import { type Part, partOf } from "../workflow/auto/part.js";
-import { type Problem, poseProblem } from "../workflow/auto/problem.js";
 import type { TimeOptions } from "../workflow/auto/time-order.js";
-import { decisionOptions } from "./decisions.js";
-import type { BatchFlags, ColumnFlags, FileFlags, ValidationFlags } from "./flags.js";
+import type { BatchFlags, ColumnFlags, FileFlags } from "./flags.js";
 import type { Session } from "./session.js";
-import { defined } from "./settings.js";
 
 export interface Input {
   /** All of the file, or if it is streamed, the first rows, from which choices are made. */
@@ -27,8 +23,6 @@ export interface Input {
   /** Another pass over the file. */
   parts(): AsyncIterable<Part> | Iterable<Part>;
 }
-
-const STREAMED_FROM_BYTES = 500e6;
 
 export function fileOptions(flags: FileFlags, session: Session): FileOptions {
   const { format, encoding, delimiter, header, decimal, missing, defaultMissing, sheet, skipRows, skipFooter } = flags;
@@ -65,30 +59,6 @@ export function columnOptions(
   session: Session,
 ) {
   return { target, ignore, keep: [...keep, ...categorical], firstRows: input.streamed, onMessage: session.note };
-}
-
-export function problemOf(input: Input, flags: ValidationFlags, session: Session): Problem {
-  const { task, positive, group, timeOrdered, time, cv, repeats, scoring, scale, seed } = flags;
-  if (cv === 1) throw new OptionError("--cv must be at least 2.", "cv");
-  const scored = { cv: cv || undefined, nRepeats: repeats, scoring: scoring as Scoring, posLabel: positive, seed };
-  return poseProblem(input.first, {
-    ...columnOptions(flags, input, session),
-    task,
-    group,
-    timeOrdered,
-    time,
-    scale,
-    ...scored,
-    ...decisionOptions(flags),
-  });
-}
-
-export function isStreamed(file: string, { batchRows }: BatchFlags, algorithm: Algorithm): boolean {
-  return batchRows !== undefined || (learnsInBatches(algorithm) && isLarge(file));
-}
-
-function isLarge(file: string): boolean {
-  return (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > STREAMED_FROM_BYTES;
 }
 
 export async function openInput(

@@ -7,40 +7,16 @@ import { asLimitError } from "../data/exhaustion.js";
 import { explained } from "../io/files.js";
 import { printable } from "../report/text.js";
 import type { CommandSpec } from "./command.js";
-import { cluster } from "./commands/cluster.js";
-import { compare } from "./commands/compare.js";
 import { describe } from "./commands/describe.js";
-import { explain } from "./commands/explain.js";
-import { outliers } from "./commands/outliers.js";
-import { predict } from "./commands/predict.js";
 import { rank } from "./commands/rank.js";
-import { recommend } from "./commands/recommend.js";
-import { reduce } from "./commands/reduce.js";
-import { rules } from "./commands/rules.js";
-import { train } from "./commands/train.js";
-import { tune } from "./commands/tune.js";
-import { worker } from "./commands/worker.js";
 import { asFlag } from "./flags.js";
 import { optionHelp } from "./option-help.js";
 import { checkOutputs } from "./outputs.js";
 import { watchStandardStreams } from "./print.js";
 import { Session } from "./session.js";
 
-const COMMANDS: readonly CommandSpec<never>[] = [
-  describe,
-  compare,
-  train,
-  tune,
-  predict,
-  explain,
-  cluster,
-  outliers,
-  reduce,
-  rules,
-  recommend,
-  rank,
-  worker,
-];
+/** These use no learner, so they start without the catalogue, which is most of the code. */
+const WITHOUT_LEARNERS: readonly CommandSpec<never>[] = [describe, rank];
 
 /** The flags that name a file to write. */
 const OUTPUTS = ["out", "report", "model", "tree", "note"];
@@ -51,7 +27,8 @@ export async function main(argv: readonly string[]): Promise<void> {
   const { version, description } = createRequire(import.meta.url)("orebody/package.json");
   const program = new Command("orebody").description(description).version(version);
   program.configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });
-  for (const spec of COMMANDS) {
+  const asked = WITHOUT_LEARNERS.find(({ usage }) => usage.startsWith(`${argv[2]} `));
+  for (const spec of asked ? [asked] : (await import("./commands/index.js")).COMMANDS) {
     const command = program.command(spec.usage).description(spec.summary);
     // Setting up every command's flags would slow each start.
     if (argv.includes(command.name())) add(command, spec);

@@ -3,7 +3,6 @@
 import type { Settings } from "../data/abilities.js";
 import { OptionError, quote } from "../data/errors.js";
 import { isLearner } from "../data/learner.js";
-import { type Algorithm, optionValue } from "../workflow/auto/algorithms.js";
 
 export function parseSettings(assignments: readonly string[] = []): Settings {
   const pairs = assignments.map((assignment) => splitAssignment(assignment, "--set maxDepth=4"));
@@ -28,16 +27,9 @@ export function parseValue(text: string): unknown {
   }
 }
 
-/** The values of an option, with commas between them. */
-export function parseValues(algorithm: Algorithm, option: string, text: string, seed?: number): unknown[] {
-  return text.split(",").map((value) => optionValue(algorithm, option, parseValue(value.trim()), {}, seed));
-}
-
 export function valueText(value: unknown): string {
   if (isLearner(value)) return value.kind;
   return String(
     typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(4)) : (value ?? "default"),
   );
 }
-
-export { defined } from "../workflow/auto/algorithms.js";

@@ -87,6 +87,11 @@ export type Given<E extends Entries> = { readonly [Name in keyof E]?: v.InferInp
 /** The same, checked and with the defaults filled in. */
 export type Parsed<E extends Entries> = v.InferOutput<v.StrictObjectSchema<E, undefined>>;
 
+/** The entries that are set. */
+export function defined(settings: object): Readonly<Record<string, unknown>> {
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
+
 export const DEFAULT_SEED = 0;
 
 export function seedOption() {

@@ -5,7 +5,8 @@ import type { Block } from "../../report/document.js";
 import { type Comparison, SIGNIFICANCE } from "../../workflow/validation/compare-learners.js";
 import type { CommandSpec } from "../command.js";
 import { flag, listFlag, outputFlags, type ValidationFlags, validationFlags } from "../flags.js";
-import { openInput, problemOf } from "../input.js";
+import { openInput } from "../input.js";
+import { problemOf } from "../learning.js";
 import { saveModelFile } from "../model-file.js";
 import { withRunner } from "../runner.js";
 import {

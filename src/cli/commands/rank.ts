@@ -1,6 +1,7 @@
 import { PAGE_RANK } from "../../algorithms/pagerank/index.js";
 import { pageRank } from "../../algorithms/pagerank/pagerank.js";
 import { counted } from "../../data/figures.js";
+import { defined } from "../../data/options.js";
 import { Table } from "../../data/table.js";
 import { toCsv } from "../../io/csv-writer.js";
 import { GRAPH_FORMS, type GraphForm } from "../../io/graphs/edges.js";
@@ -18,7 +19,7 @@ import {
   outputFlags,
 } from "../flags.js";
 import { fileOptions } from "../input.js";
-import { defined, parseSettings } from "../settings.js";
+import { parseSettings } from "../settings.js";
 
 interface RankFlags extends FileFlags, OutputFlags {
   readonly set?: string[];

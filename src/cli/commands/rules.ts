@@ -3,6 +3,7 @@ import { InvalidArgumentError } from "commander";
 import { APRIORI, ASSOCIATION_RULES, FP_GROWTH } from "../../algorithms/itemsets/index.js";
 import { savable } from "../../algorithms/itemsets/model.js";
 import { counted } from "../../data/figures.js";
+import { defined } from "../../data/options.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import { BINARY_EXTENSION, modelContent } from "../../io/model-files.js";
 import { isSameName } from "../../workflow/auto/algorithms.js";
@@ -22,7 +23,7 @@ import {
 } from "../flags.js";
 import { isOtherThanCsv } from "../outputs.js";
 import { hitRateBlocks, itemsetsBlock, ruleCharts, rulesBlock, rulesTables } from "../rule-blocks.js";
-import { defined, parseSettings } from "../settings.js";
+import { parseSettings } from "../settings.js";
 
 interface RulesFlags extends BasketFlags, OutputFlags {
   readonly algorithm: string;

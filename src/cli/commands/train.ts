@@ -12,7 +12,8 @@ import { decided, decisionFlags, figureBlocks, reliabilityBlocks } from "../deci
 import { detailBlocks } from "../detail-blocks.js";
 import { finalOf } from "../final-model.js";
 import { type BatchFlags, batchFlag, explainFlag, flag, outputFlags, treeFlags, validationFlags } from "../flags.js";
-import { type Input, isStreamed, openInput, problemOf } from "../input.js";
+import { type Input, openInput } from "../input.js";
+import { isStreamed, problemOf } from "../learning.js";
 import { checkTreeFlags, modelBlocks, modelCharts, modelFacts, type TreeFlags, writeTree } from "../model-blocks.js";
 import { saveModelFile } from "../model-file.js";
 import { withRunner } from "../runner.js";

@@ -15,13 +15,14 @@ import { lastLearner } from "../../workflow/validation/with-params.js";
 import type { CommandSpec } from "../command.js";
 import { decided, decisionFlags, figureBlocks, heldOutFigures } from "../decisions.js";
 import { countFlag, flag, listFlag, numberFlag, outputFlags, type ValidationFlags, validationFlags } from "../flags.js";
-import { openInput, problemOf } from "../input.js";
+import { openInput } from "../input.js";
+import { parseValues, problemOf } from "../learning.js";
 import { modelCharts } from "../model-blocks.js";
 import { saveModelFile } from "../model-file.js";
 import { withRunner } from "../runner.js";
 import { leaderboard, noteFolds, scoresJson, scoringText } from "../score-blocks.js";
 import type { Session } from "../session.js";
-import { parseSettings, parseValues, splitAssignment, valueText } from "../settings.js";
+import { parseSettings, splitAssignment, valueText } from "../settings.js";
 import { readTestFile, tested } from "../test-file.js";
 
 interface TuneFlags extends ValidationFlags {

@@ -6,16 +6,12 @@ import { makerOf } from "../../data/define-learner.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { isLearner, type Learner, type LearnerTask } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
+import { defined } from "../../data/options.js";
 import { isPlainObject } from "../../data/realms.js";
 import { allLearners } from "../catalogue.js";
 import { lastLearner } from "../validation/with-params.js";
 
 export type Algorithm = AnyDefinition & { readonly name: string };
-
-/** The entries that are set. */
-export function defined(settings: object): Settings {
-  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-}
 
 /** Letter case and punctuation do not matter, so C4.5 and kMeans are found. */
 export function isSameName(known: string, given: string): boolean {

@@ -4,12 +4,12 @@ import { isCoded } from "../../data/column.js";
 import { type Features, toFrame } from "../../data/frame.js";
 import type { Learner } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
-import { checkIsOptions } from "../../data/options.js";
+import { checkIsOptions, defined } from "../../data/options.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
 import { stepsFor } from "../preprocessing/auto-steps.js";
 import { fitSteps } from "../preprocessing/pipeline.js";
-import { type Algorithm, defined, findAlgorithm, learnerOf } from "./algorithms.js";
+import { type Algorithm, findAlgorithm, learnerOf } from "./algorithms.js";
 import { densify } from "./part.js";
 
 interface Circumstances extends Pick<Situation, "note">, Partial<Pick<Situation, "purpose" | "needsProbabilities">> {
