@@ -6,7 +6,7 @@ import { build } from "esbuild";
 const PROGRAM = resolve("src/cli/program.ts");
 
 export async function buildCommand(options) {
-  const command = { ...options, entryPoints: ["src/cli.ts"] };
+  const command = { ...options, entryPoints: ["src/cli.ts"], inject: [] };
   const { metafile } = await build({ ...command, write: false });
   const later = Object.values(metafile.outputs).flatMap(({ entryPoint }) => (entryPoint ? resolve(entryPoint) : []));
   // esbuild makes a file for each set of entries that share code. Whatever is imported later finds the program loaded,

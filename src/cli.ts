@@ -5,3 +5,5 @@ import module from "node:module";
 (module as { enableCompileCache?(): void }).enableCompileCache?.();
 const { main } = await import("./cli/program.js");
 await main(process.argv);
+// With nothing left to do, this spares freeing the heap piece by piece.
+process.once("beforeExit", () => process.exit());

@@ -1,3 +1,4 @@
+import * as commonEncodings from "@exodus/bytes/encoding-lite.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
 import { LIMITS } from "../limits.js";
@@ -14,7 +15,7 @@ export interface Passage {
 
 async function openDecoder(start: Uint8Array, { options: { encoding } }: Reading) {
   // The tables of the East Asian encodings are loaded only when an encoding is named.
-  const library = await (encoding ? import("@exodus/bytes/encoding.js") : import("@exodus/bytes/encoding-lite.js"));
+  const library = encoding ? await import("@exodus/bytes/encoding.js") : commonEncodings;
   try {
     return new library.TextDecoder(library.getBOMEncoding(start) ?? encoding, { fatal: true });
   } catch {

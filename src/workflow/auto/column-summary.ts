@@ -1,5 +1,5 @@
 import { columnMoments } from "../../compute/moments.js";
-import { quantile, sortedKnown } from "../../compute/quantiles.js";
+import { quantile, sortedKnown, withoutGaps } from "../../compute/quantiles.js";
 import { type CodedColumn, type Column, isCoded } from "../../data/column.js";
 import { type Features, toTable } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
@@ -18,6 +18,8 @@ export type ColumnSummary = Pick<Column, "name" | "type"> & { readonly missing: 
   );
 
 const COMMONEST_KEPT = 12;
+/** The built-in sort is through with so many before the radix sort is compiled, and a summary is seldom made twice. */
+const FEW_ROWS = 50_000;
 /** Of the largest power of two that a float holds. */
 const MAX_EXPONENT = 1023;
 
@@ -30,7 +32,7 @@ export function summarise(column: Column): ColumnSummary {
   const { name, type } = column;
   if (isCoded(column)) return { name, type, ...countLevels(column) };
   const values = matrix(column.values.length, 1, column.values);
-  const sorted = sortedKnown(values, 0);
+  const sorted = values.rows > FEW_ROWS ? sortedKnown(values, 0) : withoutGaps(column.values.slice()).sort();
   let distinct = Math.min(sorted.length, 1);
   for (let at = 1; at < sorted.length; at++) distinct += +(sorted[at] !== sorted[at - 1]);
   const [min, median, max] = [0, 0.5, 1].map((share) => quantile(sorted, share));

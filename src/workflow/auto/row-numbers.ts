@@ -13,18 +13,18 @@ const TELLING_DEVIATIONS = 8;
 /** `values` are whole numbers. `witnesses` are the columns that would bear out a measurement, such as the target. */
 export function isRowNumber(values: Float64Array, witnesses: readonly Column[]): boolean {
   const rows = values.length;
-  let [rises, falls, least, greatest, isEven] = [0, 0, values[0], values[0], true];
+  let [rises, least, greatest, isEven] = [0, values[0], values[0], true];
   for (let row = 1; row < rows; row++) {
     const step = values[row] - values[row - 1];
+    if (step === 0) return false;
     rises += Number(step > 0);
-    falls += Number(step < 0);
     isEven &&= step === values[1] - values[0];
     least = Math.min(least, values[row]);
     greatest = Math.max(greatest, values[row]);
   }
   const span = greatest - least + 1;
   if (span >= rows && span <= MAX_SPAN_OF_RUN * rows) return new Set(values).size === rows;
-  if (Math.max(rises, falls) < rows - 1 || rows < MIN_ROWS_TO_TRUST_ORDER) return false;
+  if ((rises > 0 && rises < rows - 1) || rows < MIN_ROWS_TO_TRUST_ORDER) return false;
   // The birthday problem: this many values measured in so narrow a range would not all differ.
   if (!isEven && rows ** 2 / (2 * span) > TELLING_REPEATS) return true;
   return !witnesses.some(driftsWithRows);
