@@ -51,14 +51,16 @@ export function binaryForm(model: Saveable, crc: Crc, remarks?: object): Uint8Ar
   return writeTensors({ metadata: { ...envelope, ...(remarks && { remarks: JSON.stringify(remarks) }) }, arrays });
 }
 
+/** The file's arrays, as yet unchecked. */
+export function savedTensors(source: ByteSource): Tensors {
+  return readTensors(source, (given) => checkEnvelope({ ...given, version: Number(given.version) }));
+}
+
 /** The state as `pack` gives it for a thread. */
 export function readBinaryForm(
-  source: ByteSource,
+  { metadata, arrays }: Tensors,
   crc: Crc = CRC32.buf,
 ): { kind: string; state: unknown; remarks: unknown } {
-  const { metadata, arrays } = readTensors(source, (given) =>
-    checkEnvelope({ ...given, version: Number(given.version) }),
-  );
   const { kind, checksum, remarks = "{}" } = metadata;
   if (checksum !== checksumOf(kind, arrays, crc)) throw new ModelFileError(CHECKSUM_FAULT);
   // Each is taken once, so that no list can hold itself.

@@ -17,6 +17,8 @@ export interface Tensors {
 export interface ByteSource {
   readonly size: number;
   fill(target: Uint8Array): void;
+  /** For the arrays, which are not looked at here, and so may be filled later. */
+  fillLater?(target: Uint8Array): void;
 }
 
 const LENGTH_BYTES = 8;
@@ -75,7 +77,7 @@ export function readTensors(source: ByteSource, checkMetadata: (metadata: Tensor
     const length = (offsets[1] - offsets[0]) / ARRAY_TYPES[dtype].BYTES_PER_ELEMENT;
     if (offsets[0] !== place || offsets[1] > dataBytes || !v.is(savedCount, length)) damaged();
     const array = new ARRAY_TYPES[dtype](length);
-    for (const piece of piecesOf(array)) source.fill(piece);
+    for (const piece of piecesOf(array)) (source.fillLater ?? source.fill)(piece);
     arrays.set(name, array);
     place = offsets[1];
   }

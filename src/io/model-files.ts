@@ -1,9 +1,10 @@
 /** Models in files: JSON, or for a name that ends in .safetensors the binary form, which has no limit on its size. */
-import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { binaryForm, readBinaryForm } from "../data/binary-form.js";
+import { readSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { binaryForm, readBinaryForm, savedTensors } from "../data/binary-form.js";
 import { ModelFileError, messageOf } from "../data/errors.js";
 import { say } from "../data/message.js";
-import { type ByteSource, damaged, isSafetensors, sourceOf } from "../data/safetensors.js";
+import { damaged, isSafetensors, sourceOf, type Tensors } from "../data/safetensors.js";
 import { checkIsModel, readJsonForm, saveModel } from "../data/saving.js";
 import type { LoadedModel, LoadOptions } from "../workflow/load-model.js";
 import { openSource, pathOf, type Source } from "./files.js";
@@ -14,6 +15,7 @@ import { replaceFile } from "./replace-file.js";
 export const BINARY_EXTENSION = ".safetensors";
 /** Enough of a file to tell its form. */
 const START_BYTES = 9;
+const PIECE_BYTES = 2 ** 22;
 
 const crc = (bytes: Uint8Array, sum: number) => process.getBuiltinModule("node:zlib").crc32(bytes, sum);
 
@@ -56,28 +58,43 @@ async function readSaved(source: Source, content: AsyncIterable<Uint8Array>, nam
   const { all } = await peek(content, (chunk) => start.push(...chunk.slice(0, START_BYTES)) >= START_BYTES);
   if (!isSafetensors(Uint8Array.from(start))) return readJsonForm(await parseText(all, name));
   const isPath = source !== "-" && (typeof source === "string" || "href" in source);
-  const direct = isPath && statSync(name).isFile() ? withFile(name, (file) => readBinaryForm(file, crc)) : undefined;
+  const direct = isPath && statSync(name).isFile() ? await tensorsInFile(name) : undefined;
   const chunks: Uint8Array[] = [];
   for await (const chunk of all) {
     if (direct) break;
     // A stream may fill one buffer again and again.
     chunks.push(new Uint8Array(chunk));
   }
-  return direct ?? readBinaryForm(sourceOf(chunks), crc);
+  return readBinaryForm(direct ?? savedTensors(sourceOf(chunks)), crc);
 }
 
 /** Reads a file straight into the model's arrays. Undefined if it is not the binary form as it stands, being gzipped. */
-function withFile<T>(path: string, read: (file: ByteSource) => T): T | undefined {
-  const descriptor = openSync(path, "r");
+async function tensorsInFile(path: string): Promise<Tensors | undefined> {
+  const file = await open(path);
+  let place = 0;
   const fill = (target: Uint8Array) => {
-    for (let filled = 0; filled < target.length; )
-      filled += readSync(descriptor, target, filled, target.length - filled, null) || damaged();
+    for (const start = place; place < start + target.length; )
+      place += readSync(file.fd, target, place - start, start + target.length - place, place) || damaged();
+  };
+  // Most of the time goes on mapping new memory, which Node's threads do side by side.
+  const pieces: [piece: Uint8Array, from: number][] = [];
+  const fillLater = (target: Uint8Array) => {
+    if (target.length < PIECE_BYTES) return fill(target);
+    for (let at = 0; at < target.length; at += PIECE_BYTES)
+      pieces.push([target.subarray(at, at + PIECE_BYTES), place + at]);
+    place += target.length;
+  };
+  const read = async (piece: Uint8Array, from: number): Promise<void> => {
+    const count = (await file.read(piece, 0, piece.length, from)).bytesRead || damaged();
+    if (count < piece.length) await read(piece.subarray(count), from + count);
   };
   try {
-    const start = new Uint8Array(START_BYTES);
-    readSync(descriptor, start, 0, START_BYTES, 0);
-    return isSafetensors(start) ? read({ size: statSync(path).size, fill }) : undefined;
+    const { buffer: start } = await file.read(new Uint8Array(START_BYTES), 0, START_BYTES, 0);
+    if (!isSafetensors(start)) return undefined;
+    const tensors = savedTensors({ size: statSync(path).size, fill, fillLater });
+    await Promise.all(pieces.map(([piece, from]) => read(piece, from)));
+    return tensors;
   } finally {
-    closeSync(descriptor);
+    await file.close();
   }
 }

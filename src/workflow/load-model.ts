@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { readBinaryForm } from "../data/binary-form.js";
+import { readBinaryForm, savedTensors } from "../data/binary-form.js";
 import type { LearnerFunction } from "../data/define-learner.js";
 import { DataError, ModelFileError, OptionError, quote } from "../data/errors.js";
 import type { Features } from "../data/frame.js";
@@ -33,7 +33,9 @@ export function loadModel<M = LoadedModel>(saved: string | object, options?: Loa
   const bytes = ArrayBuffer.isView(saved) ? piecesOf(saved) : piecesOf(new DataView(saved as ArrayBuffer));
   const [start = new Uint8Array()] = bytes;
   return reviveModel(
-    isSafetensors(start) ? readBinaryForm(sourceOf(bytes)) : readJsonForm(new TextDecoder().decode(start)),
+    isSafetensors(start)
+      ? readBinaryForm(savedTensors(sourceOf(bytes)))
+      : readJsonForm(new TextDecoder().decode(start)),
     options,
   );
 }
