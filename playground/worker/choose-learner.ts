@@ -3,7 +3,7 @@ import { say, setting } from "../../src/data/message.js";
 import { DataError, type Learner } from "../../src/index.js";
 import { findAlgorithm, learnerOf } from "../../src/workflow/auto/algorithms.js";
 import { autoPipeline } from "../../src/workflow/preprocessing/auto-pipeline.js";
-import { lastLearner } from "../../src/workflow/validation/with-params.js";
+import { lastLearner } from "../../src/workflow/validation/last-learner.js";
 import { type Algorithm, givenTo, type Variant, variantFor } from "../algorithms.js";
 import { optionsOf, type Values } from "../controls.js";
 import type { Setup } from "../protocol.js";

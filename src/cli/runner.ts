@@ -6,8 +6,8 @@ import type { FitOptions, Fitted, Learner } from "../data/learner.js";
 import { compareLearners } from "../workflow/validation/compare-learners.js";
 import { crossValidate } from "../workflow/validation/cross-validate.js";
 import { learningCurve, validationCurve } from "../workflow/validation/curves.js";
+import { lastLearner } from "../workflow/validation/last-learner.js";
 import { gridSearch, randomSearch } from "../workflow/validation/search.js";
-import { lastLearner } from "../workflow/validation/with-params.js";
 
 const HERE = {
   compareLearners,

@@ -13,9 +13,10 @@ import { assemblePipeline, PipelineModel } from "../workflow/preprocessing/pipel
 import type { Call } from "../workflow/validation/background/calls.js";
 import type { Controls } from "../workflow/validation/background/thread.js";
 import { datasetOf, targetsAt } from "../workflow/validation/dataset.js";
+import { lastLearner } from "../workflow/validation/last-learner.js";
 import { isPortable } from "../workflow/validation/portable.js";
 import { checkLearner, foldFitEntries } from "../workflow/validation/settings.js";
-import { lastLearner, withLastLearner } from "../workflow/validation/with-params.js";
+import { withLastLearner } from "../workflow/validation/with-params.js";
 import type { Dispatcher } from "./dispatch.js";
 import type { QueueTask } from "./messages.js";
 

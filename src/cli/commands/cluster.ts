@@ -10,7 +10,7 @@ import { toCsvBatches } from "../../io/csv-writer.js";
 import { algorithmNames, algorithmOf, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { ClusterProfile, clustersAmong } from "../../workflow/auto/cluster-profile.js";
 import type { Part } from "../../workflow/auto/part.js";
-import { lastLearner } from "../../workflow/validation/with-params.js";
+import { lastLearner } from "../../workflow/validation/last-learner.js";
 import { profileTable, scanChart, scanTable } from "../cluster-blocks.js";
 import { clusterCharts, sampledSilhouette } from "../cluster-charts.js";
 import { structureOf } from "../cluster-structure.js";

@@ -5,7 +5,7 @@ import { type Algorithm, algorithmNames, findAlgorithm, namesakes } from "../../
 import { type Assessment, assessmentInput, inContext } from "../../workflow/auto/assessment.js";
 import { numberingStep } from "../../workflow/auto/numbering.js";
 import type { Problem } from "../../workflow/auto/problem.js";
-import { lastLearner } from "../../workflow/validation/with-params.js";
+import { lastLearner } from "../../workflow/validation/last-learner.js";
 import type { CommandSpec } from "../command.js";
 import { type CurveFlags, curveFlags, curvesOf } from "../curves.js";
 import { decided, decisionFlags, figureBlocks, reliabilityBlocks } from "../decisions.js";

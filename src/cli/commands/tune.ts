@@ -9,9 +9,9 @@ import { type Algorithm, algorithmOf, findAlgorithm, namesakes } from "../../wor
 import { densify } from "../../workflow/auto/part.js";
 import type { Problem } from "../../workflow/auto/problem.js";
 import { experimentNote, type RepeatedSearch, repeatExperiment } from "../../workflow/validation/experiment.js";
+import { lastLearner } from "../../workflow/validation/last-learner.js";
 import type { SearchResult } from "../../workflow/validation/search.js";
 import type { Grid, NumberRange, Params, SearchSpace } from "../../workflow/validation/search-space.js";
-import { lastLearner } from "../../workflow/validation/with-params.js";
 import type { CommandSpec } from "../command.js";
 import { decided, decisionFlags, figureBlocks, heldOutFigures } from "../decisions.js";
 import { countFlag, flag, listFlag, numberFlag, outputFlags, type ValidationFlags, validationFlags } from "../flags.js";

@@ -9,7 +9,7 @@ import { say, setting } from "../../data/message.js";
 import { defined } from "../../data/options.js";
 import { isPlainObject } from "../../data/realms.js";
 import { allLearners } from "../catalogue.js";
-import { lastLearner } from "../validation/with-params.js";
+import { lastLearner } from "../validation/last-learner.js";
 
 export type Algorithm = AnyDefinition & { readonly name: string };
 

@@ -9,14 +9,18 @@ import { pack } from "../../data/packing.js";
 import type { Outcome, Plan, Procedure } from "./plan.js";
 import { isPortable } from "./portable.js";
 import { trialRunner } from "./trial.js";
+import { type Claims, claiming, openClaims } from "./trial-claims.js";
 
 export const TRIALS_TASK = "validation.trials";
 
 /** What the pool's workers receive. Each trial names its learner by a position in the packed `learners`. */
-export interface SharedTrials extends Pick<Plan, "data" | "folds"> {
+interface SharedTrials extends Pick<Plan, "data" | "folds"> {
+  readonly claims: Claims;
   readonly learners: unknown;
   readonly trials: readonly (Omit<Plan["trials"][number], "learner"> & { readonly learner: number })[];
 }
+
+export type TrialsTask = Task<SharedTrials, [position: number, Outcome]>;
 
 export function runHere<Result>(procedure: Procedure<Result>): Result {
   let step = procedure.next([]);
@@ -78,16 +82,20 @@ class LocalRun {
     const { data, folds } = this.#plan;
     const chosen = positions.map((at) => this.#plan.trials[at]);
     // This thread runs the learners that it holds, and so never needs the catalogue of all learners.
-    const task: Task<SharedTrials, Outcome> = { name: TRIALS_TASK, start: () => (chunk) => this.#run(chosen[chunk]) };
+    const task: TrialsTask = {
+      name: TRIALS_TASK,
+      start: ({ claims }) => claiming(claims, (at) => this.#run(chosen[at])),
+    };
     return withTeam(estimatedMs, (team) => {
       if (team.threads === 1) return false;
       const learners = [...new Set(chosen.map(({ learner }) => learner))];
       const numbers = new Map(learners.map((learner, at) => [learner, at]));
       const trials = chosen.map((trial) => ({ ...trial, learner: numbers.get(trial.learner) ?? 0 }));
-      const runChunks = team.prepare(task, { data, folds, learners: pack(learners, "thread"), trials });
+      const claims = openClaims(chosen, team);
+      const runChunks = team.prepare(task, { claims, data, folds, learners: pack(learners, "thread"), trials });
       const onProgress = (share: number) =>
         this.#report(this.#finished + Math.min(share * chosen.length, chosen.length - 1));
-      for (const [at, outcome] of runChunks(chosen.length, { onProgress }).entries()) {
+      for (const [at, outcome] of runChunks(chosen.length, { onProgress })) {
         this.#outcomes[positions[at]] = outcome;
       }
       this.#finished += chosen.length;

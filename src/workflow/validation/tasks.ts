@@ -2,20 +2,20 @@ import type { Task } from "../../compute/threads/team.js";
 import { ModelFileError, recordError } from "../../data/errors.js";
 import type { Learner } from "../../data/learner.js";
 import { revivePacked } from "../load-model.js";
-import type { Outcome } from "./plan.js";
-import { type SharedTrials, TRIALS_TASK } from "./run-here.js";
+import { TRIALS_TASK, type TrialsTask } from "./run-here.js";
 import { SHUFFLES_TASK, ShuffleScorer, type ShufflesTask } from "./shuffled-scores.js";
 import { trialRunner } from "./trial.js";
+import { claiming } from "./trial-claims.js";
 
-const trialsTask: Task<SharedTrials, Outcome> = {
+const trialsTask: TrialsTask = {
   name: TRIALS_TASK,
-  start({ data, folds, learners: packed, trials }) {
+  start({ claims, data, folds, learners: packed, trials }) {
     const learners = revivePacked<Learner[]>(packed);
     const run = trialRunner({ data, folds });
-    return (chunk) => {
-      const outcome = run({ ...trials[chunk], learner: learners[trials[chunk].learner] });
+    return claiming(claims, (at) => {
+      const outcome = run({ ...trials[at], learner: learners[trials[at].learner] });
       return outcome.error ? { ...outcome, error: recordError(outcome.error) } : outcome;
-    };
+    });
   },
 };
 

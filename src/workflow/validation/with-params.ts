@@ -9,7 +9,7 @@ import { OptionError, quote, quoteList } from "../../data/errors.js";
 import { isLearner, type Learner } from "../../data/learner.js";
 import { isPlainObject } from "../../data/realms.js";
 import { buildLearner } from "../catalogue.js";
-import { rewrappers } from "./inner-folds.js";
+import { innerLearner, lastLearner, type Wrapping } from "./last-learner.js";
 import type { Params } from "./search-space.js";
 
 /** A copy of a learner, or of a pipeline, with these options changed. */
@@ -25,12 +25,6 @@ export function withParams<L extends Learner>(root: L, params: Params): L {
   return rebuilt(root, changes) as L;
 }
 
-/** The learner that makes the predictions. */
-export function lastLearner(learner: Learner): Learner {
-  const inner = innerLearner(learner);
-  return inner ? lastLearner(inner) : learner;
-}
-
 export function withLastLearner(learner: Learner, last: Learner): Learner {
   const inner = innerLearner(learner);
   if (!inner) return last;
@@ -40,15 +34,6 @@ export function withLastLearner(learner: Learner, last: Learner): Learner {
     learner.kind,
     steps ? { steps: steps.with(-1, replaced) } : { ...learner.options, learner: replaced },
   );
-}
-
-type Wrapping = { readonly steps?: readonly Learner[]; readonly learner?: Learner };
-
-function innerLearner(learner: Learner): Learner | undefined {
-  const isPipeline = isBuiltIn(learner) && ["pipeline", "autoPipeline"].includes(learner.kind);
-  if (!isPipeline && !rewrappers.has(learner)) return undefined;
-  const { steps, learner: wrapped }: Wrapping = learner.options;
-  return steps?.at(-1) ?? wrapped;
 }
 
 interface Place {
