@@ -13,6 +13,7 @@ import {
 import { expect, test } from "vitest";
 import { columnQuantiles, quantile, sortedKnown } from "../../src/compute/quantiles.js";
 import { termSplitter } from "../../src/compute/words.js";
+import { takeRows, toFrame } from "../../src/data/frame.js";
 import { generator } from "../support/data.js";
 
 const SCALERS = [standardScaler(), minMaxScaler(), maxAbsScaler(), robustScaler()];
@@ -97,4 +98,21 @@ test("an imputer can leave categories to a later step", () => {
     [null, null],
   ];
   expect([...simpleImputer({ fillCategories: false }).fit(X).transform(X).data]).toEqual([1, 0, 3, 0, 2, Number.NaN]);
+});
+
+test("folds that share their texts get the vocabulary and rows that each would get alone", () => {
+  const words = ["ore", "vein", "shaft", "drift", "seam", "slag", "Ore"];
+  const texts = Array.from({ length: 60 }, (_, row) => `${words[row % 7]} ${words[row % 5]} ${words[row % 3]} n${row}`);
+  const cells = texts.with(4, null);
+  const whole = toFrame(cells);
+  for (const options of [{}, { ngramRange: [1, 2] }, { lowercase: false }, { analyzer: "char", maxFeatures: 9 }]) {
+    for (const fold of [0, 1, 2]) {
+      const rows = [...texts.keys()].filter((row) => row % 3 !== fold);
+      const [shared, alone] = [takeRows(whole, rows), toFrame(rows.map((row) => cells[row]))].map((X) => {
+        const model = tfidfVectorizer(options).fit(X);
+        return [model.vocabulary, model.idf, model.transform(X)];
+      });
+      expect(shared).toEqual(alone);
+    }
+  }
 });

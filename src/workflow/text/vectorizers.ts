@@ -99,11 +99,36 @@ function countTerms(X: Frame, options: Settings, kind: string) {
       "stopWords",
     );
   checkAllText(X.schema, kind);
-  const vocabulary = vocabularyFor(options);
   const documents = documentsOf(X);
-  const counts = vocabulary.count(documents, "add");
-  const { kept, rowsWith } = chooseTerms(counts, vocabulary.terms, options);
-  return { terms: kept.map((term) => vocabulary.terms[term]), rowsWith, counted: { documents, counts, kept } };
+  const { terms, counts } = countFromShared(X, options) ?? countAll(documents, options);
+  const { kept, rowsWith } = chooseTerms(counts, terms, options);
+  return { terms: kept.map((term) => terms[term]), rowsWith, counted: { documents, counts, kept } };
+}
+
+function countAll(documents: readonly string[], options: Settings) {
+  const vocabulary = vocabularyFor(options);
+  return { counts: vocabulary.count(documents, "add"), terms: vocabulary.terms };
+}
+
+/** Kept until the running call returns. */
+let shared: (ReturnType<typeof countAll> & { readonly texts: readonly string[]; readonly way: string }) | undefined;
+
+/**
+ * The folds of a column share its list of texts, so that is split once for them all. Nothing leaks: a text's counts
+ * depend on it alone, and a term that none of the fold's rows has is not chosen.
+ */
+function countFromShared({ rows, cols, data, texts = [] }: Frame, options: Settings) {
+  const way = JSON.stringify([options.analyzer, options.lowercase, options.stopWords, options.ngramRange]);
+  if (cols > 1) return undefined;
+  if (shared?.texts !== texts || shared.way !== way) {
+    if (rows >= texts.length || 2 * rows < texts.length) return undefined;
+    shared = { texts, way, ...countAll([...texts, ""], options) };
+    void Promise.resolve().then(() => {
+      shared = undefined;
+    });
+  }
+  const positions = Int32Array.from(data, (code) => (code >= 0 ? code : texts.length));
+  return { terms: shared.terms, counts: takeSparseRows(shared.counts, positions) };
 }
 
 interface VectorizerState {
