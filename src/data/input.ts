@@ -24,6 +24,18 @@ export type SparseFrame = SparseMatrix & { readonly schema: Schema };
 /** Dense or sparse rows with their schema. They may share the caller's memory: never write to them or keep them. */
 export type Rows = Frame | SparseFrame;
 
+const unowned = /* @__PURE__ */ new WeakSet<Float64Array>();
+
+/** For cells that were made for one fit, and that nothing will write to. A model may then keep them as they are. */
+export function handOver({ data }: Frame): void {
+  unowned.add(data);
+}
+
+/** Cells that a model may keep. */
+export function cellsToKeep(data: Float64Array): Float64Array {
+  return unowned.has(data) ? data : data.slice();
+}
+
 export function trainingFrame(X: Features, consumer: Consumer): Frame {
   refuseSparse(X, consumer);
   const source = dropUnusedLevels(toFrame(X));

@@ -194,3 +194,13 @@ describe("chooseFeatures", () => {
     expect(chooseFeatures(table.select("note")).text).toEqual(["note"]);
   });
 });
+
+test("kNN behind the automatic steps keeps none of the caller's memory", () => {
+  const X = { rows: numbers.length, cols: numbers[0].length, data: Float64Array.from(numbers.flat()) };
+  for (const scale of [true, false]) {
+    const given = { ...X, data: X.data.slice() };
+    const model = autoPipeline(orebody.knn({ nNeighbors: 1 }), { scale }).fit(given, y);
+    given.data.fill(0);
+    expect(model.predict(X)).toEqual(Array.from(y));
+  }
+});

@@ -9,6 +9,7 @@ import { findWithin, type RadiusNeighbors } from "../../compute/neighbours/withi
 import type { Training } from "../../data/define-learner.js";
 import { OptionError } from "../../data/errors.js";
 import type { Features } from "../../data/frame.js";
+import { cellsToKeep } from "../../data/input.js";
 import type { Transformer } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { parseOptions } from "../../data/options.js";
@@ -90,6 +91,6 @@ export function checkEnoughRows(k: number, available: number, noun = "training r
 
 function copyOf(source: Points): Points {
   const { rows, cols } = source;
-  if (!isSparse(source)) return matrix(rows, cols, source.data.slice());
+  if (!isSparse(source)) return matrix(rows, cols, cellsToKeep(source.data));
   return { rows, cols, indptr: source.indptr.slice(), indices: source.indices.slice(), values: source.values.slice() };
 }

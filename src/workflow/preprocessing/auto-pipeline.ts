@@ -3,7 +3,8 @@
 import * as v from "valibot";
 import { isBuiltIn, learner, makerOf } from "../../data/define-learner.js";
 import { OptionError } from "../../data/errors.js";
-import { type Features, type Frame, toFrame } from "../../data/frame.js";
+import { type Features, type Frame, isFrame, toFrame } from "../../data/frame.js";
+import { handOver } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
 import { type FitOptions, isLearner, type Learner, type Transformer, type Wrapping } from "../../data/learner.js";
 import { say, setting } from "../../data/message.js";
@@ -75,6 +76,9 @@ export function autoPipeline<Last extends Learner>(
         input = { schema: source.schema, form: "frame" };
       const next = at < chain.length - 1 ? [...added, step] : added;
       features = fitSteps(next, source, y, fitOptions, fitted);
+      // The added steps are ours, so whatever they give is either what they got or new.
+      if (next === added && isBuiltIn(step) && isFrame(features) && !isSparse(source) && features.data !== source.data)
+        handOver(features);
       steps.push(...next);
       // What PCA gives, for one, is in the units that it was given.
       isScaled ||= Boolean(step.traits?.needsScaling || step.traits?.scales);

@@ -87,7 +87,7 @@ export class OneHotEncoder extends FeatureModel<EncoderState> {
         if (typeof targets === "number") {
           encoded[row * width + targets] = value;
         } else if (!(value < 0)) {
-          const target = targets[value >= 0 ? value : targets.length - 1];
+          const target = targets[value >= 0 ? value | 0 : targets.length - 1];
           if (target >= 0) encoded[row * width + target] = 1;
         }
       }
