@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { DataError, graph, loadModel, ModelFileError, OptionError, pageRank } from "orebody";
 import { expect, test } from "vitest";
 import { pageRank as plainPageRank } from "../../examples/from-scratch/pagerank.ts";
+import { holdLinks, openInflow } from "../../src/algorithms/pagerank/fast/inflow.js";
+import { Team } from "../../src/compute/threads/team.js";
 import { saveModel } from "../../src/data/saving.js";
 import { generator } from "../support/data.js";
 import { expectClose } from "../support/expect.js";
@@ -118,6 +120,27 @@ test.each([false, true])("ranks a graph too large for the cache as the plain way
   expect(distance(pageRank(web, { damping: 0.3 }).ranks, expected)).toBeLessThan(1e-8);
   const listed = (rows) => Array.from(rows, ([from, to, weight = 1]) => `${from} ${to} ${weight}`).sort();
   expect(listed(web.edges()).join()).toBe(listed(edges).join());
+});
+
+test.each([false, true])("links that the kernel cannot hold at once bring the same (weighted: %s)", (weighted) => {
+  const edges = randomEdges({ nodes: 500, edges: 4000, weighted, seed: 5 });
+  const { links } = graph(edges, { nodes: upTo(500) });
+  const expected = new Float64Array(500);
+  for (const [from, to, weight] of edges)
+    expected[to] += from * (weighted ? weight / (links.outWeights[from] || 1) : 1);
+  for (const mostLinks of [4000, 3999, 40]) {
+    const { sent, received, pull } = openInflow(holdLinks(new Team(), links, mostLinks));
+    sent.set(upTo(500));
+    for (let chunk = 0; chunk < links.chunkNodes.length - 1; chunk++) pull(chunk);
+    expectClose(received, expected, 1e-12);
+  }
+});
+
+test("a watcher may rank another graph between rounds", () => {
+  const [web, other] = [1, 2].map((seed) => graph(randomEdges({ nodes: 200, edges: 900, seed })));
+  const { ranks } = pageRank(web);
+  expect(pageRank(web, { onStep: () => pageRank(other) }).ranks).toEqual(ranks);
+  expect(pageRank(web, { onProgress: () => pageRank(other) }).ranks).toEqual(ranks);
 });
 
 test("shows the textbook's rounds on a small graph", () => {

@@ -26,8 +26,21 @@ const ALIGNMENT = 64;
 const MIN_KEPT_BYTES = 2 ** 20;
 const MAX_KEPT_BYTES = 32 * 2 ** 20;
 
+const reused = /* @__PURE__ */ reusedMemory();
+let holders = 0;
+
 /** Arrays in this thread's reused memory: not zeroed, and valid until the next `scratch` for the same kernel. */
-export const scratch = /* @__PURE__ */ reusedMemory();
+export const scratch: typeof resident = (kernel, layout) => (holders > 1 ? resident : reused)(kernel, layout);
+
+/** For work that keeps its `scratch` while a user's function runs, which may start such work too. That gets new memory. */
+export function holdingScratch<T>(work: () => T): T {
+  holders++;
+  try {
+    return work();
+  } finally {
+    holders--;
+  }
+}
 
 /** An allocator like `scratch`, with memories that no other disturbs. */
 export function reusedMemory(): typeof resident {

@@ -29,12 +29,12 @@ export function threadStats(): { chunksRunByWorkers: number } {
 
 export type Pool = NonNullable<ReturnType<typeof startPool>>;
 
-/** Undefined where there are no workers to be had. */
+/** Undefined where there are no workers to be had, or no memory for their kernels to share. */
 export function startPool(threads: number) {
   const [supervisorUrl, workerUrl] = [workerFile("orebody-supervisor.js"), workerFile("orebody-worker.js")];
   const node = nodeModules()?.threads;
-  if (!node || !supervisorUrl || !workerUrl || globalThis.process?.permission?.has("worker") === false)
-    return undefined;
+  const isAllowed = globalThis.process?.permission?.has("worker") !== false && typeof WebAssembly !== "undefined";
+  if (!node || !supervisorUrl || !workerUrl || !isAllowed) return undefined;
   const { receiveMessageOnPort: receive } = node;
   const control = new Int32Array(new SharedArrayBuffer(CONTROL_SLOTS * Int32Array.BYTES_PER_ELEMENT));
   const channels = Array.from({ length: threads - 1 }, () => new node.MessageChannel());
@@ -119,7 +119,6 @@ export function startPool(threads: number) {
     for (const port of ports) port.close();
     void supervisor.terminate();
     free.length = lent.length = 0;
-    kernels = undefined;
   }
 
   return { threads, isUsable, borrow, forKernels, announce, run, release, stop };

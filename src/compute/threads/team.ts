@@ -81,7 +81,7 @@ export class Team {
 
   /** A memory in which every thread's kernel can work, for one user at a time. Undefined if there is only this thread. */
   kernelMemory(pages: number): WebAssembly.Memory | undefined {
-    return typeof WebAssembly === "undefined" ? undefined : this.#pool?.forKernels(pages);
+    return this.#pool?.forKernels(pages);
   }
 
   /** An array from `allocate` that may outlive the team. */
@@ -92,7 +92,7 @@ export class Team {
   /** Plain data with its typed arrays readable by every thread. They are copied only if there are other threads. */
   share<T>(value: T): T {
     if (!this.#pool || typeof value !== "object" || value === null) return value;
-    if (typeof WebAssembly !== "undefined" && value instanceof WebAssembly.Memory) return value;
+    if (value instanceof WebAssembly.Memory) return value;
     if (Array.isArray(value)) return value.map((item) => this.share(item)) as T;
     if (!ArrayBuffer.isView(value)) {
       return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.share(item)])) as T;

@@ -1,8 +1,7 @@
 /**
  * A graph's edges, laid out for passing values along them. The nodes are cut into chunks, and each chunk holds the edges
- * into its nodes. In a small graph those are in order of their target, so a node adds its own up in one go. In a large
- * one that would miss the cache at almost every edge, so they are roughly in order of their source: a pass over a chunk
- * then reads its way through memory from end to end, and writes to a range that fits the cache.
+ * into its nodes, roughly in order of their source. A pass over a chunk then reads its way through memory from end to
+ * end, and writes to a range that fits the cache.
  */
 import type { Name } from "../../../compute/numbering.js";
 import type { NumberedEdges } from "../edges.js";
@@ -17,16 +16,16 @@ export interface Links {
   /** Each chunk's first node and first link. Both end with the totals. */
   readonly chunkNodes: Int32Array;
   readonly chunkLinks: Int32Array;
-  /** Each node's first link, if the links are in order of their target. */
-  readonly nodeLinks?: Int32Array;
   /** The total weight of the edges that leave each node. A dead end has 0. */
   readonly outWeights: Float64Array;
+  /** The part of that which returns at once. */
+  readonly loopWeights: Float64Array;
 }
 
 /** Every chunk reads all the nodes' values, so there are few; but enough to share among threads and to sweep in turn. */
 const MIN_CHUNKS = 32;
 /** The values of this many nodes fit a second-level cache, and their places fit 16 bits. */
-export const CACHED_NODES = 65_536;
+const CACHED_NODES = 65_536;
 /** Graphs that a student could work by hand fit in one chunk. */
 const MIN_CHUNK_NODES = 64;
 /** Sources are sorted into runs of 2⁹, whose values fill a page of memory; a finer order gains nothing. */
@@ -43,11 +42,11 @@ export function layOut(edges: NumberedEdges<Name>, directed: boolean): Links {
     weights: edges.weight && new Float64Array(size),
     chunkNodes,
     chunkLinks: chunkNodes.map((node) => nodeLinks[node]),
-    nodeLinks: nodes <= CACHED_NODES ? nodeLinks : undefined,
     outWeights: new Float64Array(nodes),
+    loopWeights: new Float64Array(nodes),
   };
   deal(edges, directed, links);
-  if (!links.nodeLinks) sortBySource(links);
+  sortBySource(links);
   const { sources, weights, outWeights } = links;
   for (let link = 0; link < size; link++) outWeights[sources[link]] += weights ? weights[link] : 1;
   return links;
@@ -79,24 +78,25 @@ function cutIntoChunks(nodeLinks: Int32Array): Int32Array {
   return Int32Array.from(firstNodes);
 }
 
-/** Puts each link in the next free place of its target, if links are kept by target, or else of its target's chunk. */
+/** Puts each link in the next free place of its target's chunk. */
 function deal({ nodes, from, to, weight }: NumberedEdges<Name>, directed: boolean, links: Links): void {
-  const { sources, targets, weights, chunkNodes, chunkLinks, nodeLinks } = links;
+  const { sources, targets, weights, chunkNodes, chunkLinks, loopWeights } = links;
   const chunkOf = new Uint16Array(nodes.length);
   for (let chunk = 0; chunk < chunkNodes.length - 1; chunk++) {
     chunkOf.fill(chunk, chunkNodes[chunk], chunkNodes[chunk + 1]);
   }
-  const free = (nodeLinks ?? chunkLinks).slice();
+  const free = chunkLinks.slice();
   const addLink = (source: number, target: number, edge: number) => {
     const chunk = chunkOf[target];
-    const link = free[nodeLinks ? target : chunk]++;
+    const link = free[chunk]++;
     sources[link] = source;
     targets[link] = target - chunkNodes[chunk];
     if (weights && weight) weights[link] = weight[edge];
   };
   for (let edge = 0; edge < from.length; edge++) {
     addLink(from[edge], to[edge], edge);
-    if (!directed && from[edge] !== to[edge]) addLink(to[edge], from[edge], edge);
+    if (from[edge] === to[edge]) loopWeights[from[edge]] += weight ? weight[edge] : 1;
+    else if (!directed) addLink(to[edge], from[edge], edge);
   }
 }
 

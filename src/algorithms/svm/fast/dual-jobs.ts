@@ -1,7 +1,7 @@
 /** The dual problems of `svm` and `svmRegressor`, and the memory in which they are solved. */
 
 import { cellCount, type Points, squaredRowNorm } from "../../../compute/geometry/points.js";
-import { resident, scratch } from "../../../compute/kernels/workspace.js";
+import { holdingScratch, scratch } from "../../../compute/kernels/workspace.js";
 import { COST } from "../../../compute/threads/costs.js";
 import type { Trace } from "../../../data/trace.js";
 import { gather, sum } from "../../../data/vector.js";
@@ -28,26 +28,19 @@ export interface DualJobs extends Calibrated {
   readonly follow?: (machine: number, active: ActiveSet) => { step: SmoWatcher; done?(machine: Machine): void };
 }
 
-/** A user's kernel or callback may start a fit inside another, which must leave the reused memory to the first. */
-let fitsUnderWay = 0;
-
 export function solveDuals(solve: DualSolver, jobs: DualJobs, trace: Trace) {
   const { points, kernel, sides } = jobs;
   const pairMs = COST.svmPair + (COST.svmPairCell * cellCount(points)) / points.rows;
   const ms =
     typeof kernel.type === "function" ? 0 : sum(sizesOf(jobs).map((size) => size * (size * pairMs + COST.svmRow)));
-  const input = { ...jobs, narrow: suitsFloat32(jobs), isNested: fitsUnderWay++ > 0 };
-  try {
-    return solveMachines(dualTask(solve), input, { machines: sides.length, ms, trace });
-  } finally {
-    fitsUnderWay--;
-  }
+  const input = { ...jobs, narrow: suitsFloat32(jobs) };
+  return holdingScratch(() => solveMachines(dualTask(solve), input, { machines: sides.length, ms, trace }));
 }
 
 export function dualTask(solve: DualSolver) {
-  return machinesTask("svm.train", (jobs: DualJobs & { narrow: boolean; isNested: boolean }, threads) => {
+  return machinesTask("svm.train", (jobs: DualJobs & { narrow: boolean }, threads) => {
     const capacity = sizesOf(jobs).reduce((most, size) => Math.max(most, size), 0);
-    const room = { capacity, narrow: jobs.narrow, allocate: jobs.isNested ? resident : scratch };
+    const room = { capacity, narrow: jobs.narrow, allocate: scratch };
     const space = solverSpace(jobs.kernel, jobs.points, room, jobs.cacheBytes / threads);
     return (machine, isHeldOut) => {
       const active = new ActiveSet(problemOf(jobs, machine, isHeldOut), space);
