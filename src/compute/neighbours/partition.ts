@@ -40,7 +40,6 @@ export const MAX_DEPTH = MAX_CUT_DEPTH + 32;
 const MIN_SAMPLE = 6;
 const MAX_SAMPLE = 128;
 const ROWS_PER_SAMPLE = 32;
-const QUERIES_TOGETHER = 32;
 
 /**
  * Takes over `order`, which lists the rows to divide. With `moveRows` it must list them all in turn, and the points
@@ -82,20 +81,13 @@ export function partition(
 /** For each query, the first node on its way down that is a leaf or has at most `size` rows. */
 export function homesOf({ nodes, cuts }: Cuts, { cols, data }: Matrix, queries: Int32Array, size = 0): Int32Array {
   const homes = new Int32Array(queries.length);
-  // Queries go down together, a level at a time, so that the processor overlaps their steps.
-  for (let first = 0; first < queries.length; first += QUERIES_TOGETHER) {
-    const end = Math.min(first + QUERIES_TOGETHER, queries.length);
-    for (let moving = true; moving; ) {
-      moving = false;
-      for (let slot = first; slot < end; slot++) {
-        const node = homes[slot];
-        const at = node * NODE_SIZE;
-        if (nodes[at + RIGHT] <= LEAF || nodes[at + END] - nodes[at + START] <= size) continue;
-        const goesRight = +(data[queries[slot] * cols + nodes[at + COLUMN]] >= cuts[node]);
-        homes[slot] = node + 1 + goesRight * (nodes[at + RIGHT] - node - 1);
-        moving = true;
-      }
+  for (let slot = 0; slot < queries.length; slot++) {
+    const from = queries[slot] * cols;
+    let node = 0;
+    for (let at = 0; nodes[at + RIGHT] > LEAF && nodes[at + END] - nodes[at + START] > size; at = node * NODE_SIZE) {
+      node += 1 + +(data[from + nodes[at + COLUMN]] >= cuts[node]) * (nodes[at + RIGHT] - node - 1);
     }
+    homes[slot] = node;
   }
   return homes;
 }

@@ -36,10 +36,10 @@ export interface Tiles extends Cuts, Screening {
   readonly tileOfLeaf: Int32Array;
 }
 
-/** Larger tiles share out the cost of rounding each query to the grid, and smaller ones are more often skipped. */
-const tileRowsOf = (cols: number) => (cols < MANY_COLUMNS ? 1024 : 2048);
 /** From here on, a box seldom rules a tile out. */
 const MANY_COLUMNS = 48;
+/** Larger tiles share out the cost of rounding each query to the grid, and smaller ones are more often skipped. */
+const tileRowsOf = (cols: number) => (cols < MANY_COLUMNS ? 1024 : 2048);
 /** A row this many times farther from the middle of its tile than most would coarsen the grid for them all. */
 const STRAY_FACTOR = 8;
 const MIDDLE_SAMPLE = 5;
