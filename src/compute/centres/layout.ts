@@ -16,7 +16,7 @@ export interface RowSizes {
   readonly longestRow: number;
   readonly allRows: number;
   readonly centreWords: number;
-  /** How many float64 rows are copied in at a time. */
+  /** How many float64 rows are copied in at a time: a multiple of 4. */
   readonly sourceRows: number;
 }
 
@@ -35,7 +35,7 @@ export function layoutOf(shape: Shape, desk = 0) {
   const [integers, floats] = [[Int32Array, capacity] as const, [Float32Array, capacity] as const];
   const width = roundUpToFour(clusters);
   const own = {
-    source: [Float64Array, sourceRows * cols], // Rows or a centre, on their way in.
+    source: [Float64Array, sourceRows * cols], // Rows or centres, on their way in.
     panel: [Float32Array, isSparse ? width + 24 : 8 * roundUpToFour(centreWords)], // The kernel's own jottings.
     list: integers, // The rows to work on.
     places: integers, // Positions in `list`.
@@ -60,7 +60,7 @@ export function layoutOf(shape: Shape, desk = 0) {
     origin: [Float64Array, cols],
     centres: [Float32Array, width * centreWords],
     norms: [Float32Array, width], // Squared, as are the rows'.
-    squares: [Float64Array, clusters], // For sparse rows, the same in float64 and unscaled, or NaN.
+    squares: [Float64Array, width], // For sparse rows, the same in float64 and unscaled, or NaN.
     drifts: [Float32Array, clusters + 1], // The first is for rows that have no centre yet.
     otherDesks: [Uint8Array, desk * bytesFor(own)],
     ...own,

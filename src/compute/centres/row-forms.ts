@@ -2,6 +2,7 @@
 import type { Matrix } from "../../data/matrix.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { addressOf } from "../kernels/copy.js";
+import { roundUpToFour } from "../linalg/multiply.js";
 import type { CentresSpace, RowSizes } from "./layout.js";
 import type { PointSet } from "./point-set.js";
 
@@ -14,8 +15,8 @@ export interface RowForm {
   readonly error: number;
   /** Narrows some rows into a space that begins at row `first`. Returns their sum of squares about the origin. */
   narrow(space: CentresSpace, start: number, end: number, first: number): number;
-  /** Puts the centre in `source` in its place among `width`, and returns its scaled squared norm. */
-  place(space: CentresSpace, centre: number, width: number): number;
+  /** Puts the four centres in `source` in their places among `width`, and their scaled squared norms in `squares`. */
+  place(space: CentresSpace, first: number, width: number): void;
   /** Fills `scores` and `rowNorms` for the listed rows and `width` centres. */
   score(space: CentresSpace, count: number, width: number): void;
 }
@@ -34,8 +35,7 @@ export function formOf({ X, scale }: PointSet): RowForm {
 /** A word holds two columns in 16 bits, whose products are exact. Two more hold the unit and the squared norm. */
 function denseForm({ rows, cols, data }: Matrix, scale: number): RowForm {
   const words = Math.ceil(cols / 2) + 2;
-  // Even, since V8 copies shared memory a byte at a time unless both sides are aligned to eight.
-  const sourceRows = 2 * Math.ceil(SOURCE_CELLS / cols / 2);
+  const sourceRows = roundUpToFour(SOURCE_CELLS / cols);
   const halfUnits = Math.sqrt(cols) / 2;
   return {
     sizes: { cols, isSparse: false, longestRow: words, allRows: rows * words, centreWords: words, sourceRows },
@@ -47,14 +47,23 @@ function denseForm({ rows, cols, data }: Matrix, scale: number): RowForm {
       for (let from = start; from < end; from += sourceRows) {
         const count = Math.min(sourceRows, end - from);
         source.set(data.subarray(from * cols, (from + count) * cols));
-        squares += kernel.quantise(count, cols, scale, 1, addressOf(narrowed, (from - first) * words), 4);
+        squares += kernel.quantise(
+          source.byteOffset,
+          count,
+          cols,
+          scale,
+          1,
+          addressOf(narrowed, (from - first) * words),
+          4,
+        );
       }
       return squares;
     },
-    place({ kernel, centres }, centre) {
-      const at = (centre & ~3) * words + (centre & 3);
-      kernel.quantise(1, cols, scale, -2, addressOf(centres, at), 16);
-      return centres[at + 4 * (words - 1)];
+    place({ kernel, source, centres, squares }, first) {
+      for (let lane = 0, at = first * words; lane < 4; lane++, at++) {
+        kernel.quantise(addressOf(source, lane * cols), 1, cols, scale, -2, addressOf(centres, at), 16);
+        squares[first + lane] = centres[at + 4 * (words - 1)];
+      }
     },
     score: ({ kernel }, count, width) => kernel.denseScores(count, width, words),
   };
@@ -66,7 +75,7 @@ function sparseForm({ rows, cols, indptr, indices, values }: SparseMatrix, scale
   for (let row = 0; row < rows; row++) most = Math.max(most, indptr[row + 1] - indptr[row]);
   const [longestRow, allRows] = [2 * (most + 1), 2 * (indptr[rows] + rows)];
   return {
-    sizes: { cols, isSparse: true, longestRow, allRows, centreWords: cols, sourceRows: 1 },
+    sizes: { cols, isSparse: true, longestRow, allRows, centreWords: cols, sourceRows: 4 },
     scale,
     rounding: 0,
     error: float32Error(most),
@@ -89,8 +98,8 @@ function sparseForm({ rows, cols, indptr, indices, values }: SparseMatrix, scale
       }
       return squares;
     },
-    place: ({ kernel, centres }, centre, width) =>
-      kernel.packCentre(cols, scale, addressOf(centres, centre), 4 * width),
+    place: ({ kernel, centres, squares }, first, width) =>
+      kernel.packCentres(cols, scale, addressOf(centres, first), 4 * width, addressOf(squares, first)),
     score: ({ kernel }, count, width) => kernel.sparseScores(count, width),
   };
 }

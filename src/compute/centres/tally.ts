@@ -40,6 +40,7 @@ export function tally(space: CentresSpace, source: WeightedRows, moves: readonly
 function tallyDense(space: CentresSpace, { cols, data }: Matrix, { weights }: WeightedRows, moves: Moves): void {
   const { kernel, values, source, list, masses, gainers, losers } = space;
   const { rows, joined, left } = moves;
+  // It is even, which matters: V8 copies shared memory a byte at a time unless both sides are aligned to eight.
   const capacity = Math.min(list.length, source.length / cols);
   for (let from = 0; from < joined.length; from += capacity) {
     const count = Math.min(capacity, joined.length - from);

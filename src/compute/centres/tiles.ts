@@ -11,7 +11,7 @@
  *
  * and an upper bound likewise. Float64 decides among the centres that these do not rule out.
  */
-import { type Matrix, rowOf } from "../../data/matrix.js";
+import type { Matrix } from "../../data/matrix.js";
 import { argMax } from "../../data/vector.js";
 import { centresKernel } from "../kernels/generated/centres.js";
 import { scratch } from "../kernels/workspace.js";
@@ -42,7 +42,7 @@ export function passingTiles(set: PointSet, clusters: number): Tiles {
 }
 
 export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity }: Shape) {
-  const { kernel, source, norms, drifts, list, scores, places, highest, nearest } = space;
+  const { kernel, source, norms, squares, drifts, list, scores, places, highest, nearest } = space;
   const width = roundUpToFour(clusters);
 
   /** Scores the first rows of `list` against all of `width` centres. */
@@ -57,16 +57,20 @@ export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity
     capacity,
     scoreListed,
 
-    placeCentres(centres: Matrix): void {
-      for (let centre = 0; centre < centres.rows; centre++) {
-        source.set(rowOf(centres, centre));
-        const norm = form.place(space, centre, roundUpToFour(centres.rows));
-        // Minus infinity makes every row a close call, for float64 to decide.
-        norms[centre] = norm < MAX_NORM ? norm : -Infinity;
-        space.squares[centre] = norm < MAX_NORM ? norm / form.scale ** 2 : Number.NaN;
-        if (norm < MAX_NORM) continue;
-        source.set(space.origin);
-        form.place(space, centre, roundUpToFour(centres.rows));
+    placeCentres({ rows, cols, data }: Matrix): void {
+      for (let first = 0; first < rows; first += 4) {
+        source.set(data.subarray(first * cols, (first + 4) * cols));
+        form.place(space, first, roundUpToFour(rows));
+        for (let centre = first; centre < Math.min(first + 4, rows); centre++) {
+          // Minus infinity makes every row a close call, for float64 to decide.
+          norms[centre] = squares[centre] < MAX_NORM ? squares[centre] : -Infinity;
+          if (norms[centre] > -Infinity) continue;
+          source.set(space.origin, (centre - first) * cols);
+          form.place(space, first, roundUpToFour(rows));
+        }
+      }
+      for (let centre = 0; centre < rows; centre++) {
+        squares[centre] = norms[centre] > -Infinity ? squares[centre] / form.scale ** 2 : Number.NaN;
       }
     },
 
@@ -77,8 +81,8 @@ export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity
     },
 
     /** To be called whenever the centres have moved, with the square of each one's shift. */
-    addDrifts(squares: Float64Array): void {
-      const shifts = squares.map((square) => Math.sqrt(square) * form.scale);
+    addDrifts(squaredShifts: Float64Array): void {
+      const shifts = squaredShifts.map((square) => Math.sqrt(square) * form.scale);
       const fastest = argMax(shifts);
       const runnerUp = shifts.reduce((most, shift, centre) => (centre === fastest ? most : Math.max(most, shift)), 0);
       for (const [centre, shift] of shifts.entries()) {

@@ -3,6 +3,6 @@ export * from "./centres/arrays";
 export { listDue, listMovers, nearestTwo } from "./centres/bounds";
 export { listSmall, lowerCosts } from "./centres/costs";
 export { listRange } from "./centres/lanes";
-export { packCentre, quantise } from "./centres/narrowing";
+export { packCentres, quantise } from "./centres/narrowing";
 export { denseScores, sparseScores } from "./centres/scoring";
 export { moveRows } from "./centres/tally";

@@ -1,4 +1,4 @@
-// The rows or the centre in `source`, from float64 to low precision.
+// Rows and centres, from float64 to low precision.
 import { origin, panel, source } from "./arrays";
 
 /**
@@ -6,13 +6,13 @@ import { origin, panel, source } from "./arrays";
  * `step` bytes apart, and then two floats: the unit times `factor`, and the squared norm as rounded.
  * Returns Σ |x - origin|².
  */
-export function quantise(rows: i32, cols: i32, scale: f64, factor: f32, to: usize, step: usize): f64 {
+export function quantise(from: usize, rows: i32, cols: i32, scale: f64, factor: f32, to: usize, step: usize): f64 {
   const rowBytes = <usize>cols * 8;
   const pairBytes = rowBytes & ~15;
   const scales = f64x2.splat(scale);
   const rounder = f64x2.splat(6755399441055744); // Adding 1.5 × 2⁵² leaves the nearest integer in the low bits.
   let total = f64x2.splat(0);
-  for (let row = 0, from = source; row < rows; row++, from += rowBytes, to += 2 * step) {
+  for (let row = 0; row < rows; row++, from += rowBytes, to += 2 * step) {
     let squares = f64x2.splat(0);
     for (let at: usize = 0; at < rowBytes; at += 16) {
       let gaps = f64x2.sub(v128.load(from + at), v128.load(origin + at));
@@ -37,13 +37,23 @@ export function quantise(rows: i32, cols: i32, scale: f64, factor: f32, to: usiz
   return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
 }
 
-/** For sparse rows. Writes -2 × scale × source in float32, `step` bytes apart, and returns |scale × source|². */
-export function packCentre(cols: i32, scale: f64, to: usize, step: usize): f64 {
-  let square: f64 = 0;
-  for (let at = source; at < source + <usize>cols * 8; at += 8, to += step) {
-    const value = scale * load<f64>(at);
-    store<f32>(to, <f32>(-2 * value));
-    square += value * value;
+/**
+ * For sparse rows, and the four centres in `source`. Writes -2 × scale × each column in float32, `step` bytes apart,
+ * and their scaled squared norms at `norms`.
+ */
+export function packCentres(cols: i32, scale: f64, to: usize, step: usize, norms: usize): void {
+  const rowBytes = <usize>cols * 8;
+  const scales = f64x2.splat(scale);
+  let firstSquares = f64x2.splat(0);
+  let secondSquares = firstSquares;
+  for (let at = source, end = at + rowBytes; at < end; at += 8, to += step) {
+    const first = f64x2.mul(scales, v128.load64_lane(at + rowBytes, v128.load64_zero(at), 1));
+    const second = f64x2.mul(scales, v128.load64_lane(at + 3 * rowBytes, v128.load64_zero(at + 2 * rowBytes), 1));
+    const four = v128.shuffle<f64>(f32x4.demote_f64x2_zero(first), f32x4.demote_f64x2_zero(second), 0, 2);
+    v128.store(to, f32x4.mul(four, f32x4.splat(-2)));
+    firstSquares = f64x2.add(firstSquares, f64x2.mul(first, first));
+    secondSquares = f64x2.add(secondSquares, f64x2.mul(second, second));
   }
-  return square;
+  v128.store(norms, firstSquares);
+  v128.store(norms, secondSquares, 16);
 }
