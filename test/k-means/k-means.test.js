@@ -97,6 +97,16 @@ describe.each(FORMS)("hard cases on %s rows", (_, form) => {
     expectClose(model.centers.data[0], X.reduce((sum, [value]) => sum + value, 0) / 100, 1e-12);
   });
 
+  test("tiny rows beside huge ones find their centres, though their scaled squares underflow", () => {
+    const init = [
+      [0, 3e-40],
+      [0, 2e-40],
+      [1e140, 0],
+    ];
+    const model = kMeans({ init }).fit(form(init));
+    expect([...model.predict(form([[1e-40, 0], init[2]]))]).toEqual([1, 2]);
+  });
+
   test("a tie goes to the first centre", () => {
     const centres = [
       [3, 0],

@@ -47,15 +47,8 @@ function denseForm({ rows, cols, data }: Matrix, scale: number): RowForm {
       for (let from = start; from < end; from += sourceRows) {
         const count = Math.min(sourceRows, end - from);
         source.set(data.subarray(from * cols, (from + count) * cols));
-        squares += kernel.quantise(
-          source.byteOffset,
-          count,
-          cols,
-          scale,
-          1,
-          addressOf(narrowed, (from - first) * words),
-          4,
-        );
+        const to = addressOf(narrowed, (from - first) * words);
+        squares += kernel.quantise(source.byteOffset, count, cols, scale, 1, to, 4);
       }
       return squares;
     },

@@ -24,6 +24,8 @@ import { formOf, type RowForm } from "./row-forms.js";
 export const UNASSIGNED = -1;
 /** A centre with a larger squared norm could overflow float32. */
 const MAX_NORM = 1e36;
+/** A smaller one may have lost digits to the scale. */
+const MIN_SQUARE = 1e-250;
 /** Covers the rounding of a shift, and of a drift to float32. */
 const ROUND_UP = 1 + 2 ** -22;
 
@@ -70,7 +72,8 @@ export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity
         }
       }
       for (let centre = 0; centre < rows; centre++) {
-        squares[centre] = norms[centre] > -Infinity ? squares[centre] / form.scale ** 2 : Number.NaN;
+        const isSound = norms[centre] > -Infinity && squares[centre] > MIN_SQUARE;
+        squares[centre] = isSound ? squares[centre] / form.scale ** 2 : Number.NaN;
       }
     },
 
