@@ -19,7 +19,7 @@ describe.each([
     [[2, 2], [2, 4, 4, 8], 10],
     [[0, 0], [14, 16, 16, 20], 34],
   ])("on %j gives that point's products", (point, products, total) => {
-    const centred = surveyColumns("pca", rows, true).less(Float64Array.from(point));
+    const centred = surveyColumns("pca", rows, "exact").less(Float64Array.from(point));
     expect([...gramOf(centred).data]).toEqual(products);
     expect(centred.total).toBe(total);
   });

@@ -49,7 +49,7 @@ type Settings = Parsed<ReturnType<typeof incrementalPcaOptions>>;
 
 function withBatch(state: IncrementalState, batch: Frame): Axes {
   const { rows, cols } = batch;
-  const own = surveyColumns(KIND, batch, rows >= cols);
+  const own = surveyColumns(KIND, batch, rows >= cols ? "exact" : "none");
   const { gram, total: ownTotal } = own.less(own.mean);
   const nSamples = state.nSamples + rows;
   const gap = own.mean.map((value, column) => value - state.mean[column]);

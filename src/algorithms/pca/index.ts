@@ -1,5 +1,5 @@
 import { gramOperatorTask } from "../../compute/linalg/gram-operator.js";
-import { scatterTask } from "../../compute/linalg/scatter.js";
+import { roughScatterTask, scatterTask } from "../../compute/linalg/scatter.js";
 import { productsTask } from "../../compute/linalg/shifted.js";
 import type { Task } from "../../compute/threads/team.js";
 
@@ -9,4 +9,4 @@ export { PcaModel } from "./model.js";
 export type { IncrementalPcaOptions, PcaOptions } from "./options.js";
 export { pca } from "./pca.js";
 
-export const tasks: Task[] = [scatterTask, productsTask, gramOperatorTask];
+export const tasks: Task[] = [scatterTask, roughScatterTask, productsTask, gramOperatorTask];

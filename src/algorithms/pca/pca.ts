@@ -11,7 +11,7 @@
  */
 import { scaleBy } from "../../compute/linalg/rows.js";
 import { gramOf } from "../../compute/linalg/shifted.js";
-import { needsGram, type Svd, svd } from "../../compute/linalg/svd.js";
+import { gramNeeded, type Svd, svd } from "../../compute/linalg/svd.js";
 import { defineLearner, type Training } from "../../data/define-learner.js";
 import { rowOf } from "../../data/matrix.js";
 import type { Parsed } from "../../data/options.js";
@@ -26,14 +26,14 @@ function analyse({ X, trace }: Training<"transform">, options: Parsed<ReturnType
   checkShape("pca", X, nComponents);
   const all = Math.min(X.rows, X.cols);
   const wanted = isShare(nComponents) ? { count: all, share: nComponents } : { count: nComponents ?? all };
-  const withGram = needsGram(X, wanted, svdSolver);
+  const needed = gramNeeded(X, wanted, svdSolver);
 
   // 1. Centre the columns.
-  const { mean, less } = surveyColumns("pca", X, withGram);
+  const { mean, less } = surveyColumns("pca", X, needed);
   const centred = less(mean);
 
-  // 2. Form XᵀX, which is C but for the divisor. Where it would be too large, the solver works on X itself.
-  const gram = withGram ? gramOf(centred) : undefined;
+  // 2. Form XᵀX, which is C but for the divisor. Where that would be too large or too slow, the solver works on X itself.
+  const gram = needed === "exact" ? gramOf(centred) : undefined;
   const products = trace.isWatched && gram ? { ...gram, data: gram.data.slice() } : undefined;
 
   // 3. Find its leading eigenvectors.

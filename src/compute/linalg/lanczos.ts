@@ -23,7 +23,7 @@ export interface LanczosProblem {
 }
 
 /** |Mv - λv| ≤ 1e-9 λ leaves λ right to rounding, and v to 1e-9 over the relative gap to the next value. */
-const TOLERANCE = 1e-9;
+export const TOLERANCE = 1e-9;
 const MAX_STEPS = 20_000;
 
 /** The vectors that survive a restart. Those beyond the wanted ones keep the nearest rivals out of the way. */
@@ -61,6 +61,15 @@ export function leadingEigen({ operator, known, count, howMany, random }: Lanczo
     triangle = Array.from({ length: kept }, (_, at) => new Float64Array(at + 1).fill(values[at], at));
   }
   throw new LimitError(`The Lanczos method did not settle in ${MAX_STEPS} passes. Set svdSolver to "full".`);
+}
+
+/** Values this close, relatively, may be copies of one. */
+const SAME = 1e-7;
+
+/** A panel's worth of equal values may hide more of them, so what follows has to wait for another search. */
+export function untilRepeats(values: Float64Array): number {
+  const first = values.findIndex((value, at) => values[at + PANEL - 1] >= value * (1 - SAME));
+  return first < 0 ? values.length : first + PANEL;
 }
 
 /** Only the newest vectors have images outside the basis, so only their coefficients leave a residual. */

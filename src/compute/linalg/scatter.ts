@@ -10,8 +10,9 @@ export interface ScatterOptions {
   readonly centre?: Float64Array;
   /** One for each row, none negative. A row of weight 0 costs almost nothing. */
   readonly weights?: Float64Array;
-  /** One for each row, for a second sum in the same pass. */
+  /** One for each row, for a second sum in the same pass, and what to take from each. */
   readonly factors?: Float64Array;
+  readonly level?: number;
 }
 
 export interface Scatter {
@@ -23,33 +24,52 @@ export interface Scatter {
 
 const TILE_ROWS = 128;
 
-export const scatterTask = /* @__PURE__ */ heldTask("scatter", ({ weights, factors }: ScatterOptions) => (chunk) => {
-  const { kernel, start, rows, cols, vectors: centre, totals, spare } = chunk;
-  const rest = [centre.byteOffset, spare.byteOffset, addressOf(spare, TILE_ROWS), totals.byteOffset] as const;
-  const mixed = totals.subarray(totalsLength(cols));
-  for (let row = start; row < start + rows; row += TILE_ROWS) {
-    const [tile, height] = [chunk.cells + 8 * (row - start) * cols, Math.min(TILE_ROWS, start + rows - row)];
-    if (weights) spare.set(weights.subarray(row, row + height));
-    else spare.fill(1, 0, height);
-    kernel.rankUpdate(tile, height, cols, ...rest);
-    if (!factors) continue;
-    spare.set(factors.subarray(row, row + height));
-    mixed[cols] += kernel.tileAdd(tile, height, cols, spare.byteOffset, mixed.byteOffset);
-  }
-});
+export const scatterTask = /* @__PURE__ */ heldTask(
+  "scatter",
+  ({ weights, factors, level = 0 }: ScatterOptions) =>
+    (chunk) => {
+      const { kernel, start, rows, cols, vectors: centre, totals, spare } = chunk;
+      const rest = [centre.byteOffset, spare.byteOffset, addressOf(spare, TILE_ROWS), totals.byteOffset] as const;
+      const mixed = totals.subarray(totalsLength(cols));
+      for (let row = start; row < start + rows; row += TILE_ROWS) {
+        const [tile, height] = [chunk.cells + 8 * (row - start) * cols, Math.min(TILE_ROWS, start + rows - row)];
+        if (weights) spare.set(weights.subarray(row, row + height));
+        else spare.fill(1, 0, height);
+        kernel.rankUpdate(tile, height, cols, ...rest);
+        if (!factors) continue;
+        for (let at = 0; at < height; at++) spare[at] = factors[row + at] - level;
+        mixed[cols] += kernel.tileAdd(tile, height, cols, spare.byteOffset, mixed.byteOffset);
+      }
+    },
+);
 
 /** `mixed` is Σ factor × (x - centre), and then Σ factor. */
-export function scatter(
-  points: Matrix,
-  { centre, weights, factors }: ScatterOptions = {},
-): Scatter & { mixed: Float64Array } {
+export function scatter(points: Matrix, { centre, ...input }: ScatterOptions = {}): Scatter & { mixed: Float64Array } {
   const { rows, cols } = points;
   const [totals, spare] = [totalsLength(cols) + cols + 1, TILE_ROWS + panelsLength(TILE_ROWS, cols)];
   // The update takes the centre away as it packs the rows, which is quicker, but the second sum reads them as they lie.
-  const [origin, packedFrom = new Float64Array(cols)] = factors ? [centre] : [undefined, centre];
+  const [origin, packedFrom = new Float64Array(cols)] = input.factors ? [centre] : [undefined, centre];
   const room = { vectors: cols, totals, spare, perRow: 0, minRows: TILE_ROWS, ms: scatterMs(rows, cols), origin };
-  const found = onePass(points, room, scatterTask, { weights, factors }, packedFrom);
+  const found = onePass(points, room, scatterTask, input, packedFrom);
   return { ...unpackTotals(found, cols), mixed: found.slice(totalsLength(cols)) };
+}
+
+export const roughScatterTask = /* @__PURE__ */ heldTask("roughScatter", () => (chunk) => {
+  const { kernel, cells, rows, cols, vectors: centre, totals, spare } = chunk;
+  const squares = addressOf(totals, totalsLength(cols));
+  kernel.roughUpdate(cells, rows, cols, centre.byteOffset, spare.byteOffset, totals.byteOffset, squares);
+});
+
+/** A few times quicker for many columns. The sums and the diagonal are exact, and the rest have four or five digits. */
+export function roughScatter(points: Matrix, { centre }: { readonly centre: Float64Array }): Scatter {
+  const { rows, cols } = points;
+  const [length, eights] = [totalsLength(cols), Math.ceil(cols / 8)];
+  const sizes = { vectors: cols, totals: length + cols, spare: 16 + 26 * eights, perRow: 2 * eights };
+  const room = { ...sizes, minRows: TILE_ROWS, ms: scatterMs(rows, cols) / 3 };
+  const totals = onePass(points, room, roughScatterTask, undefined, centre);
+  const rough = unpackTotals(totals, cols);
+  for (let at = 0; at < cols; at++) rough.products.data[at * (cols + 1)] = totals[length + at];
+  return rough;
 }
 
 /** The time that one core takes. */

@@ -3,8 +3,8 @@
 import { barePoints } from "../../../compute/geometry/points.js";
 import { momentsOf, moveOrigin } from "../../../compute/linalg/origin.js";
 import { addMultiple, dot, squaredGap, trace } from "../../../compute/linalg/rows.js";
-import { scatter } from "../../../compute/linalg/scatter.js";
-import type { Measured } from "../../../compute/linalg/svd.js";
+import { roughScatter, scatter } from "../../../compute/linalg/scatter.js";
+import type { GramNeeded, Measured } from "../../../compute/linalg/svd.js";
 import { addMoments, columnMoments, noMoments } from "../../../compute/moments.js";
 import { DataError } from "../../../data/errors.js";
 import { checkCells, type Rows } from "../../../data/input.js";
@@ -26,13 +26,13 @@ export const MOST_SQUARES = 1e300;
 
 /**
  * The means, and `less`, which takes a point from every row without copying them. What the pass found out about the
- * rows less their means is not worked out again: the total and, with `withGram`, XᵀX too where it can give that.
+ * rows less their means is not worked out again: the total and, if it is `needed`, XᵀX too where it can give that.
  */
-export function surveyColumns(kind: string, X: Rows, withGram: boolean) {
+export function surveyColumns(kind: string, X: Rows, needed: GramNeeded) {
   const { mean, centred } = isSparse(X)
     ? centreSparse(X)
-    : withGram
-      ? centreWithGram(X, sampleMean(X))
+    : needed !== "none"
+      ? centreWithGram(X, needed === "rough", sampleMean(X))
       : centreDense(X);
   const { total } = centred;
   if (!(total >= LEAST_SQUARES && total <= MOST_SQUARES)) {
@@ -69,16 +69,21 @@ function sampleMean(points: Matrix): Float64Array {
 }
 
 /** One pass: products are taken about a guess at the mean, and corrected once the mean is known. */
-function centreWithGram({ rows, cols, data }: Matrix, guess: Float64Array, isLastTry = false): Centring {
+function centreWithGram(
+  { rows, cols, data }: Matrix,
+  isRough: boolean,
+  guess: Float64Array,
+  isLastTry = false,
+): Centring {
   const points = matrix(rows, cols, data);
-  const { products: gram, sums } = scatter(points, { centre: guess });
+  const { products: gram, sums } = (isRough ? roughScatter : scatter)(points, { centre: guess });
   const offset = sums.map((total) => total / rows);
   const mean = guess.map((value, column) => value + offset[column]);
   for (let column = 0; column < cols; column++) addMultiple(rowOf(gram, column), -offset[column], sums);
   const total = trace(gram);
   // An outlier in the sample can put the guess so far out that the correction cancels digits.
-  if (dot(offset, sums) > total && !isLastTry) return centreWithGram(points, mean, true);
-  return { mean, centred: { points, centre: mean, total, gram } };
+  if (dot(offset, sums) > total && !isLastTry) return centreWithGram(points, isRough, mean, true);
+  return { mean, centred: { points, centre: mean, total, ...(isRough ? { rough: gram } : { gram }) } };
 }
 
 /**
@@ -88,7 +93,13 @@ function centreWithGram({ rows, cols, data }: Matrix, guess: Float64Array, isLas
 function centreSparse(X: SparseMatrix): Centring {
   const { rows, cols, indptr, indices, values } = X;
   const counts = new Int32Array(cols);
-  for (let at = 0; at < indices.length; at++) counts[indices[at]]++;
+  // A column is counted only while no row has lacked it, so the search usually ends within a few rows.
+  for (let row = 0, anyFull = true; row < rows && anyFull; row++) {
+    anyFull = false;
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+      if (counts[indices[at]] === row) [counts[indices[at]], anyFull] = [row + 1, true];
+    }
+  }
   const origins = new Float64Array(cols);
   for (let at = 0; at < indptr[1]; at++) if (counts[indices[at]] === rows) origins[indices[at]] = values[at];
   const points = moveOrigin({ rows, cols, indptr, indices, values }, origins);
