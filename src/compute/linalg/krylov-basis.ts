@@ -2,17 +2,22 @@
 import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import type { Random } from "../../data/random.js";
 import { addressOf } from "../kernels/copy.js";
-import { productsKernel } from "../kernels/generated/products.js";
-import { resident } from "../kernels/workspace.js";
+import { passesKernel } from "../kernels/generated/passes.js";
+import { reusedMemory } from "../kernels/workspace.js";
 import type { Operator } from "./gram-operator.js";
 import { fromPanel, interleave, PANEL, roundUpToFour } from "./multiply.js";
-import { dot, orthonormalise, rowRange } from "./rows.js";
+import { rowRange, scaleBy } from "./rows.js";
 
 /** A vector that orthogonalising shrinks below this share has lost digits, and is orthogonalised again. */
 const SAFE_SHRINKAGE = 0.05;
 /** One that has shrunk this many times over was only rounding error, and a random one takes its place. */
 const MAX_ATTEMPTS = 3;
 const LANES = [0, 1, 2, 3];
+/** The amounts that make four rows into a panel. */
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+/** A basis lasts until the next is made. */
+const allocate = /* @__PURE__ */ reusedMemory();
 
 /**
  * Its rows are: the known vectors, which it stays orthogonal to; the basis; the next four to join it; spare ones.
@@ -21,22 +26,24 @@ const LANES = [0, 1, 2, 3];
 export function krylovBasis(known: Matrix, capacity: number, kept: number, random: Random) {
   const [length, first] = [known.cols, roundUpToFour(known.rows)];
   const spare = first + capacity + PANEL;
-  const { kernel, cells, panel, amounts } = resident(productsKernel, {
+  const { kernel, cells, panel, amounts } = allocate(passesKernel, {
     cells: [Float64Array, (spare + kept) * length],
     panel: [Float64Array, PANEL * roundUpToFour(length)],
     amounts: [Float64Array, PANEL * spare],
   });
   const vectors = matrix(spare + kept, length, cells);
+  const placeOf = (row: number) => addressOf(cells, row * length);
+  const dot = (row: number, other: number) => kernel.denseDot(placeOf(row), length, placeOf(other));
+  const lengthOf = (row: number) => Math.sqrt(dot(row, row));
   let next = first;
 
   /** Adds to the panel the rows from `start` up to the next, times their amounts. */
   const addRows = (start: number) =>
-    kernel.addMixtures(addressOf(cells, start * length), next - start, length, amounts.byteOffset, panel.byteOffset);
+    kernel.addMixtures(placeOf(start), next - start, length, amounts.byteOffset, panel.byteOffset);
 
   /** Takes from the panel its part along each row from `start` on. Adds the amounts to `inside`, and gives their sizes. */
   function removeRows(start: number, inside: Float64Array[]): number[] {
-    const rows = addressOf(cells, start * length);
-    kernel.products(rows, next - start, panel.byteOffset, PANEL, length, amounts.byteOffset);
+    kernel.products(placeOf(start), next - start, panel.byteOffset, PANEL, length, amounts.byteOffset);
     const squares = [0, 0, 0, 0];
     for (let at = 0, row = start; row < next; row = start + (++at >> 2)) {
       if (row >= first) inside[at & 3][row - first] += amounts[at];
@@ -50,11 +57,14 @@ export function krylovBasis(known: Matrix, capacity: number, kept: number, rando
   /** Gram-Schmidt among the next four, for one that was `before` long until the rows above those were taken from it. */
   function settle(row: number, before: number): void {
     const vector = rowOf(vectors, row);
-    let after = orthonormalise(rowRange(vectors, next), row - next);
-    for (let attempt = 1; !(after > SAFE_SHRINKAGE * before); attempt++) {
+    for (let attempt = 1, start = next; ; attempt++, start = 0) {
+      for (let other = start; other < row; other++)
+        kernel.denseAdd(placeOf(other), length, -dot(row, other), placeOf(row));
+      const after = lengthOf(row);
+      scaleBy(vector, 1 / after);
+      if (after > SAFE_SHRINKAGE * before) return;
       if (after === 0 || attempt % MAX_ATTEMPTS === 0) vector.set(vector.map(() => random.uniform() - 0.5));
-      before = Math.sqrt(dot(vector, vector));
-      after = orthonormalise(vectors, row);
+      before = lengthOf(row);
     }
   }
 
@@ -69,7 +79,7 @@ export function krylovBasis(known: Matrix, capacity: number, kept: number, rando
     return rowRange(vectors, spare, spare + coefficients.rows);
   }
 
-  cells.set(known.data);
+  cells.fill(0, 0, (first + PANEL) * length).set(known.data);
   for (const lane of LANES) settle(next + lane, 0); // They are all zeros, so they become the random start.
   return {
     /**
@@ -77,15 +87,17 @@ export function krylovBasis(known: Matrix, capacity: number, kept: number, rando
      * has its dot products with the whole basis, and `outside` the length of the rest.
      */
     grow(operator: Operator) {
-      interleave(rowRange(vectors, next, next + PANEL), PANEL, panel);
-      operator(panel.subarray(0, PANEL * length));
+      amounts.set(IDENTITY);
+      panel.fill(0);
       next += PANEL;
+      addRows(next - PANEL);
+      operator(panel.subarray(0, PANEL * length));
       const inside = LANES.map(() => new Float64Array(next - first));
       // In exact arithmetic the image leans on the last two panels alone. The second pass removes what rounding left.
       removeRows(Math.max(first, next - 2 * PANEL), inside);
       const removed = removeRows(0, inside);
       fromPanel(panel, rowRange(vectors, next, next + PANEL));
-      const outside = LANES.map((lane) => Math.sqrt(dot(rowOf(vectors, next + lane), rowOf(vectors, next + lane))));
+      const outside = LANES.map((lane) => lengthOf(next + lane));
       for (const lane of LANES) settle(next + lane, Math.hypot(outside[lane], removed[lane]));
       return { inside, outside };
     },

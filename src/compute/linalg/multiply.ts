@@ -69,8 +69,11 @@ export function toPanels(
 
 /** Writes a panel to four rows. */
 export function fromPanel(panel: Float64Array, { cols, data }: Matrix): void {
-  for (let at = 0; at < cols; at++) {
-    for (let lane = 0; lane < PANEL; lane++) data[lane * cols + at] = panel[at * PANEL + lane];
+  for (let at = 0, from = 0; at < cols; at++, from += PANEL) {
+    data[at] = panel[from];
+    data[at + cols] = panel[from + 1];
+    data[at + 2 * cols] = panel[from + 2];
+    data[at + 3 * cols] = panel[from + 3];
   }
 }
 

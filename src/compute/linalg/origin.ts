@@ -11,10 +11,20 @@ export type Moments = ReturnType<typeof columnMoments>;
 /** Each column's weighted mean and variance. Sparse rows take two passes, so that a large mean cancels no digits. */
 export function momentsOf(points: Points, weights?: Float64Array): Moments {
   if (!isSparse(points)) return columnMoments(points, weights);
-  const { rows, cols, indptr, indices, values } = points;
-  const total = weights ? sum(weights) : rows;
+  const total = weights ? sum(weights) : points.rows;
   const means = weightedSums(points, weights).map((weighted) => weighted / total);
-  const [squares, stored] = [new Float64Array(cols), new Float64Array(cols)];
+  const { squares, stored } = storedDeviations(points, means, weights);
+  // The stored weights are summed like the total, so a full column is left with exactly no zeros.
+  return { means, variances: means.map((mean, at) => (squares[at] + (total - stored[at]) * mean * mean) / total) };
+}
+
+function storedDeviations(
+  { rows, cols, indptr, indices, values }: SparseMatrix,
+  means: Float64Array,
+  weights?: Float64Array,
+) {
+  const squares = new Float64Array(cols);
+  const stored = new Float64Array(cols);
   for (let row = 0; row < rows; row++) {
     const weight = weights ? weights[row] : 1;
     for (let at = indptr[row], end = indptr[row + 1]; at < end; at++) {
@@ -23,8 +33,7 @@ export function momentsOf(points: Points, weights?: Float64Array): Moments {
       stored[indices[at]] += weight;
     }
   }
-  // The stored weights are summed like the total, so a full column is left with exactly no zeros.
-  return { means, variances: means.map((mean, at) => (squares[at] + (total - stored[at]) * mean * mean) / total) };
+  return { squares, stored };
 }
 
 /**

@@ -52,15 +52,13 @@ export function trace({ rows, data }: Matrix): number {
   return total;
 }
 
-/** Gram-Schmidt: makes one row a unit vector at right angles to the first `others`, and returns the length that was left. */
-export function orthonormalise(vectors: Matrix, row: number, others = row): number {
+/** Gram-Schmidt: makes one row a unit vector at right angles to the first `others` rows, which are orthonormal. */
+export function orthonormalise(vectors: Matrix, row: number, others = row): void {
   const vector = rowOf(vectors, row);
   for (let other = 0; other < others; other++) {
     addMultiple(vector, -dot(vector, rowOf(vectors, other)), rowOf(vectors, other));
   }
-  const length = Math.sqrt(dot(vector, vector));
-  scaleBy(vector, 1 / length);
-  return length;
+  scaleBy(vector, 1 / Math.sqrt(dot(vector, vector)));
 }
 
 /** Extends orthonormal rows to `count` of them. Each new one starts as the coordinate axis that is least covered. */
