@@ -20,7 +20,6 @@ export class Centred {
   readonly offsets: Float64Array;
   readonly weight: number;
   readonly targetMean: number;
-  readonly targets: Float64Array;
   /** yᵀy. */
   readonly squares: number;
   /** Xᵀy. */
@@ -31,6 +30,8 @@ export class Centred {
   readonly gram?: Matrix;
   /** The squares and the sums of `rows`. */
   readonly #survey: Float64Array[];
+  /** As given. */
+  readonly #targets: Float64Array;
   #weights?: Float64Array;
 
   constructor({ X, targets, weights }: Training<"regression">, fitIntercept: boolean) {
@@ -39,21 +40,23 @@ export class Centred {
     this.rows = new LinearRows(barePoints(X), Number(fitIntercept), this.origin);
     this.#weights = weights;
     this.weight = weights ? sum(weights) : X.rows;
-    this.targetMean = fitIntercept ? columnMoments(matrix(X.rows, 1, targets), weights).means[0] : 0;
-    this.targets = new Float64Array(X.rows);
-    for (let row = 0; row < X.rows; row++) this.targets[row] = targets[row] - this.targetMean;
-    const factors = weights?.map((weight, row) => weight * this.targets[row]) ?? this.targets;
-    this.squares = dot(factors, this.targets);
+    this.#targets = targets;
+    const { means, variances } = columnMoments(matrix(X.rows, 1, targets), weights);
+    this.targetMean = fitIntercept ? means[0] : 0;
+    this.squares = this.weight * (variances[0] + (means[0] - this.targetMean) ** 2);
 
     const { rows } = this;
-    const products = rows.isNarrow ? rows.products(weights, factors) : undefined;
+    const factors = () => weighted(targets, this.targetMean, weights);
+    const products = rows.isNarrow
+      ? rows.products(weights, weights ? factors() : targets, weights ? 0 : this.targetMean)
+      : undefined;
     const [raw, sums, mixed] = products
       ? [
           rowOf(products, cols).map((_, at) => products.data[at * (cols + 2)]),
           rowOf(products, cols),
-          products.mixed ?? rows.sum(factors),
+          products.mixed ?? rows.sum(factors()),
         ]
-      : rows.squares(weights, weights, factors);
+      : rows.squares(weights, weights, factors());
     if (!fitIntercept) sums.fill(0);
     refuseFaintColumns(X, raw, this.origin);
     this.#survey = [raw, sums];
@@ -82,11 +85,11 @@ export class Centred {
 
   /** Xᵀ(y - Xw), and the mean of (y - Xw)². */
   residuals(coef: Float64Array): { correlations: Float64Array; meanSquare: number } {
-    const { weights, targets } = this;
+    const [{ weights, targetMean }, targets] = [this, this.#targets];
     const totals = this.rows.pass(this.planeOf(coef), ({ values, start, count }) => {
       let squares = 0;
       for (let at = 0, row = start; at < count; at++, row++) {
-        const residual = targets[row] - values[at];
+        const residual = targets[row] - targetMean - values[at];
         values[at] = weights[row] * residual;
         squares += values[at] * residual;
       }
@@ -144,4 +147,10 @@ export class Centred {
     }
     return gram;
   }
+}
+
+function weighted(targets: Float64Array, mean: number, weights?: Float64Array): Float64Array {
+  const factors = new Float64Array(targets.length);
+  for (let row = 0; row < factors.length; row++) factors[row] = (weights ? weights[row] : 1) * (targets[row] - mean);
+  return factors;
 }

@@ -1,6 +1,6 @@
 /** What the learners whose intercept goes unpenalised do before they solve. */
 
-import { type Points, takePoints } from "../../compute/geometry/points.js";
+import { cellCount, type Points, takePoints } from "../../compute/geometry/points.js";
 import { distantOrigin, momentsOf } from "../../compute/linalg/origin.js";
 import { dot } from "../../compute/linalg/rows.js";
 import { DataError } from "../../data/errors.js";
@@ -37,8 +37,11 @@ const SAMPLE = { mostRows: 512, fewestRows: 32, cells: 2 ** 16 };
 
 /** Moving the origin changes only the intercept. It saves the digits of far columns, and makes constant ones 0. */
 export function originFor(points: Points, weights?: Float64Array): Float64Array | undefined {
-  const sampled = Math.min(SAMPLE.mostRows, Math.max(SAMPLE.fewestRows, Math.floor(SAMPLE.cells / points.cols)));
-  if (isSparse(points) || weights || points.rows <= sampled) return distantOrigin(momentsOf(points, weights), DISTANT);
+  const sampled = Math.min(
+    SAMPLE.mostRows,
+    Math.max(SAMPLE.fewestRows, Math.floor((SAMPLE.cells * points.rows) / cellCount(points))),
+  );
+  if (weights || points.rows <= sampled) return distantOrigin(momentsOf(points, weights), DISTANT);
   return distantOrigin(momentsOf(takePoints(points, evenlySpaced(points.rows, sampled))), DISTANT);
 }
 

@@ -38,10 +38,10 @@ export type HeldTask<Input> = Task<{ shape: Shape; memory: WebAssembly.Memory; i
   workOf(input: Input): Work;
 };
 
-const MAX_LANES = 8;
-const CHUNK_CELLS = 32_768;
+const MAX_LANES = 16;
+const CHUNK_CELLS = 16_384;
 /** A lane's totals must be added up, so it has a millisecond's work for each this many. */
-const TOTALS_PER_MS = 25_000;
+const TOTALS_PER_MS = 12_500;
 const MAX_TOTALS = 2 ** 23;
 /** More than this go through the ring in every pass. */
 const MAX_STAYING_CELLS = 2 ** 26;

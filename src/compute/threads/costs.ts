@@ -51,9 +51,10 @@ export const COST = {
   panelCell: 1 / 6e5,
   panelEntry: 1 / 3e5,
   eigenCube: 1 / 4e6,
-  // A dense cell and a sparse entry under one plane, in a pass of a linear model.
+  // A dense cell, a sparse entry and a row's loss under one plane, in a pass of a linear model.
   planeCell: 1e-6,
   planeEntry: 2e-6,
+  planeRow: 2e-5,
 
   // SVMs. Fitting: a row of a dual problem, a pair of its rows, and each cell of that pair; a stored cell in linearSvm.
   svmRow: 1e-3,

@@ -96,12 +96,12 @@ export class LinearRows {
     return [sums[others.length], ...sums.slice(0, -1)];
   }
 
-  /** Σ weight × x xᵀ, and in the same pass the `sum` for some factors. A row of weight 0 costs almost nothing. */
-  products(weights?: Float64Array, factors?: Float64Array): Matrix & { mixed?: Float64Array } {
+  /** Σ weight × x xᵀ, and in the same pass the `sum` for some factors less a level. A row of weight 0 costs almost nothing. */
+  products(weights?: Float64Array, factors?: Float64Array, level?: number): Matrix & { mixed?: Float64Array } {
     const { points, cols, constant, origin: centre } = this;
     const { products, sums, mixed } = isSparse(points)
       ? { products: lowerProducts(points, weights), sums: weightedSums(points, weights), mixed: undefined }
-      : scatter(points, { centre, weights, factors });
+      : scatter(points, { centre, weights, factors, level });
     const size = cols + 1;
     const data = new Float64Array(size * size);
     for (let i = 0; i < cols; i++) {
@@ -114,10 +114,9 @@ export class LinearRows {
   }
 
   #room(planes: number): Room {
-    const [size, ms] = [
-      planes * (this.cols + 1),
-      planes * cellCount(this.points) * (isSparse(this.points) ? COST.planeEntry : COST.planeCell),
-    ];
+    const { points, count, cols } = this;
+    const cellsMs = cellCount(points) * (isSparse(points) ? COST.planeEntry : COST.planeCell);
+    const [size, ms] = [planes * (cols + 1), planes * (cellsMs + count * COST.planeRow)];
     return { vectors: size, totals: size + 1, perRow: planes, ms, origin: this.origin };
   }
 }

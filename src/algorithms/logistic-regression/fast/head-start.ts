@@ -5,6 +5,7 @@
  */
 import { takePoints } from "../../../compute/geometry/points.js";
 import { scaleBy } from "../../../compute/linalg/rows.js";
+import { matrix } from "../../../data/matrix.js";
 import { Random } from "../../../data/random.js";
 import { gather, indices, sum } from "../../../data/vector.js";
 import { LinearRows } from "../../linear/fast/rows.js";
@@ -21,6 +22,8 @@ const MIN_STRIDE = 4;
 const SAMPLE_STOP = { tol: 0.05, maxIter: 10 };
 /** Unless each step's promise is below this share of the last, the sample has missed something, such as a rare value. */
 const FAST_ENOUGH = 0.1;
+/** After this many steps the second derivatives change by less than the sample gets them wrong. */
+const FRESH_STEPS = 2;
 
 export function headStart(
   problem: LinearProblem,
@@ -46,7 +49,12 @@ export function headStart(
     return { start, step: newtonStep(problem) };
   const sample = { ...problem, rows: few, loss: lossOf({ codes, costs, totals }, loss.planes), sharedPass: undefined };
   const { weights } = newton(sample, newtonStep(sample), SAMPLE_STOP, undefined, { weights: start, nIter: 0 });
-  const rough = loss.planes === 1 ? matrixStep(problem, () => few.products(scaled(loss.curvatures))) : undefined;
+  let [products, steps] = [matrix(0, 0), 0];
+  const sampledProducts = () => {
+    if (steps++ < FRESH_STEPS) products = few.products(scaled(loss.curvatures));
+    return products;
+  };
+  const rough = loss.planes === 1 ? matrixStep(problem, sampledProducts) : undefined;
   return { start: weights, step: whileFast(problem, rough), sampled: chosen.length };
 }
 
