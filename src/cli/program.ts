@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { configure } from "../compute/threads/settings.js";
 import { expectOneJob } from "../compute/threads/team.js";
@@ -24,7 +24,7 @@ const OUTPUTS = ["out", "report", "model", "tree", "note"];
 export async function main(argv: readonly string[]): Promise<void> {
   watchStandardStreams((error) => fail(explained(error, "write to standard output")));
   expectOneJob();
-  const { version, description } = createRequire(import.meta.url)("orebody/package.json");
+  const { version, description } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
   const program = new Command("orebody").description(description).version(version);
   program.configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });
   const asked = WITHOUT_LEARNERS.find(({ usage }) => usage.startsWith(`${argv[2]} `));

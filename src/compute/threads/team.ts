@@ -156,16 +156,16 @@ export function expectOneJob(): void {
 function poolFor(estimatedMs: number): Pool | undefined {
   const { forceThreads } = configuration();
   if (poolInUse || estimatedMs === 0 || (estimatedMs < WORTH_WAKING_MS && !forceThreads)) return undefined;
-  const threads = threadCount();
-  if (pool && !(pool.isUsable() && pool.threads === threads)) {
+  if (pool && !(pool.isUsable() && pool.threads === threadCount())) {
     pool.stop();
     pool = undefined;
   }
-  if (pool || threads === 1) return pool;
+  if (pool) return pool;
   workDoneAloneMs += estimatedMs;
   if (workDoneAloneMs < worthStartingMs && !forceThreads) return undefined;
   workDoneAloneMs = 0;
-  pool = startPool(threads);
+  if (threadCount() === 1) return undefined;
+  pool = startPool(threadCount());
   if (!pool && forceThreads) throw new OrebodyError("forceThreads is set, but worker threads cannot start here.");
   return pool;
 }

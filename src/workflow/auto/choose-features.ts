@@ -83,6 +83,7 @@ function reasonToLeaveOut(
   witnesses: readonly Column[],
   words: boolean,
 ): LeftOutColumn["reason"] | undefined {
+  if (isCoded(column) && column.type === "category" && !column.role && repeatsEarly(column)) return undefined;
   const known = knownCells(column);
   if (known.length === 0) return column.role === "nested" ? "objects, lists or bytes" : "empty";
   if (column.role === "meta") return "marked in the file as no feature";
@@ -100,6 +101,12 @@ function reasonToLeaveOut(
   const distinctShare = new Set(known).size / known.length;
   if (distinctShare >= NEARLY_ALL_DISTINCT) return "an identifier";
   return distinctShare > MOSTLY_DISTINCT && known.length >= MIN_ROWS_TO_BE_SURE ? "mostly unique" : undefined;
+}
+
+/** Whether the first rows already have two values to a level, which spares looking at the rest. */
+function repeatsEarly({ codes, levels }: CodedColumn): boolean {
+  const needed = Math.max(1, levels.length / MOSTLY_DISTINCT);
+  return codes.subarray(0, 2 * needed).filter((code) => code >= 0).length >= needed;
 }
 
 function knownCells(column: Column): Float64Array {

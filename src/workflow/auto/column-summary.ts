@@ -22,6 +22,8 @@ const COMMONEST_KEPT = 12;
 const FEW_ROWS = 50_000;
 /** Of the largest power of two that a float holds. */
 const MAX_EXPONENT = 1023;
+/** Values whose exponent is within this of 0 need no other unit. */
+const SAFE_EXPONENT = 100;
 
 /** Each column's type, missing values and contents. */
 export function describeColumns(X: Features): ColumnSummary[] {
@@ -33,13 +35,12 @@ export function summarise(column: Column): ColumnSummary {
   if (isCoded(column)) return { name, type, ...countLevels(column) };
   const values = matrix(column.values.length, 1, column.values);
   const sorted = values.rows > FEW_ROWS ? sortedKnown(values, 0) : withoutGaps(column.values.slice()).sort();
-  let distinct = Math.min(sorted.length, 1);
-  for (let at = 1; at < sorted.length; at++) distinct += +(sorted[at] !== sorted[at - 1]);
+  const distinct = countRuns(sorted);
   const [min, median, max] = [0, 0.5, 1].map((share) => quantile(sorted, share));
   // In units of a power of two, which changes no digit, sums and squares neither overflow nor vanish.
-  const unit = 2 ** Math.min(MAX_EXPONENT, Math.floor(Math.log2(Math.max(-min, max)))) || 1;
-  const data = column.values.slice();
-  for (let row = 0; row < data.length; row++) data[row] /= unit;
+  const exponent = Math.min(MAX_EXPONENT, Math.floor(Math.log2(Math.max(-min, max))));
+  const unit = (Math.abs(exponent) > SAFE_EXPONENT && 2 ** exponent) || 1;
+  const data = unit === 1 ? column.values : column.values.map((value) => value / unit);
   const { means, variances } = columnMoments({ ...values, data });
   const std = unit * Math.sqrt((variances[0] * sorted.length) / (sorted.length - 1));
   return {
@@ -53,6 +54,12 @@ export function summarise(column: Column): ColumnSummary {
     mean: distinct > 0 ? unit * means[0] : Number.NaN,
     std,
   };
+}
+
+function countRuns(sorted: Float64Array): number {
+  let runs = Math.min(sorted.length, 1);
+  for (let at = 1; at < sorted.length; at++) runs += +(sorted[at] !== sorted[at - 1]);
+  return runs;
 }
 
 function countLevels({ codes, levels }: CodedColumn) {

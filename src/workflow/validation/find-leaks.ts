@@ -18,7 +18,7 @@ import { columnOf } from "../../data/matrix.js";
 import { choice, type OptionsOf, parseOptions } from "../../data/options.js";
 import { Random } from "../../data/random.js";
 import { columnsOf, isNumeric } from "../../data/schema.js";
-import { gather, indices } from "../../data/vector.js";
+import { allFinite, gather, indices } from "../../data/vector.js";
 import { findCopies } from "../../evaluation/copies.js";
 import { withTextsMerged } from "../../evaluation/row-hashes.js";
 import { type Dataset, datasetOf, labelsOf } from "./dataset.js";
@@ -71,7 +71,8 @@ export function findLeaks(X: Features, y: Labels, options?: OptionsOf<typeof lea
     };
     const given = columnOf(whole, at);
     if (isCopy(given, column.type === "text" ? whole.texts : column.levels, data)) return leak("copy", 1);
-    const all = given.map((cell) => (Number.isNaN(cell) ? Infinity : cell)); // A gap can leak too.
+    // A gap can leak too.
+    const all = allFinite(given) ? given : given.map((cell) => (Number.isNaN(cell) ? Infinity : cell));
     const cells = gather(all, rows);
     const order = sorter.of(cells);
     const ordered = isNumeric(column);
