@@ -48,7 +48,7 @@ export function refinedEigen(
     if (passes === MAX_PASSES) break;
     const errors = gramTimes(points, centre, vectors);
     scaleBy(errors.data, 1 / total);
-    addMultiple(errors.data, -1, rowProducts(vectors, gram).data);
+    addMultiple(errors.data, -1, transpose(rowProducts(gram, vectors)).data);
     // What is left of E lies among the weaker directions, and the weakest of V is the best sample of those.
     noise = Math.max(noise, SAFETY * lengthsOf(lessAlong(errors, vectors, 1))[count - 1]);
     // E - (I - P) E (I - P) is Vᵀ H + Hᵀ V, where P = VᵀV and H = V E (I - P / 2).
