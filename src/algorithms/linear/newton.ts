@@ -85,10 +85,10 @@ export function promiseOf({ lassos }: LinearProblem, { weights, gradient }: Posi
 export function evaluate(
   problem: LinearProblem,
   weights: Float64Array,
-  scores: Float64Array = new Float64Array(problem.loss.curvatures.length),
+  scores: Float64Array = problem.shared?.newScores() ?? new Float64Array(problem.loss.curvatures.length),
 ): Position {
   const { rows, loss, ridges } = problem;
-  const totals = problem.sharedPass?.(weights, scores) ?? rows.pass(weights, scoring(loss, scores));
+  const totals = problem.shared?.pass(weights, scores) ?? rows.pass(weights, scoring(loss, scores));
   const [gradient, objective] = [totals.subarray(0, -1), totals[weights.length] + penaltyOf(problem, weights)];
   for (let at = 0; at < weights.length; at++) gradient[at] += ridges[at] * weights[at];
   return { weights, scores, gradient, objective };

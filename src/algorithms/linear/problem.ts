@@ -19,8 +19,11 @@ export interface Penalty {
 export interface LinearProblem extends Penalty {
   readonly rows: LinearRows;
   readonly loss: Loss;
-  /** The same as `rows.pass` with `scoring`, on all threads. */
-  readonly sharedPass?: (weights: Float64Array, scores: Float64Array) => Float64Array;
+  /** The same as `rows.pass` with `scoring`, on all threads, into scores that they all can write to. */
+  readonly shared?: {
+    newScores(): Float64Array;
+    pass(weights: Float64Array, scores: Float64Array): Float64Array;
+  };
 }
 
 /** The loss, as a quadratic in the weights. It follows them as they move. */

@@ -8,7 +8,7 @@ import { sum } from "../../data/vector.js";
 import type { Step } from "../../data/working.js";
 import { coefficientTable, largestFirst } from "../linear/explain.js";
 import type { LinearModel } from "../linear/model.js";
-import { evaluate } from "../linear/newton.js";
+import { evaluate, type Position } from "../linear/newton.js";
 import { type LinearProblem, type LinearSolution, penaltyOf, type RoundWatcher } from "../linear/problem.js";
 import type { LogisticSettings } from "./options.js";
 
@@ -22,9 +22,11 @@ export function followSteps(
   modelOf: (solution: LinearSolution) => LinearModel & Fitted,
 ): RoundWatcher {
   const headings = classes.length === 2 ? ["coefficient"] : classes.map(String);
+  let last: Position | undefined;
   const report = (title: string, nIter: number, weights: Float64Array) =>
     trace.step(() => {
-      const [{ objective }, penalty] = [evaluate(problem, weights), penaltyOf(problem, weights)];
+      last = evaluate(problem, weights, last?.scores);
+      const [{ objective }, penalty] = [last, penaltyOf(problem, weights)];
       const model = modelOf({ weights, nIter, converged: false });
       const facts = { "summed log loss": (objective - penalty) / C, penalty, "C × loss + penalty": objective };
       const table = coefficientTable(model.state, headings);

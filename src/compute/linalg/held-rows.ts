@@ -46,7 +46,7 @@ const MAX_TOTALS = 2 ** 23;
 /** More than this go through the ring in every pass. */
 const MAX_STAYING_CELLS = 2 ** 26;
 /** A lone thread has no used memory for rows to stay in, and filling a new one costs what this many passes would save. */
-const PASSES_PER_NEW_MEMORY = 32;
+const PASSES_PER_NEW_MEMORY = { dense: 32, sparse: 6 };
 /** The phase of a round over all the slabs, which are already in place. Any other phase is a slab's number. */
 const IN_PLACE = -1;
 
@@ -73,6 +73,7 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
   const memory = team.threads > 1 ? team.kernelMemory(pagesFor(bytesFor(layoutOf(shape)))) : undefined;
   let space = memory && inShared(passesKernel, layoutOf(shape), memory);
   let [isOwn, isInPlace, done] = [memory !== undefined, false, 0];
+  const patience = PASSES_PER_NEW_MEMORY[shape.isSparse ? "sparse" : "dense"];
   const token = Symbol();
 
   function stay(): void {
@@ -87,7 +88,7 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
   }
 
   function pass(vectors: ArrayLike<number>, body: (space: Space) => void): Float64Array {
-    if (!isOwn && ++done > PASSES_PER_NEW_MEMORY && shape.chunks > 1 && shape.cells <= MAX_STAYING_CELLS) stay();
+    if (!isOwn && ++done > patience && shape.chunks > 1 && shape.cells <= MAX_STAYING_CELLS) stay();
     const space = ready();
     space.vectors.set(vectors);
     if (!isInPlace && shape.hasOrigin) space.origin.set(room.origin ?? []);

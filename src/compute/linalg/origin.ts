@@ -13,27 +13,31 @@ export function momentsOf(points: Points, weights?: Float64Array): Moments {
   if (!isSparse(points)) return columnMoments(points, weights);
   const total = weights ? sum(weights) : points.rows;
   const means = weightedSums(points, weights).map((weighted) => weighted / total);
-  const { squares, stored } = storedDeviations(points, means, weights);
+  const stored = storedDeviations(points, means, weights);
   // The stored weights are summed like the total, so a full column is left with exactly no zeros.
-  return { means, variances: means.map((mean, at) => (squares[at] + (total - stored[at]) * mean * mean) / total) };
+  return {
+    means,
+    variances: means.map((mean, at) => (stored[2 * at] + (total - stored[2 * at + 1]) * mean * mean) / total),
+  };
 }
 
+/** For each column in turn, its stored values' squared deviations and their weight. */
 function storedDeviations(
   { rows, cols, indptr, indices, values }: SparseMatrix,
   means: Float64Array,
   weights?: Float64Array,
 ) {
-  const squares = new Float64Array(cols);
-  const stored = new Float64Array(cols);
+  const stored = new Float64Array(2 * cols);
   for (let row = 0; row < rows; row++) {
     const weight = weights ? weights[row] : 1;
     for (let at = indptr[row], end = indptr[row + 1]; at < end; at++) {
-      const deviation = values[at] - means[indices[at]];
-      squares[indices[at]] += weight * deviation * deviation;
-      stored[indices[at]] += weight;
+      const column = indices[at];
+      const deviation = values[at] - means[column];
+      stored[2 * column] += weight * deviation * deviation;
+      stored[2 * column + 1] += weight;
     }
   }
-  return { squares, stored };
+  return stored;
 }
 
 /**

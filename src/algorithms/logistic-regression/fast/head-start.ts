@@ -47,7 +47,7 @@ export function headStart(
   const [codes, costs] = [gather(examples.codes, chosen), scaled(examples.costs)];
   if (!totals.every((_, wanted) => codes.some((code, at) => code === wanted && costs[at] > 0)))
     return { start, step: newtonStep(problem) };
-  const sample = { ...problem, rows: few, loss: lossOf({ codes, costs, totals }, loss.planes), sharedPass: undefined };
+  const sample = { ...problem, rows: few, loss: lossOf({ codes, costs, totals }, loss.planes), shared: undefined };
   const { weights } = newton(sample, newtonStep(sample), SAMPLE_STOP, undefined, { weights: start, nIter: 0 });
   let [products, steps] = [matrix(0, 0), 0];
   const sampledProducts = () => {

@@ -14,19 +14,14 @@ export const lossTask = /* @__PURE__ */ heldTask("logistic/loss", (job: Job) =>
 );
 
 /** For use within `rows.together`. */
-export function sharedLoss(
-  team: Team,
-  rows: LinearRows,
-  examples: Examples,
-): Pick<LinearProblem, "loss" | "sharedPass"> {
-  const [curvatures, scores] = [0, 0].map(() => team.reserve(Float64Array, rows.planes * rows.count));
-  const pass = rows.passes(lossTask, { examples, curvatures, scores });
-  return {
-    loss: lossOf(examples, rows.planes, curvatures),
-    sharedPass(weights, ownScores) {
-      const totals = pass(weights);
-      ownScores.set(scores);
-      return totals;
-    },
+export function sharedLoss(team: Team, rows: LinearRows, examples: Examples): Pick<LinearProblem, "loss" | "shared"> {
+  const newScores = () => team.reserve(Float64Array, rows.planes * rows.count);
+  const job = { examples: team.share(examples), curvatures: newScores() };
+  const prepared = new Map<Float64Array, (weights: Float64Array) => Float64Array>();
+  const pass = (weights: Float64Array, scores: Float64Array) => {
+    const run = prepared.get(scores) ?? rows.passes(lossTask, { ...job, scores });
+    prepared.set(scores, run);
+    return run(weights);
   };
+  return { loss: lossOf(examples, rows.planes, job.curvatures), shared: { newScores, pass } };
 }
