@@ -17,9 +17,20 @@ test.each([
     () => lasso({ alpha: 0.05 }).fit(rows, y, { sampleWeight: weights }),
   ]) {
     const [alone, shared] = [1, 3].map((threads) => onThreads(threads, () => JSON.stringify(fit())));
-    expect(shared.result).toBe(alone.result);
+    expect(shared.result === alone.result).toBe(true);
     expect(shared.workerChunks).toBeGreaterThan(0);
   }
+});
+
+test("neighbouring chunks of sparse rows leave each other's values alone", () => {
+  const [rows, cols] = [40_000, 3000];
+  // The first row has an odd number of values, so every later chunk starts at an odd one.
+  const indptr = Int32Array.from({ length: rows + 1 }, (_, row) => Math.max(0, 8 * row - 1));
+  const indices = Int32Array.from({ length: indptr[rows] }, (_, at) => ((at + 1) % 8) * 375 + (((at + 1) >> 3) % 375));
+  const X = { rows, cols, indptr, indices, values: Float64Array.from(indices, (_, at) => 2 + (at % 5)) };
+  const y = Float64Array.from({ length: rows }, (_, row) => Math.sin(row));
+  const fits = [1, 2, 2, 3].map((threads) => onThreads(threads, () => JSON.stringify(ridge({ maxIter: 3 }).fit(X, y))));
+  expect(new Set(fits.map(({ result }) => result)).size).toBe(1);
 });
 
 test("a watcher may fit other models while the rows are held", () => {

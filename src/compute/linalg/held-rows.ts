@@ -209,8 +209,10 @@ function placeOf({ starts }: Space, shape: Shape, chunk: number) {
 function copyIn(space: Space, shape: Shape, points: Points, chunk: number): void {
   const { start, rows, from, to } = placeOf(space, shape, chunk);
   if (isSparse(points)) {
-    space.cells.set(points.values.subarray(from, points.indptr[start + rows]), to);
-    space.indices.set(points.indices.subarray(from, points.indptr[start + rows]), to);
+    const [first, end] = [points.indptr[start], points.indptr[start + rows]];
+    // The value before the first may be another chunk's, which a thread is working on.
+    space.cells.set(points.values.subarray(first, end), to + first - from);
+    space.indices.set(points.indices.subarray(from, end), to);
   } else space.cells.set(points.data.subarray(from, from + rows * shape.cols), to);
 }
 

@@ -137,11 +137,11 @@ export function tileAdd(tile: usize, rows: i32, cols: i32, factors: usize, vecto
   return total;
 }
 
-/** It may run one past the end. */
 export function square(values: usize, count: i32): void {
-  for (const end = values + <usize>count * 8; values < end; values += 16) {
+  for (const end = values + <usize>(count & ~1) * 8; values < end; values += 16) {
     v128.store(values, f64x2.mul(v128.load(values), v128.load(values)));
   }
+  if (count & 1) store<f64>(values, load<f64>(values) * load<f64>(values));
 }
 
 /** Replaces each value, none of them positive, by its exponential. It may run one past the end. */
