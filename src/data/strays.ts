@@ -27,7 +27,7 @@ const VALUES_PER_STRAY = 10;
 const MISFIT_LEAD = 200;
 
 /** The number of rows that have each value. */
-export function countValues({ codes, values }: DistinctStrings): Int32Array {
+export function countValues({ codes, values }: { codes: Int32Array; values: readonly unknown[] }): Int32Array {
   const counts = new Int32Array(values.length);
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row]]++;
   return counts;

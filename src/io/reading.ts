@@ -61,7 +61,3 @@ export class Reading {
     return line === undefined ? this.name : `${this.name}, ${this.lineName(line)}`;
   }
 }
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}

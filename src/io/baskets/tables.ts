@@ -1,9 +1,10 @@
 /** Baskets in a table: a row for each order and item, a list in each cell of a column, or a column for each item. */
 import { quote, quoteList } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { say, setting } from "../../data/message.js";
 import { isNumber, writtenNumber } from "../cells/numbers.js";
 import { type Cells, forEachRow, type Row, type Sheet } from "../formats/sheet.js";
-import { count, type Reading } from "../reading.js";
+import type { Reading } from "../reading.js";
 import { listColumn, sniffIdColumns } from "../sniff/basket-form.js";
 import { basketDelimiter } from "../sniff/delimiter.js";
 import { findColumn } from "../table/plan.js";
@@ -68,7 +69,7 @@ async function fromOrders(
       byOrder.set(key, basket);
     }
   });
-  if (skipped > 0) reading.note(`Skipped ${count(skipped, "row")} with no order or no item.`);
+  if (skipped > 0) reading.note(`Skipped ${counted(skipped, "row")} with no order or no item.`);
   return Array.from(byOrder.values(), (basket) => [...basket]);
 }
 

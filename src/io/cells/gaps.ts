@@ -1,8 +1,6 @@
 import { USUAL_GAPS } from "../../data/cells.js";
 import type { FileOptions } from "../options.js";
 
-export { isPlaceholder } from "../../data/cells.js";
-
 /** The trimmed cells that mean a gap in any column. */
 export function gapMarkers({ missing = [], defaultMissing = true }: FileOptions): ReadonlySet<string> {
   return new Set(["", ...(defaultMissing ? USUAL_GAPS : []), ...missing.map((marker) => marker.trim())]);

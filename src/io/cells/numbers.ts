@@ -1,8 +1,6 @@
 /** Numbers as people write them. `Number()` will not do: it takes "" for 0 and "0x1F" for 31. */
 import type { DecimalMark } from "../options.js";
 
-export { hasDoubtfulPoint, isCode } from "../../data/cells.js";
-
 const [CARRIAGE_RETURN, SPACE, PLUS, MINUS, ZERO, LOWER_E] = [13, 32, 43, 45, 48, 101];
 const LOWER_CASE_BIT = 32;
 

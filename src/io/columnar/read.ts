@@ -8,13 +8,10 @@ import { writtenNumber } from "../cells/numbers.js";
 import type { Block, Sheet } from "../formats/sheet.js";
 import type { Input } from "../input/format.js";
 import { streamOf } from "../input/streams.js";
-import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
+import { BATCH_CELLS, checkCells } from "../table/builder.js";
 import { type ColumnPlan, findColumn, planColumns } from "../table/plan.js";
 import { openColumns, type StoredColumn } from "./open.js";
-
-/** As for text files: the types of batches are settled from this many cells, and by default a batch is as large. */
-const BATCH_CELLS = 250_000;
 
 export function isColumnar({ format }: Input): boolean {
   return format === "parquet" || format === "arrow";
@@ -54,11 +51,6 @@ export async function columnarSheet(input: Input, reading: Reading): Promise<She
     }
   }
   return { columns: columns.map(({ name }) => ({ name })), blocks: blocks(), verbatim: true, decimal: "." };
-}
-
-function checkCells(cells: number, reading: Reading): void {
-  if (cells <= LIMITS.cells) return;
-  throw reading.beyondLimit(`It has more than the limit of ${LIMITS.cells} cells. Read it in batches.`);
 }
 
 /** What `types`, `missing`, the hints and the schema ask for. */

@@ -1,8 +1,10 @@
 /** The dates of ARFF follow a pattern of Java's SimpleDateFormat, such as `dd/MM/yyyy HH:mm`. */
+
+import { isPlaceholder } from "../../data/cells.js";
 import { isoDate, parseIsoDate } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
 import { fullYear, monthNumber } from "../cells/dates.js";
-import { gapMarkers, isPlaceholder } from "../cells/gaps.js";
+import { gapMarkers } from "../cells/gaps.js";
 import type { FileOptions } from "../options.js";
 
 /** What a cell has for each letter of the pattern. */

@@ -1,9 +1,10 @@
 /** Weka's ARFF: declared attributes, then rows that are dense (`1,'a b',?`) or sparse (`{0 1, 3 x}`). */
 import { quote } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import type { Chunks } from "../input/bytes.js";
 import { peek } from "../input/streams.js";
 import { forEachLine, fromLine, type Passage, passages } from "../input/text.js";
-import { count, type Reading } from "../reading.js";
+import type { Reading } from "../reading.js";
 import { dateRewriter } from "./arff-dates.js";
 import { addRow, type Block, emptyBlock, type Row, type Sheet, type SheetColumn } from "./sheet.js";
 
@@ -121,7 +122,7 @@ function cellOf(token: string, { toIso }: Attribute, fail: Fail): string | undef
 
 function denseRow(tokens: readonly string[], columns: readonly Attribute[], fail: Fail): Row {
   if (tokens.length === columns.length) return tokens.map((token, at) => cellOf(token, columns[at], fail));
-  const problem = `The row has ${count(tokens.length, "value")} for ${count(columns.length, "attribute")}.`;
+  const problem = `The row has ${counted(tokens.length, "value")} for ${counted(columns.length, "attribute")}.`;
   throw fail(`${problem} Quote values that hold spaces or commas, and write ? for a missing value.`);
 }
 

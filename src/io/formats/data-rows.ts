@@ -1,8 +1,9 @@
 /** Checks the rows below a header, and leaves out those that are no data. */
 
 import { quoteList } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { say, setting } from "../../data/message.js";
-import { count, type Reading } from "../reading.js";
+import type { Reading } from "../reading.js";
 import type { Layout } from "../sniff/layout.js";
 import { type Block, isBlank, isRemark, type Row, trimmed } from "./sheet.js";
 import { rowAt, TextBlock, takeRowsOf } from "./text-block.js";
@@ -46,7 +47,7 @@ function isData(row: Row, line: number, layout: Layout, reading: Reading): boole
 function raggedRow(row: Row, line: number, { columns, header }: Layout, reading: Reading): Error {
   const width = columns.length;
   const found = `The row ${quoteList(trimmed(row).slice(0, 3))}${row.length > 3 ? ", ..." : ""}`;
-  const problem = `${found} has ${count(row.length, "cell")}, but the ${header ? "header" : "first row"} has ${width}.`;
+  const problem = `${found} has ${counted(row.length, "cell")}, but the ${header ? "header" : "first row"} has ${width}.`;
   const repair = row.length > width ? "Quote any cell that holds the delimiter" : "Complete or delete the row";
   const settings = say`${setting("delimiter")}, ${setting("skipRows")} or ${setting("skipFooter")}`;
   return reading.error(say`${problem} ${repair}; if the table itself was misread, pass ${settings}.`, line);

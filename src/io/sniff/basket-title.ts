@@ -1,8 +1,8 @@
 /** Any line of text is a possible basket, so a title gives itself away only by having nothing to do with the rest. */
 
 import { quote } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { say, setting } from "../../data/message.js";
-import { count } from "../reading.js";
 import type { Finding } from "./finding.js";
 
 type Basket = readonly string[];
@@ -21,7 +21,7 @@ export function sniffBasketTitle(all: readonly Basket[], lines: readonly number[
   const title = quote(all[0].join(" "));
   const followsBlank = (at: number) => lines[at] > lines[at - 1] + 1;
   if (wordy || (followsBlank(length) && !followsBlank(length + 1))) {
-    return { found: length, notes: [`Skipped ${count(length, "line")} above the baskets, such as ${title}.`] };
+    return { found: length, notes: [`Skipped ${counted(length, "line")} above the baskets, such as ${title}.`] };
   }
   if (all.length < FEWEST_TELLING_BASKETS && !all[0].some((item) => item.includes(" "))) return { found: 0 };
   const remedy = say`Pass ${setting("skipRows", lines[length - 1])} to leave it out, or ${setting("header", false)} to keep it.`;

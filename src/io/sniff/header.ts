@@ -1,6 +1,8 @@
 /** Tells a row of names from a row of data. */
+
+import { isPlaceholder } from "../../data/cells.js";
 import { isDate } from "../cells/dates.js";
-import { gapMarkers, isPlaceholder } from "../cells/gaps.js";
+import { gapMarkers } from "../cells/gaps.js";
 import { isNumber } from "../cells/numbers.js";
 import type { Cells } from "../formats/sheet.js";
 import type { Hints, ReadTableOptions } from "../options.js";

@@ -1,12 +1,12 @@
 /** Finds the table in a grid of cells: below any title or comment, with or without a header. */
 
 import { quote, quoteList } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { say, setting, type Wording } from "../../data/message.js";
 import { matchName } from "../../data/schema.js";
 import type { Sample } from "../formats/grid.js";
 import { type Cells, filledCells, isRemark, type SheetColumn } from "../formats/sheet.js";
 import type { ReadTableOptions } from "../options.js";
-import { count } from "../reading.js";
 import { usualWidth } from "./delimiter.js";
 import type { Finding } from "./finding.js";
 import { byTypes, hintedNames, looksLikeHeader } from "./header.js";
@@ -54,7 +54,7 @@ export function sniffLayout(grid: Sample, options: ReadTableOptions, rules: Layo
   const title = sample.slice(0, top).find((row) => !row[0].startsWith("#"));
   const renamed = hasHeader ? first.findIndex((written, at) => written && written !== columns[at].name) : -1;
   const notes = [
-    title && `Skipped ${count(top, "line")} above the table, such as ${quote(filledCells(title).join(" "))}.`,
+    title && `Skipped ${counted(top, "line")} above the table, such as ${quote(filledCells(title).join(" "))}.`,
     headerNote,
     renamed >= 0 ? `A second column ${quote(first[renamed])} is called ${quote(columns[renamed].name)}.` : undefined,
     ...(units.notes ?? []),

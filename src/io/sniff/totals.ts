@@ -1,10 +1,11 @@
 /** Tells whether the last rows of a table sum up the others. */
+
+import { isPlaceholder } from "../../data/cells.js";
 import { quote } from "../../data/errors.js";
+import { counted } from "../../data/figures.js";
 import { say, setting } from "../../data/message.js";
-import { isPlaceholder } from "../cells/gaps.js";
 import { isNumber, writtenNumber } from "../cells/numbers.js";
 import { type Block, type Cells, filledCells, type Row, trimmed } from "../formats/sheet.js";
-import { count } from "../reading.js";
 import type { Finding } from "./finding.js";
 
 const SUM = /^(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计)\s*:?$/i;
@@ -25,7 +26,7 @@ export function sniffTotals(above: readonly Block[], last: Block): Finding<numbe
     const remedy = say`Pass ${setting("skipFooter", summaries.length)} to leave it out, or ${setting("skipFooter", 0)} to keep it.`;
     return { problem: say`The row ${quote(name)} may be data, or may sum up the others. ${remedy}`, line };
   }
-  const note = `Skipped ${count(summaries.length, "row")} of totals, from ${quote(name)} on line ${line}.`;
+  const note = `Skipped ${counted(summaries.length, "row")} of totals, from ${quote(name)} on line ${line}.`;
   return { found: summaries.length, notes: [note] };
 }
 

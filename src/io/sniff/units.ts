@@ -1,8 +1,9 @@
 /** Tells whether the row below a header belongs to it: dashes, units, or a second row of names. */
 
+import { isPlaceholder } from "../../data/cells.js";
 import { quoteList } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
-import { gapMarkers, isPlaceholder } from "../cells/gaps.js";
+import { gapMarkers } from "../cells/gaps.js";
 import { type Cells, filledCells } from "../formats/sheet.js";
 import type { ReadTableOptions } from "../options.js";
 import type { Finding } from "./finding.js";

@@ -8,6 +8,8 @@ import { NumberCells } from "./number-cells.js";
 import type { ColumnPlan } from "./plan.js";
 import { TextCells } from "./text-cells.js";
 
+/** The types of batches are settled from a head of this many cells, and by default a batch is as large. */
+export const BATCH_CELLS = 250_000;
 const BLANK: ReadonlySet<string> = new Set([""]);
 
 /**
@@ -123,6 +125,10 @@ export function tableOf(built: Built, used = usedColumns(built)): TableDataset {
 
 function checkSize(rows: number, width: number, reading: Reading): void {
   if (width > LIMITS.columns) throw reading.beyondLimit(`It has more than the limit of ${LIMITS.columns} columns.`);
-  if (rows * width <= LIMITS.cells) return;
+  checkCells(rows * width, reading);
+}
+
+export function checkCells(cells: number, reading: Reading): void {
+  if (cells <= LIMITS.cells) return;
   throw reading.beyondLimit(`It has more than the limit of ${LIMITS.cells} cells. Read it in batches.`);
 }

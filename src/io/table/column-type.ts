@@ -1,5 +1,6 @@
 /** Decides what a column that is not all numbers holds: dates, free text, categories, or numbers with a mistake. */
 
+import { isCode, isPlaceholder } from "../../data/cells.js";
 import type { Column } from "../../data/column.js";
 import { quote, quoteList } from "../../data/errors.js";
 import { sortLevels } from "../../data/labels.js";
@@ -16,9 +17,9 @@ import {
 } from "../../data/strays.js";
 import { sum } from "../../data/vector.js";
 import { isDate, isDotted, writtenDate } from "../cells/dates.js";
-import { isPlaceholder, meaningOfNA } from "../cells/gaps.js";
+import { meaningOfNA } from "../cells/gaps.js";
 import { noteLookAlikes } from "../cells/look-alikes.js";
-import { isCode, isNumber, unitOf, writtenNumber } from "../cells/numbers.js";
+import { isNumber, unitOf, writtenNumber } from "../cells/numbers.js";
 import type { DateOrder } from "../options.js";
 import type { Reading } from "../reading.js";
 import { categoricalSetting, type Misfit, misfitError, reportStray } from "./messages.js";

@@ -1,7 +1,7 @@
+import { hasDoubtfulPoint, isCode, isPlaceholder } from "../../data/cells.js";
 import type { Column } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
-import { isPlaceholder } from "../cells/gaps.js";
-import { hasDoubtfulPoint, isCode, plainNumber, provenMark, unitOf, writtenNumber } from "../cells/numbers.js";
+import { plainNumber, provenMark, unitOf, writtenNumber } from "../cells/numbers.js";
 import { type Block, TypedBlock } from "../formats/sheet.js";
 import { cellAt, type NumberKind, TextBlock } from "../formats/text-block.js";
 import type { DecimalMark } from "../options.js";

@@ -1,9 +1,10 @@
 /** What is known about each column before its cells are read. */
 
+import { hasDoubtfulPoint } from "../../data/cells.js";
 import { quote, quoteList } from "../../data/errors.js";
 import { type ColumnSchema, columnAt, columnsOf, matchName, type Schema } from "../../data/schema.js";
 import { gapMarkers } from "../cells/gaps.js";
-import { hasDoubtfulPoint, provenMark } from "../cells/numbers.js";
+import { provenMark } from "../cells/numbers.js";
 import type { Row, Sheet, SheetColumn } from "../formats/sheet.js";
 import type { DateOrder, DecimalMark, ReadTableOptions } from "../options.js";
 import type { Reading } from "../reading.js";

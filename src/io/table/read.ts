@@ -5,13 +5,11 @@ import { sliceBlock } from "../formats/text-block.js";
 import type { Input } from "../input/format.js";
 import { mapStream, peek, streamOf } from "../input/streams.js";
 import type { Reading } from "../reading.js";
-import { type Built, TableBuilder, type TableDataset, tableOf, usedColumns } from "./builder.js";
+import { BATCH_CELLS, type Built, TableBuilder, type TableDataset, tableOf, usedColumns } from "./builder.js";
 import { findColumn, planColumns } from "./plan.js";
 
 /** The decimal mark is told from this many rows. */
 const SAMPLE_ROWS = 200;
-/** The types of batches are settled from a head of this many cells, and by default a batch is as large. */
-const BATCH_CELLS = 250_000;
 
 async function openSheet(input: Input, reading: Reading): Promise<Sheet> {
   return asSheet(await openRows(input, reading), reading);

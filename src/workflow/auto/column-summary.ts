@@ -4,6 +4,7 @@ import { type CodedColumn, type Column, isCoded } from "../../data/column.js";
 import { type Features, toTable } from "../../data/frame.js";
 import type { Label } from "../../data/labels.js";
 import { matrix } from "../../data/matrix.js";
+import { countValues } from "../../data/strays.js";
 import { indices, sum } from "../../data/vector.js";
 
 export type ColumnSummary = Pick<Column, "name" | "type"> & { readonly missing: number; readonly distinct: number } & (
@@ -63,8 +64,7 @@ function countRuns(sorted: Float64Array): number {
 }
 
 function countLevels({ codes, levels }: CodedColumn) {
-  const counts = new Int32Array(levels.length);
-  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) counts[codes[row]]++;
+  const counts = countValues({ codes, values: levels });
   const used = indices(levels.length)
     .filter((code) => counts[code] > 0)
     .sort((a, b) => counts[b] - counts[a] || a - b);
