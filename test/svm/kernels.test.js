@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { residentRows } from "../../src/algorithms/linear/fast/resident-rows.js";
+import { LinearRows } from "../../src/algorithms/linear/fast/rows.js";
 import { kernelValues } from "../../src/algorithms/svm/fast/kernel-values.js";
 import { KERNELS } from "../../src/algorithms/svm/kernels.js";
 import { similarityKernel } from "../../src/compute/kernels/generated/similarity.js";
@@ -92,20 +92,19 @@ test.each(Object.keys(KERNELS))("the plain formula of %s gives the values that a
   );
 });
 
-test("resident rows multiply and add as plain loops do", () => {
+test("single rows multiply and add as plain loops do", () => {
   const property = fc.property(size(9), size(20), fc.boolean(), (rows, cols, sparse) => {
     const X = thinned(blobs({ rows, cols }).X, 0.6);
-    const data = residentRows(sparse ? toSparse(toFrame(X)) : toFrame(X), 7);
+    const data = new LinearRows(sparse ? toSparse(toFrame(X)) : toFrame(X), 7).singly();
     const [first, last] = [X[0], X.at(-1)].map((row) => [...row, 7]);
-    const [vector] = data.vectors;
-    data.add(0, -2, vector.byteOffset);
+    data.add(0, -2);
     expectClose(
-      vector,
+      data.weights,
       first.map((value) => -2 * value),
       1e-15,
       1,
     );
-    expectClose(data.dot(rows - 1, vector.byteOffset), -2 * dot(first, last), 1e-13, 1);
+    expectClose(data.dot(rows - 1), -2 * dot(first, last), 1e-13, 1);
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
 });

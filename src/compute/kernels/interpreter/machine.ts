@@ -73,8 +73,9 @@ export function createMachine() {
     loadSignedByte(to: number, address: number, offset: number) {
       ints[to >> 2] = memory.getInt8(u32(address) + offset);
     },
-    loadByte(to: number, address: number, offset: number) {
-      ints[to >> 2] = memory.getUint8(u32(address) + offset);
+    loadUnsigned(to: number, address: number, offset: number, size: number) {
+      const start = u32(address) + offset;
+      ints[to >> 2] = size === 1 ? memory.getUint8(start) : memory.getUint16(start, true);
     },
     storeByte(from: number, address: number, offset: number) {
       memory.setInt8(u32(address) + offset, bytes[from]);

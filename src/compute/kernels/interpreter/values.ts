@@ -19,6 +19,7 @@ export interface StepWriter {
 type Sizes = Record<number, number | undefined>;
 const LITERALS: Sizes = { 67: 4, 68: 8, 64780: 16 };
 const LOADS: Sizes = { 40: 4, 41: 8, 42: 4, 43: 8, 64768: 16, 64860: 4, 64861: 8 };
+const NARROW_LOADS: Sizes = { 45: 1, 47: 2 };
 const STORES: Sizes = { 54: 4, 55: 8, 56: 4, 57: 8, 64779: 16 };
 const SPLAT_LOADS: Sizes = { 64777: 4, 64778: 8 };
 const LANE_LOADS: Sizes = { 64854: 4, 64855: 8 };
@@ -29,13 +30,12 @@ const REPLACEMENTS: Sizes = { 64796: 4, 64798: 8, 64800: 4, 64802: 8 };
 const I32_CONST = 0x41;
 const I64_CONST = 0x42;
 const LOAD_SIGNED_BYTE = 0x2c;
-const LOAD_BYTE = 0x2d;
 const STORE_BYTE = 0x3a;
 const MEMORY_FILL = 0xfc0b;
 const SHUFFLE = 0xfd0d;
 
 export function writeValue(opcode: number, code: Reader, out: StepWriter, { machine, arithmetic }: Processor): void {
-  const { bytes, setI64, copy, copyLane, load, loadByte, loadSignedByte, store, storeByte, fill } = machine;
+  const { bytes, setI64, copy, copyLane, load, loadUnsigned, loadSignedByte, store, storeByte, fill } = machine;
   const offset = () => {
     code.unsigned(); // The alignment, which is only a hint.
     return code.unsigned();
@@ -62,9 +62,9 @@ export function writeValue(opcode: number, code: Reader, out: StepWriter, { mach
   } else if (opcode in LOADS || opcode === LOAD_SIGNED_BYTE) {
     const address = out.pop();
     out.add(opcode in LOADS ? load : loadSignedByte, out.result(), address, offset(), sizeIn(LOADS));
-  } else if (opcode === LOAD_BYTE) {
+  } else if (opcode in NARROW_LOADS) {
     const address = out.pop();
-    out.add(loadByte, out.result(), address, offset());
+    out.add(loadUnsigned, out.result(), address, offset(), sizeIn(NARROW_LOADS));
   } else if (opcode === STORE_BYTE) {
     out.add(storeByte, out.pop(), out.pop(), offset());
   } else if (opcode in STORES) {
