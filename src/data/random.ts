@@ -7,18 +7,9 @@ import { xoroshiro128plus, xoroshiro128plusFromState } from "pure-rand/generator
 export type RandomState = readonly number[];
 
 export class Random {
-  #generator: ReturnType<typeof xoroshiro128plus>;
+  readonly #generator: ReturnType<typeof xoroshiro128plus>;
 
   constructor(state: RandomState) {
-    this.#generator = xoroshiro128plusFromState(state);
-  }
-
-  /** For a kernel that draws the next numbers itself. */
-  get state(): RandomState {
-    return this.#generator.getState();
-  }
-
-  set state(state: RandomState) {
     this.#generator = xoroshiro128plusFromState(state);
   }
 

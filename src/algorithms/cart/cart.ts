@@ -33,7 +33,6 @@ import { type CartSettings, cartOptions, cartRegressorOptions, SIZE_OPTIONS, typ
 import { pruned } from "./pruning.js";
 import { formulaStep, pruningStep, searchStep } from "./working.js";
 
-/** For the built-in criteria on a small table, kernels/assembly/splits/whole-tree.ts runs these same two loops. */
 export function growTree(finder: SplitFinder, rules: GrowthRules, all: NodeRows) {
   const columns = Array.from({ length: rules.columnCount }, (_, column) => column);
   const builder = finder.builder.cleared();

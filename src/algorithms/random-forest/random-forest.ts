@@ -45,7 +45,7 @@ export function growMember(
   drawBag(bag, random, weights);
   const rows = rootOf(sample);
   const rules = growthRules(settings, ranked, sum(weights), random);
-  const tree = pruned(finder.wholeTree(rules, rows) ?? growTree(finder, rules, rows).tree, settings.ccpAlpha);
+  const tree = pruned(growTree(finder, rules, rows).tree, settings.ccpAlpha);
   const packed = packTree(tree, targets.classCount > 0 ? "shares" : "value");
   return { packed, importances: importancesOf(tree, ranked.cols), rows: rows.end };
 }

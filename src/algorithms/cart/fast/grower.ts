@@ -9,7 +9,7 @@ import type { GrowthRules, NodeRows, Targets } from "../../trees/growth.js";
 import type { Tree } from "../../trees/tree.js";
 import { checkedTotal, type Examples } from "../examples.js";
 import { featureCount, type GrowthSettings, growthRules } from "../options.js";
-import { type GrowTree, threadedGrower, treeOn } from "./threaded-grower.js";
+import { type GrowTree, threadedGrower } from "./threaded-grower.js";
 
 /** A finder that has taken all the rows. */
 export interface Search {
@@ -73,7 +73,7 @@ export function treeGrower(
     if (y) set.targets.y.set(y);
     const rules = weigh(weights);
     const orderMatters = random || rules.maxLeaves < Infinity;
-    if (orderMatters || team.threads === 1) return treeOn(growTree, finder, rules, rootOf(set));
+    if (orderMatters || team.threads === 1) return growTree(finder, rules, rootOf(set)).tree;
     onThreads ??= threadedGrower(team, growTree, set, finder, rules);
     return onThreads(rules);
   };

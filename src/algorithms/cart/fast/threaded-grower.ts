@@ -11,13 +11,6 @@ import type { Tree } from "../../trees/tree.js";
 /** The loop in cart.ts. */
 export type GrowTree = (finder: SplitFinder, rules: GrowthRules, rows: NodeRows) => { tree: Tree; root: GrowingNode };
 
-/** A tree on one thread: by the kernel alone where it can, and else by that loop. */
-export function treeOn(growTree: GrowTree, finder: SplitFinder, rules: GrowthRules, rows: NodeRows): Tree {
-  const tree = finder.wholeTree(rules, rows);
-  if (!tree) return growTree(finder, rules, rows).tree;
-  return Object.fromEntries(Object.entries(tree).map(([name, array]) => [name, array.slice()])) as unknown as Tree;
-}
-
 /** A subtree has at most this share of the rows, so that no thread is left long with the last one. */
 const SUBTREE_SHARE = 1 / 12;
 const [SCOUT, ONE_SPLIT, WHOLE_SUBTREE] = [0, 1, 2];
@@ -47,7 +40,7 @@ export const growingTask = (
       const rules = { ...fixed, minGain: limits[0], minLeafWeight: limits[1] };
       const [start, end, depth] = nodes.subarray(phase === SCOUT ? 0 : chunk * NODE_FIELDS);
       if (phase === SCOUT) return void finder.scout({ start, end, depth }, rules, chunk, scouts, costs);
-      if (phase === WHOLE_SUBTREE) return { tree: treeOn(growTree, finder, rules, { start, end, depth }) };
+      if (phase === WHOLE_SUBTREE) return { tree: growTree(finder, rules, { start, end, depth }).tree };
       const maxDepth = Math.min(depth + 1, rules.maxDepth);
       const rootCosts = depth === 0 ? costs : undefined;
       const { tree, root } = growTree(finder, { ...rules, maxDepth, rootCosts }, { start, end, depth });

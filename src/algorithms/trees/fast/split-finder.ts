@@ -5,7 +5,7 @@
 import { TreeBuilder } from "../builder.js";
 import type { GrowthRules, NodeRows, Split } from "../growth.js";
 import { plainSearch } from "../plain-search.js";
-import { type Leaf, SUBSET, type Test, THRESHOLD, type Tree } from "../tree.js";
+import { type Leaf, SUBSET, type Test, THRESHOLD } from "../tree.js";
 import { NodeRanks } from "./node-ranks.js";
 import { GAP, thresholdBetween } from "./ranked-columns.js";
 import {
@@ -23,7 +23,6 @@ import {
   splitWorkspace,
   TOLERANCE,
 } from "./split-workspace.js";
-import { wholeTree } from "./whole-tree.js";
 
 /** Plain data, which threads can share. `targets.y`, `weights` and `rows` may be refilled between trees. */
 export interface TrainingSet extends SearchSetting {
@@ -76,13 +75,6 @@ export class SplitFinder {
     this.#ranks.take(this.#set.rows, start, end);
     constantIn.fill(0);
     kernel.useLimits(Math.min(minLeafRows, end), minLeafWeight);
-  }
-
-  /** The tree that cart.ts would grow, if the kernel can grow it alone. It is good until the next. */
-  wholeTree(rules: GrowthRules, all: NodeRows): Tree | undefined {
-    if (this.#plain || rules.maxLeaves < Infinity || this.#space.kinds.length === 0) return undefined;
-    this.take(all, rules);
-    return wholeTree(this.#space, this.#set.ranked, rules, all);
   }
 
   /** Gives the set these rows in their new order, for another finder to go on from. Not for use after `focus`. */

@@ -34,7 +34,6 @@ const MOMENTS = 3;
 const REMEMBERED_LOGS = 4096;
 const BUCKETS = 64;
 const CUT_HEADER = 4;
-const RECORD_HEADER_BYTES = 56;
 const EXACT = 2 ** 31 - 1;
 /** Opening a bucket takes a record for each of its own and one more, and six bits from the range of ranks. */
 const MAX_CUTS = 7 * (BUCKETS + 1);
@@ -43,9 +42,6 @@ const MAX_CUTS = 7 * (BUCKETS + 1);
 const WHOLE_TABLE_CELLS = 2 ** 20;
 /** Of a larger table's rows, it keeps this share at a time: see node-ranks.ts. */
 const BLOCK_SHARE = 1 / 4;
-
-/** For the nodes of a tree that the kernel grows by itself. Room that is never written to is never mapped. */
-export const RECORDS_BYTES = 2 ** 25;
 
 export interface SearchSetting {
   readonly ranked: RankedColumns;
@@ -65,11 +61,6 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
   const levels = mostLevels(ranked) - GAP;
   const buckets = Math.max(BUCKETS, levels);
   const blockRows = rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
-  // The last two nodes may pass the limit. There are fewer splits than rows.
-  const recordBytes = RECORD_HEADER_BYTES + 8 * (classCount || 1);
-  const recordsBytes =
-    Math.min(RECORDS_BYTES, rows * (2 * recordBytes + 4 * levels + 8)) + 2 * (recordBytes + 4 * levels + 8);
-  const nodes = blockRows < rows ? 0 : Math.min(2 * rows, Math.ceil(recordsBytes / recordBytes));
   const space = resident(splitsKernel, {
     found: [Float64Array, TOLERANCE + 1], // The kernel needs this to be first.
     value: [Float64Array, classCount || 1],
@@ -87,8 +78,6 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
     levelCounts: [Int32Array, cols],
     mayFitNoise: [Uint8Array, cols],
     constantIn: [Int32Array, 2 * cols],
-    columnOrder: [Int32Array, cols],
-    randomState: [Int32Array, 4],
     // The layout of a case is in kernels/assembly/splits/cases.ts, and the block's in node-ranks.ts.
     allCases: [Float64Array, 2 * rows],
     allRows: [Int32Array, rows],
@@ -103,19 +92,6 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
     levelKeys: [Float64Array, levels],
     isListed: [Uint8Array, levels],
     subset: [Int32Array, 1 + levels],
-    // A whole tree, as it grows and then as a Tree.
-    records: [Uint8Array, nodes && recordsBytes],
-    waiting: [Int32Array, nodes],
-    kinds: [Uint8Array, nodes],
-    columns: [Int32Array, nodes],
-    thresholds: [Float64Array, nodes],
-    gapBranches: [Int8Array, nodes],
-    sawGaps: [Uint8Array, nodes],
-    firstChild: [Int32Array, nodes + 1],
-    weights: [Float64Array, nodes],
-    impurities: [Float64Array, nodes],
-    values: [Float64Array, nodes * (classCount || 1)],
-    subsets: [Int32Array, nodes && Math.min(rows * (levels + 1), recordsBytes / 4)],
   });
   for (let column = 0; column < cols; column++) {
     if (!isCategory[column]) continue;

@@ -5,4 +5,3 @@ export { addRow, useClasses } from "./splits/cases";
 export { tally } from "./splits/levels";
 export { consider, freeRanks, isConstant, loadNode, note, partition, settle } from "./splits/node";
 export { endSubsets, nextSubset, offerSubset, orderLevels } from "./splits/subset-search";
-export { growTree, subsetCells, useRules } from "./splits/whole-tree";
