@@ -26,6 +26,9 @@ test.each([
   ["CR", CLEAN.replaceAll("\n", "\r")],
   ["mixed line ends", CLEAN.replace("\n", "\r\n").replace("Paris\n", "Paris\r")],
   ["no last line end", CLEAN.trim()],
+  ["tabs around quoted cells", CLEAN.replaceAll("Paris", '\t"Paris"\t')],
+  ["no-break spaces around quoted cells", CLEAN.replaceAll("Paris", '\u00a0"Paris"\u00a0')],
+  ["ideographic spaces around quoted cells", CLEAN.replaceAll("Paris", '\u3000"Paris" \u3000')],
   ["semicolons", semicolons],
   ["decimal commas", semicolons.replaceAll(".", ",")],
   ["quoted decimal commas", CLEAN.replace(/1\.(\d+)/g, '"1,$1"')],
@@ -307,6 +310,11 @@ test("numbers in JSON read as their text does", async () => {
     const options = { format: "jsonl", strays: "note" };
     expect(await read(records(Number), options)).toEqual(await read(records(cellText), options));
   }
+});
+
+test("a quote left open in the first row does not hide the delimiter", async () => {
+  for (const text of [CLEAN, semicolons]) await expect(read(`"${text}`)).rejects.toThrow(/line 1: A cell opens with/);
+  expect((await read(`"${CLEAN.replaceAll(",", "\t")}`)).slice(1)).toEqual(EXPECTED.slice(1));
 });
 
 describe("encodings", () => {

@@ -38,7 +38,10 @@ export async function* delimitedBlocks(
 
 /** The rows of the start of a file, as far as they are whole, for guessing from. */
 export function sampleRows(text: string, delimiter: string): Block {
-  return splitRows({ text, line: 1 }, delimiter, false).block;
+  const rowsOf = (isLast: boolean) => splitRows({ text, line: 1 }, delimiter, isLast).block;
+  const whole = rowsOf(false);
+  // A quote left open in the first row would hide the delimiter.
+  return whole.lines.length > 0 ? whole : rowsOf(true);
 }
 
 /** Tab-separated files are commonly written with no quoting at all. Elsewhere a stray quote means damage. */

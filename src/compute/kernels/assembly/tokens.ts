@@ -14,6 +14,9 @@ const NEWLINE: u8 = 10;
 const RETURN: u8 = 13;
 const SPACE: u8 = 32;
 const QUOTE: u8 = 34;
+// In UTF-8, with the first byte lowest.
+const NO_BREAK_SPACE: u16 = 0xa0c2;
+const IDEOGRAPHIC_SPACE: u32 = 0x8080e3;
 
 // A cell's record. A cell that is no number has its spelling in the low half of its NaN.
 const VALUE = 0;
@@ -77,8 +80,7 @@ function splitRow(at: usize, hasQuoting: bool): usize {
   breaks = 0;
   let end: usize;
   do {
-    let first = at;
-    if (lead !== SPACE) while (load<u8>(first) === SPACE) first++;
+    const first = inline.always(afterPadding(at));
     if (load<u8>(first) === QUOTE && hasQuoting) {
       end = quotedCell(first + 1);
       if (end <= UNCLOSED) return end;
@@ -106,10 +108,22 @@ function quotedCell(start: usize): usize {
       close++;
     }
   }
-  let end = close + 1;
-  for (; !inline.always(endsCell(end)); end++) if (load<u8>(end) > SPACE) return STRAY;
+  const end = inline.always(afterPadding(close + 1));
+  if (!inline.always(endsCell(end))) return STRAY;
   addCell(start, close, isEscaped);
   return end;
+}
+
+/** Passes white space within a cell, with the no-break and ideographic spaces that pasting and typing leave. */
+function afterPadding(at: usize): usize {
+  // As signed bytes, those of all characters beyond ASCII are below a space too.
+  while (load<i8>(at) <= <i8>SPACE && !endsCell(at)) {
+    if (load<u8>(at) <= SPACE) at++;
+    else if (load<u16>(at) === NO_BREAK_SPACE) at += 2;
+    else if ((load<u32>(at) & 0xffffff) === IDEOGRAPHIC_SPACE) at += 3;
+    else break;
+  }
+  return at;
 }
 
 /** The next such byte, or line end. */
