@@ -1,4 +1,5 @@
 /** How a fit shows its working and its progress. A step is worked out only if someone is watching. */
+import { asCallback } from "./callbacks.js";
 import type { FitOptions } from "./learner.js";
 import { type Part, partsText } from "./part.js";
 import type { Figure, Step, StepTable } from "./working.js";
@@ -10,7 +11,7 @@ export class Trace {
   readonly #watchers: Watchers;
 
   constructor({ onStep, onProgress }: Watchers = {}) {
-    this.#watchers = { onStep, onProgress };
+    this.#watchers = { onStep: onStep && asCallback(onStep), onProgress: onProgress && asCallback(onProgress) };
   }
 
   /** Whether steps are wanted. */

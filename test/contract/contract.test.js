@@ -73,6 +73,13 @@ describe.each(CASES)("$name", (subject) => {
     expect(shares.filter((share) => !(share >= 0 && share <= 1))).toEqual([]);
   });
 
+  test("fits alike when its watchers fit and use another model", () => {
+    const [outer, inner] = [dataFor(subject, { rows: 300 }), dataFor(subject, { rows: 70, seed: 2 })];
+    const meddler = (turns) => () => turns-- > 0 && outputs(learner.fit(inner.X, inner.y));
+    const watched = learner.fit(outer.X, outer.y, { onStep: meddler(3), onProgress: meddler(3) });
+    expect(JSON.stringify(watched) === JSON.stringify(learner.fit(outer.X, outer.y))).toBe(true);
+  });
+
   test("gives bit-identical results on 1, 2 and 4 threads", () => {
     const large = dataFor(subject, { rows: 1500 });
     const runs = [1, 2, 4].map((threads) =>

@@ -226,3 +226,11 @@ test("single linkage in one column gives the tree that it gives beside a constan
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("a metric may itself cluster other rows", () => {
+  const [{ X }, other] = [blobs({ rows: 20 }), blobs({ rows: 9, seed: 2 })];
+  const gap = (a, b) => Math.abs(a[0] - b[0]);
+  const meddling = (a, b) => agglomerativeClustering({ linkage: "average" }).fit(other.X) && gap(a, b);
+  const heights = (metric) => agglomerativeClustering({ linkage: "average", metric }).fit(X).distances;
+  expect(heights(meddling)).toEqual(heights(gap));
+});

@@ -21,7 +21,8 @@ export interface RowSizes {
 }
 
 export type Shape = ReturnType<typeof shapeOf>;
-export type CentresSpace = Workspace<Functions, ReturnType<typeof layoutOf>>;
+export type CentresLayout = ReturnType<typeof layoutOf>;
+export type CentresSpace = Workspace<Functions, CentresLayout>;
 
 /** For all the rows of a fit, or else for a tile of them at a time. */
 export function shapeOf(sizes: RowSizes, clusters: number, rows?: number) {

@@ -3,6 +3,7 @@
  * then take its name, and measure every pair of rows with it.
  */
 import * as v from "valibot";
+import { asCallback } from "../../data/callbacks.js";
 import { cellError, DataError } from "../../data/errors.js";
 import type { Traits } from "../../data/learner.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
@@ -100,7 +101,7 @@ export type DistanceFunction = (a: Float64Array, b: Float64Array) => number;
 export type Metric = MetricName | DistanceFunction;
 
 export function definitionOf(metric: Metric): MetricDefinition {
-  return typeof metric === "function" ? { distance: (a, b) => metric(a, b) } : METRICS[metric];
+  return typeof metric === "function" ? { distance: asCallback((a, b) => metric(a, b)) } : METRICS[metric];
 }
 
 export function metricOption() {

@@ -3,6 +3,7 @@
  * copy tiles in, and pass each array's `byteOffset`. Or the kernel declares `export let tile: usize`, and is told where
  * the array of that name lies. There is no allocator, and so nothing to free.
  */
+import { callbackDepth } from "../../data/callbacks.js";
 import { LimitError } from "../../data/errors.js";
 import { asLimitError } from "../../data/exhaustion.js";
 import type { ArrayType } from "../typed-array.js";
@@ -26,21 +27,17 @@ const ALIGNMENT = 64;
 const MIN_KEPT_BYTES = 2 ** 20;
 const MAX_KEPT_BYTES = 32 * 2 ** 20;
 
-const reused = /* @__PURE__ */ reusedMemory();
-let holders = 0;
+const reused: (typeof resident)[] = [];
 
-/** Arrays in this thread's reused memory: not zeroed, and valid until the next `scratch` for the same kernel. */
-export const scratch: typeof resident = (kernel, layout) => (holders > 1 ? resident : reused)(kernel, layout);
-
-/** For work that keeps its `scratch` while a user's function runs, which may start such work too. That gets new memory. */
-export function holdingScratch<T>(work: () => T): T {
-  holders++;
-  try {
-    return work();
-  } finally {
-    holders--;
-  }
-}
+/**
+ * Arrays in this thread's reused memory: not zeroed, and valid until the next `scratch` for the same kernel. One that
+ * is made inside a callback (see `asCallback`) does not count.
+ */
+export const scratch: typeof resident = (kernel, layout) => {
+  const depth = callbackDepth();
+  reused[depth] ??= reusedMemory();
+  return reused[depth](kernel, layout);
+};
 
 /** An allocator like `scratch`, with memories that no other disturbs. */
 export function reusedMemory(): typeof resident {

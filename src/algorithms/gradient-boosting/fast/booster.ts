@@ -44,7 +44,7 @@ export function withBooster<Result>(
   const treeMs = X.cols * (X.rows * COST.boostedCell + Math.min(X.rows / 8, LIKELY_BINS) * COST.boostedBin);
   const trees = Math.min(mostRounds(settings, stopsEarly), LIKELY_ROUNDS) * outputs;
   const parts = [own, ...folds];
-  const canShare = parts.length * X.rows * X.cols * outputs >= LEAST_SHARED_CELLS && typeof WebAssembly !== "undefined";
+  const canShare = parts.length * X.rows * X.cols * outputs >= LEAST_SHARED_CELLS;
   const fitMs = X.rows * X.cols * COST.binnedCell + trees * treeMs;
   return withTeam(canShare ? parts.length * fitMs : 0, (team) =>
     body(new Booster(setUp(examples, parts, rules, team), team)),

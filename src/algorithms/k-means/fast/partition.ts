@@ -1,6 +1,5 @@
 /** The two steps of Lloyd's algorithm, over rows that are divided among clusters. */
 import { exactDistances } from "../../../compute/centres/exact-distances.js";
-import { type resident, reusedMemory } from "../../../compute/kernels/workspace.js";
 import { squaredGap, squaredNorm } from "../../../compute/linalg/rows.js";
 import { type Team, withTeam } from "../../../compute/threads/team.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
@@ -19,27 +18,20 @@ const MEAN_ROUNDING = 1e-30;
 /** Typical of seeding and rounds together, for judging whether threads will pay. */
 const PASSES_PER_START = 60;
 
-/** Memories that no fit is using. A watcher may start one fit inside another. */
-const idle: (typeof resident)[] = [];
-
 export function withPartition<Result>(
   data: MetricRows,
   clusters: number,
   starts: number,
   body: (partition: Partition) => Result,
 ): Result {
-  // Threads meet in a WebAssembly memory.
-  const ms = typeof WebAssembly === "undefined" ? 0 : starts * PASSES_PER_START * passMs(data.X, clusters);
-  const allocate = idle.pop() ?? reusedMemory();
-  const result = withTeam(ms, (team) => body(partitionOf(team, data, clusters, allocate)));
-  idle.push(allocate);
-  return result;
+  const ms = starts * PASSES_PER_START * passMs(data.X, clusters);
+  return withTeam(ms, (team) => body(partitionOf(team, data, clusters)));
 }
 
 export type Partition = ReturnType<typeof partitionOf>;
 
-function partitionOf(team: Team, data: MetricRows, clusters: number, allocate: typeof resident) {
-  const { set, tiles } = trainingSet(team, data, clusters, allocate);
+function partitionOf(team: Team, data: MetricRows, clusters: number) {
+  const { set, tiles } = trainingSet(team, data, clusters);
   const assignment = assignmentOf(team, set, tiles.space.labels);
   const { centres, labels } = assignment;
   const sums = clusterSums(team, assignment, data.metric === "cosine");

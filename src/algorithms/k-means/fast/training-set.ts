@@ -1,12 +1,13 @@
 /** The rows that a fit passes over again and again: checked, and narrowed once into a memory that all threads read. */
-import { type CentresSpace, layoutOf, type Shape, shapeOf } from "../../../compute/centres/layout.js";
+import { type CentresLayout, layoutOf, type Shape, shapeOf } from "../../../compute/centres/layout.js";
 import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
 import { formOf } from "../../../compute/centres/row-forms.js";
 import { type Tiles, tilesOf } from "../../../compute/centres/tiles.js";
 import type { Points } from "../../../compute/geometry/points.js";
-import { centresKernel } from "../../../compute/kernels/generated/centres.js";
-import { bytesFor, inShared, pagesFor, type resident } from "../../../compute/kernels/workspace.js";
+import { centresKernel, type Functions } from "../../../compute/kernels/generated/centres.js";
+import { bytesFor } from "../../../compute/kernels/workspace.js";
 import { COST } from "../../../compute/threads/costs.js";
+import { type Home, homeFor, spaceIn } from "../../../compute/threads/home.js";
 import { type RowChunks, type RowTask, rowTask, type Team } from "../../../compute/threads/team.js";
 import { matrix } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
@@ -16,8 +17,7 @@ import { checkFinite, type MetricRows } from "../rows.js";
 export interface TrainingSet extends PointSet {
   readonly weights?: Float64Array;
   readonly shape: Shape;
-  /** The kernels' shared memory or, on one thread, the space itself. */
-  readonly home: { readonly memory: WebAssembly.Memory } | { readonly space: CentresSpace };
+  readonly home: Home<Functions, CentresLayout>;
   readonly chunking: RowChunks;
   readonly chunks: number;
 }
@@ -39,16 +39,16 @@ export function passMs(X: Points, centres: number): number {
   return (cells + 8 * X.rows) * (centres + 16) * COST.centreCell;
 }
 
-/** With the calling thread's view of it. `allocate` serves if there are no other threads. */
-export function trainingSet(team: Team, data: MetricRows, clusters: number, allocate: typeof resident) {
+/** With the calling thread's view of it. */
+export function trainingSet(team: Team, data: MetricRows, clusters: number) {
   const { X, weights } = data;
   const points = pointSet(X);
   let shape = shapeOf(formOf(points).sizes, clusters, X.rows);
-  const bytes = () => bytesFor(layoutOf(shape, team.threads - 1));
+  const allDesks = () => layoutOf(shape, team.threads - 1);
   const cells = isSparse(X) ? 0 : X.data.length;
-  if (team.threads > 1 && bytes() + 8 * cells <= MAX_IN_PLACE_BYTES) shape = { ...shape, cells };
-  const memory = team.kernelMemory(pagesFor(bytes()));
-  const space = memory ? inShared(centresKernel, layoutOf(shape), memory) : allocate(centresKernel, layoutOf(shape));
+  if (team.threads > 1 && bytesFor(allDesks()) + 8 * cells <= MAX_IN_PLACE_BYTES) shape = { ...shape, cells };
+  const home = homeFor(team, centresKernel, allDesks());
+  const space = spaceIn(home, centresKernel, layoutOf(shape));
   const inPlace = !isSparse(X) && shape.cells > 0;
   if (inPlace) space.values.set(X.data);
   const chunking = chunkingOf(X);
@@ -57,7 +57,7 @@ export function trainingSet(team: Team, data: MetricRows, clusters: number, allo
     ...(inPlace && { X: matrix(X.rows, X.cols, space.values) }),
     weights,
     shape,
-    home: memory ? { memory } : { space },
+    home,
     chunking,
     chunks: Math.ceil(X.rows / chunking.chunkRows),
   });
@@ -69,8 +69,7 @@ export function trainingSet(team: Team, data: MetricRows, clusters: number, allo
 
 function tilesAt(set: TrainingSet, desk: number): Tiles {
   const { home, shape } = set;
-  const space = "space" in home ? home.space : inShared(centresKernel, layoutOf(shape, desk), home.memory);
-  return tilesOf(space, formOf(set), shape);
+  return tilesOf(spaceIn(home, centresKernel, layoutOf(shape, desk)), formOf(set), shape);
 }
 
 export const narrowingTask = /* @__PURE__ */ passTask(

@@ -3,7 +3,6 @@
  * write to one place. A block of chunks already sees the new ranks of the blocks before it (Gauss-Seidel), which about
  * halves the rounds. A graph of one chunk takes exactly the textbook's rounds.
  */
-import { holdingScratch } from "../../../compute/kernels/workspace.js";
 import { COST } from "../../../compute/threads/costs.js";
 import { type Task, type Team, withTeam } from "../../../compute/threads/team.js";
 import { sum } from "../../../data/vector.js";
@@ -35,7 +34,7 @@ export function withIteration<T>(links: Links, settings: Settings, formula: Form
   // With no restarts the answer can depend on the way there, so only the textbook's rounds will do.
   const isPlain = settings.damping === 1;
   const blockChunks = isPlain ? chunks : isShared ? Math.ceil(chunks / SHARED_BLOCKS) : 1;
-  const iterateWith = (team: Team) => {
+  return withTeam(isShared ? work * COST.link : 0, (team) => {
     const sweep = sweepOf(links, settings, team);
     const { ranks, sendRates, sums } = sweep;
     const run = team.prepare(sweepTask(formula), sweep);
@@ -58,8 +57,7 @@ export function withIteration<T>(links: Links, settings: Settings, formula: Form
       },
       ranks: () => sharesOf(ranks, total),
     });
-  };
-  return holdingScratch(() => withTeam(isShared ? work * COST.link : 0, iterateWith));
+  });
 }
 
 /** Rounding can leave a rank that should be 0 just below it. */

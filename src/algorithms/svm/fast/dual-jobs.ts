@@ -1,7 +1,7 @@
 /** The dual problems of `svm` and `svmRegressor`, and the memory in which they are solved. */
 
 import { cellCount, type Points, squaredRowNorm } from "../../../compute/geometry/points.js";
-import { holdingScratch, scratch } from "../../../compute/kernels/workspace.js";
+import { scratch } from "../../../compute/kernels/workspace.js";
 import { COST } from "../../../compute/threads/costs.js";
 import type { Trace } from "../../../data/trace.js";
 import { gather, sum } from "../../../data/vector.js";
@@ -34,7 +34,7 @@ export function solveDuals(solve: DualSolver, jobs: DualJobs, trace: Trace) {
   const ms =
     typeof kernel.type === "function" ? 0 : sum(sizesOf(jobs).map((size) => size * (size * pairMs + COST.svmRow)));
   const input = { ...jobs, narrow: suitsFloat32(jobs) };
-  return holdingScratch(() => solveMachines(dualTask(solve), input, { machines: sides.length, ms, trace }));
+  return solveMachines(dualTask(solve), input, { machines: sides.length, ms, trace });
 }
 
 export function dualTask(solve: DualSolver) {

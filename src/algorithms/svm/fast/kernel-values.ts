@@ -7,6 +7,7 @@ import { rowAlgebraKernel } from "../../../compute/kernels/generated/row-algebra
 import { type Functions, similarityKernel } from "../../../compute/kernels/generated/similarity.js";
 import type { resident } from "../../../compute/kernels/workspace.js";
 import { transposeSparse } from "../../../compute/linalg/transpose-sparse.js";
+import { asCallback } from "../../../data/callbacks.js";
 import { OptionError, quote } from "../../../data/errors.js";
 import { type Matrix, rowOf } from "../../../data/matrix.js";
 import { isSparse, type SparseMatrix, takeSparseRows } from "../../../data/sparse.js";
@@ -183,7 +184,8 @@ function sparseComparer(points: SparseMatrix, byDistance: boolean, gamma: number
   return { space, select, compare };
 }
 
-function userValues(kernel: SvmKernelFunction, points: Matrix): KernelValues {
+function userValues(given: SvmKernelFunction, points: Matrix): KernelValues {
+  const kernel = asCallback(given);
   let selected: Float64Array[] = [];
   const checked = (value: number) => {
     if (Number.isFinite(value)) return value;
