@@ -136,3 +136,12 @@ test("a saved model must have one finite intercept", () => {
       /finite|match/,
     );
 });
+
+test("ridge on more columns than rows still iterates when their units differ", () => {
+  const { X, y } = examples({ rows: 400, cols: 500 });
+  const scaled = X.map((row) => row.map((value, at) => value * (at < 30 ? 1.2 ** at : 1)));
+  const model = ridge({ alpha: 1000 }).fit(scaled, y);
+  expect(model.nIter).toBeGreaterThan(0);
+  const slopes = Array.from(model.predict(scaled), (value, row) => value - y[row]);
+  expectOptimal(scaled, slopes, model.coef.data, { lasso: 0, ridge: 1000 }, 1e-4);
+});

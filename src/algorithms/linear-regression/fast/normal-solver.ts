@@ -29,12 +29,15 @@ export function normalSolver(data: Centred, alpha: number, stop: LinearStop): No
   const { points, count, cols } = data.rows;
   const factored = byCholesky(data, alpha);
   if (factored) return factored;
+  // Without a penalty, only unscaled steps are sure to end at the shortest answer.
+  const canScale = alpha > 0;
   if (isSparse(points) && count * cols > Math.max(SMALL_CELLS, data.gram ? MOST_GROWTH * cellCount(points) : 0)) {
-    return { solve: (b) => byIteration(data, alpha, b, stop), corrections: 0 };
+    return { solve: (b) => byIteration(data, alpha, b, stop, canScale), corrections: 0 };
   }
-  if (!data.gram) {
+  // With fewer rows than columns, unscaled steps solve the rows' smaller problem in half the rounds, if units are alike.
+  for (const isScaled of data.gram ? [] : canScale && count < cols ? [false, true] : [canScale]) {
     const maxIter = Math.min(count, cols) / EXACT.sizePerRound;
-    const trial = byIteration(data, alpha, data.correlations, { tol: EXACT.tol, maxIter });
+    const trial = byIteration(data, alpha, data.correlations, { tol: EXACT.tol, maxIter }, isScaled);
     if (trial.converged) return { solve: () => trial, corrections: 0 };
   }
   return directly(pseudoInverse(data, alpha), CORRECTIONS);
@@ -64,12 +67,10 @@ function byCholesky({ gram, spreads }: Centred, alpha: number): NormalSolver | u
   return directly((b) => choleskySolve(factor, b), least > LEAST_EIGENVALUE.uncorrected ? 0 : CORRECTIONS);
 }
 
-function byIteration(data: Centred, alpha: number, b: Float64Array, stop: LinearStop): LinearSolution {
+/** Unscaled steps from 0 stay among the sums of rows. */
+function byIteration(data: Centred, alpha: number, b: Float64Array, stop: LinearStop, isScaled: boolean) {
   const { rows, spreads } = data;
   const evenly = dividingBy(spreads.map((spread) => spread + alpha));
-  // Unscaled steps from 0 stay among the sums of rows. Without a penalty, only that is sure to end at the shortest
-  // answer; and where dense rows are fewer than the columns, it solves their own smaller problem, in half the steps.
-  const isScaled = alpha > 0 && (isSparse(rows.points) || rows.count >= rows.cols);
   const precondition = dividingBy(spreads.map((spread) => (isScaled ? alpha + DIAGONAL_SHARE * spread : 1)));
   const measure = (residual: Float64Array) => dot(residual, evenly(residual));
   return rows.together(() => {
