@@ -6,7 +6,8 @@
  *   - Any other row within `eps` of a core point is a border point of its cluster. The rest are noise.
  *
  * The paper grows one cluster at a time. Asking those three questions of all rows in turn gives the same clusters, never
- * stores a large neighbourhood, and can be shared among threads. It costs about n log n in a few columns, and up to n² in many.
+ * stores a large neighbourhood, and can be shared among threads. It costs about n log n in a few columns, and up to n² in
+ * many.
  *
  * It fails when clusters differ much in density, since one `eps` must serve them all, and in many columns, where all
  * distances look alike.

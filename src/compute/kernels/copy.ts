@@ -24,7 +24,7 @@ export function gatherRows(source: Float64Array, width: number, rows: Int32Array
 }
 
 /** Whether rising rows have no gaps. */
-export function isRange(rows: Int32Array): boolean {
+function isRange(rows: Int32Array): boolean {
   return rows[rows.length - 1] - rows[0] === rows.length - 1;
 }
 

@@ -10,8 +10,8 @@
  *
  * Sums on the grid are exact, so no such row is missed. The few others that pass are for float64 to reject.
  *
- * The columns come in pairs, widest first, in a few stages. Distance only grows with them, so the rest are spared once a stage
- * has left no pair within reach.
+ * The columns come in pairs, widest first, in a few stages. Distance only grows with them, so the rest are spared once
+ * a stage has left no pair within reach.
  *
  * A tile is its grid (steps per unit, a spare, then for each two columns their centres and half-widths, in float64)
  * followed by its panels. A panel is eight rows side by side: for each stage, a 32-bit header each and then two

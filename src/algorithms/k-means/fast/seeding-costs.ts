@@ -27,8 +27,6 @@ const UNSERVED = 2 ** 100;
 /** A score less than this many times its possible error is worked out again in float64. */
 const TRUSTED = 50;
 
-export type SeedingCosts = ReturnType<typeof seedingCosts>;
-
 export function seedingCosts(team: Team, set: TrainingSet, tiles: Tiles, trials: number) {
   const { rows, chunkRows } = set.chunking;
   const heaviest = set.weights?.[argMax(set.weights)] ?? 1;

@@ -32,7 +32,10 @@ export const sumsTask = /* @__PURE__ */ heldTask(
     },
 );
 
-/** Scores the rows under each plane, lets `visit` turn the scores into factors, and adds up factor × row. Rows that have a 0 in `among` need no score. */
+/**
+ * Scores the rows under each plane, lets `visit` turn the scores into factors, and adds up factor × row. Rows that have
+ * a 0 in `among` need no score.
+ */
 export function passOver({ planes, constant }: Planes, visit: Visit, among?: Float64Array): Work {
   return (chunk) => {
     const { kernel, cells, start, rows, cols, vectors, totals, spare: values } = chunk;

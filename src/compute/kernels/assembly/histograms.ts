@@ -3,6 +3,7 @@
 
 import { bestGain, bestSubsetGain, PAIR, readRules } from "./shared/best-cut";
 import { exp } from "./shared/exp";
+import { ROUNDER } from "./shared/rounding";
 
 export { figures, placeOfBest } from "./shared/best-cut";
 
@@ -12,8 +13,6 @@ const LARGEST_SCORE: f64 = 660;
 const TALLY = 4096 + 320;
 /** The first of the two tallies that are only room for sorting. */
 const SORTING = 18;
-/** Adding this rounds a double to a whole number. */
-const ROUNDER: f64 = 6755399441055744;
 /** Rows are asked for this many at a time, before any is added. */
 const FETCHED_ROWS = 64;
 /** Rows are far apart if a node has under this share of a table whose pairs and bins overflow the cache. */

@@ -1,5 +1,7 @@
 // Rules out far pairs of rows in 16-bit integers. neighbours/screen.ts has the layouts and the proof of the bound.
+
 import { CHEBYSHEV, MANHATTAN, SQUARED, withGaps } from "./shared/norms";
+import { ROUNDER } from "./shared/rounding";
 
 export let source: usize;
 export let order: usize;
@@ -10,8 +12,6 @@ export let grid: usize;
 export let panels: usize;
 export let hits: usize;
 
-/** Adding this leaves the nearest whole number in a float's low bits. */
-const ROUNDER: f64 = 6755399441055744;
 /** Far more than float64 can lose in a sum over the columns. */
 const SLACK: f64 = 1 + 1e-9;
 /** Squares below this may have lost their digits to underflow. */

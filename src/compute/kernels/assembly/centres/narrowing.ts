@@ -1,4 +1,5 @@
 // Rows and centres, from float64 to low precision.
+import { ROUNDER } from "../shared/rounding";
 import { origin, panel, source } from "./arrays";
 
 /**
@@ -10,7 +11,7 @@ export function quantise(from: usize, rows: i32, cols: i32, scale: f64, factor: 
   const rowBytes = <usize>cols * 8;
   const pairBytes = rowBytes & ~15;
   const scales = f64x2.splat(scale);
-  const rounder = f64x2.splat(6755399441055744); // Adding 1.5 × 2⁵² leaves the nearest integer in the low bits.
+  const rounder = f64x2.splat(ROUNDER);
   let total = f64x2.splat(0);
   for (let row = 0; row < rows; row++, from += rowBytes, to += 2 * step) {
     let squares = f64x2.splat(0);

@@ -1,5 +1,5 @@
-/** Adding this rounds a double to a whole number, which then sits in its low bits. */
-const ROUNDER: f64 = 6755399441055744;
+import { ROUNDER } from "./rounding";
+
 /** ln 2 in two parts; the first has enough trailing zeros that multiples of it are exact. */
 const LN2_HIGH: f64 = 0.6931471803691238;
 const LN2_LOW: f64 = 1.9082149292705877e-10;

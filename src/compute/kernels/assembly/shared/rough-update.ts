@@ -1,10 +1,10 @@
 // The symmetric rank-k update in 16-bit integers, at four times the rate of float64 and to about four digits.
+
 import { blockProduct, putFour } from "./block-product";
+import { ROUNDER } from "./rounding";
 
 /** Each column of a tile is scaled to this length, so no entry overflows 16 bits, and no dot product 32. */
 const LENGTH: f64 = 32000;
-/** Adding this rounds a double to a whole number, which then sits in its low bits. */
-const ROUNDER: f64 = 6755399441055744;
 
 /**
  * As `rankUpdate` with every weight 1. The sums are exact, and so are each column's `squares`. A panel has eight columns,
