@@ -100,3 +100,25 @@ test("a name that the kernel lacks runs the table's function", () => {
   const table = { ...CLASS_CRITERIA, other: () => 0 };
   expect([impurityFor("other", table), impurityFor("gini", table)]).toEqual([table.other, "gini"]);
 });
+
+test.each([
+  ["cart", cart({ ccpAlpha: "cv" })],
+  ["randomForest", randomForest({ nEstimators: 4 })],
+  ["adaBoost", adaBoost({ nEstimators: 4 })],
+])("%s is not disturbed by trees that were grown before it, or that its watcher grows", (_, learner) => {
+  const [{ X, y }, other] = [mixed(2), mixed(5)];
+  const disturb = () => cart({ criterion: "entropy" }).fit(other.X, other.y);
+  const alone = learner.fit(X, y);
+  disturb();
+  expect(learner.fit(X, y, { onProgress: disturb }).state).toEqual(alone.state);
+});
+
+test("a criterion may itself grow a tree", () => {
+  const [{ X, y }, other] = [mixed(2), mixed(5)];
+  let calls = 0;
+  const criterion = (sums) => {
+    if (++calls % 500 === 0) cart({ maxDepth: 2 }).fit(other.X, other.y);
+    return gini(sums);
+  };
+  expect(cart({ criterion }).fit(X, y).toText()).toBe(cart().fit(X, y).toText());
+});

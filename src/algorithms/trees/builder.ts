@@ -100,7 +100,8 @@ export class TreeBuilder {
       subsets.push(levels.length);
       for (const level of levels) subsets.push(level);
     }
-    return { ...tree, firstChild, subsets: new Int32Array(subsets) };
+    // A spread would give trees many hidden classes, and slow down all that reads them.
+    return Object.assign(tree, { firstChild, subsets: new Int32Array(subsets) });
   }
 
   #makeRoom(width: number): void {

@@ -1,11 +1,13 @@
 /** The textbook's search for a split, for any impurity: sort the rows, and move them to the left one at a time. */
+import { asCallback } from "../../data/callbacks.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { indices, sum } from "../../data/vector.js";
 import { GAP } from "./fast/ranked-columns.js";
 import { CONSTANT, CUT, LOST, type SplitWorkspace, TOLERANCE, WON } from "./fast/split-workspace.js";
 import type { Impurity } from "./growth.js";
 
-export function plainSearch(impurity: Impurity, isRegression: boolean, space: SplitWorkspace) {
+export function plainSearch(criterion: Impurity, isRegression: boolean, space: SplitWorkspace) {
+  const impurity = asCallback(criterion);
   const { kernel, found, nodeSums, leftSums, levelCounts, at } = space;
 
   /** The weight of one side, times its impurity. */

@@ -1,6 +1,6 @@
 /** The memory of the kernel that searches for splits, kernels/assembly/splits.ts. */
 import { splitsKernel } from "../../../compute/kernels/generated/splits.js";
-import { resident } from "../../../compute/kernels/workspace.js";
+import { scratch } from "../../../compute/kernels/workspace.js";
 import { KERNEL_IMPURITIES, type Targets } from "../growth.js";
 import { hasManyCategories } from "../many-categories.js";
 import { GAP, mostLevels, type RankedColumns } from "./ranked-columns.js";
@@ -53,6 +53,7 @@ export interface SearchSetting {
 
 export type SplitWorkspace = ReturnType<typeof splitWorkspace>;
 
+/** It is scratch memory, so a thread has one at a time. */
 export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: SearchSetting) {
   const { rows, cols, sizes, isCategory } = ranked;
   const { impurity, classCount } = targets;
@@ -61,7 +62,7 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
   const levels = mostLevels(ranked) - GAP;
   const buckets = Math.max(BUCKETS, levels);
   const blockRows = rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
-  const space = resident(splitsKernel, {
+  const space = scratch(splitsKernel, {
     found: [Float64Array, TOLERANCE + 1], // The kernel needs this to be first.
     value: [Float64Array, classCount || 1],
     nodeSums: [Float64Array, classCount || MOMENTS],
@@ -78,6 +79,11 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
     levelCounts: [Int32Array, cols],
     mayFitNoise: [Uint8Array, cols],
     constantIn: [Int32Array, 2 * cols],
+    // By a category's level. The best subset is its count and then its levels.
+    presentLevels: [Int32Array, levels],
+    levelKeys: [Float64Array, levels],
+    isListed: [Uint8Array, levels],
+    subset: [Int32Array, 1 + levels],
     // The layout of a case is in kernels/assembly/splits/cases.ts, and the block's in node-ranks.ts.
     allCases: [Float64Array, 2 * rows],
     allRows: [Int32Array, rows],
@@ -87,12 +93,9 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
     spareRanks: [Int32Array, rows + RANK_PADDING],
     someRanks: [Int32Array, rows + RANK_PADDING],
     otherRanks: [Int32Array, rows + RANK_PADDING],
-    // By a category's level. The best subset is its count and then its levels.
-    presentLevels: [Int32Array, levels],
-    levelKeys: [Float64Array, levels],
-    isListed: [Uint8Array, levels],
-    subset: [Int32Array, 1 + levels],
   });
+  // The arrays from `allCases` on are written before they are read.
+  new Uint8Array(space.found.buffer, 0, space.allCases.byteOffset).fill(0);
   for (let column = 0; column < cols; column++) {
     if (!isCategory[column]) continue;
     space.levelCounts[column] = sizes[column] - GAP;
