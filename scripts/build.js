@@ -1,7 +1,7 @@
 // Node loads the few bundled files in dist/. Bundlers get dist/modules/, from tsc, which they can shake file by file.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import { buildCommand, cachePieces } from "./build-command.js";
+import { buildCommand } from "./build-command.js";
 import { buildCommonJs } from "./build-commonjs.js";
 import { buildKernels } from "./build-kernels.js";
 
@@ -59,7 +59,6 @@ for (const path of Object.keys(metafile.outputs)) {
   const restore = (declaration, name) => (constants.has(name) ? declaration.replace("var", "const") : declaration);
   writeFileSync(path, readFileSync(path, "utf8").replace(/\bvar ([A-Z_]+)\d*=(?=-?\d)/g, restore));
 }
-await cachePieces(FOR_DIST, command.metafile);
 chmodSync("dist/cli.js", 0o755);
 
 const inputs = [...Object.keys(metafile.inputs), ...(await buildCommonJs(FOR_NODE))];

@@ -1,6 +1,8 @@
 #!/usr/bin/env node
-// From Node 22, later starts skip compiling the modules imported after this. cli/code-cache.ts serves our own.
-(process.getBuiltinModule("node:module") as { enableCompileCache?(): void }).enableCompileCache?.();
+import module from "node:module";
+
+// From Node 22, later starts skip compiling whatever is imported after this.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
 const { main } = await import("./cli/program.js");
 await main(process.argv);
 // With nothing left to do, this spares freeing the heap piece by piece.
