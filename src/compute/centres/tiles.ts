@@ -26,7 +26,7 @@ export const UNASSIGNED = -1;
 const MAX_NORM = 1e36;
 /** A smaller one may have lost digits to the scale. */
 const MIN_SQUARE = 1e-250;
-/** Covers the rounding of a shift, and of a drift to float32. */
+/** Covers a few roundings to float32, as of a shift and a drift. */
 const ROUND_UP = 1 + 2 ** -22;
 
 export type Tiles = ReturnType<typeof tilesOf>;
@@ -46,6 +46,7 @@ export function passingTiles(set: PointSet, clusters: number): Tiles {
 export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity }: Shape) {
   const { kernel, source, norms, squares, drifts, list, scores, places, highest, nearest } = space;
   const width = roundUpToFour(clusters);
+  const shrink = (Math.sqrt(Math.max(0, 1 - 2 * form.error)) * (1 - form.rounding)) / ROUND_UP ** 3;
 
   /** Scores the first rows of `list` against all of `width` centres. */
   function scoreListed(count: number, width: number): void {
@@ -98,7 +99,8 @@ export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity
     findNearest(start: number, end: number, exact: SquaredDistance): number {
       const count = kernel.listDue(start, end);
       scoreListed(count, width);
-      for (let call = kernel.nearestTwo(count, clusters, form.error, form.rounding) - 1; call >= 0; call--) {
+      const closeCalls = kernel.nearestTwo(count, clusters, form.error, form.rounding, shrink, 1 / shrink);
+      for (let call = closeCalls - 1; call >= 0; call--) {
         const at = places[call];
         nearest[at] = 0;
         for (let centre = 0, least = Infinity; centre < clusters; centre++) {

@@ -40,10 +40,10 @@ function listWhere(isDue: bool, start: i32, end: i32, entries: usize): i32 {
 /**
  * Gives each listed row its `nearest` centre, and an expiry from the margin by which that wins. A row with no positive
  * margin goes in `places`, with the `highest` score that its nearest centre could have. Returns the number of those.
+ * `stretch` is 1 / `shrink`. Worked out here, V8 would move both into the loop.
  */
-export function nearestTwo(rows: i32, clusters: i32, error: f32, rounding: f32): i32 {
-  const shrink = <f32>(sqrt(max<f64>(0, 1 - 2 * <f64>error)) * (1 - <f64>rounding)) * DOWN;
-  const widen = f32x4.splat(1 / shrink);
+export function nearestTwo(rows: i32, clusters: i32, error: f32, rounding: f32, shrink: f32, stretch: f32): i32 {
+  const widen = f32x4.splat(stretch);
   const one = i32x4.splat(1);
   let found = 0;
   for (let at = 0; at < rows; at += 4) {

@@ -4,10 +4,11 @@ import { gainers, list, losers, masses, origin, sums } from "./arrays";
 /** Adds each listed row of `values` to the line of the cluster that it joined, and takes it from any that it left. */
 export function moveRows(values: usize, count: i32, cols: i32): void {
   const rowBytes = <usize>cols * 8;
-  // Touching scattered rows first lets their cache misses overlap.
+  // Touching scattered rows first lets their cache misses overlap. A row may end in one more cache line.
   let touched = 0;
-  for (let offset: usize = 0; offset < min<usize>(rowBytes, 512); offset += 64) {
-    for (let at = 0; at < count; at++) touched ^= load<i32>(values + load<usize>(list + at * 4) * rowBytes + offset);
+  for (let offset: usize = 0; offset < min<usize>(rowBytes + 56, 512); offset += 64) {
+    const cells = values + min(offset, rowBytes - 8);
+    for (let at = 0; at < count; at++) touched ^= load<i32>(cells + load<usize>(list + at * 4) * rowBytes);
   }
   store<i32>(gainers + count * 4, touched);
   for (let at: usize = 0; at < <usize>count; at++) {
