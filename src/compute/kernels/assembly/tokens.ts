@@ -82,7 +82,7 @@ function splitRow(at: usize, hasQuoting: bool): usize {
   do {
     const first = inline.always(afterPadding(at));
     if (load<u8>(first) === QUOTE && hasQuoting) {
-      end = quotedCell(first + 1);
+      end = inline.always(quotedCell(first + 1));
       if (end <= UNCLOSED) return end;
     } else {
       end = inline.always(seek(at, lead));
@@ -110,7 +110,7 @@ function quotedCell(start: usize): usize {
   }
   const end = inline.always(afterPadding(close + 1));
   if (!inline.always(endsCell(end))) return STRAY;
-  addCell(start, close, isEscaped);
+  inline.always(addCell(start, close, isEscaped));
   return end;
 }
 
@@ -137,7 +137,9 @@ function seek(at: usize, byte: u8): usize {
 }
 
 function endsCell(at: usize): bool {
-  return load<u8>(at) === NEWLINE || areEqual(at, delimiter, delimiterBytes);
+  const byte = load<u8>(at);
+  if (byte === NEWLINE) return true;
+  return byte === load<u8>(delimiter) && (delimiterBytes === 1 || areEqual(at, delimiter, delimiterBytes));
 }
 
 function areEqual(one: usize, other: usize, bytes: usize): bool {
