@@ -1,7 +1,7 @@
 /** Two ways to follow a quadratic's slopes as single weights move. Both start from the `slopes` that they are given. */
 import { addRow, dotRow } from "../../../compute/geometry/points.js";
-import { addMultiple, dot } from "../../../compute/linalg/rows.js";
-import type { Matrix } from "../../../data/matrix.js";
+import { addMultiple, dot, scaleBy } from "../../../compute/linalg/rows.js";
+import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
 import { gather } from "../../../data/vector.js";
 import { type Curved, ownCurvatures } from "../loss.js";
 import type { Quadratic } from "../problem.js";
@@ -23,6 +23,32 @@ export function matrixQuadratic(hessian: Matrix, start: Float64Array): Quadratic
       return vector.map((_, at) => dotRow(hessian, among[at], spread));
     },
   };
+}
+
+/** All the second derivatives of a relative loss, which has a block for each pair of planes. */
+export function relativeHessian(rows: LinearRows, loss: Curved): Matrix {
+  const [{ count, cols }, { planes, curvatures }] = [rows, loss];
+  const size = cols + 1;
+  const hessian = matrix(planes * size, planes * size);
+  const [totals, shared] = [new Float64Array(count), new Float64Array(count)];
+  for (let plane = 0; plane < planes; plane++) addMultiple(totals, 1, curvatures.subarray(plane * count));
+  const put = (plane: number, other: number, block: Matrix) => {
+    for (let row = 0; row < size; row++) rowOf(hessian, plane * size + row).set(rowOf(block, row), other * size);
+  };
+  for (const [plane, own] of ownCurvatures(loss).entries()) {
+    put(plane, plane, rows.products(own));
+    for (let other = 0; other < plane; other++) {
+      for (let row = 0; row < count; row++) {
+        const curvature = curvatures[plane * count + row];
+        shared[row] = curvature && (curvature / totals[row]) * curvatures[other * count + row];
+      }
+      const block = rows.products(shared);
+      scaleBy(block.data, -1);
+      put(plane, other, block);
+      put(other, plane, block);
+    }
+  }
+  return hessian;
 }
 
 /** Below this share of its squares, what centring leaves of a column is rounding error. */

@@ -9,13 +9,15 @@ import { coordinateDescent } from "../coordinate-descent.js";
 import { ownCurvatures } from "../loss.js";
 import type { NewtonStep } from "../newton.js";
 import type { LinearProblem, Penalty, Quadratic } from "../problem.js";
-import { columnQuadratics, matrixQuadratic } from "./quadratics.js";
+import { columnQuadratics, matrixQuadratic, relativeHessian } from "./quadratics.js";
 import type { LinearRows } from "./rows.js";
 
 /** Building H costs as much as multiplying by it once for each this many columns. */
 const COLUMNS_PER_PRODUCT = 6;
 /** Conjugate gradients seldom need fewer. */
 const MIN_PRODUCTS = 12;
+/** With more weights than this in all the planes, building H can take several times a strong lasso's sweeps. */
+const MAX_MATRIX_WEIGHTS = 500;
 
 /** The way that suits the problem's shape. */
 export function newtonStep(problem: LinearProblem): NewtonStep {
@@ -28,10 +30,12 @@ export function newtonStep(problem: LinearProblem): NewtonStep {
     return budget < MIN_PRODUCTS ? exact : implicitStep(problem, { budget, exact });
   }
   if (!lassos) return implicitStep(problem);
+  if (loss.isRelative && rows.isNarrow && lassos.length <= Math.min(MAX_MATRIX_WEIGHTS, rows.count))
+    return matrixStep(problem, () => relativeHessian(rows, loss));
   return lassoStep(problem, lassos, columnQuadratics(rows, loss), LASSO_PROGRESS.columns);
 }
 
-/** For one plane and few columns, where `products` gives the rows' part of H. */
+/** For few columns, and one plane unless there is a lasso, where `products` gives the rows' part of H. */
 export function matrixStep(problem: LinearProblem, products: () => Matrix): NewtonStep {
   const { ridges, lassos } = problem;
   if (lassos) return lassoStep(problem, lassos, (slopes) => matrixQuadratic(products(), slopes), LASSO_PROGRESS.matrix);
