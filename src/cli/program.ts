@@ -28,12 +28,20 @@ export async function main(argv: readonly string[]): Promise<void> {
   const program = new Command("orebody").description(description).version(version);
   program.configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });
   const asked = WITHOUT_LEARNERS.find(({ usage }) => usage.startsWith(`${argv[2]} `));
-  for (const spec of asked ? [asked] : (await import("./commands/index.js")).COMMANDS) {
+  for (const spec of asked ? [asked] : await allCommands()) {
     const command = program.command(spec.usage).description(spec.summary);
     // Setting up every command's flags would slow each start.
     if (argv.includes(command.name())) add(command, spec);
   }
   await program.parseAsync(argv);
+}
+
+async function allCommands(): Promise<readonly CommandSpec<never>[]> {
+  const { COMMANDS } = await import("./commands/index.js");
+  // Node 20 optimises so early that a short fit spends more on it than it gains. This waits about four times as long.
+  if (process.version.startsWith("v20."))
+    process.getBuiltinModule("node:v8").setFlagsFromString("--interrupt-budget=500000");
+  return COMMANDS;
 }
 
 function add(command: Command, { flags: flagsOf, algorithm, run }: CommandSpec<never>): void {
