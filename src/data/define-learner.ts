@@ -8,7 +8,15 @@ import type { Abilities } from "./abilities.js";
 import { DefinedModel, type ModelMethods, type ModelOfMethods } from "./defined-model.js";
 import { fitError } from "./exhaustion.js";
 import type { Features, Frame } from "./frame.js";
-import { type Consumer, type Rows, trainingLabels, trainingRows, trainingTargets, trainingWeights } from "./input.js";
+import {
+  type Consumer,
+  type Rows,
+  refuseOptionsAsY,
+  trainingLabels,
+  trainingRows,
+  trainingTargets,
+  trainingWeights,
+} from "./input.js";
 import type { EncodedLabels, Label, Labels } from "./labels.js";
 import type { FitOptions, Learner, LearnerOf, LearnerTask, Traits } from "./learner.js";
 import { type Entries, type Given, type Parsed, parseOptions } from "./options.js";
@@ -149,6 +157,7 @@ function trainingOf(
   const X = trainingRows(features, consumer);
   const labels = task === "classification" && trainingLabels(y as Labels, X.rows);
   const targets = task === "regression" && { targets: trainingTargets(y as Labels, X.rows) };
+  refuseOptionsAsY(y);
   return {
     X,
     y,

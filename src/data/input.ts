@@ -84,6 +84,12 @@ export function trainingTargets(y: Labels, rows: number): Float64Array {
 
 const FIT_OPTIONS = ["sampleWeight", "onProgress", "onStep"];
 
+/** A learner that needs no `y` would pass over options in its place. */
+export function refuseOptionsAsY(y: unknown): void {
+  const name = FIT_OPTIONS.find((option) => Object.hasOwn(Object(y), option));
+  if (name) throw new OptionError(`fit takes its options third: fit(X, undefined, { ${name} }).`, name);
+}
+
 /** Checks `fit`'s third argument, and returns a copy of the weights if it has any. */
 export function trainingWeights(
   options: FitOptions | undefined,

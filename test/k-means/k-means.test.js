@@ -425,3 +425,7 @@ describe("errors", () => {
     expect(() => loadModel(resaved(model, changes))).toThrow(ModelFileError);
   });
 });
+
+test("refuses fit's options in the place of y", () => {
+  expect(() => kMeans({ nClusters: 1 }).fit([[1], [2]], { sampleWeight: [1, 9] })).toThrow(/options third/);
+});
