@@ -53,7 +53,20 @@ export function dotRow(points: Points, row: number, vector: Float64Array): numbe
 export function addRow(points: Points, row: number, factor: number, vector: Floats): void {
   if ("indptr" in points) {
     const { indptr, indices, values } = points;
-    for (let at = indptr[row], end = indptr[row + 1]; at < end; at++) vector[indices[at]] += factor * values[at];
+    const end = indptr[row + 1];
+    let at = indptr[row];
+    // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
+    for (; at + 3 < end; at += 4) {
+      const a = indices[at];
+      const b = indices[at + 1];
+      const c = indices[at + 2];
+      const d = indices[at + 3];
+      vector[a] += factor * values[at];
+      vector[b] += factor * values[at + 1];
+      vector[c] += factor * values[at + 2];
+      vector[d] += factor * values[at + 3];
+    }
+    for (; at < end; at++) vector[indices[at]] += factor * values[at];
   } else {
     const { cols, data } = points;
     for (let column = 0, at = row * cols; column < cols; column++, at++) vector[column] += factor * data[at];

@@ -7,6 +7,7 @@ import { type SparseMatrix, takeSparseColumns } from "../../data/sparse.js";
 import { columnFinder, fewColumnsInUse } from "../../data/used-columns.js";
 import { indices } from "../../data/vector.js";
 import { type MANHATTAN, type Norm, SQUARED, withGap } from "../geometry/norms.js";
+import { addRow } from "../geometry/points.js";
 import type { KeyFunction } from "../geometry/space.js";
 import { transposeSparse } from "../linalg/transpose-sparse.js";
 import { FINISHED, measure, type Search } from "./collector.js";
@@ -55,15 +56,14 @@ function nextWithin(remainders: Float64Array, start: number, limit: number): num
 }
 
 function subtractOverlaps({ norm, columns }: Postings, column: number, value: number, remainders: Float64Array): void {
-  const { indptr, indices: rows, values } = columns;
-  const end = indptr[column + 1];
   if (norm === SQUARED) {
-    for (let at = indptr[column], twice = 2 * value; at < end; at++) remainders[rows[at]] -= twice * values[at];
-  } else {
-    norm satisfies typeof MANHATTAN;
-    for (let at = indptr[column]; at < end; at++) {
-      remainders[rows[at]] -= Math.abs(value) + Math.abs(values[at]) - Math.abs(value - values[at]);
-    }
+    addRow(columns, column, -2 * value, remainders);
+    return;
+  }
+  norm satisfies typeof MANHATTAN;
+  const { indptr, indices: rows, values } = columns;
+  for (let at = indptr[column], end = indptr[column + 1]; at < end; at++) {
+    remainders[rows[at]] -= Math.abs(value) + Math.abs(values[at]) - Math.abs(value - values[at]);
   }
 }
 
