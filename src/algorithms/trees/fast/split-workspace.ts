@@ -35,8 +35,8 @@ const REMEMBERED_LOGS = 4096;
 const BUCKETS = 64;
 const CUT_HEADER = 4;
 const EXACT = 2 ** 31 - 1;
-/** Opening a bucket takes a record for each of its own and one more, and six bits from the range of ranks. */
-const MAX_CUTS = 7 * (BUCKETS + 1);
+/** Opening buckets takes a record for each new one and one more, and at least three bits from the range of ranks. */
+const MAX_CUTS = 12 * (BUCKETS + 1);
 
 /** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
 const WHOLE_TABLE_CELLS = 2 ** 20;
@@ -74,7 +74,6 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
     logs: [Float64Array, impurity === "entropy" ? REMEMBERED_LOGS : 0],
     bucketCounts: [Int32Array, buckets],
     bucketSums: [Float64Array, buckets * width],
-    cuts: [Float64Array, MAX_CUTS * (CUT_HEADER + width)],
     // By column: a category's levels, with the gaps'; and the start and end of the last node in which it had one value.
     levelCounts: [Int32Array, cols],
     mayFitNoise: [Uint8Array, cols],
@@ -88,6 +87,7 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
     allCases: [Float64Array, 2 * rows],
     allRows: [Int32Array, rows],
     block: [Int32Array, blockRows * cols],
+    cuts: [Float64Array, MAX_CUTS * (CUT_HEADER + width)],
     // By position in the node.
     spareCases: [Float64Array, 2 * rows],
     spareRanks: [Int32Array, rows + RANK_PADDING],

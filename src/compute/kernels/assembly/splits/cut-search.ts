@@ -31,6 +31,8 @@ import { GAP, highest, isCrowded, lowest, measure, measurePicked, pickOut } from
 
 /** A bin is heavy if it has more than one in so many of the node's rows. */
 const HEAVY = 8;
+/** Buckets that are opened together lie within so many. */
+const MAX_RUN = 8;
 const NO_CUT = -1;
 
 let bestCut = 0;
@@ -107,16 +109,28 @@ function search(before: usize, ranks: usize, count: i32, low: i32, high: i32, bi
   }
   if (shift === 0 || last - before === <usize>count * bytes) return;
   const light = isExact || load<f64>(BEST_COST) === Infinity ? 1 : max(rowCount / HEAVY, 1);
-  for (let previous = before; previous < last; previous += bytes) {
-    const cut = previous + bytes;
-    const rows = load<i32>(cut, COUNT) - load<i32>(previous, COUNT);
-    const room = load<f64>(BEST_COST) + tolerance - load<f64>(previous, COSTS) - load<f64>(cut, COSTS + 8);
-    const isBeside = <i32>(best - previous <= bytes);
-    if (!(<i32>(room >= 0) & (<i32>(rows > light) | (isBeside & <i32>(rows > 1))))) continue;
-    if (inline.always(leastAdded(previous + SUMS, cut + SUMS)) > room) continue;
-    pickOut(ranks, count, low + (load<i32>(cut, BUCKET) << shift), (1 << shift) - 1);
-    open(previous, rows, last + bytes);
+  for (let start = before; start < last; start += bytes) {
+    if (!inline.always(isWorthOpening(start, best, light))) continue;
+    // Picking rows out takes a pass over them all, so neighbours are opened together.
+    const first = load<i32>(start + bytes, BUCKET);
+    let end = start + bytes;
+    while (end < last && load<i32>(end + bytes, BUCKET) - first < MAX_RUN && isWorthOpening(end, best, light))
+      end += bytes;
+    const span = ((load<i32>(end, BUCKET) - first + 1) << shift) - 1;
+    open(start, pickOut(ranks, count, low + (first << shift), span), last + bytes);
+    start = end - bytes;
   }
+}
+
+/** Of the bucket after the cut at `previous`. */
+function isWorthOpening(previous: usize, best: usize, light: i32): bool {
+  const bytes = SUMS + sumBytes;
+  const cut = previous + bytes;
+  const rows = load<i32>(cut, COUNT) - load<i32>(previous, COUNT);
+  const room = load<f64>(BEST_COST) + tolerance - load<f64>(previous, COSTS) - load<f64>(cut, COSTS + 8);
+  const isBeside = <i32>(best - previous <= bytes);
+  if (!(<i32>(room >= 0) & (<i32>(rows > light) | (isBeside & <i32>(rows > 1))))) return false;
+  return !(inline.always(leastAdded(previous + SUMS, cut + SUMS)) > room);
 }
 
 /** Searches the rows that were picked out, exactly, with records from `free` on. */
