@@ -69,7 +69,7 @@ export function rankUpdate(
       const left = panels + i * panelBytes;
       for (let j = band; j < min(band + BAND_PANELS, i + 1); j++) {
         const block = blocks + ((i * (i + 1)) / 2 + j) * 128;
-        addBlock(<usize>cols > 4 * i + 2, left, panels + j * panelBytes, filled, block);
+        inline.always(addBlock(<usize>cols > 4 * i + 2, left, panels + j * panelBytes, filled, block));
       }
     }
   }
