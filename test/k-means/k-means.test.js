@@ -182,6 +182,31 @@ describe.each(FORMS)("on %s rows, against plain Lloyd", (_, form) => {
     }
   });
 
+  test.each(Object.keys(DISTORTIONS))("long rows go the same way round by round: %s", (distortion) => {
+    // Many overlapping groups keep rows moving after the centres have slowed, which is when most are ruled out.
+    for (const [cols, k, classes, spread] of [
+      [259, 14, 60, 0.5],
+      [300, 7, 1, 0],
+      [256, 21, 9, 2],
+    ]) {
+      const X = blobs({ rows: 450, cols, classes, spread }).X.map((values, row) =>
+        values.map((value, at) => DISTORTIONS[distortion](value * 0.98 ** at, row, at)),
+      );
+      for (const maxIter of [3, 6, 40]) {
+        const model = kMeans({ init: X.slice(0, k), maxIter, tol: 0 }).fit(form(X));
+        expect([...model.labels]).toEqual(nearestOf(X, toRows(model.centers)));
+      }
+    }
+  });
+
+  test("long rows find their centres after a cluster is refilled, and in later starts", () => {
+    const { X } = blobs({ rows: 300, cols: 260, classes: 12, spread: 0.5 });
+    for (const options of [{ init: [X[0], X[0], X[0], X[1], X[2]] }, { nClusters: 6, nInit: 4 }]) {
+      const model = kMeans({ ...options, tol: 0 }).fit(form(X));
+      expect([...model.labels]).toEqual(nearestOf(X, toRows(model.centers)));
+    }
+  });
+
   test.each([9, 203])("it decides rows within a hair of the border as float64 does, in %d columns", (cols) => {
     const { normal } = generator(5);
     const centres = blobs({ rows: 2, cols }).X;

@@ -8,6 +8,8 @@ export const FIGURES = 3;
 /** A tile's rows and scores take about this many words, so that they stay in the nearer caches. */
 const TILE_WORDS = 32_768;
 const MAX_TILE_ROWS = 1024;
+/** Shorter rows are scored in less time than their bounds take to keep: see rivals.ts. */
+const MIN_COLUMNS_FOR_RIVALS = 256;
 
 export interface RowSizes {
   readonly cols: number;
@@ -28,13 +30,16 @@ export type CentresSpace = Workspace<Functions, CentresLayout>;
 export function shapeOf(sizes: RowSizes, clusters: number, rows?: number) {
   const capacity = 8 * Math.ceil(Math.min(MAX_TILE_ROWS, TILE_WORDS / (sizes.longestRow + clusters)) / 8);
   const words = rows === undefined ? capacity * sizes.longestRow : sizes.allRows;
-  return { ...sizes, rows: roundUpToFour(rows ?? capacity), words, clusters, capacity, cells: 0 };
+  const isLong = !sizes.isSparse && sizes.cols >= MIN_COLUMNS_FOR_RIVALS && clusters <= sizes.longestRow;
+  const hasRivals = isLong && rows !== undefined;
+  return { ...sizes, hasRivals, rows: roundUpToFour(rows ?? capacity), words, clusters, capacity, cells: 0 };
 }
 
 export function layoutOf(shape: Shape, desk = 0) {
   const { rows, words, cells, isSparse, cols, sourceRows, centreWords, clusters, capacity } = shape;
   const [integers, floats] = [[Int32Array, capacity] as const, [Float32Array, capacity] as const];
   const width = roundUpToFour(clusters);
+  const bounded = shape.hasRivals ? width : 0;
   const own = {
     source: [Float64Array, sourceRows * cols], // Rows or centres, on their way in.
     panel: [Float32Array, isSparse ? width + 24 : 8 * roundUpToFour(centreWords)], // The kernel's own jottings.
@@ -63,6 +68,10 @@ export function layoutOf(shape: Shape, desk = 0) {
     norms: [Float32Array, width], // Squared, as are the rows'.
     squares: [Float64Array, width], // For sparse rows, the same in float64 and unscaled, or NaN.
     drifts: [Float32Array, clusters + 1], // The first is for rows that have no centre yet.
+    floors: [Float32Array, bounded * rows], // These four serve rivals.ts.
+    ceilings: [Float32Array, bounded && rows],
+    travel: [Float32Array, bounded],
+    centreRows: [Int32Array, bounded * (roundUpToFour(centreWords) + 1)],
     otherDesks: [Uint8Array, desk * bytesFor(own)],
     ...own,
   } as const;

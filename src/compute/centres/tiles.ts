@@ -9,7 +9,8 @@
  *
  *     d ≥ √((s - 3 error |x|²) / (1 + 2 error)) / (1 + rounding) - 2 rounding |x|,
  *
- * and an upper bound likewise. Float64 decides among the centres that these do not rule out.
+ * and an upper bound likewise. Float64 decides among the centres that these do not rule out. rivals.ts adds a bound for
+ * each centre, where the rows are long.
  */
 import type { Matrix } from "../../data/matrix.js";
 import { argMax } from "../../data/vector.js";
@@ -19,6 +20,7 @@ import { roundUpToFour } from "../linalg/multiply.js";
 import type { SquaredDistance } from "./exact-distances.js";
 import { type CentresSpace, layoutOf, type Shape, shapeOf } from "./layout.js";
 import type { PointSet } from "./point-set.js";
+import { rivalsOf } from "./rivals.js";
 import { formOf, type RowForm } from "./row-forms.js";
 
 export const UNASSIGNED = -1;
@@ -26,6 +28,8 @@ export const UNASSIGNED = -1;
 const MAX_NORM = 1e36;
 /** A smaller one may have lost digits to the scale. */
 const MIN_SQUARE = 1e-250;
+/** Added to a squared norm, it covers whatever has underflowed. */
+const UNDERFLOW = 1e-24;
 /** Covers a few roundings to float32, as of a shift and a drift. */
 const ROUND_UP = 1 + 2 ** -22;
 
@@ -43,22 +47,52 @@ export function passingTiles(set: PointSet, clusters: number): Tiles {
   return tilesOf(space, form, shape);
 }
 
-export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity }: Shape) {
-  const { kernel, source, norms, squares, drifts, list, scores, places, highest, nearest } = space;
+export function tilesOf(space: CentresSpace, form: RowForm, shape: Shape) {
+  const { clusters, capacity } = shape;
+  const { kernel, source, norms, squares, drifts, list, rowNorms, scores, places, highest, nearest } = space;
   const width = roundUpToFour(clusters);
   const shrink = (Math.sqrt(Math.max(0, 1 - 2 * form.error)) * (1 - form.rounding)) / ROUND_UP ** 3;
+  const skew = ((1 + form.rounding) ** 2 - 1) / (1 - form.rounding) ** 2;
+  const rivals = shape.hasRivals ? rivalsOf(space, form, shape) : undefined;
 
-  /** Scores the first rows of `list` against all of `width` centres. */
-  function scoreListed(count: number, width: number): void {
-    list.fill(list[count - 1], count, count + 8); // They are read eight at a time.
-    form.score(space, count, width);
+  /** The listed rows are read eight at a time. */
+  const pad = (count: number) => list.fill(list[count - 1], count, count + 8);
+
+  /**
+   * How far a score may be from the truth, apart from an error that all of a row's scores share. It is small for centres
+   * near the origin, which is where they lie when the rows have no clear clusters and close calls abound.
+   */
+  function doubtOf(at: number, centre: number): number {
+    const [ofRow, ofCentre] = [rowNorms[at] + UNDERFLOW, norms[centre] + UNDERFLOW];
+    return skew * (ofCentre + 2 * Math.sqrt(ofRow * ofCentre)) + 2 * form.error * (ofRow + ofCentre);
+  }
+
+  /** Of the centres that score nearly as well as the row's best, the nearest, or the first in a tie. */
+  function settleCloseCall(at: number, exact: SquaredDistance): number {
+    const best = nearest[at];
+    const bar = scores[scoreAt(at, best, width)] + doubtOf(at, best);
+    let winner = best;
+    let least: number | undefined;
+    for (let centre = 0; centre < clusters; centre++) {
+      const score = scores[scoreAt(at, centre, width)];
+      if (centre === best || score > highest[at] || score - doubtOf(at, centre) > bar) continue;
+      least ??= exact(list[at], best);
+      const distance = exact(list[at], centre);
+      if (distance < least || (distance === least && centre < winner)) [least, winner] = [distance, centre];
+    }
+    return winner;
   }
 
   return {
     space,
     form,
     capacity,
-    scoreListed,
+
+    /** Scores the first rows of `list` against all of `width` centres. */
+    scoreListed(count: number, width: number): void {
+      pad(count);
+      form.score(space, count, width);
+    },
 
     placeCentres({ rows, cols, data }: Matrix): void {
       for (let first = 0; first < rows; first += 4) {
@@ -76,12 +110,20 @@ export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity
         const isSound = norms[centre] > -Infinity && squares[centre] > MIN_SQUARE;
         squares[centre] = isSound ? squares[centre] / form.scale ** 2 : Number.NaN;
       }
+      if (rows === clusters) rivals?.takeCentres();
     },
 
     forgetLabels(): void {
       space.labels.fill(UNASSIGNED);
       space.expiry.fill(0);
       drifts.fill(0);
+      rivals?.forget();
+    },
+
+    /** For a row that is given to a centre which may not be its nearest. */
+    distrust(row: number): void {
+      space.expiry[row] = 0;
+      if (rivals) space.ceilings[row] = Infinity;
     },
 
     /** To be called whenever the centres have moved, with the square of each one's shift. */
@@ -92,22 +134,19 @@ export function tilesOf(space: CentresSpace, form: RowForm, { clusters, capacity
       for (const [centre, shift] of shifts.entries()) {
         drifts[centre + 1] =
           (drifts[centre + 1] + shift + (centre === fastest ? runnerUp : shifts[fastest])) * ROUND_UP;
+        if (rivals) space.travel[centre] = (space.travel[centre] + shift / shrink) * ROUND_UP;
       }
     },
 
     /** Lists the rows of a tile that are due, each with its `nearest` centre, the first in a tie. Returns how many. */
     findNearest(start: number, end: number, exact: SquaredDistance): number {
-      const count = kernel.listDue(start, end);
-      scoreListed(count, width);
+      const due = kernel.listDue(start, end);
+      const count = rivals?.keepContested(due) ?? due;
+      pad(count);
+      if (!rivals?.score(count)) form.score(space, count, width);
       const closeCalls = kernel.nearestTwo(count, clusters, form.error, form.rounding, shrink, 1 / shrink);
-      for (let call = closeCalls - 1; call >= 0; call--) {
-        const at = places[call];
-        nearest[at] = 0;
-        for (let centre = 0, least = Infinity; centre < clusters; centre++) {
-          const distance = scores[scoreAt(at, centre, width)] > highest[at] ? Infinity : exact(list[at], centre);
-          if (distance < least) [least, nearest[at]] = [distance, centre];
-        }
-      }
+      for (let call = 0; call < closeCalls; call++) nearest[places[call]] = settleCloseCall(places[call], exact);
+      rivals?.keepBounds(count);
       return count;
     },
   };

@@ -23,12 +23,17 @@ export function dot(a: Float64Array, b: Float64Array): number {
 
 /** Between `length` values of `a` from `aAt` and as many of `b` from `bAt`. */
 export function squaredGap(a: Float64Array, aAt: number, b: Float64Array, bAt: number, length: number): number {
-  let sum = 0;
-  for (let column = 0; column < length; column++) {
-    const gap = a[aAt + column] - b[bAt + column];
-    sum += gap * gap;
+  // Each addition waits for the one before it, so there are two sums.
+  let even = 0;
+  let odd = 0;
+  let column = 0;
+  for (; column + 1 < length; column += 2) {
+    const first = a[(aAt + column) | 0] - b[(bAt + column) | 0];
+    const second = a[(aAt + column + 1) | 0] - b[(bAt + column + 1) | 0];
+    even += first * first;
+    odd += second * second;
   }
-  return sum;
+  return even + odd + (column < length ? (a[aAt + column] - b[bAt + column]) ** 2 : 0);
 }
 
 export function squaredNorm(values: Float64Array, start: number, end: number): number {

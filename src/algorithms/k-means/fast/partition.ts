@@ -86,7 +86,7 @@ function partitionOf(team: Team, data: MetricRows, clusters: number) {
         sizes[labels[row]]--;
         sizes[empty]++;
         labels[row] = empty;
-        tiles.space.expiry[row] = 0; // That may not be its nearest, so the next pass must look.
+        tiles.distrust(row);
         refilled++;
       }
       if (refilled > 0) sums.recount();

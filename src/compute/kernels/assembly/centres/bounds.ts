@@ -1,11 +1,6 @@
 // Which rows to score again, and what their scores prove. compute/centres/tiles.ts has the reasoning.
 import { drifts, expiry, highest, labels, list, nearest, places, rowNorms } from "./arrays";
-import { gather, listFailures, scoresOf } from "./lanes";
-
-/** It outweighs the rounding of a few operations in float32. */
-const DOWN: f32 = 0.9999995;
-/** Added to a row's squared norm, it covers whatever has underflowed. */
-const UNDERFLOW: f32 = 1e-24;
+import { DOWN, gather, listFailures, scatter, scoresOf, UNDERFLOW } from "./lanes";
 
 /** Puts in `list` the rows whose cluster has drifted as far as their expiry, and returns how many. */
 export function listDue(start: i32, end: i32): i32 {
@@ -71,15 +66,9 @@ export function nearestTwo(rows: i32, clusters: i32, error: f32, rounding: f32, 
     v128.store(nearest + at * 4, label);
     v128.store(highest + at * 4, f32x4.add(f32x4.mul(farthest, farthest), ofSquare));
     const drift = inline.always(gather(drifts + 4, nearest + at * 4));
-    inline.always(setExpiry(list + at * 4, v128.and(f32x4.mul(f32x4.add(drift, margin), f32x4.splat(DOWN)), clear)));
+    const due = v128.and(f32x4.mul(f32x4.add(drift, margin), f32x4.splat(DOWN)), clear);
+    inline.always(scatter(expiry, v128.load(list + at * 4), due));
     found = inline.always(listFailures(clear, at, rows, found));
   }
   return found;
-}
-
-function setExpiry(rows: usize, values: v128): void {
-  v128.store32_lane(expiry + load<usize>(rows) * 4, values, 0);
-  v128.store32_lane(expiry + load<usize>(rows, 4) * 4, values, 1);
-  v128.store32_lane(expiry + load<usize>(rows, 8) * 4, values, 2);
-  v128.store32_lane(expiry + load<usize>(rows, 12) * 4, values, 3);
 }

@@ -1,6 +1,11 @@
 // Four rows at a time, one in each lane.
 import { list, places, scores } from "./arrays";
 
+/** It outweighs the rounding of a few operations in float32. */
+export const DOWN: f32 = 0.9999995;
+/** Added to a row's squared norm, it covers whatever has underflowed. */
+export const UNDERFLOW: f32 = 1e-24;
+
 /** Scores are stored for eight listed rows at a time, centre by centre. */
 export function scoresOf(at: i32, centre: i32, width: i32): usize {
   return scores + <usize>((at & ~7) * width + centre * 8 + (at & 7)) * 4;
@@ -12,6 +17,13 @@ export function gather(array: usize, positions: usize): v128 {
   values = v128.load32_lane(array + load<usize>(positions, 4) * 4, values, 1);
   values = v128.load32_lane(array + load<usize>(positions, 8) * 4, values, 2);
   return v128.load32_lane(array + load<usize>(positions, 12) * 4, values, 3);
+}
+
+export function scatter(array: usize, positions: v128, values: v128): void {
+  v128.store32_lane(array + <usize>i32x4.extract_lane(positions, 0) * 4, values, 0);
+  v128.store32_lane(array + <usize>i32x4.extract_lane(positions, 1) * 4, values, 1);
+  v128.store32_lane(array + <usize>i32x4.extract_lane(positions, 2) * 4, values, 2);
+  v128.store32_lane(array + <usize>i32x4.extract_lane(positions, 3) * 4, values, 3);
 }
 
 export function listRange(first: i32, count: i32): void {
