@@ -50,12 +50,12 @@ describe("a batch of rows walks to the leaves that each row's own descent finds"
 });
 
 test.each([
-  ["cart", cart({ minSamplesLeaf: 3 })],
-  ["cartRegressor", cartRegressor({ minSamplesLeaf: 3 })],
-  ["the best leaves first", cart({ maxLeafNodes: 200 })],
-])("%s: constant columns that make the table too large to keep whole change nothing", (_, learner) => {
+  ["cart", cart({ minSamplesLeaf: 3 }), 11_000, 770],
+  ["cart, with ranks beyond 16 bits", cart({ minSamplesLeaf: 20 }), 66_000, 16],
+  ["cartRegressor", cartRegressor({ minSamplesLeaf: 20 }), 66_000, 16],
+  ["the best leaves first", cart({ maxLeafNodes: 200 }), 66_000, 16],
+])("%s: constant columns that make the table too large to keep whole change nothing", (_, learner, rows, cols) => {
   const { uniform } = generator(3);
-  const [rows, cols] = [11_000, 100];
   const narrow = Array.from({ length: rows }, () => [
     uniform(),
     uniform() < 0.1 ? Number.NaN : uniform(),
@@ -68,4 +68,12 @@ test.each([
   expect(expected.nLeaves).toBeGreaterThanOrEqual(200);
   expect(learner.fit(wide, y).toText()).toBe(expected.toText());
   expect(learner.fit(wide, y).predict(wide)).toEqual(expected.predict(narrow));
+});
+
+test.each([32_769, 65_535, 65_536])("the highest of %i values is not taken for a gap", (count) => {
+  const values = [...Array(count).keys(), Number.NaN, Number.NaN];
+  const [X, y] = [values.map((value) => [value]), values.map((value) => value === count - 1)];
+  const model = cart().fit(X, y);
+  expect(model.nLeaves).toBe(2);
+  expect(model.predict([[count - 1.6], [count - 1.4], [Number.NaN]])).toEqual([false, true, false]);
 });

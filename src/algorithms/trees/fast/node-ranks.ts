@@ -52,13 +52,11 @@ export class NodeRanks {
     return this.#covers(start, end) ? this.#blockEnd - this.#blockStart : 0;
   }
 
-  /** Copies these rows' ranks in a column to where the kernel expects them, and repeats one to fill a vector. */
+  /** For rows outside the block. Copies their ranks to where the kernel expects them, and repeats one to fill a vector. */
   fetch(column: number, start: number, end: number): Int32Array {
-    const { kernel, at, someRanks, otherRanks, block } = this.#space;
+    const { kernel, at, someRanks, otherRanks, allRows } = this.#space;
     const ranks = kernel.freeRanks() === at.someRanks ? someRanks : otherRanks;
-    const blockRows = this.blockRowsFor(start, end);
-    const table = blockRows > 0 ? block : this.#ranked.ranks;
-    gather(table, column * (blockRows || this.#ranked.rows), this.#space.allRows.subarray(start, end), ranks, 0);
+    gather(this.#ranked.ranks, column * this.#ranked.rows, allRows.subarray(start, end), ranks, 0);
     return ranks.fill(ranks[0], end - start, end - start + 3);
   }
 
@@ -67,6 +65,6 @@ export class NodeRanks {
   }
 }
 
-function gather(table: Int32Array, offset: number, rows: Int32Array, into: Int32Array, to: number): void {
+function gather(table: Int32Array, offset: number, rows: Int32Array, into: Int32Array | Uint16Array, to: number): void {
   for (let at = 0; at < rows.length; at++) into[(to + at) | 0] = table[(offset + rows[at]) | 0];
 }

@@ -140,7 +140,7 @@ export class SplitFinder {
   consider(column: number): void {
     if (this.#scouted && this.#scouted[column] > this.#bar) return;
     const { kernel } = this.#space;
-    const blockRows = this.#plain ? 0 : this.#ranks.blockRowsFor(this.#start, this.#end);
+    const blockRows = this.#ranks.blockRowsFor(this.#start, this.#end);
     if (blockRows === 0 && kernel.isConstant(column)) return;
     const fetched = blockRows === 0 ? this.#ranks.fetch(column, this.#start, this.#end) : undefined;
     if (this.#plain && fetched) this.#plain.consider(column, fetched.subarray(0, this.#end - this.#start));

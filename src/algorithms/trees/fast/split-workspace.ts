@@ -38,8 +38,10 @@ const EXACT = 2 ** 31 - 1;
 /** Opening buckets takes a record for each new one and one more, and at least three bits from the range of ranks. */
 const MAX_CUTS = 12 * (BUCKETS + 1);
 
-/** Each thread keeps a copy of a table this small (4 MB), which stays in the cache. */
-const WHOLE_TABLE_CELLS = 2 ** 20;
+/** Each thread keeps a copy of a table with so many cells, by the size of its ranks. It then stays in the cache. */
+const WHOLE_TABLE_CELLS = { short: 2 ** 23, long: 2 ** 20 };
+/** With no more values in any column, a block holds ranks in 16 bits, and GAP as the highest. */
+const MAX_SHORT_RANKS = 2 ** 16 - 1;
 /** Of a larger table's rows, it keeps this share at a time: see node-ranks.ts. */
 const BLOCK_SHARE = 1 / 4;
 
@@ -61,7 +63,11 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
   const width = (classCount || MOMENTS) + 1;
   const levels = mostLevels(ranked) - GAP;
   const buckets = Math.max(BUCKETS, levels);
-  const blockRows = rows * cols <= WHOLE_TABLE_CELLS ? rows : Math.ceil(rows * BLOCK_SHARE);
+  const isShort = sizes.every((size) => size <= MAX_SHORT_RANKS);
+  const rankType = isShort ? Uint16Array : Int32Array;
+  const share = rows * cols <= WHOLE_TABLE_CELLS[isShort ? "short" : "long"] ? 1 : BLOCK_SHARE;
+  // A function's search runs outside the kernel.
+  const blockRows = typeof impurity === "string" ? Math.ceil(rows * share) : 0;
   const space = scratch(splitsKernel, {
     found: [Float64Array, TOLERANCE + 1], // The kernel needs this to be first.
     value: [Float64Array, classCount || 1],
@@ -86,7 +92,7 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
     // The layout of a case is in kernels/assembly/splits/cases.ts, and the block's in node-ranks.ts.
     allCases: [Float64Array, 2 * rows],
     allRows: [Int32Array, rows],
-    block: [Int32Array, blockRows * cols],
+    block: [rankType, blockRows * cols],
     cuts: [Float64Array, MAX_CUTS * (CUT_HEADER + width)],
     // By position in the node.
     spareCases: [Float64Array, 2 * rows],
@@ -109,5 +115,6 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
   const name = typeof impurity === "string" ? impurity : classCount > 0 ? "gini" : "squared_error";
   kernel.useCriterion(KERNEL_IMPURITIES[name], maxBins, Number(isBoosted === true));
   kernel.useClasses(classCount);
+  kernel.useRanks(rankType.BYTES_PER_ELEMENT);
   return { ...space, at };
 }

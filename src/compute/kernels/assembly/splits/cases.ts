@@ -145,18 +145,3 @@ export function addCaseAt(hasMoments: bool, row: usize, place: usize): void {
 export function addRow(position: usize, sums: usize): void {
   inline.always(addCase(isRegression, cases + position * CASE_BYTES, sums));
 }
-
-/** Copies each of the node's rows' entries of `column` to `ranks`, and repeats the last to fill a vector. */
-export function gather(column: usize, ranks: usize): void {
-  const last = rows + rowCount * 4 - 4;
-  let at = rows;
-  for (; at + 12 < last; at += 16, ranks += 16) {
-    v128.store(ranks, inline.always(entriesOf(column, at, at + 4, at + 8, at + 12)));
-  }
-  v128.store(ranks, inline.always(entriesOf(column, at, min(at + 4, last), min(at + 8, last), last)));
-}
-
-function entriesOf(column: usize, a: usize, b: usize, c: usize, d: usize): v128 {
-  const two = v128.load32_lane(column + load<usize>(b) * 4, v128.load32_zero(column + load<usize>(a) * 4), 1);
-  return v128.load32_lane(column + load<usize>(d) * 4, v128.load32_lane(column + load<usize>(c) * 4, two, 2), 3);
-}

@@ -1,6 +1,5 @@
 // The steps at one node: sum it up, try columns, settle on the best split, and part the rows.
 import {
-  block,
   constantIn,
   isListed,
   leftSums,
@@ -34,7 +33,6 @@ import {
   cases,
   clear,
   enter,
-  gather,
   isRegression,
   mean,
   rowCount,
@@ -45,7 +43,7 @@ import {
 } from "./cases";
 import { tryCuts } from "./cut-search";
 import { sortLevels } from "./levels";
-import { bitsWithin, GAP, highest, lowest, measureAround } from "./ranks";
+import { bitsWithin, GAP, gather, highest, lowest, measureAround } from "./ranks";
 import { trySubsets } from "./subset-search";
 
 /** Costs closer than this share of the node's scale differ only by rounding, and count as tied. */
@@ -93,7 +91,7 @@ export function consider(column: i32, blockRows: i32): void {
   if (isConstant(column)) return;
   const ranks = freeRanks();
   const levels = load<i32>(levelCounts + column * 4);
-  if (blockRows > 0) inline.always(gather(block + column * blockRows * 4, ranks));
+  if (blockRows > 0) inline.always(gather(column, blockRows, ranks));
   note(column, levels > 0 ? trySubsets(column, ranks, levels) : inline.always(tryCuts(ranks)));
 }
 

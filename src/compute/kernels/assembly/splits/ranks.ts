@@ -1,6 +1,6 @@
 // Passes over a node's ranks, four at a time. The three entries after the last repeat one of them.
-import { spareCases, spareRanks } from "./arrays";
-import { CASE_BYTES, cases, rowCount } from "./cases";
+import { block, spareCases, spareRanks } from "./arrays";
+import { CASE_BYTES, cases, rowCount, rows } from "./cases";
 
 export const GAP = -1;
 /** In a smaller node it does not pay to ask whether most rows have one rank. */
@@ -11,6 +11,40 @@ const CROWDED = 11;
 /** Of the ranks that were last measured, leaving out the gaps. Both are GAP if there is nothing else. */
 export let lowest = 0;
 export let highest = 0;
+
+/** Of a rank in the block: 2 or 4. */
+let rankBytes = 0;
+
+export function useRanks(bytes: i32): void {
+  rankBytes = bytes;
+}
+
+/** Copies the node's ranks in a column from a block of so many rows. */
+export function gather(column: i32, blockRows: i32, ranks: usize): void {
+  const first = block + column * blockRows * rankBytes;
+  if (rankBytes === 2) inline.always(gatherFrom(true, first, ranks));
+  else inline.always(gatherFrom(false, first, ranks));
+}
+
+function gatherFrom(isShort: bool, column: usize, ranks: usize): void {
+  const last = rows + rowCount * 4 - 4;
+  let at = rows;
+  for (; at + 12 < last; at += 16, ranks += 16) {
+    v128.store(ranks, inline.always(ranksOf(isShort, column, at, at + 4, at + 8, at + 12)));
+  }
+  v128.store(ranks, inline.always(ranksOf(isShort, column, at, min(at + 4, last), min(at + 8, last), last)));
+}
+
+function ranksOf(isShort: bool, column: usize, a: usize, b: usize, c: usize, d: usize): v128 {
+  if (!isShort) {
+    const two = v128.load32_lane(column + load<usize>(b) * 4, v128.load32_zero(column + load<usize>(a) * 4), 1);
+    return v128.load32_lane(column + load<usize>(d) * 4, v128.load32_lane(column + load<usize>(c) * 4, two, 2), 3);
+  }
+  const two = v128.load16_lane(column + load<usize>(b) * 2, v128.load32_zero(column + load<usize>(a) * 2), 1);
+  const four = v128.load16_lane(column + load<usize>(d) * 2, v128.load16_lane(column + load<usize>(c) * 2, two, 2), 3);
+  // Counting up from GAP and back tells it from the ranks.
+  return i32x4.add(i32x4.extend_low_i16x8_u(i16x8.sub(four, i16x8.splat(<i16>GAP))), i32x4.splat(GAP));
+}
 
 /** Finds `lowest` and `highest`, and tells whether there are gaps. */
 export function measure(ranks: usize, count: i32): bool {
