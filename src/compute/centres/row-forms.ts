@@ -1,7 +1,7 @@
 /** How dense and sparse rows are put in low precision. */
 import type { Matrix } from "../../data/matrix.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
-import { addressOf } from "../kernels/copy.js";
+import { addressOf, copyRun } from "../kernels/copy.js";
 import { roundUpToFour } from "../linalg/multiply.js";
 import type { CentresSpace, RowSizes } from "./layout.js";
 import type { PointSet } from "./point-set.js";
@@ -46,7 +46,7 @@ function denseForm({ rows, cols, data }: Matrix, scale: number): RowForm {
       let squares = 0;
       for (let from = start; from < end; from += sourceRows) {
         const count = Math.min(sourceRows, end - from);
-        source.set(data.subarray(from * cols, (from + count) * cols));
+        copyRun(data, from * cols, (from + count) * cols, source, 0);
         const to = addressOf(narrowed, (from - first) * words);
         squares += kernel.quantise(source.byteOffset, count, cols, scale, 1, to, 4);
       }

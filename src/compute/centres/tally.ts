@@ -4,7 +4,7 @@
  */
 import type { Matrix } from "../../data/matrix.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
-import { gatherRows } from "../kernels/copy.js";
+import { copyInto, gatherRows } from "../kernels/copy.js";
 import { type CentresSpace, FIGURES } from "./layout.js";
 import type { PointSet } from "./point-set.js";
 
@@ -29,10 +29,10 @@ export function tally(space: CentresSpace, source: WeightedRows, moves: readonly
   const { X } = source;
   if (isSparse(X)) for (const some of moves) tallySparse(X, source, some, lines);
   else {
-    space.sums.set(lines);
+    copyInto(space.sums, lines);
     space.masses.fill(1);
     for (const some of moves) tallyDense(space, X, source, some);
-    lines.set(space.sums);
+    copyInto(lines, space.sums);
   }
 }
 

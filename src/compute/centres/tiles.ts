@@ -14,6 +14,7 @@
  */
 import type { Matrix } from "../../data/matrix.js";
 import { argMax } from "../../data/vector.js";
+import { copyInto } from "../kernels/copy.js";
 import { centresKernel } from "../kernels/generated/centres.js";
 import { scratch } from "../kernels/workspace.js";
 import { roundUpToFour } from "../linalg/multiply.js";
@@ -96,7 +97,7 @@ export function tilesOf(space: CentresSpace, form: RowForm, shape: Shape) {
 
     placeCentres({ rows, cols, data }: Matrix): void {
       for (let first = 0; first < rows; first += 4) {
-        source.set(data.subarray(first * cols, (first + 4) * cols));
+        copyInto(source, data.subarray(first * cols, (first + 4) * cols));
         form.place(space, first, roundUpToFour(rows));
         for (let centre = first; centre < Math.min(first + 4, rows); centre++) {
           // Minus infinity makes every row a close call, for float64 to decide.

@@ -4,8 +4,21 @@ import type { TypedArray } from "../typed-array.js";
 /** From this length on, a call to `set` is quicker than a loop. */
 const LONG_RUN = 48;
 
+/** From this many bytes on, it pays to go round `set` for shared memory. */
+const LONG_BYTES = 4096;
+
+/** As `target.set(source, at)`. V8 copies shared memory a word or even a byte at a time, and Node's `fill` does not. */
+export function copyInto<A extends TypedArray>(target: A, source: A, at = 0): A {
+  const bytes = source.byteLength;
+  const isPlain = bytes < LONG_BYTES || (target.buffer instanceof ArrayBuffer && source.buffer instanceof ArrayBuffer);
+  const from = isPlain ? undefined : globalThis.Buffer?.from(source.buffer, source.byteOffset, bytes);
+  if (from) globalThis.Buffer.from(target.buffer, addressOf(target, at), bytes).fill(from);
+  else target.set(source, at);
+  return target;
+}
+
 export function copyRun(source: Float64Array, start: number, end: number, target: Float64Array, at: number): void {
-  if (end - start >= LONG_RUN) target.set(source.subarray(start, end), at);
+  if (end - start >= LONG_RUN) copyInto(target, source.subarray(start, end), at);
   else for (let from = start, to = at; from < end; from++) target[to++] = source[from];
 }
 

@@ -7,6 +7,7 @@
  */
 import { isSparse } from "../../data/sparse.js";
 import { cellCount, type Points } from "../geometry/points.js";
+import { copyInto } from "../kernels/copy.js";
 import { type Functions, passesKernel } from "../kernels/generated/passes.js";
 import { bytesFor, inShared, pagesFor, resident, scratch, type Workspace } from "../kernels/workspace.js";
 import { type Task, type Team, withTeam } from "../threads/team.js";
@@ -166,7 +167,7 @@ function shapeOf(points: Points, { vectors, totals, spare = 0, perRow, minRows =
   let slotCells = isSparse(points) ? 0 : chunkRows * cols;
   for (let row = 0; isSparse(points) && row < rows; row += chunkRows) {
     const entries = points.indptr[Math.min(row + chunkRows, rows)] - points.indptr[row];
-    slotCells = Math.max(slotCells, roundUpToFour(entries + 1));
+    slotCells = Math.max(slotCells, roundUpToFour(entries));
   }
   const slots = Math.min(chunks, Math.max(1, slabs * lanes));
   const lengths = { vectors, totals: apart(totals), spare: apart(spare + perRow * chunkRows) };
@@ -200,8 +201,7 @@ function partOf(all: Float64Array, { lanes }: Shape, chunk: number): Float64Arra
 /** A chunk's rows, its first cell among the points', and the place of that cell among those held. */
 function placeOf({ starts }: Space, shape: Shape, chunk: number) {
   const start = chunk * shape.chunkRows;
-  // V8 copies shared memory a byte at a time unless both sides are aligned to eight, so copies start at an even entry.
-  const from = shape.isSparse ? starts[start] & ~1 : start * shape.cols;
+  const from = shape.isSparse ? starts[start] : start * shape.cols;
   const to = shape.slots === shape.chunks ? from : (chunk % shape.slots) * shape.slotCells;
   return { start, rows: Math.min(shape.chunkRows, shape.rows - start), from, to };
 }
@@ -209,11 +209,10 @@ function placeOf({ starts }: Space, shape: Shape, chunk: number) {
 function copyIn(space: Space, shape: Shape, points: Points, chunk: number): void {
   const { start, rows, from, to } = placeOf(space, shape, chunk);
   if (isSparse(points)) {
-    const [first, end] = [points.indptr[start], points.indptr[start + rows]];
-    // The value before the first may be another chunk's, which a thread is working on.
-    space.cells.set(points.values.subarray(first, end), to + first - from);
-    space.indices.set(points.indices.subarray(from, end), to);
-  } else space.cells.set(points.data.subarray(from, from + rows * shape.cols), to);
+    const end = points.indptr[start + rows];
+    copyInto(space.cells, points.values.subarray(from, end), to);
+    copyInto(space.indices, points.indices.subarray(from, end), to);
+  } else copyInto(space.cells, points.data.subarray(from, from + rows * shape.cols), to);
 }
 
 /**

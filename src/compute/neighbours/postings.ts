@@ -9,6 +9,7 @@ import { indices } from "../../data/vector.js";
 import { type MANHATTAN, type Norm, SQUARED, withGap } from "../geometry/norms.js";
 import { addRow } from "../geometry/points.js";
 import type { KeyFunction } from "../geometry/space.js";
+import { copyInto } from "../kernels/copy.js";
 import { transposeSparse } from "../linalg/transpose-sparse.js";
 import { FINISHED, measure, type Search } from "./collector.js";
 
@@ -35,7 +36,7 @@ export function postingsSearch(key: KeyFunction, postings: Postings, queries: Sp
       if (collector.reach[slot] === FINISHED) continue;
       const query = batch[slot];
       const size = sizeOf(norm, queries, query);
-      remainders.set(sizes);
+      copyInto(remainders, sizes);
       for (let at = queries.indptr[query]; at < queries.indptr[query + 1]; at++) {
         const list = listOf ? listOf(queries.indices[at]) : queries.indices[at];
         if (list >= 0) subtractOverlaps(postings, list, queries.values[at], remainders);

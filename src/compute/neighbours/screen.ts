@@ -20,7 +20,7 @@
 import { type Matrix, takeMatrixRows } from "../../data/matrix.js";
 import { evenlySpaced, indices } from "../../data/vector.js";
 import type { Norm } from "../geometry/norms.js";
-import { copyRun } from "../kernels/copy.js";
+import { copyInto, copyRun } from "../kernels/copy.js";
 import { screenKernel } from "../kernels/generated/screen.js";
 import { scratch } from "../kernels/workspace.js";
 import { columnMoments } from "../moments.js";
@@ -141,7 +141,7 @@ export class Screen {
     grid.set(tiles.subarray(offset, offset + grid.length));
     const count = kernel.admit(norm, entered);
     if (count === 0) return hits.subarray(0, 0);
-    panels.set(tiles.subarray(offset + tileWords(cols, start), offset + tileWords(cols, end)));
+    copyInto(panels, tiles.subarray(offset + tileWords(cols, start), offset + tileWords(cols, end)));
     return hits.subarray(0, kernel[SCREENS[norm]](count, end - start));
   }
 }

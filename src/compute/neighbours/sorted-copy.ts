@@ -1,6 +1,7 @@
 /** A copy of the points in the order of their partition. Threads divide its branches, into the tree that one would make. */
 import { type Matrix, matrix } from "../../data/matrix.js";
 import { indices } from "../../data/vector.js";
+import { copyInto } from "../kernels/copy.js";
 import { COST } from "../threads/costs.js";
 import { type Task, withTeam } from "../threads/team.js";
 import { type Cuts, END, LEAF, NODE_SIZE, type Partition, partition, RIGHT, type Root, START } from "./partition.js";
@@ -28,7 +29,7 @@ export const divisionTask: Task<Division, Cuts> = {
 export function sortedCopy({ rows, cols, data }: Matrix, leafSize: number): Partition & { points: Matrix } {
   return withTeam(rows * Math.log2(1 + rows / leafSize) * COST.dividedRow, (team) => {
     const points = matrix(rows, cols, team.reserve(Float64Array, data.length));
-    points.data.set(data);
+    copyInto(points.data, data);
     const order = team.share(indices(rows));
     if (team.threads === 1) return { ...partition(points, order, leafSize, true), points };
     const top = partition(points, order, Math.max(leafSize, rows / BRANCHES), true);

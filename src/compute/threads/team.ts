@@ -5,6 +5,7 @@
 import { OrebodyError } from "../../data/errors.js";
 import { allocating } from "../../data/exhaustion.js";
 import { isA } from "../../data/realms.js";
+import { copyInto } from "../kernels/copy.js";
 import type { ArrayType, TypedArray } from "../typed-array.js";
 import { type Pool, type RoundOptions, startPool } from "./pool.js";
 import type { Task } from "./protocol.js";
@@ -86,7 +87,7 @@ export class Team {
 
   /** An array from `allocate` that may outlive the team. */
   keep<A extends TypedArray>(array: A): A {
-    return this.#pool ? (array.slice() as A) : array;
+    return this.#pool ? copyInto(new (array.constructor as ArrayType)(array.length) as A, array) : array;
   }
 
   /** Plain data with its typed arrays readable by every thread. They are copied only if there are other threads. */
@@ -99,9 +100,7 @@ export class Team {
     }
     if (isA(value.buffer, SharedArrayBuffer)) return value;
     const array = value as unknown as TypedArray;
-    const shared = this.reserve(array.constructor as ArrayType, array.length);
-    shared.set(array);
-    return shared as T;
+    return copyInto(this.reserve(array.constructor as ArrayType, array.length), array) as T;
   }
 
   /** For passes over the same rows, again and again; `byRows` in share.ts is for one. */

@@ -4,6 +4,7 @@ import { type PointSet, pointSet } from "../../../compute/centres/point-set.js";
 import { formOf } from "../../../compute/centres/row-forms.js";
 import { type Tiles, tilesOf } from "../../../compute/centres/tiles.js";
 import type { Points } from "../../../compute/geometry/points.js";
+import { copyInto } from "../../../compute/kernels/copy.js";
 import { centresKernel, type Functions } from "../../../compute/kernels/generated/centres.js";
 import { bytesFor } from "../../../compute/kernels/workspace.js";
 import { COST } from "../../../compute/threads/costs.js";
@@ -50,7 +51,7 @@ export function trainingSet(team: Team, data: MetricRows, clusters: number) {
   const home = homeFor(team, centresKernel, allDesks());
   const space = spaceIn(home, centresKernel, layoutOf(shape));
   const inPlace = !isSparse(X) && shape.cells > 0;
-  if (inPlace) space.values.set(X.data);
+  if (inPlace) copyInto(space.values, X.data);
   const chunking = chunkingOf(X);
   const set: TrainingSet = team.share({
     ...points,
