@@ -18,7 +18,8 @@ const dot = (a, b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
 function applied(name, type, inputs, ...rest) {
   const { kernel, out } = scratch(similarityKernel, { out: [type, inputs.length] });
   out.set(inputs);
-  kernel[name](inputs.length, ...rest);
+  kernel.useRange(0, out.byteLength);
+  kernel[name](...rest);
   return out.slice();
 }
 

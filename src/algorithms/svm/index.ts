@@ -1,6 +1,7 @@
 import type { Task } from "../../compute/threads/team.js";
 import type { Label } from "../../data/labels.js";
 import type { Labelled } from "../../data/learner.js";
+import { columnTask } from "./fast/dense-comparer.js";
 import { dualTask } from "./fast/dual-jobs.js";
 import { linearTask } from "./fast/linear-jobs.js";
 import { scoringTask } from "./fast/scorer.js";
@@ -21,4 +22,4 @@ export type SvmModel<L extends Label = Label> = Labelled<AnySvm, L>;
 /** The weights and the intercept of each flat boundary. */
 export type LinearSvmModel<L extends Label = Label> = Labelled<AnyLinearSvm, L>;
 
-export const tasks: Task[] = [dualTask(solveDual), scoringTask, linearTask];
+export const tasks: Task[] = [dualTask(solveDual), columnTask, scoringTask, linearTask];

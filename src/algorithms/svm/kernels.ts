@@ -14,7 +14,7 @@ export type KernelName = keyof typeof KERNELS;
 
 /**
  * These four have SIMD twins, which run in their place and are tested against them. To run a formula as it is written
- * here, whether new or edited, give it `null` among the twins in fast/kernel-values.ts.
+ * here, whether new or edited, give it `null` among the twins in fast/formulas.ts.
  */
 export const KERNELS = {
   rbf: { of: "distance", formula: (squaredDistance, { gamma }) => Math.exp(-gamma * squaredDistance) },

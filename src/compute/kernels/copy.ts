@@ -10,8 +10,9 @@ const LONG_BYTES = 4096;
 /** As `target.set(source, at)`. V8 copies shared memory a word or even a byte at a time, and Node's `fill` does not. */
 export function copyInto<A extends TypedArray>(target: A, source: A, at = 0): A {
   const bytes = source.byteLength;
-  const isPlain = bytes < LONG_BYTES || (target.buffer instanceof ArrayBuffer && source.buffer instanceof ArrayBuffer);
-  const from = isPlain ? undefined : globalThis.Buffer?.from(source.buffer, source.byteOffset, bytes);
+  const isLong = bytes >= LONG_BYTES && target.constructor === source.constructor;
+  const isShared = isLong && !(target.buffer instanceof ArrayBuffer && source.buffer instanceof ArrayBuffer);
+  const from = isShared ? globalThis.Buffer?.from(source.buffer, source.byteOffset, bytes) : undefined;
   if (from) globalThis.Buffer.from(target.buffer, addressOf(target, at), bytes).fill(from);
   else target.set(source, at);
   return target;

@@ -61,6 +61,8 @@ export const COST = {
   svmPair: 5e-7,
   svmPairCell: 4e-8,
   linearSvmCell: 2e-5,
+  // A shorter column of the kernel is done before another thread has answered.
+  leastSharedColumn: 5e-3,
   // Scoring a query: a support vector, each of its cells, and each term of a machine.
   supportVector: 5e-6,
   supportVectorCell: 2e-7,

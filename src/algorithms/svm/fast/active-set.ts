@@ -6,6 +6,7 @@
  */
 
 import type { Points } from "../../../compute/geometry/points.js";
+import { copyInto } from "../../../compute/kernels/copy.js";
 import { smoKernel } from "../../../compute/kernels/generated/smo.js";
 import { dot } from "../../../compute/linalg/rows.js";
 import { gather, indices, positionsWhere } from "../../../data/vector.js";
@@ -13,8 +14,9 @@ import { overflowError } from "../../linear/problem.js";
 import type { SvmKernel } from "../kernels.js";
 import type { Machine } from "../machines.js";
 import type { SmoSettings } from "../options.js";
+import type { Room } from "./formulas.js";
 import { KernelCache } from "./kernel-cache.js";
-import { kernelValues, type Room } from "./kernel-values.js";
+import { kernelValues } from "./kernel-values.js";
 
 /** The problem that svm.ts states. */
 export interface DualProblem {
@@ -172,18 +174,19 @@ export class ActiveSet {
   /** Sets aside the rows that are in no pair that could gain. */
   shrink(): void {
     const { members } = this;
-    const [highest, lowest] = this.#space.extremes;
-    const kept: number[] = [];
-    const shelved: number[] = [];
-    for (let at = 0; at < members.length; at++) {
-      if (this.riseSlope(at) < lowest && this.fallSlope(at) > highest) shelved.push(members[at]);
-      else kept.push(at);
-    }
-    if (kept.length > WORTH_SHRINKING * members.length) return;
+    const { extremes, residuals, riseOffsets, fallOffsets } = this.#space;
+    const [highest, lowest] = extremes;
+    const mayGain = (at: number) =>
+      Number(residuals[at] + riseOffsets[at] >= lowest) | Number(residuals[at] + fallOffsets[at] <= highest);
+    let count = 0;
+    for (let at = 0; at < members.length; at++) count += mayGain(at);
+    if (count > WORTH_SHRINKING * members.length) return;
+    const kept = positionsWhere(members.length, (at) => mayGain(at) === 1);
+    const shelved = members.filter((_, at) => mayGain(at) === 0);
     const others = gather(members, kept);
-    this.#shelves.push({ shelved: Int32Array.from(shelved), others, coefficients: gather(this.coefficients, others) });
+    this.#shelves.push({ shelved, others, coefficients: gather(this.coefficients, others) });
     this.#storeResiduals();
-    this.#cache = this.#cache.keepOnly(Int32Array.from(kept));
+    this.#cache = this.#cache.keepOnly(kept);
     this.#activate(others);
   }
 
@@ -203,7 +206,7 @@ export class ActiveSet {
     for (let at = 0; at < others.length; at++) {
       const change = this.coefficients[others[at]] - coefficients[at];
       if (change === 0) continue;
-      cache.set(values.against(points, rows[others[at]]));
+      copyInto(cache, values.against(points, rows[others[at]]));
       this.#updateResiduals(cache.byteOffset, zeros.byteOffset, wide, change);
     }
     this.#storeResiduals();

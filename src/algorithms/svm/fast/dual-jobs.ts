@@ -3,13 +3,16 @@
 import { cellCount, type Points, squaredRowNorm } from "../../../compute/geometry/points.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
 import { COST } from "../../../compute/threads/costs.js";
+import { type Team, withTeam } from "../../../compute/threads/team.js";
+import { isSparse } from "../../../data/sparse.js";
 import type { Trace } from "../../../data/trace.js";
 import { gather, sum } from "../../../data/vector.js";
 import type { SvmKernel } from "../kernels.js";
 import type { Machine } from "../machines.js";
 import { ActiveSet, type DualProblem, type SmoWatcher, type StoppingRule, solverSpace } from "./active-set.js";
+import { columnsPay } from "./dense-comparer.js";
+import { hasFloat32Twin } from "./formulas.js";
 import { type Calibrated, machinesTask, solveMachines } from "./jobs.js";
-import { hasFloat32Twin } from "./kernel-values.js";
 
 export type DualSolver = (active: ActiveSet, stop: StoppingRule, watch?: SmoWatcher) => Machine;
 
@@ -34,13 +37,18 @@ export function solveDuals(solve: DualSolver, jobs: DualJobs, trace: Trace) {
   const ms =
     typeof kernel.type === "function" ? 0 : sum(sizesOf(jobs).map((size) => size * (size * pairMs + COST.svmRow)));
   const input = { ...jobs, narrow: suitsFloat32(jobs) };
-  return solveMachines(dualTask(solve), input, { machines: sides.length, ms, trace });
+  // Threads take whole problems where there are several, and else share out each column of the kernel.
+  const sharesColumns =
+    sides.length === 1 && !jobs.calibration && !isSparse(points) && columnsPay(points.rows, points.cols);
+  return withTeam(sharesColumns ? ms : 0, (team) =>
+    solveMachines(dualTask(solve, team), input, { machines: sides.length, ms, trace }),
+  );
 }
 
-export function dualTask(solve: DualSolver) {
+export function dualTask(solve: DualSolver, team?: Team) {
   return machinesTask("svm.train", (jobs: DualJobs & { narrow: boolean }, threads) => {
     const capacity = sizesOf(jobs).reduce((most, size) => Math.max(most, size), 0);
-    const room = { capacity, narrow: jobs.narrow, allocate: scratch };
+    const room = { capacity, narrow: jobs.narrow, allocate: scratch, team };
     const space = solverSpace(jobs.kernel, jobs.points, room, jobs.cacheBytes / threads);
     return (machine, isHeldOut) => {
       const active = new ActiveSet(problemOf(jobs, machine, isHeldOut), space);

@@ -1,4 +1,5 @@
 import type { Floats } from "../../../compute/geometry/points.js";
+import { copyInto } from "../../../compute/kernels/copy.js";
 
 const ABSENT = -1;
 
@@ -52,7 +53,7 @@ export class KernelCache {
   }
 
   #start(row: number): number {
-    if (this.#slotOf[row] === ABSENT) this.cells.set(this.compute(row), this.#claim(row) * this.length);
+    if (this.#slotOf[row] === ABSENT) copyInto(this.cells, this.compute(row), this.#claim(row) * this.length);
     this.#lastUse[this.#slotOf[row]] = ++this.#clock;
     return this.#slotOf[row] * this.length;
   }

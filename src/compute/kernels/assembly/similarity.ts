@@ -5,17 +5,26 @@ import { exp } from "./shared/exp";
 /** A number for each point. */
 export let out: usize;
 
-/** Dot products, or squared distances if `subtract`. Float32, which is not `wide`, serves only distances. */
-export function compare(wide: bool, subtract: bool, query: usize, panels: usize, count: i32, cols: i32): void {
-  if (!wide) inline.always(sumTerms<f32>(query, panels, count, cols, true));
-  else if (subtract) inline.always(sumTerms<f64>(query, panels, count, cols, true));
-  else inline.always(sumTerms<f64>(query, panels, count, cols, false));
+/** The bytes of `out` that the functions below work on. They start with a panel. */
+let first: usize = 0;
+let last: usize = 0;
+
+export function useRange(start: usize, end: usize): void {
+  first = start;
+  last = end;
 }
 
-function sumTerms<T>(query: usize, panels: usize, count: i32, cols: i32, subtract: bool): void {
+/** Dot products, or squared distances if `subtract`. Float32, which is not `wide`, serves only distances. */
+export function compare(wide: bool, subtract: bool, query: usize, panels: usize, cols: i32): void {
+  if (!wide) inline.always(sumTerms<f32>(query, panels, cols, true));
+  else if (subtract) inline.always(sumTerms<f64>(query, panels, cols, true));
+  else inline.always(sumTerms<f64>(query, panels, cols, false));
+}
+
+function sumTerms<T>(query: usize, panels: usize, cols: i32, subtract: bool): void {
   const queryEnd = query + <usize>cols * sizeof<T>();
-  let panel = panels;
-  for (let to = out, end = out + <usize>count * sizeof<T>(); to < end; to += 64) {
+  let panel = panels + first * cols;
+  for (let to = out + first, end = out + last; to < end; to += 64) {
     let a = i32x4.splat(0);
     let b = a;
     let c = a;
@@ -40,22 +49,14 @@ function term<T>(point: v128, query: v128, subtract: bool): v128 {
 }
 
 /** Adds `scale` × (`start` + Σ factor × column) to `out`, for `size` `terms`, which are the columns' addresses. */
-export function addColumns(
-  wide: bool,
-  terms: usize,
-  factors: usize,
-  size: i32,
-  start: f64,
-  scale: f64,
-  count: i32,
-): void {
-  if (wide) inline.always(combine<f64>(terms, factors, size, start, scale, count));
-  else inline.always(combine<f32>(terms, factors, size, <f32>start, <f32>scale, count));
+export function addColumns(wide: bool, terms: usize, factors: usize, size: i32, start: f64, scale: f64): void {
+  if (wide) inline.always(combine<f64>(terms, factors, size, start, scale));
+  else inline.always(combine<f32>(terms, factors, size, <f32>start, <f32>scale));
 }
 
-function combine<T>(terms: usize, factors: usize, size: i32, start: T, scale: T, count: i32): void {
+function combine<T>(terms: usize, factors: usize, size: i32, start: T, scale: T): void {
   const scales = v128.splat<T>(scale);
-  for (let at: usize = 0, end = <usize>count * sizeof<T>(); at < end; at += 64) {
+  for (let at = first, end = last; at < end; at += 64) {
     let a = v128.splat<T>(start);
     let b = a;
     let c = a;
@@ -81,16 +82,16 @@ function plus<T>(total: v128, factor: v128, values: v128): v128 {
 }
 
 /** x becomes e^(-gamma x). */
-export function decay(count: i32, gamma: f64): void {
+export function decay(gamma: f64): void {
   const rate = f64x2.splat(-gamma);
-  for (let at = out, end = out + <usize>count * 8; at < end; at += 16) {
+  for (let at = out + first, end = out + last; at < end; at += 16) {
     v128.store(at, inline.always(exp(f64x2.mul(v128.load(at), rate))));
   }
 }
 
 /** x becomes 2^(-x) in float32, for x >= 0. It stops falling at 2^-100, short of the slow subnormal numbers. */
-export function halve32(count: i32): void {
-  for (let at = out, end = out + <usize>count * 4; at < end; at += 16) {
+export function halve32(): void {
+  for (let at = out + first, end = out + last; at < end; at += 16) {
     // 2^(-x) = 2^(-k) 2^r with |r| <= 1/2, and 2^r is a polynomial of degree 6, good to float32's last digit.
     const x = f32x4.pmin(v128.load(at), f32x4.splat(100));
     const k = f32x4.nearest(x);
@@ -107,8 +108,8 @@ export function halve32(count: i32): void {
 }
 
 /** x becomes (gamma x + offset)^degree. */
-export function power(count: i32, gamma: f64, offset: f64, degree: i32): void {
-  for (let at = out, end = out + <usize>count * 8; at < end; at += 16) {
+export function power(gamma: f64, offset: f64, degree: i32): void {
+  for (let at = out + first, end = out + last; at < end; at += 16) {
     let base = f64x2.add(f64x2.mul(v128.load(at), f64x2.splat(gamma)), f64x2.splat(offset));
     let result = f64x2.splat(1);
     for (let bits = degree; bits > 0; bits >>= 1) {
@@ -120,9 +121,9 @@ export function power(count: i32, gamma: f64, offset: f64, degree: i32): void {
 }
 
 /** x becomes tanh(gamma x + offset). */
-export function squash(count: i32, gamma: f64, offset: f64): void {
+export function squash(gamma: f64, offset: f64): void {
   const one = f64x2.splat(1);
-  for (let at = out, end = out + <usize>count * 8; at < end; at += 16) {
+  for (let at = out + first, end = out + last; at < end; at += 16) {
     const x = f64x2.add(f64x2.mul(v128.load(at), f64x2.splat(gamma)), f64x2.splat(offset));
     const small = inline.always(exp(f64x2.mul(f64x2.abs(x), f64x2.splat(-2))));
     const size = f64x2.div(f64x2.sub(one, small), f64x2.add(one, small));
