@@ -2,7 +2,8 @@
 import { firstAtLeast } from "../../compute/bisect.js";
 import { counted } from "../../data/figures.js";
 import { midpoint } from "../trees/fast/bins.js";
-import { GAP, mostLevels } from "../trees/fast/ranked-columns.js";
+import { mostLevels } from "../trees/fast/ranked-columns.js";
+import { GAP } from "../trees/fast/ranker.js";
 import { bestCut, bitsOf, type CutScan, cutScan, setGapsAside, weigh } from "./fast/cut-scan.js";
 import type { SortedCases, TrainingCases } from "./fast/sorted-cases.js";
 import { entropyOf, type Question, TOLERANCE, totalOf } from "./node.js";

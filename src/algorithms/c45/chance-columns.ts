@@ -6,7 +6,7 @@
  */
 
 import { rowsByClass } from "../../evaluation/splits.js";
-import { GAP } from "../trees/fast/ranked-columns.js";
+import { GAP } from "../trees/fast/ranker.js";
 import { hasManyCategories } from "../trees/many-categories.js";
 import type { TrainingCases } from "./fast/sorted-cases.js";
 

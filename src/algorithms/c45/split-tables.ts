@@ -4,7 +4,7 @@ import { columnAt, type Schema } from "../../data/schema.js";
 import { rowsShown } from "../../data/trace.js";
 import type { Figure, StepTable } from "../../data/working.js";
 import { testText } from "../trees/conditions.js";
-import { GAP } from "../trees/fast/ranked-columns.js";
+import { GAP } from "../trees/fast/ranker.js";
 import type { Names } from "../trees/tree.js";
 import { countsText, excerpt } from "../trees/working.js";
 import type { Candidate, Choice, Rejection } from "./candidates.js";

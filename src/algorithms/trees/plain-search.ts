@@ -2,7 +2,7 @@
 import { asCallback } from "../../data/callbacks.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { indices, sum } from "../../data/vector.js";
-import { GAP } from "./fast/ranked-columns.js";
+import { GAP } from "./fast/ranker.js";
 import { CONSTANT, CUT, LOST, type SplitWorkspace, TOLERANCE, WON } from "./fast/split-workspace.js";
 import type { Impurity } from "./growth.js";
 

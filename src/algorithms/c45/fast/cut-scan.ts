@@ -2,7 +2,7 @@
  * Tries every cut of a sorted column. Entropy is handled as "bits": weight times entropy, which for class weights c
  * with total W is W log₂ W - Σ c log₂ c, so moving one row across the cut changes only a few terms.
  */
-import { GAP } from "../../trees/fast/ranked-columns.js";
+import { GAP } from "../../trees/fast/ranker.js";
 import type { Cases } from "./sorted-cases.js";
 
 /** w log₂ w, which `table` has for each whole weight up to the number of rows. */

@@ -1,7 +1,8 @@
 /** The rows at a node. Columns are sorted once, and dividing a node's rows keeps each branch's share in order. */
 
 import { indices, sum } from "../../../data/vector.js";
-import { GAP, type RankedColumns } from "../../trees/fast/ranked-columns.js";
+import type { RankedColumns } from "../../trees/fast/ranked-columns.js";
+import { GAP } from "../../trees/fast/ranker.js";
 import { leafFor, type Node, type Question, TOLERANCE, totalOf } from "../node.js";
 
 /** Rows, each with the weight of it that got here. */

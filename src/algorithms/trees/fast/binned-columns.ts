@@ -2,7 +2,6 @@
  * Each cell as one byte: the number of its bin. A numeric column is cut into ranges that hold about equally many rows,
  * or one for each value if it has few. A tree then finds a split from sums by bin, and never sorts.
  */
-import { FloatOrder } from "../../../compute/float-order.js";
 import { addressOf, copyRun } from "../../../compute/kernels/copy.js";
 import { binsKernel } from "../../../compute/kernels/generated/bins.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
@@ -15,6 +14,7 @@ import { columnsOf } from "../../../data/schema.js";
 import { indices } from "../../../data/vector.js";
 import { SUBSET, type Test, THRESHOLD } from "../tree.js";
 import { BIN_SLOTS, binStarts, MAX_BINS, midpoint } from "./bins.js";
+import { GAP, type Ranking, ranker } from "./ranker.js";
 
 export interface Bins {
   /** By column, its number of bins. Gaps go in one more, whose number this is; so do categories too rare for their own. */
@@ -111,7 +111,7 @@ interface Work {
 const markingTask: Task<Work, void> = {
   name: "trees/mark-bins",
   start({ X: { cols, data }, rows, levelCounts, maxBins, leastRows, binned }) {
-    const sorter = new FloatOrder(rows.length);
+    const rank = ranker(rows.length);
     const counts = new Int32Array(rows.length);
     const band = new Float64Array(rows.length * BAND_COLUMNS);
     return (chunk) => {
@@ -124,7 +124,7 @@ const markingTask: Task<Work, void> = {
         const cells = band.subarray((column - first) * rows.length, (column - first + 1) * rows.length);
         const marks = binned.isCategory[column]
           ? commonestLevels(cells, levelCounts[column])
-          : upperEdges(cells, sorter.of(cells), counts, maxBins, leastRows);
+          : upperEdges(rank(cells), counts, maxBins, leastRows);
         binned.marks.fill(Infinity, column * BIN_SLOTS, (column + 1) * BIN_SLOTS).set(marks, column * BIN_SLOTS);
         binned.sizes[column] = marks.length;
       }
@@ -140,28 +140,25 @@ function commonestLevels(codes: Float64Array, levels: number): number[] {
     .sort((a, b) => a - b);
 }
 
-function upperEdges(cells: Float64Array, order: Int32Array, counts: Int32Array, maxBins: number, leastRows: number) {
-  let distinct = 0;
-  for (let start = 0, end = 1; start < order.length; start = end++) {
-    const value = cells[order[start]];
-    while (end < order.length && cells[order[end]] === value) end++;
-    counts[distinct] = end - start;
-    order[distinct++] = order[start];
-  }
-  const starts = binStarts(counts.subarray(0, distinct), maxBins, leastRows).slice(1);
-  return [...starts.map((rank) => midpoint(cells[order[rank - 1]], cells[order[rank]])), Infinity];
+function upperEdges({ ranks, values }: Ranking, room: Int32Array, maxBins: number, leastRows: number) {
+  const counts = room.subarray(0, values.length).fill(0);
+  for (let row = 0; row < ranks.length; row++) if (ranks[row] !== GAP) counts[ranks[row]]++;
+  const starts = binStarts(counts, maxBins, leastRows).slice(1);
+  return [...starts.map((rank) => midpoint(values[rank - 1], values[rank])), Infinity];
 }
 
 const binningTask = /* @__PURE__ */ rowTask("trees/bin", ({ X: { cols, data }, rows, binned }: Work) => {
   const { kernel, marks, cells, bins } = scratch(binsKernel, {
     marks: [Float64Array, binned.marks.length],
-    cells: [Float64Array, chunkRowsFor(cols) * cols],
+    cells: [Float64Array, (chunkRowsFor(cols) + 3) * cols],
     bins: [Uint8Array, chunkRowsFor(cols)],
   });
   marks.set(binned.marks);
   return (start, end) => {
-    for (let at = start; at < end; at++)
-      copyRun(data, rows[at] * cols, (rows[at] + 1) * cols, cells, (at - start) * cols);
+    const own = rows.subarray(start, end);
+    if (own.every((row, at) => row === own[0] + at))
+      copyRun(data, own[0] * cols, (own[0] + own.length) * cols, cells, 0);
+    else for (let at = 0; at < own.length; at++) copyRun(data, own[at] * cols, (own[at] + 1) * cols, cells, at * cols);
     const found = bins.subarray(0, end - start);
     for (let column = 0; column < cols; column++) {
       const [first, ownMarks] = [addressOf(cells, column), addressOf(marks, column * BIN_SLOTS)];

@@ -3,17 +3,13 @@
  * small whole numbers. Every node, tree, fold and boosting round then works from those.
  */
 
-import { rankingKernel } from "../../../compute/kernels/generated/ranking.js";
-import { scratch } from "../../../compute/kernels/workspace.js";
+import { copyInto } from "../../../compute/kernels/copy.js";
 import { type Task, Team } from "../../../compute/threads/team.js";
 import type { Frame } from "../../../data/frame.js";
 import { transposeInto } from "../../../data/matrix.js";
 import { columnsOf } from "../../../data/schema.js";
 import { midpoint } from "./bins.js";
-
-export const GAP = -1;
-/** One for each digit in kernels/assembly/ranking.ts. */
-const RADIX_COUNTERS = 2 ** 11;
+import { GAP, ranker } from "./ranker.js";
 
 export interface RankedColumns {
   readonly rows: number;
@@ -68,27 +64,16 @@ export const rankingTask: Task<RankedColumns, void> = {
   name: "trees/rank",
   start(ranked) {
     const { rows, sizes, isCategory, hasGaps } = ranked;
-    const {
-      kernel,
-      cells,
-      ranks: found,
-      spare,
-    } = scratch(rankingKernel, {
-      cells: [Float64Array, rows],
-      ranks: [Int32Array, rows],
-      items: [Int32Array, 2 * rows],
-      spare: [Float64Array, rows],
-      starts: [Int32Array, RADIX_COUNTERS],
-    });
+    const rank = ranker(rows);
     return (column) => {
       const ranks = ranked.ranks.subarray(column * rows, (column + 1) * rows);
       const values = ranked.values.subarray(column * rows, (column + 1) * rows);
       if (isCategory[column]) copyCodes(values, ranks);
       else {
-        cells.set(values);
-        sizes[column] = kernel.rank(rows);
-        ranks.set(found);
-        values.set(spare.subarray(0, sizes[column]));
+        const found = rank(values);
+        sizes[column] = found.values.length;
+        copyInto(ranks, found.ranks);
+        copyInto(values, found.values);
       }
       hasGaps[column] = Number(ranks.includes(GAP));
     };

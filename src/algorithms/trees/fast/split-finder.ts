@@ -7,7 +7,8 @@ import type { GrowthRules, NodeRows, Split } from "../growth.js";
 import { plainSearch } from "../plain-search.js";
 import { type Leaf, SUBSET, type Test, THRESHOLD } from "../tree.js";
 import { NodeRanks } from "./node-ranks.js";
-import { GAP, thresholdBetween } from "./ranked-columns.js";
+import { thresholdBetween } from "./ranked-columns.js";
+import { GAP } from "./ranker.js";
 import {
   COLUMN,
   COST,

@@ -3,7 +3,8 @@ import { splitsKernel } from "../../../compute/kernels/generated/splits.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
 import { KERNEL_IMPURITIES, type Targets } from "../growth.js";
 import { hasManyCategories } from "../many-categories.js";
-import { GAP, mostLevels, type RankedColumns } from "./ranked-columns.js";
+import { mostLevels, type RankedColumns } from "./ranked-columns.js";
+import { GAP } from "./ranker.js";
 
 /** The kernel reads whole vectors, and so past the last rank. */
 const RANK_PADDING = 32;

@@ -1,4 +1,4 @@
-// Ranks one column by a radix sort of its cells' bits. See trees/fast/ranked-columns.ts.
+// Ranks one column by a radix sort of its cells' bits. See trees/fast/ranker.ts.
 //
 // An item is a row's number under 32 bits that rise with its value: the high word's, and then in a tie the low word's.
 export let cells: usize;
