@@ -11,7 +11,6 @@ export function quantise(from: usize, rows: i32, cols: i32, scale: f64, factor: 
   const rowBytes = <usize>cols * 8;
   const pairBytes = rowBytes & ~15;
   const scales = f64x2.splat(scale);
-  const rounder = f64x2.splat(ROUNDER);
   let total = f64x2.splat(0);
   for (let row = 0; row < rows; row++, from += rowBytes, to += 2 * step) {
     let squares = f64x2.splat(0);
@@ -26,8 +25,32 @@ export function quantise(from: usize, rows: i32, cols: i32, scale: f64, factor: 
     const unit = <f32>(sqrt(f64x2.extract_lane(squares, 0) + f64x2.extract_lane(squares, 1) + 1e-33) * (1.0 / 32_000));
     const perUnit = f64x2.splat(1 / <f64>unit);
     let wholeSquares = i32x4.splat(0);
-    for (let at = panel; at < panel + rowBytes; at += 16, to += step) {
-      const shifted = f64x2.add(f64x2.mul(v128.load(at), perUnit), rounder);
+    let at = panel;
+    for (; step === 4 && at + 64 <= panel + rowBytes; at += 64, to += 16) {
+      const low = i32x4.shuffle(
+        inline.always(rounded(at, perUnit)),
+        inline.always(rounded(at + 16, perUnit)),
+        0,
+        2,
+        4,
+        6,
+      );
+      const high = i32x4.shuffle(
+        inline.always(rounded(at + 32, perUnit)),
+        inline.always(rounded(at + 48, perUnit)),
+        0,
+        2,
+        4,
+        6,
+      );
+      const eight = i16x8.narrow_i32x4_s(low, high);
+      wholeSquares = i32x4.add(wholeSquares, i32x4.dot_i16x8_s(eight, eight));
+      v128.store(to, eight);
+    }
+    wholeSquares = i32x4.add(wholeSquares, i32x4.shuffle(wholeSquares, wholeSquares, 2, 3, 0, 1));
+    wholeSquares = i32x4.add(wholeSquares, i32x4.shuffle(wholeSquares, wholeSquares, 1, 0, 3, 2));
+    for (; at < panel + rowBytes; at += 16, to += step) {
+      const shifted = inline.always(rounded(at, perUnit));
       const pair = v128.shuffle<i16>(shifted, shifted, 0, 4, 0, 4, 0, 4, 0, 4);
       wholeSquares = i32x4.add(wholeSquares, i32x4.dot_i16x8_s(pair, pair));
       v128.store32_lane(to, pair, 0);
@@ -36,6 +59,11 @@ export function quantise(from: usize, rows: i32, cols: i32, scale: f64, factor: 
     store<f32>(to + step, <f32>(<f64>i32x4.extract_lane(wholeSquares, 0) * unit * unit));
   }
   return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
+}
+
+/** Two cells as whole numbers, in the low halves of their lanes. */
+function rounded(cells: usize, perUnit: v128): v128 {
+  return f64x2.add(f64x2.mul(v128.load(cells), perUnit), f64x2.splat(ROUNDER));
 }
 
 /**
