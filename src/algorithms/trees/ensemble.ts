@@ -1,4 +1,5 @@
 /** Many trees' answer: the weighted sum of their leaves' class shares or values. Trees are always added in order. */
+import { copyInto } from "../../compute/kernels/copy.js";
 import { COST } from "../../compute/threads/costs.js";
 import { rowTask, withTeam } from "../../compute/threads/team.js";
 import { type Matrix, matrix } from "../../data/matrix.js";
@@ -64,7 +65,7 @@ export class Ensemble {
         }
         const shared = team.share(vote);
         team.byRows(votingTask, { vote: shared, table: walker.table }, { rows, chunkRows })();
-        totals.data.set(shared.totals);
+        copyInto(totals.data, shared.totals);
       });
     }
     return totals;
@@ -127,11 +128,14 @@ export const votingTask = /* @__PURE__ */ rowTask("trees/vote", (input: { vote: 
 function addVotes(walker: Walker, vote: Vote, start: number, end: number, from = 0, to = vote.roots.length): void {
   const { firstTree, leaves, weights, depth, outputs, features, abstentions, totals } = vote;
   const width = leaves.classCount || outputs;
-  const bytesPerTree = Math.ceil(features.rows / 8);
   // Boosted trees, and most full-grown ones, have one class in each leaf, which needs no test in the loop.
   const { answers } = leaves;
-  const areWholeVotes = leaves.classCount > 0 && leaves.mixes.length === 0 && !abstentions;
+  const areWholeVotes = leaves.classCount > 0 && leaves.mixes.length === 0;
   walker.load(features, start, end);
+  if (abstentions) {
+    addSomeVotes(walker, vote, abstentions, start);
+    return;
+  }
   for (let first = from; first < to; first += walker.treesAtOnce) {
     const last = Math.min(first + walker.treesAtOnce, to);
     const stops = walker.walk(first, last, depth);
@@ -140,17 +144,24 @@ function addVotes(walker: Walker, vote: Vote, start: number, end: number, from =
       const output = tree % outputs;
       if (areWholeVotes) {
         for (let row = start; row < end; row++) totals[row * width + (answers[stops[walk++]] | 0)] += weight;
-        continue;
-      }
-      if (leaves.classCount === 0 && !abstentions) {
+      } else if (leaves.classCount === 0) {
         for (let at = start * width + output; at < end * width; at += width)
           totals[at] += weight * answers[stops[walk++]];
-        continue;
-      }
-      for (let row = start; row < end; row++, walk++) {
-        if (abstentions && (abstentions[tree * bytesPerTree + (row >> 3)] >> (row & 7)) & 1) continue;
-        addAnswer(leaves, stops[walk], weight, totals, row * width + output);
-      }
+      } else for (let row = start; row < end; row++) addAnswer(leaves, stops[walk++], weight, totals, row * width);
+    }
+  }
+}
+
+/** For the block that is loaded, whose first row is `start`. A row does not walk the trees that abstain. */
+function addSomeVotes(walker: Walker, vote: Vote, abstentions: Abstentions, start: number): void {
+  const { firstTree, roots, leaves, weights, depth, outputs, features, totals } = vote;
+  const width = leaves.classCount || outputs;
+  for (let tree = firstTree; tree < firstTree + roots.length; tree++) {
+    const first = tree * Math.ceil(features.rows / 8);
+    const votes = (row: number) => (~abstentions[first + ((start + row) >> 3)] >> ((start + row) & 7)) & 1;
+    const { rows, stops } = walker.walkSome(tree - firstTree, depth, votes);
+    for (let at = 0; at < rows.length; at++) {
+      addAnswer(leaves, stops[at], weights[tree], totals, (start + rows[at]) * width + (tree % outputs));
     }
   }
 }

@@ -3,9 +3,12 @@
  * predicted. Here several walks take a step each in turn, with no jump, so the processor overlaps them.
  */
 
+import { copyInto, copyRun } from "../../../compute/kernels/copy.js";
 import { walksKernel } from "../../../compute/kernels/generated/walks.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
+import type { TypedArray } from "../../../compute/typed-array.js";
 import type { Matrix } from "../../../data/matrix.js";
+import { indices } from "../../../data/vector.js";
 import type { WalkingTable } from "./walking-table.js";
 
 /** These keep a block's cells and its walks in the cache. */
@@ -36,8 +39,12 @@ export class Walker {
       cells: [Float64Array, blockRows(cols) * cols + CELL_PADDING],
       stops: [Int32Array, MAX_WALKS + LANES],
       starts: [Int32Array, MAX_WALKS + LANES],
+      all: [Int32Array, MAX_WALKS],
+      some: [Int32Array, MAX_WALKS + 1],
     });
-    for (const name of ["records", "gapBranches", "subsets", "roots"] as const) this.#space[name].set(table[name]);
+    this.#space.all.set(indices(MAX_WALKS));
+    for (const name of ["records", "gapBranches", "subsets", "roots"] as const)
+      copyInto<TypedArray>(this.#space[name], table[name]);
     this.#cols = cols;
   }
 
@@ -49,7 +56,7 @@ export class Walker {
   /** Makes rows `start` to `end - 1` the block. There may be up to `blockRows` of them. */
   load({ cols, data }: Matrix, start: number, end: number): void {
     this.#rows = end - start;
-    this.#space.cells.set(data.subarray(start * cols, end * cols));
+    copyRun(data, start * cols, end * cols, this.#space.cells, 0);
   }
 
   /** Whether the block has an infinite cell. Checking it here saves a pass through memory. */
@@ -70,7 +77,17 @@ export class Walker {
    * call. Knowing their `depth` saves the step that finds a walk has ended.
    */
   walk(first: number, end: number, depth = UNLIMITED_STEPS): Int32Array {
-    this.#space.kernel.walk(first, end, depth, this.#rows, this.#cols);
-    return this.#space.stops;
+    const { kernel, all, stops } = this.#space;
+    kernel.walk(first, end, depth, all.byteOffset, this.#rows, this.#cols);
+    return stops;
+  }
+
+  /** The same in one tree, for the rows of the block that `takesPart` gives 1 and not 0. */
+  walkSome(tree: number, depth: number, takesPart: (row: number) => number): { rows: Int32Array; stops: Int32Array } {
+    const { kernel, some, stops } = this.#space;
+    let count = 0;
+    for (let row = 0; row < this.#rows; count += takesPart(row++)) some[count] = row;
+    kernel.walk(tree, tree + 1, depth, some.byteOffset, count, this.#cols);
+    return { rows: some.subarray(0, count), stops };
   }
 }

@@ -27,14 +27,14 @@ export function hasInfinity(count: i32): bool {
   return v128.any_true(f64x2.eq(f64x2.pmax(even, odd), f64x2.splat(Infinity)));
 }
 
-/** Writes to `stops` where each row ends in each tree from `first` up to `last`, tree by tree. */
-export function walk(first: i32, last: i32, maxSteps: i32, rows: i32, cols: i32): void {
+/** Writes to `stops` where each of the rows `listed` ends in each tree from `first` up to `last`, tree by tree. */
+export function walk(first: i32, last: i32, maxSteps: i32, listed: usize, rows: i32, cols: i32): void {
   let end: usize = 0;
   for (let tree = first; tree < last; tree++) {
     const root = load<i32>(roots + tree * 4);
     for (let row = 0; row < rows; row++, end += 4) {
       store<i32>(stops + end, root);
-      store<usize>(starts + end, cells + row * cols * 8);
+      store<usize>(starts + end, cells + load<i32>(listed + row * 4) * cols * 8);
     }
   }
   for (let spare = end; spare < end + LANES * 4; spare += 4) {
