@@ -10,6 +10,8 @@ const TILE_WORDS = 32_768;
 const MAX_TILE_ROWS = 1024;
 /** Shorter rows are scored in less time than their bounds take to keep: see rivals.ts. */
 const MIN_COLUMNS_FOR_RIVALS = 256;
+/** The bounds must never be what passes the limit of a kernel's memory. */
+const MAX_WORDS_WITH_RIVALS = 2 ** 28;
 
 export interface RowSizes {
   readonly cols: number;
@@ -31,7 +33,7 @@ export function shapeOf(sizes: RowSizes, clusters: number, rows?: number) {
   const capacity = 8 * Math.ceil(Math.min(MAX_TILE_ROWS, TILE_WORDS / (sizes.longestRow + clusters)) / 8);
   const words = rows === undefined ? capacity * sizes.longestRow : sizes.allRows;
   const isLong = !sizes.isSparse && sizes.cols >= MIN_COLUMNS_FOR_RIVALS && clusters <= sizes.longestRow;
-  const hasRivals = isLong && rows !== undefined;
+  const hasRivals = isLong && rows !== undefined && sizes.allRows + rows * clusters <= MAX_WORDS_WITH_RIVALS;
   return { ...sizes, hasRivals, rows: roundUpToFour(rows ?? capacity), words, clusters, capacity, cells: 0 };
 }
 

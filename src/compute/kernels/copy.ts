@@ -1,4 +1,5 @@
 /** Moving numbers into and out of a kernel's memory. */
+import { isA } from "../../data/realms.js";
 import type { TypedArray } from "../typed-array.js";
 
 /** From this length on, a call to `set` is quicker than a loop. */
@@ -11,7 +12,7 @@ const LONG_BYTES = 4096;
 export function copyInto<A extends TypedArray>(target: A, source: A, at = 0): A {
   const bytes = source.byteLength;
   const isLong = bytes >= LONG_BYTES && target.constructor === source.constructor;
-  const isShared = isLong && !(target.buffer instanceof ArrayBuffer && source.buffer instanceof ArrayBuffer);
+  const isShared = isLong && !(isA(target.buffer, ArrayBuffer) && isA(source.buffer, ArrayBuffer));
   const from = isShared ? globalThis.Buffer?.from(source.buffer, source.byteOffset, bytes) : undefined;
   if (from) globalThis.Buffer.from(target.buffer, addressOf(target, at), bytes).fill(from);
   else target.set(source, at);
