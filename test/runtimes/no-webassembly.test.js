@@ -34,10 +34,12 @@ test.each(CASES.map((subject, at) => ({ ...subject, at })))("$name fits, loads a
 
 const { X, y } = blobs({ rows: 600, cols: 40 });
 const many = blobs({ rows: 2100, cols: 2 }).X;
+const long = blobs({ rows: 60, cols: 257, classes: 20, spread: 0.5 }).X;
 const baskets = X.map((row) => row.slice(0, 10).flatMap((value, at) => (value > 0 ? [at] : [])));
 
 test.each([
   ["k-means", (library) => library.kMeans({ nClusters: 20, nInit: 1 }).fit(X)],
+  ["k-means on long rows", (library) => library.kMeans({ init: long.slice(0, 9) }).fit(long)],
   ["PCA", (library) => library.pca({ nComponents: 3 }).fit(X).transform(X)],
   ["neighbours", (library) => library.nearestNeighbors({ algorithm: "brute" }).fit(X).kneighbors(X)],
   ["a forest", (library) => library.randomForest({ nEstimators: 4, criterion: "entropy" }).fit(X, y)],

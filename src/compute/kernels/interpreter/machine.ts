@@ -68,7 +68,8 @@ export function createMachine() {
     },
     load(to: number, address: number, offset: number, size: number) {
       const start = u32(address) + offset;
-      for (let at = 0; at < size; at += 4) ints[(to + at) >> 2] = memory.getInt32(start + at, true);
+      if (size === 2) shorts[to >> 1] = memory.getInt16(start, true);
+      else for (let at = 0; at < size; at += 4) ints[(to + at) >> 2] = memory.getInt32(start + at, true);
     },
     loadSignedByte(to: number, address: number, offset: number) {
       ints[to >> 2] = memory.getInt8(u32(address) + offset);
