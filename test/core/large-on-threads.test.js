@@ -1,5 +1,5 @@
 // Work that threads share only when it is large, against the same on one thread and against plain answers.
-import { adaBoost, cart, dbscan, gradientBoosting, nearestNeighbors, svm } from "orebody";
+import { adaBoost, cart, dbscan, gradientBoosting, kMeans, matrix, nearestNeighbors, svm } from "orebody";
 import { expect, test } from "vitest";
 import { FloatOrder } from "../../src/compute/float-order.js";
 import { blobs, generator } from "../support/data.js";
@@ -73,4 +73,12 @@ test("floats are put in a stable order, with zeros of both signs among them", ()
     const rank = (at) => (Object.is(values[at], -0) ? -Number.MIN_VALUE : values[at]);
     expect([...new FloatOrder(length).of(values)]).toEqual(known.sort((a, b) => rank(a) - rank(b)));
   }
+});
+
+test("rows in a shared buffer of 4 GiB, of which V8 can post no view, reach the threads", () => {
+  const { X } = blobs({ rows: 3000, cols: 5 });
+  const model = kMeans({ nClusters: 30 }).fit(X);
+  const data = new Float64Array(new SharedArrayBuffer(2 ** 32), 2 ** 31, 3000 * 5);
+  data.set(X.flat());
+  expect(onOneAndThree(() => model.predict(matrix(3000, 5, data)))).toEqual(model.labels);
 });

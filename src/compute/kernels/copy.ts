@@ -5,14 +5,19 @@ import type { TypedArray } from "../typed-array.js";
 /** From this length on, a call to `set` is quicker than a loop. */
 const LONG_RUN = 48;
 
-/** From this many bytes on, it pays to go round `set` for shared memory. */
+/** Between these sizes, it pays to go round `set` for shared memory. A Buffer cannot be longer. */
 const LONG_BYTES = 4096;
+const MAX_BUFFER_BYTES = 2 ** 32;
 
-/** As `target.set(source, at)`. V8 copies shared memory a word or even a byte at a time, and Node's `fill` does not. */
+/**
+ * As `target.set(source, at)`, for arrays that do not overlap. V8 copies shared memory a word or even a byte at a time,
+ * and Node's `fill` does not.
+ */
 export function copyInto<A extends TypedArray>(target: A, source: A, at = 0): A {
   const bytes = source.byteLength;
-  const isLong = bytes >= LONG_BYTES && target.constructor === source.constructor;
-  const isShared = isLong && !(isA(target.buffer, ArrayBuffer) && isA(source.buffer, ArrayBuffer));
+  const isLong = bytes >= LONG_BYTES && bytes < MAX_BUFFER_BYTES;
+  const fits = isLong && target.constructor === source.constructor && at + source.length <= target.length;
+  const isShared = fits && !(isA(target.buffer, ArrayBuffer) && isA(source.buffer, ArrayBuffer));
   const from = isShared ? globalThis.Buffer?.from(source.buffer, source.byteOffset, bytes) : undefined;
   if (from) globalThis.Buffer.from(target.buffer, addressOf(target, at), bytes).fill(from);
   else target.set(source, at);

@@ -1,6 +1,7 @@
 /** A worker's side of the thread pool: claim a chunk, run it, report, and sleep when none is left. */
 import type { MessagePort } from "node:worker_threads";
 import { recordError } from "../../data/errors.js";
+import { fromPost } from "./posting.js";
 import type { ChunkMessage, JobMessage, Run, Task, WorkerSetup } from "./protocol.js";
 import { END, JOB, NEXT, POSTED, waitWhile, workThrough } from "./protocol.js";
 import { configure } from "./settings.js";
@@ -24,7 +25,7 @@ export function serveChunks({ control, port }: WorkerSetup, tasks: readonly Task
     const job = currentJob();
     const task = tasks.find(({ name }) => name === job?.task);
     if (!job || !task) throw new Error(`The worker has no task "${job?.task}".`);
-    job.run ??= task.start(job.input as never);
+    job.run ??= task.start(fromPost(job.input) as never);
     const result = job.run(chunk, phase);
     if (result !== undefined) post({ chunk, result });
   };

@@ -8,6 +8,7 @@ import { isA } from "../../data/realms.js";
 import { copyInto } from "../kernels/copy.js";
 import type { ArrayType, TypedArray } from "../typed-array.js";
 import { type Pool, type RoundOptions, startPool } from "./pool.js";
+import { mapArrays, toPost } from "./posting.js";
 import type { Task } from "./protocol.js";
 import { configuration, threadCount } from "./settings.js";
 
@@ -92,15 +93,9 @@ export class Team {
 
   /** Plain data with its typed arrays readable by every thread. They are copied only if there are other threads. */
   share<T>(value: T): T {
-    if (!this.#pool || typeof value !== "object" || value === null) return value;
-    if (value instanceof WebAssembly.Memory) return value;
-    if (Array.isArray(value)) return value.map((item) => this.share(item)) as T;
-    if (!ArrayBuffer.isView(value)) {
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.share(item)])) as T;
-    }
-    if (isA(value.buffer, SharedArrayBuffer)) return value;
-    const array = value as unknown as TypedArray;
-    return copyInto(this.reserve(array.constructor as ArrayType, array.length), array) as T;
+    if (!this.#pool) return value;
+    const copy = (array: TypedArray) => copyInto(this.reserve(array.constructor as ArrayType, array.length), array);
+    return mapArrays(value, (array) => (isA(array.buffer, SharedArrayBuffer) ? array : copy(array))) as T;
   }
 
   /** For passes over the same rows, again and again; `byRows` in share.ts is for one. */
@@ -117,7 +112,7 @@ export class Team {
   prepare<Input, Result>(task: Task<Input, Result>, input: Input): RunChunks<Result> {
     const shared = this.share(input);
     const job = ++lastId | 0;
-    this.#pool?.announce({ team: this.#id, job, task: task.name, input: shared });
+    this.#pool?.announce({ team: this.#id, job, task: task.name, input: toPost(shared) });
     const runChunk = task.start(shared);
     return (chunks, options = {}) => {
       if (this.#pool && !options.alone) return this.#pool.run(job, chunks, runChunk, options);
