@@ -32,6 +32,7 @@ export type CentresSpace = Workspace<Functions, CentresLayout>;
 export function shapeOf(sizes: RowSizes, clusters: number, rows?: number) {
   const capacity = 8 * Math.ceil(Math.min(MAX_TILE_ROWS, TILE_WORDS / (sizes.longestRow + clusters)) / 8);
   const words = rows === undefined ? capacity * sizes.longestRow : sizes.allRows;
+  // The floors then take no more room than the rows, and a list of centres fits in the panel.
   const isLong = !sizes.isSparse && sizes.cols >= MIN_COLUMNS_FOR_RIVALS && clusters <= sizes.longestRow;
   const hasRivals = isLong && rows !== undefined && sizes.allRows + rows * clusters <= MAX_WORDS_WITH_RIVALS;
   return { ...sizes, hasRivals, rows: roundUpToFour(rows ?? capacity), words, clusters, capacity, cells: 0 };

@@ -29,7 +29,7 @@ export const UNASSIGNED = -1;
 const MAX_NORM = 1e36;
 /** A smaller one may have lost digits to the scale. */
 const MIN_SQUARE = 1e-250;
-/** Added to a squared norm, it covers whatever has underflowed. */
+/** As in the kernel: added to a squared norm, it covers whatever has underflowed. */
 const UNDERFLOW = 1e-24;
 /** Covers a few roundings to float32, as of a shift and a drift. */
 const ROUND_UP = 1 + 2 ** -22;
@@ -60,8 +60,9 @@ export function tilesOf(space: CentresSpace, form: RowForm, shape: Shape) {
   const pad = (count: number) => list.fill(list[count - 1], count, count + 8);
 
   /**
-   * How far a score may be from the truth, apart from an error that all of a row's scores share. It is small for centres
-   * near the origin, which is where they lie when the rows have no clear clusters and close calls abound.
+   * How far a score may be from the truth, apart from the error in |x|², which all of a row's scores share. Narrowing
+   * moves |c|² and x·c by at most `skew` times |c|² and |x| |c|. That is little for centres near the origin, which is
+   * where they lie when the rows have no clear clusters and close calls abound.
    */
   function doubtOf(at: number, centre: number): number {
     const [ofRow, ofCentre] = [rowNorms[at] + UNDERFLOW, norms[centre] + UNDERFLOW];

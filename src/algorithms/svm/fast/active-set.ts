@@ -174,10 +174,9 @@ export class ActiveSet {
   /** Sets aside the rows that are in no pair that could gain. */
   shrink(): void {
     const { members } = this;
-    const { extremes, residuals, riseOffsets, fallOffsets } = this.#space;
-    const [highest, lowest] = extremes;
-    const mayGain = (at: number) =>
-      Number(residuals[at] + riseOffsets[at] >= lowest) | Number(residuals[at] + fallOffsets[at] <= highest);
+    const [highest, lowest] = this.#space.extremes;
+    // As a number, it is counted with no jump to mispredict.
+    const mayGain = (at: number) => 1 - (Number(this.riseSlope(at) < lowest) & Number(this.fallSlope(at) > highest));
     let count = 0;
     for (let at = 0; at < members.length; at++) count += mayGain(at);
     if (count > WORTH_SHRINKING * members.length) return;

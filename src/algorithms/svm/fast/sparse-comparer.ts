@@ -43,12 +43,13 @@ export function sparseComparer(named: NamedKernel, points: SparseMatrix, { capac
     for (let at = indptr[row]; at < indptr[row + 1]; at++) {
       kernel.sparseAdd(startsAt, positionsAt, cellsAt, listOf[indices[at]], values[at], to);
     }
-    if (!byDistance) out.set(sums);
-    const own = squaredRowNorm(source, row);
-    for (let at = 0; byDistance && at < selected.length; at++) {
-      const both = own + norms[at];
-      out[at] = both < safeNorms ? both - 2 * sums[at] : sparseKey(SQUARED, source, row, points, selected[at]);
-    }
+    if (byDistance) {
+      const own = squaredRowNorm(source, row);
+      for (let at = 0; at < selected.length; at++) {
+        const both = own + norms[at];
+        out[at] = both < safeNorms ? both - 2 * sums[at] : sparseKey(SQUARED, source, row, points, selected[at]);
+      }
+    } else out.set(sums);
     applyFormula(named, space, 0, selected.length);
   };
   return { space, select, fill };

@@ -26,6 +26,7 @@ export function quantise(from: usize, rows: i32, cols: i32, scale: f64, factor: 
     const perUnit = f64x2.splat(1 / <f64>unit);
     let wholeSquares = i32x4.splat(0);
     let at = panel;
+    // A row's pairs are side by side, and so can be stored four at a time. A centre's are not.
     for (; step === 4 && at + 64 <= panel + rowBytes; at += 64, to += 16) {
       const low = i32x4.shuffle(
         inline.always(rounded(at, perUnit)),

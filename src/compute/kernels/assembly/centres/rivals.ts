@@ -42,6 +42,7 @@ export function keepContested(count: i32, width: i32): i32 {
   return kept;
 }
 
+/** It is infinite for a row that has no centre yet, whatever lies before `travel`. */
 function ceilingOf(row: usize): v128 {
   return f32x4.splat(load<f32>(ceilings + row * 4) + load<f32>(travel + load<i32>(labels + row * 4) * 4));
 }
