@@ -1,10 +1,12 @@
 /** The door: every learner and model converts and checks its input here, once. */
+
 import { checkWidth, conform } from "./conform.js";
 import { cellError, DataError, OptionError, quote, quoteList } from "./errors.js";
 import { dropUnusedLevels, type Features, type Frame, toFrame } from "./frame.js";
 import { type EncodedLabels, encodeLabels, encodeTargets, type Label, type Labels } from "./labels.js";
 import type { FitOptions, Traits } from "./learner.js";
 import { inputSchema, type Narrowing, narrow, schemaFor } from "./narrowing.js";
+import { isPlainObject } from "./realms.js";
 import { columnAt, type Schema } from "./schema.js";
 import { checkSparse, isSparse, type SparseMatrix, toSparse } from "./sparse.js";
 import { allFinite } from "./vector.js";
@@ -86,7 +88,7 @@ const FIT_OPTIONS = ["sampleWeight", "onProgress", "onStep"];
 
 /** A learner that needs no `y` would pass over options in its place. */
 export function refuseOptionsAsY(y: unknown): void {
-  const name = FIT_OPTIONS.find((option) => Object.hasOwn(Object(y), option));
+  const [name] = isPlainObject(y) && !("length" in y) ? Object.keys(y) : [];
   if (name) throw new OptionError(`fit takes its options third: fit(X, undefined, { ${name} }).`, name);
 }
 

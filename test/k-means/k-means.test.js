@@ -451,6 +451,6 @@ describe("errors", () => {
   });
 });
 
-test("refuses fit's options in the place of y", () => {
-  expect(() => kMeans({ nClusters: 1 }).fit([[1], [2]], { sampleWeight: [1, 9] })).toThrow(/options third/);
+test.each(["sampleWeight", "weights"])("refuses { %s } in the place of y", (name) => {
+  expect(() => kMeans({ nClusters: 1 }).fit([[1], [2]], { [name]: [1, 9] })).toThrow(/options third/);
 });

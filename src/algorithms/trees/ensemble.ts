@@ -133,7 +133,7 @@ function addVotes(walker: Walker, vote: Vote, start: number, end: number, from =
   const areWholeVotes = leaves.classCount > 0 && leaves.mixes.length === 0;
   walker.load(features, start, end);
   if (abstentions) {
-    addSomeVotes(walker, vote, abstentions, start);
+    for (let tree = from; tree < to; tree++) addSomeVotes(walker, vote, abstentions, firstTree + tree, start);
     return;
   }
   for (let first = from; first < to; first += walker.treesAtOnce) {
@@ -152,17 +152,14 @@ function addVotes(walker: Walker, vote: Vote, start: number, end: number, from =
   }
 }
 
-/** For the block that is loaded, whose first row is `start`. A row does not walk the trees that abstain. */
-function addSomeVotes(walker: Walker, vote: Vote, abstentions: Abstentions, start: number): void {
-  const { firstTree, roots, leaves, weights, depth, outputs, features, totals } = vote;
-  const width = leaves.classCount || outputs;
-  for (let tree = firstTree; tree < firstTree + roots.length; tree++) {
-    const first = tree * Math.ceil(features.rows / 8);
-    const votes = (row: number) => (~abstentions[first + ((start + row) >> 3)] >> ((start + row) & 7)) & 1;
-    const { rows, stops } = walker.walkSome(tree - firstTree, depth, votes);
-    for (let at = 0; at < rows.length; at++) {
-      addAnswer(leaves, stops[at], weights[tree], totals, (start + rows[at]) * width + (tree % outputs));
-    }
+/** One tree, for the block that is loaded, whose first row is `start`. A row does not walk a tree that abstains. */
+function addSomeVotes(walker: Walker, vote: Vote, abstentions: Abstentions, tree: number, start: number): void {
+  const { firstTree, leaves, weights, depth, outputs, features, totals } = vote;
+  const [width, first] = [leaves.classCount || outputs, tree * Math.ceil(features.rows / 8)];
+  const takesPart = (row: number) => (~abstentions[first + ((start + row) >> 3)] >> ((start + row) & 7)) & 1;
+  const { rows, stops } = walker.walkSome(tree - firstTree, depth, takesPart);
+  for (let at = 0; at < rows.length; at++) {
+    addAnswer(leaves, stops[at], weights[tree], totals, (start + rows[at]) * width + (tree % outputs));
   }
 }
 

@@ -29,7 +29,7 @@ export function copyRun(source: Float64Array, start: number, end: number, target
   else for (let from = start, to = at; from < end; from++) target[to++] = source[from];
 }
 
-/** Copies the listed rows, which rise and are `width` values long, to the start of `target`. */
+/** Copies the listed rows, which are `width` values long, to the start of `target`. */
 export function gatherRows(source: Float64Array, width: number, rows: Int32Array, target: Float64Array): void {
   if (isRange(rows)) copyRun(source, rows[0] * width, (rows[0] + rows.length) * width, target, 0);
   else if (width >= LONG_RUN) {
@@ -43,9 +43,10 @@ export function gatherRows(source: Float64Array, width: number, rows: Int32Array
   }
 }
 
-/** Whether rising rows have no gaps. */
+/** Whether each row is the one after the last. */
 function isRange(rows: Int32Array): boolean {
-  return rows[rows.length - 1] - rows[0] === rows.length - 1;
+  for (let at = 1; at < rows.length; at++) if (rows[at] !== rows[0] + at) return false;
+  return rows.length > 0;
 }
 
 /** Of an element of an array in a kernel's memory. */

@@ -50,7 +50,10 @@ function reportStrayQuote(line: number, delimiter: string, reading: Reading): vo
     const remedy = 'Close it, and write a quote inside a quoted cell twice: "5"" disk".';
     throw reading.error(`A cell opens with a quote that does not close at the cell's end. ${remedy}`, line);
   }
-  reading.note(`Quotes that do not pair up, as on line ${line}, are read as ordinary characters.`, "stray quotes");
+  reading.note(
+    `Quotes that do not pair up within a row, as on line ${line}, are read as ordinary characters.`,
+    "stray quotes",
+  );
 }
 
 function splitRows({ text, line }: Passage, delimiter: string, isLast: boolean, empty?: EmptyRows[]) {

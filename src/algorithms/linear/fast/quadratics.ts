@@ -31,7 +31,8 @@ export function relativeHessian(rows: LinearRows, loss: Curved): Matrix {
   const size = cols + 1;
   const hessian = matrix(planes * size, planes * size);
   const [totals, shared] = [new Float64Array(count), new Float64Array(count)];
-  for (let plane = 0; plane < planes; plane++) addMultiple(totals, 1, curvatures.subarray(plane * count));
+  for (let plane = 0; plane < planes; plane++)
+    addMultiple(totals, 1, curvatures.subarray(plane * count, (plane + 1) * count));
   const put = (plane: number, other: number, block: Matrix) => {
     for (let row = 0; row < size; row++) rowOf(hessian, plane * size + row).set(rowOf(block, row), other * size);
   };

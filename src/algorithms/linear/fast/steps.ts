@@ -30,15 +30,15 @@ export function newtonStep(problem: LinearProblem): NewtonStep {
     return budget < MIN_PRODUCTS ? exact : implicitStep(problem, { budget, exact });
   }
   if (!lassos) return implicitStep(problem);
-  if (loss.isRelative && rows.isNarrow && lassos.length <= Math.min(MAX_MATRIX_WEIGHTS, rows.count))
-    return matrixStep(problem, () => relativeHessian(rows, loss));
-  return lassoStep(problem, lassos, columnQuadratics(rows, loss), LASSO_PROGRESS.columns);
+  const hasMatrix = loss.isRelative && rows.isNarrow && lassos.length <= Math.min(MAX_MATRIX_WEIGHTS, rows.count);
+  const fromMatrix = (slopes: Float64Array) => matrixQuadratic(relativeHessian(rows, loss), slopes);
+  return lassoStep(problem, lassos, hasMatrix ? fromMatrix : columnQuadratics(rows, loss), LASSO_PROGRESS.large);
 }
 
-/** For few columns, and one plane unless there is a lasso, where `products` gives the rows' part of H. */
+/** For one plane and few columns, where `products` gives the rows' part of H. */
 export function matrixStep(problem: LinearProblem, products: () => Matrix): NewtonStep {
   const { ridges, lassos } = problem;
-  if (lassos) return lassoStep(problem, lassos, (slopes) => matrixQuadratic(products(), slopes), LASSO_PROGRESS.matrix);
+  if (lassos) return lassoStep(problem, lassos, (slopes) => matrixQuadratic(products(), slopes), LASSO_PROGRESS.small);
   return (from) => {
     const factor = factorWith(products(), ridges);
     // Huge and dependent columns round the ridges away, and leave nothing to factor.
@@ -140,8 +140,8 @@ function preconditioner(problem: LinearProblem): Equations["precondition"] {
   };
 }
 
-/** As `ROUGHLY`: the descent ends when a round's progress is this share of the first's. Sweeps of a matrix are cheap. */
-const LASSO_PROGRESS = { matrix: 1e-3, columns: 0.03 };
+/** As `ROUGHLY`: the descent ends when a round's progress is this share of the first's. Sweeps of one plane's matrix are cheap. */
+const LASSO_PROGRESS = { small: 1e-3, large: 0.03 };
 const LASSO_ROUNDS = 50;
 
 /** Under a lasso the step has no formula, and coordinate descent finds it. */

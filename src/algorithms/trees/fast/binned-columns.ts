@@ -2,7 +2,7 @@
  * Each cell as one byte: the number of its bin. A numeric column is cut into ranges that hold about equally many rows,
  * or one for each value if it has few. A tree then finds a split from sums by bin, and never sorts.
  */
-import { addressOf, copyRun } from "../../../compute/kernels/copy.js";
+import { addressOf, gatherRows } from "../../../compute/kernels/copy.js";
 import { binsKernel } from "../../../compute/kernels/generated/bins.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
 import { largest } from "../../../compute/largest.js";
@@ -155,10 +155,7 @@ const binningTask = /* @__PURE__ */ rowTask("trees/bin", ({ X: { cols, data }, r
   });
   marks.set(binned.marks);
   return (start, end) => {
-    const own = rows.subarray(start, end);
-    if (own.every((row, at) => row === own[0] + at))
-      copyRun(data, own[0] * cols, (own[0] + own.length) * cols, cells, 0);
-    else for (let at = 0; at < own.length; at++) copyRun(data, own[at] * cols, (own[at] + 1) * cols, cells, at * cols);
+    gatherRows(data, cols, rows.subarray(start, end), cells);
     const found = bins.subarray(0, end - start);
     for (let column = 0; column < cols; column++) {
       const [first, ownMarks] = [addressOf(cells, column), addressOf(marks, column * BIN_SLOTS)];

@@ -67,7 +67,7 @@ export function splitWorkspace({ ranked, targets, isBoosted, maxBins = EXACT }: 
   const isShort = sizes.every((size) => size <= MAX_SHORT_RANKS);
   const rankType = isShort ? Uint16Array : Int32Array;
   const share = rows * cols <= WHOLE_TABLE_CELLS[isShort ? "short" : "long"] ? 1 : BLOCK_SHARE;
-  // A function's search runs outside the kernel.
+  // A custom criterion is searched outside the kernel, and so needs no block.
   const blockRows = typeof impurity === "string" ? Math.ceil(rows * share) : 0;
   const space = scratch(splitsKernel, {
     found: [Float64Array, TOLERANCE + 1], // The kernel needs this to be first.

@@ -19,7 +19,7 @@ export function useRanks(bytes: i32): void {
   rankBytes = bytes;
 }
 
-/** Copies the node's ranks in a column from a block of so many rows. */
+/** Copies the node's ranks in a column from a block of so many rows, and repeats the last to fill a vector. */
 export function gather(column: i32, blockRows: i32, ranks: usize): void {
   const first = block + column * blockRows * rankBytes;
   if (rankBytes === 2) inline.always(gatherFrom(true, first, ranks));
@@ -42,7 +42,7 @@ function ranksOf(isShort: bool, column: usize, a: usize, b: usize, c: usize, d: 
   }
   const two = v128.load16_lane(column + load<usize>(b) * 2, v128.load32_zero(column + load<usize>(a) * 2), 1);
   const four = v128.load16_lane(column + load<usize>(d) * 2, v128.load16_lane(column + load<usize>(c) * 2, two, 2), 3);
-  // Counting up from GAP and back tells it from the ranks.
+  // 0xffff widens to GAP, and any other without a sign.
   return i32x4.add(i32x4.extend_low_i16x8_u(i16x8.sub(four, i16x8.splat(<i16>GAP))), i32x4.splat(GAP));
 }
 
