@@ -52,13 +52,21 @@ export function bend({ curvatures, planes, isRelative }: Curved, { values, start
   }
 }
 
+/** By row, over all the planes. */
+export function totalCurvatures({ curvatures, planes }: Curved): Float64Array {
+  const totals = new Float64Array(curvatures.length / planes);
+  for (let at = 0; at < curvatures.length; )
+    for (let row = 0; row < totals.length; row++) totals[row] += curvatures[at++];
+  return totals;
+}
+
 /** The diagonal of one plane's second derivatives, by row. */
-export function ownCurvatures({ curvatures, planes, isRelative }: Curved): Float64Array[] {
+export function ownCurvatures(loss: Curved): Float64Array[] {
+  const { curvatures, planes, isRelative } = loss;
   const rows = curvatures.length / planes;
   const each = Array.from({ length: planes }, (_, plane) => curvatures.subarray(plane * rows, (plane + 1) * rows));
   if (!isRelative) return each;
-  const totals = new Float64Array(rows);
-  for (const plane of each) for (let row = 0; row < rows; row++) totals[row] += plane[row];
+  const totals = totalCurvatures(loss);
   return each.map((plane) => {
     const own = new Float64Array(rows);
     for (let row = 0; row < rows; row++) {

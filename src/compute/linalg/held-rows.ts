@@ -223,7 +223,7 @@ function chunkAt(space: Space, shape: Shape, chunk: number) {
   const { start, rows, from, to } = placeOf(space, shape, chunk);
   const { kernel, vectors, cells, indices, starts } = space;
   const { cols, isSparse } = shape;
-  const [base, first] = isSparse ? [to - from, starts[start]] : [to, 0];
+  const base = isSparse ? to - from : to;
   return {
     kernel,
     start,
@@ -231,8 +231,8 @@ function chunkAt(space: Space, shape: Shape, chunk: number) {
     cols,
     isSparse,
     cells: cells.byteOffset + 8 * base,
-    stored: cells.byteOffset + 8 * (base + first),
-    count: (isSparse ? starts[start + rows] : rows * cols) - first,
+    stored: cells.byteOffset + 8 * to,
+    count: isSparse ? starts[start + rows] - from : rows * cols,
     indices: indices.byteOffset + 4 * base,
     starts: starts.byteOffset + 4 * start,
     vectors,

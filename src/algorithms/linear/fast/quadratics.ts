@@ -3,7 +3,7 @@ import { addRow, dotRow } from "../../../compute/geometry/points.js";
 import { addMultiple, dot, scaleBy } from "../../../compute/linalg/rows.js";
 import { type Matrix, matrix, rowOf } from "../../../data/matrix.js";
 import { gather } from "../../../data/vector.js";
-import { type Curved, ownCurvatures } from "../loss.js";
+import { type Curved, ownCurvatures, totalCurvatures } from "../loss.js";
 import type { Quadratic } from "../problem.js";
 import { columnsOf } from "./columns.js";
 import type { LinearRows } from "./rows.js";
@@ -30,9 +30,7 @@ export function relativeHessian(rows: LinearRows, loss: Curved): Matrix {
   const [{ count, cols }, { planes, curvatures }] = [rows, loss];
   const size = cols + 1;
   const hessian = matrix(planes * size, planes * size);
-  const [totals, shared] = [new Float64Array(count), new Float64Array(count)];
-  for (let plane = 0; plane < planes; plane++)
-    addMultiple(totals, 1, curvatures.subarray(plane * count, (plane + 1) * count));
+  const [totals, shared] = [totalCurvatures(loss), new Float64Array(count)];
   const put = (plane: number, other: number, block: Matrix) => {
     for (let row = 0; row < size; row++) rowOf(hessian, plane * size + row).set(rowOf(block, row), other * size);
   };

@@ -1,6 +1,6 @@
 // Which rows to score again, and what their scores prove. compute/centres/tiles.ts has the reasoning.
 import { drifts, expiry, highest, labels, list, nearest, places, rowNorms } from "./arrays";
-import { DOWN, gather, listFailures, scatter, scoresOf, UNDERFLOW } from "./lanes";
+import { DOWN, errorOf, gather, listFailures, scatter, scoresOf, UNDERFLOW } from "./lanes";
 
 /** Puts in `list` the rows whose cluster has drifted as far as their expiry, and returns how many. */
 export function listDue(start: i32, end: i32): i32 {
@@ -55,9 +55,9 @@ export function nearestTwo(rows: i32, clusters: i32, error: f32, rounding: f32, 
       best = i32x4.min_s(best, score);
       centre = i32x4.add(centre, one);
     }
-    const norm = f32x4.add(v128.load(rowNorms + at * 4), f32x4.splat(UNDERFLOW));
-    const ofSquare = f32x4.mul(f32x4.splat(3 * error), norm);
-    const ofLength = f32x4.mul(f32x4.splat(2 * rounding), f32x4.sqrt(norm));
+    const norm = v128.load(rowNorms + at * 4);
+    const ofSquare = inline.always(errorOf(norm, error));
+    const ofLength = f32x4.mul(f32x4.splat(2 * rounding), f32x4.sqrt(f32x4.add(norm, f32x4.splat(UNDERFLOW))));
     const upper = f32x4.mul(f32x4.add(f32x4.sqrt(f32x4.add(best, ofSquare)), ofLength), widen);
     const reach = f32x4.add(upper, ofLength);
     const margin = f32x4.sub(f32x4.mul(f32x4.sqrt(f32x4.sub(second, ofSquare)), f32x4.splat(shrink)), reach);

@@ -6,6 +6,11 @@ export const DOWN: f32 = 0.9999995;
 /** Added to a row's squared norm, it covers whatever has underflowed. */
 export const UNDERFLOW: f32 = 1e-24;
 
+/** What is allowed for the error in the scores of four rows with these squared norms. */
+export function errorOf(norms: v128, error: f32): v128 {
+  return f32x4.mul(f32x4.splat(3 * error), f32x4.add(norms, f32x4.splat(UNDERFLOW)));
+}
+
 /** Scores are stored for eight listed rows at a time, centre by centre. */
 export function scoresOf(at: i32, centre: i32, width: i32): usize {
   return scores + <usize>((at & ~7) * width + centre * 8 + (at & 7)) * 4;

@@ -1,5 +1,5 @@
 // Rows and centres, from float64 to low precision.
-import { ROUNDER } from "../shared/rounding";
+import { ROUNDER, wholeFour } from "../shared/rounding";
 import { origin, panel, source } from "./arrays";
 
 /**
@@ -28,30 +28,14 @@ export function quantise(from: usize, rows: i32, cols: i32, scale: f64, factor: 
     let at = panel;
     // A row's pairs are side by side, and so can be stored four at a time. A centre's are not.
     for (; step === 4 && at + 64 <= panel + rowBytes; at += 64, to += 16) {
-      const low = i32x4.shuffle(
-        inline.always(rounded(at, perUnit)),
-        inline.always(rounded(at + 16, perUnit)),
-        0,
-        2,
-        4,
-        6,
-      );
-      const high = i32x4.shuffle(
-        inline.always(rounded(at + 32, perUnit)),
-        inline.always(rounded(at + 48, perUnit)),
-        0,
-        2,
-        4,
-        6,
-      );
-      const eight = i16x8.narrow_i32x4_s(low, high);
+      const eight = i16x8.narrow_i32x4_s(inline.always(inUnits(at, perUnit)), inline.always(inUnits(at + 32, perUnit)));
       wholeSquares = i32x4.add(wholeSquares, i32x4.dot_i16x8_s(eight, eight));
       v128.store(to, eight);
     }
     wholeSquares = i32x4.add(wholeSquares, i32x4.shuffle(wholeSquares, wholeSquares, 2, 3, 0, 1));
     wholeSquares = i32x4.add(wholeSquares, i32x4.shuffle(wholeSquares, wholeSquares, 1, 0, 3, 2));
     for (; at < panel + rowBytes; at += 16, to += step) {
-      const shifted = inline.always(rounded(at, perUnit));
+      const shifted = f64x2.add(f64x2.mul(v128.load(at), perUnit), f64x2.splat(ROUNDER));
       const pair = v128.shuffle<i16>(shifted, shifted, 0, 4, 0, 4, 0, 4, 0, 4);
       wholeSquares = i32x4.add(wholeSquares, i32x4.dot_i16x8_s(pair, pair));
       v128.store32_lane(to, pair, 0);
@@ -62,9 +46,9 @@ export function quantise(from: usize, rows: i32, cols: i32, scale: f64, factor: 
   return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
 }
 
-/** Two cells as whole numbers, in the low halves of their lanes. */
-function rounded(cells: usize, perUnit: v128): v128 {
-  return f64x2.add(f64x2.mul(v128.load(cells), perUnit), f64x2.splat(ROUNDER));
+/** Four cells as whole numbers of units. */
+function inUnits(cells: usize, perUnit: v128): v128 {
+  return inline.always(wholeFour(f64x2.mul(v128.load(cells), perUnit), f64x2.mul(v128.load(cells, 16), perUnit)));
 }
 
 /**

@@ -14,7 +14,7 @@ import {
   rowNorms,
   travel,
 } from "./arrays";
-import { DOWN, gather, scatter, scoresOf, UNDERFLOW } from "./lanes";
+import { DOWN, errorOf, gather, scatter, scoresOf } from "./lanes";
 
 /** Of the rows that `keepContested` last kept, with their own centres. */
 let rivals = 0;
@@ -104,10 +104,6 @@ export function keepBounds(count: i32, clusters: i32, error: f32): void {
     const travelled = f32x4.mul(inline.always(gather(travel, nearest + at * 4)), down);
     inline.always(scatter(ceilings, rows, f32x4.sub(root, travelled)));
   }
-}
-
-function errorOf(norms: v128, error: f32): v128 {
-  return f32x4.mul(f32x4.splat(3 * error), f32x4.add(norms, f32x4.splat(UNDERFLOW)));
 }
 
 /** Copies the centres to `centreRows`, each in one run with zeros after it. Their units follow them all. */

@@ -1,7 +1,7 @@
 // The symmetric rank-k update in 16-bit integers, at four times the rate of float64 and to about four digits.
 
 import { blockProduct, putFour } from "./block-product";
-import { ROUNDER } from "./rounding";
+import { wholeFour } from "./rounding";
 
 /** Each column of a tile is scaled to this length, so no entry overflows 16 bits, and no dot product 32. */
 const LENGTH: f64 = 32000;
@@ -69,7 +69,7 @@ function addSquares(upper: usize, lower: usize, centre: usize, bytes: usize, sum
 function roundFour(cells: usize, centre: usize, factors: usize): v128 {
   const low = f64x2.mul(f64x2.sub(v128.load(cells), v128.load(centre)), v128.load(factors));
   const high = f64x2.mul(f64x2.sub(v128.load(cells, 16), v128.load(centre, 16)), v128.load(factors, 16));
-  return i32x4.shuffle(f64x2.add(low, f64x2.splat(ROUNDER)), f64x2.add(high, f64x2.splat(ROUNDER)), 0, 2, 4, 6);
+  return inline.always(wholeFour(low, high));
 }
 
 function multiply(four: usize, end: usize, panel: usize, out: usize): void {
