@@ -10,6 +10,9 @@
  *
  * Sums on the grid are exact, so no such row is missed. The few others that pass are for float64 to reject.
  *
+ * Where only the k nearest rows matter, the grid also shows k rows that are no farther than some distance, to within
+ * the same error and the clamping. The reach shrinks to that as the tile is read, so about k rows are left to measure.
+ *
  * The columns come in pairs, widest first, in a few stages. Distance only grows with them, so the rest are spared once
  * a stage has left no pair within reach.
  *
@@ -31,7 +34,7 @@ export interface Screening {
   readonly pairs: Int32Array;
 }
 
-export const PANEL_ROWS = 8;
+const PANEL_ROWS = 8;
 /** The gap between two values on the grid must fit in 16 bits. */
 const MAX_STEPS = 16_383;
 /** Keeps the square of the scale finite when the rows all but coincide. */
@@ -78,6 +81,7 @@ function screenSpace(
   rows: Int32Array,
   tileRows: number,
   queries: number,
+  k = 0,
 ) {
   const space = scratch(screenKernel, {
     source: [Float64Array, rows.length * 2 * pairs.length],
@@ -87,9 +91,11 @@ function screenSpace(
     admitted: [Int32Array, panelWords(cols, queries)],
     grid: [Int32Array, gridWords(cols)],
     panels: [Int32Array, panelWords(cols, tileRows)],
-    hits: [Int32Array, queries * tileRows],
+    scores: [Int32Array, 4 * PANEL_ROWS],
+    seekers: [Float64Array, queries * (2 + MAX_STAGES + k)],
+    hits: [Int32Array, 2 * queries * tileRows],
   });
-  space.kernel.useShape(pairsOf(cols), stagePairsOf(cols), stagesOf(cols), stepLimit(cols));
+  space.kernel.useShape(pairsOf(cols), stagePairsOf(cols), stagesOf(cols), stepLimit(cols), k);
   space.order.set(pairs);
   for (let at = 0, to = 0; at < rows.length; at++, to += 2 * pairs.length) {
     space.source[to + 2 * pairs.length - 1] = 0;
@@ -116,11 +122,11 @@ export class Screen {
   readonly #space;
   #entered = 0;
 
-  /** The query in slot `s` is row `rows[s]` of `queries`. */
-  constructor(screening: Screening, queries: Matrix, rows: Int32Array, maxRows: number) {
+  /** The query in slot `s` is row `rows[s]` of `queries`. Only its `k` nearest rows, and their ties, matter. */
+  constructor(screening: Screening, queries: Matrix, rows: Int32Array, maxRows: number, k = Infinity) {
     this.#norm = screening.norm;
     this.#cols = queries.cols;
-    this.#space = screenSpace(screening, queries, rows, maxRows, rows.length);
+    this.#space = screenSpace(screening, queries, rows, maxRows, rows.length, k < maxRows ? k : 0);
   }
 
   /** Enters a query for the next call of `candidates`, which will find every row whose key is at most `reach`. */
@@ -129,11 +135,8 @@ export class Screen {
     this.#space.reaches[this.#entered++] = reach;
   }
 
-  /**
-   * The pairs that may be within reach, among the rows from `start` (a multiple of PANEL_ROWS) to `end` of the tile
-   * at `tiles[offset]`. Read each with `slotOfHit` and `rowOfHit`; the rows count from `start`.
-   */
-  candidates(tiles: Int32Array, offset: number, start: number, end: number): Int32Array {
+  /** The pairs that may matter, in the tile of so many rows at `tiles[offset]`. Read each with `slotOfHit` and `rowOfHit`. */
+  candidates(tiles: Int32Array, offset: number, rows: number): Int32Array {
     const { kernel, grid, panels, hits } = this.#space;
     const [norm, cols, entered] = [this.#norm, this.#cols, this.#entered];
     this.#entered = 0;
@@ -141,8 +144,8 @@ export class Screen {
     grid.set(tiles.subarray(offset, offset + grid.length));
     const count = kernel.admit(norm, entered);
     if (count === 0) return hits.subarray(0, 0);
-    copyInto(panels, tiles.subarray(offset + tileWords(cols, start), offset + tileWords(cols, end)));
-    return hits.subarray(0, kernel[SCREENS[norm]](count, end - start));
+    copyInto(panels, tiles.subarray(offset + grid.length, offset + tileWords(cols, rows)));
+    return hits.subarray(0, kernel[SCREENS[norm]](count, rows));
   }
 }
 

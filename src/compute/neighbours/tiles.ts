@@ -10,16 +10,7 @@ import type { KeyFunction } from "../geometry/space.js";
 import { withRoom } from "../growing.js";
 import { FINISHED, measure, offerCopies, type Search } from "./collector.js";
 import { type Cuts, END, homesOf, LEAF, NODE_SIZE, partition, RIGHT, START } from "./partition.js";
-import {
-  PANEL_ROWS,
-  quantiseTile,
-  rowOfHit,
-  Screen,
-  type Screening,
-  slotOfHit,
-  tileWords,
-  widestFirst,
-} from "./screen.js";
+import { quantiseTile, rowOfHit, Screen, type Screening, slotOfHit, tileWords, widestFirst } from "./screen.js";
 
 /** The cuts lead a query to its home: a leaf, and so the tile that is likeliest to hold its neighbours. */
 export interface Tiles extends Cuts, Screening {
@@ -89,36 +80,31 @@ export function tileSearch(key: KeyFunction, tiles: Tiles, queries: Matrix): Sea
   const { norm, order, starts, offsets, words } = tiles;
   return (batch, collector) => {
     const homes = homesOf(tiles, queries, batch).map((leaf) => tiles.tileOfLeaf[leaf]);
-    const screen = new Screen(tiles, queries, batch, tileRowsOf(queries.cols));
+    const screen = new Screen(tiles, queries, batch, tileRowsOf(queries.cols), collector.k);
 
-    /** Shows some rows of a tile to the queries that are at home in it, or else to all the others. */
-    const visit = (tile: number, atHome: boolean, from: number, to: number) => {
+    /** Shows a tile to the queries that are at home in it, or else to all the others. */
+    const visit = (tile: number, atHome: boolean) => {
       const [start, end] = [starts[tile], starts[tile + 1]];
       const areCopies = offsets[tile] === offsets[tile + 1];
-      if (areCopies && from > 0) return;
       for (let slot = 0; slot < batch.length; slot++) {
         if ((homes[slot] === tile) !== atHome || collector.reach[slot] === FINISHED) continue;
         if (collector.skipsGroup?.(slot, tile, start, end)) continue;
         if (areCopies) offerCopies(collector, slot, order, start, end, key(batch[slot], order[start]));
         else screen.enter(slot, collector.reach[slot]);
       }
-      const hits = screen.candidates(words, offsets[tile], from, Math.min(to, end - start));
+      const hits = screen.candidates(words, offsets[tile], end - start);
       for (let at = 0; at < hits.length; at++) {
         const slot = slotOfHit(hits[at]);
-        measure(key, collector, slot, batch[slot], order[start + from + rowOfHit(hits[at])]);
+        measure(key, collector, slot, batch[slot], order[start + rowOfHit(hits[at])]);
       }
     };
 
-    // A query's reach starts wide and shrinks fast, so its first tile comes in slices of growing size.
-    for (const tile of new Set(homes)) {
-      const size = starts[tile + 1] - starts[tile];
-      for (let from = 0, to = PANEL_ROWS; from < size; from = to, to *= 3) visit(tile, true, from, to);
-    }
+    for (const tile of new Set(homes)) visit(tile, true);
     const box = boxOf(queries, batch);
     let reach = collector.reach[argMax(collector.reach)];
     for (let tile = 0; tile < starts.length - 1; tile++) {
       if (keyToBox(norm, box, 0, queries.cols, tiles.boxes, tile) > reach) continue;
-      visit(tile, false, 0, tileRowsOf(queries.cols));
+      visit(tile, false);
       reach = collector.reach[argMax(collector.reach)];
     }
   };

@@ -11,19 +11,38 @@ export let admitted: usize;
 export let grid: usize;
 export let panels: usize;
 export let hits: usize;
+export let scores: usize;
+export let seekers: usize;
 
 /** Far more than float64 can lose in a sum over the columns. */
 const SLACK: f64 = 1 + 1e-9;
 /** Squares below this may have lost their digits to underflow. */
 const UNDERFLOW: f64 = 1e-300;
 
+/** With fewer steps to a unit, a sum of gaps could overflow, and then all rows tie. */
+const LEAST_SCALE: f64 = 1e-290;
+
+// An admitted query's record in `seekers`.
+/** How far its bars now reach on the grid. */
+const RADIUS = 0;
+/** How far beyond the k-th nearest row on the grid a row may lie, and yet be among the k nearest in truth. */
+const MARGIN = 8;
+/** Its squared length by the end of each stage. */
+const SQUARES: usize = 16;
+const MAX_STAGES = 4;
+/** A heap of its k least scores so far, with the greatest on top. */
+const LEAST_SCORES: usize = SQUARES + 8 * MAX_STAGES;
+
 /** Pairs of columns: in a row, and in each stage but the last. */
 let pairs: usize = 0;
 let stagePairs: usize = 0;
 let panelBytes: usize = 0;
 let limit: f64 = 0;
+/** How many of the nearest rows matter, or 0 if all within reach do. */
+let k: usize = 0;
 
-export function useShape(pairCount: i32, pairsInStage: i32, stages: i32, stepLimit: f64): void {
+export function useShape(pairCount: i32, pairsInStage: i32, stages: i32, stepLimit: f64, nearest: i32): void {
+  k = nearest;
   pairs = pairCount;
   stagePairs = pairsInStage;
   panelBytes = (pairCount + stages) * 32;
@@ -111,13 +130,11 @@ export function packRows(norm: i32, count: i32): void {
   }
 }
 
-/**
- * Keeps in `slots` the queries whose reach touches the grid's box, quantises them into `admitted` and counts them.
- * A query's header is its bar: no row within its reach can score that much by the end of the stage.
- */
+/** Keeps in `slots` the queries whose reach touches the grid's box, quantises them into `admitted` and counts them. */
 export function admit(norm: i32, count: i32): i32 {
   const scale = load<f64>(grid);
   const cols = <f64>(<i32>pairs) * 2;
+  const rounding = norm === SQUARED ? sqrt(cols) : norm === MANHATTAN ? cols : 1;
   let kept = 0;
   for (let at: usize = 0; at < <usize>count; at++) {
     const slot = load<i32>(slots + at * 4);
@@ -126,15 +143,18 @@ export function admit(norm: i32, count: i32): i32 {
     const gap = norm === SQUARED ? inline.always(gapToBox(SQUARED, query, Infinity)) : gapToBox(norm, query, Infinity);
     if (gap > reach) continue;
     const lane = laneOf(admitted, kept);
+    const seeker = seekerOf(kept);
     quantise(query, lane);
     if (wasClamped && norm !== CHEBYSHEV) reach -= gap - gapToBox(norm, query, limit);
-    const radius = norm === SQUARED ? sqrt(reach) + sqrt(cols) : reach + (norm === MANHATTAN ? cols : 1);
     let squares: f64 = 0;
-    for (let header = lane; header < lane + panelBytes; header += stageBytes()) {
+    for (let header = lane, to = seeker; header < lane + panelBytes; header += stageBytes(), to += 8) {
       squares += load<i32>(header);
-      const bar = (norm === SQUARED ? (radius * radius * SLACK - squares) / 2 : radius) + 2;
-      store<i32>(header, bar < i32.MAX_VALUE ? <i32>bar : i32.MAX_VALUE);
+      store<f64>(to, squares, SQUARES);
     }
+    const clamping = wasClamped ? lengthOf(norm, gap) : 0;
+    store<f64>(seeker, scale > LEAST_SCALE ? 2 * rounding + clamping : Infinity, MARGIN);
+    for (let place: usize = 0; place < k; place++) store<i32>(seeker + place * 4, i32.MAX_VALUE, LEAST_SCORES);
+    setBars(norm, kept, lengthOf(norm, reach) + rounding);
     store<i32>(slots + <usize>kept * 4, slot);
     kept++;
   }
@@ -145,6 +165,50 @@ export function admit(norm: i32, count: i32): i32 {
   return kept;
 }
 
+function lengthOf(norm: i32, key: f64): f64 {
+  return norm === SQUARED ? sqrt(key) : key;
+}
+
+function seekerOf(query: i32): usize {
+  return seekers + <usize>query * (LEAST_SCORES + 8 * k);
+}
+
+/** A query's headers are its bars: no row within `radius` of it can score that much by the end of the stage. */
+function setBars(norm: i32, query: i32, radius: f64): void {
+  const lane = inline.always(laneOf(admitted, query));
+  let seeker = inline.always(seekerOf(query));
+  store<f64>(seeker, radius, RADIUS);
+  for (let header = lane; header < lane + panelBytes; header += stageBytes(), seeker += 8) {
+    const bar = (norm === SQUARED ? (radius * radius * SLACK - load<f64>(seeker, SQUARES)) / 2 : radius * SLACK) + 2;
+    store<i32>(header, bar < i32.MAX_VALUE ? <i32>bar : i32.MAX_VALUE);
+  }
+}
+
+/** Enters a score among a query's k least, and lowers its bars if the k-th of them allows. */
+function tighten(norm: i32, query: i32, score: i32): void {
+  const seeker = inline.always(seekerOf(query));
+  const heap = seeker + LEAST_SCORES;
+  if (score >= load<i32>(heap)) return;
+  let hole: usize = 0;
+  for (let child: usize = 1; child < k; child = 2 * hole + 1) {
+    child += <usize>(child + 1 < k) & <usize>(load<i32>(heap + child * 4, 4) > load<i32>(heap + child * 4));
+    if (load<i32>(heap + child * 4) <= score) break;
+    store<i32>(heap + hole * 4, load<i32>(heap + child * 4));
+    hole = child;
+  }
+  store<i32>(heap + hole * 4, score);
+  if (load<i32>(heap) === i32.MAX_VALUE) return;
+  const kth = <f64>load<i32>(heap);
+  const squares = load<f64>(seeker + lastStage() * 8, SQUARES);
+  // Halving the row's headers lost up to a half in each stage.
+  const radius = (norm === SQUARED ? sqrt(2 * kth + squares + MAX_STAGES) : kth) + load<f64>(seeker, MARGIN);
+  if (radius < load<f64>(seeker, RADIUS)) setBars(norm, query, radius);
+}
+
+function lastStage(): usize {
+  return (pairs - 1) / stagePairs;
+}
+
 /** Adds two columns to the scores of four rows. */
 function accumulate(norm: i32, scores: v128, query: v128, rows: v128): v128 {
   if (norm === SQUARED) return i32x4.sub(scores, i32x4.dot_i16x8_s(query, rows));
@@ -152,15 +216,27 @@ function accumulate(norm: i32, scores: v128, query: v128, rows: v128): v128 {
   return norm === MANHATTAN ? i32x4.add(scores, i32x4.extadd_pairwise_i16x8_s(gaps)) : i16x8.max_s(scores, gaps);
 }
 
+/** The scores of four rows, one to a lane. */
+function whole(norm: i32, scores: v128): v128 {
+  return norm === CHEBYSHEV ? i32x4.shr_u(i16x8.max_s(scores, i32x4.shl(scores, 16)), 16) : scores;
+}
+
 /** Which of eight rows score below the bar, as 16-bit masks. */
 function below(norm: i32, low: v128, high: v128, bar: usize): v128 {
   const bars = v128.load32_splat(bar);
-  const first = norm === CHEBYSHEV ? i32x4.shr_u(i16x8.max_s(low, i32x4.shl(low, 16)), 16) : low;
-  const second = norm === CHEBYSHEV ? i32x4.shr_u(i16x8.max_s(high, i32x4.shl(high, 16)), 16) : high;
-  return i16x8.narrow_i32x4_s(i32x4.gt_s(bars, first), i32x4.gt_s(bars, second));
+  const first = i32x4.gt_s(bars, inline.always(whole(norm, low)));
+  return i16x8.narrow_i32x4_s(first, i32x4.gt_s(bars, inline.always(whole(norm, high))));
 }
 
-/** Scores four queries against a panel, until none is left. Bit 8q + r says that row r passes for query q. */
+function storeScores(norm: i32, to: usize, low: v128, high: v128): void {
+  v128.store(to, inline.always(whole(norm, low)));
+  v128.store(to, inline.always(whole(norm, high)), 16);
+}
+
+/**
+ * Scores four queries against a panel, until none is left. Bit 8q + r says that row r passes for query q, and then
+ * `scores` has that pair at the same place.
+ */
 function passes(norm: i32, query: usize, rows: usize, panelEnd: usize, bytes: usize): i32 {
   let a0 = i32x4.splat(0);
   let a1 = a0;
@@ -213,7 +289,12 @@ function passes(norm: i32, query: usize, rows: usize, panelEnd: usize, bytes: us
       inline.always(below(norm, d0, d1, bars + 12)),
     );
     bits = i8x16.bitmask(ab) | (i8x16.bitmask(cd) << 16);
-  } while (bits !== 0 && rows < panelEnd);
+    if (bits === 0) return 0;
+  } while (rows < panelEnd);
+  inline.always(storeScores(norm, scores, a0, a1));
+  inline.always(storeScores(norm, scores + 32, b0, b1));
+  inline.always(storeScores(norm, scores + 64, c0, c1));
+  inline.always(storeScores(norm, scores + 96, d0, d1));
   return bits;
 }
 
@@ -226,12 +307,34 @@ function screenBy(norm: i32, count: i32, rows: i32): i32 {
     const present = (0xff >> max(0, first + 8 - rows)) * 0x01010101;
     for (let query = 0; query < count; query += 4) {
       const lane = inline.always(laneOf(admitted, query));
-      for (let bits = inline.always(passes(norm, lane, panel, end, bytes)) & present; bits; bits &= bits - 1) {
-        const bit = ctz(bits);
-        store<i32>(to, (load<i32>(slots + <usize>(query + (bit >> 3)) * 4) << 16) | (first + (bit & 7)));
-        to += 4;
-      }
+      const bits = inline.always(passes(norm, lane, panel, end, bytes)) & present;
+      if (bits !== 0) to = note(norm, bits, query, first, to);
     }
+  }
+  return finalists(to);
+}
+
+/** Lists each pair that passed as `query << 16 | row` and its score. */
+function note(norm: i32, bits: i32, query: i32, row: i32, to: usize): usize {
+  for (; bits !== 0; bits &= bits - 1, to += 8) {
+    const bit = ctz(bits);
+    const score = load<i32>(scores + <usize>bit * 4);
+    store<i32>(to, ((query + (bit >> 3)) << 16) | (row + (bit & 7)));
+    store<i32>(to, score, 4);
+    if (k > 0) tighten(norm, query + (bit >> 3), score);
+  }
+  return to;
+}
+
+/** Closes the list up to the pairs that are below their bars even now, as `slot << 16 | row`, and counts them. */
+function finalists(end: usize): i32 {
+  const bars = admitted + lastStage() * stageBytes();
+  let to = hits;
+  for (let from = hits; from < end; from += 8) {
+    const pair = load<i32>(from);
+    const isBelow = load<i32>(from, 4) < load<i32>(inline.always(laneOf(bars, pair >> 16)));
+    store<i32>(to, (load<i32>(slots + <usize>(pair >> 16) * 4) << 16) | (pair & 0xffff));
+    to += 4 * <usize>isBelow;
   }
   return <i32>((to - hits) / 4);
 }
