@@ -173,6 +173,16 @@ test("cosine puts multiples at 0, and right angles and zero rows at exactly 1", 
   }
 });
 
+test.each([
+  ["euclidean", 9000, 6],
+  ["manhattan", 9000, 6],
+  ["euclidean", 1500, 800],
+])("sparse rows that fill several blocks have the %s neighbours of dense ones (%i x %i)", (metric, rows, cols) => {
+  const all = rowsOf({ rows, cols, seed: 3, distortion: "none" }).map((row) => row.map((x) => Math.max(x + 1, 0)));
+  const queries = all.slice(-11);
+  expect(search({ metric }, sparse(all), queries)).toEqual(search({ metric }, all, queries));
+});
+
 test("sparse rows are never made dense", () => {
   const cols = 2 ** 31 - 2;
   const rows = {
