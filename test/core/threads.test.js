@@ -21,12 +21,12 @@ beforeAll(async () => {
 beforeEach(() => lib.configure({ threads: 3, forceThreads: true }));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const run = (input, chunks) => lib.withTeam(1, (team) => team.prepare(lib.probe, input)(chunks));
+const run = (input, chunks) => lib.withTeam(1, (team) => team.byJobs(lib.probe, input)(chunks));
 
 test("runs every chunk exactly once a round, over many rounds", () => {
   const counts = lib.withTeam(1, (team) => {
     const shared = team.allocate(Int32Array, 7);
-    const runRound = team.prepare(lib.probe, { counts: shared });
+    const runRound = team.byJobs(lib.probe, { counts: shared });
     for (let round = 0; round < 2000; round++) runRound(7, { phase: round % 2 });
     return team.keep(shared);
   });
@@ -56,6 +56,6 @@ test("reports a worker's death, and works again afterwards", () => {
 test("does the work on the caller when the worker file is lost", () => {
   lib.configure({ threads: 2, forceThreads: false, workerUrl: pathToFileURL(join(folder, "lost/worker.js")) });
   const before = lib.threadStats();
-  expect(lib.withTeam(1e6, (team) => team.prepare(lib.probe, { values: Float64Array.of(8) })(1))).toEqual([8]);
+  expect(lib.withTeam(1e6, (team) => team.byJobs(lib.probe, { values: Float64Array.of(8) })(1))).toEqual([8]);
   expect(lib.threadStats()).toEqual(before);
 });

@@ -117,7 +117,7 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
   /** As in `team.prepare`, whatever changes in `input` must come from `team.allocate`. */
   function onThreads<Input>(task: HeldTask<Input>, input: Input): Pass {
     if (!memory) return onCaller(task.workOf(input));
-    const [run, { lanes, chunks }] = [team.prepare(task, { shape, memory, input }), shape];
+    const [run, { lanes, chunks }] = [team.byJobs(task, { shape, memory, input }), shape];
     return (vectors, collect) =>
       pass(vectors, (space) => {
         if (isInPlace) return void run(lanes, { phase: IN_PLACE });

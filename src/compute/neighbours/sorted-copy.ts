@@ -34,7 +34,7 @@ export function sortedCopy({ rows, cols, data }: Matrix, leafSize: number): Part
     if (team.threads === 1) return { ...partition(points, order, leafSize, true), points };
     const top = partition(points, order, Math.max(leafSize, rows / BRANCHES), true);
     const roots = leavesOf(top.nodes);
-    const branches = team.prepare(divisionTask, { points, order, leafSize, roots })(roots.length);
+    const branches = team.byJobs(divisionTask, { points, order, leafSize, roots })(roots.length);
     return { ...joined(top, branches), order: team.keep(order), points: matrix(rows, cols, team.keep(points.data)) };
   });
 }

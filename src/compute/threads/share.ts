@@ -1,4 +1,4 @@
-/** The two ways to share work among threads: by ranges of rows, and by whole jobs such as trees. */
+/** A team's two ways to share work, by ranges of rows and by whole jobs, for work that takes one round. */
 import type { ArrayType } from "../typed-array.js";
 import { type RoundOptions, type RowChunks, type RowTask, type Task, withTeam } from "./team.js";
 
@@ -31,5 +31,5 @@ export function byJobs<Input, Result>(
   input: Input,
   { jobs, ms, onProgress }: Effort & { readonly jobs: number },
 ): Result[] {
-  return withTeam(ms, (team) => team.prepare(task, input)(jobs, { onProgress }));
+  return withTeam(ms, (team) => team.byJobs(task, input)(jobs, { onProgress }));
 }

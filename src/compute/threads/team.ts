@@ -98,18 +98,21 @@ export class Team {
     return mapArrays(value, (array) => (isA(array.buffer, SharedArrayBuffer) ? array : copy(array))) as T;
   }
 
-  /** For passes over the same rows, again and again; `byRows` in share.ts is for one. */
+  /** Shares out ranges of rows. Each call of the result is one pass over them all. */
   byRows<Input, Result>(
     task: RowTask<Input, Result>,
     input: Input,
     chunks: RowChunks,
   ): (options?: RoundOptions) => Result[] {
-    const run = this.prepare(task, { ...chunks, input });
+    const run = this.byJobs(task, { ...chunks, input });
     return (options) => run(Math.ceil(chunks.rows / chunks.chunkRows), options);
   }
 
-  /** Hands `input` to the threads once. Whatever chunks write, or rounds change, must come from `allocate`. */
-  prepare<Input, Result>(task: Task<Input, Result>, input: Input): RunChunks<Result> {
+  /**
+   * Shares out whole jobs, as many as each call of the result asks for. The threads are handed `input` once, so whatever
+   * jobs write, or rounds change, must come from `allocate`.
+   */
+  byJobs<Input, Result>(task: Task<Input, Result>, input: Input): RunChunks<Result> {
     const shared = this.share(input);
     const job = ++lastId | 0;
     this.#pool?.announce({ team: this.#id, job, task: task.name, input: toPost(shared) });

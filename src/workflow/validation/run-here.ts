@@ -92,7 +92,7 @@ class LocalRun {
       const numbers = new Map(learners.map((learner, at) => [learner, at]));
       const trials = chosen.map((trial) => ({ ...trial, learner: numbers.get(trial.learner) ?? 0 }));
       const claims = openClaims(chosen, team);
-      const runChunks = team.prepare(task, { claims, data, folds, learners: pack(learners, "thread"), trials });
+      const runChunks = team.byJobs(task, { claims, data, folds, learners: pack(learners, "thread"), trials });
       const onProgress = (share: number) =>
         this.#report(this.#finished + Math.min(share * chosen.length, chosen.length - 1));
       for (const [at, outcome] of runChunks(chosen.length, { onProgress })) {

@@ -53,7 +53,7 @@ export function withCases<Result>(
       const sent = grow(root, search, working, team.threads > 1 ? isSent : undefined);
       if (sent.length > 0) {
         const subtrees = sent.sort((a, b) => rowsOf(b) - rowsOf(a)).map(({ cases }) => cases);
-        const grown = team.prepare(growingTask(grow), { set, settings, subtrees })(sent.length);
+        const grown = team.byJobs(growingTask(grow), { set, settings, subtrees })(sent.length);
         for (const [at, nodes] of grown.entries()) sent[at].node.split = nodes.at(-1)?.split;
       }
       trace.progress(GROWING_SHARE_OF_TIME);

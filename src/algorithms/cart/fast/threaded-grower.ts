@@ -62,7 +62,7 @@ export function threadedGrower(
   const [limits, costs] = [team.allocate(Float64Array, 2), team.allocate(Float64Array, cols)];
   const nodes = team.reserve(Int32Array, rows * NODE_FIELDS);
   const scouts = Math.min(team.threads, cols);
-  const run = team.prepare(growingTask(growTree, finder), { set, rules: first, limits, nodes, costs, scouts });
+  const run = team.byJobs(growingTask(growTree, finder), { set, rules: first, limits, nodes, costs, scouts });
   const rowsOf = ({ start, end }: NodeRows) => end - start;
 
   return ({ minGain, minLeafWeight, maxDepth }: GrowthRules): Tree => {

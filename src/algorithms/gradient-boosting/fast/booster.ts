@@ -68,7 +68,7 @@ export class Booster {
     this.#parts = parts;
     this.#loss = lossOf(plan.loss);
     this.#own = growers[0];
-    this.#run = (plan.memory ? team : new Team()).prepare(
+    this.#run = (plan.memory ? team : new Team()).byJobs(
       { name: boostingTask.name, start: () => chunksOf(growers) },
       { plans: parts.map((part) => part.plan), joined: team.allocate(Int32Array, 1) },
     );

@@ -37,7 +37,7 @@ export function withIteration<T>(links: Links, settings: Settings, formula: Form
   return withTeam(isShared ? work * COST.link : 0, (team) => {
     const sweep = sweepOf(links, settings, team);
     const { ranks, sendRates, sums } = sweep;
-    const run = team.prepare(sweepTask(formula), sweep);
+    const run = team.byJobs(sweepTask(formula), sweep);
     // Mixing old and new ranks lets their total drift from 1. Only their proportions matter, so it is left to.
     let [total, onDeadEnds] = [1, 0];
     ranks.set(settings.start);

@@ -30,6 +30,6 @@ export function growMembers(growMember: GrowMember, plan: Plan, ranked?: RankedC
   const ms = growingMs(plan, streams.length, featureCount(settings.maxFeatures, X.cols), settings.maxDepth);
   return withTeam(ms, (team) => {
     const input = { ranked: ranked ?? rankColumns(X, team), targets, settings, bag, streams };
-    return team.prepare(forestTask(growMember), input)(streams.length, { onProgress: trace.progress });
+    return team.byJobs(forestTask(growMember), input)(streams.length, { onProgress: trace.progress });
   });
 }

@@ -86,7 +86,7 @@ export function denseComparer(kernel: NamedKernel, points: Matrix, room: Room) {
   const space = memory
     ? inShared(similarityKernel, layoutOf(shape), memory)
     : room.allocate(similarityKernel, layoutOf(shape));
-  const onThreads = memory && room.team?.prepare(columnTask, { shape, memory });
+  const onThreads = memory && room.team?.byJobs(columnTask, { shape, memory });
   const alone = filler(space, shape);
   const { status, query, panels, flags, terms, factors } = space;
   const whole = new Float64Array(cols);

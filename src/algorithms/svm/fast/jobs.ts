@@ -47,7 +47,7 @@ export function solveMachines<Input extends Calibrated, Solution>(
   const jobs = machines * rounds;
   const alone = jobs < 2 || trace.isWatched;
   const outcomes = withTeam(alone ? 0 : rounds * ms, (team) =>
-    team.prepare(task, { ...input, threads: team.threads })(jobs, { onProgress: trace.progress }),
+    team.byJobs(task, { ...input, threads: team.threads })(jobs, { onProgress: trace.progress }),
   );
   const wholes = outcomes.filter((_, job) => job % rounds === 0) as Required<Whole<Solution>>[];
   const solutions = wholes.map(({ solution }) => solution);

@@ -64,9 +64,7 @@ export function binColumns(frame: Frame, binning: Binning = {}, team = new Team(
     bins: team.reserve(Uint8Array, rows.length * cols),
   };
   const work = { X, binned, levelCounts, maxBins, leastRows };
-  team.prepare(markingTask, { ...work, rows: sampleOf(rows.subarray(0, trainingRows)) })(
-    Math.ceil(cols / BAND_COLUMNS),
-  );
+  team.byJobs(markingTask, { ...work, rows: sampleOf(rows.subarray(0, trainingRows)) })(Math.ceil(cols / BAND_COLUMNS));
   team.byRows(binningTask, { ...work, rows }, { rows: rows.length, chunkRows: chunkRowsFor(cols) })();
   return binned;
 }

@@ -56,7 +56,7 @@ export function rankColumns(frame: Frame, team = new Team()): RankedColumns {
     ranked.sizes[column] = levels?.length ?? 0;
   }
   transposeInto(ranked.values, data, rows, cols);
-  team.prepare(rankingTask, ranked)(cols);
+  team.byJobs(rankingTask, ranked)(cols);
   return ranked;
 }
 
