@@ -15,7 +15,7 @@ export async function buildKernels() {
   for (const stale of typeScriptFiles(OUTPUT)) if (!files.includes(stale)) rmSync(`${OUTPUT}/${stale}`);
   for (const file of files) {
     const sources = sourcesOf(`${SOURCES}/${file}`).join("\n");
-    const stamp = `// Generated from ${createHash("sha1").update([FLAGS, moduleText, sources].join()).digest("hex")}\n`;
+    const stamp = `// Generated from ${createHash("sha1").update([FLAGS, compile, moduleText, sources].join()).digest("hex")}\n`;
     const target = `${OUTPUT}/${file}`;
     if (existsSync(target) && readFileSync(target, "utf8").startsWith(stamp)) continue;
     writeFileSync(target, stamp + moduleText(file, sources, await compile(file)));
@@ -31,6 +31,9 @@ function sourcesOf(path) {
 
 async function compile(file) {
   const { main } = await import("assemblyscript/asc");
+  const { default: binaryen } = await import("assemblyscript/binaryen");
+  // It runs before constants are folded, and so would turn loops that were inlined for each value of a flag back into one.
+  binaryen.addPassToSkip("code-folding");
   let bytes;
   const { error } = await main([`${SOURCES}/${file}`, "--outFile", "kernel.wasm", ...FLAGS], {
     stderr: process.stderr,
