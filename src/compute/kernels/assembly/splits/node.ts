@@ -145,28 +145,33 @@ function markSubset(mark: i32): void {
 
 /** Those that go left have ranks from `low` to `high`. */
 function moveLeft(ranks: usize, low: i32, high: i32): i32 {
-  const ownCases = cases;
-  const ownRows = rows;
-  const otherCases = spareCases;
-  const otherRows = spareRanks;
-  const count = <usize>rowCount;
-  let left: usize = 0;
-  for (let at: usize = 0; at < count; ) {
-    let bits = <usize>inline.always(bitsWithin(ranks + at * 4, low, high - low));
+  const last = rows + rowCount * 4;
+  let leftCase = cases;
+  let leftRow = rows;
+  let rightCase = spareCases;
+  let rightRow = spareRanks;
+  for (let from = cases, row = rows; row < last; ranks += 128) {
+    let bits = <usize>inline.always(bitsWithin(ranks, low, high - low));
     // Writing each to both sides avoids a jump that the processor could not predict.
-    for (const end = min(at + 32, count); at < end; at++, bits >>= 1) {
-      const moved = v128.load(ownCases + at * CASE_BYTES);
-      const row = load<i32>(ownRows + at * 4);
-      v128.store(ownCases + left * CASE_BYTES, moved);
-      v128.store(otherCases + (at - left) * CASE_BYTES, moved);
-      store<i32>(ownRows + left * 4, row);
-      store<i32>(otherRows + (at - left) * 4, row);
-      left += bits & 1;
+    for (const end = min(row + 128, last); row < end; from += CASE_BYTES, row += 4, bits >>= 1) {
+      inline.always(copyCase(from, row, rightCase, rightRow));
+      inline.always(copyCase(from, row, leftCase, leftRow));
+      leftCase += (bits & 1) * CASE_BYTES;
+      leftRow += (bits & 1) * 4;
+      rightCase += (~bits & 1) * CASE_BYTES;
+      rightRow += (~bits & 1) * 4;
     }
   }
-  for (let at = left; at < count; at++) {
-    v128.store(ownCases + at * CASE_BYTES, v128.load(otherCases + (at - left) * CASE_BYTES));
-    store<i32>(ownRows + at * 4, load<i32>(otherRows + (at - left) * 4));
+  const count = <i32>(leftRow - rows) >> 2;
+  for (let from = spareCases, row = spareRanks; leftRow < last; from += CASE_BYTES, row += 4) {
+    inline.always(copyCase(from, row, leftCase, leftRow));
+    leftCase += CASE_BYTES;
+    leftRow += 4;
   }
-  return <i32>left;
+  return count;
+}
+
+function copyCase(from: usize, row: usize, to: usize, toRow: usize): void {
+  v128.store(to, v128.load(from));
+  store<i32>(toRow, load<i32>(row));
 }
