@@ -37,18 +37,9 @@ export function addGroupTotals(totals: Matrix, X: Points, groups: Int32Array, we
 /** Refuses negative values, for methods that read features as counts. */
 export function checkCounts(X: Rows, kind: string): void {
   const values = isSparse(X) ? X.values : X.data;
-  const at = firstNegative(values);
+  const at = values.findIndex((value) => value < 0);
   if (at < 0) return;
   const row = isSparse(X) ? rowHolding(X.indptr, at) : Math.floor(at / X.cols);
   const { name } = columnAt(X.schema, isSparse(X) ? X.indices[at] : at % X.cols);
   throw cellError(row, name, `is ${values[at]}, but ${kind} reads features as counts, which cannot be negative.`);
-}
-
-function firstNegative(values: Float64Array): number {
-  let at = 0;
-  // Four at a time, which halves the time of a pass that finds none.
-  while (at + 3 < values.length && !(values[at] < 0 || values[at + 1] < 0 || values[at + 2] < 0 || values[at + 3] < 0))
-    at += 4;
-  for (; at < values.length; at++) if (values[at] < 0) return at;
-  return -1;
 }

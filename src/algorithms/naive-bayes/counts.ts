@@ -82,12 +82,13 @@ export function countLikelihood(tally: CountTally, alpha: number, schema: Schema
     return (X, scores) => addRowSums(vocabulary.count(textsOf(toFrame(X), tally.column), split, "skip"), scores);
   }
   return (X, scores) => {
-    const refuseNegatives = () => checkCounts(X, "multinomialNB");
-    addRowSums(X, scores, refuseNegatives);
-    if (isSparse(X)) return;
+    let hasNegative = false;
+    addRowSums(X, scores, () => {
+      hasNegative = true;
+    });
     // An infinite count spoils its scores, which are fewer to look through.
-    if (!allFinite(scores.data)) checkCells(X, { kind: "multinomialNB", traits: { gaps: true } });
-    refuseNegatives();
+    if (!isSparse(X) && !allFinite(scores.data)) checkCells(X, { kind: "multinomialNB", traits: { gaps: true } });
+    if (hasNegative) checkCounts(X, "multinomialNB");
   };
 }
 

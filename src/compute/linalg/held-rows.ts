@@ -114,7 +114,7 @@ export function holdRows(team: Team, points: Points, room: Room, passes: "one" |
       });
   }
 
-  /** As in `team.prepare`, whatever changes in `input` must come from `team.allocate`. */
+  /** As in `team.byJobs`, whatever changes in `input` must come from `team.allocate`. */
   function onThreads<Input>(task: HeldTask<Input>, input: Input): Pass {
     if (!memory) return onCaller(task.workOf(input));
     const [run, { lanes, chunks }] = [team.byJobs(task, { shape, memory, input }), shape];

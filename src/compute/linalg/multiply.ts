@@ -13,8 +13,11 @@ const MAX_TILE_ROWS = 256;
 /** Long rows overflow the cache rather than be copied again for every few products. */
 const MIN_TILE_ROWS = 32;
 
-/** left × rightᵀ: the dot product of each row of `left`, less `centre` if given, with each row of `right`. */
-export function rowProducts(left: Matrix, right: Matrix, centre?: Float64Array): Matrix {
+/**
+ * left × rightᵀ: the dot product of each row of `left`, less `centre` if given, with each row of `right`. It can
+ * report negative values in `left`, while they are in the cache.
+ */
+export function rowProducts(left: Matrix, right: Matrix, centre?: Float64Array, onNegative?: () => void): Matrix {
   const { cols } = left;
   const result = matrix(left.rows, right.rows);
   const leftTile = tileRows(cols);
@@ -32,6 +35,7 @@ export function rowProducts(left: Matrix, right: Matrix, centre?: Float64Array):
     for (let i = 0; i < left.rows; i += leftTile) {
       const height = Math.min(leftTile, left.rows - i);
       rows.set(left.data.subarray(i * cols, (i + height) * cols));
+      if (onNegative && kernel.hasNegative(rows.byteOffset, height * cols)) onNegative();
       if (centre) kernel.subtractFromRows(rows.byteOffset, height, cols, origin.byteOffset);
       kernel.products(rows.byteOffset, roundUpToFour(height), panels.byteOffset, width, cols, out.byteOffset);
       copyBlock(out, height, width, result, i * right.rows + j);

@@ -94,9 +94,9 @@ function correlationF(X: Frame, targets: Float64Array): Float64Array {
 
 /** How far each column's counts by class are from the classes' shares of the rows. */
 function chiSquared(X: Rows, { classes, codes }: EncodedLabels): Float64Array {
-  checkCounts(X, "the chi2 score");
   const observed = matrix(classes.length, X.cols);
-  addGroupTotals(observed, X, codes);
+  const metNegative = addGroupTotals(observed, X, codes);
+  if (metNegative) checkCounts(X, "the chi2 score");
   const shares = new Float64Array(classes.length);
   for (const code of codes) shares[code] += 1 / X.rows;
   return Float64Array.from({ length: X.cols }, (_, column) => {

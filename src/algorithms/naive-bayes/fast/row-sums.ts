@@ -9,13 +9,15 @@ import { type Matrix, rowOf } from "../../../data/matrix.js";
 import { isSparse } from "../../../data/sparse.js";
 
 /**
- * Adds items × tableᵀ to the scores, skipping gaps and zeros, since 0 · ln 0 must count as 0. Sparse items are
+ * Adds items × tableᵀ to the scores, skipping gaps and zeros, since 0 · ln 0 must count as 0. The items are
  * searched for a negative count on the way, which saves a pass.
  */
 export function weightedRowSums(table: Matrix) {
   const projectSparse = sparseProjector(table);
   return (items: Points, { cols, data: scores }: Matrix, onNegative?: () => void): void => {
-    const sums = (isSparse(items) ? projectSparse(items, undefined, onNegative) : rowProducts(items, table)).data;
+    const sums = (
+      isSparse(items) ? projectSparse(items, undefined, onNegative) : rowProducts(items, table, undefined, onNegative)
+    ).data;
     for (let at = 0; at < sums.length; at++) {
       // Only a term that should have been skipped gives NaN.
       scores[at] += Number.isNaN(sums[at])

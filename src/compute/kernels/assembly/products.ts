@@ -30,6 +30,14 @@ export function subtractFromRows(source: usize, rows: i32, cols: i32, centre: us
   }
 }
 
+/** Gaps are not negative. */
+export function hasNegative(values: usize, count: i32): bool {
+  const last = values + <usize>count * 8 - 8;
+  let least = f64x2.splat(0);
+  for (; values < last; values += 16) least = f64x2.pmin(least, v128.load(values));
+  return v128.any_true(f64x2.lt(f64x2.pmin(least, v128.load64_splat(last)), f64x2.splat(0)));
+}
+
 /** This many panels stay in the first-level cache while all the others pass by. */
 const BAND_PANELS: usize = 4;
 
