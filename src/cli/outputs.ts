@@ -23,7 +23,7 @@ export async function checkOutputs(inputs: readonly string[], outputs: readonly 
   }
 }
 
-/** Replacing the file that standard output was sent to would lose what is printed. */
+/** Replacing the file that standard output was sent to would lose what is printed, and a pipe's reader may leave. */
 export function isStandardOutput(path: string): boolean {
   return isSameFile(path, fstatSync(STANDARD_OUTPUT));
 }
@@ -34,7 +34,7 @@ export function isOtherThanCsv(path: string): boolean {
 
 function isSameFile(path: string, other: Stats | undefined): boolean {
   const file = find(path);
-  return Boolean(file?.isFile() && file.ino === other?.ino && file.dev === other.dev);
+  return Boolean((file?.isFile() || file?.isFIFO()) && file.ino === other?.ino && file.dev === other.dev);
 }
 
 /** What is wrong with a path is said when it is opened. */

@@ -72,6 +72,11 @@ describe.concurrent("an output", () => {
     await expectRefusal(["cluster", IRIS, "--out", file("twice.csv"), "--model", file("twice.csv")], /two outputs/);
   });
 
+  test("may be standard output, whose reader leaves early", async () => {
+    const command = '(orebody reduce "$1" --out /dev/stdout; echo "status $?" >&2) | true';
+    expect((await shell(command, IRIS)).stderr).toMatch(/status 0\n$/);
+  });
+
   const rows = Array.from(
     { length: 12 },
     (_, row) => `${row + 1}.0,$${row % 4}.50,${(row * 7) % 12}%,${13 + row}/01/24,${row === 3 ? "NA" : `1.${row}0`}`,
