@@ -36,6 +36,7 @@ const LEAST_SCORES: usize = SQUARES + 8 * MAX_STAGES;
 /** Pairs of columns: in a row, and in each stage but the last. */
 let pairs: usize = 0;
 let stagePairs: usize = 0;
+let lastStage: usize = 0;
 let panelBytes: usize = 0;
 let limit: f64 = 0;
 /** How many of the nearest rows matter, or 0 if all within reach do. */
@@ -45,6 +46,7 @@ export function useShape(pairCount: i32, pairsInStage: i32, stages: i32, stepLim
   k = nearest;
   pairs = pairCount;
   stagePairs = pairsInStage;
+  lastStage = stages - 1;
   panelBytes = (pairCount + stages) * 32;
   limit = stepLimit;
 }
@@ -199,14 +201,10 @@ function tighten(norm: i32, query: i32, score: i32): void {
   store<i32>(heap + hole * 4, score);
   if (load<i32>(heap) === i32.MAX_VALUE) return;
   const kth = <f64>load<i32>(heap);
-  const squares = load<f64>(seeker + lastStage() * 8, SQUARES);
+  const squares = load<f64>(seeker + lastStage * 8, SQUARES);
   // Halving the row's headers lost up to a half in each stage.
   const radius = (norm === SQUARED ? sqrt(2 * kth + squares + MAX_STAGES) : kth) + load<f64>(seeker, MARGIN);
   if (radius < load<f64>(seeker, RADIUS)) setBars(norm, query, radius);
-}
-
-function lastStage(): usize {
-  return (pairs - 1) / stagePairs;
 }
 
 /** Adds two columns to the scores of four rows. */
@@ -328,7 +326,7 @@ function note(norm: i32, bits: i32, query: i32, row: i32, to: usize): usize {
 
 /** Closes the list up to the pairs that are below their bars even now, as `slot << 16 | row`, and counts them. */
 function finalists(end: usize): i32 {
-  const bars = admitted + lastStage() * stageBytes();
+  const bars = admitted + lastStage * stageBytes();
   let to = hits;
   for (let from = hits; from < end; from += 8) {
     const pair = load<i32>(from);
