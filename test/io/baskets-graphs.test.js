@@ -87,6 +87,8 @@ describe("graphs", () => {
     ["a first edge with no weight", "b c\na b 2.5\nc a\n"],
     ["tabs", "# Nodes: 3\n# From\tTo\tWeight\na\tb\t2.5\r\nb\tc\t1\r\nc\ta\t1\r\n"],
     ["known names in any order", "Weight,Target,Source\n2.5,b,a\n1,c,b\n1,a,c\n"],
+    ["names that differ in one word", "id,toUser,fromUser,weight\n1,b,a,2.5\n2,c,b,1\n3,a,c,1\n"],
+    ["a period beside them", "valid_from,valid_to,receiver,sender,weight\n1,2,b,a,2.5\n1,2,c,b,1\n1,2,a,c,1\n"],
     ["a total", "from,to,weight\na,b,2.5\nb,c,1\nc,a,1\nTotal,,4.5\n"],
     ["decimal commas", "from;to;weight\na;b;2,5\nb;c;1\nc;a;1\n"],
     [

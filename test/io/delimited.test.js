@@ -207,6 +207,14 @@ describe("last rows", () => {
     expect(await rows("rating,n\ngood,1\npoor,3\naverage,2\naverage,2\n")).toBe(4);
   });
 
+  test("sums with no name are skipped, and other large values are data", async () => {
+    const text = `k,n,price\n${lines(10, (row) => `k${row},${row + 1},1.5`)}`;
+    expect([await rows(`${text},55,15\n`), await rows(`${text},,15.00\n`)]).toEqual([10, 10]);
+    for (const last of ["k10,55,15", ",55,1.5", ",,16", ",999,999"]) expect(await rows(`${text}${last}\n`)).toBe(11);
+    expect(await rows("a,b\n1,1\n2,2\n3,3\n")).toBe(3);
+    await expect(read(`k,n\n${lines(200_000, () => "1,2")},400000\n`)).rejects.toThrow(/line 200002: .*skipFooter: 1/);
+  });
+
   test("they are found across chunks", async () => {
     const text = `k,n\n${lines(30_000, (row) => `k${row},2`)}`;
     expect(await rows(`${text}Total,60000\n`)).toBe(30_000);

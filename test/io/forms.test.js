@@ -97,6 +97,8 @@ describe("the guard against formulas", () => {
     ["'tis", "'tis"],
     ["'-5", "'-5"],
     ["-12%", "-12%"],
+    ["+", "+"],
+    ["+A1", "'+A1"],
     ["-$0.50", "-$0.50"],
   ])("%s is written as %s and read back", async (value, written) => {
     const text = toCsv(Table.fromColumns({ [value]: [value, "x"], n: [1, 2] }));

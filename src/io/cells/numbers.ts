@@ -41,7 +41,11 @@ export function plainNumber(text: string, start: number, end: number, mark: numb
   return sign === MINUS ? -size : size;
 }
 
-const CURRENCY = /^([+-]?)(\p{Sc})\s?|\s?(\p{Sc})$/u;
+const CURRENCY = /^([+-]?)(\p{Sc})\s*|\s*(\p{Sc})$/u;
+/** A spreadsheet's Accounting format writes 0 as a dash. */
+const NO_MONEY = /^(?:\p{Sc}\s*-|-\s*\p{Sc})$/u;
+
+const withMinus = (cell: string) => cell.replace(/^\((.+)\)$|^(\d.*)-$/, "-$1$2");
 
 /** The percent or currency sign of a number, if it has one. */
 export function unitOf(cell: string): string | undefined {
@@ -61,8 +65,10 @@ export function writtenNumber(cell: string, mark: DecimalMark): number {
   if (cell.length > LONGEST_NUMBER) return Number.NaN;
   if (/^[+-]?inf(inity)?$/i.test(cell)) return cell.startsWith("-") ? -Infinity : Infinity;
   const ascii = cell.replace(/[％-９]/g, (wide) => wide.normalize("NFKC")).replace("−", "-");
-  const signed = ascii.replace(/^\((.+)\)$|^(\d.*)-$/, "-$1$2");
-  const bare = signed.replace(CURRENCY, "$1").replace(/\s?%$/, "");
+  if (NO_MONEY.test(ascii)) return 0;
+  // The accountant's minus may be outside the currency or inside it.
+  const signed = withMinus(withMinus(ascii).replace(CURRENCY, "$1"));
+  const bare = signed.replace(/\s?%$/, "");
   if (!DIGITS[mark].test(bare)) return Number.NaN;
   const plain = bare.replace(mark === "." ? /[,\s'’]/g : /[.\s'’]/g, "").replace(",", ".");
   if (!signed.endsWith("%")) return Number(plain);
@@ -77,7 +83,7 @@ const MAY_BE_NUMBER = /^(?=.*[\d０-９])[^a-df-z]*$|^[+-]?inf/is;
 /** Whether a trimmed cell is a number under either decimal mark. */
 export function isNumber(cell: string): boolean {
   if (!Number.isNaN(plainNumber(cell, 0, cell.length, ".".charCodeAt(0)))) return true;
-  if (!MAY_BE_NUMBER.test(cell)) return false;
+  if (!MAY_BE_NUMBER.test(cell)) return NO_MONEY.test(cell);
   return !(Number.isNaN(writtenNumber(cell, ".")) && Number.isNaN(writtenNumber(cell, ",")));
 }
 

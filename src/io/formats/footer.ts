@@ -37,7 +37,7 @@ export function withoutFooter(blocks: AsyncIterable<Block>, { options }: Reading
 export async function* withoutTotals(blocks: AsyncIterable<Block>, width: number, reading: Reading) {
   if (width === 1 || reading.options.skipFooter !== undefined) return yield* blocks;
   const above: Block[] = [];
-  let cells = 0;
+  let [cells, unseenRows] = [0, 0];
   let last: Block = { rows: [], lines: [] };
   async function* body() {
     last = yield* allButLast(blocks, MOST_SUMMARIES);
@@ -45,7 +45,8 @@ export async function* withoutTotals(blocks: AsyncIterable<Block>, width: number
   for await (const block of body()) {
     cells += block.lines.length * width;
     if (above.length === 0 || cells <= MOST_CHECKED_CELLS) above.push(block);
+    else unseenRows += block.lines.length;
     yield block;
   }
-  yield sliceBlock(last, 0, last.rows.length - reading.accept(sniffTotals(above, last)));
+  yield sliceBlock(last, 0, last.rows.length - reading.accept(sniffTotals(above, last, unseenRows)));
 }

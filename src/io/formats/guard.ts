@@ -3,8 +3,8 @@
  * A value that has apostrophes of its own in that place gets one more, which makes the two steps exact inverses.
  */
 
-/** What needs the guard, even after padding. A signed number, amount or percentage is harmless. */
-export const FORMULA = /^'*(?![+-][$€£¥]?\.?\d[\d.,]*(?:[eE][+-]?\d+| ?[%€])? *$)(?:\s*[=+\-@]|[\t\r])/;
+/** What needs the guard, even after padding. A signed number, amount or percentage is harmless, as are signs alone. */
+export const FORMULA = /^'*(?![+-]+ *$|[+-][$€£¥]?\.?\d[\d.,]*(?:[eE][+-]?\d+| ?[%€])? *$)(?:\s*[=+\-@]|[\t\r])/;
 
 /** A quick test of a whole passage, which spares nearly all of them a look at each cell. */
 export function mayHaveGuards(text: string): boolean {

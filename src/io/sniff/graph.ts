@@ -1,6 +1,7 @@
 /** Tells how the rows of a file hold a graph, and which columns make an edge. */
 import { quote, quoteList } from "../../data/errors.js";
 import { say, setting } from "../../data/message.js";
+import { wordsOf } from "../../data/name-words.js";
 import type { Sample } from "../formats/grid.js";
 import { type Cells, filledCells, type SheetColumn } from "../formats/sheet.js";
 import type { GraphForm, ReadGraphOptions } from "../graphs/edges.js";
@@ -11,6 +12,13 @@ import type { HeaderGuess } from "./layout.js";
 
 const SOURCE = /^(?:source|src|from|origin)(?:[ _]?node)?(?:[ _]?id)?$/i;
 const TARGET = /^(?:target|tgt|dst|dest|destination|to)(?:[ _]?node)?(?:[ _]?id)?$/i;
+/** Two names that differ only in these words, as `from_user` and `to_user` do, are the ends too. */
+const END_WORDS = [
+  /\b(?:source|src|from|origin|sender|follower)\b/,
+  /\b(?:target|tgt|dst|dest|destination|to|receiver|recipient|followee|followed|following)\b/,
+];
+/** As in `valid_from` and `to_date`. */
+const PERIOD = /\b(?:valid|effective|date|time|year)\b/;
 const WEIGHT = /^weights?$/i;
 /** The values of Gephi's Type column. */
 export const DIRECTION = /^(?:directed|undirected|mutual)$/i;
@@ -42,7 +50,18 @@ function isAdjacency(rows: readonly Cells[]): boolean {
 }
 
 function namesEnds(row: Cells): boolean {
-  return row.some((cell) => SOURCE.test(cell)) && row.some((cell) => TARGET.test(cell));
+  return endsAmong(row).every((at) => at >= 0);
+}
+
+/** The positions of the names of an edge's source and target, or -1. */
+function endsAmong(names: Cells): number[] {
+  const usual = [SOURCE, TARGET].map((pattern) => names.findIndex((name) => pattern.test(name)));
+  if (usual.some((at) => at >= 0)) return usual;
+  const [sources, targets] = END_WORDS.map((word) =>
+    names.map(wordsOf).map((words) => (word.test(words) && !PERIOD.test(words) ? words.replace(word, "") : undefined)),
+  );
+  const source = sources.findIndex((rest) => rest !== undefined && targets.includes(rest));
+  return source < 0 ? usual : [source, targets.indexOf(sources[source])];
 }
 
 export function guessEdgeHeader(first: Cells, below: readonly Cells[], options: ReadGraphOptions): HeaderGuess {
@@ -73,7 +92,9 @@ export function sniffEdgeColumns(
   options: ReadGraphOptions,
 ): Finding<EdgeColumns> {
   const names = columns.map(({ name }) => name);
-  const named = [SOURCE, TARGET, WEIGHT].map((usual, at) => given[at] ?? names.findIndex((name) => usual.test(name)));
+  const named = [...endsAmong(names), names.findIndex((name) => WEIGHT.test(name))].map(
+    (usual, at) => given[at] ?? usual,
+  );
   const direction = names.findIndex(
     (name, at) => /^type$/i.test(name) && sample.some((row) => DIRECTION.test(row[at])),
   );
