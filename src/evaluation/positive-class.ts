@@ -14,7 +14,12 @@ const CONVENTIONS = [
   ["0", "1"],
   ["-1", "1"],
   ["false", "true"],
+  ["f", "t"],
   ["no", "yes"],
+  ["n", "y"],
+  ["negative", "positive"],
+  ["neg", "pos"],
+  ["-", "+"],
 ];
 
 /** Nearer to a half than this, another sample of the same data could well have the other class rarer. */

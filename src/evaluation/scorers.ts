@@ -34,8 +34,8 @@ function loss(metric: Metric): Scorer {
   return (answers, y, options) => 0 - metric(y, answers.predictions(), options);
 }
 
-/** On rows of one class, no model can do better than chance. */
-function beyondChance(metric: Metric): Scorer {
+/** On rows of one class, no model can beat chance, and a mean over the classes rewards one that ignores the others. */
+function ofTwoClasses(metric: Metric): Scorer {
   return (answers, y, options) => {
     if (labelsThatCount(y, options).size > 1) return gain(metric)(answers, y, options);
     throw new UndefinedScoreError("The rows are all of one class, and this score needs two.");
@@ -50,7 +50,9 @@ function labelsThatCount(y: Labels, { sampleWeight }: ScoreOptions): Set<unknown
 
 function averages<const Name extends string>(name: Name, metric: Metric<labels.AverageOptions>) {
   const over = (average: labels.AverageOptions["average"]) =>
-    gain((yTrue, yPred, options) => metric(yTrue, yPred, { ...options, average }));
+    (average === "macro" ? ofTwoClasses : gain)((yTrue, yPred, options) =>
+      metric(yTrue, yPred, { ...options, average }),
+    );
   const binary: Scorer = (answers, y, options, posLabel) => {
     // The rows decide this and not the predictions, so that all learners are scored on the same folds.
     if (!labelsThatCount(y, options).has(posLabel))
@@ -87,12 +89,12 @@ function unweighted(metric: (yTrue: Labels, yPred: Labels) => number): Metric {
 
 const classificationScorers = () => ({
   accuracy: gain(labels.accuracyScore),
-  balanced_accuracy: gain(labels.balancedAccuracyScore),
+  balanced_accuracy: ofTwoClasses(labels.balancedAccuracyScore),
   ...averages("f1", labels.f1Score),
   ...averages("precision", labels.precisionScore),
   ...averages("recall", labels.recallScore),
-  matthews_corrcoef: beyondChance(labels.matthewsCorrcoef),
-  cohen_kappa: beyondChance(labels.cohenKappaScore),
+  matthews_corrcoef: ofTwoClasses(labels.matthewsCorrcoef),
+  cohen_kappa: ofTwoClasses(labels.cohenKappaScore),
   roc_auc: rocAuc,
   roc_auc_ovr: area({}),
   roc_auc_ovo: area({ multiClass: "ovo" }),

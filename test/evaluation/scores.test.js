@@ -117,6 +117,15 @@ describe("scores of labels", () => {
     expect(() => f1Score(truth, guess)).toThrow(/pass average/);
   });
 
+  test.each([
+    ["f", "t"],
+    ["N", "Y"],
+    ["negative", "positive"],
+    ["-", "+"],
+  ])("of %s and %s it is the second, though it is the commoner", (no, yes) => {
+    expect(recallScore([no, yes, yes, yes, yes], [no, no, yes, yes, yes])).toBe(0.75);
+  });
+
   test("one predicted class has no correlation, whatever the weights", () => {
     const sampleWeight = weights.map((weight) => weight / 7 + 0.1);
     expect(

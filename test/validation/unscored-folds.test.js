@@ -17,6 +17,10 @@ test.each(["recall", "precision", "f1", "matthews_corrcoef", "cohen_kappa"])(
   },
 );
 
+test.each(["balanced_accuracy", "recall_macro"])("%s is a half for a model that ignores the rare class", (scoring) => {
+  expect([...validate(baselineClassifier(), scoring).scores]).toEqual([0.5, 0.5]);
+});
+
 test("accuracy counts every fold, and the plain recall of no positive row is 0", () => {
   expect(validate(cart(), "accuracy").scores.length).toBe(5);
   expect(recallScore([0, 0], [0, 1])).toBe(0);
