@@ -26,8 +26,8 @@ describe.concurrent("the target and the columns", () => {
   });
 
   test("a shared identifier suggests --group, and noise does not beat the baseline", async () => {
-    const path = file("visits.csv", ["patient_id,ill", ...lines(120, (row) => `${row % 30},${row % 30 < 20}`)]);
-    expect((await json("train", path)).stderr).toContain("--group patient_id");
+    const path = file("visits.csv", ["shop_id,ill", ...lines(120, (row) => `${row % 30},${row % 30 < 20}`)]);
+    expect((await json("train", path)).stderr).toContain("--group shop_id");
     const flat = file("flat.csv", ["x,y", ...lines(20, (row) => `1,${"ab"[row % 2]}`)]);
     expect((await json("compare", flat, "--algorithm", "cart")).stderr).toContain("No algorithm beats the baseline");
   });

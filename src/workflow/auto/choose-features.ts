@@ -5,7 +5,7 @@ import { type CodedColumn, type Column, isCoded } from "../../data/column.js";
 import type { Features } from "../../data/frame.js";
 import { flag, parseOptions } from "../../data/options.js";
 import type { Table } from "../../data/table.js";
-import { namesAMeasurement, namesAnIdentifier } from "./column-names.js";
+import { namesAMeasurement, namesAnIdentifier, namesASubject } from "./column-names.js";
 import { columnList, columnName, tableFor } from "./given-columns.js";
 import { isRowNumber } from "./row-numbers.js";
 
@@ -61,6 +61,13 @@ export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureCh
     return reason ? [{ name: column.name, reason }] : [];
   });
   const without = () => candidates.drop(...leftOut.map(({ name }) => name));
+  // Only a target can make something of the code of a shop or a product.
+  const isNoFeature = (name: string) => namesASubject(name) || (target === undefined && namesAnIdentifier(name));
+  const others = without().columns;
+  const codes = others.filter(
+    (column) => !keep.includes(column.name) && column.type !== "text" && isNoFeature(column.name) && namesMany(column),
+  );
+  if (codes.length < others.length) for (const { name } of codes) leftOut.push({ name, reason: "an identifier" });
   if (without().names.length === 0) leftOut = leftOut.filter(({ reason }) => reason !== "free text");
   // A lone column that counts upwards is a measurement.
   if (without().names.length === 0)
@@ -69,13 +76,28 @@ export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureCh
   return { features, text: features.columns.filter(({ type }) => type === "text").map(({ name }) => name), leftOut };
 }
 
-/** Columns that name something with several rows, such as a patient, and are too varied to be a category's code. */
+/** Features that name something with several rows, such as a product, and are too varied to be a category's code. */
 export function repeatedIdentifiers(features: Table): string[] {
-  return features.columns.flatMap((column) => {
-    if (!namesAnIdentifier(column.name)) return [];
-    const distinct = new Set(isCoded(column) ? column.codes : column.values).size;
-    return distinct >= MANY_IDENTIFIERS && distinct <= MOSTLY_DISTINCT * features.rows ? [column.name] : [];
-  });
+  const isNamed = (name: string) => namesAnIdentifier(name) || namesASubject(name);
+  return features.columns.flatMap((column) =>
+    column.type !== "text" &&
+    isNamed(column.name) &&
+    namesMany(column) &&
+    countOf(column).distinct <= MOSTLY_DISTINCT * features.rows
+      ? [column.name]
+      : [],
+  );
+}
+
+/** Whether its values could be the names or numbers of many things. */
+export function namesMany(column: Column): boolean {
+  const isNames = isCoded(column) || (column.type === "number" && areWhole(knownCells(column)));
+  return isNames && countOf(column).distinct >= MANY_IDENTIFIERS;
+}
+
+export function countOf(column: Column): { known: number; distinct: number } {
+  const known = knownCells(column);
+  return { known: known.length, distinct: new Set(known).size };
 }
 
 function reasonToLeaveOut(

@@ -1,10 +1,15 @@
 /** What a column's name says about it. */
+import { wordsOf } from "../../data/name-words.js";
 
 /** "Order no" and "index" are identifiers, but "no of rooms" and "price index" are not. */
 const IDENTIFIERS = [
   /\b(id|uuid|guid|idx|rownames?|unnamed)\b|编号|序号/,
   /\b(key|no|nr|row|serial|phone|ref|(user|customer|order|product|patient|item)id)$/,
   /^(row )?index$|\b(account|customer|invoice|order|phone|row|serial|ticket) (number|num)$/,
+];
+const SUBJECTS = [
+  /^(customer|cust|client|patient|user|member|person|participant|respondent|student|employee)( ?(id|key|code|name|no|nr|num|number))?$/,
+  /^(account|subject|household|device) ?(id|key|code|no|nr|num|number)$|^(id|e ?mail( address)?)$/,
 ];
 const UNITS_OF_TIME = /\b(year|quarter|month|week|day|hour|age)s?\b|年|月/;
 const QUANTITIES =
@@ -18,6 +23,11 @@ const BIRTHS = /\b(birth|birthday|birthdate|born|dob)\b|出生|生日/;
 
 export function namesAnIdentifier(name: string): boolean {
   return IDENTIFIERS.some((pattern) => pattern.test(wordsOf(name)));
+}
+
+/** Such a column says whom a row is about. A model is wanted for new ones, as it is not for shops or products. */
+export function namesASubject(name: string): boolean {
+  return SUBJECTS.some((pattern) => pattern.test(wordsOf(name)));
 }
 
 /** Such a column may count upwards as a row number does, and still mean something. */
@@ -38,13 +48,4 @@ export function namesAPartOfTheYear(name: string): boolean {
 /** Such a date is seldom when its row happened. */
 export function namesABirth(name: string): boolean {
   return BIRTHS.test(wordsOf(name));
-}
-
-/** "customerId", "CUSTOMER_ID" and "Customer id." are all "customer id". */
-function wordsOf(name: string): string {
-  return name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .toLowerCase()
-    .replace(/\P{L}+/gu, " ")
-    .trim();
 }

@@ -31,6 +31,7 @@ import { type Note, noteTaker } from "./notes.js";
 import { type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
 import { isTimeOrdered, type ProblemOptions, parseProblemOptions } from "./problem-options.js";
 import { advise, noteScaling } from "./situation.js";
+import { subjectColumn, subjectsIn } from "./subjects.js";
 import { chooseTarget, type Target, typesFor } from "./target.js";
 import { chooseTime, rowsInOrder, sharedTimes, timesIn } from "./time-order.js";
 
@@ -72,7 +73,7 @@ export class Problem implements Examples, Target {
   readonly X: Table | SparseMatrix;
   /** Each row's target. */
   readonly y: Labels;
-  /** The rows that stay in one fold: those of one `group`, or of one time. */
+  /** The rows that stay in one fold: those of one `group`, subject or time. */
   readonly groups?: Labels;
   /** Where each example is in the data. */
   readonly rows: Int32Array;
@@ -107,8 +108,9 @@ export class Problem implements Examples, Target {
 
     this.#types = typesFor(table, chosen);
     const examples = this.examplesOf(part);
-    ({ y: this.y, groups: this.groups, rows: this.rows } = examples);
+    ({ y: this.y, rows: this.rows } = examples);
     this.#kept = namedColumns(table, options, "keep");
+    this.groups = examples.groups ?? this.#subjects(table);
     const leaks = isSparse(examples.X) ? [] : findLeaks(settle(examples.X), this.y, { task: this.task });
     // Any other rising column that is still here has been judged a measurement.
     this.leaks = leaks.filter(({ column, kind }) => kind !== "rowNumber" || this.#kept.includes(column));
@@ -252,6 +254,16 @@ export class Problem implements Examples, Target {
     return name;
   }
 
+  #subjects(table: Table): Labels | undefined {
+    if (this.#isTimeOrdered || this.#options.firstRows) return undefined;
+    const column = subjectColumn(table.drop(this.target, ...this.#kept).columns, this.#plan.names);
+    const subjects = column && gather(subjectsIn(column), this.rows);
+    if (!column || new Set(subjects).size < (this.#options.cv ?? DEFAULT_FOLDS)) return undefined;
+    const kept = `Kept the rows of each ${quote(column.name)} in one fold, so that scores hold for new ones`;
+    this.#note(say`${kept}. To score on known ones, add ${setting("keep", [column.name])}.`);
+    return subjects;
+  }
+
   #copiesOfTarget(): LeftOutColumn[] {
     const copies = this.leaks.filter(
       ({ column, kind }) => (kind === "copy" || kind === "recoding") && !this.#kept.includes(column),
@@ -270,7 +282,7 @@ export class Problem implements Examples, Target {
       this.#note(`Warning: A class with one row is never right in cross-validation: ${quoteList(lone)}. Is it a typo?`);
     for (const { column, message } of this.leaks.filter(({ column }) => this.#plan.names.includes(column)))
       this.#note(say`Warning: ${message} To do so, add ${setting("ignore", [column])}.`);
-    const mayBeMemorised = !isSparse(this.X) && this.#group === undefined && !this.#isTimeOrdered;
+    const mayBeMemorised = !isSparse(this.X) && !this.groups && !this.#isTimeOrdered;
     for (const name of mayBeMemorised ? repeatedIdentifiers(this.X) : []) {
       const danger = `${quote(name)} looks like an identifier that several rows share, and a model could memorise it`;
       this.#note(say`Warning: ${danger}. To score on new ones, add ${setting("group", name)}.`);
