@@ -1,5 +1,7 @@
 /** Platt's (1999) map from scores to probabilities. It must be fitted to scores that rows got while held out. */
+import { matrix } from "../data/matrix.js";
 import { sum } from "../data/vector.js";
+import { columnQuantiles } from "./quantiles.js";
 
 /** P(positive) = 1 / (1 + exp(-(slope × score + offset))). */
 export interface Sigmoid {
@@ -22,7 +24,8 @@ const LEAST_STEP = 1e-10;
 const RIDGE = 1e-12;
 
 /** Maximum likelihood by Newton's method. `signs` are ±1, and only the ratios of `weights` matter. */
-export function fitSigmoid(scores: Float64Array, signs: Float64Array, weights?: Float64Array): Sigmoid {
+export function fitSigmoid(given: Float64Array, signs: Float64Array, weights?: Float64Array): Sigmoid {
+  const scores = withinFences(given, signs, weights);
   const total = weights ? sum(weights) : 0;
   const counts = scores.map((_, row) => (weights ? (weights[row] / total) * scores.length : 1));
   const positives = sum(counts.map((count, row) => (signs[row] > 0 ? count : 0)));
@@ -40,6 +43,21 @@ export function fitSigmoid(scores: Float64Array, signs: Float64Array, weights?: 
   }
   // With very few rows, held-out scores can run backwards. They then say nothing, rather than the opposite.
   return best.sigmoid.slope > 0 ? best.sigmoid : prior;
+}
+
+/** The usual scores are those between these quantiles in either class, and the fences are so many times their range away. */
+const USUAL = [0.1, 0.9];
+const FENCE = 5;
+
+/** Soft targets charge for a score in proportion to its size, even on the right side, so one wild score would flatten the curve. */
+function withinFences(scores: Float64Array, signs: Float64Array, weights?: Float64Array): Float64Array {
+  const usual = [-1, 1].flatMap((sign) => {
+    const own = scores.filter((_, row) => signs[row] === sign && weights?.[row] !== 0);
+    return own.length > 0 ? columnQuantiles(matrix(own.length, 1, own), USUAL)[0] : [];
+  });
+  const [low, high] = [Math.min(...usual), Math.max(...usual)];
+  const reach = FENCE * (high - low);
+  return reach > 0 ? scores.map((score) => Math.min(Math.max(score, low - reach), high + reach)) : scores;
 }
 
 /** The cross-entropy, Newton's move from here, and what that move promises. */

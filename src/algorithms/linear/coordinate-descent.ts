@@ -4,6 +4,7 @@
  *
  * Friedman, Hastie and Tibshirani, "Regularization paths for generalized linear models via coordinate descent" (2010).
  */
+import { exactLeap } from "./fast/exact-leap.js";
 import { leap } from "./fast/leap.js";
 import { workingSet } from "./fast/working-set.js";
 import { type Descent, type LinearSolution, overflowError, positivePart } from "./problem.js";
@@ -12,6 +13,8 @@ import { type Descent, type LinearSolution, overflowError, positivePart } from "
 const SHORT_SWEEPS = 8;
 /** They end sooner once a sweep's progress is this share of the round's first. */
 const SETTLED = 0.03;
+/** A descent that takes more is crawling. */
+const EASY_ROUNDS = 30;
 
 /** `isDone` hears each round's progress, which is about twice the fall in the objective that it began with. */
 export function coordinateDescent(
@@ -19,7 +22,7 @@ export function coordinateDescent(
   maxIter: number,
   isDone: (progress: number, round: number) => boolean,
 ): LinearSolution {
-  const { weights, lassos } = descent;
+  const { quadratic, weights, lassos, isHard } = descent;
   for (let round = 1; ; round++) {
     let { active, forgone } = workingSet(descent);
     const progress = sweep(descent, active);
@@ -31,7 +34,8 @@ export function coordinateDescent(
       isSettled = sweep(descent, active) <= SETTLED * (progress + forgone);
       active = active.filter((at) => weights[at] !== 0 || lassos[at] === 0);
     }
-    if (!isSettled) leap(descent, active);
+    if (quadratic.hessian && (isHard || round > EASY_ROUNDS)) exactLeap(descent, quadratic.hessian, active);
+    else if (!isSettled) leap(descent, active);
   }
 }
 

@@ -7,6 +7,7 @@
  * Lee, Sun and Saunders, "Proximal Newton-type methods for minimizing composite functions" (2014), for the lasso.
  */
 
+import { CHEBYSHEV, denseKey } from "../../compute/geometry/norms.js";
 import { addMultiple, dot } from "../../compute/linalg/rows.js";
 import { bend, scoring } from "./loss.js";
 import {
@@ -35,6 +36,8 @@ export type NewtonStep = (from: Position) => Float64Array;
 const FINEST_GAIN = 1e-15;
 /** A step is good enough once the slope along the line has fallen to this share of what it was. */
 const FLAT_ENOUGH = 0.1;
+/** A row's curvature is about the same after its score has moved by less than this. */
+const STEADY_MOVE = 0.5;
 
 /** Goes on from `start`, or from zero. It stops when a step promises less than tol² of the objective. */
 export function newton(
@@ -47,25 +50,35 @@ export function newton(
   const { loss, lassos } = problem;
   let here = evaluate(problem, start?.weights ?? new Float64Array(problem.ridges.length));
   let spare: Float64Array | undefined;
+  /** How far the last whole step moved any score, or 0 if it was small and ended as the quadratic foretold. */
+  let lastMove = Infinity;
   for (let round = (start?.nIter ?? 0) + 1; round <= maxIter; round++) {
     const direction = stepFrom(here);
     const whole = along(here.weights, direction, 1);
     const { promise, chord } = promiseOf(problem, here, direction);
     if (!Number.isFinite(promise)) throw overflowError();
-    const negligible = Math.max(tol * tol, FINEST_GAIN) * here.objective;
+    const rounding = FINEST_GAIN * here.objective;
+    const negligible = Math.max(tol * tol * here.objective, rounding);
     const isSmall = promise <= negligible;
-    // A small promise proves little if a row would leave the margin: under a large C, it alone may be holding w back.
-    const isSettled = isSmall && (!loss.flattens || dot(here.gradient, here.gradient) <= negligible);
-    let next = isSettled ? undefined : evaluate(problem, whole, spare);
-    if (!next || (isSmall && !loss.flattens?.(here.scores, next.scores))) {
+    // A small promise proves little if one row may be holding w back: one about to leave the margin under a large C, or
+    // one with a huge cell, whose curvature hides all the others' until its score has grown.
+    const isProven = loss.flattens
+      ? dot(here.gradient, here.gradient) <= negligible
+      : lastMove <= STEADY_MOVE || promise <= rounding;
+    let next = isSmall && isProven ? undefined : evaluate(problem, whole, spare);
+    if (!next || (isSmall && loss.flattens?.(here.scores, next.scores) === false)) {
       watch?.("Newton step", round, whole);
       return { weights: whole, nIter: round, converged: true };
     }
     const slope = dot(next.gradient, direction) + chord;
-    if (!isSmall && !((lassos ? slope : Math.abs(slope)) <= FLAT_ENOUGH * promise)) {
-      const step = lineSearch(problem, here, next, { direction, promise, chord });
+    const isFlat = Math.abs(slope) <= FLAT_ENOUGH * promise;
+    let step = 1;
+    if (!isFlat && !(lassos && slope < 0) && !(isSmall && loss.flattens)) {
+      step = lineSearch(problem, here, next, { direction, promise, chord });
       next = evaluate(problem, along(here.weights, direction, step), next.scores);
     }
+    const farthest = denseKey(CHEBYSHEV, here.scores, 0, next.scores, 0, next.scores.length);
+    lastMove = isSmall && isFlat ? 0 : farthest / Math.min(step, 1);
     [here, spare] = [next, here.scores];
     watch?.("Newton step", round, here.weights);
   }

@@ -6,7 +6,9 @@
  * The weights lie plane after plane, and each plane's last is for the constant column that makes its intercept.
  * Nothing in this folder but the model knows of classes.
  */
+
 import { DataError } from "../../data/errors.js";
+import type { Matrix } from "../../data/matrix.js";
 import type { LinearRows } from "./fast/rows.js";
 import type { Loss } from "./loss.js";
 
@@ -29,6 +31,8 @@ export interface LinearProblem extends Penalty {
 /** The loss, as a quadratic in the weights. It follows them as they move. */
 export interface Quadratic {
   readonly curvatures: Float64Array;
+  /** All the second derivatives, where they are few enough to be at hand. */
+  readonly hessian?: Matrix;
   slope(at: number): number;
   slopes(): Float64Array;
   move(at: number, by: number): void;
@@ -40,6 +44,8 @@ export interface Quadratic {
 
 export interface Descent extends Required<Penalty> {
   readonly quadratic: Quadratic;
+  /** Whether the problem has proved hard enough to repay exact leaps. */
+  readonly isHard?: boolean;
   /** Changed in place. */
   readonly weights: Float64Array;
 }

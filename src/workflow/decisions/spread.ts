@@ -1,5 +1,6 @@
 /** How large a row's error is likely to be: a small forest learns it from the columns and the prediction. */
 import { randomForestRegressor } from "../../algorithms/random-forest/index.js";
+import { columnQuantiles } from "../../compute/quantiles.js";
 import { conform } from "../../data/conform.js";
 import { type Features, type Frame, frame, putColumn, takeRows } from "../../data/frame.js";
 import type { Fitted } from "../../data/learner.js";
@@ -27,16 +28,20 @@ const MOST_LEAVES = 400;
 const COLUMN_SHARE = 0.7;
 /** Of the mean error. More would widen the intervals of quiet rows at the expense of noisy ones. */
 const FLOOR_SHARE = 0.03;
+/** An error is wild if it is so many times larger than all but this share of them. */
+const WILD_FACTOR = 3;
+const RARE_SHARE = 0.01;
 
-/** Also gives the spread of each row from a forest that did not see it, for the `rows` of `errors` that have one. */
+/** Also gives the spread of each row from a forest that did not see it, for the `rows` of `allErrors` that have one. */
 export function fitSpread(
   schema: Schema | undefined,
   X: Features,
   heldOut: HeldOut,
-  errors: Float64Array,
+  allErrors: Float64Array,
   seed: number,
 ) {
   const { answers, weights } = heldOut;
+  const errors = tamed(allErrors, weights);
   const columns = usableColumns(schema, X);
   const clues = cluesOf(schema, columns, takeRows(X, answers.rows), answers.predictions as Float64Array);
   const learner = randomForestRegressor({
@@ -54,6 +59,14 @@ export function fitSpread(
       ? holdOut(learner, clues, errors, { cv, sampleWeight: weights }).answers
       : { rows: indices(errors.length), predictions: spread.forest.predict?.(clues) };
   return { spread, rows, spreads: (predictions as Float64Array).map((size) => size + floor) };
+}
+
+/** The forest takes means, so one wild error would widen the intervals of all the rows that share a leaf with it. */
+function tamed(errors: Float64Array, weights: Float64Array): Float64Array {
+  const counted = errors.filter((_, row) => weights[row] > 0);
+  const rare = Math.min(Math.max(RARE_SHARE, 2 / counted.length), 0.5);
+  const [[large]] = columnQuantiles(matrix(counted.length, 1, counted), [1 - rare]);
+  return large > 0 ? errors.map((error) => Math.min(error, WILD_FACTOR * large)) : errors;
 }
 
 export function spreadsOf(spread: Spread, schema: Schema | undefined, X: Features, predictions: Float64Array) {

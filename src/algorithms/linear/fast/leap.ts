@@ -15,22 +15,18 @@ const MAX_TRIALS = 4;
 /** Among dependent columns there may be no minimum until a weight reaches 0. This much curvature keeps it finite. */
 const DAMPING = 1e-10;
 
-export function leap({ quadratic, weights, ridges, lassos }: Descent, among: Int32Array): void {
-  const [start, ridge, lasso] = [weights, ridges, lassos].map((values) => gather(values, among));
+export function leap(descent: Descent, among: Int32Array): void {
+  const { quadratic, weights, ridges } = descent;
+  const [start, ridge] = [weights, ridges].map((values) => gather(values, among));
   const diagonal = gather(quadratic.curvatures, among).map((curvature, at) => curvature + ridge[at]);
-  const downhill = start.map(
-    (weight, at) => -quadratic.slope(among[at]) - ridge[at] * weight - lasso[at] * Math.sign(weight),
-  );
+  const downhill = downhillAmong(descent, among);
   const times = (vector: Float64Array) => {
     const image = quadratic.times(among, vector);
     for (let at = 0; at < image.length; at++) image[at] += (ridge[at] + DAMPING * diagonal[at]) * vector[at];
     return image;
   };
   const direction = conjugateGradients({ times, precondition: dividingBy(diagonal) }, downhill, STOP).weights;
-  // The step at which each weight reaches 0, where it then stays.
-  const limits = start.map((weight, at) =>
-    lasso[at] > 0 && weight * direction[at] < 0 ? -weight / direction[at] : Infinity,
-  );
+  const limits = stepsToZero(descent, among, direction);
   const safe = limits.reduce((least, limit) => Math.min(least, limit), 1);
   const movesAt = (step: number) => direction.map((move, at) => (step < limits[at] ? step * move : -start[at]));
   const gainOf = (moves: Float64Array) => dot(moves, downhill) - dot(moves, times(moves)) / 2;
@@ -45,4 +41,18 @@ export function leap({ quadratic, weights, ridges, lassos }: Descent, among: Int
     quadratic.move(among[at], best[at]);
     weights[among[at]] += best[at];
   }
+}
+
+export function downhillAmong({ quadratic, weights, ridges, lassos }: Descent, among: Int32Array): Float64Array {
+  return gather(weights, among).map(
+    (weight, place) =>
+      -quadratic.slope(among[place]) - ridges[among[place]] * weight - lassos[among[place]] * Math.sign(weight),
+  );
+}
+
+/** The step at which each weight reaches 0, where it then stays. */
+export function stepsToZero({ weights, lassos }: Descent, among: Int32Array, direction: Float64Array): Float64Array {
+  return gather(weights, among).map((weight, place) =>
+    lassos[among[place]] > 0 && weight * direction[place] < 0 ? -weight / direction[place] : Infinity,
+  );
 }

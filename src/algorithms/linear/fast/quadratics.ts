@@ -14,6 +14,7 @@ export function matrixQuadratic(hessian: Matrix, start: Float64Array): Quadratic
   const slopes = start.slice();
   return {
     curvatures: slopes.map((_, at) => data[at * cols + at]),
+    hessian,
     slope: (at) => slopes[at],
     slopes: () => slopes,
     move: (at, by) => addRow(hessian, at, by, slopes),

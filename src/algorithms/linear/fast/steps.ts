@@ -143,6 +143,8 @@ function preconditioner(problem: LinearProblem): Equations["precondition"] {
 /** As `ROUGHLY`: the descent ends when a round's progress is this share of the first's. Sweeps of one plane's matrix are cheap. */
 const LASSO_PROGRESS = { small: 1e-3, large: 0.03 };
 const LASSO_ROUNDS = 50;
+/** Newton's method seldom needs more, unless its steps are falling short. */
+const EASY_STEPS = 12;
 
 /** Under a lasso the step has no formula, and coordinate descent finds it. */
 function lassoStep(
@@ -151,11 +153,12 @@ function lassoStep(
   quadraticOf: (slopes: Float64Array) => Quadratic,
   enough: number,
 ): NewtonStep {
+  let steps = 0;
   return ({ weights, gradient }) => {
     const quadratic = quadraticOf(gradient.map((slope, at) => slope - ridges[at] * weights[at]));
     let first: number | undefined;
     const best = coordinateDescent(
-      { quadratic, weights: weights.slice(), ridges, lassos },
+      { quadratic, weights: weights.slice(), ridges, lassos, isHard: ++steps > EASY_STEPS },
       LASSO_ROUNDS,
       (progress) => {
         first ??= progress;

@@ -1,0 +1,65 @@
+/** One cell such as 999999999, which stands for "unknown" in many files, must not undo what the other rows say. */
+import {
+  calibrated,
+  gradientBoostingRegressor,
+  lasso,
+  linearRegression,
+  linearSvm,
+  logisticRegression,
+  logLoss,
+  withIntervals,
+} from "orebody";
+import { expect, test } from "vitest";
+import { generator } from "../support/data.js";
+import { expectNear } from "./support.js";
+
+function examples(rows, seed) {
+  const { normal } = generator(seed);
+  const X = Array.from({ length: rows }, () => [normal(), normal(), normal()]);
+  const targets = X.map(([a, b]) => 3 * a + b + normal());
+  const classesOf = (cuts) => targets.map((target) => cuts.filter((cut) => target > cut).length);
+  return { X, targets, y: classesOf([0]), thirds: classesOf([-1.5, 1.5]) };
+}
+
+const [train, fresh] = [examples(400, 1), examples(1000, 2)];
+const withRow = (row) => [row, ...train.X];
+
+test.each([1e6, 1e9, 1e12])("a row far on its own side of the boundary changes no coefficient (%d)", (value) => {
+  for (const l1Ratio of [0, 1]) {
+    const learner = logisticRegression({ l1Ratio });
+    const model = learner.fit(withRow([value, 0, 0]), [1, ...train.y]);
+    expect(model.converged).toBe(true);
+    expectNear(model.coef.data, learner.fit(train.X, train.y).coef.data, 1e-3);
+  }
+});
+
+test.each([0.5, 1])("nor does it stall three classes at l1Ratio %d", (l1Ratio) => {
+  const learner = logisticRegression({ l1Ratio });
+  const model = learner.fit(withRow([1e7, 1e7, 1e7]), [2, ...train.thirds]);
+  expect(model.converged).toBe(true);
+  expectNear(model.coef.data, learner.fit(train.X, train.thirds).coef.data, 1e-2);
+});
+
+test("a lasso with next to no penalty finds least squares, though one row makes all the columns alike", () => {
+  const [X, y] = [withRow([999_999, 999_999, 999_999]), [0, ...train.targets]];
+  expectNear(lasso({ alpha: 1e-6 }).fit(X, y).coef.data, linearRegression().fit(X, y).coef.data, 1e-3);
+});
+
+test.each([calibrated(logisticRegression()), linearSvm({ probability: true })])(
+  "a wild score leaves a sigmoid as good ($kind)",
+  (learner) => {
+    const lossOf = (model) => logLoss(fresh.y, model.predictProba(fresh.X));
+    const clean = lossOf(learner.fit(train.X, train.y));
+    expect(lossOf(learner.fit(withRow([99_999, 0, 0]), [1, ...train.y]))).toBeLessThan(1.05 * clean);
+  },
+);
+
+test("a wild target leaves the intervals of other rows as narrow", () => {
+  const learner = withIntervals(gradientBoostingRegressor({ loss: "absolute_error", maxIter: 40 }));
+  const widest = (target) => {
+    const model = learner.fit(withRow([0, 0, 0]), [target, ...train.targets]);
+    const { data } = model.predictInterval(fresh.X);
+    return Math.max(...fresh.X.map((_, row) => data[2 * row + 1] - data[2 * row]));
+  };
+  expect(widest(999_999)).toBeLessThan(1.5 * widest(0));
+});
