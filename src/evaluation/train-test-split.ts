@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { DataError, OptionError } from "../data/errors.js";
 import { type Features, rowCount, takeRows } from "../data/frame.js";
 import { checkLength } from "../data/input.js";
-import { type EncodedLabels, encodeLabels, type Labels } from "../data/labels.js";
+import { type EncodedLabels, encodeLabels, guessTask, type Labels } from "../data/labels.js";
 import { described, either, flag, integer, parseOptions, real, seedOption } from "../data/options.js";
 import { Random } from "../data/random.js";
 import { type Copies, copiesWithin } from "./copies.js";
@@ -86,7 +86,7 @@ export function holdOutRows(rows: number, y: Labels, options?: TrainTestOptions,
   if (wanted >= rows) throw new DataError(`A testSize of ${testSize} leaves none of the ${rows} rows to train on.`);
   const random = shuffle ? Random.seeded(seed, "holdout") : undefined;
   if (groups) return foldWhere(markGroups(encodeGroups(copies ?? groups, rows), wanted, random), TESTED);
-  const strata = (stratify ?? (shuffle && looksLikeClasses(y))) ? encodeLabels(y) : oneClass(rows);
+  const strata = (stratify ?? (shuffle && guessTask(y) === "classification")) ? encodeLabels(y) : oneClass(rows);
   const marks = markRows(strata, wanted, random);
   return foldWhere(copies ? markCopies(copies, strata, marks, random) : marks, TESTED);
 }
@@ -96,12 +96,6 @@ export function takeValues<Y extends Labels>(values: Y, rows: ArrayLike<number>)
   const taken = Reflect.construct(values.constructor, [rows.length]);
   for (let at = 0; at < rows.length; at++) taken[at] = values[rows[at]];
   return taken;
-}
-
-/** Words, booleans, or whole numbers that mostly repeat. */
-function looksLikeClasses(y: Labels): boolean {
-  for (let row = 0; row < y.length; row++) if (typeof y[row] === "number" && !Number.isInteger(y[row])) return false;
-  return typeof y[0] !== "number" || encodeLabels(y).classes.length <= y.length / 2;
 }
 
 /** Each class gives its share of the test rows. Spare places go to the largest remainders, but last to a lone row. */

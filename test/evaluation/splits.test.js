@@ -154,3 +154,13 @@ test.each([
 ])("%s is refused", (call, message) => {
   expect(call).toThrow(message);
 });
+
+test.each([Number, (amount) => `${amount}.50`])(
+  "the rare large values of a quantity reach the test rows",
+  (written) => {
+    const amounts = Array.from({ length: 400 }, (_, row) => (row < 100 ? 1000 + row : row % 20));
+    const X = amounts.map((_, row) => [row]);
+    const { test: rows } = trainTestSplit(X, amounts.map(written));
+    expect(rows.filter((row) => row < 100).length).toBeGreaterThan(15);
+  },
+);
