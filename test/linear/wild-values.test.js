@@ -63,3 +63,10 @@ test("a wild target leaves the intervals of other rows as narrow", () => {
   };
   expect(widest(999_999)).toBeLessThan(1.5 * widest(0));
 });
+
+test("a cell too large for the arithmetic never gives a model that is worse than none", () => {
+  for (let row = 0; row < 40; row++) {
+    const X = train.X.with(row, train.X[row].with(0, 1e12));
+    expect(logLoss(train.thirds, logisticRegression().fit(X, train.thirds).predictProba(X))).toBeLessThan(Math.log(3));
+  }
+});

@@ -59,6 +59,8 @@ export function newton(
     if (!Number.isFinite(promise)) throw overflowError();
     const rounding = FINEST_GAIN * here.objective;
     const negligible = Math.max(tol * tol * here.objective, rounding);
+    // Cells of wildly different sizes can leave so few digits that a step leads uphill.
+    if (promise < -negligible) return { weights: here.weights, nIter: round, converged: false };
     const isSmall = promise <= negligible;
     // A small promise proves little if one row may be holding w back: one about to leave the margin under a large C, or
     // one with a huge cell, whose curvature hides all the others' until its score has grown.
