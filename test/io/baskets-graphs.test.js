@@ -114,6 +114,7 @@ describe("graphs", () => {
   });
 
   test.each([
+    ["src_port,dst_port,src_ip,dst_ip\n1,2,a,b\n2,1,b,a\n", /Which two of the columns/],
     ["a b 1\nb c -1\n", /line 2: .*"-1"/],
     ["a b\nc\nb a\n", /line 2: .*1 cell/],
     ["a,b\n,c\nb,a\n", /line 2: .*both its ends/],

@@ -211,7 +211,8 @@ describe("last rows", () => {
     const text = `k,n,price\n${lines(10, (row) => `k${row},${row + 1},1.5`)}`;
     expect([await rows(`${text},55,15\n`), await rows(`${text},,15.00\n`)]).toEqual([10, 10]);
     for (const last of ["k10,55,15", ",55,1.5", ",,16", ",999,999"]) expect(await rows(`${text}${last}\n`)).toBe(11);
-    expect(await rows("a,b\n1,1\n2,2\n3,3\n")).toBe(3);
+    expect(await rows(`a,b\n${lines(15, (row) => `${2 ** row},${2 ** (row + 3)}`)}`)).toBe(15);
+    expect(await rows(`n,zero,signed\n${lines(10, (row) => `${row},0,${row % 2 ? -9 : 10}`)}45,0,5\n`)).toBe(10);
     await expect(read(`k,n\n${lines(200_000, () => "1,2")},400000\n`)).rejects.toThrow(/line 200002: .*skipFooter: 1/);
   });
 

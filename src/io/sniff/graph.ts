@@ -56,12 +56,14 @@ function namesEnds(row: Cells): boolean {
 /** The positions of the names of an edge's source and target, or -1. */
 function endsAmong(names: Cells): number[] {
   const usual = [SOURCE, TARGET].map((pattern) => names.findIndex((name) => pattern.test(name)));
-  if (usual.some((at) => at >= 0)) return usual;
+  if (usual.every((at) => at >= 0)) return usual;
   const [sources, targets] = END_WORDS.map((word) =>
     names.map(wordsOf).map((words) => (word.test(words) && !PERIOD.test(words) ? words.replace(word, "") : undefined)),
   );
-  const source = sources.findIndex((rest) => rest !== undefined && targets.includes(rest));
-  return source < 0 ? usual : [source, targets.indexOf(sources[source])];
+  const pairs = sources.flatMap((rest, at) =>
+    rest !== undefined && targets.includes(rest) ? [[at, targets.indexOf(rest)]] : [],
+  );
+  return pairs.length === 1 ? pairs[0] : usual;
 }
 
 export function guessEdgeHeader(first: Cells, below: readonly Cells[], options: ReadGraphOptions): HeaderGuess {

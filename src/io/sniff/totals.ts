@@ -50,23 +50,28 @@ function sniffBareTotal(above: readonly Block[], last: Block, unseenRows: number
   const total = trimmed(last.rows.at(-1) ?? []);
   const blocks = [...above, sliceBlock(last, 0, last.rows.length - 1)];
   const seenRows = sum(blocks.map(({ lines }) => lines.length));
-  const isSum = (cell: string, column: number, mark: DecimalMark) => {
-    const stated = writtenNumber(cell, mark);
-    let [actual, terms] = [0, 0];
+  /** `isAnchor` asks for a sum that cannot be chance, which an ordinary row fails at once. */
+  const isSum = (column: number, mark: DecimalMark, isAnchor: boolean) => {
+    const stated = writtenNumber(total[column], mark);
+    let [actual, terms, areWhole] = [0, 0, Number.isInteger(stated)];
     for (const block of blocks) {
       for (let row = 0; row < block.lines.length; row++) {
         const value = writtenNumber(cellAt(block, row, column)?.trim() ?? "", mark) || 0;
         actual += value;
         terms += Number(value !== 0);
-        // An ordinary row is found out at once.
-        if (!(Math.abs(value) < Math.abs(stated) && Math.abs(actual) < 2 * Math.abs(stated))) return false;
+        areWhole &&= Number.isInteger(value);
+        if (isAnchor && !(Math.abs(value) < Math.abs(stated) && Math.abs(actual) < 2 * Math.abs(stated))) return false;
       }
     }
-    const tolerance = (unseenRows > 0 ? ESTIMATE_ERROR : DISPLAY_ERROR) * Math.abs(stated);
-    return terms >= LEAST_TERMS && Math.abs(actual * (1 + unseenRows / seenRows) - stated) <= tolerance;
+    const error = unseenRows > 0 ? ESTIMATE_ERROR : areWhole ? 0 : DISPLAY_ERROR;
+    const isNear = Math.abs(actual * (1 + unseenRows / seenRows) - stated) <= error * Math.abs(stated);
+    return isNear && (!isAnchor || terms >= LEAST_TERMS);
   };
-  const fits = (cell: string, column: number) => cell === "" || MARKS.some((mark) => isSum(cell, column, mark));
-  if (filledCells(total).length === 0 || !total.every(fits)) return { found: 0 };
+  const filled = [...total.keys()].filter((column) => total[column] !== "");
+  const sums = (isAnchor: boolean) => (column: number) => MARKS.some((mark) => isSum(column, mark, isAnchor));
+  const isTotal =
+    filled.every((column) => isNumber(total[column])) && filled.some(sums(true)) && filled.every(sums(false));
+  if (!isTotal) return { found: 0 };
   const line = last.lines[last.lines.length - 1];
   if (unseenRows > 0) return inDoubt("The last row", 1, line);
   return { found: 1, notes: [`Skipped the last row, on line ${line}, which holds the sums of the others.`] };
