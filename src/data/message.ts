@@ -2,6 +2,7 @@
  * What a note or an error says. Its remedies stay data until it is shown, so that each interface words them its own
  * way: the library as an option, the command as a flag, and the playground as a control.
  */
+import { isA } from "./realms.js";
 
 /** An option that puts things right, or overrules a choice. With no `value`, the user has to supply one. */
 export interface Remedy {
@@ -85,6 +86,7 @@ export function quote(value: unknown): string {
   if (Array.isArray(value)) return "an array";
   if (typeof value === "function") return "a function";
   if (typeof value === "bigint") return `${value}n`;
+  if (isA(value, Date)) return Number.isNaN(value.getTime()) ? "an invalid Date" : "a Date";
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }
 

@@ -154,3 +154,8 @@ test("notes and errors carry their remedies as data, worded as options", () => {
     expect.objectContaining({ remedies: [{ option: "task", value: "classification" }] }),
   );
 });
+
+test("classes that differ only in case are pointed out", () => {
+  const records = ["Yes", "yes", "no"].flatMap((paid) => [1, 2, 3].map((x) => ({ x, paid })));
+  expect(poseProblem(records).notes.join()).toContain('"Yes" and "yes" are two classes');
+});

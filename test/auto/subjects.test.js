@@ -45,3 +45,20 @@ test("a product's code stays a feature, with a warning, but is no measurement to
   expect(notes.join()).toMatch(/"product_id" looks like an identifier/);
   expect(explore(records).X.names).not.toContain("product_id");
 });
+
+test.each(["email", "member", "NO2", "no"])("numbers under %s are a measurement", (name) => {
+  const records = visits(name, 300, 60, (at) => (at * 37) % 101);
+  const { X, groups } = poseProblem(records);
+  expect([X.names.includes(name), explore(records).X.names.includes(name), groups]).toEqual([true, true, undefined]);
+});
+
+test("folds are as many as the subjects allow, a guest's id is no subject, and a second subject is pointed out", () => {
+  const records = visits("patient_id", 300, 30);
+  expect(poseProblem(records, { cv: 100 }).validation().cv).toBe(30);
+  const guests = records.map((record, row) => (row % 2 ? record : { ...record, patient_id: "guest" }));
+  expect(new Set(poseProblem(guests).groups).size).toBeGreaterThan(150);
+  const served = records.map((record, row) => ({ employee_id: `E${row % 23}`, ...record }));
+  expect(poseProblem(served).notes.join()).toMatch(
+    /Warning: "employee_id" looks like .*Kept the rows of each "patient_id"/,
+  );
+});

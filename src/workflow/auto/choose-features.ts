@@ -5,8 +5,9 @@ import { type CodedColumn, type Column, isCoded } from "../../data/column.js";
 import type { Features } from "../../data/frame.js";
 import { flag, parseOptions } from "../../data/options.js";
 import type { Table } from "../../data/table.js";
-import { namesAMeasurement, namesAnIdentifier, namesASubject } from "./column-names.js";
+import { namesAMeasurement, namesAnIdentifier } from "./column-names.js";
 import { columnList, columnName, tableFor } from "./given-columns.js";
+import { sharedIdentifier } from "./identifiers.js";
 import { isRowNumber } from "./row-numbers.js";
 
 export interface LeftOutColumn {
@@ -44,7 +45,6 @@ const MIN_ROWS_TO_BE_SURE = 50;
 const NEARLY_ALL_DISTINCT = 0.95;
 /** With under two rows to a value, as with ticket numbers, a model can only memorise them. */
 const MOSTLY_DISTINCT = 0.5;
-const MANY_IDENTIFIERS = 20;
 const TEXTS_SAMPLED = 200;
 /** People's names and addresses have a capital on at least this share of their words. */
 const CAPITALISED_IN_NAMES = 0.8;
@@ -61,11 +61,12 @@ export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureCh
     return reason ? [{ name: column.name, reason }] : [];
   });
   const without = () => candidates.drop(...leftOut.map(({ name }) => name));
-  // Only a target can make something of the code of a shop or a product.
-  const isNoFeature = (name: string) => namesASubject(name) || (target === undefined && namesAnIdentifier(name));
   const others = without().columns;
+  // Only a target can make something of the code of a shop or a product.
+  const useless = target === undefined ? ["subject", "thing"] : ["subject"];
   const codes = others.filter(
-    (column) => !keep.includes(column.name) && column.type !== "text" && isNoFeature(column.name) && namesMany(column),
+    (column) =>
+      !keep.includes(column.name) && column.type !== "text" && useless.includes(sharedIdentifier(column)?.of ?? ""),
   );
   if (codes.length < others.length) for (const { name } of codes) leftOut.push({ name, reason: "an identifier" });
   if (without().names.length === 0) leftOut = leftOut.filter(({ reason }) => reason !== "free text");
@@ -74,30 +75,6 @@ export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureCh
     leftOut = leftOut.filter(({ name, reason }) => reason !== "a row number" || namesAnIdentifier(name));
   const features = without();
   return { features, text: features.columns.filter(({ type }) => type === "text").map(({ name }) => name), leftOut };
-}
-
-/** Features that name something with several rows, such as a product, and are too varied to be a category's code. */
-export function repeatedIdentifiers(features: Table): string[] {
-  const isNamed = (name: string) => namesAnIdentifier(name) || namesASubject(name);
-  return features.columns.flatMap((column) =>
-    column.type !== "text" &&
-    isNamed(column.name) &&
-    namesMany(column) &&
-    countOf(column).distinct <= MOSTLY_DISTINCT * features.rows
-      ? [column.name]
-      : [],
-  );
-}
-
-/** Whether its values could be the names or numbers of many things. */
-export function namesMany(column: Column): boolean {
-  const isNames = isCoded(column) || (column.type === "number" && areWhole(knownCells(column)));
-  return isNames && countOf(column).distinct >= MANY_IDENTIFIERS;
-}
-
-export function countOf(column: Column): { known: number; distinct: number } {
-  const known = knownCells(column);
-  return { known: known.length, distinct: new Set(known).size };
 }
 
 function reasonToLeaveOut(

@@ -7,10 +7,17 @@ const IDENTIFIERS = [
   /\b(key|no|nr|row|serial|phone|ref|(user|customer|order|product|patient|item)id)$/,
   /^(row )?index$|\b(account|customer|invoice|order|phone|row|serial|ticket) (number|num)$/,
 ];
-const SUBJECTS = [
-  /^(customer|cust|client|patient|user|member|person|participant|respondent|student|employee)( ?(id|key|code|name|no|nr|num|number))?$/,
-  /^(account|subject|household|device) ?(id|key|code|no|nr|num|number)$|^(id|e ?mail( address)?)$/,
-];
+const PEOPLE = "customer|cust|client|patient|user|member|person|participant|respondent|student|employee";
+const SUBJECTS = {
+  any: new RegExp(
+    `^(${PEOPLE}|account|subject|household|device)( unique)? ?(id|uuid|guid|key|code|name|no|nr|nbr|num|number)$|^id$`,
+  ),
+  // Numbers under "member" may be a count, and words under "subject" a topic.
+  numbers: /^(customer|patient|participant|respondent|subject)$/,
+  words: new RegExp(`^(${PEOPLE}|e ?mail( address)?)$`),
+};
+/** Those identifiers that cannot be a measurement, as "no" can. */
+const KEYS = /\b(id|uuid|guid)$|编号|\b(order|product|item)id$|\b(invoice|order|serial|ticket) (no|nr|num|number)$/;
 const UNITS_OF_TIME = /\b(year|quarter|month|week|day|hour|age)s?\b|年|月/;
 const QUANTITIES =
   /\b(amount|area|cost|distance|dose|height|income|length|mileage|population|price|salary|size|temperature|volume|weight)\b|面积|价格/;
@@ -25,9 +32,11 @@ export function namesAnIdentifier(name: string): boolean {
   return IDENTIFIERS.some((pattern) => pattern.test(wordsOf(name)));
 }
 
-/** Such a column says whom a row is about. A model is wanted for new ones, as it is not for shops or products. */
-export function namesASubject(name: string): boolean {
-  return SUBJECTS.some((pattern) => pattern.test(wordsOf(name)));
+/** A "subject" is whom a row is about. A model is wanted for new ones, as it is not for a "thing" such as a shop. */
+export function whatItIdentifies(name: string, holds: "numbers" | "words"): "subject" | "thing" | undefined {
+  const words = wordsOf(name);
+  if (SUBJECTS.any.test(words) || SUBJECTS[holds].test(words)) return "subject";
+  return KEYS.test(words) ? "thing" : undefined;
 }
 
 /** Such a column may count upwards as a row number does, and still mean something. */

@@ -58,8 +58,10 @@ export function findRules<I extends Item>(
 }
 
 export function checkArguments(owner: string, baskets: readonly (readonly Item[])[], options: FindRulesOptions): void {
-  if (!Array.isArray(baskets) || !baskets.every((basket) => Symbol.iterator in Object(basket)))
-    throw new DataError(`${owner} takes a list of baskets, each a list of items, not ${quote(baskets)}.`);
+  const wanted = `${owner} takes a list of baskets, each a list of items`;
+  if (!Array.isArray(baskets)) throw new DataError(`${wanted}, not ${quote(baskets)}.`);
+  const row = baskets.findIndex((basket) => !(Symbol.iterator in Object(basket)));
+  if (row >= 0) throw new DataError(`${wanted}, but the one at index ${row} is ${quote(baskets[row])}.`, { row });
   checkIsOptions(owner, options);
   checkItems(baskets, [options.antecedent ?? [], options.consequent ?? []].flat());
 }

@@ -9,6 +9,7 @@ import { DataError, quote, quoteList } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { isMissing, type Label, type Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
+import { lookAlikes } from "../../data/look-alikes.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { laidOut } from "../../data/row-layout.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
@@ -22,16 +23,16 @@ import type { Grid } from "../validation/search-space.js";
 import type { ValidationOptions } from "../validation/settings.js";
 import { withParams } from "../validation/with-params.js";
 import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorithms.js";
-import { type LeftOutColumn, repeatedIdentifiers } from "./choose-features.js";
+import type { LeftOutColumn } from "./choose-features.js";
 import { contenders } from "./contenders.js";
 import { type DecisionPlan, planDecisions, withDecisions } from "./deciding.js";
 import { chooseAlgorithm, type DefaultAlgorithm } from "./default-algorithm.js";
 import { FeaturePlan, namedColumns } from "./feature-plan.js";
+import { type Identifier, liesWithin, riskiest, sharedIdentifier } from "./identifiers.js";
 import { type Note, noteTaker } from "./notes.js";
 import { type Data, densify, findColumn, type Part, partLike, partOf, takePart } from "./part.js";
 import { isTimeOrdered, type ProblemOptions, parseProblemOptions } from "./problem-options.js";
 import { advise, noteScaling } from "./situation.js";
-import { subjectColumn, subjectsIn } from "./subjects.js";
 import { chooseTarget, type Target, typesFor } from "./target.js";
 import { chooseTime, rowsInOrder, sharedTimes, timesIn } from "./time-order.js";
 
@@ -110,7 +111,7 @@ export class Problem implements Examples, Target {
     const examples = this.examplesOf(part);
     ({ y: this.y, rows: this.rows } = examples);
     this.#kept = namedColumns(table, options, "keep");
-    this.groups = examples.groups ?? this.#subjects(table);
+    this.groups = examples.groups ?? (this.#isTimeOrdered ? undefined : this.#groupBySubject(table));
     const leaks = isSparse(examples.X) ? [] : findLeaks(settle(examples.X), this.y, { task: this.task });
     // Any other rising column that is still here has been judged a measurement.
     this.leaks = leaks.filter(({ column, kind }) => kind !== "rowNumber" || this.#kept.includes(column));
@@ -195,7 +196,8 @@ export class Problem implements Examples, Target {
   /** The options for `crossValidate`. */
   validation(): ValidationOptions {
     const { cv = DEFAULT_FOLDS, seed, scoring, nRepeats = 1 } = this.#options;
-    const folds = this.#isTimeOrdered ? timeSeriesSplit({ nSplits: cv }) : Math.min(cv, Math.max(2, this.y.length));
+    const most = this.groups && this.#group === undefined ? new Set(Array.from(this.groups)).size : this.y.length;
+    const folds = this.#isTimeOrdered ? timeSeriesSplit({ nSplits: cv }) : Math.min(cv, Math.max(2, most));
     return {
       cv: folds,
       seed,
@@ -254,14 +256,23 @@ export class Problem implements Examples, Target {
     return name;
   }
 
-  #subjects(table: Table): Labels | undefined {
-    if (this.#isTimeOrdered || this.#options.firstRows) return undefined;
-    const column = subjectColumn(table.drop(this.target, ...this.#kept).columns, this.#plan.names);
-    const subjects = column && gather(subjectsIn(column), this.rows);
-    if (!column || new Set(subjects).size < (this.#options.cv ?? DEFAULT_FOLDS)) return undefined;
-    const kept = `Kept the rows of each ${quote(column.name)} in one fold, so that scores hold for new ones`;
-    this.#note(say`${kept}. To score on known ones, add ${setting("keep", [column.name])}.`);
-    return subjects;
+  /** By an identifier that is no feature. Any that still crosses folds gets a warning. */
+  #groupBySubject(table: Table): Labels | undefined {
+    const shared = table.drop(this.target).columns.flatMap((column) => sharedIdentifier(column) ?? []);
+    const isFeature = (name: string) => this.#plan.names.includes(name);
+    const mayGroup = ({ name, of }: Identifier) => !this.#kept.includes(name) && (of === "subject" || !isFeature(name));
+    const candidates = this.#options.firstRows ? [] : shared.filter(mayGroup);
+    const subject = candidates.length > 1 ? riskiest(candidates, table.column(this.target)) : candidates.at(0);
+    for (const other of shared) {
+      const { name, of } = other;
+      if (subject ? of === "thing" || liesWithin(other, subject) : of === "thing" && !isFeature(name)) continue;
+      const danger = `${quote(name)} looks like an identifier that several rows share, and a model could memorise it`;
+      this.#note(say`Warning: ${danger}. To score on new ones, add ${setting("group", name)}.`);
+    }
+    if (!subject) return undefined;
+    const kept = `Kept the rows of each ${quote(subject.name)} in one fold, so that scores hold for new ones`;
+    this.#note(say`${kept}. To score on known ones, add ${setting("keep", [subject.name])}.`);
+    return gather(subject.firstRows, this.rows);
   }
 
   #copiesOfTarget(): LeftOutColumn[] {
@@ -280,12 +291,10 @@ export class Problem implements Examples, Target {
     const lone = [...this.classSizes].flatMap(([label, size]) => (size === 1 ? [label] : []));
     if (lone.length > 0 && !firstRows)
       this.#note(`Warning: A class with one row is never right in cross-validation: ${quoteList(lone)}. Is it a typo?`);
+    const alike = lookAlikes([...this.classSizes.keys()].map(String));
+    if (alike)
+      this.#note(`Warning: ${alike.map(quote).join(" and ")} are two classes. If they are one, spell them alike.`);
     for (const { column, message } of this.leaks.filter(({ column }) => this.#plan.names.includes(column)))
       this.#note(say`Warning: ${message} To do so, add ${setting("ignore", [column])}.`);
-    const mayBeMemorised = !isSparse(this.X) && !this.groups && !this.#isTimeOrdered;
-    for (const name of mayBeMemorised ? repeatedIdentifiers(this.X) : []) {
-      const danger = `${quote(name)} looks like an identifier that several rows share, and a model could memorise it`;
-      this.#note(say`Warning: ${danger}. To score on new ones, add ${setting("group", name)}.`);
-    }
   }
 }
