@@ -39,19 +39,23 @@ const FLAT_ENOUGH = 0.1;
 /** A row's curvature is about the same after its score has moved by less than this. */
 const STEADY_MOVE = 0.5;
 
-/** Goes on from `start`, or from zero. It stops when a step promises less than tol² of the objective. */
+/**
+ * Goes on from `start`, or from zero. It stops when a step promises less than tol² of the objective and, unless the answer
+ * `isRough`, that promise can be trusted.
+ */
 export function newton(
   problem: LinearProblem,
   stepFrom: NewtonStep,
-  { tol, maxIter }: LinearStop,
+  { tol, maxIter, isRough }: LinearStop & { readonly isRough?: boolean },
   watch?: RoundWatcher,
   start?: Omit<LinearSolution, "converged">,
 ): LinearSolution {
   const { loss, lassos } = problem;
   let here = evaluate(problem, start?.weights ?? new Float64Array(problem.ridges.length));
   let spare: Float64Array | undefined;
-  /** How far the last whole step moved any score, or 0 if it was small and ended as the quadratic foretold. */
-  let lastMove = Infinity;
+  /** The scores before the last step are in `spare`. The quadratic is trusted if none moved farther than this. */
+  let steadyMove = 0;
+  const hasSteadied = () => spare && denseKey(CHEBYSHEV, spare, 0, here.scores, 0, spare.length) <= steadyMove;
   for (let round = (start?.nIter ?? 0) + 1; round <= maxIter; round++) {
     const direction = stepFrom(here);
     const whole = along(here.weights, direction, 1);
@@ -64,10 +68,9 @@ export function newton(
     const isSmall = promise <= negligible;
     // A small promise proves little if one row may be holding w back: one about to leave the margin under a large C, or
     // one with a huge cell, whose curvature hides all the others' until its score has grown.
-    const isProven = loss.flattens
-      ? dot(here.gradient, here.gradient) <= negligible
-      : lastMove <= STEADY_MOVE || promise <= rounding;
-    let next = isSmall && isProven ? undefined : evaluate(problem, whole, spare);
+    const isProven = () =>
+      loss.flattens ? dot(here.gradient, here.gradient) <= negligible : promise <= rounding || hasSteadied();
+    let next = isSmall && (isRough || isProven()) ? undefined : evaluate(problem, whole, spare);
     if (!next || (isSmall && loss.flattens?.(here.scores, next.scores) === false)) {
       watch?.("Newton step", round, whole);
       return { weights: whole, nIter: round, converged: true };
@@ -79,8 +82,7 @@ export function newton(
       step = lineSearch(problem, here, next, { direction, promise, chord });
       next = evaluate(problem, along(here.weights, direction, step), next.scores);
     }
-    const farthest = denseKey(CHEBYSHEV, here.scores, 0, next.scores, 0, next.scores.length);
-    lastMove = isSmall && isFlat ? 0 : farthest / Math.min(step, 1);
+    steadyMove = isSmall && isFlat ? Infinity : STEADY_MOVE * Math.min(step, 1);
     [here, spare] = [next, here.scores];
     watch?.("Newton step", round, here.weights);
   }

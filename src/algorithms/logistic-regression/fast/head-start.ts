@@ -19,7 +19,7 @@ const ROWS_PER_WEIGHT = 250;
 /** A sample is worth having if it is at most one row in this many. */
 const MIN_STRIDE = 4;
 /** It differs from the whole by more than this anyway. */
-const SAMPLE_STOP = { tol: 0.05, maxIter: 10 };
+const SAMPLE_STOP = { tol: 0.05, maxIter: 10, isRough: true };
 /** Unless each step's promise is below this share of the last, the sample has missed something, such as a rare value. */
 const FAST_ENOUGH = 0.1;
 /** After this many steps the second derivatives change by less than the sample gets them wrong. */
