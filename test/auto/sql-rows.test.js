@@ -1,4 +1,4 @@
-import { assess, DataError, explore, poseProblem, Table } from "orebody";
+import { assess, autoPipeline, DataError, explore, linearRegression, poseProblem, Table } from "orebody";
 import { readTable } from "orebody/node";
 import { describe, expect, test } from "vitest";
 import { generator } from "../support/data.js";
@@ -111,4 +111,15 @@ describe("a later batch", () => {
     expect(() => problem.examplesOf([{ ...batch[0], weight: "heavy" }])).toThrow(/"heavy"/);
     expect(() => problem.examplesOf(batch.map(({ weight: _, ...order }) => order))).toThrow(/no column "weight"/);
   });
+});
+
+test("a column that was null in all the training rows may hold anything later", () => {
+  const records = Array.from({ length: 20 }, (_, x) => ({ x, coupon: null }));
+  const model = autoPipeline(linearRegression()).fit(
+    records,
+    records.map(({ x }) => 2 * x),
+  );
+  const [plain, ...others] = model.predict([null, "SAVE10", new Date(0), true].map((coupon) => ({ x: 3, coupon })));
+  expect(others).toEqual([plain, plain, plain]);
+  expect(plain).toBeCloseTo(6);
 });

@@ -39,7 +39,10 @@ export function stepsFor(
   }
   const all = columnsOf((target ? dropUnusedLevels(X) : X).schema);
   const listed = columnPositions(X.schema, text).map((at) => all[at].name);
-  const plain = all.filter(({ name, type }) => type !== "text" && !listed.includes(name));
+  // Nothing can be learnt from an empty column, and its type is only a guess, which later values might not fit.
+  const empty = target && X.schema.named ? all.filter((_, at) => isEmpty(X, at)) : [];
+  const filled = empty.length < all.length ? all.filter((column) => !empty.includes(column)) : all;
+  const plain = filled.filter(({ name, type }) => type !== "text" && !listed.includes(name));
   const texts = chooseTexts(X, listed, plain.length > 0, target);
   const keep = namesOf([...plain, ...texts]);
   const asItIs = keep.length === all.length && all.every(({ name, type }) => type === "text" || !listed.includes(name));
@@ -51,6 +54,11 @@ export function stepsFor(
   const readsTexts = traits.text && !texts.some(({ isThin }) => isThin);
   if (texts.length === 0 || readsTexts) return [...first, ...plainSteps(columns, traits, target)];
   return [...first, withWords(columns, texts, traits, target)];
+}
+
+function isEmpty({ cols, data }: Frame, column: number): boolean {
+  for (let at = column; at < data.length; at += cols) if (!Number.isNaN(data[at])) return false;
+  return true;
 }
 
 interface TextColumn {
