@@ -48,7 +48,8 @@ function inDoubt(row: string, count: number, line: number): Finding<number> {
 /** A last row with no name, as AutoSum leaves it: each of its cells is the sum of its column. */
 function sniffBareTotal(above: readonly Block[], last: Block, unseenRows: number): Finding<number> {
   const total = trimmed(last.rows.at(-1) ?? []);
-  const blocks = [...above, sliceBlock(last, 0, last.rows.length - 1)];
+  // The latest come first, since their cells are still at hand.
+  const blocks = [...above, sliceBlock(last, 0, last.rows.length - 1)].reverse();
   const seenRows = sum(blocks.map(({ lines }) => lines.length));
   /** `isAnchor` asks for a sum that cannot be chance, which an ordinary row fails at once. */
   const isSum = (column: number, mark: DecimalMark, isAnchor: boolean) => {
