@@ -62,3 +62,13 @@ test("folds are as many as the subjects allow, a guest's id is no subject, and a
     /Warning: "employee_id" looks like .*Kept the rows of each "patient_id"/,
   );
 });
+
+test.each(["shop_id", "shop_no", "store_key"])(
+  "a feature called %s gets a warning, beside a subject or not",
+  (name) => {
+    for (const other of ["customer_id", "region"]) {
+      const records = visits(other, 300, 60).map((record, row) => ({ [name]: 1000 + ((row * 37) % 41), ...record }));
+      expect(poseProblem(records).notes.join()).toContain(`"${name}" looks like an identifier`);
+    }
+  },
+);

@@ -32,11 +32,17 @@ export function namesAnIdentifier(name: string): boolean {
   return IDENTIFIERS.some((pattern) => pattern.test(wordsOf(name)));
 }
 
-/** A "subject" is whom a row is about. A model is wanted for new ones, as it is not for a "thing" such as a shop. */
-export function whatItIdentifies(name: string, holds: "numbers" | "words"): "subject" | "thing" | undefined {
+export type Identified = "subject" | "thing" | "doubtful";
+
+/**
+ * A "subject" is whom a row is about. A model is wanted for new ones, as it is not for a "thing" such as a shop. A
+ * "doubtful" name, such as `shop_no`, may be a measurement's instead.
+ */
+export function whatItIdentifies(name: string, holds: "numbers" | "words"): Identified | undefined {
   const words = wordsOf(name);
   if (SUBJECTS.any.test(words) || SUBJECTS[holds].test(words)) return "subject";
-  return KEYS.test(words) ? "thing" : undefined;
+  if (KEYS.test(words)) return "thing";
+  return namesAnIdentifier(name) ? "doubtful" : undefined;
 }
 
 /** Such a column may count upwards as a row number does, and still mean something. */

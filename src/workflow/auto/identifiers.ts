@@ -2,11 +2,11 @@
 import { isWholeNumber } from "../../data/cells.js";
 import { type Column, isCoded } from "../../data/column.js";
 import { indices } from "../../data/vector.js";
-import { whatItIdentifies } from "./column-names.js";
+import { type Identified, whatItIdentifies } from "./column-names.js";
 
 export interface Identifier {
   readonly name: string;
-  readonly of: "subject" | "thing";
+  readonly of: Identified;
   /** For each row, the first that has its value. A row with none stands for itself. */
   readonly firstRows: Int32Array;
   readonly distinct: number;

@@ -260,12 +260,13 @@ export class Problem implements Examples, Target {
   #groupBySubject(table: Table): Labels | undefined {
     const shared = table.drop(this.target).columns.flatMap((column) => sharedIdentifier(column) ?? []);
     const isFeature = (name: string) => this.#plan.names.includes(name);
-    const mayGroup = ({ name, of }: Identifier) => !this.#kept.includes(name) && (of === "subject" || !isFeature(name));
+    const mayGroup = ({ name, of }: Identifier) =>
+      !this.#kept.includes(name) && (of === "subject" || (of === "thing" && !isFeature(name)));
     const candidates = this.#options.firstRows ? [] : shared.filter(mayGroup);
     const subject = candidates.length > 1 ? riskiest(candidates, table.column(this.target)) : candidates.at(0);
     for (const other of shared) {
       const { name, of } = other;
-      if (subject ? of === "thing" || liesWithin(other, subject) : of === "thing" && !isFeature(name)) continue;
+      if ((of !== "subject" && !isFeature(name)) || (subject && liesWithin(other, subject))) continue;
       const danger = `${quote(name)} looks like an identifier that several rows share, and a model could memorise it`;
       this.#note(say`Warning: ${danger}. To score on new ones, add ${setting("group", name)}.`);
     }
