@@ -1,7 +1,11 @@
 /** Identifiers that several rows share. A subject's rows must stay in one fold, since the other columns give it away. */
+import { countLabels } from "../../compute/grouping.js";
 import { isWholeNumber } from "../../data/cells.js";
 import { type Column, isCoded } from "../../data/column.js";
+import { frame } from "../../data/frame.js";
+import { matrix } from "../../data/matrix.js";
 import { indices } from "../../data/vector.js";
+import { firstEqualRows, hashRows } from "../../evaluation/row-hashes.js";
 import { type Identified, whatItIdentifies } from "./column-names.js";
 
 export interface Identifier {
@@ -23,23 +27,23 @@ export function sharedIdentifier(column: Column): Identifier | undefined {
   const { name } = column;
   if (!whatItIdentifies(name, "numbers") && !whatItIdentifies(name, "words")) return undefined;
   const cells = isCoded(column)
-    ? Array.from(column.codes, (code) => (code < 0 ? Number.NaN : code))
-    : [...column.values];
+    ? new Float64Array(column.codes).map((code) => (code < 0 ? Number.NaN : code))
+    : column.values;
   if (column.type === "date" || cells.some((cell) => cell % 1)) return undefined;
   const isNumbers = !isCoded(column) || column.levels.every((level) => isWholeNumber(String(level)));
   const of = whatItIdentifies(name, isNumbers ? "numbers" : "words");
-  const values = new Map<number, { first: number; rows: number }>();
-  for (const [row, cell] of cells.entries()) {
-    const value = values.get(cell) ?? { first: row, rows: 0 };
-    if (value.rows++ === 0 && !Number.isNaN(cell)) values.set(cell, value);
+  const values = frame(matrix(cells.length, 1, cells));
+  const firstRows = firstEqualRows(values, hashRows(values));
+  const sizes = countLabels(firstRows, cells.length);
+  let [distinct, repeats] = [0, 0];
+  for (let row = 0; row < cells.length; row++) {
+    const isGap = Number.isNaN(cells[row]);
+    if (firstRows[row] === row) distinct += Number(!isGap);
+    else if (isGap || sizes[firstRows[row]] >= PLACEHOLDER_SHARE * cells.length) firstRows[row] = row;
+    else repeats++;
   }
-  const firstRows = Int32Array.from(cells, (cell, row) => {
-    const value = values.get(cell);
-    return value && value.rows < PLACEHOLDER_SHARE * cells.length ? value.first : row;
-  });
-  const repeats = firstRows.filter((first, row) => first !== row).length;
-  const isShared = values.size >= LEAST_VALUES && repeats >= LEAST_REPEATED_SHARE * cells.length;
-  return of && isShared ? { name, of, firstRows, distinct: values.size } : undefined;
+  const isShared = distinct >= LEAST_VALUES && repeats >= LEAST_REPEATED_SHARE * cells.length;
+  return of && isShared ? { name, of, firstRows, distinct } : undefined;
 }
 
 /** Whether the rows of each of its values are in one group. */
