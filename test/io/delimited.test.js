@@ -6,8 +6,10 @@ import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { plainNumber } from "../../src/io/cells/numbers.js";
 import { toCsv } from "../../src/io/csv-writer.js";
+import { splitRows } from "../../src/io/formats/delimited.js";
 import { FORMULA } from "../../src/io/formats/guard.js";
 import { cellText } from "../../src/io/formats/sheet.js";
+import { TextBlock } from "../../src/io/formats/text-block.js";
 import { tokenise } from "../../src/io/formats/tokens.js";
 import { bytes, inPieces, lines, notesOf, read } from "./support.js";
 
@@ -231,7 +233,7 @@ test("1.234 among semicolons needs the decimal mark, unless another number prove
 });
 
 describe("the tokeniser", () => {
-  const blockOf = (text, delimiter) => tokenise({ text, line: 1 }, delimiter, true).block;
+  const blockOf = (text, delimiter) => TextBlock.of(tokenise(text, delimiter, true), 1);
 
   test("finds exactly the cells and lines that Papa Parse finds, and equal codes only for equal cells", () => {
     const unit = fc.constantFrom("a", "1", ".", "甲", "😀", " ", "\u00a0", "\r", "\n", ",", ";", ":", "\t", '"');
@@ -246,7 +248,9 @@ describe("the tokeniser", () => {
           : value;
       const rows = cells.map((row) => `${row.map(written).join(delimiter)}\n`);
       const block = blockOf(rows.join(""), delimiter);
-      const { data } = Papa.parse(rows.join(""), { delimiter, newline: "\n", fastMode: false });
+      // Papa Parse takes one kind of line end, and a quoted cell may hold the other.
+      const unmixed = rows.map((row) => row.replace(/\r\n$/, "\n")).join("");
+      const { data } = Papa.parse(unmixed, { delimiter, newline: "\n", fastMode: false });
       expect(block.rows).toEqual(data.slice(0, -1));
       expect(block.lines).toEqual(rows.map((_, row) => rows.slice(0, row).join("").split("\n").length));
       const [seen, codes] = [[], new Int32Array(rows.length)];
@@ -257,8 +261,12 @@ describe("the tokeniser", () => {
   });
 
   test("stray quotes among tabs swallow no rows below a blank row of another width", () => {
-    const { block, strayLine } = tokenise({ text: 'a\tb\n\t\t\n1\t"x\n2\ty"\n', line: 1 }, "\t", true);
-    expect([strayLine, ...block.rows.slice(2)]).toEqual([3, ["1", '"x'], ["2", 'y"']]);
+    const text = 'a\tb\n\t\t\n1\t"x\n2\ty"\n';
+    expect(blockOf(text, "\t").rows.slice(2)).toEqual([
+      ["1", '"x'],
+      ["2", 'y"'],
+    ]);
+    expect(splitRows({ text, line: 1 }, "\t", true).strayLine).toBe(3);
   });
 
   test("a block keeps its cells, however many others are split after it", () => {
@@ -268,7 +276,7 @@ describe("the tokeniser", () => {
 
   const numbersIn = (cells, mark = ".") => {
     const values = new Float64Array(cells.length);
-    blockOf(cells.join("\n"), "\0").readNumbers(0, mark, values);
+    blockOf(`${cells.join("\n")}\n`, "\0").readNumbers(0, mark, values);
     return [...values];
   };
 
@@ -281,6 +289,22 @@ describe("the tokeniser", () => {
       expect(read.length).toBeGreaterThan(2000);
       expect(read).toEqual(read.map(([text]) => [text, plainNumber(text, 0, text.length, mark.charCodeAt(0))]));
     }
+  });
+
+  test("reads every short number itself, whatever its neighbour is", () => {
+    const number = fc.stringMatching(/^[ -]?(0|[1-9]\d{0,6})(\.\d{1,6})?$/);
+    const cells = fc.sample(fc.oneof(number, fc.constantFrom("", "-", ".", "007", "1.2.3", "1-")), {
+      seed: 1,
+      numRuns: 9999,
+    });
+    const expected = cells.map((cell) => (/^[ -]?(0|[1-9]\d*)(\.\d+)?$/.test(cell) ? Number(cell) : Number.NaN));
+    expect(numbersIn(cells)).toEqual(expected);
+    expect(
+      numbersIn(
+        cells.map((cell) => cell.replaceAll(".", ",")),
+        ",",
+      ),
+    ).toEqual(expected);
   });
 
   test("rounds 17 and 18 digits as JavaScript does, and leaves halfway cases alone", () => {

@@ -6,18 +6,16 @@ import { say, setting } from "../../data/message.js";
 import type { Reading } from "../reading.js";
 import type { Layout } from "../sniff/layout.js";
 import { type Block, isBlank, isRemark, type Row, trimmed } from "./sheet.js";
-import { rowAt, TextBlock, takeRowsOf } from "./text-block.js";
+import { rowAt, rowsWhere, TextBlock } from "./text-block.js";
 
 /** The block without comments and repeats of the header. A row of the wrong width is an error. */
 export function dataRows(block: Block, layout: Layout, reading: Reading): Block {
   const { lines } = block;
   const isSurelyData = quickTest(block, layout);
-  const kept: number[] = [];
-  for (let at = 0; at < lines.length; at++) {
-    if (lines[at] >= layout.firstLine && (isSurelyData(at) || isData(rowAt(block, at), lines[at], layout, reading)))
-      kept.push(at);
-  }
-  return takeRowsOf(block, kept);
+  return rowsWhere(
+    block,
+    (at) => lines[at] >= layout.firstLine && (isSurelyData(at) || isData(rowAt(block, at), lines[at], layout, reading)),
+  );
 }
 
 /** Spares nearly every row of delimited text being cut into strings. */

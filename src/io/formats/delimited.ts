@@ -4,7 +4,7 @@ import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import type { EmptyRows } from "./empty-rows.js";
 import type { Block } from "./sheet.js";
-import { takeRowsOf } from "./text-block.js";
+import { rowsWhere, TextBlock } from "./text-block.js";
 import { tokenise } from "./tokens.js";
 
 /** As a delimiter, this stands for any run of spaces and tabs. */
@@ -25,7 +25,7 @@ export async function* delimitedBlocks(
     const { block, strayLine, openLine } = splitRows(passage, delimiter, isLast, empty);
     if (strayLine !== undefined) reportStrayQuote(strayLine, delimiter, reading);
     open = openLine === undefined ? undefined : fromLine(passage, openLine);
-    retryLength = 2 * (open?.text.length ?? 0);
+    retryLength = Math.min(2 * (open?.text.length ?? 0), LIMITS.rowLength);
     return block;
   };
   for await (const passage of passages) {
@@ -56,18 +56,22 @@ function reportStrayQuote(line: number, delimiter: string, reading: Reading): vo
   );
 }
 
-function splitRows({ text, line }: Passage, delimiter: string, isLast: boolean, empty?: EmptyRows[]) {
-  const { block, ...lines } = tokenise(
-    { text: delimiter === WHITE_SPACE ? singleSpaced(text) : text, line },
-    delimiter,
-    isLast,
-  );
-  const filled: number[] = [];
-  for (let row = 0; row < block.lines.length; row++) {
-    if (!block.isBlank(row)) filled.push(row);
-    else empty?.push({ first: block.lines[row], last: block.lines[row], bare: block.widths[row] === 1 });
-  }
-  return { ...lines, block: takeRowsOf(block, filled) };
+/**
+ * `strayLine` is the first whose quotes do not pair up, and so were taken as ordinary characters. At `openLine` starts
+ * a row whose quote is still open, which is not in the block.
+ */
+export function splitRows({ text, line }: Passage, delimiter: string, isLast: boolean, empty?: EmptyRows[]) {
+  const spaced = delimiter === WHITE_SPACE ? singleSpaced(text) : text;
+  const tokens = tokenise(spaced.endsWith("\n") ? spaced : `${spaced}\n`, delimiter, isLast);
+  const [, stray, open] = tokens.space().outcome;
+  const all = TextBlock.of(tokens, line);
+  const block = rowsWhere(all, (row) => {
+    if (!all.isBlank(row)) return true;
+    empty?.push({ first: all.lines[row], last: all.lines[row], bare: all.widths[row] === 1 });
+    return false;
+  });
+  const lineAt = (offset: number) => (offset < 0 ? undefined : line + offset);
+  return { block, strayLine: lineAt(stray), openLine: lineAt(open) };
 }
 
 function singleSpaced(text: string): string {

@@ -23,6 +23,9 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     setMask(to, holds);
     setMask(to + 4, holds);
   };
+  const setByte = (to: number, value: number) => {
+    bytes[to] = value;
+  };
   const eachLane = (size: number, visit: (at: number) => void) => {
     for (let at = 0; at < REGISTER_BYTES; at += size) visit(at);
   };
@@ -123,9 +126,8 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     64786: (to, a) => splat(to, a, 8),
     64787: (to, a) => splat(to, a, 4),
     64788: (to, a) => splat(to, a, 8),
-    64803: (to, a, b) => {
-      for (let at = 0; at < REGISTER_BYTES; at++) bytes[to + at] = bytes[a + at] === bytes[b + at] ? 255 : 0;
-    },
+    64803: [16, (to, a, b) => setByte(to, -(bytes[a] === bytes[b]))],
+    64804: [16, (to, a, b) => setByte(to, -(bytes[a] !== bytes[b]))],
     64823: [4, (to, a, b) => setMask(to, i32(a) === i32(b))],
     64827: [4, (to, a, b) => setMask(to, i32(a) > i32(b))],
     64835: [4, (to, a, b) => setMask(to, f32(a) < f32(b))],
@@ -143,15 +145,20 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     64851: (to, a) => setI32(to, (i32(a) | i32(a + 4) | i32(a + 8) | i32(a + 12)) !== 0),
     64862: (to, a) => eachLane(4, (at) => setF32(to + at, at < 8 ? f64(a + 2 * at) : 0)),
     64863: (to, a) => eachLane(8, (at) => setF64(to + at, f32(a + at / 2))),
+    64864: [16, (to, a) => setByte(to, Math.abs(i8(a)))],
     64868: (to, a) => setI32(to, signBits(a, 1)),
     64869: (to, a, b) => {
       for (let at = 0; at < REGISTER_BYTES; at++) bytes[to + at] = clamp(i16(joined(a, b, 2 * at)), 8);
     },
     64874: [4, (to, a) => setF32(to, nearest(f32(a)))],
+    64883: [16, (to, a, b) => setByte(to, Math.max(0, (bytes[a] & 255) - (bytes[b] & 255)))],
+    64889: [16, (to, a, b) => setByte(to, Math.max(bytes[a] & 255, bytes[b] & 255))],
     64894: [4, (to, a) => setI32(to, i16(a) + i16(a + 2))],
     64896: [8, (to, a) => setI16(to, Math.abs(i16(a)))],
     64901: (to, a, b) => eachLane(2, (at) => setI16(to + at, clamp(i32(joined(a, b, 2 * at)), 16))),
+    64909: (to, a, b) => eachLane(2, (at) => setI16(to + at, (i16(a + at) & 0xffff) >> (i32(b) & 15))),
     64913: [8, (to, a, b) => setI16(to, i16(a) - i16(b))],
+    64917: [8, (to, a, b) => setI16(to, i16(a) * i16(b))],
     64920: [8, (to, a, b) => setI16(to, Math.max(i16(a), i16(b)))],
     64929: [4, (to, a) => setI32(to, -i32(a))],
     64932: (to, a) => setI32(to, signBits(a, 4)),
@@ -165,9 +172,13 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     64951: [4, (to, a, b) => setI32(to, Math.min(u32(a), u32(b)))],
     64952: [4, (to, a, b) => setI32(to, Math.max(i32(a), i32(b)))],
     64954: [4, (to, a, b) => setI32(to, i16(a) * i16(b) + i16(a + 2) * i16(b + 2))],
+    64963: (to, a) => setI32(to, i64(a) !== 0n && i64(a + 8) !== 0n),
     64964: (to, a) => setI32(to, signBits(a, 8)),
     64971: (to, a, b) => eachLane(8, (at) => scalars[0x86](to + at, a + at, b, 0)),
+    64973: (to, a, b) => eachLane(8, (at) => scalars[0x88](to + at, a + at, b, 0)),
     64974: [2, scalars[0x7c]],
+    64982: [2, (to, a, b) => setWideMask(to, i64(a) === i64(b))],
+    64983: [2, (to, a, b) => setWideMask(to, i64(a) !== i64(b))],
     64992: [4, (to, a) => setF32(to, Math.abs(f32(a)))],
     64995: [4, scalars[0x91]],
     64996: [4, scalars[0x92]],
@@ -185,5 +196,6 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     65014: [2, (to, a, b) => copyLane(to, f64(b) < f64(a) ? b : a, 8)],
     65015: [2, (to, a, b) => copyLane(to, f64(a) < f64(b) ? b : a, 8)],
     65018: [4, (to, a) => setF32(to, i32(a))],
+    65022: (to, a) => eachLane(8, (at) => setF64(to + at, i32(a + at / 2))),
   };
 }

@@ -18,27 +18,11 @@ const MOST_DIGITS = 18;
 const EXACT_POWER = 22;
 const WHOLE_POWERS = 8 * (EXACT_POWER + 1);
 
-/** The decimal mark of the last number: 0 for none, 1 for a point and 2 for a comma. */
+/** The decimal mark of the last number, or 0. */
 export let mark = 0;
 
 /** `powers` lists those of ten, from 1: as float64s, and after them as 64-bit integers. */
 export function decimal(start: usize, end: usize, powers: usize): f64 {
-  const word = load<u64>(start);
-  const leading = inline.always(digitsIn(word, end - start));
-  const isCode = <i32>(leading > 1) & <i32>(load<u8>(start) === ZERO);
-  mark = 0;
-  // The commonest cell of all is a short whole number.
-  if (start + leading === end && leading > 0 && !isCode) return <f64>(<i64>inline.always(numberIn(word, leading)));
-  // The next has a point among its eight bytes, and is a whole number once that is closed up.
-  if (end - start <= 8 && start + leading < end && leading > 0 && load<u8>(start + leading) === POINT) {
-    const after = (<u64>-1) << (8 * leading);
-    const closed = (word & ~after) | ((word >> 8) & after);
-    const count = end - start - 1;
-    if (inline.always(digitsIn(closed, count)) === count) {
-      mark = 1;
-      return <f64>(<i64>inline.always(numberIn(closed, count))) / load<f64>(powers + (count - leading) * 8);
-    }
-  }
   let at = start;
   while (at < end && load<u8>(at) === SPACE) at++;
   const sign = load<u8>(at);
@@ -57,10 +41,10 @@ export function decimal(start: usize, end: usize, powers: usize): f64 {
   }
   const digits = <i32>(at - first) - <i32>(markAt !== 0);
   if (digits === 0 || (digits > MOST_DIGITS && digits - leadingZeros(first) > MOST_DIGITS)) return NaN;
-  mark = markAt === 0 ? 0 : 1 + <i32>(load<u8>(markAt - 1) === COMMA);
+  mark = markAt === 0 ? 0 : load<u8>(markAt - 1);
   let power = markAt === 0 ? 0 : <i32>(markAt - at);
   if (at < end) {
-    if (mark === 2 || (load<u8>(at) | SPACE) !== LOWER_E) return NaN;
+    if (mark === COMMA || (load<u8>(at) | SPACE) !== LOWER_E) return NaN;
     power += exponent(at + 1, end);
   } else if (
     markAt === 0 &&
