@@ -24,7 +24,7 @@ function sheetXml({ rows, merges = [], addresses = true, more = "" }) {
 }
 
 /** A sheet without rows is a chart. `format`, a code or the number of a built-in one, is that of `styled` cells. */
-function workbook(sheets, { format = 14, from1904 = false, strings = "" } = {}) {
+function workbook(sheets, { format = 14, from1904 = false, strings = "", calculation = "" } = {}) {
   const relation = (id, type, target) => `<Relationship Id="${id}" Type="${RELATIONS}/${type}" Target="${target}"/>`;
   const kinds = sheets.map(({ rows }) => (rows ? "worksheet" : "chartsheet"));
   const paths = kinds.map((kind, at) => `${kind}s/sheet${at + 1}.xml`);
@@ -38,7 +38,7 @@ function workbook(sheets, { format = 14, from1904 = false, strings = "" } = {}) 
     "[Content_Types].xml": "<Types/>",
     "_rels/.rels": `<Relationships>${relation("rId1", "officeDocument", "xl/workbook.xml")}</Relationships>`,
     "xl/workbook.xml": `<workbook ${MAIN} xmlns:r="${RELATIONS}"><workbookPr date1904="${from1904}"/>
-      <sheets>${tabs.join("")}</sheets></workbook>`,
+      <sheets>${tabs.join("")}</sheets><calcPr ${calculation}/></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${paths.map((path, at) => relation(`rId${at + 1}`, kinds[at], path)).join("")}
       ${relation("rId98", "styles", "styles.xml")}${relation("rId99", "sharedStrings", "sharedStrings.xml")}</Relationships>`,
     "xl/styles.xml": `<styleSheet ${MAIN}><numFmts>${code}</numFmts>
@@ -192,6 +192,18 @@ describe("cells", () => {
     await expect(column([1, ["", formula]])).rejects.toThrow(/row 3: .*column 1 has no saved value/);
     expect(await column([1, 2, ["", formula]], {}, { skipFooter: 1 })).toEqual(["number", 1, 2]);
   });
+
+  test.each(['fullCalcOnLoad="1"', 'calcMode="manual" calcOnSave="0"'])(
+    "under %s, 0 for every formula is no value",
+    async (calculation) => {
+      const saved = (value) => ["", `<f>B2*2</f><v>${value}</v>`];
+      await expect(column([saved(0), saved(0)], { calculation })).rejects.toThrow(/row 2: .*no saved value/);
+      await expect(column([1, 2, saved(0)], { calculation })).rejects.toThrow(/row 4: .*no saved value.*skipFooter: 1/);
+      expect(await column([1, 2, saved(0)], { calculation }, { skipFooter: 1 })).toEqual(["number", 1, 2]);
+      expect(await column([saved(0), saved(2)], { calculation })).toEqual(["number", 0, 2]);
+      expect(await column([saved(0), saved(0)])).toEqual(["number", 0, 0]);
+    },
+  );
 
   test("formulas give their saved values, and errors are gaps", async () => {
     const errors = ["#DIV/0!", "#NAME?", "#SPILL!"].map((code) => ['t="e"', `<f>1/0</f><v>${code}</v>`]);

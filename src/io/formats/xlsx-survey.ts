@@ -11,6 +11,8 @@ export interface Survey {
   /** The positions of the tabs that hold no cells, such as charts. The parser fails on those. */
   readonly charts: ReadonlySet<number>;
   readonly countsFrom1904: boolean;
+  /** Its writer does not vouch for the saved values of its formulas. */
+  readonly awaitsCalculation: boolean;
   /** The XML of the number formats and other styles. */
   readonly styles: string;
 }
@@ -22,6 +24,7 @@ interface Extent {
 
 /** The start of a row or a cell, and its address if it has one. */
 const ROW_OR_CELL = /<(?:\w+:)?(?:row|c)(?=[\s/>])(?:[^<>]*?\sr=["']([A-Z]*)(\d+))?[^<>]*/g;
+const UNCALCULATED = /<(?:\w+:)?calcPr\s[^<>]*(?:fullCalcOnLoad=["'](?:1|true)|calcOnSave=["'](?:0|false))/;
 const BEFORE_A = "A".charCodeAt(0) - 1;
 
 export async function surveyWorkbook(bytes: Uint8Array, reading: Reading): Promise<Survey> {
@@ -49,6 +52,7 @@ export async function surveyWorkbook(bytes: Uint8Array, reading: Reading): Promi
     used,
     charts: chartsOf(parts["workbook.xml"], parts["workbook.xml.rels"]),
     countsFrom1904: /<(?:\w+:)?workbookPr\s[^<>]*date1904=["'](?:1|true)/.test(parts["workbook.xml"]),
+    awaitsCalculation: UNCALCULATED.test(parts["workbook.xml"]),
     styles: parts["styles.xml"],
   };
 }

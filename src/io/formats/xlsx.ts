@@ -33,7 +33,7 @@ export async function openXlsx(chunks: Chunks, reading: Reading): Promise<AsyncI
 async function readWorkbook(bytes: Uint8Array, reading: Reading): Promise<Workbook> {
   const { readXlsx, cellRef } = await import("hucre/xlsx");
   try {
-    const { used, charts, countsFrom1904, styles } = await surveyWorkbook(bytes, reading);
+    const { used, charts, countsFrom1904, awaitsCalculation, styles } = await surveyWorkbook(bytes, reading);
     const { sheets } = await readXlsx(bytes, {
       sheets: ({ index }) => !charts.has(index),
       range: `A1:${cellRef(used.rows - 1, used.columns - 1)}`,
@@ -41,6 +41,7 @@ async function readWorkbook(bytes: Uint8Array, reading: Reading): Promise<Workbo
       // For any workbook: dateOrNumber moves the dates to its own system.
       dateSystem: "1904",
     });
+    if (awaitsCalculation) sheets.forEach(clearPlaceholders);
     return { sheets, countsFrom1904 };
   } catch (error) {
     if (error instanceof LimitError) throw error;
@@ -111,6 +112,12 @@ function textsOf({ rows, cells }: Worksheet, countsFrom1904: boolean, reading: R
   });
 }
 
+/** XlsxWriter saves 0 for every formula. Any other value shows that they were worked out, and then a 0 is real. */
+function clearPlaceholders({ cells }: Worksheet): void {
+  const formulas = [...(cells?.values() ?? [])].filter(({ formula }) => formula !== undefined);
+  if (formulas.every(({ value }) => !value)) for (const cell of formulas) if (cell.value === 0) cell.value = null;
+}
+
 /** The row and the column, from 1, of each formula that has no value. */
 function unsaved({ cells = new Map() }: Worksheet): number[][] {
   const places: number[][] = [];
@@ -127,5 +134,7 @@ function checkFormulas(sheet: Worksheet, { lines }: Block, reading: Reading): vo
   const [line, column] = unsaved(sheet).find(([line]) => line > skipRows && line < footer) ?? [];
   if (line === undefined) return;
   const remedy = "Open the workbook in a spreadsheet program and save it, so that its formulas are calculated.";
-  throw reading.error(`The formula in column ${column} has no saved value. ${remedy}`, line);
+  const isLast = line === lines.at(-1);
+  const other = isLast ? say` If the row holds totals, pass ${setting("skipFooter", skipFooter + 1)}.` : "";
+  throw reading.error(say`The formula in column ${column} has no saved value. ${remedy}${other}`, line);
 }
