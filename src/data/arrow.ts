@@ -20,9 +20,14 @@ export interface ArrowTable {
 }
 
 /** From the Type union of Arrow's Schema.fbs. */
-const [DECIMAL, DATE, TIMESTAMP] = [7, 8, 10];
+const [DECIMAL, DATE, TIME, TIMESTAMP, DURATION] = [7, 8, 9, 10, 18];
 /** For a timestamp in seconds, milliseconds, microseconds and nanoseconds. */
 const TICKS_PER_MS = [1e-3, 1, 1e3, 1e6];
+
+/** A time of day or a duration in days, as a workbook has it. `unit` is 0 for seconds, up to 3 for nanoseconds. */
+export function inDays(ticks: unknown, unit: number): number {
+  return Number(ticks) / (86_400 * 1000 ** unit);
+}
 
 export function isArrowVector(cells: object): cells is ArrowVector {
   return "type" in cells && "get" in cells && Symbol.iterator in cells;
@@ -39,6 +44,7 @@ export function arrowCells(vector: ArrowVector): unknown[] {
   const cells = Array.from(vector);
   const convert = (change: (cell: unknown) => unknown) => cells.map((cell) => (cell == null ? null : change(cell)));
   if (typeId === DECIMAL) return convert((cell) => (typeof cell === "number" ? cell : Number(`${cell}e${-scale}`)));
+  if (typeId === TIME || typeId === DURATION) return convert((cell) => inDays(cell, unit));
   if (typeId !== DATE && typeId !== TIMESTAMP) return cells;
   return convert((cell) => new Date(Number(cell) / (typeof cell === "bigint" ? TICKS_PER_MS[unit] : 1)));
 }

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { tableFromArrays, tableToIPC } from "@uwdata/flechette";
-import { FileError } from "orebody";
+import { tableFromArrays, tableFromIPC, tableToIPC } from "@uwdata/flechette";
+import { FileError, Table } from "orebody";
 import { readBaskets, readBatches, readDataset, readGraph, readTable } from "orebody/node";
 import { describe, expect, test } from "vitest";
 import { collect, contents, inPieces, parquet, read, scratch } from "./support.js";
 
 const { save } = scratch();
-/** Written by pyarrow, but for the one named after Polars. */
+/** Written by pyarrow, but for those named after Polars and DuckDB. */
 const fixture = (name) => new URL(`columnar/${name}`, import.meta.url);
 
 const arrow = (columns) => tableToIPC(tableFromArrays(columns), { format: "file" });
@@ -136,3 +136,41 @@ test.each(["ids.parquet", "ids-as-integers.parquet", "ids.feather"])(
     ]);
   },
 );
+
+describe("times of day and durations are days", () => {
+  const days = (name) => [name, "number", 0.25, null, 102 / 1440];
+  const TIMES = ["wait", "at"].flatMap((kind) => ["s", "ms", "us", "ns"].map((unit) => days(`${kind}_${unit}`)));
+
+  test.each(["times.parquet", "times.feather"])("in %s", async (name) => {
+    expect(await read(fixture(name))).toEqual([...TIMES, days("trip.wait")]);
+  });
+
+  test.each([false, true])("in an Arrow table from code, with useBigInt: %s", (useBigInt) => {
+    const table = tableFromIPC(readFileSync(fixture("times.feather")), { useBigInt });
+    const vectors = Object.fromEntries(TIMES.map(([name]) => [name, table.getChild(name)]));
+    expect(contents(Table.fromColumns(vectors))).toEqual(TIMES);
+  });
+
+  test.each(["intervals-duckdb.parquet", "intervals.feather"])("in %s", async (name) => {
+    expect(await read(fixture(name))).toEqual([["wait", "number", 1.25, null, 62]]);
+  });
+
+  test("a list of intervals is refused by its name, and not as damage", async () => {
+    await expect(read(fixture("interval-lists-duckdb.parquet"))).rejects.toThrow(/"waits" has a type.*interval/);
+  });
+});
+
+describe.each(["parquet", "feather"])("pandas' %s", (format) => {
+  test("has its index first, as in its CSV", async () => {
+    expect(await read(fixture(`index.${format}`))).toEqual(await read(",store,x,y\nann,7,1.5,p\nbob,3,2.5,q\n"));
+  });
+
+  test("has periods as their first dates", async () => {
+    expect(await read(fixture(`periods.${format}`))).toEqual([
+      ["D", "date", "2024-05-17", null, "1969-12-31"],
+      ["M", "date", "2024-05-01", null, "1969-12-01"],
+      ["Q", "date", "2024-04-01", null, "1969-10-01"],
+      ["Y", "date", "2024-01-01", null, "1969-01-01"],
+    ]);
+  });
+});

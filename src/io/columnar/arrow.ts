@@ -1,5 +1,6 @@
 /** Arrow's IPC file and stream, and so Feather 2, through Flechette. */
 import {
+  type Field as ArrowField,
   type Batch,
   CompressionType,
   type DataType,
@@ -14,25 +15,26 @@ import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import { type ColumnarFile, type Field, member } from "./fields.js";
 import { decompressLz4Frame } from "./lz4.js";
+import { arrowInterval, pandasPeriod, ticksAsDays } from "./times.js";
 
 const DECODERS = [
   [CompressionType.LZ4_FRAME, decompressLz4Frame],
   [CompressionType.ZSTD, (bytes: Uint8Array, length: number) => decompressZstd(bytes, new Uint8Array(length))],
 ] as const;
 
-const NUMBERS: readonly number[] = [Type.Int, Type.Float, Type.Decimal, Type.Time, Type.Duration];
+const NUMBERS: readonly number[] = [Type.Int, Type.Float];
 
 export function openArrow(bytes: Uint8Array, reading: Reading): ColumnarFile {
   const { schema, children } = decode(bytes, reading);
-  const fields = schema.fields.flatMap(({ name, type }, at) =>
-    leaves(type, { name, read: (group, start, end) => children[at].data[group].slice(start, end) }),
+  const fields = schema.fields.flatMap((stored, at) =>
+    leaves(stored, { name: stored.name, read: (group, start, end) => children[at].data[group].slice(start, end) }),
   );
   const groupRows = children[0]?.data.map(({ length }) => length) ?? [];
   const isSound = children.every(({ data }) =>
     data.every((batch, at) => batch.length === groupRows[at] && fits(batch)),
   );
   if (!isSound) throw new Error("its lengths do not match its data");
-  return { fields, groupRows };
+  return { fields, groupRows, pandas: schema.metadata?.get("pandas") };
 }
 
 /** Flechette trusts the lengths that a file states, and a damaged one would fill the memory with rows of nothing. */
@@ -69,10 +71,15 @@ function decode(bytes: Uint8Array, reading: Reading): Table {
   }
 }
 
-function leaves(type: DataType, field: Field): Field[] {
-  if (type.typeId === Type.Dictionary) return leaves(type.dictionary, field);
-  if (type.typeId === Type.RunEndEncoded) return leaves(type.children[1].type, field);
-  if (type.typeId === Type.Struct) return type.children.flatMap(({ name, type }) => leaves(type, member(field, name)));
+function leaves(stored: Pick<ArrowField, "type" | "metadata">, field: Field): Field[] {
+  const { type } = stored;
+  const period = pandasPeriod(stored, field);
+  if (period) return [period];
+  if (type.typeId === Type.Dictionary) return leaves({ ...stored, type: type.dictionary }, field);
+  if (type.typeId === Type.RunEndEncoded) return leaves(type.children[1], field);
+  if (type.typeId === Type.Struct) return type.children.flatMap((child) => leaves(child, member(field, child.name)));
+  if (type.typeId === Type.Time || type.typeId === Type.Duration) return [ticksAsDays(field, type.unit)];
+  if (type.typeId === Type.Interval) return [arrowInterval(field, type.unit)];
   if (type.typeId === Type.Date || type.typeId === Type.Timestamp) return [{ ...field, type: "date" }];
   if (type.typeId === Type.Decimal) return [{ ...field, type: "number", scale: type.scale }];
   return [NUMBERS.includes(type.typeId) ? { ...field, type: "number" } : { ...field, scale: scaleOfItems(type) }];

@@ -19,6 +19,8 @@ export interface Field {
 export interface ColumnarFile {
   readonly fields: readonly Field[];
   readonly groupRows: readonly number[];
+  /** The JSON in which pandas describes the frame that it saved. */
+  readonly pandas?: string;
 }
 
 /** One member of a field of structs, called `address.city` as in JSON. */

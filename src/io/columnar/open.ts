@@ -6,29 +6,30 @@ import type { Input } from "../input/format.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
 import { type ColumnarFile, cellsOf, type Field } from "./fields.js";
+import { withIndexFirst } from "./pandas-index.js";
 
 export interface StoredColumn extends Pick<Field, "name" | "type"> {
   cells(start: number, end: number): Promise<ArrayLike<unknown>>;
 }
 
-/** Where pandas keeps an index that has no name. */
-const PANDAS_INDEX = /^__index_level_\d+__$/;
-
 export async function openColumns(input: Input, reading: Reading): Promise<{ columns: StoredColumn[]; rows: number }> {
-  const unlessDamaged = async <T>(work: () => Promise<T>): Promise<T> => {
+  const unlessDamaged = async <T>(work: () => Promise<T>, column?: string): Promise<T> => {
     try {
       return await work();
     } catch (error) {
       if (error instanceof OrebodyError || !isA(error, Error)) throw error;
+      if (column !== undefined && error.message.endsWith("not supported")) {
+        const problem = `Column ${quote(column)} has a type that cannot be read (${quote(error.message)}).`;
+        throw reading.error(`${problem} Save the file without it.`);
+      }
       const kind = input.format === "parquet" ? "Parquet" : "Arrow";
       throw reading.error(`It is not a whole ${kind} file: it is cut short or damaged (${quote(error.message)}).`);
     }
   };
   reading.speakOfRows();
-  const { fields, groupRows } = await unlessDamaged(await opener(input, reading));
-  checkFields(fields, reading);
-  const isRowNumber = ({ name, type }: Field) => PANDAS_INDEX.test(name) && type === "number";
-  for (const { name } of fields.filter(isRowNumber)) reading.note(`Left out ${quote(name)}, pandas' row numbers.`);
+  const file = await unlessDamaged(await opener(input, reading));
+  const { groupRows } = file;
+  checkFields(file.fields, reading);
   const { skipRows = 0, skipFooter = 0 } = reading.options;
   const stretch = async (field: Field, start: number, end: number) => {
     const parts: ArrayLike<unknown>[] = [];
@@ -41,13 +42,12 @@ export async function openColumns(input: Input, reading: Reading): Promise<{ col
     }
     return joined(parts, end - start);
   };
-  const columns = fields
-    .filter((field) => !isRowNumber(field))
-    .map((field) => ({
-      name: field.name,
-      type: field.type,
-      cells: (start: number, end: number) => unlessDamaged(() => stretch(field, skipRows + start, skipRows + end)),
-    }));
+  const columns = withIndexFirst(file, reading).map((field) => ({
+    name: field.name,
+    type: field.type,
+    cells: (start: number, end: number) =>
+      unlessDamaged(() => stretch(field, skipRows + start, skipRows + end), field.name),
+  }));
   return { columns, rows: Math.max(groupRows.reduce((sum, rows) => sum + rows, 0) - skipRows - skipFooter, 0) };
 }
 
