@@ -78,6 +78,34 @@ describe("JSON", () => {
     ]);
   });
 
+  test.each([3, 90_000])("a key that first appears in record %i keeps its place", async (first) => {
+    const text = `${lines(first, (row) => `{"x": ${row}, "y": "p"}`)}{"id": 7, "x": 0, "a": 1, "b": 2, "y": "q"}\n`;
+    const table = await readTable(bytes(text));
+    expect(table.names).toEqual(["id", "x", "a", "b", "y"]);
+    expect(table.take([first]).toRecords()).toEqual([{ id: 7, x: 0, a: 1, b: 2, y: "q" }]);
+  });
+
+  test.each([
+    ['{"x": {"ann": 1, "bob": 4}, "y": {"ann": "a", "bob": "b"}}', ",x,y\nann,1,a\nbob,4,b"],
+    ['{"ann": {"x": 1, "y": "a"}, "bob": {"x": 4, "y": "b"}}', ",x,y\nann,1,a\nbob,4,b"],
+    ['{"0": {"x": 1, "y": "a"}, "1": {"x": 4, "y": "b"}}', "x,y\n1,a\n4,b"],
+    ['{"0": {"x": 1, "y": 2}, "1": {"x": 3, "y": 4}, "2": {"x": 5, "y": 6}}', "x,y\n1,2\n3,4\n5,6"],
+    ['{"x": {"a": 1, "b": 3, "c": 5}, "y": {"a": 2, "b": 4, "c": 6}}', ",x,y\na,1,2\nb,3,4\nc,5,6"],
+    ['{"x": {"2024-01-01T00:00:00.000": 1, "2024-01-02T00:00:00.000": 4}}', ",x\n2024-01-01,1\n2024-01-02,4"],
+    ['{"home": {"floor": 1}, "car": {"age": 2}}', "home.floor,car.age\n1,2"],
+  ])("%s equals its CSV", async (json, csv) => {
+    expect(await read(json)).toEqual(await read(csv));
+  });
+
+  test("objects that may be rows or columns are an error, unless a model names the columns", async () => {
+    const text = '{"home": {"lat": 1, "lon": 2}, "work": {"lat": 3, "lon": 4}}';
+    await expect(read(text)).rejects.toThrow(/columns may be "home", "work" or "lat", "lon"/);
+    const expecting = (name) => read(text, { hints: { names: [name] } });
+    expect(await expecting("lat")).toContainEqual(["lat", "number", 1, 3]);
+    expect(await expecting("home")).toContainEqual(["home", "number", 1, 2]);
+    expect(await expecting("work.lon")).toContainEqual(["work.lon", "number", 4]);
+  });
+
   test("damage names its line, and deep nesting its limit", async () => {
     await expect(read('{"a": 1}\n{"a": 2}\n{"a": \n')).rejects.toThrow(/line 3: .*not valid JSON/);
     await expect(read('[{"a": 1}, 2]')).rejects.toThrow(/row 2: /);

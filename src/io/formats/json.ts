@@ -9,6 +9,7 @@ import { mapStream, peek, streamOf } from "../input/streams.js";
 import { countLines, forEachLine, passages, wholeText } from "../input/text.js";
 import { LIMITS } from "../limits.js";
 import type { Reading } from "../reading.js";
+import { sniffOuterKeys } from "../sniff/keyed.js";
 import { type Block, type Sheet, type SheetColumn, TypedBlock } from "./sheet.js";
 
 type JsonObject = Readonly<Record<string, unknown>>;
@@ -119,12 +120,32 @@ function rowsOf(document: unknown, reading: Reading): readonly unknown[] {
   const [[key, list] = []] = lists;
   if (lists.length > 1)
     throw reading.error(`It holds several tables: ${quoteList(lists.map(([name]) => name))}. Keep one.`);
-  if (!Array.isArray(list)) return transposed(entries, reading) ?? [document];
+  if (!Array.isArray(list)) return keyedRows(document, reading) ?? transposed(entries, reading) ?? [document];
   reading.note(`Read the list under ${quote(key)}.`);
   return list;
 }
 
-/** Columns given as arrays or, as pandas writes them, as objects keyed by row number. */
+/** The rows of an object of objects. Their labels, unless they are row numbers, come first, as in pandas' CSV. */
+function keyedRows(document: JsonObject, reading: Reading): JsonObject[] | undefined {
+  if (!isKeyed(document)) return undefined;
+  const outerKeys = reading.accept(sniffOuterKeys(document, reading.options));
+  if (outerKeys === "record") return undefined;
+  const [outer, inner] = [Object.keys(document), Object.keys(Object.values(document)[0])];
+  const [labels, names] = outerKeys === "rows" ? [outer, inner] : [inner, outer];
+  const areNumbers = labels.every((label) => /^\d+$/.test(label));
+  const labelName = names.includes("1") ? "index" : "1";
+  return labels.map((label) => {
+    const cells = names.map((name) => [name, outerKeys === "rows" ? document[label][name] : document[name][label]]);
+    return Object.fromEntries(areNumbers ? cells : [[labelName, label], ...cells]);
+  });
+}
+
+function isKeyed(document: JsonObject): document is Readonly<Record<string, JsonObject>> {
+  const members = Object.values(document);
+  return members.length > 0 && members.every(isObject);
+}
+
+/** Columns given as arrays or as objects keyed by row number. */
 function transposed(entries: readonly [string, unknown][], reading: Reading): JsonObject[] | undefined {
   const isColumn = (value: unknown) => Array.isArray(value) || (isObject(value) && /^\d+$/.test(Object.keys(value)[0]));
   if (entries.length === 0 || !entries.every(([, value]) => isColumn(value))) return undefined;
@@ -138,23 +159,36 @@ function transposed(entries: readonly [string, unknown][], reading: Reading): Js
 async function recordSheet(groups: AsyncIterable<Items>, reading: Reading): Promise<Sheet> {
   const columns: SheetColumn[] = [];
   const positions = new Map<string, number>();
+  const order: number[] = [];
+  /** New keys go before the known key that follows them in their record, so that a key that is always last stays so. */
+  const placeNewKeys = (before?: number) => {
+    let at = before === undefined ? order.length : order.lastIndexOf(before);
+    while (order.length < columns.length) order.splice(at++, 0, order.length);
+  };
   const spread = (record: JsonObject, prefix: string, row: unknown[]) => {
     for (const key of Object.keys(record)) {
       const name = prefix + key;
       const value = record[key];
       if (isObject(value)) spread(value, `${name}.`, row);
-      else row[positions.get(name) ?? addColumn(name)] = value;
+      else row[positionOf(name)] = value;
     }
     return row;
   };
-  const addColumn = (name: string) => {
+  const positionOf = (name: string) => {
+    const known = positions.get(name);
+    if (known !== undefined) {
+      if (known < order.length && order.length < columns.length) placeNewKeys(known);
+      return known;
+    }
     positions.set(name, columns.length);
     return columns.push({ name }) - 1;
   };
   const toRow = (item: unknown, line: number) => {
-    if (isObject(item)) return spread(item, "", []);
-    throw reading.error(`The other rows are objects, but this is ${quote(item)}.`, line);
+    if (!isObject(item)) throw reading.error(`The other rows are objects, but this is ${quote(item)}.`, line);
+    const row = spread(item, "", []);
+    placeNewKeys();
+    return row;
   };
   const { all } = await peek(blocksOf(groups, toRow, reading), ({ lines }) => lines.length > 0);
-  return { columns, blocks: all, hasBooleans: true };
+  return { columns, order, blocks: all, hasBooleans: true };
 }

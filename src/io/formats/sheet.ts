@@ -34,6 +34,8 @@ export interface SheetColumn {
 export interface Sheet {
   /** Grows while the blocks are read, if later records bring new keys. */
   readonly columns: readonly SheetColumn[];
+  /** The positions of the columns as the table shows them, if a later key may belong before an earlier one. */
+  readonly order?: readonly number[];
   readonly blocks: AsyncIterable<Block>;
   /** The format has its own quoting and gaps, so padding and "NA" are part of a value. */
   readonly verbatim?: boolean;

@@ -1,4 +1,5 @@
 import { quote } from "../../data/errors.js";
+import { Table } from "../../data/table.js";
 import { asSheet, openRows } from "../formats/open.js";
 import type { Block, Row, Sheet } from "../formats/sheet.js";
 import { sliceBlock } from "../formats/text-block.js";
@@ -21,7 +22,17 @@ export async function wholeTable({ format, chunks }: Input, reading: Reading): P
   const keeping = mapStream(chunks, (chunk) => kept[kept.push(chunk) - 1]);
   const sheet = await openSheet({ format, chunks: keeping }, reading);
   const again = async () => (await openSheet({ format, chunks: streamOf(kept) }, reading)).blocks;
-  return tableOf(await build(sheet, again, reading));
+  return inOrder(tableOf(await build(sheet, again, reading)), sheet);
+}
+
+function inOrder(dataset: TableDataset, { order }: Sheet): TableDataset {
+  if (!order) return dataset;
+  const arranged = ({ columns, rows }: Table) =>
+    new Table(
+      order.flatMap((at) => columns[at] ?? []),
+      rows,
+    );
+  return { table: arranged(dataset.table), ...(dataset.written && { written: arranged(dataset.written) }) };
 }
 
 const headOf = (block: Block) => sliceBlock(block, 0, SAMPLE_ROWS).rows;
@@ -46,7 +57,7 @@ export async function* tableBatches(input: Input, reading: Reading, batchRows?: 
   const { plans, used, blocks } = await settleTypes(sheet, reading);
   const size = batchRows ?? Math.ceil(BATCH_CELLS / Math.max(plans.length, 1));
   // With every type settled, no column needs a second pass.
-  const finish = async (full: TableBuilder) => tableOf(await full.finish(async () => []), used);
+  const finish = async (full: TableBuilder) => inOrder(tableOf(await full.finish(async () => []), used), sheet);
   let builder = new TableBuilder(plans, reading);
   for await (const block of blocks) {
     const late = sheet.columns[plans.length];

@@ -1,0 +1,42 @@
+/**
+ * Tells what the outer keys of a JSON object of objects name. pandas writes columns there by default and rows with
+ * `orient="index"`, and one nested record has the same shape.
+ */
+import { quoteList } from "../../data/errors.js";
+import { isDate } from "../cells/dates.js";
+import type { ReadTableOptions } from "../options.js";
+import type { Finding } from "./finding.js";
+import { hintedNames } from "./header.js";
+
+type Keyed = Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+
+export function sniffOuterKeys(document: Keyed, options: ReadTableOptions): Finding<"columns" | "rows" | "record"> {
+  const [outer, members] = [Object.keys(document), Object.values(document)];
+  const inner = Object.keys(members[0]);
+  const isAlike = (member: object) =>
+    Object.keys(member).length === inner.length && inner.every((key) => Object.hasOwn(member, key));
+  if (inner.length === 0 || !members.every(isAlike)) return { found: "record" };
+  const expected = new Set([...hintedNames(options.hints), ...(options.schema?.columns ?? []).map(({ name }) => name)]);
+  const isExpected = (name: string) => expected.has(name);
+  if (outer.some((key) => inner.some((name) => isExpected(`${key}.${name}`)))) return { found: "record" };
+  if (inner.every(isRowLabel)) return { found: "columns" };
+  if (outer.some(isExpected) !== inner.some(isExpected)) return { found: outer.some(isExpected) ? "columns" : "rows" };
+  if (outer.length === 1 && !isRowLabel(outer[0])) return { found: "record" };
+  // A column holds one type, and a row seldom does.
+  const mayBeColumns = members.every((member) => isOneType(Object.values(member)));
+  const mayBeRows = inner.every((key) => isOneType(members.map((member) => member[key])));
+  if (mayBeColumns !== mayBeRows) return { found: mayBeColumns ? "columns" : "rows" };
+  const areLabels = outer.every(isRowLabel);
+  if (areLabels && outer.length > inner.length) return { found: "rows" };
+  if (!areLabels && inner.length > outer.length) return { found: "columns" };
+  const problem = `Its columns may be ${quoteList(outer.slice(0, 3))} or ${quoteList(inner.slice(0, 3))}.`;
+  return { problem: `${problem} Save it as a list of records, as pandas does with orient="records".` };
+}
+
+function isRowLabel(key: string): boolean {
+  return /^\d+$/.test(key) || isDate(key);
+}
+
+function isOneType(values: readonly unknown[]): boolean {
+  return new Set(values.filter((value) => value !== null).map((value) => typeof value)).size <= 1;
+}
