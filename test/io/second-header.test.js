@@ -27,3 +27,16 @@ test("an order's width does not split its basket, but its case does", async () =
   const text = "order,item\nA17,tea\nＡ１７,jam\na17,egg\n";
   expect(await readBaskets(bytes(text), { order: ["order"] })).toEqual([["tea", "jam"], ["egg"]]);
 });
+
+test.each([
+  ["CSV", ",x,x,z\n,mean,max,mean\ng,,,"],
+  ["a workbook's cells", ",x,,z\n,mean,max,mean\ng,,,"],
+  ["a pivot table", ",x,x,z\nkind,mean,max,mean\ng,,,"],
+])("pandas' levels of names are joined, in %s", async (_, header) => {
+  const body = "\na,1.5,2,3.5\nb,6,8,1\nc,6,9,5.5\n";
+  expect(await read(header + body)).toEqual(await read(`g,x.mean,x.max,z.mean${body}`));
+});
+
+test("an early row with only its label is data", async () => {
+  expect((await read(",x,z\na,1,2\nb,,\nc,3,4\n"))[1]).toEqual(["x", "number", 1, null, 3]);
+});

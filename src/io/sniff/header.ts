@@ -4,7 +4,7 @@ import { isPlaceholder } from "../../data/cells.js";
 import { isDate } from "../cells/dates.js";
 import { gapMarkers } from "../cells/gaps.js";
 import { isNumber } from "../cells/numbers.js";
-import type { Cells } from "../formats/sheet.js";
+import type { Cells, SheetColumn } from "../formats/sheet.js";
 import type { Hints, ReadTableOptions } from "../options.js";
 
 /** A column holds numbers or dates if this share of it does: a stray word below must not hide the header. */
@@ -13,6 +13,13 @@ const TYPED_SHARE = 0.7;
 const TYPED_SAMPLE = 20;
 /** A name is hardly ever one of its own column's values, whereas the categories of a row of data recur. */
 const RECURRING_SHARE = 1 / 3;
+
+/** A header that may take several rows, and declare types and roles. */
+export interface TallHeader {
+  readonly names: Cells;
+  readonly columns?: readonly Pick<SheetColumn, "type" | "role">[];
+  readonly firstLine: number;
+}
 
 export function isValue(cell: string): boolean {
   return isNumber(cell) || isDate(cell);

@@ -10,6 +10,7 @@ import type { ReadTableOptions } from "../options.js";
 import { usualWidth } from "./delimiter.js";
 import type { Finding } from "./finding.js";
 import { byTypes, hintedNames, looksLikeHeader } from "./header.js";
+import { levelledHeader } from "./levels.js";
 import { orangeHeader } from "./orange.js";
 import { tableTop } from "./title.js";
 import { sniffUnits } from "./units.js";
@@ -37,18 +38,18 @@ export type HeaderGuess = readonly [hasHeader: boolean, note?: Wording];
 export function sniffLayout(grid: Sample, options: ReadTableOptions, rules: LayoutRules = {}): Finding<Layout> {
   const { sample, sampleLines } = grid;
   if (sample.length === 0) return { problem: "It is empty." };
-  const orange = options.header === false ? undefined : orangeHeader(grid);
-  const top = orange ? 0 : tableTop(sample, options);
+  const tall = options.header === false ? undefined : (orangeHeader(grid) ?? levelledHeader(grid, options));
+  const top = tall ? 0 : tableTop(sample, options);
   const below = sample.slice(top + 1).filter((row) => !isRemark(row, sample[top].length));
-  const first = orange?.names ?? alignHeader(sample[top], below);
-  const given = orange ? true : options.header;
+  const first = tall?.names ?? alignHeader(sample[top], below);
+  const given = tall ? true : options.header;
   const [hasHeader, headerNote] =
     given === undefined ? (rules.guessHeader ?? guessHeader)(first, below, options) : [given];
   const named = hasHeader
     ? namedColumns(first)
     : numberedColumns([rules.fewestCells ? longest([sample[top], ...below]) : sample[top], ...below], options);
-  const columns = named.map((column, at) => ({ ...column, ...orange?.columns[at] }));
-  const [second = [], ...body] = hasHeader && !orange ? sample.slice(top + 1) : [];
+  const columns = named.map((column, at) => ({ ...column, ...tall?.columns?.[at] }));
+  const [second = [], ...body] = hasHeader && !tall ? sample.slice(top + 1) : [];
   const units = sniffUnits(isRemark(second, first.length) ? [] : second, body, sampleLines[top + 1], options);
   if ("problem" in units) return units;
   const title = sample.slice(0, top).find((row) => !row[0].startsWith("#"));
@@ -65,7 +66,7 @@ export function sniffLayout(grid: Sample, options: ReadTableOptions, rules: Layo
   const start = startsWithWords && !hasHeader ? sample.slice(0, top).findLastIndex((row) => !isData(row)) + 1 : top;
   const found = {
     columns,
-    firstLine: orange?.firstLine ?? sampleLines[start + Number(units.found)] + Number(hasHeader),
+    firstLine: tall?.firstLine ?? sampleLines[start + Number(units.found)] + Number(hasHeader),
     fewestCells: Math.min(rules.fewestCells ?? Infinity, columns.findLastIndex(({ spare }) => !spare) + 1),
     header: hasHeader ? sample[top] : undefined,
     startsWithWords,

@@ -2,8 +2,8 @@
 import type { ColumnRole, ColumnType } from "../../data/column.js";
 import { isNumber } from "../cells/numbers.js";
 import type { Sample } from "../formats/grid.js";
-import type { Cells, SheetColumn } from "../formats/sheet.js";
 import { extensionOf } from "./format.js";
+import type { TallHeader } from "./header.js";
 
 const TYPES: readonly (readonly [RegExp, ColumnType])[] = [
   [/^(c|continuous)$/i, "number"],
@@ -15,13 +15,7 @@ const TYPES: readonly (readonly [RegExp, ColumnType])[] = [
 const FLAG = /^(c|class|m|meta|i|ignore|w|weight|\S+=\S*|)$/;
 const PREFIX = /^(?:([cmi])?([CDST])?)(?<=.)#(?=.)/;
 
-interface OrangeHeader {
-  readonly names: Cells;
-  readonly columns: readonly Pick<SheetColumn, "type" | "role">[];
-  readonly firstLine: number;
-}
-
-export function orangeHeader({ name, sample, sampleLines }: Sample): OrangeHeader | undefined {
+export function orangeHeader({ name, sample, sampleLines }: Sample): TallHeader | undefined {
   const [names, types = [], third = []] = sample;
   const [line] = sampleLines;
   const isNamedSo = extensionOf(name) === "tab";

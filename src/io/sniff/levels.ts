@@ -1,0 +1,39 @@
+/**
+ * The header that pandas writes for columns with several levels: a row for each, then one that names the index.
+ *
+ *     ,x,x,z
+ *     ,mean,max,mean
+ *     g,,,
+ */
+import type { Sample } from "../formats/grid.js";
+import type { Cells } from "../formats/sheet.js";
+import type { ReadTableOptions } from "../options.js";
+import { byTypes, type TallHeader } from "./header.js";
+
+const MOST_LEVELS = 4;
+
+/** The levels of a name are joined, as in `x.mean`. */
+export function levelledHeader({ sample, sampleLines }: Sample, options: ReadTableOptions): TallHeader | undefined {
+  const [top] = sample;
+  const indexWidth = top.findIndex(Boolean);
+  if (indexWidth < 1) return undefined;
+  const isIndexAlone = (row: Cells) => row.some(Boolean) && !row.slice(indexWidth).some(Boolean);
+  const depth = sample.findIndex(isIndexAlone);
+  if (depth < 2 || depth > MOST_LEVELS) return undefined;
+  const [levels, body] = [sample.slice(0, depth), sample.slice(depth + 1)];
+  if (!levels.slice(1).every((level) => byTypes(level.with(0, ""), body, options) === true)) return undefined;
+  // A pivot table names its levels above the index. Then it differs from data, or from sections, in little else.
+  const hasGroups = top.some((cell, at) => at > indexWidth && (cell === "" || cell === top[at - 1]));
+  const isNamed = levels.some((level) => level.slice(0, indexWidth).some(Boolean));
+  if (isNamed && (!hasGroups || body.some(isIndexAlone))) return undefined;
+  let path: string[] = [];
+  const names = top.map((_, at) => {
+    if (at < indexWidth) return sample[depth][at] ?? "";
+    // A workbook names a group over its first column alone.
+    const own = levels.map((level) => level[at]);
+    const first = own.findIndex(Boolean);
+    path = first < 0 ? [] : [...path.slice(0, first), ...own.slice(first)];
+    return path.filter(Boolean).join(".");
+  });
+  return { names, firstLine: sampleLines[depth] + 1 };
+}
