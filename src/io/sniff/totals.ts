@@ -6,7 +6,7 @@ import { counted } from "../../data/figures.js";
 import { say, setting } from "../../data/message.js";
 import { sum } from "../../data/vector.js";
 import { isNumber, writtenNumber } from "../cells/numbers.js";
-import { type Block, type Cells, filledCells, type Row, trimmed } from "../formats/sheet.js";
+import { type Block, type Cells, filledCells, trimmed } from "../formats/sheet.js";
 import { cellAt, sliceBlock } from "../formats/text-block.js";
 import type { DecimalMark } from "../options.js";
 import type { Finding } from "./finding.js";
@@ -19,6 +19,18 @@ const LEAST_TERMS = 8;
 /** The share by which a sum may be off: from the rounding of what is shown, and from adding only the first rows. */
 const DISPLAY_ERROR = 1e-4;
 const ESTIMATE_ERROR = 0.25;
+/** Ordinary rows lie near the mean too. It must be hit so closely that at most this share of them would. */
+const MEAN_BY_CHANCE = 0.05;
+/** A row of means looks unlike this many rows above it. */
+const LATEST_ROWS = 200;
+
+/** A cell, read with one decimal mark, that may sum up its column in the `blocks`. */
+interface Claim {
+  readonly cell: string;
+  readonly column: number;
+  readonly mark: DecimalMark;
+  readonly blocks: readonly Block[];
+}
 
 /**
  * How many rows at the end of `last` are totals. None are if their name is a category, or nothing is above. In a large
@@ -28,13 +40,14 @@ export function sniffTotals(above: readonly Block[], last: Block, unseenRows: nu
   const start = last.rows.findLastIndex((row) => !isSummary(trimmed(row))) + 1;
   const summaries = last.rows.slice(start).map(trimmed);
   if (summaries.length === 0) return sniffBareTotal(above, last, unseenRows);
-  const rows = [...above.flatMap((block) => block.rows), ...last.rows.slice(0, start)];
+  const blocks = [...above, sliceBlock(last, 0, start)];
+  const rows = blocks.flatMap((block) => block.rows);
   const [name] = filledCells(summaries[0]);
   const column = summaries[0].indexOf(name);
   const recurs = [...rows, ...summaries.slice(1)].some((row) => row[column]?.trim() === name);
   if (rows.length < 2 || recurs) return { found: 0 };
   const line = last.lines[start];
-  if (!summaries.every((summary) => sumsUp(summary, rows)))
+  if (!summaries.every((summary) => bearsOutName(summary, blocks)))
     return inDoubt(`The row ${quote(name)}`, summaries.length, line);
   const note = `Skipped ${counted(summaries.length, "row")} of totals, from ${quote(name)} on line ${line}.`;
   return { found: summaries.length, notes: [note] };
@@ -45,37 +58,61 @@ function inDoubt(row: string, count: number, line: number): Finding<number> {
   return { problem: say`${row} may be data, or may sum up the others. ${remedy}`, line };
 }
 
-/** A last row with no name, as AutoSum leaves it: each of its cells is the sum of its column. */
+/** A last row with no name, as AutoSum leaves it: each of its cells is the sum of its column, or each is the mean. */
 function sniffBareTotal(above: readonly Block[], last: Block, unseenRows: number): Finding<number> {
   const total = trimmed(last.rows.at(-1) ?? []);
+  if (!total.every((cell) => cell === "" || isNumber(cell))) return { found: 0 };
   // The latest come first, since their cells are still at hand.
   const blocks = [...above, sliceBlock(last, 0, last.rows.length - 1)].reverse();
-  const seenRows = sum(blocks.map(({ lines }) => lines.length));
-  /** `isAnchor` asks for a sum that cannot be chance, which an ordinary row fails at once. */
-  const isSum = (column: number, mark: DecimalMark, isAnchor: boolean) => {
-    const stated = writtenNumber(total[column], mark);
-    let [actual, terms, areWhole] = [0, 0, Number.isInteger(stated)];
-    for (const block of blocks) {
-      for (let row = 0; row < block.lines.length; row++) {
-        const value = writtenNumber(cellAt(block, row, column)?.trim() ?? "", mark) || 0;
-        actual += value;
-        terms += Number(value !== 0);
-        areWhole &&= Number.isInteger(value);
-        if (isAnchor && !(Math.abs(value) < Math.abs(stated) && Math.abs(actual) < 2 * Math.abs(stated))) return false;
-      }
-    }
-    const error = unseenRows > 0 ? ESTIMATE_ERROR : areWhole ? 0 : DISPLAY_ERROR;
-    const isNear = Math.abs(actual * (1 + unseenRows / seenRows) - stated) <= error * Math.abs(stated);
-    return isNear && (!isAnchor || terms >= LEAST_TERMS);
-  };
-  const filled = [...total.keys()].filter((column) => total[column] !== "");
-  const sums = (isAnchor: boolean) => (column: number) => MARKS.some((mark) => isSum(column, mark, isAnchor));
-  const isTotal =
-    filled.every((column) => isNumber(total[column])) && filled.some(sums(true)) && filled.every(sums(false));
-  if (!isTotal) return { found: 0 };
+  const cells = claimsOf(total, blocks);
+  const unseenShare = unseenRows / sum(blocks.map(({ lines }) => lines.length));
+  const isSum = (claim: Claim) => check(claim, "sum", unseenShare).holds;
+  const areSums =
+    cells.flat().some((claim) => dwarfsItsTerms(claim) && isSum(claim)) && cells.every((claims) => claims.some(isSum));
+  if (!areSums && !(unseenRows === 0 && standsOut(total, blocks) && areMeans(cells))) return { found: 0 };
   const line = last.lines[last.lines.length - 1];
   if (unseenRows > 0) return inDoubt("The last row", 1, line);
-  return { found: 1, notes: [`Skipped the last row, on line ${line}, which holds the sums of the others.`] };
+  const kind = areSums ? "sums" : "means";
+  return { found: 1, notes: [`Skipped the last row, on line ${line}, which holds the ${kind} of the others.`] };
+}
+
+/** Asks for a sum that cannot be chance, which an ordinary row fails at once. */
+function dwarfsItsTerms({ cell, column, mark, blocks }: Claim): boolean {
+  const size = Math.abs(writtenNumber(cell, mark));
+  let [total, terms] = [0, 0];
+  for (const above of cellsOf(blocks, column)) {
+    const value = writtenNumber(above, mark) || 0;
+    total += value;
+    terms += Number(value !== 0);
+    if (!(Math.abs(value) < size && Math.abs(total) < 2 * size)) return false;
+  }
+  return terms >= LEAST_TERMS;
+}
+
+/** Whether it has a gap where the latest rows have none, or more decimals than they have. */
+function standsOut(row: Cells, blocks: readonly Block[]): boolean {
+  const decimals = (cell: string) => /[.,](\d*)\D*$/.exec(cell)?.[1].length ?? 0;
+  return row.some((cell, column) => {
+    let rows = 0;
+    for (const above of cellsOf(blocks, column)) {
+      if (cell === "" ? above === "" : decimals(above) >= decimals(cell)) return false;
+      if (++rows === LATEST_ROWS) break;
+    }
+    return rows >= LEAST_TERMS;
+  });
+}
+
+function areMeans(cells: readonly Claim[][]): boolean {
+  let chance = 1;
+  for (const claims of cells) {
+    const mean = claims.map((claim) => check(claim, "mean")).find(({ holds }) => holds);
+    if (!mean) return false;
+    const { stated, values, slack } = mean;
+    const spread = Math.sqrt(sum(values.map((value) => (value - stated) ** 2)) / values.length);
+    // A value that occurs above proves nothing: it may be the usual one, or fill gaps.
+    if (!values.includes(stated)) chance *= Math.min(1, (2 * slack) / spread);
+  }
+  return chance <= MEAN_BY_CHANCE;
 }
 
 /** A name such as "Total", and after it nothing but numbers. */
@@ -84,17 +121,31 @@ function isSummary(row: Cells): boolean {
   return (SUM.test(name) || MEAN.test(name)) && rest.every((cell) => isNumber(cell) || isPlaceholder(cell));
 }
 
-/** Whether one of its numbers is the sum or the mean of its column, as far as its last written digit. */
-function sumsUp(summary: Cells, rows: readonly Row[]): boolean {
-  const isMean = MEAN.test(filledCells(summary)[0]);
-  return summary.some((cell, column) =>
-    MARKS.some((mark) => {
-      const stated = writtenNumber(cell, mark);
-      if (!stated) return false;
-      const values = rows.map((row) => writtenNumber(row[column]?.trim() ?? "", mark)).filter(Number.isFinite);
-      const actual = values.reduce((total, value) => total + value, 0) / (isMean ? values.length : 1);
-      const decimals = (cell.split(mark)[1]?.replace(/\D/g, "").length ?? 0) + (cell.includes("%") ? 2 : 0);
-      return Math.abs(actual - stated) <= 0.5 * 10 ** -decimals + Math.abs(stated) * values.length * Number.EPSILON;
-    }),
-  );
+/** Whether one of its numbers is the sum or the mean that its name promises. */
+function bearsOutName(summary: Cells, blocks: readonly Block[]): boolean {
+  const kind = MEAN.test(filledCells(summary)[0]) ? "mean" : "sum";
+  const claims = claimsOf(summary, blocks).flat();
+  return claims.some((claim) => writtenNumber(claim.cell, claim.mark) && check(claim, kind).holds);
+}
+
+/** For each filled cell, its readings. */
+function claimsOf(row: Cells, blocks: readonly Block[]): Claim[][] {
+  return row.flatMap((cell, column) => (cell ? [MARKS.map((mark) => ({ cell, column, mark, blocks }))] : []));
+}
+
+function* cellsOf(blocks: readonly Block[], column: number): Generator<string> {
+  for (const block of blocks) {
+    for (let row = 0; row < block.lines.length; row++) yield cellAt(block, row, column)?.trim() ?? "";
+  }
+}
+
+/** Adds the column up. The claim holds as far as its last written digit, and the rounding of any fractions above. */
+function check({ cell, column, mark, blocks }: Claim, kind: "sum" | "mean", unseenShare = 0) {
+  const stated = writtenNumber(cell, mark);
+  const values = Array.from(cellsOf(blocks, column), (above) => writtenNumber(above, mark)).filter(Number.isFinite);
+  const actual = kind === "mean" ? sum(values) / values.length : sum(values) * (1 + unseenShare);
+  const decimals = (cell.split(mark)[1]?.replace(/\D/g, "").length ?? 0) + (cell.includes("%") ? 2 : 0);
+  const rounding = values.every(Number.isInteger) ? values.length * Number.EPSILON : DISPLAY_ERROR;
+  const slack = 0.5 * 10 ** -decimals + Math.abs(stated) * (unseenShare > 0 ? ESTIMATE_ERROR : rounding);
+  return { holds: Number.isFinite(stated) && Math.abs(actual - stated) <= slack, stated, values, slack };
 }
