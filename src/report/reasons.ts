@@ -1,6 +1,5 @@
 /** Contributions as tables and charts. */
 import type { Contributions } from "../data/contributions.js";
-import { numberText } from "../data/describe-cell.js";
 import { counted, figureText } from "../data/figures.js";
 import type { Label } from "../data/labels.js";
 import { sum } from "../data/vector.js";
@@ -32,7 +31,7 @@ const MOST_SHOWN = 15;
 export function rowReasonBlocks(subject: string, reasons: RowReasons, target?: string): Block[] {
   const { base, total, values } = reasons;
   const lines = values.slice(0, MOST_SHOWN).map(({ feature, value, contribution }) => {
-    const text = value === null ? "(missing)" : typeof value === "number" ? numberText(value) : String(value);
+    const text = value === null ? "(missing)" : String(value);
     return { feature, text, contribution };
   });
   const rest = values.slice(MOST_SHOWN).map(({ contribution }) => contribution);

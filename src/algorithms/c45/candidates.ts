@@ -147,7 +147,7 @@ export class CandidateSearch {
     const middle = values[offset + lower] + halfGap * (1 + TOLERANCE);
     const next = firstAtLeast(values, middle, offset + lower + 1, offset + upper) - offset;
     const rank = next < upper && values[offset + next] === middle ? next : next - 1;
-    return { threshold: values[offset + rank], rank };
+    return { threshold: values[offset + rank], rank, isExact: true };
   }
 
   #candidate(

@@ -7,7 +7,7 @@ export const TOLERANCE = 1e-6;
 export interface Question {
   readonly column: number;
   /** For a number, the largest value that takes the first branch, and its rank. A category has a branch per value. */
-  readonly cut?: { readonly threshold: number; readonly rank: number };
+  readonly cut?: { readonly threshold: number; readonly rank: number; readonly isExact?: boolean };
 }
 
 export interface Node {
@@ -45,7 +45,9 @@ export function entropyOf(counts: readonly number[]): number {
 
 export function testOf({ column, cut }: Question): Test {
   const gapBranch = EVERY_BRANCH;
-  return cut ? { kind: THRESHOLD, column, gapBranch, threshold: cut.threshold } : { kind: MULTIWAY, column, gapBranch };
+  return cut
+    ? { kind: THRESHOLD, column, gapBranch, threshold: cut.threshold, isExact: cut.isExact }
+    : { kind: MULTIWAY, column, gapBranch };
 }
 
 /** The node and all below it, with each parent before its children. */

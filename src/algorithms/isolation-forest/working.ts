@@ -3,7 +3,7 @@ import { largest } from "../../compute/largest.js";
 import { thresholdStep, verdictStep, verdictsOf } from "../../data/detector.js";
 import { counted } from "../../data/figures.js";
 import type { Frame } from "../../data/frame.js";
-import { rowOf } from "../../data/matrix.js";
+import { type Matrix, matrix, rowOf } from "../../data/matrix.js";
 import { columnAt, type Schema } from "../../data/schema.js";
 import { rowsShown, stepTable } from "../../data/trace.js";
 import { indices, mean } from "../../data/vector.js";
@@ -19,6 +19,7 @@ import { usualPathLength } from "./path-length.js";
 /** The trees whose leaves are listed, and those with a column of path lengths. */
 const TREES_DRAWN = 3;
 const TREES_ACROSS = 8;
+const LEAST_CUT_DIGITS = 6;
 
 const LEAF_COLUMNS = ["depth", "rows n", "c(n)", "path length"];
 const SCORE = "score = 2 ^ (-mean path length / c(sample size))";
@@ -60,7 +61,7 @@ export function fittingSteps(state: IsolationState, X: Frame): Step[] {
     ...Array.from(roots.subarray(0, TREES_DRAWN), (root, tree) => ({
       kind: "tree",
       title: `Tree ${tree + 1}: a leaf's path length = its depth + c(n)`,
-      table: stepTable(["leaf", ...LEAF_COLUMNS], leavesUnder(routes, pathTo(root)), leafCells),
+      table: stepTable(["leaf", ...LEAF_COLUMNS], leavesUnder(routes, pathTo(root)), (path) => leafCells(path, X)),
     })),
     {
       kind: "scores",
@@ -83,7 +84,7 @@ export function explainRows(ensemble: Ensemble, state: IsolationState, given: Fr
   return Array.from(verdictsOf(scores, state.offset), (prediction, row) => {
     const table = stepTable(["tree", "leaf", ...LEAF_COLUMNS], roots, (root, tree) => [
       tree + 1,
-      ...leafCells(follow(routes, root, rowOf(X, row))),
+      ...leafCells(follow(routes, root, rowOf(X, row)), matrix(1, X.cols, rowOf(X, row))),
     ]);
     const facts = { "mean path length": means[row], "c(sample size)": usualPathLength(state.maxSamples) };
     const steps = [
@@ -95,13 +96,13 @@ export function explainRows(ensemble: Ensemble, state: IsolationState, given: Fr
   });
 }
 
-/** Gives a leaf's conditions, and its LEAF_COLUMNS. */
+/** Gives a leaf's conditions, which hold of the same `rows` as its cuts do, and its LEAF_COLUMNS. */
 function leafDescriber(ensemble: Ensemble, { schema, trees }: IsolationState) {
   const weights = unpackWeights(trees.leafWeights ?? new Uint8Array());
   let leaf = 0;
   const sizes = Int32Array.from(trees.nodes, (code) => (code === 0 ? weights[leaf++] : 0));
-  return ({ node, depth, conditions }: Path) => [
-    conditionsText(conditions, schema),
+  return ({ node, depth, conditions }: Path, rows: Matrix) => [
+    conditionsText(conditions, schema, rows),
     depth,
     sizes[node],
     usualPathLength(sizes[node]),
@@ -109,12 +110,23 @@ function leafDescriber(ensemble: Ensemble, { schema, trees }: IsolationState) {
   ];
 }
 
-function conditionsText(conditions: Path["conditions"], schema: Schema): string {
+function conditionsText(conditions: Path["conditions"], schema: Schema, rows: Matrix): string {
   const texts = Array.from(conditions, ([at, condition]) => {
     const column = columnAt(schema, at);
-    return `${column.name} ${conditionText(condition, column)}`;
+    const shown = (cut: number) => (column.type === "date" ? cut : shortCut(cut, rows, at));
+    return `${column.name} ${conditionText(condition, column, shown)}`;
   });
   return texts.join(", ") || "every row";
+}
+
+/** A random cut has 17 digits, of which few are needed to leave every row on its side. */
+function shortCut(cut: number, { data, cols }: Matrix, column: number): number {
+  for (let digits = LEAST_CUT_DIGITS; ; digits++) {
+    const short = Number(cut.toPrecision(digits));
+    let at = column;
+    while (at < data.length && data[at] > short === data[at] > cut) at += cols;
+    if (at >= data.length) return short;
+  }
 }
 
 function pathTo(root: number): Path {

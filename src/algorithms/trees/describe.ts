@@ -4,7 +4,7 @@ import type { Label } from "../../data/labels.js";
 import { columnAt } from "../../data/schema.js";
 import { argMax } from "../../data/vector.js";
 import { both, type Condition, conditionOf, conditionText } from "./conditions.js";
-import { type LabelledTree, LEAF, type Names, type Tree, testAt, valueAt } from "./tree.js";
+import { type LabelledTree, LEAF, type Names, testAt, valueAt } from "./tree.js";
 
 /** One node in a list that has each parent before its children, and those in order. */
 export interface TreeNode {
@@ -62,7 +62,7 @@ export function answerText(names: Names, value: ArrayLike<number>): string {
 
 export function listNodes(labelled: LabelledTree): TreeNode[] {
   const { schema, tree, classes } = labelled;
-  return preorder(tree).map(({ node, parent, depth, passed }) => ({
+  return preorder(labelled).map(({ node, parent, depth, passed }) => ({
     parent,
     depth,
     branch: passed ? conditionText(passed.condition, columnAt(schema, passed.column)) : "",
@@ -94,7 +94,7 @@ export function treeRules(labelled: LabelledTree): TreeRule[] {
   const { schema, tree, classes } = labelled;
   const rules: TreeRule[] = [];
   const conditionsByDepth: Map<number, Condition>[] = [];
-  for (const { node, depth, passed } of preorder(tree)) {
+  for (const { node, depth, passed } of preorder(labelled)) {
     const merged = new Map(conditionsByDepth[depth - 1]);
     const earlier = passed && merged.get(passed.column);
     if (passed) merged.set(passed.column, earlier ? both(earlier, passed.condition) : passed.condition);
@@ -113,7 +113,7 @@ export function treeRules(labelled: LabelledTree): TreeRule[] {
   return rules;
 }
 
-function preorder(tree: Tree): Visit[] {
+function preorder({ tree, isExact }: LabelledTree): Visit[] {
   const visits: Visit[] = [];
   const pending: Visit[] = [{ node: 0, parent: -1, depth: 0 }];
   for (let visit = pending.pop(); visit; visit = pending.pop()) {
@@ -121,7 +121,7 @@ function preorder(tree: Tree): Visit[] {
     const test = testAt(tree, visit.node);
     const first = tree.firstChild[visit.node];
     for (let node = tree.firstChild[visit.node + 1] - 1; test && node >= first; node--) {
-      const passed = { column: test.column, condition: conditionOf(test, node - first) };
+      const passed = { column: test.column, condition: conditionOf({ ...test, isExact }, node - first) };
       pending.push({ node, parent, depth: visit.depth + 1, passed });
     }
   }

@@ -31,7 +31,7 @@ function blendStep(labelled: LabelledTree, value: Float64Array): Step {
 
 /** Steps are nested only below a missing value that is shared among branches. */
 function decisionPath(labelled: LabelledTree, cells: Float64Array): Step[] {
-  const { tree, schema } = labelled;
+  const { tree, schema, isExact } = labelled;
   const steps: Step[] = [];
   const pending: (Arrival & { depth: number; arrivedBy?: Step })[] = [{ node: 0, share: 1, depth: 0 }];
   for (let at = pending.pop(); at; at = pending.pop()) {
@@ -46,7 +46,7 @@ function decisionPath(labelled: LabelledTree, cells: Float64Array): Step[] {
     const isShared = branch === EVERY_BRANCH;
     const arrivals = isShared ? shareAmongChildren(tree, at) : [{ node: first + branch, share: at.share }];
     for (const arrival of arrivals.reverse()) {
-      const step = testStep(schema, test, arrival.node - first, cells[test.column]);
+      const step = testStep(schema, { ...test, isExact }, arrival.node - first, cells[test.column]);
       const facts = { ...step.facts, weight: tree.weights[arrival.node], ...(isShared && { share: arrival.share }) };
       pending.push({ ...arrival, depth: at.depth + Number(isShared), arrivedBy: { ...step, facts, depth: at.depth } });
     }
@@ -58,7 +58,7 @@ function testStep(schema: Schema, test: Test, branch: number, cell: number): Ste
   const column = columnAt(schema, test.column);
   const isKnown = column.levels ? cell >= 0 : !Number.isNaN(cell);
   const title = `${column.name} is ${valueText(cell, column)}${isKnown ? ", so" : ": follow"}`;
-  return { kind: "test", title: `${title} ${testText(schema, test, branch)}` };
+  return { kind: "test", title: `${title} ${testText(schema, test, branch, cell)}` };
 }
 
 function leafStep(labelled: LabelledTree, { node, share }: Arrival): Step {

@@ -37,24 +37,29 @@ export abstract class TreeModel<State extends LabelledTree> extends FeatureModel
     return importancesOf(this.state.tree, this.schema.width);
   }
 
+  /** @internal The tree as it is put into words. */
+  protected get labelled(): LabelledTree {
+    return this.state;
+  }
+
   /** The nodes in preorder, for drawing. */
   nodes(): TreeNode[] {
-    return listNodes(this.state);
+    return listNodes(this.labelled);
   }
 
   /** The tree as indented lines, as Weka prints it. */
   toText(options?: TextOptions): string {
-    return treeText(this.state, options);
+    return treeText(this.labelled, options);
   }
 
   /** An if-then rule for each leaf. */
   toRules(): TreeRule[] {
-    return treeRules(this.state);
+    return treeRules(this.labelled);
   }
 
   /** Each row's path from the root to its leaf. */
   explain(X: Features): Explanation[] {
-    return explainRows(this.state, this.#frameOf(X));
+    return explainRows(this.labelled, this.#frameOf(X));
   }
 
   /** Each column's Shapley value in each row's probability of one class, or in its prediction. */

@@ -23,6 +23,8 @@ export type Test = {
   readonly gapBranch: number;
   /** The `gapBranch` was learned from rows with gaps, so the tree's text mentions it. */
   readonly sawGaps?: boolean;
+  /** The threshold is a row's own value, so its text keeps every digit. */
+  readonly isExact?: boolean;
 } & (
   | { readonly kind: typeof THRESHOLD; readonly threshold: number }
   | { readonly kind: typeof SUBSET; readonly levels: ArrayLike<number> }
@@ -70,6 +72,8 @@ export interface Names {
 
 export interface LabelledTree extends Names {
   readonly tree: Tree;
+  /** As for a `Test`, of all its thresholds. It follows from the kind of model, and is not saved. */
+  readonly isExact?: boolean;
 }
 
 export function testAt(tree: Routes & Partial<Tree>, node: number): Test | undefined {
