@@ -44,6 +44,15 @@ describe.concurrent("the working", () => {
     expect(stderr).toBe(`${steps[0].title}.\n`);
   });
 
+  test("of the local outlier factor starts with the scaled rows that its distances are between", async () => {
+    const points = file("points.csv", ["x,y", "1,1", "1.5,1.5", "5,5", "3,4", "4,4", "3,3.5"]);
+    const { steps } = await json("outliers", points, "--algorithm", "local-outlier-factor", "--explain");
+    expect(steps.slice(0, 2).map(({ kind }) => kind)).toEqual(["scaling", "scaled rows"]);
+    const [[, x1, y1], [, x2, y2]] = steps[1].table.rows;
+    expect(Math.hypot(x1 - x2, y1 - y2)).toBeCloseTo(0.505, 3);
+    expect(steps[2].table.rows[0][2]).toMatch(/^0\.505,/);
+  });
+
   test("of linear-svm ends with the model's weights", async () => {
     const model = file("linear.json");
     const { steps } = await json("train", ...dated, "--algorithm", "linear-svm", "--no-scale", "--out", model);

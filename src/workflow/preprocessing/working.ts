@@ -48,10 +48,10 @@ function scalingStep(scaler: Scaler, where: "above" | "below", cells?: ArrayLike
   return { kind: "scaling", title, table };
 }
 
-/** Comes before the working of a classifier or a regressor. A small table is shown as `last` will see it. */
+/** Comes before the working of a classifier, a regressor or a detector. A small table is shown as `last` will see it. */
 export function showScaling(fitted: readonly Transformer[], prepared: Features, last: Learner, options?: FitOptions) {
   const onStep = options?.onStep;
-  if (typeof onStep !== "function" || (last.task !== "classification" && last.task !== "regression")) return;
+  if (typeof onStep !== "function" || !["classification", "regression", "detection"].includes(last.task)) return;
   reportScaling(fitted, prepared, onStep);
 }
 
