@@ -68,7 +68,9 @@ export function scores(problem: Problem, learner: Learner, model: Fitted, setup:
     }
     answers.push(...decisionAnswers(tested));
   }
-  if (task === "classification") {
+  if (task === "classification" && tested?.outOfFold) {
+    answers.push({ label: "Baseline accuracy", value: tested.baseline.mean, expression: "tested.baseline.mean" });
+  } else if (task === "classification") {
     const value = accuracyScore(y, baselineClassifier().fit(X, y).predict(X));
     const expression = "accuracyScore(y, baselineClassifier().fit(X, y).predict(X))";
     answers.push({ label: "Baseline accuracy", value, expression });
