@@ -4,6 +4,7 @@ import { type Fitted, type Matrix, rowOf, type Snapshot, type Step } from "../..
 import type { Covariance, Position } from "../../src/report/charts/ellipse.js";
 import type { Plane } from "../../src/report/charts/plane.js";
 import { Scaler } from "../../src/workflow/preprocessing/scaler-model.js";
+import { startOf } from "./run.js";
 
 /** A plotted column's position among the model's, and how to undo its scaling. */
 interface Unit {
@@ -32,9 +33,11 @@ export function unitsOf(
   return [unitOf(x.label), unitOf(y.label)];
 }
 
-/** `history` holds the steps so far, through which each centre has come. */
+/** `history` holds the steps so far. Each centre has come through those of the latest's start: at the end, the winner. */
 export function centresOf(history: readonly Step[], { covariances }: Snapshot, units: Units): Plane["centres"] {
-  const stops = history.flatMap(({ snapshot }) => snapshot?.centers ?? []);
+  const placing = history.filter(({ snapshot }) => snapshot?.centers);
+  const own = placing.filter((step) => startOf(step) === startOf(placing[placing.length - 1]));
+  const stops = own.flatMap(({ snapshot }) => snapshot?.centers ?? []);
   return Array.from({ length: stops[0]?.rows ?? 0 }, (_, centre) => ({
     path: stops.map((centres) => placeOf(rowOf(centres, centre), units)),
     covariance: covariances && covarianceOf(covariances[centre], units),

@@ -21,9 +21,16 @@ export interface Findings {
   error?: Said;
 }
 
-/** The latest of everything that the steps up to `index` have shown. */
+/** Which of a clusterer's starts a step belongs to. The result belongs to the one that won. */
+export function startOf({ facts }: Step): number {
+  return Number(facts?.start ?? 1);
+}
+
+/** The latest of everything that the steps up to `index` have shown, since the last fresh start. */
 export function snapshotAt(steps: readonly Step[], index: number): Snapshot {
-  return steps.slice(0, index + 1).reduce<Snapshot>((all, { snapshot }) => Object.assign(all, snapshot), {});
+  const add = (all: Snapshot, step: Step) =>
+    Object.assign(step.kind === "start" && startOf(step) > 1 ? {} : all, step.snapshot);
+  return steps.slice(0, index + 1).reduce<Snapshot>(add, {});
 }
 
 /** Facts that measure how a run is getting on. */
@@ -38,7 +45,7 @@ const PROGRESS = [
   "training loss",
 ];
 
-/** The run's progress over all the steps, with a mark at the present one. */
+/** The run's progress over all the steps, a line for each start, with a mark at the present step. */
 export function tracePictures(steps: readonly Step[], index: number): Picture[] {
   const trace = PROGRESS.find((fact) =>
     steps.some(({ kind, facts }) => kind === "round" && facts?.[fact] !== undefined),
@@ -46,7 +53,14 @@ export function tracePictures(steps: readonly Step[], index: number): Picture[] 
   if (!trace) return [];
   const x = [...steps.keys()].filter((at) => typeof steps[at].facts?.[trace] === "number");
   if (x.length < 2) return [];
-  const series = [{ name: trace, x: x.map((at) => at + 1), y: x.map((at) => Number(steps[at].facts?.[trace])) }];
+  const winner = startOf(steps[x[x.length - 1]]);
+  // The winner is first, since a chart may have no room for every line.
+  const starts = [...new Set([winner, ...x.map((at) => startOf(steps[at]))])];
+  const series = starts.map((start) => {
+    const own = x.filter((at) => startOf(steps[at]) === start);
+    const name = starts.length === 1 ? trace : `start ${start}${start === winner ? " (kept)" : ""}`;
+    return { name, x: own.map((at) => at + 1), y: own.map((at) => Number(steps[at].facts?.[trace])) };
+  });
   const mark = { label: "", x: index + 1 };
   return [
     { title: `The ${trace} at each step`, drawing: { kind: "lines", xLabel: "step", yLabel: trace, series, mark } },

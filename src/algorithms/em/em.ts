@@ -101,8 +101,8 @@ function fitMixture({ X, trace }: Training<"clustering", Frame>, settings: Setti
   };
   const isLikelier = (next: MixtureFit, kept: MixtureFit) =>
     lastOf(next.logLikelihoods) > lastOf(kept.logLikelihoods) + CLEARLY_HIGHER;
-  const { best } = bestOfStarts(starts, run, isLikelier, trace);
-  trace.step(() => resultStep(data, best, starts));
+  const { best, start } = bestOfStarts(starts, run, isLikelier, trace);
+  trace.step(() => resultStep(data, best, start, starts));
   return new GaussianMixtureModel({ schema: X.schema, ...best });
 }
 

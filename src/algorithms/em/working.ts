@@ -69,13 +69,13 @@ export function roundStep(data: Floored, fit: MixtureFit, rise: number): Step {
   return { kind: "round", title, depth: 1, ...reached(data, fit, { round, gain }) };
 }
 
-export function resultStep(data: Floored, fit: MixtureFit, starts: number): Step {
+export function resultStep(data: Floored, fit: MixtureFit, start: number, starts: number): Step {
   const { converged, labels, logLikelihoods } = fit;
   const [rounds, parameters] = [logLikelihoods.length, parameterCount(fit)];
   const facts = { parameters, ...criteria(logLikelihoods[rounds - 1] * labels.length, parameters, labels.length) };
   const outcome = `${converged ? "Converged" : "Stopped without converging"} at round ${rounds}`;
   const title = starts > 1 ? `Best of ${starts} starts. ${outcome}` : outcome;
-  return { kind: "result", title, depth: 0, ...reached(data, fit, facts) };
+  return { kind: "result", title, depth: 0, ...reached(data, fit, { ...(starts > 1 && { start }), ...facts }) };
 }
 
 function reached(data: Floored, fit: MixtureFit, facts: Step["facts"]) {
