@@ -2,6 +2,7 @@
 import type { Features, Fitted, Learner, Step } from "../../src/index.js";
 import { parseTable } from "../../src/io/parse.js";
 import type { Position } from "../../src/report/charts/ellipse.js";
+import { numberingStep } from "../../src/workflow/auto/numbering.js";
 import { buildLearner } from "../../src/workflow/catalogue.js";
 import { DecisionModel } from "../../src/workflow/decisions/model.js";
 import { PipelineModel } from "../../src/workflow/preprocessing/pipeline.js";
@@ -53,6 +54,8 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const onProgress = begin("Fitting", findings);
   const model = learner.fit(X, problem?.y, { onStep: (step) => steps.push(step), onProgress });
   if (steps.length === 0) steps.push(NO_WORKING);
+  const numbering = problem && numberingStep(problem);
+  if (numbering) steps.unshift(numbering);
   const { final, pipeline, path } = partsOf(model, "model");
   const preparation = pipeline?.steps ?? [];
   if (preparation.some((step) => step instanceof Scaler))
@@ -74,7 +77,7 @@ export async function runLearner(algorithm: Algorithm, setup: Setup, findings: F
   const planeOf = (sheet?: Sheet) =>
     sheet && new PlaneView({ algorithm, posed, sheet, steps, model, final, detection, prepare, preparation });
   const planes = new Map([[1, planeOf(sheet)]]);
-  const picturesOf = modelPictures({ final, options, sheet, detection, prepared, prepare });
+  const picturesOf = modelPictures({ final, options, sheet, detection, prepared });
   const blocks = resultBlocks(model, posed, scored);
   const view = (index: number, probe?: Position, scale = 1) => {
     if (!planes.has(scale)) planes.set(scale, planeOf(sheetAt(scale)));

@@ -5,7 +5,6 @@ import { AgglomerativeClusteringModel } from "../../src/algorithms/hierarchical/
 import { PcaModel } from "../../src/algorithms/pca/model.js";
 import { TreeModel } from "../../src/algorithms/trees/model.js";
 import { largest } from "../../src/compute/largest.js";
-import { rowCount } from "../../src/data/frame.js";
 import { columnNames } from "../../src/data/schema.js";
 import { columnOf, type Features, type Fitted, kDistances } from "../../src/index.js";
 import type { Values } from "../controls.js";
@@ -20,7 +19,6 @@ interface Subject {
   readonly detection?: Detection;
   /** The training rows as the model saw them. */
   readonly prepared: Features;
-  prepare(features: Features): Features;
 }
 
 /** Returns what draws the model as it stood at a step. */
@@ -74,14 +72,14 @@ function screePicture({ componentNames, explainedVarianceRatio }: PcaModel): Pic
   };
 }
 
-function scorePictures(model: PcaModel, { sheet, prepare, prepared }: Subject): Picture[] {
+function scorePictures(model: PcaModel, { sheet, prepared }: Subject): Picture[] {
   if (!sheet || model.nComponents < 2) return [];
-  const scores = model.transform(prepare(sheet.features));
+  const scores = model.transform(prepared);
   const axes = { xLabel: "pc1", x: columnOf(scores, 0), yLabel: "pc2", y: columnOf(scores, 1) };
   return [
     {
       title: "The rows on the first two components",
-      drawing: { kind: "scatter", ...axes, groups: sheet.labels, whole: { all: rowCount(prepared) } },
+      drawing: { kind: "scatter", ...axes, groups: sheet.allLabels },
     },
   ];
 }

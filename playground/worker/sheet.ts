@@ -28,6 +28,8 @@ export class Sheet {
   readonly features: Table;
   /** The target's value in each row on show. */
   readonly labels?: readonly (Label | null)[];
+  /** The same for every row, on show or not. */
+  readonly allLabels?: readonly (Label | null)[];
   /** Empty unless the target holds classes. */
   readonly classes: readonly Label[];
   /** The target goes up the side, so the model is a curve. */
@@ -54,6 +56,7 @@ export class Sheet {
     const found = [...new Set(hasClasses ? all : [])].filter((label) => label !== null).sort(compareLabels);
     this.rows = all && hasClasses ? rarestLast(sample, all) : sample;
     this.features = X.take(this.rows);
+    this.allLabels = all;
     this.labels = all && this.rows.map((row) => all[row]);
     // A pen keeps its colour whichever others have been used.
     this.classes = onBoard && hasClasses ? PENS.slice(0, PENS.findLastIndex((pen) => found.includes(pen)) + 1) : found;

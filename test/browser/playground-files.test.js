@@ -302,6 +302,62 @@ describe("what does not fit", () => {
     expect(illegible(await measureTexts(own.page))).toEqual([]);
   });
 
+  test("PCA draws every row's scores, though a plotted column has gaps", async () => {
+    const rowOf = ({ uniform }, row) => [row % 5 ? uniform() : "", uniform(), uniform()];
+    const own = await open("pca", "gaps.csv", csv("age,fare,size", 100, rowOf));
+    expect(await own.text("#stage figcaption")).toContain("80 of 100 rows: those with both values");
+    expect(await own.text("main")).not.toContain("a random sample");
+    const counts = await own.page.$$eval('[aria-label="dot"]', (all) => all.map((dots) => dots.childElementCount));
+    expect(counts).toContain(100);
+  });
+
+  test.each(["k-means", "em"])("%s draws each start apart, and ends on the winner's paths", async (algorithm) => {
+    const own = await open(`${algorithm}&data=iris.csv&set.nInit=3`);
+    const titles = await own.page.$$eval("#outline option", (all) => all.map(({ textContent }) => textContent));
+    const starts = [1, 2, 3].map((start) => titles.findIndex((title) => title.includes(`Start ${start} of 3`)));
+    const ends = [starts[1] - 1, starts[2] - 1, titles.length - 2];
+    const stops = () =>
+      own.page.$$eval("#stage path[marker-mid]", (all) =>
+        all.map((path) => new Set(path.getAttribute("d").split(/[ML]/))).map((set) => [...set]),
+      );
+    const winner = Number(/start (\d) \(kept\)/.exec(await own.text("main"))[1]);
+    const last = await stops();
+    expect(last).toHaveLength(3);
+    await own.goToStep(ends[winner - 1]);
+    expect(await stops()).toEqual(last);
+    await own.goToStep(starts[1]);
+    expect(await stops()).toEqual([]);
+  });
+
+  test("the neighbours are given their rows in the file, when one with no label is left out", async () => {
+    const own = await open("knn", "unlabelled.csv", "x,y,c\n1.5,1,\n2.5,7,a\n3.2,2,a\n4,4,b\n5.1,3,b\n6,9,b\n1,5,a");
+    expect(await own.text("#why")).toContain("not numbered as in their file");
+    const [pairs, neighbours] = await own.page.$$eval("#why table", (tables) =>
+      tables.map((table) =>
+        [...table.tBodies[0].rows].map((row) => [...row.cells].map((cell) => Number(cell.textContent))),
+      ),
+    );
+    expect(pairs).toEqual(expect.arrayContaining(neighbours.flatMap(([row]) => (row ? [[row, row + 1]] : []))));
+    await own.goToStep(0);
+    expect(await own.text("#working")).toContain("row of the file");
+  });
+
+  test("the baseline is scored on the folds that the model is", async () => {
+    // Guessing "a" is right in three of the five folds, but for two thirds of all the rows.
+    const rowOf = ({ uniform }, row) => [
+      new Date(Date.UTC(2024, 0, 1 + row)).toJSON().slice(0, 10),
+      uniform(),
+      uniform(),
+      row < 16 ? "a" : "b",
+    ];
+    const own = await open("cart", "days.csv", csv("date,u,v,y", 24, rowOf));
+    await own.page.$$eval(".settings details", (all) => all.map((details) => details.setAttribute("open", "")));
+    await own.page.selectOption('select[id$="time"]', "date");
+    await own.settled();
+    expect(await own.answers()).toContain("Baseline accuracy: 0.6");
+    await expectSameAsCopiedCode(own);
+  });
+
   test("contributions have no class's colour", async () => {
     const own = await open("cart", "points.csv", points);
     await own.clickPlot(0.5, 0.5);

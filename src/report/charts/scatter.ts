@@ -20,7 +20,9 @@ export function scatter(chart: ChartOf<"scatter">, canvas: Canvas): Child[] {
   canvas.room.record({ shown: drawable.length, all: x.length, noun: "rows", picked: "those with both values" });
   // Points that were picked for a reason are not sampled again.
   const most = MOST_POINTS[canvas.width < NARROW && !whole?.picked ? "narrow" : "wide"];
-  const count = canvas.room.take(drawable.length, most, { noun: "points", picked: "a random sample", ...whole });
+  // Rows that lack a value have had their reason, and are no part of what is sampled.
+  const all = (whole?.all ?? x.length) - (x.length - drawable.length);
+  const count = canvas.room.take(drawable.length, most, { noun: "points", picked: "a random sample", ...whole, all });
   const rows = Array.from(Random.seeded(0, "scatter").shuffle(drawable, count).subarray(0, count));
 
   const groupOf = (row: number): Label => groups?.[row] ?? "(missing)";

@@ -5,8 +5,11 @@ import type { Step } from "../../data/working.js";
 import type { Problem } from "./problem.js";
 
 /** What must come before the working, if a training row's number differs from its number in the data. */
-export function numberingStep({ rows, target, time }: Problem): Step | undefined {
-  const moved = Array.from(rows.keys()).filter((at) => rows[at] !== at);
+export function numberingStep(
+  { rows, target, time }: Problem,
+  among: Iterable<number> = rows.keys(),
+): Step | undefined {
+  const moved = Array.from(among).filter((at) => rows[at] !== at);
   if (moved.length === 0) return undefined;
   const kept = `those that have a ${quote(target)}`;
   const counted = time === undefined ? kept : `${kept}, in order of ${quote(time)}`;
@@ -15,4 +18,13 @@ export function numberingStep({ rows, target, time }: Problem): Step | undefined
     title: `Training rows are not numbered as in their file: they are ${counted}, counted from 1`,
     table: stepTable(["training row", "row of the file"], moved, (at) => [at + 1, rows[at] + 1]),
   };
+}
+
+/** The training rows that the steps' tables name, counted from 0. */
+export function rowsNamedIn(steps: readonly Step[]): number[] {
+  const named = steps.flatMap(({ table }) => {
+    const column = table?.columns.indexOf("training row") ?? -1;
+    return table && column >= 0 ? table.rows.map((cells) => cells[column]) : [];
+  });
+  return [...new Set(named)].flatMap((row) => (typeof row === "number" ? row - 1 : []));
 }
