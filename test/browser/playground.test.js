@@ -117,6 +117,10 @@ describe("the algorithms", () => {
       await shared.goToStep(0);
       expect(await shared.picture()).not.toBe(last);
     }
+    if (id === "local-outlier-factor") {
+      expect(await shared.text("#working")).toContain("columns scaled to");
+      await shared.goToStep(1);
+    }
     expect(await shared.text("#working")).toContain(firstStep);
   });
 
