@@ -1,3 +1,4 @@
+import { type Column, isCoded } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
 import { Table } from "../../data/table.js";
 import { asSheet, openRows } from "../formats/open.js";
@@ -51,13 +52,22 @@ async function build(sheet: Sheet, again: () => Promise<AsyncIterable<Block>>, r
   return builder.finish(again);
 }
 
-/** Tables of `batchRows` rows, with the columns and types of the file's head. A file with no rows gives none. */
+/**
+ * Tables of `batchRows` rows, with the columns and types of the file's head. A column that is blank there takes its
+ * type from the first batch in which it is not. A file with no rows gives none.
+ */
 export async function* tableBatches(input: Input, reading: Reading, batchRows?: number): AsyncGenerator<TableDataset> {
   const sheet = await openSheet(input, reading);
   const { plans, used, blocks } = await settleTypes(sheet, reading);
   const size = batchRows ?? Math.ceil(BATCH_CELLS / Math.max(plans.length, 1));
-  // With every type settled, no column needs a second pass.
-  const finish = async (full: TableBuilder) => inOrder(tableOf(await full.finish(async () => []), used), sheet);
+  // Only a column whose type is still open can need a second pass over its batch.
+  const held: Block[] = [];
+  const finish = async (full: TableBuilder) => {
+    const built = await full.finish(async () => held);
+    held.length = 0;
+    for (const [at, { type }] of plans.entries()) if (!type && !isBlank(built.columns[at])) plans[at] = built.plans[at];
+    return inOrder(tableOf(built, used), sheet);
+  };
   let builder = new TableBuilder(plans, reading);
   for await (const block of blocks) {
     const late = sheet.columns[plans.length];
@@ -68,6 +78,7 @@ export async function* tableBatches(input: Input, reading: Reading, batchRows?: 
     for (let start = 0; start < block.lines.length; ) {
       const part = sliceBlock(block, start, start + size - builder.rows);
       builder.add(part);
+      if (plans.some(({ type }) => !type)) held.push(part);
       start += part.lines.length;
       if (builder.rows < size) break;
       yield await finish(builder);
@@ -84,5 +95,13 @@ async function settleTypes(sheet: Sheet, reading: Reading) {
     return rows * sheet.columns.length >= BATCH_CELLS;
   });
   const built = await build({ ...sheet, blocks: streamOf(head) }, async () => streamOf(head), reading);
-  return { plans: built.plans, used: usedColumns(built), blocks: all };
+  const used = usedColumns(built);
+  const plans = built.plans.map((plan, at) =>
+    plan.isGuessed && used[at] && isBlank(built.columns[at]) ? { ...plan, type: undefined } : plan,
+  );
+  return { plans, used, blocks: all };
+}
+
+function isBlank(column: Column): boolean {
+  return isCoded(column) ? column.levels.length === 0 : column.values.every(Number.isNaN);
 }
