@@ -121,17 +121,17 @@ export const predict: CommandSpec<PredictFlags> = {
   },
 };
 
-/** Batches wait while some category has had no known value, since that is the wrong column or the wrong codes. */
+/**
+ * A category with no known value is the wrong column or the wrong codes, but only the last row can settle that. The
+ * first batches wait meanwhile, so that a small file prints nothing before it is refused.
+ */
 async function* checked(batches: AsyncIterable<NewRows>, check: InputCheck): AsyncGenerator<NewRows> {
   const held: NewRows[] = [];
   let rows = 0;
   for await (const batch of batches) {
     held.push(batch);
+    if (check.add(batch.X).whollyUnseen.length === 0 || rows > MOST_ROWS_HELD) yield* held.splice(0);
     rows += batch.table.rows;
-    if (check.add(batch.X).whollyUnseen.length === 0) {
-      yield* held.splice(0);
-      rows = 0;
-    } else if (rows > MOST_ROWS_HELD) break;
   }
   const [finding] = check.whollyUnseen;
   if (!finding) return;
