@@ -1,10 +1,12 @@
 import { buildColumn, type Column, cellOf } from "../../data/column.js";
 import { OUTLIER } from "../../data/detector.js";
 import { counted, figureText } from "../../data/figures.js";
+import { indices } from "../../data/vector.js";
 import { toCsv } from "../../io/csv-writer.js";
 import { outlierBlocks, outlierCharts } from "../../report/outliers.js";
 import { algorithmNames, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { DEFAULT_DETECTOR, DEFAULT_TOP, findOutliers } from "../../workflow/auto/outliers.js";
+import { takePart } from "../../workflow/auto/part.js";
 import type { CommandSpec } from "../command.js";
 import {
   type ColumnFlags,
@@ -49,10 +51,22 @@ export const outliers: CommandSpec<OutlierFlags> = {
     const { top, scale, seed } = flags;
     const options = parseSettings(flags.set);
     const input = await openInput(file, flags, session, { keepWritten: flags.out !== undefined });
-    const { table, written = table } = input.first;
+    const { table, written = table, sparse } = input.first;
+    // An empty row has no say in the fit, but counts when rows are numbered.
+    const filled = indices(table.rows).filter(
+      (row) => sparse || table.columns.some((column) => cellOf(column, row) !== null),
+    );
+    const empty = table.rows - filled.length;
+    if (empty > 0) session.note(`Gave no score to ${counted(empty, "empty row")}.`);
     const choices = { ...columnOptions(flags, input, session), algorithm: algorithm.name, options, top, scale, seed };
-    const found = findOutliers(input.first, { ...choices, ...session.watch("Fitting") });
-    const { scores, labels, threshold } = found;
+    const found = findOutliers(empty > 0 ? takePart(input.first, filled) : input.first, {
+      ...choices,
+      ...session.watch("Fitting"),
+    });
+    const { threshold } = found;
+    const [scores, labels] = [new Float64Array(table.rows).fill(Number.NaN), new Int32Array(table.rows)];
+    for (const [at, row] of filled.entries()) [scores[row], labels[row]] = [found.scores[at], found.labels[at]];
+    const listed = found.top.map((outlier) => ({ ...outlier, row: filled[outlier.row - 1] + 1 }));
     await saveModelFile(flags.model, found.model, input.first, undefined, session);
     await session.save(flags.out, "the rows with their scores", () =>
       toCsv(withColumns(written, scoreColumns(scores, labels))),
@@ -61,7 +75,7 @@ export const outliers: CommandSpec<OutlierFlags> = {
     const nOutliers = labels.filter((label) => label === OUTLIER).length;
     const valuesOf = (row: number) =>
       Object.fromEntries(table.columns.map((column) => [column.name, cellOf(column, row - 1)]));
-    const verdict = `${algorithm.name}: ${counted(nOutliers, "outlier")} in ${counted(table.rows, "row")}, above the threshold of ${figureText(threshold)}; a higher score is more unusual`;
+    const verdict = `${algorithm.name}: ${counted(nOutliers, "outlier")} in ${counted(filled.length, "row")}, above the threshold of ${figureText(threshold)}; a higher score is more unusual`;
     await session.finish({
       title: `Outliers in ${file}`,
       json: {
@@ -70,10 +84,10 @@ export const outliers: CommandSpec<OutlierFlags> = {
         threshold,
         nOutliers,
         leftOut: found.leftOut,
-        top: found.top.map((outlier) => ({ ...outlier, values: valuesOf(outlier.row) })),
+        top: listed.map((outlier) => ({ ...outlier, values: valuesOf(outlier.row) })),
         scores,
       },
-      blocks: [{ type: "text", text: verdict }, ...outlierBlocks(found, table)],
+      blocks: [{ type: "text", text: verdict }, ...outlierBlocks({ ...found, top: listed }, table)],
       extras: () => outlierCharts(found),
     });
   },
