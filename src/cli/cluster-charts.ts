@@ -56,10 +56,10 @@ export function clusterCharts(
   labels: Int32Array,
   silhouette: Silhouette | undefined,
   session: Session,
-  isFirstBatch: boolean,
+  isSample: boolean,
 ): Block[] {
   const groups = Array.from(labels, (label) => (label < 0 ? "noise" : label));
-  const title = isFirstBatch ? `The clusters of the first ${counted(labels.length, "row")}` : "The clusters";
+  const title = isSample ? `The clusters of a sample of ${counted(labels.length, "row")}` : "The clusters";
   const picture = (): Block[] => [
     { type: "chart", title, chart: { kind: "scatter", ...plane(model, learner, X), groups } },
   ];

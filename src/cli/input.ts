@@ -12,16 +12,19 @@ import { parseDatasetBatches, type ReadDatasetOptions } from "../io/parse.js";
 import { readDataset } from "../io/read.js";
 import { openSeekable } from "../io/seekable.js";
 import { type Part, partOf } from "../workflow/auto/part.js";
+import { drawSample, sampleFirst } from "../workflow/auto/sample.js";
 import type { TimeOptions } from "../workflow/auto/time-order.js";
 import type { BatchFlags, ColumnFlags, FileFlags } from "./flags.js";
 import type { Session } from "./session.js";
 
 export interface Input {
-  /** All of the file, or if it is streamed, the first rows, from which choices are made. */
+  /** All of the file, or if it is streamed, rows drawn from all over it, from which choices are made. */
   readonly first: Part;
   readonly streamed: boolean;
   /** Another pass over the file. */
   parts(): AsyncIterable<Part> | Iterable<Part>;
+  /** A pass to learn from, which starts with `first`. */
+  lessons(): AsyncIterable<Part> | Iterable<Part>;
 }
 
 export function fileOptions(flags: FileFlags, session: Session): FileOptions {
@@ -63,28 +66,30 @@ export function columnOptions(
 
 export async function openInput(
   file: string,
-  flags: ColumnFlags & BatchFlags,
+  flags: ColumnFlags & BatchFlags & { readonly seed?: number },
   session: Session,
   { streamed = false, ...asked }: { streamed?: boolean } & Pick<ReadDatasetOptions, "keepWritten" | "strays"> = {},
 ): Promise<Input> {
   const options = { ...tableOptions(flags, session), ...asked };
   if (!streamed) {
     const first = partOf(await readDataset(file, options));
-    return { first, streamed, parts: () => [first] };
+    return { first, streamed, parts: () => [first], lessons: () => [first] };
   }
   if (file === "-" || statSync(file, { throwIfNoEntry: false })?.isFIFO()) {
     throw new OptionError("Learning in batches reads the data more than once, so it needs a file, not a pipe.");
   }
   if (session.flags.explain) throw new OptionError("--explain needs all rows at once, so it does not work in batches.");
   const read = (more?: ReadDatasetOptions & BatchFlags) => readParts(openSeekable(file), { ...options, ...more });
+  const keepWritten = false;
   // However small --batch-rows is, choices are made from a batch of the usual size.
-  const first = await firstOf(read(), file);
-  const { batchRows } = flags;
-  if (!first.sparse) return { first, streamed, parts: () => read({ batchRows }) };
-  // The width of a LIBSVM file is known only at its end.
-  let cols = 0;
-  for await (const { sparse } of read()) cols = Math.max(cols, sparse?.cols ?? 0);
-  return { first: await firstOf(read({ cols }), file), streamed, parts: () => read({ batchRows, cols }) };
+  const { table: head } = await firstOf(read({ keepWritten }), file);
+  const { sample: first, positions } = await drawSample(read({ keepWritten }), head.rows, flags.seed);
+  // The width of a LIBSVM file, and the type of a column that starts blank, are known only now.
+  const late = first.table.columns.filter(({ name, type }) => type !== head.stored(name).type);
+  const types = { ...options.types, ...Object.fromEntries(late.map(({ name, type }) => [name, type])) };
+  const settled = defined({ types, cols: first.sparse?.cols, batchRows: flags.batchRows });
+  const lessons = () => sampleFirst(first, positions, read({ ...settled, keepWritten }));
+  return { first, streamed, parts: () => read(settled), lessons };
 }
 
 export async function* readParts(

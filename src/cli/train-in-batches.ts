@@ -39,7 +39,7 @@ export async function trainInBatches(learner: Learner, problem: Problem, input: 
   let rows = 0;
   async function* batches(visit: (all: Required<Batch>, some: (heldOut: boolean) => Required<Batch>) => Batch) {
     rows = 0;
-    for await (const part of input.parts()) {
+    for await (const part of input.lessons()) {
       const examples = problem.examplesOf(part);
       const [X, y] = [problem.featuresFor([learner], examples), examples.y];
       const isHeldOut = holdOut?.(X, rows);

@@ -46,7 +46,7 @@ export async function openExploration(file: string, flags: UnsupervisedFlags, se
   /** `fitted` saves fitting again, unless the working is wanted. */
   async function fitAndSave(learner: Learner, fitted?: Fitted): Promise<Fitted> {
     async function* batches() {
-      for await (const part of input.parts()) yield { X: data.featuresFor(learner, part) };
+      for await (const part of input.lessons()) yield { X: data.featuresFor(learner, part) };
     }
     const model = streamed
       ? await fitBatches(learner, batches)

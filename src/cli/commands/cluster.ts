@@ -66,7 +66,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     }
     if (adjustedRand !== undefined)
       verdict.push(`adjusted Rand index ${adjustedRand.toFixed(3)} against ${data.known}`);
-    if (streamed) verdict.push(`scored on the first ${counted(labels.length, "row")}`);
+    if (streamed) verdict.push(`scored on a sample of ${counted(labels.length, "row")}`);
     const structure = structureOf(finalOf(model), X);
     await session.finish({
       title: `Clusters in ${file}`,
@@ -98,7 +98,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
   },
 };
 
-/** Goes through the rows for their profile and --out. The labels are those of the first rows. */
+/** Goes through the rows for their profile and --out. The labels are those of `input.first`. */
 async function assign(model: Fitted, input: Input, featuresOf: (part: Part) => Features, session: Session) {
   const { out } = session.flags;
   const final = finalOf(model);

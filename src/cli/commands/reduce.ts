@@ -67,7 +67,7 @@ export const reduce: CommandSpec<UnsupervisedFlags> = {
 function components(
   model: Projection,
   scoresOf: () => Frame,
-  isFirstBatch: boolean,
+  isSample: boolean,
   groups?: ArrayLike<Label | null>,
 ): Omit<Outcome, "title"> {
   const { nComponents, componentNames, explainedVariance, explainedVarianceRatio, loadings } = model;
@@ -135,7 +135,7 @@ function components(
       ...charts,
       {
         type: "chart",
-        title: isFirstBatch ? `The first ${counted(scores.rows, "row")}` : "The rows",
+        title: isSample ? `A sample of ${counted(scores.rows, "row")}` : "The rows",
         chart: {
           kind: "scatter",
           xLabel: "pc1",
