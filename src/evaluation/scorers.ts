@@ -188,6 +188,37 @@ export function scoringName(scoring: string | ScoreFunction): string {
   return typeof scoring === "string" ? scoring : "custom";
 }
 
+/** The scores that are a plain mean over the classes, each with what it takes from a class. */
+const CLASS_MEANS = new Map<unknown, "precision" | "recall" | "f1" | "area">([
+  ["balanced_accuracy", "recall"],
+  ["recall_macro", "recall"],
+  ["precision_macro", "precision"],
+  ["f1_macro", "f1"],
+  ["roc_auc", "area"],
+  ["roc_auc_ovr", "area"],
+]);
+
+/** For such a score of three classes or more, each one's own: NaN if the rows lack it. */
+export function scoresByClass(
+  scoring: string | ScoreFunction,
+  answers: Answers,
+  y: Labels,
+  options: ScoreOptions,
+): Float64Array | undefined {
+  const part = CLASS_MEANS.get(scoring);
+  if (!part || answers.classes.length < 3) return undefined;
+  const present = labelsThatCount(y, options);
+  const forEach = (scoreOf: (label: Label) => number) =>
+    Float64Array.from(answers.classes, (label) => (present.has(label) ? scoreOf(label) : Number.NaN));
+  if (part === "area") {
+    const ranking = answers.ranking();
+    return forEach((posLabel) => rocAucScore(y, ranking, { ...options, posLabel, labels: answers.classes }));
+  }
+  const { classes } = labels.classificationReport(y, answers.predictions(), options);
+  const scores = new Map(classes.map((each) => [each.label, each[part]]));
+  return forEach((label) => Number(scores.get(label)));
+}
+
 /** Never NaN or infinite: that is an error. */
 export function scoreAnswers(
   task: LearnerTask,

@@ -128,8 +128,10 @@ export function checkOutcome(outcome: unknown): Outcome {
   const form = v.strictObject({
     seconds: savedNumber,
     score: v.optional(savedNumber),
+    byClass: v.optional(savedAnyFloats),
     trainScore: v.optional(savedNumber),
     unscored: v.optional(v.string()),
+    unlearnt: v.optional(savedLabel),
     predictions: v.optional(v.union([savedAnyFloats, savedInts, v.array(savedLabel)])),
     probabilities: v.optional(savedMatrixOf(savedAnyFloats)),
     decisions: v.optional(savedMatrixOf(savedAnyFloats)),

@@ -8,7 +8,7 @@ import { sum } from "../../data/vector.js";
 import { correctedTTest } from "../../evaluation/significance.js";
 import type { Fold } from "../../evaluation/splits.js";
 import { type CrossValidateOptions, crossing, crossValidateOptions } from "./cross-validate.js";
-import { type FoldScores, type Ranking, rankLearners } from "./fold-scores.js";
+import { type FoldScores, overAllClasses, type Ranking, rankLearners } from "./fold-scores.js";
 import type { OutOfFold } from "./out-of-fold.js";
 import { byLearner, type Outcome, type Procedure } from "./plan.js";
 import { runHere } from "./run-here.js";
@@ -95,7 +95,10 @@ function pValueBetween(
   const paired = [...folds.keys()].filter((at) => first[at].score !== undefined && second[at].score !== undefined);
   if (paired.length < 2) return 1;
   const rowsIn = (side: keyof Fold) => sum(paired.map((at) => folds[at][side].length));
-  const scoresOf = (outcomes: readonly Outcome[]) => paired.map((at) => Number(outcomes[at].score));
+  const scoresOf = (outcomes: readonly Outcome[]) =>
+    overAllClasses(outcomes)
+      .filter((_, at) => paired.includes(at))
+      .map(Number);
   const options = { testToTrain: rowsIn("test") / rowsIn("train") };
   // A score that counts rows moves in steps of about one row's share.
   const step = isCounted ? paired.length / rowsIn("test") : 0;

@@ -140,7 +140,7 @@ function pointsOf<Value>(values: readonly Value[], outcomes: readonly Outcome[][
     values.map((_, at) => ({ at })),
     outcomes,
   );
-  const onTraining = ({ trainScore, ...outcome }: Outcome) => ({ ...outcome, score: trainScore });
+  const onTraining = ({ trainScore, ...outcome }: Outcome) => ({ ...outcome, score: trainScore, byClass: undefined });
   return {
     points: results
       .toSorted((a, b) => a.at - b.at)

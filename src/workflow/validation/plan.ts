@@ -37,10 +37,14 @@ export interface Plan {
 export interface Outcome {
   readonly seconds: number;
   readonly score?: number;
+  /** Where the score is a mean over the classes, each one's own. NaN for those that the test rows lack. */
+  readonly byClass?: Float64Array;
   /** The same score on the rows that the model was fitted on. */
   readonly trainScore?: number;
   /** Why the test rows have no such score. */
   readonly unscored?: string;
+  /** A class among such rows that the training rows lack. */
+  readonly unlearnt?: Label;
   readonly predictions?: ArrayLike<Label>;
   readonly probabilities?: Matrix;
   readonly decisions?: Matrix;

@@ -10,7 +10,7 @@ import { isA } from "../../data/realms.js";
 import { gather } from "../../data/vector.js";
 import { Answers } from "../../evaluation/answers.js";
 import { UndefinedScoreError } from "../../evaluation/score-input.js";
-import { scoreAnswers } from "../../evaluation/scorers.js";
+import { scoreAnswers, scoresByClass } from "../../evaluation/scorers.js";
 import { type Dataset, targetsAt } from "./dataset.js";
 import type { Outcome, Plan, Trial } from "./plan.js";
 import { isPortable } from "./portable.js";
@@ -81,13 +81,13 @@ function examine(model: Fitted, trial: Trial, test: Sample, classes: readonly La
   const { y, sampleWeight } = test;
   if (sampleWeight?.every((weight) => weight === 0)) return { ...kept, unscored: "Every test row has weight 0." };
   try {
-    return {
-      ...kept,
-      score: scoreAnswers(trial.learner.task, trial.scoring, answers, y, { sampleWeight }, trial.posLabel),
-    };
+    const score = scoreAnswers(trial.learner.task, trial.scoring, answers, y, { sampleWeight }, trial.posLabel);
+    const byClass = trial.posLabel === undefined && scoresByClass(trial.scoring, answers, y, { sampleWeight });
+    return { ...kept, score, ...(byClass && { byClass }) };
   } catch (error) {
-    if (error instanceof UndefinedScoreError) return { ...kept, unscored: error.message };
-    throw error;
+    if (!(error instanceof UndefinedScoreError)) throw error;
+    const unlearnt = Array.from(y).find((label) => model.classes?.includes(label) === false);
+    return { ...kept, unscored: error.message, ...(unlearnt !== undefined && { unlearnt }) };
   }
 }
 
