@@ -72,3 +72,33 @@ test.each(["shop_id", "shop_no", "store_key"])(
     }
   },
 );
+
+test.each(["PATID", "mrn", "driver_id", "CustomerEmail", "id_client", "fk_user_id", "turbine_id"])(
+  "%s is a subject",
+  (name) => {
+    for (const idOf of [(at) => `C${at}`, ...(/mail/.test(name) ? [] : [(at) => 1000 + 7 * at])]) {
+      const records = visits(name, 1000, 200, idOf);
+      const { X, groups } = poseProblem(records);
+      expect(X.names).not.toContain(name);
+      expect(new Set(groups).size).toBe(new Set(records.map((record) => record[name])).size);
+    }
+  },
+);
+
+test("an id of an unknown kind is a subject only if it settles the target, be that a class or a quantity", () => {
+  const records = visits("turbine_id", 1000, 100);
+  const groupsFor = (targetOf) =>
+    poseProblem(
+      records.map((record, row) => ({ ...record, y: targetOf(record, row) })),
+      { ignore: ["churn"] },
+    ).groups;
+  expect(groupsFor(({ age, spent }) => age + spent)).toBeDefined();
+  expect(groupsFor(({ age, spent }) => age + 100 * spent)).toBeUndefined();
+  expect(groupsFor((_, row) => row % 2 === 0)).toBeUndefined();
+  expect(poseProblem(visits("store_id", 1000, 30)).groups).toBeUndefined();
+});
+
+test("a class that one subject has to itself is pointed out", () => {
+  const records = visits("patient_id", 300, 30).map((record) => ({ ...record, churn: record.patient_id === "C3" }));
+  expect(poseProblem(records).notes.join()).toMatch(/all in one group is never right in cross-validation: true/);
+});

@@ -55,7 +55,8 @@ export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureCh
   const { keep = [], target, words = target !== undefined } = parseOptions("chooseFeatures", schema, options);
   const table = tableFor(X, { keep, target: target ?? false });
   const candidates = target === undefined ? table : table.drop(target);
-  const witnesses = target === undefined ? table.columns : [table.stored(target)];
+  const predicted = target === undefined ? undefined : table.stored(target);
+  const witnesses = predicted ? [predicted] : table.columns;
   let leftOut = candidates.columns.flatMap((column) => {
     const reason = keep.includes(column.name) ? undefined : reasonToLeaveOut(column, witnesses, words);
     return reason ? [{ name: column.name, reason }] : [];
@@ -66,7 +67,9 @@ export function chooseFeatures(X: Features, options?: FeatureOptions): FeatureCh
   const useless = target === undefined ? ["subject", "thing"] : ["subject"];
   const codes = others.filter(
     (column) =>
-      !keep.includes(column.name) && column.type !== "text" && useless.includes(sharedIdentifier(column)?.of ?? ""),
+      !keep.includes(column.name) &&
+      column.type !== "text" &&
+      useless.includes(sharedIdentifier(column, predicted)?.of ?? ""),
   );
   if (codes.length < others.length) for (const { name } of codes) leftOut.push({ name, reason: "an identifier" });
   if (without().names.length === 0) leftOut = leftOut.filter(({ reason }) => reason !== "free text");

@@ -8,14 +8,27 @@ const IDENTIFIERS = [
   /^(row )?index$|\b(account|customer|invoice|order|phone|row|serial|ticket) (number|num)$/,
 ];
 const PEOPLE = "customer|cust|client|patient|user|member|person|participant|respondent|student|employee";
+/** Alone, these may be a count, a role or a topic. */
+const OTHER_SUBJECTS =
+  "account|subject|household|device|driver|rider|passenger|guest|buyer|borrower|applicant|candidate|player|speaker|" +
+  "donor|subscriber|visitor|worker|pupil|tenant|policy ?holder|card ?holder|animal";
+const WHO = `(${PEOPLE}|${OTHER_SUBJECTS}|pat|pt|subj|usubj|usr|emp|acct|hh)`;
 const SUBJECTS = {
   any: new RegExp(
-    `^(${PEOPLE}|account|subject|household|device)( unique)? ?(id|uuid|guid|key|code|name|no|nr|nbr|num|number)$|^id$`,
+    [
+      `^${WHO}( unique)? ?(key|code|name|no|nr|nbr|num|number|ref|hash)$`,
+      `\\b${WHO}( unique)? ?(id|uuid|guid|identifier)$`,
+      `^id( ${WHO})?$`,
+      "\\b(mrn|ssn)$|\\b(medical record|nhs|social security|passport|phone) (no|num|number)$",
+    ].join("|"),
   ),
   // Numbers under "member" may be a count, and words under "subject" a topic.
   numbers: /^(customer|patient|participant|respondent|subject)$/,
-  words: new RegExp(`^(${PEOPLE}|e ?mail( address)?)$`),
+  words: new RegExp(`^(${PEOPLE})$|(\\b|^${WHO})e ?mail( ?address)?$`),
 };
+/** What new rows will have too, so that its code is a category however much it says about the target. */
+const CATEGORIES =
+  /\b(product|item|sku|brand|model|store|shop|branch|dept|department|category|class|type|status|plan|channel|campaign|country|state|region|city|district|zone|area|location) ?(id|uuid|guid)$/;
 /** Those identifiers that cannot be a measurement, as "no" can. */
 const KEYS = /\b(id|uuid|guid)$|编号|\b(order|product|item)id$|\b(invoice|order|serial|ticket) (no|nr|num|number)$/;
 const UNITS_OF_TIME = /\b(year|quarter|month|week|day|hour|age)s?\b|年|月/;
@@ -43,6 +56,10 @@ export function whatItIdentifies(name: string, holds: "numbers" | "words"): Iden
   if (SUBJECTS.any.test(words) || SUBJECTS[holds].test(words)) return "subject";
   if (KEYS.test(words)) return "thing";
   return namesAnIdentifier(name) ? "doubtful" : undefined;
+}
+
+export function namesACategory(name: string): boolean {
+  return CATEGORIES.test(wordsOf(name));
 }
 
 /** Such a column may count upwards as a row number does, and still mean something. */

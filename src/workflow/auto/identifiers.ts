@@ -4,9 +4,9 @@ import { isWholeNumber } from "../../data/cells.js";
 import { type Column, isCoded } from "../../data/column.js";
 import { frame } from "../../data/frame.js";
 import { matrix } from "../../data/matrix.js";
-import { indices } from "../../data/vector.js";
+import { indices, mean, sum } from "../../data/vector.js";
 import { firstEqualRows, hashRows } from "../../evaluation/row-hashes.js";
-import { type Identified, whatItIdentifies } from "./column-names.js";
+import { type Identified, namesACategory, whatItIdentifies } from "./column-names.js";
 
 export interface Identifier {
   readonly name: string;
@@ -22,13 +22,16 @@ const LEAST_VALUES = 20;
 const LEAST_REPEATED_SHARE = 0.01;
 /** A value in so many of the rows stands for none, as a guest's 0 does. It would fill a fold by itself. */
 const PLACEHOLDER_SHARE = 0.2;
+/** A subject's rows differ in their target by at most this share of what any two rows do. */
+const MOST_SPREAD_WITHIN = 0.2;
+/** Unless chance would make this many rows differ, their agreement proves nothing. */
+const FEWEST_TELLING_ROWS = 10;
 
-export function sharedIdentifier(column: Column): Identifier | undefined {
+/** No list has every name for a subject, so any id that all but settles the `target` is one, unless it is a category's. */
+export function sharedIdentifier(column: Column, target?: Column): Identifier | undefined {
   const { name } = column;
   if (!whatItIdentifies(name, "numbers") && !whatItIdentifies(name, "words")) return undefined;
-  const cells = isCoded(column)
-    ? new Float64Array(column.codes).map((code) => (code < 0 ? Number.NaN : code))
-    : column.values;
+  const cells = numbersOf(column);
   if (column.type === "date" || cells.some((cell) => cell % 1)) return undefined;
   const isNumbers = !isCoded(column) || column.levels.every((level) => isWholeNumber(String(level)));
   const of = whatItIdentifies(name, isNumbers ? "numbers" : "words");
@@ -43,7 +46,27 @@ export function sharedIdentifier(column: Column): Identifier | undefined {
     else repeats++;
   }
   const isShared = distinct >= LEAST_VALUES && repeats >= LEAST_REPEATED_SHARE * cells.length;
-  return of && isShared ? { name, of, firstRows, distinct } : undefined;
+  if (!of || !isShared) return undefined;
+  const isSubject = of === "thing" && target && !namesACategory(name) && settles(firstRows, target);
+  return { name, of: isSubject ? "subject" : of, firstRows, distinct };
+}
+
+function numbersOf(column: Column): Float64Array {
+  return isCoded(column) ? new Float64Array(column.codes).map((code) => (code < 0 ? Number.NaN : code)) : column.values;
+}
+
+/** Whether rows have nearly the same target as the first row of their id. */
+function settles(firstRows: Int32Array, target: Column): boolean {
+  const values = numbersOf(target);
+  const known = values.filter(Number.isFinite);
+  const sizes = new Map<number, number>();
+  for (const value of known) sizes.set(value, (sizes.get(value) ?? 0) + 1);
+  const unlike = 1 - sum([...sizes.values()].map((size) => (size / known.length) ** 2));
+  const centre = mean(known);
+  const byChance = isCoded(target) ? unlike : 2 * mean(known.map((value) => (value - centre) ** 2));
+  const gaps = values.map((value, row) => (firstRows[row] === row ? Number.NaN : value - values[firstRows[row]]));
+  const spreads = gaps.filter(Number.isFinite).map((gap) => (isCoded(target) ? Number(gap !== 0) : gap ** 2));
+  return spreads.length * unlike >= FEWEST_TELLING_ROWS && mean(spreads) <= MOST_SPREAD_WITHIN * byChance;
 }
 
 /** Whether the rows of each of its values are in one group. */

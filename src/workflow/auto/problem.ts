@@ -258,7 +258,8 @@ export class Problem implements Examples, Target {
 
   /** By an identifier that is no feature. Any that still crosses folds gets a warning. */
   #groupBySubject(table: Table): Labels | undefined {
-    const shared = table.drop(this.target).columns.flatMap((column) => sharedIdentifier(column) ?? []);
+    const target = table.stored(this.target);
+    const shared = table.drop(this.target).columns.flatMap((column) => sharedIdentifier(column, target) ?? []);
     const isFeature = (name: string) => this.#plan.names.includes(name);
     const mayGroup = ({ name, of }: Identifier) =>
       !this.#kept.includes(name) && (of === "subject" || (of === "thing" && !isFeature(name)));
@@ -284,6 +285,14 @@ export class Problem implements Examples, Target {
     return copies.map(({ column }) => ({ name: column, reason: "the target under another name" }));
   }
 
+  #classesOfOneGroup(): Label[] {
+    const { groups, y } = this;
+    if (!groups || this.#isTimeOrdered || this.#options.firstRows) return [];
+    const groupsOf = new Map<unknown, Set<unknown>>([...this.classSizes.keys()].map((label) => [label, new Set()]));
+    for (let row = 0; row < y.length; row++) groupsOf.get(y[row])?.add(groups[row]);
+    return [...this.classSizes.keys()].filter((label) => groupsOf.get(label)?.size === 1);
+  }
+
   #warn(rowsGiven: number): void {
     const { firstRows } = this.#options;
     const lacking = [this.target, this.time ?? []].flat().map(quote).join(" or no ");
@@ -292,6 +301,11 @@ export class Problem implements Examples, Target {
     const lone = [...this.classSizes].flatMap(([label, size]) => (size === 1 ? [label] : []));
     if (lone.length > 0 && !firstRows)
       this.#note(`Warning: A class with one row is never right in cross-validation: ${quoteList(lone)}. Is it a typo?`);
+    const confined = this.#classesOfOneGroup().filter((label) => !lone.includes(label));
+    if (confined.length > 0)
+      this.#note(
+        `Warning: A class whose rows are all in one group is never right in cross-validation: ${quoteList(confined)}.`,
+      );
     const alike = lookAlikes([...this.classSizes.keys()].map(String));
     if (alike)
       this.#note(`Warning: ${alike.map(quote).join(" and ")} are two classes. If they are one, spell them alike.`);
