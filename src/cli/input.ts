@@ -68,7 +68,10 @@ export async function openInput(
   file: string,
   flags: ColumnFlags & BatchFlags & { readonly seed?: number },
   session: Session,
-  { streamed = false, ...asked }: { streamed?: boolean } & Pick<ReadDatasetOptions, "keepWritten" | "strays"> = {},
+  {
+    streamed = false,
+    ...asked
+  }: { streamed?: boolean } & Pick<ReadDatasetOptions, "keepWritten" | "keepEmptyRows" | "strays"> = {},
 ): Promise<Input> {
   const options = { ...tableOptions(flags, session), ...asked };
   if (!streamed) {

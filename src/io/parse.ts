@@ -36,6 +36,8 @@ export type ReadDatasetOptions = ReadTableOptions &
   LibsvmOptions & {
     /** Gives a table's cells as the file wrote them too, for copying them to another file. */
     readonly keepWritten?: boolean;
+    /** Keeps an empty row that has data below it, so that the others have their numbers in the file. */
+    readonly keepEmptyRows?: boolean;
   };
 
 const SPARSE_BATCH_ROWS = 10_000;
@@ -53,7 +55,7 @@ function libsvmEntries() {
 }
 
 function datasetEntries() {
-  return { ...tableEntries(), ...libsvmEntries(), keepWritten: v.optional(flag()) };
+  return { ...tableEntries(), ...libsvmEntries(), keepWritten: v.optional(flag()), keepEmptyRows: v.optional(flag()) };
 }
 
 /** Tells the format and runs `read`. However that ends, the source is closed. */

@@ -12,6 +12,8 @@ export class Reading {
   delimiter?: string;
   /** Whether tables come with the text of their cells. */
   keepsText = false;
+  /** Whether an empty row keeps its place, as it always does for a model. */
+  readonly keepsEmptyRows: boolean;
   /** With `keepsText`, by row and column: the numbers of a typed format whose cells spell them otherwise. */
   readonly plainNumbers = new WeakMap<object, string[]>();
   /** Of the columns for which the file declares one. */
@@ -19,9 +21,10 @@ export class Reading {
   readonly #told = new Set<string>();
   #unit = "line";
 
-  constructor(name: string, options: ReadTableOptions) {
+  constructor(name: string, options: ReadTableOptions & { readonly keepEmptyRows?: boolean }) {
     this.name = name;
     this.options = withSchemaHints(options);
+    this.keepsEmptyRows = Boolean(options.keepEmptyRows || options.schema || options.hints);
   }
 
   error(problem: Wording, line?: number): FileError {

@@ -73,3 +73,9 @@ test("outliers gives an empty row its number but no score", async () => {
   );
   expect([top[0].row, top[0].values.a, scores.length, scores[5]]).toEqual([41, 99, 80, null]);
 });
+
+test("outliers counts the empty rows of a CSV file, and says so", async () => {
+  const rows = list(80, (row) => ({ 5: ",", 40: "99,99" })[row] ?? `${uniform()},${uniform()}`);
+  const { top, stderr } = await json("outliers", file("gap.csv", ["a,b", ...rows]));
+  expect([top[0].row, stderr]).toEqual([41, expect.stringContaining("1 empty row")]);
+});

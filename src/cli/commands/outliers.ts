@@ -50,7 +50,7 @@ export const outliers: CommandSpec<OutlierFlags> = {
     const algorithm = findAlgorithm(flags.algorithm, "detection");
     const { top, scale, seed } = flags;
     const options = parseSettings(flags.set);
-    const input = await openInput(file, flags, session, { keepWritten: flags.out !== undefined });
+    const input = await openInput(file, flags, session, { keepWritten: flags.out !== undefined, keepEmptyRows: true });
     const { table, written = table, sparse } = input.first;
     // An empty row has no say in the fit, but counts when rows are numbered.
     const filled = indices(table.rows).filter(

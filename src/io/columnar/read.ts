@@ -1,8 +1,8 @@
 /** Tables from Parquet and Arrow. Their values have types already, so none goes through text. */
 import { buildColumn, type Column, isoDate, parseIsoDate } from "../../data/column.js";
-import { DataError, messageOf, quote } from "../../data/errors.js";
+import { DataError, quote } from "../../data/errors.js";
 import { isMissing } from "../../data/labels.js";
-import { say, setting } from "../../data/message.js";
+import { Message, say, setting } from "../../data/message.js";
 import { Table } from "../../data/table.js";
 import { writtenNumber } from "../cells/numbers.js";
 import type { Block, Sheet } from "../formats/sheet.js";
@@ -30,9 +30,17 @@ export async function* columnarBatches(input: Input, reading: Reading, batchRows
   checkCells(size * columns.length, reading);
   const plans = plansOf(columns, reading);
   const head = await tableOf(columns, plans, 0, Math.min(usualRows, rows), reading);
-  const settled = plans.map((plan, at) => ({ ...plan, type: head.columns[at].type }));
+  // A column with no values yet says nothing about its type.
+  const settle = (open: readonly ColumnPlan[], table: Table) =>
+    open.map((plan, at) => {
+      const isOpen = !plan.type && Array.from<unknown>(table.column(table.names[at])).some((cell) => !isMissing(cell));
+      return isOpen ? { ...plan, type: table.columns[at].type } : plan;
+    });
+  let settled = settle(plans, head);
   for (let start = 0; start < rows; start += size) {
-    yield await tableOf(columns, settled, start, Math.min(start + size, rows), reading);
+    const table = await tableOf(columns, settled, start, Math.min(start + size, rows), reading);
+    settled = settle(settled, table);
+    yield table;
   }
 }
 
@@ -74,7 +82,11 @@ async function tableOf(
     try {
       columns.push({ ...typed(cells, column, plans[at]), ...(missing && { missing }) });
     } catch (error) {
-      throw error instanceof DataError ? reading.error(messageOf(error)) : error;
+      if (!(error instanceof DataError)) throw error;
+      // The cells were counted from the start of the batch.
+      const { row = 0 } = error;
+      const renumbered = (text: string) => text.replace(`ow index ${row}`, `ow index ${start + row}`);
+      throw reading.error(new Message(error.parts.map((part) => (typeof part === "string" ? renumbered(part) : part))));
     }
   }
   return new Table(columns, end - start);

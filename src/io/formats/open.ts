@@ -33,8 +33,8 @@ export async function openRows(input: Input, reading: Reading, guess?: Delimiter
   }
   if (isColumnar(input)) return columnarSheet(input, reading);
   const { format, chunks } = input;
-  const { schema, hints, skipRows = 0 } = reading.options;
-  const empty = schema || hints ? [] : undefined;
+  const { skipRows = 0 } = reading.options;
+  const empty = reading.keepsEmptyRows ? [] : undefined;
   const isDelimited = format === "csv" || format === "tsv";
   const opened = await (isDelimited ? openDelimited(chunks, reading, guess, empty) : openFormat(input, reading));
   if ("columns" in opened) return { ...opened, blocks: withoutFooter(opened.blocks, reading) };

@@ -109,9 +109,11 @@ export interface TableDataset {
 
 /** Whether each column belongs in the table: all do but the spare ones that stayed empty. */
 export function usedColumns({ columns, plans }: Built): boolean[] {
-  const isEmpty = (column: Column) =>
-    isCoded(column) ? column.levels.length === 0 : column.values.every(Number.isNaN);
   return columns.map((column, at) => !(plans[at].spare && isEmpty(column)));
+}
+
+export function isEmpty(column: Column): boolean {
+  return isCoded(column) ? column.levels.length === 0 : column.values.every(Number.isNaN);
 }
 
 export function tableOf(built: Built, used = usedColumns(built)): TableDataset {
