@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { expectPrinted } from "./support/expect.js";
 
 const page = readFileSync("docs/changing.md", "utf8");
@@ -35,16 +35,31 @@ export const first = defineLearner({
   model: { transform: (_, X) => matrix(X.rows, 1, columnOf(X, 0)) },
 });`;
 
+const EDITED = `
+import { agglomerativeClustering, gradientBoostingRegressor, graph, pageRank } from "./dist/index.js";
+const list = (length, at) => Array.from({ length }, (_, row) => at(row));
+const { ranks } = pageRank(graph(list(499, (node) => [node, node + 1])), { tol: 1e-12, maxIter: 1000 });
+const points = list(1200, (row) => [Math.sin(row), Math.cos(row * row)]);
+const heightsOf = (linkage) => [...agglomerativeClustering({ linkage }).fit(points).distances];
+const rows = list(1000, (row) => [Number(row < 100), row % 2]);
+const stump = gradientBoostingRegressor({ maxIter: 1, maxLeafNodes: 2, earlyStopping: false });
+const predictions = stump.fit(rows, rows.map(([rare, even]) => 100 * rare + even)).predict([[0, 0], [1, 0], [0, 1]]);
+const heights = { ward: heightsOf("ward"), complete: heightsOf("complete") };
+console.log(JSON.stringify({ ranks: [...ranks], heights, predictions: [...predictions] }));`;
+
 function edited(path, code) {
   if (!existsSync(path)) return code;
   const text = readFileSync(path, "utf8");
   return path.endsWith("criteria.ts") ? text.replace(/(?<=CLASS_CRITERIA = \{\n)/, code) : text + code;
 }
 
-test("a criterion and a learner that are added as the manual says reach the command", () => {
+beforeAll(() => {
   for (const name of ["src", "scripts", "package.json", "tsconfig.json"])
     cpSync(name, join(cwd, name), { recursive: true });
   for (const name of ["node_modules", "samples"]) symlinkSync(resolve(name), join(cwd, name));
+});
+
+test("a criterion and a learner that are added as the manual says reach the command", () => {
   const edits = [...page.matchAll(/^```ts\n\/\/ (\S+)\n(.*?)^```$/gms)];
   for (const [, name, code] of edits) {
     const path = join(cwd, name);
@@ -61,4 +76,24 @@ test("a criterion and a learner that are added as the manual says reach the comm
   expect(run("node dist/cli.js cluster samples/iris.csv --algorithm halves")).toContain("halves: 2 clusters");
   expect(run("node dist/cli.js reduce samples/iris.csv --algorithm first")).toContain('1 new column: "x0"');
   expect([edits.length, commands.length]).toEqual([4, 5]);
+});
+
+test("an edited formula runs as written, where a speed-up assumes the usual one", () => {
+  const edit = (name, from, to) => {
+    const path = join(cwd, "src/algorithms", name);
+    expect(readFileSync(path, "utf8")).toContain(from);
+    writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
+  };
+  edit("pagerank/pagerank.ts", "return 1 - damping + damping * onDeadEnds;", "return 1 - damping;");
+  edit("hierarchical/linkages.ts", "return square > 0 ? Math.sqrt(square) : 0;", "return Math.max(ac, bc);");
+  const evenOnly = "if (Math.min(leftH, rightH) < 0.2 * (leftH + rightH)) return 0; return fall(leftG";
+  edit("gradient-boosting/gain.ts", "return fall(leftG", evenOnly);
+  writeFileSync(join(cwd, "edited.mjs"), EDITED);
+  const { ranks, heights, predictions } = JSON.parse(execSync("node scripts/build.js && node edited.mjs", { cwd }));
+  // Along a chain, each node has its own restarts and what the one before passes on.
+  for (const [node, rank] of ranks.entries()) expect(rank).toBeCloseTo((1 - 0.85 ** (node + 1)) / 500, 8);
+  expect(heights.ward).toEqual(heights.complete);
+  // The best even split is on the second column. The first has only a lopsided one.
+  expect(predictions[0]).toBe(predictions[1]);
+  expect(predictions[0]).not.toBe(predictions[2]);
 });

@@ -37,7 +37,7 @@ export function errorsAsLeaf(counts: readonly number[]): number {
   return totalOf(counts) - largest;
 }
 
-/** In bits. */
+/** In bits. The search for splits adds up the same terms from a table, as `bitsOf` in fast/cut-scan.ts. */
 export function entropyOf(counts: readonly number[]): number {
   const total = totalOf(counts);
   return counts.reduce((sum, count) => (count > 0 ? sum - (count / total) * Math.log2(count / total) : sum), 0);

@@ -9,7 +9,7 @@ import { type Clusters, type Linkage, mergedDistance } from "./linkages.js";
 /** Their table may take 1.6 GB. */
 const MAX_ROWS = 20_000;
 
-export function checkTableFits(linkage: Linkage, rows: number): void {
+function checkTableFits(linkage: Linkage, rows: number): void {
   if (rows <= MAX_ROWS) return;
   const [most, given] = [MAX_ROWS, rows].map((count) => count.toLocaleString("en"));
   const problem = `The ${linkage} linkage keeps a distance for each pair of rows, so it takes at most ${most} rows, not ${given}`;
@@ -24,6 +24,7 @@ export class DistanceTable implements Clusters {
 
   /** It lasts until the next is made. */
   constructor(space: Space, points: Points, linkage: Linkage) {
+    checkTableFits(linkage, points.rows);
     this.#rows = new TableRows(space, points);
     this.#linkage = linkage;
   }

@@ -13,20 +13,20 @@
  * linkage and Ward's (1963) make compact clusters, and break up long ones.
  */
 import { metricTraits } from "../../compute/geometry/metrics.js";
-import { type Points, takePoints } from "../../compute/geometry/points.js";
-import { measurable, pointsOf, type Space, spaceOf } from "../../compute/geometry/space.js";
+import { takePoints } from "../../compute/geometry/points.js";
+import { measurable, pointsOf, spaceOf } from "../../compute/geometry/space.js";
 import { SEARCH_DEFAULTS } from "../../compute/neighbours/options.js";
 import { defineLearner } from "../../data/define-learner.js";
 import type { Rows } from "../../data/input.js";
 import type { Fitted, Traits } from "../../data/learner.js";
-import type { Matrix } from "../../data/matrix.js";
 import type { Trace } from "../../data/trace.js";
 import { gather, indices } from "../../data/vector.js";
 import { countBySilhouette } from "../../evaluation/silhouette-count.js";
-import { checkTableFits, DistanceTable } from "./distance-table.js";
+import { DistanceTable } from "./distance-table.js";
+import { isUsual } from "./fast/assumed.js";
 import { centroidClusters } from "./fast/centroids.js";
 import { outsidersOf } from "./fast/outsiders.js";
-import type { Clusters, Linkage, Outsiders } from "./linkages.js";
+import type { Clusters, Outsiders } from "./linkages.js";
 import { checkEnoughRows, clustersAt, Merges, type MergeTree } from "./merge-tree.js";
 import { AgglomerativeClusteringModel } from "./model.js";
 import { agglomerativeOptions, checkOptions, linkageOf, type Settings, settleCut } from "./options.js";
@@ -76,19 +76,12 @@ function growTree(X: Rows, options: Settings, trace: Trace): MergeTree {
   const space = spaceOf(options.metric, measurable(options.metric, X));
   const points = pointsOf(space, X);
   const merges = new Merges(X.rows, trace);
-  if (linkage === "single") spanningTree(outsidersOf(space, points), X.rows, merges);
-  else nearestNeighbourChain(clustersOf(space, points, linkage), X.rows, merges);
+  if (isUsual(linkage, "single")) spanningTree(outsidersOf(space, points), X.rows, merges);
+  else {
+    const clusters = centroidClusters(space, points, linkage) ?? new DistanceTable(space, points, linkage);
+    nearestNeighbourChain(clusters, X.rows, merges);
+  }
   return merges.toTree();
-}
-
-/** Up to here Ward's linkage uses the textbook's table (4 MB), where equal distances round as they do in SciPy. */
-const WARD_TABLE_ROWS = 1000;
-
-function clustersOf(space: Space, points: Points, linkage: Linkage): Clusters {
-  if (linkage === "ward" && (points.rows > WARD_TABLE_ROWS || space.unit !== 1))
-    return centroidClusters(points as Matrix, space.unit);
-  checkTableFits(linkage, points.rows);
-  return new DistanceTable(space, points, linkage);
 }
 
 /** Centroids of sparse rows are not sparse. */

@@ -11,7 +11,7 @@ export type Linkage = keyof typeof LINKAGES;
 
 /**
  * Lance and Williams's update. When clusters a and b merge, it gives their distance to a third, c, from the three
- * distances and the three sizes before the merge. Single linkage needs no table, so its line serves only the working.
+ * distances and the three sizes before the merge. An edited line runs as written, on the table of all pairs.
  */
 export function mergedDistance(linkage: Linkage, ac: number, bc: number, ab: number, a: number, b: number, c: number) {
   switch (linkage) {

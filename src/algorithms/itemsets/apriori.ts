@@ -60,6 +60,7 @@ function pairs({ baskets: { frequentItems }, found, candidates, counter }: Searc
   return { length: 2, candidates: made, pruned: 0, kept: found.size - 1 - frequentItems };
 }
 
+/** Single items and pairs meet the same `minCount` as they are counted, so a change to it belongs in baskets.ts. */
 function nextLevel({ baskets: { minCount }, found, candidates, counter }: Search, { length, kept }: Level): Level {
   const end = found.size;
   let [made, pruned] = [0, 0];

@@ -39,6 +39,7 @@ export function coordinateDescent(
   }
 }
 
+/** The working set and the leaps assume this threshold. To try another, visit every weight and leave the leaps out. */
 function sweep({ quadratic, weights, ridges, lassos }: Descent, among: Int32Array): number {
   let progress = 0;
   for (let next = 0; next < among.length; next++) {

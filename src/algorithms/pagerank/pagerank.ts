@@ -24,13 +24,18 @@ export function nextRank(damping: number, inflow: number, restarts: number): num
   return damping * inflow + restarts;
 }
 
+/** The share of all rank that restarts in a round. */
+function restartingShare(damping: number, onDeadEnds: number): number {
+  return 1 - damping + damping * onDeadEnds;
+}
+
 function iterate<N extends Name>(graph: Graph<N>, iteration: Iteration, settings: Settings): Ranking<N> {
   const { damping, tol, maxIter, trace } = settings;
   const changes: number[] = [];
   const findCycle = damping === 1 ? cycleFinder(settings.start) : undefined;
   trace.step(() => startStep(graph, settings));
   for (let round = 1, progress = 0; ; round++) {
-    const restarting = 1 - damping + damping * iteration.onDeadEnds();
+    const restarting = restartingShare(damping, iteration.onDeadEnds());
     const before = trace.isWatched ? iteration.ranks() : settings.start;
     const change = iteration.updateRanks(restarting);
 
@@ -62,5 +67,7 @@ export function pageRank<N extends Name>(graph: Graph<N>, options?: PageRankOpti
   if (!(graph instanceof Graph)) throw new DataError(`pageRank takes the result of graph(edges), not ${quote(graph)}.`);
   if (graph.nodes.length === 0) throw new DataError("The graph has no nodes to rank. Give it at least one edge.");
   const settings = settingsFor(graph.nodes, options);
-  return withIteration(graph.links, settings, nextRank, (iteration) => iterate(graph, iteration, settings));
+  return withIteration(graph.links, settings, { nextRank, restartingShare }, (iteration) =>
+    iterate(graph, iteration, settings),
+  );
 }

@@ -1,4 +1,7 @@
-/** The textbook's search for a split, for any impurity: sort the rows, and move them to the left one at a time. */
+/**
+ * The textbook's search for a split, for any impurity: sort the rows, and move them to the left one at a time.
+ * The built-in criteria have a kernel's search instead, so to run an edit here, give one another name in criteria.ts.
+ */
 import { asCallback } from "../../data/callbacks.js";
 import { OptionError, quote } from "../../data/errors.js";
 import { indices, sum } from "../../data/vector.js";

@@ -2,26 +2,24 @@
  * Filling and searching the nodes' histograms, which the kernel keeps as running totals of rounded pairs. A histogram
  * goes by its address. The kernel searches what it can, and split.ts the rest.
  */
+import { agrees } from "../../../compute/twins.js";
 import { BIN_SLOTS } from "../../trees/fast/bins.js";
 import { gain, type Terms } from "../gain.js";
 import { bestCut, type Cut, gapsFirst, type Histogram, less, RISING, type Sums, withGapsRight } from "../split.js";
 import type { Plan, Space } from "./space.js";
 
-/** Whether gain.ts still holds the formula that the kernel has. */
-function isKernelsGain(): boolean {
-  return [0, 1e-3, 1, 1e3].every((l2) =>
-    [1e-3, 1, 1e6].every((size) => {
-      const [a, b, c, d] = [-7 * size, 3 * size, 2 * size, 5 * size];
-      const expected = (a ** 2 / (b + l2) + c ** 2 / (d + l2) - (a + c) ** 2 / (b + d + l2)) / 2;
-      return Math.abs(gain(a, b, c, d, { l2, low: -Infinity, high: Infinity }) / expected - 1) < 1e-9;
-    }),
-  );
+/** The gain as the kernel has it, where the right side's gradient is `up - down`. */
+function kernelsGain(leftG: number, leftH: number, up: number, down: number, rightH: number, l2: number): number {
+  const fall = (G: number, H: number) => G ** 2 / (H + l2) / 2;
+  return fall(leftG, leftH) + fall(up - down, rightH) - fall(leftG + up - down, leftH + rightH);
 }
 
 export class Histograms {
   readonly #plan: Plan;
   readonly #space: Space;
-  readonly #hasKernelsGain = isKernelsGain();
+  readonly #hasKernelsGain = agrees(kernelsGain, (leftG, leftH, up, down, rightH, l2) =>
+    gain(leftG, leftH, up - down, rightH, { l2, low: -Infinity, high: Infinity }),
+  );
   readonly #byBin = {
     gradients: new Float64Array(BIN_SLOTS),
     hessians: new Float64Array(BIN_SLOTS),

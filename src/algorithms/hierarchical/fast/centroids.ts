@@ -1,12 +1,20 @@
 /** Ward's distance needs only each cluster's size and centroid, so it needs no table of distances. */
 import { boxOf, denseKey, SQUARED } from "../../../compute/geometry/norms.js";
+import type { Points } from "../../../compute/geometry/points.js";
+import type { Space } from "../../../compute/geometry/space.js";
 import { type Matrix, matrix } from "../../../data/matrix.js";
 import { indices } from "../../../data/vector.js";
-import type { Clusters } from "../linkages.js";
+import type { Clusters, Linkage } from "../linkages.js";
+import { isUsual } from "./assumed.js";
 import { BoxTree } from "./box-tree.js";
 
-export function centroidClusters(points: Matrix, unit: number): Clusters {
-  const centroids = nearOrigin(points);
+/** Up to here Ward's linkage uses the textbook's table (4 MB), where equal distances round as they do in SciPy. */
+const TABLE_ROWS = 1000;
+
+/** Undefined where the table serves. */
+export function centroidClusters({ unit }: Space, points: Points, linkage: Linkage): Clusters | undefined {
+  if ((points.rows <= TABLE_ROWS && unit === 1) || !isUsual(linkage, "ward")) return undefined;
+  const centroids = nearOrigin(points as Matrix);
   const { rows, cols, data } = centroids;
   const sizes = new Float64Array(rows).fill(1);
   const tree = new BoxTree("ward", SQUARED, centroids, 1);

@@ -10,15 +10,14 @@ import type { Space } from "../../../compute/geometry/space.js";
 import { tableRowsKernel } from "../../../compute/kernels/generated/table-rows.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
 import { indices } from "../../../data/vector.js";
-import { type Linkage, mergedDistance } from "../linkages.js";
+import type { Linkage } from "../linkages.js";
+import { isUsual } from "./assumed.js";
 
 /** Listing the lone points again takes about as long as measuring from this many. */
 const LISTING_COST = 18;
 /** The kernel reads this many cells past the end of a row. */
 const PADDING = 3;
 const NO_ROW = 0;
-/** What the kernel's formulas give for the figures in `mergeQuickly`. An edited one gives something else, and runs as written. */
-const KERNELS_ANSWERS: Partial<Record<Linkage, number>> = { complete: 7, average: 68 / 16 };
 
 export class TableRows {
   /** By cluster: 0 once it is gone. */
@@ -80,7 +79,7 @@ export class TableRows {
   /** Rewrites the row of `kept` and returns true, if the kernel has the formula that linkages.ts has now. */
   mergeQuickly(linkage: Linkage, gone: number, kept: number): boolean {
     const { sizes } = this;
-    if (mergedDistance(linkage, 3, 7, 2, 11, 5, 13) !== KERNELS_ANSWERS[linkage]) return false;
+    if (!isUsual(linkage, "complete", "average")) return false;
     const [from, to] = [this.#addressOf(gone), this.#addressOf(kept)];
     this.#memory.kernel.merge(from, to, this.lowest, sizes.length, sizes[gone], sizes[kept], +(linkage === "average"));
     return true;

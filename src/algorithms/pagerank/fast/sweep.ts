@@ -5,6 +5,7 @@
  */
 import { COST } from "../../../compute/threads/costs.js";
 import { type Task, type Team, withTeam } from "../../../compute/threads/team.js";
+import { agrees } from "../../../compute/twins.js";
 import { sum } from "../../../data/vector.js";
 import type { Settings } from "../options.js";
 import { holdLinks, openInflow } from "./inflow.js";
@@ -16,6 +17,10 @@ const SHARED_BLOCKS = 8;
 const MIN_SHARED_WORK = 250_000;
 
 type Formula = (damping: number, inflow: number, restarts: number) => number;
+interface Formulas {
+  readonly nextRank: Formula;
+  readonly restartingShare: (damping: number, onDeadEnds: number) => number;
+}
 type Sweep = ReturnType<typeof sweepOf>;
 
 export interface Iteration {
@@ -27,17 +32,25 @@ export interface Iteration {
   ranks(): Float64Array;
 }
 
-export function withIteration<T>(links: Links, settings: Settings, formula: Formula, body: (of: Iteration) => T): T {
+/** What the shortcuts assume: it neither makes rank nor loses any. */
+const usualRank = (d: number, inflow: number, onDeadEnds: number, p: number) =>
+  d * inflow + (1 - d + d * onDeadEnds) * p;
+
+export function withIteration<T>(links: Links, settings: Settings, formulas: Formulas, body: (of: Iteration) => T): T {
+  const { nextRank, restartingShare } = formulas;
+  const isUsual = agrees(usualRank, (d, inflow, onDeadEnds, p) =>
+    nextRank(d, inflow, restartingShare(d, onDeadEnds) * p),
+  );
   const work = links.sources.length + links.outWeights.length;
   const isShared = work >= MIN_SHARED_WORK;
   const chunks = links.chunkNodes.length - 1;
   // With no restarts the answer can depend on the way there, so only the textbook's rounds will do.
-  const isPlain = settings.damping === 1;
+  const isPlain = settings.damping === 1 || !isUsual;
   const blockChunks = isPlain ? chunks : isShared ? Math.ceil(chunks / SHARED_BLOCKS) : 1;
   return withTeam(isShared ? work * COST.link : 0, (team) => {
-    const sweep = sweepOf(links, settings, team);
+    const sweep = sweepOf(links, settings, isPlain, team);
     const { ranks, sendRates, sums } = sweep;
-    const run = team.byJobs(sweepTask(formula), sweep);
+    const run = team.byJobs(sweepTask(nextRank), sweep);
     // Mixing old and new ranks lets their total drift from 1. Only their proportions matter, so it is left to.
     let [total, onDeadEnds] = [1, 0];
     ranks.set(settings.start);
@@ -52,7 +65,7 @@ export function withIteration<T>(links: Links, settings: Settings, formula: Form
           run(size, { phase: first });
           run(size, { phase: ~first });
         }
-        [total, onDeadEnds] = [sum(sums.total), sum(sums.onDeadEnds)];
+        [total, onDeadEnds] = [isUsual ? sum(sums.total) : 1, sum(sums.onDeadEnds)];
         return sum(sums.change) / total;
       },
       ranks: () => sharesOf(ranks, total),
@@ -67,7 +80,7 @@ function sharesOf(ranks: Float64Array, total: number): Float64Array {
   return shares;
 }
 
-function sweepOf(links: Links, { damping, restart }: Settings, team: Team) {
+function sweepOf(links: Links, { damping, restart }: Settings, isPlain: boolean, team: Team) {
   const floats = (length = restart.length) => team.allocate(Float64Array, length);
   const chunks = links.chunkNodes.length - 1;
   return {
@@ -79,7 +92,7 @@ function sweepOf(links: Links, { damping, restart }: Settings, team: Team) {
     ranks: floats(),
     /** What a node sends along each link, for each unit of its rank: 0 at a dead end. */
     sendRates: sendRatesOf(links, floats()),
-    strides: stridesOf(links, damping, floats()),
+    strides: isPlain || chunks === 1 ? floats().fill(1) : stridesOf(links, damping, floats()),
     sums: { total: floats(chunks), onDeadEnds: floats(chunks), change: floats(chunks) },
   };
 }
@@ -136,13 +149,8 @@ function sendRatesOf({ weights, outWeights }: Links, rates: Float64Array): Float
  * A node whose loops return the share f of its rank would creep toward its value by a factor of d · f a round. Moving
  * 1 / (1 - d · f) times as far takes it there at once. A small graph does without, to keep the textbook's rounds.
  */
-function stridesOf(
-  { outWeights, loopWeights, chunkNodes }: Links,
-  damping: number,
-  strides: Float64Array,
-): Float64Array {
+function stridesOf({ outWeights, loopWeights }: Links, damping: number, strides: Float64Array): Float64Array {
   strides.fill(1);
-  if (chunkNodes.length === 2 || damping === 1) return strides;
   for (let node = 0; node < strides.length; node++) {
     if (loopWeights[node] > 0) strides[node] = 1 / (1 - damping * Math.min(loopWeights[node] / outWeights[node], 1));
   }
