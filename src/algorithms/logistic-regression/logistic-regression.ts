@@ -22,7 +22,7 @@ import { LINEAR_LEARNER, planeClasses } from "../linear/model.js";
 import { newton } from "../linear/newton.js";
 import { type LinearSolution, sparingIntercepts } from "../linear/problem.js";
 import { headStart } from "./fast/head-start.js";
-import { sharedLoss } from "./fast/shared-loss.js";
+import { withLoss } from "./fast/shared-loss.js";
 import { LogisticRegressionModel } from "./model.js";
 import { type LogisticSettings, logisticOptions } from "./options.js";
 import { followSteps } from "./working.js";
@@ -38,14 +38,14 @@ function fitLogistic(training: Training<"classification">, settings: LogisticSet
   const planes = classes.length === 2 ? 1 : live.length;
   const rows = new LinearRows(barePoints(X), Number(fitIntercept), origin, planes);
   const penalty = sparingIntercepts(rows, planes, 1 - l1Ratio, l1Ratio);
-  return rows.together((team) => {
+  return withLoss(rows, examples, (loss) => {
     const means = meansOf(rows, origin, training.weights);
     const modelOf = (solution?: LinearSolution) => assemble(training, live, means, origin, solution);
     if (live.length === 1) {
       checkRows(X, KIND);
       return modelOf();
     }
-    const problem = { rows, ...sharedLoss(team, rows, examples), ...penalty };
+    const problem = { rows, ...loss, ...penalty };
     const { start, step, sampled } = headStart(problem, examples);
     const watch = followSteps(training, settings, problem, start, sampled, modelOf);
     return modelOf(newton(problem, step, settings, watch, { weights: start, nIter: 0 }));

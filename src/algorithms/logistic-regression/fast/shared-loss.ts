@@ -13,8 +13,14 @@ export const lossTask = /* @__PURE__ */ heldTask("logistic/loss", (job: Job) =>
   passOver(job, scoring(lossOf(job.examples, job.planes, job.curvatures), job.scores)),
 );
 
-/** For use within `rows.together`. */
-export function sharedLoss(team: Team, rows: LinearRows, examples: Examples): Pick<LinearProblem, "loss" | "shared"> {
+type SharedLoss = Pick<LinearProblem, "loss" | "shared">;
+
+/** The loss lasts no longer than `body`. */
+export function withLoss<Result>(rows: LinearRows, examples: Examples, body: (loss: SharedLoss) => Result): Result {
+  return rows.together((team) => body(sharedLoss(team, rows, examples)));
+}
+
+function sharedLoss(team: Team, rows: LinearRows, examples: Examples): SharedLoss {
   const newScores = () => team.reserve(Float64Array, rows.planes * rows.count);
   const job = { examples: team.share(examples), curvatures: newScores() };
   const prepared = new Map<Float64Array, (weights: Float64Array) => Float64Array>();
