@@ -48,10 +48,8 @@ export function columnsOf({ points, origin, count, cols, constant }: LinearRows,
         : kernel.denseDot(addressOf(dense, placeOf(column)), count, vector.byteOffset),
     /** vector += by × column × scales. */
     add(column: number, by: number, { byteOffset: scales }: Float64Array, { byteOffset: vector }: Float64Array): void {
-      if (flipped && column < cols) {
-        const [first, end] = [sparse.indptr[column], sparse.indptr[column + 1]];
-        kernel.sparseAddScaled(rows + 4 * first, cells + 8 * first, end - first, by, scales, vector);
-      } else kernel.denseAddScaled(addressOf(dense, placeOf(column)), count, by, scales, vector);
+      if (flipped && column < cols) kernel.sparseAdd(starts, rows, cells, column, by, scales, vector);
+      else kernel.denseAddScaled(addressOf(dense, placeOf(column)), count, by, scales, vector);
     },
     /** Σ column × scales × vector. */
     dotScaled(column: number, scales: Float64Array, vector: Float64Array): number {

@@ -84,7 +84,7 @@ export function singleRows(
       constant * vector[cols] +
       (isSparse ? sparseDot(starts, indices, cells, row, at) : denseDot(cells + 8 * row * cols, cols, at)),
     add(row: number, factor: number): void {
-      if (isSparse) sparseAdd(starts, indices, cells, row, factor, at);
+      if (isSparse) sparseAdd(starts, indices, cells, row, factor, -1, at);
       else denseAdd(cells + 8 * row * cols, cols, factor, at);
       vector[cols] += constant * factor;
     },

@@ -41,7 +41,7 @@ export function sparseComparer(named: NamedKernel, points: SparseMatrix, { capac
     const { indptr, indices, values } = source;
     const sums = products.subarray(0, selected.length).fill(0);
     for (let at = indptr[row]; at < indptr[row + 1]; at++) {
-      kernel.sparseAdd(startsAt, positionsAt, cellsAt, listOf[indices[at]], values[at], to);
+      kernel.sparseAdd(startsAt, positionsAt, cellsAt, listOf[indices[at]], values[at], -1, to);
     }
     if (byDistance) {
       const own = squaredRowNorm(source, row);

@@ -2,40 +2,63 @@
 import { exp } from "./shared/exp";
 
 export function sparseDot(starts: usize, columns: usize, cells: usize, row: i32, vector: usize): f64 {
-  const end = <usize>load<i32>(starts + <usize>row * 4, 4);
-  let at = <usize>load<i32>(starts + <usize>row * 4);
-  let sums = f64x2.splat(0);
-  for (; at + 1 < end; at += 2) {
-    const first = v128.load64_zero(vector + <usize>load<i32>(columns + at * 4) * 8);
-    const both = v128.load64_lane(vector + <usize>load<i32>(columns + at * 4, 4) * 8, first, 1);
-    sums = f64x2.add(sums, f64x2.mul(both, v128.load(cells + at * 8)));
+  const end = columns + load<usize>(starts + <usize>row * 4, 4) * 4;
+  cells += load<usize>(starts + <usize>row * 4) * 8;
+  columns += load<usize>(starts + <usize>row * 4) * 4;
+  let low = f64x2.splat(0);
+  let high = low;
+  for (; columns + 12 < end; columns += 16, cells += 32) {
+    low = plus(low, v128.load(cells), twoOf(vector, load<usize>(columns) * 8, load<usize>(columns, 4) * 8));
+    high = plus(high, v128.load(cells, 16), twoOf(vector, load<usize>(columns, 8) * 8, load<usize>(columns, 12) * 8));
   }
-  const last = at < end ? load<f64>(cells + at * 8) * load<f64>(vector + <usize>load<i32>(columns + at * 4) * 8) : 0;
-  return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1) + last;
+  for (; columns < end; columns += 4, cells += 8) {
+    low = plus(low, v128.load64_zero(cells), v128.load64_zero(vector + load<usize>(columns) * 8));
+  }
+  const sums = f64x2.add(low, high);
+  return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
 }
 
-/** Adds factor × the row to the vector. */
-export function sparseAdd(starts: usize, columns: usize, cells: usize, row: i32, factor: f64, vector: usize): void {
-  const end = <usize>load<i32>(starts + <usize>row * 4, 4);
-  for (let at = <usize>load<i32>(starts + <usize>row * 4); at < end; at++) {
-    const to = vector + <usize>load<i32>(columns + at * 4) * 8;
-    store<f64>(to, load<f64>(to) + factor * load<f64>(cells + at * 8));
-  }
-}
-
-/** The same, with each cell times the scale of its column. */
-export function sparseAddScaled(
+/** Adds factor × the row to the vector. Unless `scales` is -1, each cell is multiplied by that of its column too. */
+export function sparseAdd(
+  starts: usize,
   columns: usize,
   cells: usize,
-  count: i32,
+  row: i32,
   factor: f64,
-  scales: usize,
+  scales: i32,
   vector: usize,
 ): void {
-  for (const end = cells + <usize>count * 8; cells < end; cells += 8, columns += 4) {
-    const at = load<usize>(columns) * 8;
-    store<f64>(vector + at, load<f64>(vector + at) + factor * load<f64>(cells) * load<f64>(scales + at));
+  const end = columns + load<usize>(starts + <usize>row * 4, 4) * 4;
+  cells += load<usize>(starts + <usize>row * 4) * 8;
+  columns += load<usize>(starts + <usize>row * 4) * 4;
+  const factors = f64x2.splat(factor);
+  // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
+  for (; columns + 12 < end; columns += 16, cells += 32) {
+    const a = load<usize>(columns) * 8;
+    const b = load<usize>(columns, 4) * 8;
+    const c = load<usize>(columns, 8) * 8;
+    const d = load<usize>(columns, 12) * 8;
+    inline.always(addTwo(f64x2.mul(factors, v128.load(cells)), a, b, scales, vector));
+    inline.always(addTwo(f64x2.mul(factors, v128.load(cells, 16)), c, d, scales, vector));
   }
+  for (; columns < end; columns += 4, cells += 8) {
+    const at = load<usize>(columns) * 8;
+    inline.always(addTwo(f64x2.mul(factors, v128.load64_splat(cells)), at, at, scales, vector));
+  }
+}
+
+function twoOf(vector: usize, first: usize, second: usize): v128 {
+  return v128.load64_lane(vector + second, v128.load64_zero(vector + first), 1);
+}
+
+/** If the two places are one, it gets one of the terms. */
+function addTwo(terms: v128, first: usize, second: usize, scales: i32, vector: usize): void {
+  const sums = f64x2.add(
+    twoOf(vector, first, second),
+    scales < 0 ? terms : f64x2.mul(terms, twoOf(scales, first, second)),
+  );
+  v128.store64_lane(vector + first, sums, 0);
+  v128.store64_lane(vector + second, sums, 1);
 }
 
 /** It may run one past the end. */

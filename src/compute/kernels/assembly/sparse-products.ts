@@ -1,5 +1,6 @@
 // Products of compressed rows with dense vectors, interleaved: a panel of four, or a table of any multiple of four.
 // `starts` says where in `indices` and `values` each row begins.
+import { putFour } from "./shared/block-product";
 
 /** out = rows × table: `width` numbers for each row. Returns the least of 0 and the rows' values. */
 export function gather(
@@ -66,13 +67,26 @@ export function spread(starts: usize, rows: i32, indices: usize, values: usize, 
   for (const end = starts + <usize>rows * 4; starts < end; starts += 4, factors += 32) {
     const low = v128.load(factors);
     const high = v128.load(factors, 16);
-    for (const last = indices + inline.always(indexBytes(starts)); indices < last; indices += 4, values += 8) {
-      const cell = panel + <usize>load<i32>(indices) * 32;
-      const value = v128.load64_splat(values);
-      v128.store(cell, f64x2.add(v128.load(cell), f64x2.mul(value, low)));
-      v128.store(cell, f64x2.add(v128.load(cell, 16), f64x2.mul(value, high)), 16);
+    const last = indices + inline.always(indexBytes(starts));
+    // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
+    for (; indices + 12 < last; indices += 16, values += 32) {
+      const a = panel + load<usize>(indices) * 32;
+      const b = panel + load<usize>(indices, 4) * 32;
+      const c = panel + load<usize>(indices, 8) * 32;
+      const d = panel + load<usize>(indices, 12) * 32;
+      inline.always(addMultiple(a, v128.load64_splat(values), low, high));
+      inline.always(addMultiple(b, v128.load64_splat(values, 8), low, high));
+      inline.always(addMultiple(c, v128.load64_splat(values, 16), low, high));
+      inline.always(addMultiple(d, v128.load64_splat(values, 24), low, high));
+    }
+    for (; indices < last; indices += 4, values += 8) {
+      inline.always(addMultiple(panel + load<usize>(indices) * 32, v128.load64_splat(values), low, high));
     }
   }
+}
+
+function addMultiple(to: usize, value: v128, low: v128, high: v128): void {
+  inline.always(putFour(true, true, to, f64x2.mul(value, low), f64x2.mul(value, high)));
 }
 
 function indexBytes(start: usize): usize {
