@@ -45,10 +45,13 @@ export class Numbering<N extends Name> {
   readonly #keyed: Record<string, number | undefined> = Object.create(null);
   /** Small whole names are looked up here, many times quicker than in the Map. Holds the number plus one. */
   readonly #direct: Int32Array;
+  /** The same for those that are spelled in digits, as a file's ids are. */
+  readonly #spelled: Int32Array;
 
   /** `mentions` is about how many look-ups there will be, and so how large a table they can pay for. */
   constructor(mentions: number) {
     this.#direct = new Int32Array(mentions);
+    this.#spelled = new Int32Array(mentions);
   }
 
   /** Gives a new name the next number. Gives -1 for a value that is no name. */
@@ -57,7 +60,12 @@ export class Numbering<N extends Name> {
       if (this.#direct[name] === 0) this.#direct[name] = this.names.push((name >>> 0) as N); // -0 is 0
       return this.#direct[name] - 1;
     }
-    return (typeof name === "string" ? this.#keyed[name] : undefined) ?? this.#mapped.get(name) ?? this.#add(name);
+    if (typeof name !== "string") return this.#mapped.get(name) ?? this.#add(name);
+    const whole = spelledNumber(name);
+    if (whole < 0 || whole >= this.#spelled.length)
+      return this.#keyed[name] ?? this.#mapped.get(name) ?? this.#add(name);
+    if (this.#spelled[whole] === 0) this.#spelled[whole] = this.names.push(name);
+    return this.#spelled[whole] - 1;
   }
 
   #add(name: N): number {
@@ -69,4 +77,16 @@ export class Numbering<N extends Name> {
     else this.#mapped.set(name, this.names.length);
     return this.names.push(name) - 1;
   }
+}
+
+/** The number of up to nine digits that is written just so, or -1. */
+function spelledNumber(text: string): number {
+  if (text.length === 0 || text.length > 9) return -1;
+  let whole = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9 || (at > 0 && whole === 0)) return -1;
+    whole = whole * 10 + digit;
+  }
+  return whole;
 }

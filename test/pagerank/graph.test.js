@@ -61,3 +61,9 @@ test.each([
 test.each([{ nodes: 5 }, { nodes: [null] }, { directed: "no" }])("refuses the options %j", (options) => {
   expect(() => graph([], options)).toThrow(OptionError);
 });
+
+test("names in digits are told apart by their spelling and their type", () => {
+  const names = ["7", 7, "07", "0", "00", "", "7.0", "999999999", "4294967303", "７", "6", "1:"];
+  const edges = names.flatMap((from) => names.map((to) => [from, to]));
+  expect(graph(edges).nodes).toEqual(names);
+});
