@@ -218,14 +218,9 @@ describe("last rows", () => {
     await expect(read(`k,n\n${lines(200_000, () => "1,2")},400000\n`)).rejects.toThrow(/line 200002: .*skipFooter: 1/);
   });
 
-  test("means with no name are skipped, and rows that are merely typical are data", async () => {
-    const text = `k,n,price\n${lines(12, (row) => `k${row},${row ** 2},${row + 0.25}`)}`;
-    for (const last of [",42.166666666666664,5.75", ",42.17,5.75", ",42,", ",,5.75"]) {
-      expect(await rows(`${text}${last}\n`)).toBe(12);
-    }
-    for (const last of ["k12,42.17,5.75", ",42.17,9", ",43,", ",,6"]) expect(await rows(`${text}${last}\n`)).toBe(13);
-    const numbers = `a,b\n${lines(10, (row) => `${row},${row * 10}`)}`;
-    expect([await rows(`${numbers}4.5,45\n`), await rows(`${numbers}4,45\n`)]).toEqual([10, 11]);
+  test("a row of means with no name is data, as the centre point of a design is", async () => {
+    const corners = lines(8, (row) => `${row & 1 ? 100 : 200},${row & 2 ? 1 : 2},${row & 4 ? 10 : 30}`);
+    expect(await rows(`temp,press,time\n${corners}150,1.5,20\n`)).toBe(9);
     expect(await rows(`k,n\n${lines(9, (row) => `k${row},${row * 100}`)},400\n`)).toBe(10);
   });
 

@@ -90,11 +90,20 @@ describe("JSON", () => {
     ['{"ann": {"x": 1, "y": "a"}, "bob": {"x": 4, "y": "b"}}', ",x,y\nann,1,a\nbob,4,b"],
     ['{"0": {"x": 1, "y": "a"}, "1": {"x": 4, "y": "b"}}', "x,y\n1,a\n4,b"],
     ['{"0": {"x": 1, "y": 2}, "1": {"x": 3, "y": 4}, "2": {"x": 5, "y": 6}}', "x,y\n1,2\n3,4\n5,6"],
-    ['{"x": {"a": 1, "b": 3, "c": 5}, "y": {"a": 2, "b": 4, "c": 6}}', ",x,y\na,1,2\nb,3,4\nc,5,6"],
     ['{"x": {"2024-01-01T00:00:00.000": 1, "2024-01-02T00:00:00.000": 4}}', ",x\n2024-01-01,1\n2024-01-02,4"],
     ['{"home": {"floor": 1}, "car": {"age": 2}}', "home.floor,car.age\n1,2"],
   ])("%s equals its CSV", async (json, csv) => {
     expect(await read(json)).toEqual(await read(csv));
+  });
+
+  test("among numbers alone, only a far longer side is the rows", async () => {
+    const keyed = (length, prefix, valueAt) =>
+      Object.fromEntries(Array.from({ length }, (_, at) => [prefix + at, valueAt(at)]));
+    const byColumn = (rows) => JSON.stringify(keyed(2, "x", (column) => keyed(rows, "r", (row) => row + column)));
+    const byRow = JSON.stringify(keyed(20, "r", (row) => keyed(2, "x", (column) => row + column)));
+    expect((await read(byColumn(20)))[2]).toEqual(["x1", "number", ...Array.from({ length: 20 }, (_, row) => row + 1)]);
+    expect(await read(byRow)).toEqual(await read(byColumn(20)));
+    await expect(read(byColumn(3))).rejects.toThrow(/columns may be "x0", "x1" or "r0"/);
   });
 
   test("objects that may be rows or columns are an error, unless a model names the columns", async () => {

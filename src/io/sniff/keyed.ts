@@ -10,6 +10,8 @@ import { hintedNames } from "./header.js";
 
 type Keyed = Readonly<Record<string, Readonly<Record<string, unknown>>>>;
 
+const ROWS_PER_COLUMN = 10;
+
 export function sniffOuterKeys(document: Keyed, options: ReadTableOptions): Finding<"columns" | "rows" | "record"> {
   const [outer, members] = [Object.keys(document), Object.values(document)];
   const inner = Object.keys(members[0]);
@@ -26,11 +28,15 @@ export function sniffOuterKeys(document: Keyed, options: ReadTableOptions): Find
   const mayBeColumns = members.every((member) => isOneType(Object.values(member)));
   const mayBeRows = inner.every((key) => isOneType(members.map((member) => member[key])));
   if (mayBeColumns !== mayBeRows) return { found: mayBeColumns ? "columns" : "rows" };
-  const areLabels = outer.every(isRowLabel);
-  if (areLabels && outer.length > inner.length) return { found: "rows" };
-  if (!areLabels && inner.length > outer.length) return { found: "columns" };
+  if (outer.every(isRowLabel) ? outer.length > inner.length : areRows(outer, inner)) return { found: "rows" };
+  if (!outer.every(isRowLabel) && areRows(inner, outer)) return { found: "columns" };
   const problem = `Its columns may be ${quoteList(outer.slice(0, 3))} or ${quoteList(inner.slice(0, 3))}.`;
   return { problem: `${problem} Save it as a list of records, as pandas does with orient="records".` };
+}
+
+/** A small table may well have more columns than rows. */
+function areRows(keys: readonly string[], others: readonly string[]): boolean {
+  return keys.length >= ROWS_PER_COLUMN * others.length;
 }
 
 function isRowLabel(key: string): boolean {

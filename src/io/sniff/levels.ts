@@ -25,7 +25,7 @@ export function levelledHeader({ sample, sampleLines }: Sample, options: ReadTab
   // A pivot table names its levels above the index. Then it differs from data, or from sections, in little else.
   const hasGroups = top.some((cell, at) => at > indexWidth && (cell === "" || cell === top[at - 1]));
   const isNamed = levels.some((level) => level.slice(0, indexWidth).some(Boolean));
-  if (isNamed && (!hasGroups || body.some(isIndexAlone))) return undefined;
+  if ((isNamed && !hasGroups) || body.some(isIndexAlone)) return undefined;
   let path: string[] = [];
   const names = top.map((_, at) => {
     if (at < indexWidth) return sample[depth][at] ?? "";

@@ -19,10 +19,6 @@ const LEAST_TERMS = 8;
 /** The share by which a sum may be off: from the rounding of what is shown, and from adding only the first rows. */
 const DISPLAY_ERROR = 1e-4;
 const ESTIMATE_ERROR = 0.25;
-/** Ordinary rows lie near the mean too. It must be hit so closely that at most this share of them would. */
-const MEAN_BY_CHANCE = 0.05;
-/** A row of means looks unlike this many rows above it. */
-const LATEST_ROWS = 200;
 
 /** A cell, read with one decimal mark, that may sum up its column in the `blocks`. */
 interface Claim {
@@ -58,7 +54,7 @@ function inDoubt(row: string, count: number, line: number): Finding<number> {
   return { problem: say`${row} may be data, or may sum up the others. ${remedy}`, line };
 }
 
-/** A last row with no name, as AutoSum leaves it: each of its cells is the sum of its column, or each is the mean. */
+/** A last row with no name, as AutoSum leaves it: each of its cells is the sum of its column. */
 function sniffBareTotal(above: readonly Block[], last: Block, unseenRows: number): Finding<number> {
   const total = trimmed(last.rows.at(-1) ?? []);
   if (!total.every((cell) => cell === "" || isNumber(cell))) return { found: 0 };
@@ -66,14 +62,13 @@ function sniffBareTotal(above: readonly Block[], last: Block, unseenRows: number
   const blocks = [...above, sliceBlock(last, 0, last.rows.length - 1)].reverse();
   const cells = claimsOf(total, blocks);
   const unseenShare = unseenRows / sum(blocks.map(({ lines }) => lines.length));
-  const isSum = (claim: Claim) => check(claim, "sum", unseenShare).holds;
+  const isSum = (claim: Claim) => addsUp(claim, "sum", unseenShare);
   const areSums =
     cells.flat().some((claim) => dwarfsItsTerms(claim) && isSum(claim)) && cells.every((claims) => claims.some(isSum));
-  if (!areSums && !(unseenRows === 0 && standsOut(total, blocks) && areMeans(cells))) return { found: 0 };
+  if (!areSums) return { found: 0 };
   const line = last.lines[last.lines.length - 1];
   if (unseenRows > 0) return inDoubt("The last row", 1, line);
-  const kind = areSums ? "sums" : "means";
-  return { found: 1, notes: [`Skipped the last row, on line ${line}, which holds the ${kind} of the others.`] };
+  return { found: 1, notes: [`Skipped the last row, on line ${line}, which holds the sums of the others.`] };
 }
 
 /** Asks for a sum that cannot be chance, which an ordinary row fails at once. */
@@ -89,32 +84,6 @@ function dwarfsItsTerms({ cell, column, mark, blocks }: Claim): boolean {
   return terms >= LEAST_TERMS;
 }
 
-/** Whether it has a gap where the latest rows have none, or more decimals than they have. */
-function standsOut(row: Cells, blocks: readonly Block[]): boolean {
-  const decimals = (cell: string) => /[.,](\d*)\D*$/.exec(cell)?.[1].length ?? 0;
-  return row.some((cell, column) => {
-    let rows = 0;
-    for (const above of cellsOf(blocks, column)) {
-      if (cell === "" ? above === "" : decimals(above) >= decimals(cell)) return false;
-      if (++rows === LATEST_ROWS) break;
-    }
-    return rows >= LEAST_TERMS;
-  });
-}
-
-function areMeans(cells: readonly Claim[][]): boolean {
-  let chance = 1;
-  for (const claims of cells) {
-    const mean = claims.map((claim) => check(claim, "mean")).find(({ holds }) => holds);
-    if (!mean) return false;
-    const { stated, values, slack } = mean;
-    const spread = Math.sqrt(sum(values.map((value) => (value - stated) ** 2)) / values.length);
-    // A value that occurs above proves nothing: it may be the usual one, or fill gaps.
-    if (!values.includes(stated)) chance *= Math.min(1, (2 * slack) / spread);
-  }
-  return chance <= MEAN_BY_CHANCE;
-}
-
 /** A name such as "Total", and after it nothing but numbers. */
 function isSummary(row: Cells): boolean {
   const [name = "", ...rest] = filledCells(row);
@@ -125,7 +94,7 @@ function isSummary(row: Cells): boolean {
 function bearsOutName(summary: Cells, blocks: readonly Block[]): boolean {
   const kind = MEAN.test(filledCells(summary)[0]) ? "mean" : "sum";
   const claims = claimsOf(summary, blocks).flat();
-  return claims.some((claim) => writtenNumber(claim.cell, claim.mark) && check(claim, kind).holds);
+  return claims.some((claim) => writtenNumber(claim.cell, claim.mark) && addsUp(claim, kind));
 }
 
 /** For each filled cell, its readings. */
@@ -140,12 +109,12 @@ function* cellsOf(blocks: readonly Block[], column: number): Generator<string> {
 }
 
 /** Adds the column up. The claim holds as far as its last written digit, and the rounding of any fractions above. */
-function check({ cell, column, mark, blocks }: Claim, kind: "sum" | "mean", unseenShare = 0) {
+function addsUp({ cell, column, mark, blocks }: Claim, kind: "sum" | "mean", unseenShare = 0): boolean {
   const stated = writtenNumber(cell, mark);
   const values = Array.from(cellsOf(blocks, column), (above) => writtenNumber(above, mark)).filter(Number.isFinite);
   const actual = kind === "mean" ? sum(values) / values.length : sum(values) * (1 + unseenShare);
   const decimals = (cell.split(mark)[1]?.replace(/\D/g, "").length ?? 0) + (cell.includes("%") ? 2 : 0);
   const rounding = values.every(Number.isInteger) ? values.length * Number.EPSILON : DISPLAY_ERROR;
   const slack = 0.5 * 10 ** -decimals + Math.abs(stated) * (unseenShare > 0 ? ESTIMATE_ERROR : rounding);
-  return { holds: Number.isFinite(stated) && Math.abs(actual - stated) <= slack, stated, values, slack };
+  return Number.isFinite(stated) && Math.abs(actual - stated) <= slack;
 }
