@@ -96,6 +96,7 @@ test("an id of an unknown kind is a subject only if it settles the target, be th
   expect(groupsFor(({ age, spent }) => age + 100 * spent)).toBeUndefined();
   expect(groupsFor((_, row) => row % 2 === 0)).toBeUndefined();
   expect(poseProblem(visits("store_id", 1000, 30)).groups).toBeUndefined();
+  expect(poseProblem(visits("neighborhood_id", 1500, 30)).X.names).toContain("neighborhood_id");
 });
 
 test("a class that one subject has to itself is pointed out", () => {

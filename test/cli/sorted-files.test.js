@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { toTable } from "../../src/index.js";
+import { drawSample } from "../../src/workflow/auto/sample.js";
 import { generator } from "../support/data.js";
 import { expectRefusal, json, linesOf, scratchFiles } from "./support.js";
 
@@ -11,6 +13,15 @@ const noise = (centre = 0) => list(50, () => (centre + uniform()).toFixed(2)).jo
 const BAYES = ["--algorithm", "naive-bayes", "--batch-rows", "700"];
 
 describe("in batches", () => {
+  test("a subject's neighbouring rows are noticed, however thin the sample", async () => {
+    async function* parts() {
+      for (let first = 0; first < 200_000; first += 10_000)
+        yield { table: toTable(list(10_000, (row) => ({ id: (first + row) >> 1 }))) };
+    }
+    const { sample } = await drawSample(parts(), 1000);
+    expect([sample.table.rows, new Set(sample.table.column("id")).size]).toEqual([1000, 500]);
+  });
+
   test("the clusters of a file that is sorted by them are all found, each time alike", async () => {
     const kind = (row) => Math.floor(row / 5000);
     const path = file("sorted.csv", [

@@ -24,6 +24,8 @@ const LEAST_REPEATED_SHARE = 0.01;
 const PLACEHOLDER_SHARE = 0.2;
 /** A subject's rows differ in their target by at most this share of what any two rows do. */
 const MOST_SPREAD_WITHIN = 0.2;
+/** With more rows to a value, it is a category that can be learnt, such as a neighbourhood. */
+const MOST_ROWS_EACH = 20;
 /** Unless chance would make this many rows differ, their agreement proves nothing. */
 const FEWEST_TELLING_ROWS = 10;
 
@@ -47,7 +49,8 @@ export function sharedIdentifier(column: Column, target?: Column): Identifier | 
   }
   const isShared = distinct >= LEAST_VALUES && repeats >= LEAST_REPEATED_SHARE * cells.length;
   if (!of || !isShared) return undefined;
-  const isSubject = of === "thing" && target && !namesACategory(name) && settles(firstRows, target);
+  const mayBeSubject = of === "thing" && !namesACategory(name) && repeats < MOST_ROWS_EACH * distinct;
+  const isSubject = mayBeSubject && target && settles(firstRows, target);
   return { name, of: isSubject ? "subject" : of, firstRows, distinct };
 }
 

@@ -1,4 +1,4 @@
-/** A fair sample of data that comes in batches. Every row draws a lot, and the lowest lots stay. */
+/** A fair sample of data that comes in batches. Every short run of rows draws a lot, and the lowest lots stay. */
 import { buildColumn, type Column, isCoded } from "../../data/column.js";
 import { Random } from "../../data/random.js";
 import { emptySparse, type SparseMatrix } from "../../data/sparse.js";
@@ -8,15 +8,19 @@ import { type Part, takePart } from "./part.js";
 
 /** Late batches add few rows or none, but each has a cost of its own until it is joined to the others. */
 const MOST_PIECES = 32;
+/** Neighbours are drawn together, or the sample would not show that a subject has several rows. */
+const RUN_ROWS = 4;
+const FEWEST_RUNS = 100;
 
 /** At most `size` rows, in the data's order, and their positions in it. It holds about twice as many meanwhile. */
 export async function drawSample(parts: AsyncIterable<Part>, size: number, seed = 0) {
   const random = Random.seeded(seed, "sample");
   let pieces: Part[] = [];
   let drawn: { position: number; lot: number }[] = [];
-  let [position, bar] = [0, 1];
+  let [position, lot, bar] = [0, 0, 1];
+  const run = size < FEWEST_RUNS * RUN_ROWS ? 1 : RUN_ROWS;
   const thin = () => {
-    bar = Float64Array.from(drawn, ({ lot }) => lot).sort()[size] ?? bar;
+    bar = Float64Array.from(drawn, (row) => row.lot).sort()[size] ?? bar;
     const staying = indices(drawn.length).filter((at) => drawn[at].lot < bar);
     pieces = [joined([takePart(joined(pieces), staying)])];
     drawn = Array.from(staying, (at) => drawn[at]);
@@ -24,7 +28,7 @@ export async function drawSample(parts: AsyncIterable<Part>, size: number, seed 
   for await (const part of parts) {
     const rows: number[] = [];
     for (let row = 0; row < part.table.rows; row++, position++) {
-      const lot = random.uniform();
+      if (position % run === 0) lot = random.uniform();
       if (lot >= bar) continue;
       rows.push(row);
       drawn.push({ position, lot });
