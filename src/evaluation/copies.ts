@@ -17,7 +17,7 @@ import { columnOf, matrix } from "../data/matrix.js";
 import { columnAt, columnsOf } from "../data/schema.js";
 import { isSparse } from "../data/sparse.js";
 import type { Table } from "../data/table.js";
-import { evenlySpaced, gather, mean, positionsWhere } from "../data/vector.js";
+import { evenlySpaced, gather, indices, mean, positionsWhere } from "../data/vector.js";
 import { encodeGroups, joinGroups } from "./groups.js";
 import { type Cells, cellsOf, firstEqualRows, forEachCell, hashRows, withGapsIn } from "./row-hashes.js";
 
@@ -33,7 +33,7 @@ export const FAR_COMMONER = 5;
 /** Near misses explain a row's repeats if they predict this share of them; columns that go together hide the rest. */
 const EXPLAINED_SHARE = 1 / 8;
 /** Near misses are sought in runs of columns, since one category may be spread over several. */
-const RUN_COUNTS = [2, 4, 8, 16, 32];
+const MOST_RUNS = 32;
 /** Where rows agree more rarely than this, a run holds measurements, and to differ in it is no near miss. */
 const MIN_RUN_AGREEMENT = 1 / 64;
 /** Enough rows to measure an agreement or a share to a few percent. */
@@ -163,34 +163,44 @@ function shareWithNearMisses(
   repeats: Int32Array,
   agreements: ReadonlyMap<number, number>,
 ): number {
-  const equal = countMatches(hashes, repeats);
+  const equal = matchesOf(gather(hashes, repeats), hashes).counts;
   const explained = new Uint8Array(repeats.length);
-  for (const runs of new Set(RUN_COUNTS.map((count) => Math.min(count, X.cols)))) {
-    for (let run = 0; run < runs; run++) {
-      const [from, to] = [Math.floor((run * X.cols) / runs), Math.floor(((run + 1) * X.cols) / runs)];
-      const agreement = agreementIn(agreements, from, to);
-      if (agreement < MIN_RUN_AGREEMENT) continue;
-      const outside = hashRows(X, from, to);
-      for (let row = 0; row < outside.length; row++) outside[row] = hashes[row] - outside[row];
-      for (const [at, alike] of countMatches(outside, repeats).entries()) {
-        if ((alike - equal[at]) * agreement >= (equal[at] - 1) * EXPLAINED_SHARE) explained[at] = 1;
-      }
+  /** Tries one of so many runs, and then its halves, among only the rows that match some repeat outside it. */
+  const tryRun = (run: number, runs: number, rows: Int32Array) => {
+    const [from, to] = [Math.floor((run * X.cols) / runs), Math.floor(((run + 1) * X.cols) / runs)];
+    const outside = (among: Int32Array) => {
+      const parts = hashRows(X, from, to, among);
+      for (let at = 0; at < parts.length; at++) parts[at] = hashes[among[at]] - parts[at];
+      return parts;
+    };
+    const { counts, places } = matchesOf(outside(repeats), outside(rows));
+    const agreement = agreementIn(agreements, from, to);
+    for (let at = 0; at < counts.length && agreement >= MIN_RUN_AGREEMENT; at++) {
+      if ((counts[at] - equal[at]) * agreement >= (equal[at] - 1) * EXPLAINED_SHARE) explained[at] = 1;
     }
-  }
+    const hasNearMisses = counts.some((count, at) => count > equal[at]);
+    if (!hasNearMisses || runs === MOST_RUNS || to - from <= 1) return;
+    for (const half of [0, 1]) tryRun(2 * run + half, 2 * runs, gather(rows, places));
+  };
+  for (const half of [0, 1]) tryRun(half, 2, indices(X.rows));
   return mean(explained);
 }
 
-/** For each of `rows`, how many rows have its hash. */
-function countMatches(hashes: Int32Array, rows: Int32Array): Int32Array {
-  const counts = new Map(Array.from(rows, (row) => [hashes[row], 0]));
+/** How often each of the `sought` is among the hashes, and the places of them all. */
+function matchesOf(sought: Int32Array, hashes: Int32Array): { counts: Int32Array; places: Int32Array } {
+  const slots = new Map<number, number>();
   // Nearly every row is ruled out by the low bits of its hash, far sooner than a Map could do it.
   const isSought = new Uint8Array(2 ** 16);
-  for (const hash of counts.keys()) isSought[hash & 0xffff] = 1;
-  for (let row = 0; row < hashes.length; row++) {
-    const count = isSought[hashes[row] & 0xffff] ? counts.get(hashes[row]) : undefined;
-    if (count !== undefined) counts.set(hashes[row], count + 1);
+  for (let at = 0; at < sought.length; at++) {
+    slots.set(sought[at], at);
+    isSought[sought[at] & 0xffff] = 1;
   }
-  return rows.map((row) => counts.get(hashes[row]) ?? 0);
+  const counts = new Int32Array(sought.length);
+  const places = positionsWhere(hashes.length, (at) => {
+    const slot = isSought[hashes[at] & 0xffff] ? slots.get(hashes[at]) : undefined;
+    return slot !== undefined && ++counts[slot] > 0;
+  });
+  return { counts: sought.map((hash) => counts[slots.get(hash) ?? 0]), places };
 }
 
 /** A row of nothing but zeros and gaps says that nothing was recorded, which happens again without any copying. */

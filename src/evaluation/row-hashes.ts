@@ -58,13 +58,14 @@ export function forEachCell(X: Cells, row: number, visit: (column: number, value
 }
 
 /** A sum over each row's cells in the columns `from` up to `to`, so that one hash can be taken away from another. */
-export function hashRows(X: Cells, from = 0, to = X.cols): Int32Array {
-  const hashes = new Int32Array(X.rows);
+export function hashRows(X: Cells, from = 0, to = X.cols, rows?: Int32Array): Int32Array {
+  const hashes = new Int32Array(rows?.length ?? X.rows);
   const values = isSparse(X) ? X.values : X.data;
   const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
   const columns = isSparse(X) ? X.indices : undefined;
   const starts = isSparse(X) ? X.indptr : undefined;
-  for (let row = 0; row < X.rows; row++) {
+  for (let place = 0; place < hashes.length; place++) {
+    const row = rows ? rows[place] : place;
     const first = row * X.cols;
     const end = starts ? starts[row + 1] : first + to;
     let hash = 0;
@@ -75,7 +76,7 @@ export function hashRows(X: Cells, from = 0, to = X.cols): Int32Array {
       const bits = Number.isNaN(values[at]) ? 1 : scramble(words[2 * at + 1]) ^ words[2 * at];
       hash = (hash + scramble(bits + Math.imul(column + 1, 0x9e3779b1))) | 0;
     }
-    hashes[row] = hash;
+    hashes[place] = hash;
   }
   return hashes;
 }
