@@ -2,7 +2,7 @@
  * One pass of a mixture over rows, a tile at a time in the kernel's memory: their scores, their responsibilities, and
  * then either the sums that the M-step needs or the answers to a query.
  */
-import { addressOf } from "../../../compute/kernels/copy.js";
+import { addressOf, copyInto } from "../../../compute/kernels/copy.js";
 import { gaussiansKernel } from "../../../compute/kernels/generated/gaussians.js";
 import { scratch } from "../../../compute/kernels/workspace.js";
 import { panelsLength, totalsLength } from "../../../compute/linalg/scatter.js";
@@ -56,7 +56,7 @@ export const passTask = /* @__PURE__ */ rowTask("em/pass", (pass: Pass) => (firs
   let logLikelihood = 0;
   for (let start = first; start < end; start += TILE_ROWS) {
     const rows = Math.min(TILE_ROWS, end - start);
-    tile.set(points.data.subarray(start * points.cols, (start + rows) * points.cols));
+    copyInto(tile, points.data.subarray(start * points.cols, (start + rows) * points.cols));
     kernel.toColumns(tile.byteOffset, rows, points.cols, columns.byteOffset);
     if (phase === HARD) {
       scores.fill(0);
@@ -70,7 +70,7 @@ export const passTask = /* @__PURE__ */ rowTask("em/pass", (pass: Pass) => (firs
     }
     if (sums) accumulate(space, densities, rows);
   }
-  sums?.data.set(space.sums, chunk * sums.cols);
+  if (sums) copyInto(sums.data, space.sums, chunk * sums.cols);
   return logLikelihood;
 });
 
@@ -89,7 +89,7 @@ function spaceFor({ means, factors }: Densities, sumCount: number) {
     sums: [Float64Array, sumCount],
   });
   space.means.set(means.data);
-  space.factors.set(factors.data);
+  copyInto(space.factors, factors.data);
   space.sums.fill(0);
   return space;
 }
