@@ -5,6 +5,7 @@ import { scratch } from "../../../compute/kernels/workspace.js";
 export const GAP = -1;
 /** One for each digit in kernels/assembly/ranking.ts. */
 const RADIX_COUNTERS = 2 ** 11;
+const RECENT_CELLS = 2 ** 10;
 
 /** A column's distinct `values`, rising, and each cell's position among them, or GAP. They last until the next column. */
 export interface Ranking {
@@ -20,6 +21,7 @@ export function ranker(rows: number): (column: Float64Array) => Ranking {
     items: [Int32Array, 2 * rows],
     spare: [Float64Array, rows],
     starts: [Int32Array, RADIX_COUNTERS],
+    recent: [Float64Array, 2 * RECENT_CELLS],
   });
   return (column) => {
     copyInto(cells, column);

@@ -6,6 +6,7 @@ export let ranks: usize;
 export let items: usize;
 export let spare: usize;
 export let starts: usize;
+export let recent: usize;
 
 const GAP = -1;
 /** Wide digits save a pass, which pays once there are more items than the counters to be cleared. */
@@ -13,17 +14,31 @@ const WIDE_BITS = 11;
 const NARROW_BITS = 8;
 /** Below this, clearing the counters costs more than an insertion sort. */
 const MIN_RADIX_ITEMS: usize = 48;
+/** A slot of `recent` has a cell's bits and then its row. */
+const RECENT_BITS = 10;
+/** After so many rows, repeats are sought only while they are one row in eight. */
+const TRIAL_ROWS = 512;
 
 /** Writes each row's rank, leaves the distinct values in `spare`, and counts them. */
 export function rank(rows: i32): i32 {
-  // Zeros are most of many columns, so one stands for them all.
-  let firstZero = -1;
+  // Most real columns repeat a few values, so a row that equals a recent one is not sorted, but takes that one's rank.
+  memory.fill(recent, 0xff, 16 << RECENT_BITS);
+  let repeats = 0;
   let end = items;
   for (let row = 0; row < rows; row++) {
-    const cell = load<f64>(cells + row * 8);
+    if (row < TRIAL_ROWS || 8 * repeats > row) {
+      const bits = load<u64>(cells + row * 8);
+      const slot = recent + ((<u32>((bits >> 32) ^ bits) * 0x9e3779b1) >> (32 - RECENT_BITS)) * 16;
+      if (load<u64>(slot) === bits) {
+        store<i32>(ranks + row * 4, -2 - load<i32>(slot, 8));
+        repeats++;
+        continue;
+      }
+      store<u64>(slot, bits);
+      store<i32>(slot, row, 8);
+    }
     store<i32>(ranks + row * 4, GAP);
-    if (!(abs(cell) >= 0) || (cell === 0 && firstZero >= 0)) continue;
-    if (cell === 0) firstZero = row;
+    if (!(abs(load<f64>(cells + row * 8)) >= 0)) continue;
     const high = load<i32>(cells + row * 8, 4);
     store<i32>(end, row);
     store<i32>(end, high ^ ((high >> 31) | (1 << 31)), 4);
@@ -40,17 +55,11 @@ export function rank(rows: i32): i32 {
     store<i32>(ranks + row * 4, count - 1);
     previous = cell;
   }
-  if (firstZero < 0) return count;
-  const zero = load<i32>(ranks + firstZero * 4);
-  for (let at = ranks, cell = cells; at < ranks + rows * 4; at += 16, cell += 32) {
-    const isZero = v128.shuffle<i32>(isZeroAt(cell), isZeroAt(cell + 16), 0, 2, 4, 6);
-    v128.store(at, v128.bitselect(i32x4.splat(zero), v128.load(at), isZero));
+  for (let row = 0; repeats > 0 && row < rows; row++) {
+    const held = load<i32>(ranks + row * 4);
+    store<i32>(ranks + row * 4, load<i32>(ranks + select(-2 - held, row, held < GAP) * 4));
   }
   return count;
-}
-
-function isZeroAt(pair: usize): v128 {
-  return f64x2.eq(v128.load(pair), f64x2.splat(0));
 }
 
 function keyAt(item: usize): u32 {
