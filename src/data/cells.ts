@@ -14,6 +14,16 @@ export function meansNoValue(cell: string): boolean {
   return cell === "" || USUAL_GAPS.has(cell) || isPlaceholder(cell);
 }
 
+/** How databases, files and forms write false and then true, in lower case. */
+export const TRUTH_SPELLINGS: readonly (readonly [no: string, yes: string])[] = [
+  ["0", "1"],
+  ["false", "true"],
+  ["f", "t"],
+  ["no", "yes"],
+  ["n", "y"],
+  ["off", "on"],
+];
+
 const PLAIN_NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** A number as programs write it. `Number()` alone would take "" for 0 and "0x1F" for 31. */

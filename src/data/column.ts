@@ -95,7 +95,7 @@ export function buildColumn(
   }
   if (isArrowVector(cells)) return buildColumn(name, arrowCells(cells), type, { declaredStrings: true });
   const chosen = type ?? typeOfValues(cells);
-  if (chosen === "number" || chosen === "date") return numericColumn(name, cells, chosen);
+  if (chosen === "number" || chosen === "date") return numericColumn(name, cells, chosen, !type);
   if (chosen) return codedColumn(name, chosen, distinctCells(name, cells));
 
   const distinct = distinctCells(name, cells);
@@ -117,8 +117,14 @@ export function buildColumn(
   return buildColumn(name, known, "category");
 }
 
-/** A cell of a number or date column. */
-export function numericCell(cell: unknown, type: NumericColumn["type"], row: number, name: string): number {
+/** A cell of a number or date column. True and false are 1 and 0, unless the type is only a guess. */
+export function numericCell(
+  cell: unknown,
+  type: NumericColumn["type"],
+  row: number,
+  name: string,
+  isGuess = false,
+): number {
   if (typeof cell === "number") return cell;
   if (isMissing(cell)) return Number.NaN;
   if (typeof cell === "bigint") return Number(cell);
@@ -128,7 +134,11 @@ export function numericCell(cell: unknown, type: NumericColumn["type"], row: num
     const time = type === "date" ? parseIsoDate(text) : Number.NaN;
     if (!Number.isNaN(time) || meansNoValue(text)) return time;
   }
-  if (type === "number") throw cellError(row, name, `is ${quote(cell)}, but the column holds numbers.`);
+  if (type === "number") {
+    const truth = isLabel(cell) && !isGuess ? ["false", "true"].indexOf(String(cell).trim().toLowerCase()) : -1;
+    if (truth >= 0) return truth;
+    throw cellError(row, name, `is ${quote(cell)}, but the column holds numbers.`);
+  }
   const time = isA(cell, Date) ? cell.getTime() : parseIsoDate(String(cell));
   if (!Number.isNaN(time)) return time;
   throw cellError(row, name, `is ${quote(cell)}, but the column holds dates. Pass a Date or text like "2024-01-31".`);
@@ -138,7 +148,11 @@ export function numericCell(cell: unknown, type: NumericColumn["type"], row: num
 export function labelCell(cell: unknown, row: number, name: string): Label {
   if (isLabel(cell)) return cell;
   if (typeof cell === "bigint") return bigintLabel(cell);
-  throw cellError(row, name, `is ${quote(cell)}. Use a number, string, boolean, Date or null.`);
+  throw cellError(
+    row,
+    name,
+    `is ${quote(cell)}. Use a number, string, boolean, Date or null, or leave the column out of the rows.`,
+  );
 }
 
 /** The type that a number or a Date settles. Undefined for a column of strings or booleans. */
@@ -163,13 +177,18 @@ function mayBeValue(text: string): boolean {
   return isPlainNumber(text) || meansNoValue(text) || /^\d{4}-\d\d-\d\d/.test(text);
 }
 
-function numericColumn(name: string, cells: ArrayLike<unknown>, type: NumericColumn["type"]): NumericColumn {
+function numericColumn(
+  name: string,
+  cells: ArrayLike<unknown>,
+  type: NumericColumn["type"],
+  isGuess = true,
+): NumericColumn {
   const values = new Float64Array(cells.length);
   let doubtfulPoint: string | undefined;
   let isPointProved = false;
   for (let row = 0; row < values.length; row++) {
     const cell = cells[row];
-    values[row] = numericCell(cell, type, row, name);
+    values[row] = numericCell(cell, type, row, name, isGuess);
     if (typeof cell !== "string" || isPointProved) continue;
     if (hasDoubtfulPoint(cell)) doubtfulPoint ??= cell;
     else isPointProved = /\.\d/.test(cell);

@@ -1,5 +1,5 @@
 /** One cell of new input as the number that a model knows it by. The schema decides; nothing is guessed again. */
-import { bigintLabel, hasDoubtfulPoint, isLongId, isPlainNumber, USUAL_GAPS } from "./cells.js";
+import { bigintLabel, hasDoubtfulPoint, isLongId, isPlainNumber, TRUTH_SPELLINGS, USUAL_GAPS } from "./cells.js";
 import { numericCell } from "./column.js";
 import { cellError, DataError, quote, quoteList } from "./errors.js";
 import { UNSEEN } from "./frame.js";
@@ -21,7 +21,9 @@ export function encodeCell(given: unknown, column: ColumnSchema, row: number, te
     if (code !== undefined) return code;
     if (text.trim() === "" || USUAL_GAPS.has(text.trim())) return Number.NaN;
     const { kinds } = foldedIndex(levels);
-    if (levels.length === 0 || kinds.has(typeof cell) || kinds.has(kindOf(plainSpelling(text)))) return UNSEEN;
+    const folded = plainSpelling(text);
+    if (levels.length === 0 || kinds.has(typeof cell) || kinds.has(kindOf(folded))) return UNSEEN;
+    if (kinds.has("boolean") && TRUTH_SPELLINGS.some((pair) => pair.includes(folded))) return UNSEEN;
   }
   const held = type === "text" ? "text" : `categories such as ${quoteList(levels.slice(0, 3))}`;
   throw cellError(row, name, `is ${quote(given)}, but the column holds ${held}.`);
@@ -50,16 +52,8 @@ export function codeOfLevel(levels: readonly Label[], cell: Label): number | und
   const text = String(cell);
   const exact = exactIndex(levels).get(text);
   if (exact !== undefined) return exact;
-  const { codeOf } = foldedIndex(levels);
-  const folded = plainSpelling(text);
-  return codeOf.get(codeOf.has(folded) ? folded : (CHECKBOX.get(folded) ?? folded));
+  return foldedIndex(levels).codeOf.get(plainSpelling(text));
 }
-
-/** What a form posts for a ticked box, and some for an empty one. */
-const CHECKBOX = new Map([
-  ["on", "true"],
-  ["off", "false"],
-]);
 
 /** Without letter case, outer spaces, width or a number's spelling. */
 export function plainSpelling(label: Label): string {
@@ -70,7 +64,7 @@ export function plainSpelling(label: Label): string {
 }
 
 function kindOf(folded: string): string {
-  if (folded === "true" || folded === "false" || CHECKBOX.has(folded)) return "boolean";
+  if (folded === "true" || folded === "false") return "boolean";
   return isPlainNumber(folded) ? "number" : "string";
 }
 
@@ -102,9 +96,19 @@ function foldedIndex(levels: readonly Label[]): FoldedIndex {
   for (const [code, level] of levels.entries()) {
     const folded = plainSpelling(String(level));
     codeOf.set(folded, codeOf.has(folded) ? undefined : code);
-    kinds.add(typeof level);
-    if (!CHECKBOX.has(folded)) kinds.add(kindOf(folded));
+    kinds.add(typeof level).add(kindOf(folded));
+  }
+  for (const [truth, level] of truthLevels(codeOf).entries()) {
+    for (const pair of TRUTH_SPELLINGS) if (!codeOf.has(pair[truth])) codeOf.set(pair[truth], codeOf.get(level));
   }
   foldedIndexes.set(levels, { codeOf, kinds });
   return { codeOf, kinds };
+}
+
+/** The levels that mean false and true, if any do. Alone or among others, "F" may be a sex and 1 a code. */
+function truthLevels(levels: ReadonlyMap<string, unknown>): readonly string[] {
+  const hasAll = (pair: readonly string[]) => pair.every((spelling) => levels.has(spelling));
+  const words = ["false", "true"];
+  if (levels.size === 1 || hasAll(words)) return words;
+  return (levels.size === 2 && TRUTH_SPELLINGS.find(hasAll)) || [];
 }

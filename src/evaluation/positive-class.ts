@@ -1,4 +1,5 @@
 /** Which class precision, recall and their kin are about. The wrong one gives a fine score for a useless model. */
+import { TRUTH_SPELLINGS } from "../data/cells.js";
 import { plainSpelling } from "../data/encode-cell.js";
 import { OptionError, quote, quoteList } from "../data/errors.js";
 import type { EncodedLabels, Label } from "../data/labels.js";
@@ -11,12 +12,9 @@ export interface PositiveClass<L extends Label = Label> {
 
 /** The negative class, then the positive one. */
 const CONVENTIONS = [
-  ["0", "1"],
+  // Of a machine's states, "off" may well be the one to detect.
+  ...TRUTH_SPELLINGS.filter(([no]) => no !== "off"),
   ["-1", "1"],
-  ["false", "true"],
-  ["f", "t"],
-  ["no", "yes"],
-  ["n", "y"],
   ["negative", "positive"],
   ["neg", "pos"],
   ["-", "+"],
