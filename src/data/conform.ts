@@ -10,6 +10,7 @@ import {
   flattenNumbers,
   frame,
   hasArrayRows,
+  isAllGaps,
   isFrame,
   isTexts,
   putColumn,
@@ -37,11 +38,12 @@ export function conform(X: Features, schema: Schema): Frame {
   if (isFrame(X) && sameSchema(X.schema, schema)) return X;
   if (isArrowTable(X)) return conform(tableOfArrow(X, schema), schema);
   if (!("cols" in Object(X))) {
-    checkIsRows(X);
+    const areMissingTexts = schema.width === 1 && schema.columns?.[0].type === "text" && isAllGaps(X);
+    if (!areMissingTexts) checkIsRows(X);
     const rows = X as readonly object[] | readonly string[];
-    if (isTexts(rows))
+    if (areMissingTexts || isTexts(rows))
       return conformArrays(
-        Array.from(rows, (text) => [text]),
+        Array.from<unknown, Cell[]>(rows, (text) => [text as Cell]),
         schema,
       );
     if (hasArrayRows(rows)) return conformArrays(rows, schema);

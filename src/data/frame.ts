@@ -6,7 +6,7 @@ import { columnOf, isMatrix, type Matrix, takeMatrixRows } from "./matrix.js";
 import { isA } from "./realms.js";
 import { type ColumnSchema, columnsOf, numericSchema, positionalName, type Schema, schemaOf } from "./schema.js";
 import { isSparse, type SparseMatrix, takeSparseRows } from "./sparse.js";
-import { Table, tableOfArrow } from "./table.js";
+import { cellsOfRecords, Table, tableOfArrow } from "./table.js";
 
 /** Everything that `fit`, `predict` and `transform` accept as X. An array of strings is one column of text. */
 export type Features =
@@ -42,7 +42,14 @@ export function standFor(source: Frame, rows: Features): Features {
 
 /** Features as a frame, with the schema inferred. A Matrix's memory is shared, so the result is read-only. */
 export function toFrame(X: Features): Frame {
-  const converted = convert(X);
+  return toFrameReading(X);
+}
+
+type ColumnTest = (name: string, position: number) => boolean;
+
+/** As `toFrame`, but the other columns of records are left empty, so nothing that they hold can be an error. */
+export function toFrameReading(X: Features, isRead?: ColumnTest): Frame {
+  const converted = convert(X, isRead);
   if (watched?.X === X) watched.frame ??= converted;
   return converted;
 }
@@ -59,7 +66,7 @@ export function watchConversion<Result>(X: Features, work: () => Result): [Resul
   }
 }
 
-function convert(X: Features): Frame {
+function convert(X: Features, isRead: ColumnTest = () => true): Frame {
   const known = knownFrames.get(X);
   if (known) return known;
   if (X instanceof Table) return frameOfTable(X);
@@ -68,7 +75,12 @@ function convert(X: Features): Frame {
   if (isMatrix(X)) return isFrame(X) ? X : frame(checkMatrix(X));
   checkIsRows(X);
   if (isTexts(X)) return frameOfTexts(X);
-  if (!hasArrayRows(X)) return frameOfTable(Table.fromRecords(X));
+  if (!hasArrayRows(X)) {
+    const columns = cellsOfRecords(X).map(([name, cells], at) =>
+      buildColumn(name, isRead(name, at) ? cells : cells.fill(null)),
+    );
+    return frameOfTable(new Table(columns, X.length));
+  }
   const numbers = flattenNumbers(X, X[0].length);
   if (numbers) return frame(numbers);
   const columns = Array.from(X[0], (_, at) => {
@@ -103,7 +115,7 @@ function ownTexts(codes: Int32Array, texts: readonly string[]): { codes: Int32Ar
 export function rowCount(X: Features): number {
   if (X instanceof Table || isMatrix(X) || isSparse(X)) return X.rows;
   if (isArrowTable(X)) return X.numRows;
-  checkIsRows(X);
+  if (!isAllGaps(X)) checkIsRows(X);
   return X.length;
 }
 
@@ -162,6 +174,11 @@ export function checkIsRows(X: unknown): void {
 
 export function isTexts(X: readonly unknown[]): X is readonly string[] {
   return typeof X.find((cell) => !isMissing(cell)) === "string";
+}
+
+/** Only a model's schema can tell that these are texts. */
+export function isAllGaps(X: unknown): boolean {
+  return Array.isArray(X) && X.length > 0 && X.every(isMissing);
 }
 
 export function hasArrayRows(X: readonly unknown[]): X is readonly ArrayLike<Cell>[] {

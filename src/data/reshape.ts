@@ -20,6 +20,10 @@ export function columnPositions(schema: Schema, keys: readonly ColumnKey[]): num
   });
 }
 
+export function isAmong(keys: readonly ColumnKey[], name: string, position: number): boolean {
+  return keys.includes(name) || keys.includes(position);
+}
+
 export function subSchema(schema: Schema, positions: ArrayLike<number>): Schema {
   return schemaOf(
     Array.from(positions, (position) => columnAt(schema, position)),

@@ -37,7 +37,8 @@ export function typeOfStrings(name: string, { codes, values: written }: Distinct
     if (numbers.otherRows > 0) throw misfit(numbers.firstOther, "numbers");
     if (areWhole) {
       const problem = `Column ${quote(name)} holds whole numbers as strings, such as ${quote(digits[0])}, which may be amounts or codes.`;
-      throw new DataError(say`${problem} Make a Table with ${as("number")} or ${as("category")}.`, { column: name });
+      const remedy = say`Make a Table with ${as("number")} or ${as("category")}. If it is no feature, leave it out of the rows.`;
+      throw new DataError(say`${problem} ${remedy}`, { column: name });
     }
     if (values.some(isCode)) throw misfit(values.findIndex(isCode), "decimals, not codes");
     return "number";

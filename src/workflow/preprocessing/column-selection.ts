@@ -1,13 +1,13 @@
 import * as v from "valibot";
 import { defineLearner } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
-import { type Features, type Frame, toFrame } from "../../data/frame.js";
+import { type Features, type Frame, toFrameReading } from "../../data/frame.js";
 import { predictionRows } from "../../data/input.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { keptColumns, widenVector } from "../../data/narrowing.js";
 import { described, option } from "../../data/options.js";
 import type { OriginOf, WithOrigins } from "../../data/origins.js";
-import { columnPositions, retype, subSchema, takeColumns } from "../../data/reshape.js";
+import { columnPositions, isAmong, retype, subSchema, takeColumns } from "../../data/reshape.js";
 import { savedNarrowable } from "../../data/saved-narrowing.js";
 import { allWithin, savedAnyFloats, savedInts } from "../../data/saved-parts.js";
 import { columnNames, type Schema } from "../../data/schema.js";
@@ -30,7 +30,10 @@ export const selectColumns = /* @__PURE__ */ defineLearner({
     text: option("The columns to read as free text.", columnKeys(), []),
   }),
   traits: () => ({ ...ANY_COLUMNS, needsOnlyColumns: true }),
-  door: ({ text }) => ({ read: (X) => withText(toFrame(X), text) }),
+  door({ keep, drop, text }) {
+    const isKept = (name: string, at: number) => (!keep || isAmong(keep, name, at)) && !isAmong(drop, name, at);
+    return { read: (X) => withText(toFrameReading(X, isKept), text) };
+  },
   fit({ X: { schema } }, { keep, drop }) {
     const dropped = new Set(columnPositions(schema, drop));
     const wanted = keep ? new Set(columnPositions(schema, keep)) : indices(schema.width);
