@@ -16,6 +16,7 @@ import { oneHotEncoder } from "./one-hot-encoder.js";
 import { pipeline } from "./pipeline.js";
 import { maxAbsScaler, standardScaler } from "./scalers.js";
 import { simpleImputer } from "./simple-imputer.js";
+import { isEmpty } from "./step.js";
 import { targetEncoder } from "./target-encoder.js";
 
 /** More one-hot columns would make the table thousands wide for a postcode. */
@@ -54,11 +55,6 @@ export function stepsFor(
   const readsTexts = traits.text && !texts.some(({ isThin }) => isThin);
   if (texts.length === 0 || readsTexts) return [...first, ...plainSteps(columns, traits, target)];
   return [...first, withWords(columns, texts, traits, target)];
-}
-
-function isEmpty({ cols, data }: Frame, column: number): boolean {
-  for (let at = column; at < data.length; at += cols) if (!Number.isNaN(data[at])) return false;
-  return true;
 }
 
 interface TextColumn {

@@ -1,18 +1,19 @@
 import * as v from "valibot";
 import { learner } from "../../data/define-learner.js";
 import { DataError } from "../../data/errors.js";
-import { type Features, type Frame, toFrame } from "../../data/frame.js";
+import { type Features, type Frame, toFrameReading } from "../../data/frame.js";
 import { predictionFrame, trainingFrame, trainingWeights } from "../../data/input.js";
 import type { Labels } from "../../data/labels.js";
 import type { FitOptions, Learner, Transformer } from "../../data/learner.js";
 import { FeatureModel, modelFormat } from "../../data/model.js";
 import { choice, described, flag, type OptionsOf, parseOptions, real } from "../../data/options.js";
 import { type OriginOf, rescaledOrigin, type WithOrigins } from "../../data/origins.js";
-import { type ColumnKey, columnPositions, subSchema, takeColumns } from "../../data/reshape.js";
+import { type ColumnKey, columnPositions, isAmong, subSchema, takeColumns } from "../../data/reshape.js";
 import { allWithin, savedInts, savedNumber, savedSchema } from "../../data/saved-parts.js";
 import { columnAt, isAllNumeric, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
+import { checkChanges } from "./changed-types.js";
 import { columnKeys } from "./column-selection.js";
 import { fitStep, fitTransformStep, savedStep, stepOption } from "./pipeline.js";
 import { type Block, stackDense, stackedSchema, stackSparse, weighted } from "./stack-columns.js";
@@ -49,12 +50,17 @@ export function columnTransformer(
   given?: Omit<OptionsOf<typeof transformerOptions>, "groups">,
 ) {
   const options = parseOptions(CONSUMER.kind, transformerOptions(), { ...given, groups });
+  const isRead = (name: string, at: number) =>
+    options.remainder === "passthrough" || options.groups.some(({ columns }) => isAmong(columns, name, at));
   const fitWith = (X: Features, fitOptions: FitOptions | undefined, fitGroup: GroupFitter) => {
-    const source = trainingFrame(toFrame(X), CONSUMER);
+    const source = trainingFrame(toFrameReading(X, isRead), CONSUMER);
     const weights = trainingWeights(fitOptions, source.rows, CONSUMER);
     const parts: Part[] = options.groups.map(({ columns, step, weight }) => {
       const positions = Int32Array.from(columnPositions(source.schema, columns));
-      return { positions, step: fitGroup(step, takeColumns(source, positions), weights), ...(weight && { weight }) };
+      const group = takeColumns(source, positions);
+      const fitted = fitGroup(step, group, weights);
+      checkChanges(step, group, fitted.schema);
+      return { positions, step: fitted, ...(weight && { weight }) };
     });
     const taken = new Set(parts.flatMap(({ positions }) => [...positions]));
     const rest = indices(source.cols).filter((at) => !taken.has(at));
@@ -66,7 +72,7 @@ export function columnTransformer(
     fitWith(X, fitOptions, (step, columns, weights) => fitStep(step, columns, y, weights));
   const fitTransform = (X: Features, y?: Labels, fitOptions?: FitOptions) => {
     const outputs: Block[] = [];
-    const source = toFrame(X);
+    const source = toFrameReading(X, isRead);
     const model = fitWith(source, fitOptions, (step, columns, weights) => {
       const fitted = fitTransformStep(step, columns, y, weights);
       outputs.push(fitted.output);

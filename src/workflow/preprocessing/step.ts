@@ -15,6 +15,11 @@ export type SupervisedStep<E extends Entries, M, More = unknown> = LearnerFuncti
   Omit<LearnerOf<"transform", M, Parsed<E>>, "fit"> & { readonly fit: FitWithTargets<M> } & More
 >;
 
+export function isEmpty({ cols, data }: Frame, column: number): boolean {
+  for (let at = column; at < data.length; at += cols) if (!Number.isNaN(data[at])) return false;
+  return true;
+}
+
 /** The total weight of each of a category column's levels. */
 export function levelWeights(
   { rows, cols, data, schema }: Frame,
