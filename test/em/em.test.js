@@ -250,6 +250,19 @@ describe("scanGaussianMixture", () => {
     }
   });
 
+  test.each(["full", "diag", "spherical"])(
+    "gives an extreme row, but no row of a tail, a component: %s",
+    (covarianceType) => {
+      const noise = blobs({ rows: 300, cols: 2, spread: 0 }).X;
+      const X = noise.map((row, at) => row.map((value) => value + 10 * (at % 3)));
+      const sizes = (...more) =>
+        [...scanGaussianMixture([...X, ...more], { covarianceType }).model.sizes].sort((a, b) => a - b);
+      expect(sizes([2000, 10])).toEqual([1, 100, 100, 100]);
+      expect(sizes([2000, 10], [10, -900])).toEqual([1, 1, 100, 100, 100]);
+      expect(sizes([-4, 0], [24, 21], [10, 14])).toEqual([101, 101, 101]);
+    },
+  );
+
   test("refuses a range beyond the rows", () => {
     expect(() => scanGaussianMixture([[1], [2]], { ks: { from: 3, to: 4 } })).toThrow(/too few/);
   });
