@@ -1,8 +1,9 @@
 /** A file of baskets, and the flags that say how it holds them. */
 
 import { defined } from "../data/options.js";
-import { BASKET_FORMS, type BasketForm } from "../io/baskets/form.js";
-import { readBaskets } from "../io/read.js";
+import { BASKET_FORMS, type BasketFile, type BasketForm } from "../io/baskets/form.js";
+import { parseBasketFile } from "../io/parse.js";
+import { openSeekable } from "../io/seekable.js";
 import { type FileFlags, fileFlags, flag, listFlag } from "./flags.js";
 import { fileOptions } from "./input.js";
 import type { Session } from "./session.js";
@@ -20,7 +21,7 @@ export const basketFlags = () => [
   ...fileFlags(),
 ];
 
-export function readBasketFile(file: string, flags: BasketFlags, session: Session): Promise<string[][]> {
+export function readBasketFile(file: string, flags: BasketFlags, session: Session): Promise<BasketFile> {
   const { form, order, item } = flags;
-  return readBaskets(file, { ...fileOptions(flags, session), ...defined({ form, order, item }) });
+  return parseBasketFile(...openSeekable(file), { ...fileOptions(flags, session), ...defined({ form, order, item }) });
 }

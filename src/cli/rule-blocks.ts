@@ -98,8 +98,8 @@ export function hitRateBlocks({ rules, popularity, margin, coverage, top, train,
 }
 
 export interface Served {
-  /** Counted from 1. */
-  readonly basket: number;
+  /** Its id in the file, or else its position from 1. */
+  readonly basket: string | number;
   readonly items: readonly string[];
   readonly recommendations: readonly Recommendation[];
 }
@@ -137,8 +137,8 @@ export function* recommendationsTables(served: readonly Served[]): Generator<Tab
     yield new Table([
       buildColumn(
         "basket",
-        rows.map(({ basket }) => basket),
-        "number",
+        rows.map(({ basket }) => String(basket)),
+        "category",
       ),
       buildColumn(
         "items",

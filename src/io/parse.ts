@@ -6,7 +6,7 @@ import * as v from "valibot";
 import type { Graph } from "../algorithms/pagerank/graph.js";
 import { choice, described, flag, integer, parseOptions } from "../data/options.js";
 import type { Table } from "../data/table.js";
-import { BASKET_FORMS, type ReadBasketsOptions } from "./baskets/form.js";
+import { BASKET_FORMS, type BasketFile, type ReadBasketsOptions } from "./baskets/form.js";
 import { baskets } from "./baskets/read.js";
 import { GRAPH_FORMS, type ReadGraphOptions } from "./graphs/edges.js";
 import { wholeGraph } from "./graphs/read.js";
@@ -146,6 +146,14 @@ export function parseDatasetBatches(
 }
 
 export async function parseBaskets(content: Content, name: string, options?: ReadBasketsOptions): Promise<string[][]> {
+  return (await parseBasketFile(content, name, options)).baskets;
+}
+
+export async function parseBasketFile(
+  content: Content,
+  name: string,
+  options?: ReadBasketsOptions,
+): Promise<BasketFile> {
   const own = { form: v.optional(choice(BASKET_FORMS)), order: v.optional(textList()), item: v.optional(text()) };
   const settings = parseOptions("readBaskets", v.strictObject({ ...fileEntries(), ...own }), options);
   const reading = new Reading(name, settings);

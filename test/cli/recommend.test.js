@@ -1,5 +1,5 @@
 import { recommend } from "orebody";
-import { readModel } from "orebody/node";
+import { readModel, readTable } from "orebody/node";
 import { expect, test } from "vitest";
 import { expectRefusal, json, linesOf, scratchFiles } from "./support.js";
 
@@ -44,4 +44,29 @@ test("explain shows saved rules", async () => {
   await json("rules", shop, "--out", file("shown.json"));
   const { ruleCount, itemCount, rules } = await json("explain", file("shown.json"));
   expect([ruleCount, itemCount, rules[0].lift, rules.at(-1).lift]).toEqual([6, 6, 4, 2]);
+});
+
+test.each([
+  ["long", ["order,product", "007,tea", "3,caviar", "1,egg"], ["--order", "order"], ["007", "3", "1"]],
+  [
+    "two keys",
+    ["day,till,product", "1,a,tea", "1,b,caviar", "2,a,egg"],
+    ["--order", "day", "--order", "till"],
+    ["1, a", "1, b", "2, a"],
+  ],
+  ["one-hot", ["order_id,tea,egg", "903,1,0", "902,0,0", "901,0,1"], [], ["903", "902", "901"]],
+  ["lists", ["order_id,items", 'C,"tea,fig"', "B,caviar", "A,egg"], [], ["C", "B", "A"]],
+  ["no ids", ["age,tea,egg", "30,1,0", "30,0,0", "41,0,1"], ["--form", "onehot", "--order", "age"], [1, 2, 3]],
+])("baskets keep their ids: %s", async (_, rows, flags, ids) => {
+  await json("rules", shop, "--out", file("ids.json"));
+  const { baskets } = await json(
+    "recommend",
+    file("ids.json"),
+    file("ids.csv", rows),
+    ...flags,
+    "--out",
+    file("to.csv"),
+  );
+  expect(baskets.map(({ basket }) => basket)).toEqual(ids);
+  expect(Array.from((await readTable(file("to.csv"))).column("basket"), String)).toEqual([ids[0], ids[2]].map(String));
 });

@@ -34,9 +34,9 @@ export const recommend: CommandSpec<RecommendFlags> = {
     if ((file === undefined) === (basket === undefined))
       throw new OptionError("Give either a file of baskets, or --basket ITEM for each item of one basket.");
     const rules = await readRules(rulesPath);
-    const baskets = basket ? [basket] : await readBasketFile(file, flags, session);
+    const { baskets, ids } = basket ? { baskets: [basket] } : await readBasketFile(file, flags, session);
     const results = baskets.map((items, at) => ({
-      basket: at + 1,
+      basket: ids?.[at] ?? at + 1,
       items,
       recommendations: recommendFor(rules, items, { top }),
     }));

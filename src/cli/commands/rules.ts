@@ -77,7 +77,7 @@ export const rules: CommandSpec<RulesFlags> = {
   algorithm: (name) => [name && isSameName("apriori", name) ? APRIORI : FP_GROWTH, ASSOCIATION_RULES],
   async run([file], flags, session) {
     const { minSupport, minConfidence, minLift, maxLength, antecedent, consequent, sort, top, seed, out } = flags;
-    const baskets = await readBasketFile(file, flags, session);
+    const { baskets } = await readBasketFile(file, flags, session);
     const options = {
       ...defined({ minSupport, minConfidence, minLift, maxLength, antecedent, consequent }),
       forRecommending: flags.forRecommending,

@@ -12,5 +12,11 @@ export interface ReadBasketsOptions extends FileOptions {
   readonly item?: string;
 }
 
+export interface BasketFile {
+  readonly baskets: string[][];
+  /** What the file calls each basket, if it names them. */
+  readonly ids?: readonly string[];
+}
+
 export const PRESENT = /^(?:true|t|yes|y|x)$/i;
 export const ABSENT = /^(?:false|f|no|n)$/i;

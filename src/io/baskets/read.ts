@@ -12,20 +12,20 @@ import type { Reading } from "../reading.js";
 import { formInDoubt, isItemHeader, sniffRowsForm, sniffTableForm } from "../sniff/basket-form.js";
 import { sniffBasketTitle } from "../sniff/basket-title.js";
 import { basketDelimiter } from "../sniff/delimiter.js";
-import type { ReadBasketsOptions } from "./form.js";
+import type { BasketFile, ReadBasketsOptions } from "./form.js";
 import { itemReader } from "./items.js";
 import { fromSheet } from "./tables.js";
 
 /** The items of this many baskets are checked for look-alikes. */
 const COMPARED_BASKETS = 2000;
 
-export async function baskets(input: Input, reading: Reading, options: ReadBasketsOptions): Promise<string[][]> {
+export async function baskets(input: Input, reading: Reading, options: ReadBasketsOptions): Promise<BasketFile> {
   const all = await inAnyForm(input, reading, options);
-  noteLookAlikes([...new Set(all.slice(0, COMPARED_BASKETS).flat())], "items", reading);
+  noteLookAlikes([...new Set(all.baskets.slice(0, COMPARED_BASKETS).flat())], "items", reading);
   return all;
 }
 
-async function inAnyForm(input: Input, reading: Reading, options: ReadBasketsOptions): Promise<string[][]> {
+async function inAnyForm(input: Input, reading: Reading, options: ReadBasketsOptions): Promise<BasketFile> {
   const given = options.form ?? (options.order?.length || options.item !== undefined ? "long" : undefined);
   if (given !== "long" && given !== "lists" && options.item !== undefined) {
     throw new OptionError(`item belongs to the forms "long" and "lists", not ${quote(given)}.`, "item");
@@ -35,7 +35,7 @@ async function inAnyForm(input: Input, reading: Reading, options: ReadBasketsOpt
   if (!("columns" in opened)) {
     if (opened.sample.length === 0) throw reading.error("It is empty.");
     form ??= reading.accept(sniffRowsForm(opened.sample, options));
-    if (form === "lines") return fromLines(opened, reading);
+    if (form === "lines") return { baskets: await fromLines(opened, reading) };
   }
   const [sample, sheet] = await sampleSheet(asSheet(opened, reading), reading);
   const names = sheet.columns.map(({ name, spare }) => (spare ? "" : name));

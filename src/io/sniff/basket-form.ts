@@ -13,7 +13,7 @@ import { byTypes, isValue } from "./header.js";
 
 /** Fewer rows than this may be equally long, or all differ, by chance. */
 const FEWEST_TABLE_ROWS = 4;
-const ID_NAME =
+export const ID_NAME =
   /^(?:t|trans|transaction|invoice|order|basket|receipt|customer|user|row)?[ _.-]?(?:id|no|number)$|^(?:transaction|index|unnamed: 0|)$/i;
 const LIST_NAME = /^(?:items|products|basket|itemsets?|(?:item|product)[ _]?list|items[ _](?:bought|purchased))$/i;
 
