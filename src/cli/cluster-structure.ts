@@ -7,6 +7,7 @@ import { Table } from "../data/table.js";
 import type { Figure } from "../data/working.js";
 import { dendrogramLines } from "../report/dendrogram-text.js";
 import type { Block } from "../report/document.js";
+import type { FilledRows } from "../workflow/auto/filled-rows.js";
 import { clusterTable } from "./cluster-blocks.js";
 import type { FinalModel } from "./final-model.js";
 
@@ -18,8 +19,8 @@ interface Structure {
 }
 
 /** `X` is the training rows before any scaling or encoding. */
-export function structureOf(model: FinalModel, X: Features): Structure {
-  if (model instanceof KMedoidsModel) return medoidRows(model.medoidIndices, X);
+export function structureOf(model: FinalModel, X: Features, filled: FilledRows): Structure {
+  if (model instanceof KMedoidsModel) return medoidRows(model.medoidIndices, X, filled);
   if (!(model instanceof AgglomerativeClusteringModel)) return { blocks: [] };
   const { linkage, children, distances } = model;
   const title = `The dendrogram, by ${linkage} linkage`;
@@ -30,10 +31,14 @@ export function structureOf(model: FinalModel, X: Features): Structure {
   };
 }
 
-function medoidRows(rows: Int32Array, X: Features): Structure {
+function medoidRows(rows: Int32Array, X: Features, filled: FilledRows): Structure {
   const records = X instanceof Table ? X.take(rows).toRecords() : [];
   const names = X instanceof Table ? X.names : [];
-  const medoids = Array.from(rows, (row, cluster) => ({ cluster, row: row + 1, values: records[cluster] }));
+  const medoids = Array.from(rows, (row, cluster) => ({
+    cluster,
+    row: filled.numberOf(row),
+    values: records[cluster],
+  }));
   const figureOf = (value: Figure | Date) =>
     value instanceof Date ? value.toISOString().replace("T00:00:00.000Z", "") : value;
   const lines = medoids.map(({ cluster, row, values }) => [

@@ -1,6 +1,7 @@
-/** What `cluster` and `reduce` share: no target, but perhaps a column of known labels to compare with. */
+/** What `cluster`, `reduce` and `outliers` share: no target, but perhaps a column of known labels to compare with. */
+import { counted } from "../data/figures.js";
 import type { Fitted, Learner } from "../data/learner.js";
-import { explore } from "../workflow/auto/exploration.js";
+import { exploreRows } from "../workflow/auto/exploration.js";
 import { fitBatches } from "../workflow/preprocessing/fit-batches.js";
 import { PipelineModel } from "../workflow/preprocessing/pipeline.js";
 import { reportScaling } from "../workflow/preprocessing/working.js";
@@ -37,16 +38,34 @@ export const unsupervisedFlags = () => [
   ...outputFlags(),
 ];
 
-/** The file, and what the library makes of it. */
+/** The file, and what the library makes of it. `filled` is the rows of `input.first` that `data.X` holds. */
 export async function openExploration(file: string, flags: UnsupervisedFlags, session: Session, streamed: boolean) {
-  const input = await openInput(file, flags, session, { streamed, keepWritten: flags.out !== undefined });
+  const input = await openInput(file, flags, session, {
+    streamed,
+    keepWritten: flags.out !== undefined,
+    keepEmptyRows: true,
+  });
   const { scale, seed } = flags;
-  const data = explore(input.first, { ...columnOptions(flags, input, session), scale, seed });
+  const data = exploreRows(input.first, { ...columnOptions(flags, input, session), scale, seed }, true);
+  const filled = data.filledRows(input.first);
+  let isTold = false;
+  const tellEmpty = (rows: number) => {
+    if (rows > 0 && !isTold)
+      session.note(`Gave no result to ${counted(rows, "empty row")}, with no value in the columns used.`);
+    isTold = true;
+  };
+  if (!streamed) tellEmpty(filled.empty);
 
   /** `fitted` saves fitting again, unless the working is wanted. */
   async function fitAndSave(learner: Learner, fitted?: Fitted): Promise<Fitted> {
     async function* batches() {
-      for await (const part of input.lessons()) yield { X: data.featuresFor(learner, part) };
+      let emptyRows = 0;
+      for await (const lesson of input.lessons()) {
+        const { part, empty } = data.filledRows(lesson);
+        emptyRows += empty;
+        if (part.table.rows > 0) yield { X: data.featuresFor(learner, part) };
+      }
+      tellEmpty(emptyRows);
     }
     const model = streamed
       ? await fitBatches(learner, batches)
@@ -56,5 +75,5 @@ export async function openExploration(file: string, flags: UnsupervisedFlags, se
     await saveModelFile(flags.model, model, input.first, undefined, session);
     return model;
   }
-  return { input, data, fitAndSave };
+  return { input, data, filled, fitAndSave };
 }

@@ -9,6 +9,7 @@ import { classesToClusters } from "../../evaluation/classes-to-clusters.js";
 import { toCsvBatches } from "../../io/csv-writer.js";
 import { algorithmNames, algorithmOf, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
 import { ClusterProfile, clustersAmong } from "../../workflow/auto/cluster-profile.js";
+import type { Exploration } from "../../workflow/auto/exploration.js";
 import type { Part } from "../../workflow/auto/part.js";
 import { lastLearner } from "../../workflow/validation/last-learner.js";
 import { profileTable, scanChart, scanTable } from "../cluster-blocks.js";
@@ -37,7 +38,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
   async run([file], flags, session) {
     const named = findAlgorithm(flags.algorithm, "clustering");
     const streamed = isStreamed(file, flags, named);
-    const { input, data, fitAndSave } = await openExploration(file, flags, session, streamed);
+    const { input, data, filled, fitAndSave } = await openExploration(file, flags, session, streamed);
     const onProgress = session.progress("Choosing k");
     const {
       learner: prepared,
@@ -52,10 +53,10 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     }
     if (facts.converged === false && !streamed) session.note("It has not converged. Raise maxIter with --set.");
 
-    const { profile, labels } = await assign(model, input, (part) => data.featuresFor(prepared, part), session);
+    const { profile, labels } = await assign(model, input, data, (part) => data.featuresFor(prepared, part), session);
     const { clusters } = profile;
     const silhouette = sampledSilhouette(model, learner, X, labels);
-    const known = data.known === undefined ? undefined : input.first.table.column(data.known);
+    const known = data.known === undefined ? undefined : filled.part.table.column(data.known);
     const agreement = known?.some((label) => !isMissing(label)) ? classesToClusters(known, labels) : undefined;
     const adjustedRand = agreement?.adjustedRand;
     const found = clusters.filter(({ cluster, size }) => cluster >= 0 && size > 0).length;
@@ -67,7 +68,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
     if (adjustedRand !== undefined)
       verdict.push(`adjusted Rand index ${adjustedRand.toFixed(3)} against ${data.known}`);
     if (streamed) verdict.push(`scored on a sample of ${counted(labels.length, "row")}`);
-    const structure = structureOf(finalOf(model), X);
+    const structure = structureOf(finalOf(model), X, filled);
     await session.finish({
       title: `Clusters in ${file}`,
       json: {
@@ -81,7 +82,7 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
         scan: scan?.results,
         clusters,
         ...structure.json,
-        labels: streamed ? undefined : labels,
+        labels: streamed ? undefined : filled.spread(labels),
       },
       blocks: [
         { type: "text", text: verdict.join(", ") },
@@ -98,21 +99,28 @@ export const cluster: CommandSpec<UnsupervisedFlags> = {
   },
 };
 
-/** Goes through the rows for their profile and --out. The labels are those of `input.first`. */
-async function assign(model: Fitted, input: Input, featuresOf: (part: Part) => Features, session: Session) {
+/** Goes through the rows for their profile and --out. The labels are those of `data.X`. */
+async function assign(
+  model: Fitted,
+  input: Input,
+  data: Exploration,
+  featuresOf: (part: Part) => Features,
+  session: Session,
+) {
   const { out } = session.flags;
   const final = finalOf(model);
   const labelsOf = (X: Features): Int32Array =>
     (!input.streamed && final.labels) || Int32Array.from(model.predict?.(X) ?? [], Number);
-  const labels = labelsOf(featuresOf(input.first));
+  const labels = labelsOf(featuresOf(data.filledRows(input.first).part));
   let profile = new ClusterProfile(0);
   async function* labelled() {
     profile = new ClusterProfile(final.sizes?.length ?? final.nClusters ?? clustersAmong(labels));
     for await (const part of input.parts()) {
-      const X = featuresOf(part);
-      const clusters = labelsOf(X);
-      profile.add(clusters, X instanceof Table ? X : undefined);
-      yield withColumns(part.written ?? part.table, [buildColumn("cluster", clusters)]);
+      const rows = data.filledRows(part);
+      const X = rows.part.table.rows > 0 ? featuresOf(rows.part) : undefined;
+      const clusters = X ? labelsOf(X) : new Int32Array();
+      if (X) profile.add(clusters, X instanceof Table ? X : undefined);
+      yield withColumns(part.written ?? part.table, rows.spreadColumns([buildColumn("cluster", clusters)]));
     }
   }
   const isWritten = await session.save(out, "the rows with their cluster", () => toCsvBatches(labelled()));

@@ -1,12 +1,10 @@
 import { buildColumn, type Column, cellOf } from "../../data/column.js";
 import { OUTLIER } from "../../data/detector.js";
 import { counted, figureText } from "../../data/figures.js";
-import { indices } from "../../data/vector.js";
 import { toCsv } from "../../io/csv-writer.js";
 import { outlierBlocks, outlierCharts } from "../../report/outliers.js";
 import { algorithmNames, findAlgorithm, namesakes } from "../../workflow/auto/algorithms.js";
-import { DEFAULT_DETECTOR, DEFAULT_TOP, findOutliers } from "../../workflow/auto/outliers.js";
-import { takePart } from "../../workflow/auto/part.js";
+import { DEFAULT_DETECTOR, DEFAULT_TOP, outliersIn } from "../../workflow/auto/outliers.js";
 import type { CommandSpec } from "../command.js";
 import {
   type ColumnFlags,
@@ -20,9 +18,10 @@ import {
   type OutputFlags,
   outputFlags,
 } from "../flags.js";
-import { columnOptions, openInput, withColumns } from "../input.js";
+import { withColumns } from "../input.js";
 import { saveModelFile } from "../model-file.js";
 import { parseSettings } from "../settings.js";
+import { openExploration } from "../unsupervised.js";
 
 interface OutlierFlags extends ColumnFlags, LearnerFlags, OutputFlags {
   readonly algorithm: string;
@@ -48,34 +47,21 @@ export const outliers: CommandSpec<OutlierFlags> = {
   algorithm: (name = DEFAULT_DETECTOR) => namesakes(name, "detection"),
   async run([file], flags, session) {
     const algorithm = findAlgorithm(flags.algorithm, "detection");
-    const { top, scale, seed } = flags;
     const options = parseSettings(flags.set);
-    const input = await openInput(file, flags, session, { keepWritten: flags.out !== undefined, keepEmptyRows: true });
-    const { table, written = table, sparse } = input.first;
-    // An empty row has no say in the fit, but counts when rows are numbered.
-    const filled = indices(table.rows).filter(
-      (row) => sparse || table.columns.some((column) => cellOf(column, row) !== null),
-    );
-    const empty = table.rows - filled.length;
-    if (empty > 0) session.note(`Gave no score to ${counted(empty, "empty row")}.`);
-    const choices = { ...columnOptions(flags, input, session), algorithm: algorithm.name, options, top, scale, seed };
-    const found = findOutliers(empty > 0 ? takePart(input.first, filled) : input.first, {
-      ...choices,
-      ...session.watch("Fitting"),
-    });
-    const { threshold } = found;
-    const [scores, labels] = [new Float64Array(table.rows).fill(Number.NaN), new Int32Array(table.rows)];
-    for (const [at, row] of filled.entries()) [scores[row], labels[row]] = [found.scores[at], found.labels[at]];
-    const listed = found.top.map((outlier) => ({ ...outlier, row: filled[outlier.row - 1] + 1 }));
+    const { input, data, filled } = await openExploration(file, flags, session, false);
+    const { table, written = table } = input.first;
+    const found = outliersIn(data, { algorithm: algorithm.name, options, top: flags.top, ...session.watch("Fitting") });
+    const { threshold, scores, labels } = found;
+    const listed = found.top.map((outlier) => ({ ...outlier, row: filled.numberOf(outlier.row - 1) }));
     await saveModelFile(flags.model, found.model, input.first, undefined, session);
     await session.save(flags.out, "the rows with their scores", () =>
-      toCsv(withColumns(written, scoreColumns(scores, labels))),
+      toCsv(withColumns(written, filled.spreadColumns(scoreColumns(scores, labels)))),
     );
 
     const nOutliers = labels.filter((label) => label === OUTLIER).length;
     const valuesOf = (row: number) =>
       Object.fromEntries(table.columns.map((column) => [column.name, cellOf(column, row - 1)]));
-    const verdict = `${algorithm.name}: ${counted(nOutliers, "outlier")} in ${counted(filled.length, "row")}, above the threshold of ${figureText(threshold)}; a higher score is more unusual`;
+    const verdict = `${algorithm.name}: ${counted(nOutliers, "outlier")} in ${counted(scores.length, "row")}, above the threshold of ${figureText(threshold)}; a higher score is more unusual`;
     await session.finish({
       title: `Outliers in ${file}`,
       json: {
@@ -85,7 +71,7 @@ export const outliers: CommandSpec<OutlierFlags> = {
         nOutliers,
         leftOut: found.leftOut,
         top: listed.map((outlier) => ({ ...outlier, values: valuesOf(outlier.row) })),
-        scores,
+        scores: filled.spread(scores),
       },
       blocks: [{ type: "text", text: verdict }, ...outlierBlocks({ ...found, top: listed }, table)],
       extras: () => outlierCharts(found),

@@ -15,6 +15,7 @@ import { checkLearner, progressOption } from "../validation/settings.js";
 import { findAlgorithm, learnerOf } from "./algorithms.js";
 import { chooseFeatures, type FeatureChoice, type LeftOutColumn } from "./choose-features.js";
 import { type ColumnOptions, columnEntries, FeaturePlan, namedColumns } from "./feature-plan.js";
+import { FilledRows } from "./filled-rows.js";
 import { columnName } from "./given-columns.js";
 import { type Note, noteTaker } from "./notes.js";
 import { type Data, densify, findColumn, type Part, partLike, partOf } from "./part.js";
@@ -46,8 +47,13 @@ export interface Scan {
 
 /** Decides which columns to look for structure in. */
 export function explore(data: Data, options?: ExplorationOptions): Exploration {
+  return exploreRows(data, options, false);
+}
+
+/** As `explore`. With `onlyFilled`, `X` lacks the rows that have no value in it. */
+export function exploreRows(data: Data, options: ExplorationOptions | undefined, onlyFilled: boolean): Exploration {
   const parsed = parseOptions("explore", explorationOptions(), options);
-  return new Exploration(partOf(data, { ...parsed, target: parsed.target ?? false }), parsed);
+  return new Exploration(partOf(data, { ...parsed, target: parsed.target ?? false }), parsed, onlyFilled);
 }
 
 /** A table with nothing to predict, ready for clustering or reduction. `explore` makes it. */
@@ -62,14 +68,20 @@ export class Exploration {
   readonly #options: ExplorationOptions;
   readonly #plan: FeaturePlan;
 
-  constructor(part: Part, options: ExplorationOptions) {
+  constructor(part: Part, options: ExplorationOptions, onlyFilled = false) {
     if (part.table.rows === 0) throw new DataError("There are no rows.");
     [this.notes, this.#note] = noteTaker(options);
     this.#options = options;
     this.known = this.#knownLabels(part);
     this.#plan = FeaturePlan.of(part, options, this.known === undefined ? [] : [this.known]);
     this.#plan.tell(this.#note);
-    this.X = this.#plan.select(part);
+    this.X = this.#plan.select(onlyFilled ? this.filledRows(part).part : part);
+    if (this.X.rows === 0) throw new DataError("No row has a value in the columns that are used.");
+  }
+
+  /** @internal */
+  filledRows(part: Part): FilledRows {
+    return new FilledRows(part, this.#plan.select(part));
   }
 
   /** The columns that are not used, and why. */

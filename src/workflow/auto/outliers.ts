@@ -50,11 +50,17 @@ export interface FoundOutliers extends Pick<Exploration, "X" | "known" | "leftOu
 /** Chooses the columns and their preprocessing, fits a detector, and ranks the rows. */
 export function findOutliers(data: Data, given: FindOutliersOptions = {}): FoundOutliers {
   checkIsOptions("findOutliers", given);
-  const { algorithm = DEFAULT_DETECTOR, options, top: wanted, onStep, onProgress, ...columns } = given;
+  const { algorithm, options, top: wanted, onStep, onProgress, ...columns } = given;
   const { top } = parseOptions("findOutliers", v.strictObject({ top: v.optional(integer({ min: 0 }), DEFAULT_TOP) }), {
     top: wanted,
   });
-  const exploration = explore(data, columns);
+  return outliersIn(explore(data, columns), { algorithm, options, top, onStep, onProgress });
+}
+
+export function outliersIn(
+  exploration: Exploration,
+  { algorithm = DEFAULT_DETECTOR, options, top = DEFAULT_TOP, onStep, onProgress }: FindOutliersOptions,
+): FoundOutliers {
   const learner = exploration.detector(algorithm, options);
   const X = exploration.featuresFor(learner);
   const model = learner.fit(X, undefined, { onStep, onProgress }) as Detector;

@@ -1,0 +1,65 @@
+/** A row with no value in the columns in use has no say in a fit, but keeps its place among the results. */
+import { type Column, isCoded } from "../../data/column.js";
+import { isSparse, type SparseMatrix } from "../../data/sparse.js";
+import type { Table } from "../../data/table.js";
+import { type Part, takePart } from "./part.js";
+
+export class FilledRows {
+  /** The rows that have a value. */
+  readonly part: Part;
+  /** How many have none. */
+  readonly empty: number;
+  /** Undefined if no row is empty. */
+  readonly #positions?: Int32Array;
+
+  /** `X` is the columns of `whole` that are in use. */
+  constructor(whole: Part, X: Table | SparseMatrix) {
+    const empty = isSparse(X) ? [] : emptyRows(X);
+    this.empty = empty.length;
+    if (empty.length > 0) {
+      const positions = new Int32Array(X.rows - empty.length);
+      for (let row = 0, passed = 0; row < X.rows; row++) {
+        if (row === empty[passed]) passed++;
+        else positions[row - passed] = row;
+      }
+      this.#positions = positions;
+    }
+    this.part = this.#positions ? takePart(whole, this.#positions) : whole;
+  }
+
+  /** Where a row of `part` is among all rows, counted from 1. */
+  numberOf(row: number): number {
+    return (this.#positions?.[row] ?? row) + 1;
+  }
+
+  /** A value for each row of `part`, in its place among all rows, with NaN for the others. */
+  spread<A extends Float64Array | Int32Array>(values: A): A | Float64Array {
+    const positions = this.#positions;
+    if (!positions) return values;
+    const all = new Float64Array(positions.length + this.empty).fill(Number.NaN);
+    for (let at = 0; at < positions.length; at++) all[positions[at]] = values[at];
+    return all;
+  }
+
+  spreadColumns(columns: readonly Column[]): readonly Column[] {
+    if (!this.#positions) return columns;
+    return columns.map((column) =>
+      isCoded(column)
+        ? { ...column, codes: Int32Array.from(this.spread(column.codes), (code) => (Number.isNaN(code) ? -1 : code)) }
+        : { ...column, values: this.spread(column.values) },
+    );
+  }
+}
+
+/** A row is left at its first value, so a clean table costs one column. */
+function emptyRows({ columns, rows }: Table): number[] {
+  const isGap = (column: Column, row: number) =>
+    isCoded(column) ? column.codes[row] < 0 : Number.isNaN(column.values[row]);
+  const empty: number[] = [];
+  for (let row = 0; row < rows; row++) {
+    let at = 0;
+    while (at < columns.length && isGap(columns[at], row)) at++;
+    if (at === columns.length) empty.push(row);
+  }
+  return empty;
+}
