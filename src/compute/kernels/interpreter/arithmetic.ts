@@ -55,6 +55,7 @@ export function arithmeticOn(machine: Machine): Arithmetic {
     78: (to, a, b) => setI32(to, i32(a) >= i32(b)),
     79: (to, a, b) => setI32(to, u32(a) >= u32(b)),
     80: (to, a) => setI32(to, i64(a) === 0n),
+    81: (to, a, b) => setI32(to, i64(a) === i64(b)),
     82: (to, a, b) => setI32(to, i64(a) !== i64(b)),
     97: (to, a, b) => setI32(to, f64(a) === f64(b)),
     98: (to, a, b) => setI32(to, f64(a) !== f64(b)),
