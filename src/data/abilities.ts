@@ -1,4 +1,5 @@
 /** What the automatic paths (workflow/auto/) may ask of a learner. They never test its name. */
+import type { ColumnType } from "./column.js";
 import type { Features } from "./frame.js";
 import type { Fitted, Learner } from "./learner.js";
 import type { Wording } from "./message.js";
@@ -63,6 +64,8 @@ export interface Abilities {
   /** The name of an algorithm that suits the situation better. */
   standIn?(situation: Pick<Situation, "inBatches" | "areCounts">): string | undefined;
   readonly clusterCount?: ClusterCount;
+  /** For a step: the types of column that it converts, the usual one first. Others pass through. */
+  readonly converts?: readonly ColumnType[];
   /** Its model is one tree, which can be drawn or printed as rules. */
   readonly isTree?: boolean;
   /** The options that `autoPipeline` changes, where the defaults assume a target of unit scale. */

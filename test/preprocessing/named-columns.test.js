@@ -18,7 +18,8 @@ test.each([
   ["town", orebody.kBinsDiscretizer(), "number"],
 ])("%s, named for a step that cannot change it, is an error", (name, step, type) => {
   const message = new RegExp(`Column "${name}".*${step.kind}.*types: { "${name}": "${type}" }`);
-  expect(() => on(["store", "town"], step).fit(rows, y)).toThrow(message);
+  expect(() => on(type === "category" ? ["store", "town"] : [name], step).fit(rows, y)).toThrow(message);
+  expect(() => on([name], pipeline(orebody.simpleImputer(), step)).fit(rows, y)).toThrow(message);
   expect(() => pipeline(on([name], pipeline(step)), cart()).fit(rows, y)).toThrow(message);
 });
 
@@ -31,6 +32,7 @@ test.each([
   [["store", "town"], pipeline(standardScaler(), oneHotEncoder()), 3],
   [["store"], pipeline(orebody.kBinsDiscretizer({ nBins: 2, strategy: "uniform" }), oneHotEncoder()), 2],
   [["store", "town"], orebody.simpleImputer(), 2],
+  [["store", "town"], standardScaler(), 2],
   [["town", "none"], oneHotEncoder(), 3],
 ])("%j may have a step that applies in part, or has nothing to do", (columns, step, width) => {
   expect(on(columns, step).fit(rows).transform(rows).cols).toBe(width);

@@ -13,8 +13,8 @@ import { allWithin, savedInts, savedNumber, savedSchema } from "../../data/saved
 import { columnAt, isAllNumeric, type Schema, schemaOf } from "../../data/schema.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import { indices } from "../../data/vector.js";
-import { checkChanges } from "./changed-types.js";
 import { columnKeys } from "./column-selection.js";
+import { checkConverts } from "./idle-steps.js";
 import { fitStep, fitTransformStep, savedStep, stepOption } from "./pipeline.js";
 import { type Block, stackDense, stackedSchema, stackSparse, weighted } from "./stack-columns.js";
 import { ANY_COLUMNS } from "./step.js";
@@ -59,7 +59,7 @@ export function columnTransformer(
       const positions = Int32Array.from(columnPositions(source.schema, columns));
       const group = takeColumns(source, positions);
       const fitted = fitGroup(step, group, weights);
-      checkChanges(step, group, fitted.schema);
+      checkConverts(step, group, fitted.schema);
       return { positions, step: fitted, ...(weight && { weight }) };
     });
     const taken = new Set(parts.flatMap(({ positions }) => [...positions]));

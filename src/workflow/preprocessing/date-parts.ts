@@ -47,6 +47,7 @@ const PARTS = {
 /** Adds parts of each date column, in UTC, as categories. By default, those that vary and that come round twice. */
 export const dateParts = /* @__PURE__ */ defineLearner({
   kind: KIND,
+  converts: ["date"],
   task: "transform",
   summary: "Adds each date's weekday, month, day or hour as a category.",
   options: () => ({

@@ -18,6 +18,7 @@ const MAX_BINS = 10_000;
 /** Turns each numeric column into categories: ranges that hold equally many rows, or are equally wide. */
 export const kBinsDiscretizer = /* @__PURE__ */ defineLearner({
   kind: KIND,
+  converts: ["number", "date"],
   task: "transform",
   summary: "Cuts each numeric column into ranges, which become its categories.",
   options: () => ({

@@ -23,6 +23,7 @@ const MAX_CELLS = 2 ** 29;
  */
 export const oneHotEncoder = /* @__PURE__ */ defineLearner({
   kind: KIND,
+  converts: ["category"],
   task: "transform",
   summary: "Gives each category a 0/1 column of its own.",
   options: () => ({

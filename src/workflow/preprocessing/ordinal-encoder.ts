@@ -28,6 +28,7 @@ const encoderOptions = () => {
  */
 export const ordinalEncoder = /* @__PURE__ */ defineLearner({
   kind: KIND,
+  converts: ["category"],
   task: "transform",
   summary: "Replaces each category by its position in an order.",
   options: encoderOptions,

@@ -46,6 +46,7 @@ function defineScaler<E extends Entries>(
   return defineLearner({
     ...own,
     kind,
+    converts: ["number", "date"],
     task: "transform",
     traits: consumer.traits,
     // An infinite cell shows in a mean or an extreme, which saves a pass, but not in a quantile.

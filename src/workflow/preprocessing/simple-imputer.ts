@@ -21,6 +21,7 @@ const KIND = "simpleImputer";
  */
 export const simpleImputer = /* @__PURE__ */ defineLearner({
   kind: KIND,
+  converts: [],
   task: "transform",
   summary: "Fills each column's missing values with one typical value.",
   options: () => ({

@@ -49,6 +49,7 @@ type CrossFitting = { readonly fitTransform: FitWithTargets<{ model: TargetEncod
 /** Turns each category column into its categories' mean targets: one column, or one for each of three or more classes. */
 export const targetEncoder = /* @__PURE__ */ defineLearner({
   kind: KIND,
+  converts: ["category"],
   task: "transform",
   summary: "Replaces each category by the mean target of its rows, drawn towards the mean of all rows.",
   options: encoderOptions,
