@@ -56,6 +56,10 @@ export function isCoded(column: Column): column is CodedColumn {
   return "codes" in column;
 }
 
+export function hasNoValues(column: Column): boolean {
+  return isCoded(column) ? column.codes.every((code) => code < 0) : column.values.every(Number.isNaN);
+}
+
 export function columnLength(column: Column): number {
   return isCoded(column) ? column.codes.length : column.values.length;
 }

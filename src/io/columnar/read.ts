@@ -1,5 +1,5 @@
 /** Tables from Parquet and Arrow. Their values have types already, so none goes through text. */
-import { buildColumn, type Column, isoDate, parseIsoDate } from "../../data/column.js";
+import { buildColumn, type Column, hasNoValues, isoDate, parseIsoDate } from "../../data/column.js";
 import { DataError, quote } from "../../data/errors.js";
 import { isMissing } from "../../data/labels.js";
 import { Message, say, setting } from "../../data/message.js";
@@ -33,8 +33,8 @@ export async function* columnarBatches(input: Input, reading: Reading, batchRows
   // A column with no values yet says nothing about its type.
   const settle = (open: readonly ColumnPlan[], table: Table) =>
     open.map((plan, at) => {
-      const isOpen = !plan.type && Array.from<unknown>(table.column(table.names[at])).some((cell) => !isMissing(cell));
-      return isOpen ? { ...plan, type: table.columns[at].type } : plan;
+      const column = table.columns[at];
+      return plan.type || hasNoValues(column) ? plan : { ...plan, type: column.type };
     });
   let settled = settle(plans, head);
   for (let start = 0; start < rows; start += size) {

@@ -1,4 +1,4 @@
-import { type Column, isCoded } from "../../data/column.js";
+import { type Column, hasNoValues } from "../../data/column.js";
 import { Table } from "../../data/table.js";
 import { asWritten, type Block } from "../formats/sheet.js";
 import { TextBlock } from "../formats/text-block.js";
@@ -109,11 +109,7 @@ export interface TableDataset {
 
 /** Whether each column belongs in the table: all do but the spare ones that stayed empty. */
 export function usedColumns({ columns, plans }: Built): boolean[] {
-  return columns.map((column, at) => !(plans[at].spare && isEmpty(column)));
-}
-
-export function isEmpty(column: Column): boolean {
-  return isCoded(column) ? column.levels.length === 0 : column.values.every(Number.isNaN);
+  return columns.map((column, at) => !(plans[at].spare && hasNoValues(column)));
 }
 
 export function tableOf(built: Built, used = usedColumns(built)): TableDataset {

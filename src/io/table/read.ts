@@ -1,3 +1,4 @@
+import { hasNoValues } from "../../data/column.js";
 import { quote } from "../../data/errors.js";
 import { Table } from "../../data/table.js";
 import { asSheet, openRows } from "../formats/open.js";
@@ -6,7 +7,7 @@ import { sliceBlock } from "../formats/text-block.js";
 import type { Input } from "../input/format.js";
 import { mapStream, peek, streamOf } from "../input/streams.js";
 import type { Reading } from "../reading.js";
-import { BATCH_CELLS, type Built, isEmpty, TableBuilder, type TableDataset, tableOf, usedColumns } from "./builder.js";
+import { BATCH_CELLS, type Built, TableBuilder, type TableDataset, tableOf, usedColumns } from "./builder.js";
 import { findColumn, planColumns } from "./plan.js";
 
 /** The decimal mark is told from this many rows. */
@@ -64,7 +65,8 @@ export async function* tableBatches(input: Input, reading: Reading, batchRows?: 
   const finish = async (full: TableBuilder) => {
     const built = await full.finish(async () => held);
     held.length = 0;
-    for (const [at, { type }] of plans.entries()) if (!type && !isEmpty(built.columns[at])) plans[at] = built.plans[at];
+    for (const [at, { type }] of plans.entries())
+      if (!type && !hasNoValues(built.columns[at])) plans[at] = built.plans[at];
     return inOrder(tableOf(built, used), sheet);
   };
   let builder = new TableBuilder(plans, reading);
@@ -96,7 +98,7 @@ async function settleTypes(sheet: Sheet, reading: Reading) {
   const built = await build({ ...sheet, blocks: streamOf(head) }, async () => streamOf(head), reading);
   const used = usedColumns(built);
   const plans = built.plans.map((plan, at) =>
-    plan.isGuessed && used[at] && isEmpty(built.columns[at]) ? { ...plan, type: undefined } : plan,
+    plan.isGuessed && used[at] && hasNoValues(built.columns[at]) ? { ...plan, type: undefined } : plan,
   );
   return { plans, used, blocks: all };
 }
