@@ -3,7 +3,7 @@
 
 import { exp } from "./shared/exp";
 
-export { rankUpdate } from "./products";
+export { rankUpdate } from "./shared/rank-update";
 
 /** The bytes of a line, which holds the 120 rows of a tile. */
 const LINE: usize = 120 * 8;

@@ -1,6 +1,5 @@
 // Products of compressed rows with dense vectors, interleaved: a panel of four, or a table of any multiple of four.
 // `starts` says where in `indices` and `values` each row begins.
-import { putFour } from "./shared/block-product";
 
 /** out = rows × table: `width` numbers for each row. Returns the least of 0 and the rows' values. */
 export function gather(
@@ -58,37 +57,4 @@ function gatherRow(
   v128.store(out, c, 32);
   v128.store(out, d, 48);
   return least;
-}
-
-/** panel += rowsᵀ × factors, where `factors` has four numbers for each row. */
-export function spread(starts: usize, rows: i32, indices: usize, values: usize, factors: usize, panel: usize): void {
-  values += <usize>load<i32>(starts) * 8;
-  indices += <usize>load<i32>(starts) * 4;
-  for (const end = starts + <usize>rows * 4; starts < end; starts += 4, factors += 32) {
-    const low = v128.load(factors);
-    const high = v128.load(factors, 16);
-    const last = indices + inline.always(indexBytes(starts));
-    // A load may have to wait until the addresses of all earlier stores are known, so four are found at once.
-    for (; indices + 12 < last; indices += 16, values += 32) {
-      const a = panel + load<usize>(indices) * 32;
-      const b = panel + load<usize>(indices, 4) * 32;
-      const c = panel + load<usize>(indices, 8) * 32;
-      const d = panel + load<usize>(indices, 12) * 32;
-      inline.always(addMultiple(a, v128.load64_splat(values), low, high));
-      inline.always(addMultiple(b, v128.load64_splat(values, 8), low, high));
-      inline.always(addMultiple(c, v128.load64_splat(values, 16), low, high));
-      inline.always(addMultiple(d, v128.load64_splat(values, 24), low, high));
-    }
-    for (; indices < last; indices += 4, values += 8) {
-      inline.always(addMultiple(panel + load<usize>(indices) * 32, v128.load64_splat(values), low, high));
-    }
-  }
-}
-
-function addMultiple(to: usize, value: v128, low: v128, high: v128): void {
-  inline.always(putFour(true, true, to, f64x2.mul(value, low), f64x2.mul(value, high)));
-}
-
-function indexBytes(start: usize): usize {
-  return <usize>(load<i32>(start, 4) - load<i32>(start)) * 4;
 }
