@@ -5,11 +5,10 @@
  */
 
 import type { Settings, Situation } from "../../data/abilities.js";
-import { DataError, quote, quoteList } from "../../data/errors.js";
+import { DataError, quote } from "../../data/errors.js";
 import { counted } from "../../data/figures.js";
 import { isMissing, type Label, type Labels } from "../../data/labels.js";
 import type { Learner } from "../../data/learner.js";
-import { lookAlikes } from "../../data/look-alikes.js";
 import { type Message, say, setting } from "../../data/message.js";
 import { laidOut } from "../../data/row-layout.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
@@ -24,6 +23,7 @@ import type { ValidationOptions } from "../validation/settings.js";
 import { withParams } from "../validation/with-params.js";
 import { type Algorithm, algorithmOf, findAlgorithm, learnerOf } from "./algorithms.js";
 import type { LeftOutColumn } from "./choose-features.js";
+import { warnOfLookAlikes, warnOfUnlearnable } from "./class-warnings.js";
 import { contenders } from "./contenders.js";
 import { type DecisionPlan, planDecisions, withDecisions } from "./deciding.js";
 import { chooseAlgorithm, type DefaultAlgorithm } from "./default-algorithm.js";
@@ -285,30 +285,14 @@ export class Problem implements Examples, Target {
     return copies.map(({ column }) => ({ name: column, reason: "the target under another name" }));
   }
 
-  #classesOfOneGroup(): Label[] {
-    const { groups, y } = this;
-    if (!groups || this.#isTimeOrdered || this.#options.firstRows) return [];
-    const groupsOf = new Map<unknown, Set<unknown>>([...this.classSizes.keys()].map((label) => [label, new Set()]));
-    for (let row = 0; row < y.length; row++) groupsOf.get(y[row])?.add(groups[row]);
-    return [...this.classSizes.keys()].filter((label) => groupsOf.get(label)?.size === 1);
-  }
-
   #warn(rowsGiven: number): void {
     const { firstRows } = this.#options;
     const lacking = [this.target, this.time ?? []].flat().map(quote).join(" or no ");
     const dropped = rowsGiven - this.y.length;
     if (dropped > 0) this.#note(`Left out ${firstRows ? "the rows" : counted(dropped, "row")} with no ${lacking}.`);
-    const lone = [...this.classSizes].flatMap(([label, size]) => (size === 1 ? [label] : []));
-    if (lone.length > 0 && !firstRows)
-      this.#note(`Warning: A class with one row is never right in cross-validation: ${quoteList(lone)}. Is it a typo?`);
-    const confined = this.#classesOfOneGroup().filter((label) => !lone.includes(label));
-    if (confined.length > 0)
-      this.#note(
-        `Warning: A class whose rows are all in one group is never right in cross-validation: ${quoteList(confined)}.`,
-      );
-    const alike = lookAlikes([...this.classSizes.keys()].map(String));
-    if (alike)
-      this.#note(`Warning: ${alike.map(quote).join(" and ")} are two classes. If they are one, spell them alike.`);
+    const groups = this.#isTimeOrdered ? undefined : this.groups;
+    if (!firstRows) warnOfUnlearnable(this.classSizes, this.y, groups, this.#note);
+    warnOfLookAlikes(this.classSizes, this.#note);
     for (const { column, message } of this.leaks.filter(({ column }) => this.#plan.names.includes(column)))
       this.#note(say`Warning: ${message} To do so, add ${setting("ignore", [column])}.`);
   }
