@@ -5,9 +5,8 @@ import { compressors } from "hyparquet-compressors";
 import type { Slices } from "../input/bytes.js";
 import { type ColumnarFile, type Field, member } from "./fields.js";
 import { exactDecimals } from "./parquet-decimals.js";
-import { pandasPeriod, parquetTime, ticksAsDays } from "./times.js";
+import { DAY, pandasPeriod, parquetTime, ticksAsDays } from "./times.js";
 
-const DAY = 86_400_000;
 const floored = (time: bigint, unit: bigint) => Number(time / unit) - Number(time % unit < 0n);
 
 /** Times as plain milliseconds: a Date for each would take most of the time. */

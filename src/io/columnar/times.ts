@@ -4,7 +4,7 @@ import type { SchemaElement } from "hyparquet";
 import { inDays } from "../../data/arrow.js";
 import type { Field } from "./fields.js";
 
-const DAY = 86_400_000;
+export const DAY = 86_400_000;
 /** As DuckDB counts when it compares intervals. */
 const DAYS_IN_MONTH = 30;
 /** Arrow's numbers for the units, under Parquet's names. */

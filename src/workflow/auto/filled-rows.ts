@@ -2,6 +2,7 @@
 import { type Column, isCoded } from "../../data/column.js";
 import { isSparse, type SparseMatrix } from "../../data/sparse.js";
 import type { Table } from "../../data/table.js";
+import { positionsWhere } from "../../data/vector.js";
 import { type Part, takePart } from "./part.js";
 
 export class FilledRows {
@@ -14,16 +15,9 @@ export class FilledRows {
 
   /** `X` is the columns of `whole` that are in use. */
   constructor(whole: Part, X: Table | SparseMatrix) {
-    const empty = isSparse(X) ? [] : emptyRows(X);
-    this.empty = empty.length;
-    if (empty.length > 0) {
-      const positions = new Int32Array(X.rows - empty.length);
-      for (let row = 0, passed = 0; row < X.rows; row++) {
-        if (row === empty[passed]) passed++;
-        else positions[row - passed] = row;
-      }
-      this.#positions = positions;
-    }
+    const positions = isSparse(X) ? undefined : rowsWithValues(X);
+    this.empty = X.rows - (positions?.length ?? X.rows);
+    if (this.empty > 0) this.#positions = positions;
     this.part = this.#positions ? takePart(whole, this.#positions) : whole;
   }
 
@@ -52,14 +46,8 @@ export class FilledRows {
 }
 
 /** A row is left at its first value, so a clean table costs one column. */
-function emptyRows({ columns, rows }: Table): number[] {
-  const isGap = (column: Column, row: number) =>
-    isCoded(column) ? column.codes[row] < 0 : Number.isNaN(column.values[row]);
-  const empty: number[] = [];
-  for (let row = 0; row < rows; row++) {
-    let at = 0;
-    while (at < columns.length && isGap(columns[at], row)) at++;
-    if (at === columns.length) empty.push(row);
-  }
-  return empty;
+function rowsWithValues({ columns, rows }: Table): Int32Array {
+  return positionsWhere(rows, (row) =>
+    columns.some((column) => (isCoded(column) ? column.codes[row] >= 0 : !Number.isNaN(column.values[row]))),
+  );
 }

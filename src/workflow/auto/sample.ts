@@ -3,7 +3,7 @@ import { buildColumn, type Column, isCoded } from "../../data/column.js";
 import { Random } from "../../data/random.js";
 import { emptySparse, type SparseMatrix } from "../../data/sparse.js";
 import { Table } from "../../data/table.js";
-import { indices } from "../../data/vector.js";
+import { positionsWhere } from "../../data/vector.js";
 import { type Part, takePart } from "./part.js";
 
 /** Late batches add few rows or none, but each has a cost of its own until it is joined to the others. */
@@ -21,7 +21,7 @@ export async function drawSample(parts: AsyncIterable<Part>, size: number, seed 
   const run = size < FEWEST_RUNS * RUN_ROWS ? 1 : RUN_ROWS;
   const thin = () => {
     bar = Float64Array.from(drawn, (row) => row.lot).sort()[size] ?? bar;
-    const staying = indices(drawn.length).filter((at) => drawn[at].lot < bar);
+    const staying = positionsWhere(drawn.length, (at) => drawn[at].lot < bar);
     pieces = [joined([takePart(joined(pieces), staying)])];
     drawn = Array.from(staying, (at) => drawn[at]);
   };
